@@ -1,0 +1,75 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+/** From the inside out. A layer imports only those before it. */
+const LAYERS = ['world', 'streams', 'agents', 'strategy', 'testing'];
+const EDGES = ['loader', 'recording', 'sweep', 'environment', 'live', 'viewer', 'cli'];
+
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+const UNPORTABLE =
+  'sin cos tan asin acos atan atan2 sinh cosh tanh exp expm1 log log1p log2 log10 pow cbrt hypot';
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { 'no-undef': 'off', 'no-eval': 'error', 'no-new-func': 'error' } },
+  {
+    files: ['src/**/*.ts', 'examples/**/*.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/unbound-method': 'off',
+    },
+  },
+  LAYERS.map((layer, i) => ({
+    files: [`src/${layer}/**`],
+    rules: forbid(
+      {
+        regex: `^(\\.\\./)+(${[...LAYERS.slice(i + 1), ...EDGES].join('|')})/`,
+        message: 'Imports point inward.',
+      },
+      {
+        regex: '^(node:|pincer)',
+        message: 'The core runs in browsers, and imports itself by path.',
+      },
+    ),
+  })),
+  {
+    files: ['examples/**'],
+    rules: {
+      ...forbid({ regex: '/src/', message: 'An example uses only the public entries.' }),
+      '@typescript-eslint/explicit-module-boundary-types': 'off',
+    },
+  },
+  {
+    // A run is a function of its model, parameters, seed and commands.
+    files: [...LAYERS.map((layer) => `src/${layer}/**`), 'examples/*/**'],
+    ignores: ['src/streams/pacer.ts', 'src/streams/seeds.ts'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        'Date',
+        'performance',
+        'crypto',
+        'setTimeout',
+        'setInterval',
+      ],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Math', property: 'random', message: 'Use a seeded stream.' },
+        ...UNPORTABLE.split(' ').map((property) => ({
+          object: 'Math',
+          property,
+          message: "Use Pincer's portable math.",
+        })),
+      ],
+      'no-restricted-syntax': [
+        'error',
+        { selector: '[operator=/^\\*\\*/]', message: 'Multiply, or use math.pow.' },
+      ],
+    },
+  },
+);
