@@ -1,0 +1,191 @@
+/** Storage for one field of a whole population. */
+import { fail, show } from './errors.js';
+import { check, type FieldSpec } from './fields.js';
+import { immutable } from './plain.js';
+import type { Vector } from './vec.js';
+
+/** The values of a column, row after row. */
+export type Cells = Float64Array | unknown[];
+
+/**
+ * A working array, written in place, and the last sealed copy of it, which snapshots share.
+ * A column that nobody writes is never copied.
+ */
+abstract class BaseColumn<C extends Cells> {
+  /** What other agents read: `data` itself, or in a simultaneous stage the sealed copy. */
+  seen: C;
+  /** Absent once `data` has changed. */
+  sealed: C | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly spec: FieldSpec,
+    readonly width: number,
+    public data: C,
+  ) {
+    this.seen = data;
+  }
+
+  /** Checks `value` and writes it. */
+  abstract put(row: number, value: unknown): void;
+
+  /** Makes room for `capacity` rows. */
+  abstract reserve(capacity: number): void;
+
+  /** Keeps only `rows`, which ascend. */
+  abstract keep(rows: Int32Array, count: number): void;
+
+  /** Replaces the contents with a sealed copy. There must be room for it. */
+  abstract load(cells: C): void;
+
+  seal(count: number): C {
+    return (this.sealed ??= this.data.slice(0, count * this.width) as C);
+  }
+
+  begin(count: number, sequential: boolean): void {
+    this.seen = sequential ? this.data : this.seal(count);
+  }
+}
+
+/** Numbers, vectors, and the codes of booleans and choices. */
+export class NumberColumn extends BaseColumn<Float64Array> {
+  readonly #ranged: boolean;
+
+  constructor(name: string, spec: FieldSpec) {
+    super(name, spec, widthOf(spec), new Float64Array(0));
+    this.#ranged = spec.integer ?? (spec.min ?? spec.max) !== undefined;
+  }
+
+  put(row: number, value: unknown): void {
+    if (this.width > 1) this.putVector(row, value as Vector);
+    else if (this.spec.choices) this.putChoice(row, value);
+    else this.putNumber(row, value);
+  }
+
+  putNumber(row: number, value: unknown): void {
+    if (typeof value !== 'number' || value !== value || this.#ranged) this.#check(value);
+    this.data[row] = value as number;
+    this.sealed = undefined;
+  }
+
+  putChoice(row: number, value: unknown): void {
+    const code = this.encode(value);
+    if (this.data[row] === code) return;
+    this.data[row] = code;
+    this.sealed = undefined;
+  }
+
+  putVector(row: number, vector: Vector): void {
+    if (!isVector(vector)) this.refuseVector(vector);
+    this.putAxes(row, vector.x, vector.y, vector.z ?? 0);
+  }
+
+  putAxes(row: number, x: number, y: number, z: number): void {
+    const { data, width } = this;
+    data[row * width] = x;
+    if (width > 1) data[row * width + 1] = y;
+    if (width > 2) data[row * width + 2] = z;
+    this.sealed = undefined;
+  }
+
+  /** The number that stands for `value` in this column. */
+  encode(value: unknown): number {
+    const { choices } = this.spec;
+    if (!choices) return value as number;
+    for (let code = 0; code < choices.length; code++) if (choices[code] === value) return code;
+    this.#check(value);
+    return -1;
+  }
+
+  reserve(capacity: number): void {
+    const data = new Float64Array(capacity * this.width);
+    data.set(this.data.subarray(0, data.length));
+    if (this.seen === this.data) this.seen = data;
+    this.data = data;
+  }
+
+  keep(rows: Int32Array, count: number): void {
+    const { data, width } = this;
+    if (width === 1) for (let i = 0; i < count; i++) data[i] = data[rows[i]];
+    else
+      for (let i = 0; i < count; i++)
+        for (let axis = 0; axis < width; axis++)
+          data[i * width + axis] = data[rows[i] * width + axis];
+    this.sealed = undefined;
+  }
+
+  load(cells: Float64Array): void {
+    this.data.set(cells);
+    this.sealed = cells;
+  }
+
+  refuseVector(value: unknown): never {
+    const { x, y, z } = (value ?? {}) as Vector;
+    const parts = [x, y, ...(z === undefined ? [] : [z])].map(show).join(', ');
+    const given = typeof value === 'object' && value ? `(${parts})` : show(value);
+    return fail(`Field "${this.name}" must be a vector of finite numbers, not ${given}.`);
+  }
+
+  #check(value: unknown): void {
+    check(this.spec, value, `Field "${this.name}"`);
+  }
+}
+
+/** Any other data, deeply frozen. */
+export class DataColumn extends BaseColumn<unknown[]> {
+  constructor(name: string, spec: FieldSpec) {
+    super(name, spec, 1, []);
+  }
+
+  put(row: number, value: unknown): void {
+    const before = this.data[row];
+    if (Object.is(value, before)) return;
+    this.data[row] = value === this.spec.default ? value : immutable(value, before);
+    this.sealed = undefined;
+  }
+
+  reserve(capacity: number): void {
+    while (this.data.length < capacity) this.data.push(undefined);
+  }
+
+  keep(rows: Int32Array, count: number): void {
+    for (let i = 0; i < count; i++) this.data[i] = this.data[rows[i]];
+    this.data.fill(undefined, count);
+    this.sealed = undefined;
+  }
+
+  load(cells: unknown[]): void {
+    cells.forEach((value, row) => (this.data[row] = value));
+    this.sealed = cells;
+  }
+}
+
+export type Column = NumberColumn | DataColumn;
+
+export const createColumn = (name: string, spec: FieldSpec): Column =>
+  spec.type === 'data' ? new DataColumn(name, spec) : new NumberColumn(name, spec);
+
+export const widthOf = ({ type }: FieldSpec): number =>
+  type === 'vec2' ? 2 : type === 'vec3' ? 3 : 1;
+
+/** The plain, frozen value that `cells` hold for `row`. */
+export function decode(spec: FieldSpec, cells: Cells, row: number): unknown {
+  if (spec.choices) return spec.choices[cells[row] as number];
+  if (spec.type === 'vec2') return Object.freeze({ x: cells[2 * row], y: cells[2 * row + 1] });
+  if (spec.type !== 'vec3') return cells[row];
+  return Object.freeze({ x: cells[3 * row], y: cells[3 * row + 1], z: cells[3 * row + 2] });
+}
+
+export const isVector = (v: Vector | null | undefined): v is Vector =>
+  v != null && Number.isFinite(v.x) && Number.isFinite(v.y) && Number.isFinite(v.z ?? 0);
+
+/** The first of `count` ascending ids that is at least `id`. */
+export function searchIds(ids: Float64Array, count: number, id: number): number {
+  let low = 0;
+  for (let high = count; low < high;) {
+    const middle = (low + high) >> 1;
+    if (ids[middle] < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

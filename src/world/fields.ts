@@ -1,0 +1,71 @@
+/** How the fields of agents and the parameters of models are declared. */
+import { fail, inRange, show, suggest, whole } from './errors.js';
+import { immutable } from './plain.js';
+import type { Vec2, Vec3 } from './vec.js';
+
+/** A field's declaration as plain data. */
+export interface FieldSpec {
+  readonly type: 'number' | 'boolean' | 'choice' | 'vec2' | 'vec3' | 'data';
+  readonly default: unknown;
+  readonly choices?: readonly (string | number | boolean)[];
+  readonly min?: number;
+  readonly max?: number;
+  readonly integer?: boolean;
+}
+
+/** A declared field or parameter that holds a `T`. */
+export class Field<T> {
+  constructor(readonly spec: FieldSpec & { readonly default: T }) {}
+}
+
+/** The values that a record of declarations holds. A bare value declares its own type. */
+export type Values<S> = { -readonly [K in keyof S]: S[K] extends Field<infer T> ? T : S[K] };
+
+export interface Range {
+  min?: number;
+  max?: number;
+}
+
+/** A 2D vector. */
+export const vec2 = (x = 0, y = 0): Field<Vec2> => new Field({ type: 'vec2', default: { x, y } });
+
+/** A 3D vector. */
+export const vec3 = (x = 0, y = 0, z = 0): Field<Vec3> =>
+  new Field({ type: 'vec3', default: { x, y, z } });
+
+/** One of a fixed set of values. The first is the default. */
+export const oneOf = <const T extends string | number>(...choices: [T, ...T[]]): Field<T> =>
+  new Field({ type: 'choice', default: choices[0], choices });
+
+/** A number within a range. Without a range, write the bare default: `speed: 2`. */
+export const number = (initial: number, range: Range = {}): Field<number> =>
+  new Field({ type: 'number', default: initial, ...range });
+
+/** A whole number, optionally within a range. */
+export const integer = (initial: number, range: Range = {}): Field<number> =>
+  new Field({ type: 'number', default: initial, integer: true, ...range });
+
+/** The spec that a declaration stands for. `what` names it in an error. */
+export function specOf(declared: unknown, what: string): FieldSpec {
+  const spec: FieldSpec =
+    declared instanceof Field
+      ? declared.spec
+      : typeof declared === 'number'
+        ? { type: 'number', default: declared }
+        : typeof declared === 'boolean'
+          ? { type: 'boolean', default: declared, choices: [false, true] }
+          : { type: 'data', default: declared };
+  check(spec, spec.default, what);
+  return immutable(spec);
+}
+
+/** Throws unless `value` fits a number's range, or is among a field's choices. */
+export function check(spec: FieldSpec, value: unknown, what: string): void {
+  const { type, choices, integer, min = -Infinity, max = Infinity } = spec;
+  if (choices && !choices.includes(value as string))
+    fail(`${what} cannot be ${show(value)}. ${suggest(String(value), choices.map(String))}`);
+  if (type !== 'number') return;
+  if (typeof value !== 'number' || Number.isNaN(value))
+    fail(`${what} must be a number, not ${show(value)}.`);
+  (integer ? whole : inRange)(value, what, min, max);
+}

@@ -1,0 +1,44 @@
+/** A 64-bit digest of plain data and typed columns, as 16 hexadecimal digits. Not cryptographic. */
+export function digest(value: unknown): string {
+  const number = new Float64Array(1);
+  const halves = new Int32Array(number.buffer);
+  let a = 0x243f6a88;
+  let b = 0x13198a2e;
+
+  const mix = (word: number): void => {
+    a = Math.imul(a ^ word, 0x9e3779b1);
+    a ^= a >>> 15;
+    b = Math.imul(b + a, 0x85ebca6b);
+    b ^= b >>> 13;
+  };
+  const text = (characters: string): void => {
+    mix(characters.length);
+    for (let i = 0; i < characters.length; i++) mix(characters.charCodeAt(i));
+  };
+  const walk = (part: unknown): void => {
+    if (typeof part === 'number' && part === part) {
+      number[0] = part;
+      mix(-1);
+      mix(halves[0]);
+      mix(halves[1]);
+    } else if (part instanceof Float64Array) {
+      mix(-2);
+      mix(part.length);
+      new Int32Array(part.buffer, part.byteOffset, 2 * part.length).forEach(mix);
+    } else if (typeof part !== 'object' || part === null) {
+      text(`${typeof part} ${String(part)}`);
+    } else {
+      const listed = Symbol.iterator in part;
+      const parts = listed
+        ? [...(part as Iterable<unknown>)]
+        : Object.entries(part).sort(([x], [y]) => (x < y ? -1 : 1));
+      mix(Array.isArray(part) ? -3 : listed ? -4 : -5);
+      mix(parts.length);
+      parts.forEach(walk);
+    }
+  };
+
+  walk(value);
+  mix(0);
+  return [a, b].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}

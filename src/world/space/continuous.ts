@@ -1,0 +1,65 @@
+import { checkKeys, fail } from '../errors.js';
+import type { Random } from '../random.js';
+import type { Table } from '../table.js';
+import { BucketIndex } from './bucket-index.js';
+import { checkSize, Space, type Index, type Place, type Terrain } from './space.js';
+
+export interface ContinuousOptions {
+  /** `[width, height]` or `[width, height, depth]`. Without it the space has no edges. */
+  size?: readonly number[];
+  /** For a space with no size: 2 (the default) or 3. */
+  dimensions?: 2 | 3;
+  /** Whether each edge joins its opposite. Otherwise agents stop at the edges. */
+  wrap?: boolean;
+  terrain?: Terrain;
+}
+
+/**
+ * A space in which an agent can be at any point.
+ *
+ * @example continuous({ size: [150, 150], wrap: true })
+ */
+export function continuous(options: ContinuousOptions = {}): Space {
+  checkKeys(options, ['size', 'dimensions', 'wrap', 'terrain'], 'continuous()');
+  const { size, dimensions = 2, wrap = false, terrain } = options;
+  if (size) checkSize(size, [2, 3], 'continuous()');
+  else if (wrap) fail('A space that wraps needs a size, such as [100, 100].');
+  return new Continuous(size ?? Array<number>(dimensions).fill(Infinity), wrap, terrain);
+}
+
+const SCAN_UP_TO = 24;
+
+class Continuous extends Space {
+  readonly type = 'continuous';
+  #radius = NaN;
+  #cellSize = NaN;
+
+  constructor(size: readonly number[], wrap: boolean, terrain: Terrain | undefined) {
+    super(size, wrap, terrain, false, false);
+  }
+
+  randomPlace(random: Random): Place {
+    if (this.width === Infinity)
+      fail('A space with no size has no random place. Give the model continuous({ size }).');
+    const x = random.next() * this.width;
+    const y = random.next() * this.height;
+    return this.placeAt(x, y, this.dimensions > 2 ? random.next() * this.depth : 0);
+  }
+
+  /** The cell size: a power of two, so that radii which vary from agent to agent share an index. */
+  indexKey(radius: number, count: number): number {
+    if (count <= SCAN_UP_TO || radius > 1e100) return NaN;
+    if (radius !== this.#radius) {
+      let size = 1;
+      while (size < radius) size *= 2;
+      while (size >= 2 * radius && size > 1e-6) size /= 2;
+      this.#radius = radius;
+      this.#cellSize = size;
+    }
+    return this.#cellSize;
+  }
+
+  createIndex(table: Table, cellSize: number): Index {
+    return new BucketIndex(table, this, cellSize);
+  }
+}

@@ -1,0 +1,141 @@
+import createGraph, { type Graph as Links } from 'ngraph.graph';
+import paths from 'ngraph.path';
+import { checkKeys, fail, positive, whole } from '../errors.js';
+import { immutable } from '../plain.js';
+import { STRIDE, turn } from '../turn.js';
+import type { Vector } from '../vec.js';
+import { Discrete } from './discrete.js';
+import { origin, type Place } from './space.js';
+
+/** Two node numbers, and the cost of going between them (1 if left out). */
+export type Edge = readonly [from: number, to: number, cost?: number];
+
+export interface GraphOptions {
+  /** How many nodes there are, or where to draw each. They are numbered from 0. */
+  nodes: number | readonly Vector[];
+  edges: Iterable<Edge>;
+  directed?: boolean;
+  /** Whether a node holds at most one agent. */
+  exclusive?: boolean;
+}
+
+const MAX_NODES = 10_000_000;
+
+/**
+ * A network. An agent's `position` is the number of its node, and distances count links.
+ *
+ * @example graph({ nodes: 3, edges: [[0, 1], [1, 2, 5]] })
+ */
+export function graph(options: GraphOptions): Graph {
+  checkKeys(options, ['nodes', 'edges', 'directed', 'exclusive'], 'graph()');
+  return new Graph(options);
+}
+
+export class Graph extends Discrete {
+  readonly type = 'graph';
+  readonly edges: readonly Edge[];
+  readonly directed: boolean;
+  /** Where to draw each node, if the model said. */
+  readonly layout: readonly Vector[] | undefined;
+  readonly #adjacent: number[][];
+  #links: Links<unknown, number> | undefined;
+  /** A breadth-first search that goes on from where it stopped while its source stays the same. */
+  #found: number[] = [];
+  #expanded = 0;
+  readonly #hops: Int32Array;
+
+  constructor({ nodes, edges, directed = false, exclusive = false }: GraphOptions) {
+    const count = typeof nodes === 'number' ? nodes : nodes.length;
+    super([whole(count, 'The number of nodes', 1, MAX_NODES)], false, undefined, true, exclusive);
+    this.layout = typeof nodes === 'number' ? undefined : immutable(nodes);
+    this.edges = immutable([...edges]);
+    this.directed = directed;
+    this.#hops = new Int32Array(count).fill(-1);
+    this.#adjacent = Array.from({ length: count }, () => []);
+    this.edges.forEach(([from, to, cost = 1], i) => {
+      for (const node of [from, to]) whole(node, `Each end of edge ${i}`, 0, count - 1);
+      positive(cost, `The cost of edge ${i}`);
+      this.#adjacent[from].push(to);
+      if (!directed) this.#adjacent[to].push(from);
+    });
+  }
+
+  override offset(): never {
+    return fail('A graph has no directions. Use distanceTo, routeTo or placesNear.');
+  }
+
+  override distance(from: Place, to: Place): number {
+    this.#search(this.#node(from), Infinity, this.#node(to));
+    const hops = this.#hops[to as number];
+    return hops < 0 ? Infinity : hops;
+  }
+
+  /** The cheapest path. */
+  override route<P extends Place>(from: P, to: P): readonly P[] | undefined {
+    if (this.#node(from) === this.#node(to)) return [to];
+    const found = paths
+      .aStar(this.#linked(), { oriented: this.directed, distance: (_a, _b, link) => link.data })
+      .find(from as number, to as number);
+    if (found.length === 0) return undefined;
+    return found
+      .slice(0, -1)
+      .reverse()
+      .map((node) => node.id as P);
+  }
+
+  override measure(slot: number, cells: Float64Array): void {
+    const hops = this.distance(origin[0], cells[turn.rows[slot]]);
+    turn.offsets.fill(0, slot * STRIDE, slot * STRIDE + 3);
+    turn.offsets[slot * STRIDE + 3] = hops * hops;
+  }
+
+  override fit(point: Float64Array): void {
+    this.#node(point[0]);
+  }
+
+  indexKey(radius: number): number {
+    return radius === Infinity ? NaN : 0;
+  }
+
+  around(point: Float64Array, radius: number): Int32Array {
+    const source = point[0];
+    this.#search(source, Math.floor(radius), -1);
+    const found = this.#found;
+    let end = 1;
+    while (end < found.length && this.#hops[found[end]] <= radius) end++;
+    const steps = new Int32Array(end - 1);
+    for (let i = 1; i < end; i++) steps[i - 1] = found[i] - source;
+    return steps;
+  }
+
+  #search(source: number, radius: number, goal: number): void {
+    const hops = this.#hops;
+    if (this.#found[0] !== source) {
+      for (const node of this.#found) hops[node] = -1;
+      this.#found = [source];
+      this.#expanded = hops[source] = 0;
+    }
+    const found = this.#found;
+    for (; this.#expanded < found.length; this.#expanded++) {
+      const node = found[this.#expanded];
+      if (hops[node] >= radius || (goal >= 0 && hops[goal] >= 0)) return;
+      for (const next of this.#adjacent[node])
+        if (hops[next] < 0) {
+          hops[next] = hops[node] + 1;
+          found.push(next);
+        }
+    }
+  }
+
+  #linked(): Links<unknown, number> {
+    if (this.#links) return this.#links;
+    const links = (this.#links = createGraph<unknown, number>({ multigraph: true }));
+    for (let node = 0; node < this.width; node++) links.addNode(node);
+    for (const [from, to, cost = 1] of this.edges) links.addLink(from, to, cost);
+    return links;
+  }
+
+  #node(place: Place): number {
+    return whole(place as number, 'A node', 0, this.width - 1);
+  }
+}

@@ -1,0 +1,94 @@
+import { checkKeys, fail, suggest, whole } from '../errors.js';
+import { Discrete } from './discrete.js';
+import { checkSize, type Space, type Terrain } from './space.js';
+
+export interface GridOptions {
+  /** `[columns, rows]`. */
+  size: readonly number[];
+  wrap?: boolean;
+  /** Whether a cell holds at most one agent. By default it holds any number. */
+  exclusive?: boolean;
+  /** Whether a diagonal is one step (`moore`, the default) or two (`von-neumann`). */
+  neighbourhood?: 'moore' | 'von-neumann';
+  terrain?: Terrain;
+}
+
+const MAX_CELLS = 0x10000000;
+const CACHED_RADIUS = 12;
+
+/**
+ * A space of square cells. Positions are whole numbers, and distances are counted in steps.
+ *
+ * @example grid({ size: [40, 40], exclusive: true })
+ */
+export function grid(options: GridOptions): Space {
+  checkKeys(options, ['size', 'wrap', 'exclusive', 'neighbourhood', 'terrain'], 'grid()');
+  const { size, neighbourhood = 'moore' } = options;
+  checkSize(size, [2], 'grid()');
+  size.forEach((extent) => whole(extent, 'Each extent of grid()'));
+  if (size[0] * size[1] > MAX_CELLS)
+    fail(`A grid has at most ${MAX_CELLS} cells. For a larger world use continuous().`);
+  const known = ['moore', 'von-neumann'];
+  if (!known.includes(neighbourhood))
+    fail(`There is no neighbourhood "${neighbourhood}". ${suggest(neighbourhood, known)}`);
+  return new Grid(options, neighbourhood === 'moore');
+}
+
+class Grid extends Discrete {
+  readonly type = 'grid';
+  /** For each radius, the steps around a cell, by how near the cell is to each edge. */
+  readonly #stencils: (Int32Array | undefined)[][] = [];
+
+  constructor(
+    { size, wrap = false, terrain, exclusive = false }: GridOptions,
+    private readonly diagonals: boolean,
+  ) {
+    super(size, wrap, terrain, true, exclusive);
+  }
+
+  override squaredLength(x: number, y: number): number {
+    const steps = this.diagonals ? Math.max(Math.abs(x), Math.abs(y)) : Math.abs(x) + Math.abs(y);
+    return steps * steps;
+  }
+
+  indexKey(radius: number, count: number): number {
+    return radius * radius > count + 4 ? NaN : 0;
+  }
+
+  around(point: Float64Array, radius: number): Int32Array {
+    const x = point[0] | 0;
+    const y = point[1] | 0;
+    if (radius > CACHED_RADIUS) return this.#stencil(x, y, Math.floor(radius));
+    const reach = radius | 0;
+    const key = zone(y, this.height, reach) * (2 * reach + 1) + zone(x, this.width, reach);
+    const stencils = (this.#stencils[reach] ??= Array<undefined>(
+      (2 * reach + 1) * (2 * reach + 1),
+    ));
+    return (stencils[key] ??= this.#stencil(x, y, reach));
+  }
+
+  #stencil(x: number, y: number, reach: number): Int32Array {
+    const steps: number[] = [];
+    const columns = this.#span(x, this.width, reach);
+    for (const [dy, row] of this.#span(y, this.height, reach))
+      for (const [dx, column] of columns)
+        if ((dx || dy) && this.squaredLength(dx, dy) <= reach * reach)
+          steps.push((row - y) * this.width + column - x);
+    return Int32Array.from(steps);
+  }
+
+  /** Each distinct coordinate within `reach` of `at`, with its shortest offset. */
+  #span(at: number, extent: number, reach: number): [offset: number, coordinate: number][] {
+    const before = Math.min(reach, this.wrap ? (extent - 1) >> 1 : at);
+    const after = Math.min(reach, this.wrap ? extent >> 1 : extent - 1 - at);
+    return Array.from({ length: before + after + 1 }, (_, i) => [
+      i - before,
+      (at + i - before + extent) % extent,
+    ]);
+  }
+}
+
+/** Numbers the coordinates near each edge, and gives all those between them one number. */
+function zone(at: number, extent: number, reach: number): number {
+  return at < reach ? at : at >= extent - reach ? at - extent + 2 * reach + 1 : reach;
+}

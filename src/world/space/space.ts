@@ -1,0 +1,151 @@
+import { fail, positive, show } from '../errors.js';
+import type { Random } from '../random.js';
+import type { Table } from '../table.js';
+import { STRIDE, turn } from '../turn.js';
+import type { Vector } from '../vec.js';
+
+/** Where an agent can be: a point or cell, or in a graph the number of a node. */
+export type Place = Vector | number;
+
+/** Where a ray meets an obstacle. `normal` has length 1 and points out of the obstacle. */
+export interface RayHit {
+  readonly point: Vector;
+  readonly normal: Vector;
+  readonly distance: number;
+}
+
+/** What blocks sight and movement. `obstacles()` makes one, and a host game can supply its own. */
+export interface Terrain {
+  /** The first hit on the straight line between two points. */
+  raycast(from: Vector, to: Vector): RayHit | undefined;
+  /** Waypoints that end at `to`, or `undefined` if there is no way. */
+  route(from: Vector, to: Vector): readonly Vector[] | undefined;
+}
+
+/** Finds one population's agents near a place. It follows their moves within a stage. */
+export interface Index {
+  rebuild(): void;
+  insert(row: number): void;
+  /** Called while the row still has its old position. */
+  remove(row: number): void;
+  /** Called before the row's position becomes `target`. */
+  move(row: number): void;
+  /** Fills slots from `turn.end` with the agents near `origin`, and returns how many. */
+  gather(except: number): number;
+}
+
+/** The place that a query starts from, and its radius. An array keeps the numbers unboxed. */
+export const origin = new Float64Array(4);
+/** The place that an agent is moving to. */
+export const target = new Float64Array(3);
+
+/** The geometry of a world. It never changes, so runs may share one. */
+export abstract class Space {
+  abstract readonly type: 'continuous' | 'grid' | 'graph';
+  readonly dimensions: number;
+  /** The extent along each axis. Coordinates run from 0, unless the extent is infinite. */
+  readonly size: readonly number[];
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+
+  protected constructor(
+    size: readonly number[],
+    readonly wrap: boolean,
+    readonly terrain: Terrain | undefined,
+    /** Whether places are cells or nodes. */
+    readonly discrete: boolean,
+    /** Whether a place holds at most one agent. */
+    readonly exclusive: boolean,
+  ) {
+    this.size = Object.freeze([...size]);
+    this.dimensions = size.length;
+    this.width = size[0];
+    this.height = size[1] ?? 1;
+    this.depth = size[2] ?? 0;
+  }
+
+  /** The shortest vector from one point to another. */
+  offset<V extends Vector>(from: V, to: Vector): V {
+    const x = this.shortest(to.x - from.x, this.width);
+    const y = this.shortest(to.y - from.y, this.height);
+    if (from.z === undefined) return { x, y } as V;
+    return { x, y, z: this.shortest((to.z ?? 0) - from.z, this.depth) } as V;
+  }
+
+  /** The distance between two places: straight, or in steps on a grid, or in links on a graph. */
+  distance(from: Place, to: Place): number {
+    const { x, y, z = 0 } = this.offset(from as Vector, to as Vector);
+    return Math.sqrt(this.squaredLength(x, y, z));
+  }
+
+  /** The places that lead from `from` to `to`, ending with `to`; `undefined` if there is no way. */
+  route<P extends Place>(from: P, to: P): readonly P[] | undefined {
+    if (!this.terrain) return [to];
+    return this.terrain.route(from as Vector, to as Vector) as P[] | undefined;
+  }
+
+  /** @internal The length of an offset in this space's measure, squared. */
+  squaredLength(x: number, y: number, z: number): number {
+    return x * x + y * y + z * z;
+  }
+
+  /** @internal Gives `slot` the offset from `origin` to its row's position. */
+  measure(slot: number, cells: Float64Array, width: number): void {
+    const at = turn.rows[slot] * width;
+    const x = this.shortest(cells[at] - origin[0], this.width);
+    const y = this.shortest(cells[at + 1] - origin[1], this.height);
+    const z = width > 2 ? this.shortest(cells[at + 2] - origin[2], this.depth) : 0;
+    const { offsets } = turn;
+    offsets[slot * STRIDE] = x;
+    offsets[slot * STRIDE + 1] = y;
+    offsets[slot * STRIDE + 2] = z;
+    offsets[slot * STRIDE + 3] = this.squaredLength(x, y, z);
+  }
+
+  /** @internal */
+  shortest(difference: number, extent: number): number {
+    if (!this.wrap || Math.abs(difference) <= extent / 2) return difference;
+    return extent === 0 ? 0 : difference - extent * Math.round(difference / extent);
+  }
+
+  /** @internal Brings `point` inside the world, by wrapping it or holding it at the edge. */
+  fit(point: Float64Array): void {
+    point[0] = this.#fit(point[0], this.width);
+    point[1] = this.#fit(point[1], this.height);
+    point[2] = this.dimensions > 2 ? this.#fit(point[2], this.depth) : 0;
+  }
+
+  /** @internal The place at a point's coordinates. */
+  placeAt(x: number, y: number, z: number): Place {
+    return this.dimensions === 2 ? { x, y } : this.dimensions === 3 ? { x, y, z } : x;
+  }
+
+  /** @internal */
+  abstract randomPlace(random: Random): Place;
+
+  /** @internal Which index serves `radius`, or NaN if a scan of `count` agents is cheaper. */
+  abstract indexKey(radius: number, count: number): number;
+
+  /** @internal */
+  abstract createIndex(table: Table, key: number): Index;
+
+  #fit(value: number, extent: number): number {
+    if (this.discrete && !Number.isInteger(value)) offGrid(value);
+    if ((value >= 0 && value < extent) || extent === Infinity) return value;
+    if (!this.wrap) return value < 0 ? 0 : this.discrete ? extent - 1 : extent;
+    // The second remainder catches a tiny negative value, whose sum rounds to the extent itself.
+    return ((value % extent) + extent) % extent;
+  }
+}
+
+/** Throws unless `size` is a list of positive extents, with one of the allowed `lengths`. */
+export function checkSize(size: readonly number[], lengths: number[], what: string): void {
+  if (!Array.isArray(size) || !lengths.includes(size.length))
+    fail(`${what} needs a size of ${lengths.join(' or ')} numbers, such as [100, 100].`);
+  for (const extent of size as number[]) positive(extent, `Each extent of ${what}`);
+}
+
+function offGrid(value: number): never {
+  return fail(`Cells have whole-number coordinates, not ${show(value)}. Round the position first.`);
+}

@@ -1,0 +1,141 @@
+import type { Agent, Located, Vantage } from './agent.js';
+import { fail, whole } from './errors.js';
+import type { Kind } from './kind.js';
+import { readPlace } from './locator.js';
+import { cellsOf } from './places.js';
+import { immutable, isRecord, plain } from './plain.js';
+import type { Random } from './random.js';
+import type { Place, Space } from './space/space.js';
+import type { Store } from './store.js';
+import { hold, STRIDE, turn } from './turn.js';
+import type { Vec2 } from './vec.js';
+import { Lookout, placeOf } from './view.js';
+
+const MAX_AGENTS = 50_000_000;
+const point = new Float64Array(3);
+
+/** The world as it is being changed: in `setup`, in a stage, in a command, or as `self.world`. */
+export class World {
+  readonly #store: Store;
+
+  /** @internal */
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** The tick being made. It is 0 during set-up. */
+  get tick(): number {
+    return this.#store.tick;
+  }
+
+  /** Simulated seconds since the start. */
+  get time(): number {
+    return this.#store.tick * this.#store.step;
+  }
+
+  /** Seconds in a tick. */
+  get step(): number {
+    return this.#store.step;
+  }
+
+  get space(): Space {
+    return this.#store.space;
+  }
+
+  /** The random stream of the kind whose turn it is, or else the world's own. */
+  get random(): Random {
+    return this.#live().random;
+  }
+
+  /** A random stream of its own name, whose draws shift no other. */
+  stream(name: string): Random {
+    return this.#live().stream(`named:${name}`);
+  }
+
+  /**
+   * Adds an agent, and returns its id. Fields that are left out take their defaults, and a missing
+   * position is random. An agent born during a stage first acts in the next tick.
+   */
+  spawn<F>(kind: Kind<F>, values: Partial<F> = {}): number {
+    const store = this.#live();
+    const table = store.table(kind);
+    if (table.count >= MAX_AGENTS) fail(`A kind has at most ${MAX_AGENTS} agents.`);
+    table.spawn(store.nextId, isRecord(values) ? values : plain(values));
+    return store.nextId++;
+  }
+
+  /** Adds `count` agents. `values` may be a function of each one's number, from 0. */
+  populate<F, const V extends Partial<F>>(
+    kind: Kind<F>,
+    count: number,
+    values?: Partial<F> | ((index: number) => V),
+  ): void {
+    const table = this.#live().table(kind);
+    whole(count, `The number of "${kind.name}" agents`, 0, MAX_AGENTS);
+    if (count > table.capacity) table.reserve(table.count + count);
+    for (let i = 0; i < count; i++)
+      this.spawn(kind, typeof values === 'function' ? values(i) : values);
+  }
+
+  /** The living agents of a kind, in order of id. */
+  all<F>(kind: Kind<F>): Agent<F>[] {
+    const table = this.#live().table(kind);
+    const agents: unknown[] = [];
+    for (let row = 0; row < table.visible; row++)
+      if (table.isVisible(row)) agents.push(table.view(row));
+    return agents as Agent<F>[];
+  }
+
+  /** The living agent with this id. Without a kind, it may be of any. */
+  find<F>(kind: Kind<F>, id: number): Agent<F> | undefined;
+  find(id: number): Agent | undefined;
+  find(kind: Kind | number, id = NaN): unknown {
+    const store = this.#live();
+    if (typeof kind !== 'number') return store.table(kind).find(id);
+    return store.tables.find((table) => table.rowOf(kind) >= 0)?.find(kind);
+  }
+
+  count(kind: Kind<unknown>): number {
+    return this.#live().table(kind).living;
+  }
+
+  /**
+   * Asks from a place what an agent there could ask.
+   *
+   * @example world.at({ x: 3, y: 4 }).count(sheep, 2)
+   */
+  at<P extends Place>(place: P): Vantage<P> {
+    readPlace(this.#live().space, place, point);
+    const slot = hold(-1);
+    for (let axis = 0; axis < 3; axis++) turn.offsets[slot * STRIDE + axis] = point[axis];
+    return new Lookout(slot) as unknown as Vantage<P>;
+  }
+
+  randomPlace<P extends Place = Vec2>(): P {
+    return this.space.randomPlace(this.random) as P;
+  }
+
+  /** A random cell or node with no agent, or `undefined` if there is none. */
+  randomEmptyPlace<P extends Place = Vec2>(): P | undefined {
+    const cell = this.#live().occupied().randomEmpty(this.random);
+    return cell === undefined ? cell : (cellsOf(this.space, 'A place').placeOf(cell) as P);
+  }
+
+  /** Whether a cell or node has no agent. */
+  isEmpty(place: Located): boolean {
+    const space = cellsOf(this.space, 'isEmpty');
+    const { counts } = this.#live().occupied();
+    return counts[space.cellAt(readPlace(space, placeOf(place), point))] === 0;
+  }
+
+  /** Reports an event. It reaches `run.event$`, and this tick's `snapshot.events`. */
+  emit(type: string, data?: unknown): void {
+    this.#live().events.push(Object.freeze({ type, tick: this.tick, data: immutable(data) }));
+  }
+
+  #live(): Store {
+    if (turn.store !== this.#store)
+      fail('The world can be used only during its own tick. Read a snapshot, or send a command.');
+    return this.#store;
+  }
+}
