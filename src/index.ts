@@ -1,0 +1,2 @@
+export * from './streams/index.js';
+export * from './world/index.js';

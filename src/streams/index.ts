@@ -1,0 +1,17 @@
+export { clock } from './clock.js';
+export { decider, type Decider } from './decider.js';
+export { SimulationError } from './engine.js';
+export { fold } from './fold.js';
+export { host, type Host, type HostFrame } from './host.js';
+export type { Command, Refusal } from './inbox.js';
+export { explain, inspected, type Reason, type Trace } from './inspection.js';
+export { kind, type AgentKind, type Behaviour } from './kind.js';
+export { model, Model, type Commands, type Definition } from './model.js';
+export type { Operators } from './operators.js';
+export type { PlayOptions } from './pacer.js';
+export { checkpoint, resume, type Checkpoint } from './resume.js';
+export { run, type Run, type RunOptions } from './run.js';
+export { count, mean, near, nearest, sum } from './sensors.js';
+export type { Message, ShareOptions } from './share.js';
+export { simulate } from './simulate.js';
+export { sequential, simultaneous, type Stage } from './stage.js';

@@ -1,0 +1,56 @@
+import type { OperatorFunction } from 'rxjs';
+import { fail } from '../world/errors.js';
+import { specOf, type Values } from '../world/fields.js';
+import { checkName, Kind } from '../world/kind.js';
+import { operators, type Operators } from './operators.js';
+import { probe, type Step } from './plan.js';
+
+/**
+ * Declares a kind of agent. Each field is given by its default, which also gives its type. A field
+ * named `position` puts the agent in the model's space, and one named `team` says whom it hears.
+ *
+ * @example const sheep = kind('sheep', { position: vec2(), energy: 10, coat: oneOf('white', 'black') });
+ */
+export function kind<S extends object>(name: string, fields: S): AgentKind<Values<S>> {
+  checkName(name, 'A kind');
+  const specs = Object.entries(fields).map(([field, declared]) => [
+    field,
+    specOf(declared, `Field "${field}" of kind "${name}"`),
+  ]);
+  return new AgentKind(name, Object.freeze(Object.fromEntries(specs) as Kind['fields']));
+}
+
+export class AgentKind<F> extends Kind<F> {
+  /**
+   * A behaviour: the chain that each agent of this kind runs in each tick. Any RxJS operator may
+   * stand between Pincer's own, and each agent gets its own copy of it.
+   *
+   * @example sheep.does(({ sense, act }) => pipe(sense({ … }), throttleTime(100, clock), act(…)))
+   */
+  does<Out>(build: (operators: Operators<F>) => OperatorFunction<number, Out>): Behaviour<F, Out> {
+    return new Behaviour(this, build(operators as Operators<F>));
+  }
+}
+
+/** What the agents of one kind do. */
+export class Behaviour<F = unknown, Out = unknown> {
+  /** @internal */
+  readonly steps: readonly Step[];
+  /** Whether the chain is all Pincer's own operators, and so runs as one loop. */
+  readonly fused: boolean;
+
+  constructor(
+    readonly kind: Kind<F>,
+    readonly chain: OperatorFunction<number, Out>,
+  ) {
+    if (typeof chain !== 'function')
+      fail(`The function given to ${kind.name}.does() must return an operator, such as act(…).`);
+    ({ steps: this.steps, fused: this.fused } = probe(chain));
+    const channels = this.steps.flatMap(({ channel }) => channel ?? []);
+    const twice = channels.find((channel, i) => channels.indexOf(channel) !== i);
+    if (twice)
+      fail(
+        `A chain of "${kind.name}" shares twice on "${twice}". Give one share() another channel.`,
+      );
+  }
+}

@@ -1,0 +1,6 @@
+/** A seed that nobody chose. Report it, so that the run can be repeated. */
+export const freshSeed = (): string => String(crypto.getRandomValues(new Uint32Array(1))[0]);
+
+/** The seed of a replication, counted from 0. The first one takes the master seed itself. */
+export const replicationSeed = (master: string, replication: number): string =>
+  replication === 0 ? master : `${master}/${replication}`;
