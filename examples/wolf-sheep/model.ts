@@ -1,0 +1,77 @@
+import { grid, integer, kind, layer, model, oneOf, sequential, state, vec2 } from 'pincer';
+import type { Agent, Kind } from 'pincer';
+
+const SIZES = {
+  small: { side: 25, flock: 60, pack: 40, regrowth: 20, lambing: 0.2, whelping: 0.1 },
+  large: { side: 100, flock: 1000, pack: 500, regrowth: 10, lambing: 0.4, whelping: 0.2 },
+};
+const [GRASS_GAIN, SHEEP_GAIN] = [5, 13];
+
+export const sheep = kind('sheep', { position: vec2(), energy: 0 });
+export const wolf = kind('wolf', { position: vec2(), energy: 0 });
+/** Steps until a cell's grass is grown. */
+export const bare = layer('bare');
+const activations = state('activations', 0);
+
+type Animal = typeof sheep.values;
+
+function roam(self: Agent<Animal>): void {
+  self.moveTo(self.randomPlaceNear());
+  self.energy -= 1;
+  activations.add(1);
+}
+
+function dieOrBreed(self: Agent<Animal>, species: Kind<Animal>, fertility: number): void {
+  if (self.energy < 0) self.die();
+  else if (self.random.chance(fertility)) {
+    self.energy /= 2;
+    self.world.spawn(species, { position: self.position, energy: self.energy });
+  }
+}
+
+const params = { size: oneOf('small', 'large'), steps: integer(100, { min: 0 }) };
+
+export default model('wolf-sheep', params, ({ size, steps }) => {
+  const { side, flock, pack, regrowth, lambing, whelping } = SIZES[size];
+  const graze = sheep.does(({ act }) =>
+    act((self) => {
+      roam(self);
+      if (bare.get(self) === 0) {
+        self.energy += GRASS_GAIN;
+        bare.set(self, regrowth + 1);
+      }
+      dieOrBreed(self, sheep, lambing);
+    }),
+  );
+  const hunt = wolf.does(({ act }) =>
+    act((self) => {
+      roam(self);
+      const prey = self.random.pick(self.near(sheep, 0));
+      if (prey) {
+        prey.die();
+        self.energy += SHEEP_GAIN;
+      }
+      dieOrBreed(self, wolf, whelping);
+    }),
+  );
+  return {
+    space: grid({ size: [side, side] }),
+    setup: (world) => {
+      const { random } = world;
+      world.populate(sheep, flock, () => ({ energy: random.int(2 * GRASS_GAIN) }));
+      world.populate(wolf, pack, () => ({ energy: random.int(2 * SHEEP_GAIN) }));
+      bare.fill(() => (random.chance(0.5) ? 0 : 1 + random.int(regrowth)));
+    },
+    stages: [
+      sequential(graze),
+      sequential(hunt),
+      () => bare.update((left) => Math.max(0, left - 1)),
+    ],
+    until: ({ tick }) => tick === steps,
+    metrics: {
+      activations: (world) => world.get(activations),
+      sheep: (world) => world.count(sheep),
+      wolves: (world) => world.count(wolf),
+    },
+  };
+});

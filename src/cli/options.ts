@@ -1,0 +1,47 @@
+/** What the commands' options have in common. */
+import { InvalidArgumentError, Option } from 'commander';
+import type { Model } from '../streams/model.js';
+import { fail } from '../world/errors.js';
+
+/** A parser for an option that takes a whole number. */
+export const wholeNumber =
+  (min: number, max = Number.MAX_SAFE_INTEGER) =>
+  (text: string): number => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    const range = max < Number.MAX_SAFE_INTEGER ? `from ${min} to ${max}` : `of ${min} or more`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+
+/** A parser for an option that may repeat. */
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export const jsonOption = (): Option => new Option('--json', 'print one JSON object a line');
+export const seedOption = (): Option =>
+  new Option('--seed <text>', 'the seed (default: a new one)');
+export const setOption = (): Option =>
+  new Option('--set <name=value>', 'a parameter of the model; may repeat').argParser(repeated);
+export const ticksOption = (): Option =>
+  new Option('--ticks <n>', 'stop at this tick, if the model has not ended').argParser(
+    wholeNumber(0),
+  );
+export const runsOption = (): Option =>
+  new Option('--runs <n>', 'replications, with seeds derived from the seed').argParser(
+    wholeNumber(1),
+  );
+
+/** Splits `NAME=VALUE`. */
+export function assignment(text: string, option: string): [name: string, value: string] {
+  const at = text.indexOf('=');
+  if (at < 1) fail(`${option} takes NAME=VALUE, not "${text}".`);
+  return [text.slice(0, at).trim(), text.slice(at + 1)];
+}
+
+/** The parameters that the `--set` options give. */
+export function paramsFrom(
+  model: Model,
+  settings: readonly string[] = [],
+): Record<string, unknown> {
+  const pairs = settings.map((text) => assignment(text, '--set'));
+  return Object.fromEntries(pairs.map(([name, value]) => [name, model.parse(name, value)]));
+}

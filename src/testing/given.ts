@@ -1,0 +1,117 @@
+import { dematerialize, materialize, mergeMap, pipe, tap, type OperatorFunction } from 'rxjs';
+import type { AgentKind } from '../streams/kind.js';
+import { model, type Definition } from '../streams/model.js';
+import type { Operators } from '../streams/operators.js';
+import { run } from '../streams/run.js';
+import { sequential } from '../streams/stage.js';
+import { fail, suggest } from '../world/errors.js';
+import type { Snapshot } from '../world/snapshot.js';
+import { activeStore } from '../world/turn.js';
+import { assertSame, framesIn, parse, type Legend, type Marble } from './diagram.js';
+
+export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
+  /** The fields of the agent, or of each agent in the order of the diagrams. */
+  fields?: Partial<F> | readonly Partial<F>[];
+  /** Seconds in a frame. The default is a millisecond, so `delay(3)` is three frames. */
+  step?: number;
+  seed?: string | number;
+  sequential?: boolean;
+}
+
+/** One diagram, or one for each named teammate. */
+type Diagrams = string | Readonly<Record<string, string>>;
+type Expected<D> = D extends string ? string : { [Name in keyof D]?: string };
+
+export interface Given<D, In> {
+  /** Sends the percepts through a chain, as agents of `kind` with ids from 0. */
+  through<F, Out>(
+    kind: AgentKind<F>,
+    chain: (operators: Operators<F>) => OperatorFunction<In, Out>,
+    options?: TrialOptions<F>,
+  ): Trial<D, Out>;
+}
+
+export interface Trial<D, Out> {
+  /** Runs for as long as the longest diagram, and returns the last snapshot. Throws on a difference. */
+  expect(diagrams: Expected<D>, values?: Legend<Out>): Snapshot;
+}
+
+/**
+ * Starts a marble test: percepts in, decisions out, one frame a tick.
+ *
+ * @example
+ * given('a-ab', { a: 9, b: 1 })
+ *   .through(sheep, ({ decide }) => decide((self, gap) => (gap < 5 ? 'flee' : 'graze')))
+ *   .expect('g-gf', { g: 'graze', f: 'flee' });
+ */
+export function given<D extends Diagrams, In = string>(
+  diagrams: D,
+  values?: Legend<In>,
+): Given<D, In> {
+  const inputs = byName(diagrams);
+  const names = Object.keys(inputs);
+  return {
+    through: (kind, chain, options = {}) => ({
+      expect(expectedDiagrams, legend) {
+        const outputs = byName(expectedDiagrams as Diagrams);
+        for (const name of Object.keys(outputs))
+          if (!names.includes(name)) fail(`No agent is named "${name}". ${suggest(name, names)}`);
+        const frames = Math.max(
+          ...[inputs, outputs].flatMap((all) => Object.values(all).map(framesIn)),
+        );
+        const percepts = names.map((name) => parse(inputs[name], values));
+        const actual = names.map((): Marble[] => []);
+        const behaviour = kind.does((operators) =>
+          pipe(
+            mergeMap((tick: number) =>
+              (percepts[actorId()] ?? []).flatMap((m) =>
+                m.frame === tick - 1 ? [m.notification] : [],
+              ),
+            ),
+            dematerialize(),
+            chain(operators) as OperatorFunction<unknown, unknown>,
+            materialize(),
+            tap(({ kind, value, error }) => {
+              const notification = {
+                kind,
+                value,
+                error: error as unknown,
+              } as Marble['notification'];
+              actual.at(actorId())?.push({ frame: activeStore('A test').tick - 1, notification });
+            }),
+          ),
+        );
+        const { fields, space, setup, step = 0.001, seed = 'marbles' } = options;
+        const trial = model('marbles', {
+          space,
+          step,
+          setup(world) {
+            world.populate(
+              kind,
+              names.length,
+              (i) => ((Array.isArray(fields) ? fields[i] : fields) ?? {}) as never,
+            );
+            setup?.(world);
+          },
+          stages: [options.sequential ? sequential(behaviour) : behaviour],
+        });
+        const { snapshot } = run(trial, { seed, ticks: frames }).finish();
+        const comparisons = Object.entries(outputs).map(([name, diagram]) => ({
+          label: name && `${name} `,
+          expected: parse(diagram, legend),
+          actual: actual[names.indexOf(name)],
+        }));
+        assertSame(comparisons, frames, legend);
+        return snapshot;
+      },
+    }),
+  };
+}
+
+const byName = (diagrams: Diagrams): Readonly<Record<string, string>> =>
+  typeof diagrams === 'string' ? { '': diagrams } : diagrams;
+
+function actorId(): number {
+  const { actor, actorRow } = activeStore('A test');
+  return actor?.ids.data[actorRow] ?? -1;
+}

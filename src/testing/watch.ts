@@ -1,0 +1,42 @@
+import { materialize, type Observable } from 'rxjs';
+import type { Commands, Model } from '../streams/model.js';
+import { run, type Run, type RunOptions } from '../streams/run.js';
+import { assertSame, framesIn, parse, type Legend, type Marble } from './diagram.js';
+
+/**
+ * Starts a marble test of a whole model. Frame 0 is the snapshot of tick 0.
+ *
+ * @example
+ * watch(meadow, ({ world$ }) => world$.pipe(map((world) => world.count(sheep))))
+ *   .expect('aab(c|)', { a: 2, b: 1, c: 0 });
+ */
+export function watch<P, M extends string, C extends Commands, T>(
+  model: Model<P, M, C>,
+  select: (running: Run<P, M, C>) => Observable<T>,
+  options: RunOptions<NoInfer<P>> = {},
+): { expect(diagram: string, values?: Legend<T>): void } {
+  return {
+    expect(diagram, legend) {
+      const running = run(model, { seed: 'marbles', ...options });
+      const start = running.snapshot.tick;
+      const expected = parse(diagram, legend);
+      const actual: Marble[] = [];
+      const subscription = select(running)
+        .pipe(materialize())
+        .subscribe((notification) => {
+          const frame = (running.error?.tick ?? running.snapshot.tick) - start;
+          actual.push({ frame, notification });
+        });
+      const frames = framesIn(diagram);
+      try {
+        running.step(Math.max(0, frames - 1));
+      } catch (error) {
+        if (expected.at(-1)?.notification.kind !== 'E') throw error;
+      } finally {
+        subscription.unsubscribe();
+        running.stop();
+      }
+      assertSame([{ label: '', expected, actual }], frames, legend);
+    },
+  };
+}
