@@ -1,0 +1,60 @@
+import { decider, type Decider } from '../../streams/decider.js';
+import type { Agent } from '../../world/agent.js';
+import { checkKeys, inRange } from '../../world/errors.js';
+
+/** A factor for the chance of each state, by its name. A state that is left out has the factor 1. */
+export type Weights<S extends string = string> = Readonly<Partial<Record<S, number>>>;
+
+/**
+ * A decider that calls `inner` with the chances of its machines' states multiplied by `weights`.
+ * Weights nest, and reach sub-machines: that is how a policy and a strategy lean on a personality.
+ *
+ * @example const bold = weighted(player, { attack: 3, defend: 0.5 });
+ */
+export function weighted<F, In, Out>(
+  inner: Decider<F, In, Out>,
+  weights: Weights,
+): Decider<F, In, Out> {
+  checkWeights(weights, statesIn(inner), 'weighted()');
+  const factors = Object.assign(Object.create(null) as Weights, weights);
+  const decide = (self: Agent<F>, input: In): Out | undefined => {
+    leanings.push(factors);
+    try {
+      return inner(self, input);
+    } finally {
+      leanings.pop();
+    }
+  };
+  return nesting(decider(decide, { parts: [inner] }), inner);
+}
+
+/** The weights of the `weighted` deciders that are now being called. */
+export const leanings: Weights[] = [];
+
+/** What a decider that is, or stands for, a machine tells the machine around it. */
+export interface Nested {
+  /** The names of its states and its sub-machines' states, if they are all known. */
+  readonly names: readonly string[] | undefined;
+  /** Leaves the present state, so that the next call starts afresh. */
+  leave(self: never, input: never): void;
+}
+
+export const nested = new WeakMap<object, Nested>();
+
+export const statesIn = (part: object): readonly string[] | undefined => nested.get(part)?.names;
+
+export function checkWeights(
+  weights: Weights,
+  states: readonly string[] | undefined,
+  what: string,
+): void {
+  if (states) checkKeys(weights, states, `The machine in ${what}`);
+  for (const [state, weight] of Object.entries(weights))
+    inRange(weight as number, `The weight of "${state}" in ${what}`, 0, Number.MAX_VALUE);
+}
+
+function nesting<D extends object>(outer: D, inner: object): D {
+  const traits = nested.get(inner);
+  if (traits) nested.set(outer, traits);
+  return outer;
+}
