@@ -1,0 +1,137 @@
+import type { Space } from '../space/space.js';
+import { add, dot, length, like, scale, subtract, type Vec3, type Vector } from '../vec.js';
+import { BULGE, cornersOf, MARGIN, type Corner } from './corners.js';
+import type { Obstacles } from './obstacles.js';
+import { SKIN } from './piece.js';
+import { search, type Router } from './search.js';
+
+/** A corner, or an end of the route. An end has no normal, and is `cramped` if it is by a shape. */
+type Stop = Corner & { readonly cramped?: boolean };
+
+/** Routes in a continuous space: A* over the straight legs between the shapes' corners. */
+export function cornerRouter(
+  terrain: Obstacles,
+  space: Space | undefined,
+  clearance: number,
+): Router {
+  const { shapes } = terrain;
+  const solid = space
+    ? space.dimensions > 2
+    : shapes.some((shape) => shape.type === 'circle' && shape.centre.z !== undefined);
+  const level = space && space.depth < Infinity ? space.depth / 2 : 0;
+  const inside = ({ x, y, z }: Vec3): boolean =>
+    !space ||
+    space.wrap ||
+    space.width === Infinity ||
+    (Math.min(x, y, z) >= 0 && x <= space.width && y <= space.height && z <= space.depth);
+  const corners = shapes
+    .flatMap((shape) => cornersOf(shape, clearance, level, solid))
+    .filter((corner) => inside(corner) && terrain.near(corner, clearance + SKIN).length === 0);
+  const widest = shapes.reduce(
+    (most, shape) =>
+      Math.max(most, 'radius' in shape ? shape.radius : 'from' in shape ? shape.thickness : 0),
+    0,
+  );
+  const elbowRoom = (widest + clearance) * BULGE - widest + 2 * MARGIN;
+  /** The legs from each corner that a search has reached. */
+  const known: [to: number, cost: number][][] = [];
+  const offset = (from: Vec3, to: Vec3): Vec3 => space?.offset(from, to) ?? subtract(to, from);
+
+  /** The straight ways between two points, the shortest first. Wrapping gives two on each axis. */
+  function ways(from: Vec3, to: Vec3): Vec3[] {
+    const direct = offset(from, to);
+    if (!space?.wrap) return [direct];
+    const both = (part: number, extent: number): number[] =>
+      extent ? [part, part > 0 ? part - extent : part + extent] : [part];
+    return both(direct.x, space.width)
+      .flatMap((x) => both(direct.y, space.height).map((y) => ({ x, y, z: direct.z })))
+      .sort((a, b) => dot(a, a) - dot(b, b));
+  }
+
+  /** Each half is tried from its own end, since an end may move away from a shape but not toward. */
+  const clear = (from: Vec3, way: Vec3): boolean => {
+    const middle = add(from, way, 0.5);
+    return (
+      !terrain.raycast(from, middle, clearance) &&
+      !terrain.raycast(add(from, way), middle, clearance) &&
+      !terrain.contains(middle)
+    );
+  };
+
+  function leg(from: Stop, to: Stop): Vec3 | undefined {
+    const loose = from.cramped || to.cramped;
+    for (const way of ways(from, to))
+      if ((loose || (hugs(from, way) && hugs(to, way))) && clear(from, way)) return way;
+    return undefined;
+  }
+
+  function legsFrom(from: Stop): [to: number, cost: number][] {
+    const legs: [number, number][] = [];
+    corners.forEach((to, id) => {
+      const way = to === from ? undefined : leg(from, to);
+      if (way) legs.push([id, length(way)]);
+    });
+    return legs;
+  }
+
+  function endAt({ x, y, z = 0 }: Vector): Stop {
+    const cramped = terrain.near({ x, y, z }, elbowRoom).length > 0;
+    return { x, y, z, normal: { x: 0, y: 0 }, slack: 1, cramped };
+  }
+
+  function legsBetween(start: Stop, goal: Stop): Vec3[] | undefined {
+    const direct = offset(start, goal);
+    if (clear(start, direct)) return [direct];
+    const stop = (id: number): Stop => (id === -1 ? start : id === -2 ? goal : corners[id]);
+    const links = (id: number, visit: (to: number, cost: number) => void): void => {
+      const legs = id < 0 ? legsFrom(start) : (known[id] ??= legsFrom(corners[id]));
+      for (const [to, cost] of legs) visit(to, cost);
+      const last = leg(stop(id), goal);
+      if (last) visit(-2, length(last));
+    };
+    const ids = search({ links, estimate: (id) => length(offset(stop(id), goal)) }, -1, -2);
+    return ids?.map((id, i) => leg(stop(i > 0 ? ids[i - 1] : -1), stop(id))!);
+  }
+
+  /** Spreads the change in depth evenly over the legs, unless a sphere is then in the way. */
+  function levelled(start: Vec3, legs: Vec3[]): Vec3[] {
+    const run = ({ x, y }: Vec3): number => length({ x, y });
+    const total = (part: (way: Vec3) => number): number =>
+      legs.reduce((sum, way) => sum + part(way), 0);
+    const slope = total(({ z }) => z) / (total(run) || 1);
+    const even = legs.map((way) => ({ ...way, z: slope * run(way) }));
+    let at = start;
+    const free = even.every((way) => clear(at, way) && (at = add(at, way)));
+    return free && total(run) > 0 ? even : legs;
+  }
+
+  /** Splits a leg that goes the long way round, so that the shortest offsets follow it. */
+  const split = (way: Vec3): Vec3[] =>
+    space?.wrap && (Math.abs(way.x) >= space.width / 2 || Math.abs(way.y) >= space.height / 2)
+      ? Array<Vec3>(3).fill(scale(way, 1 / 3))
+      : [way];
+
+  return (from, to) => {
+    const buried = (point: Vector): boolean => terrain.near(point, 0)[0]?.distance < -SKIN;
+    if (buried(to)) return undefined;
+    const [holder] = buried(from) ? terrain.near(from, 0) : [];
+    const start = endAt(holder ? add(holder.point, holder.normal, MARGIN) : from);
+    const legs = legsBetween(start, endAt(to));
+    if (!legs) return undefined;
+    const points: Vec3[] = [start];
+    for (const way of (solid ? levelled(start, legs) : legs).flatMap(split))
+      points.push(add(points[points.length - 1], way));
+    const waypoints = points.slice(holder ? 0 : 1, -1).map(({ x, y, z }) => {
+      const point = Float64Array.of(x, y, z);
+      space?.fit(point);
+      return like(from, point[0], point[1], point[2]);
+    });
+    return [...waypoints, like(from, to.x, to.y, to.z ?? 0)];
+  };
+}
+
+/** Whether a leg is a tangent at a corner. No other leg can be part of a shortest route. */
+function hugs({ normal, slack }: Corner, way: Vec3): boolean {
+  const across = dot(normal, way);
+  return across * across <= slack * slack * dot(way, way);
+}

@@ -1,0 +1,92 @@
+/** Obstacles as plain data. */
+import { checkKeys, fail, inRange, positive, show } from '../errors.js';
+import { immutable, isRecord } from '../plain.js';
+import { cross, subtract, type Vec2, type Vector } from '../vec.js';
+
+/** A disc. In 3D it is a sphere if its centre has a `z`, and otherwise a pillar. */
+export interface Circle {
+  readonly type: 'circle';
+  readonly centre: Vector;
+  readonly radius: number;
+}
+
+/** A line with round ends. In 3D it spans the whole depth. */
+export interface Wall {
+  readonly type: 'wall';
+  readonly from: Vec2;
+  readonly to: Vec2;
+  readonly thickness: number;
+}
+
+/** A solid outline, convex or not, that does not cross itself. In 3D it spans the whole depth. */
+export interface Polygon {
+  readonly type: 'polygon';
+  readonly points: readonly Vec2[];
+}
+
+export type Shape = Circle | Wall | Polygon;
+
+/** A shape as it is written: its fields tell its type, and a wall's thickness is 0 by default. */
+export type ShapeInput =
+  Optional<Circle, 'type'> | Optional<Wall, 'type' | 'thickness'> | Optional<Polygon, 'type'>;
+
+type Optional<T, K extends keyof T> = Omit<T, K> & Partial<Pick<T, K>>;
+
+/** A checked and frozen copy of `input`. `what` names it in errors. */
+export function shapeOf(input: ShapeInput, what: string): Shape {
+  const shape = immutable(complete(input, what));
+  if (input.type && input.type !== shape.type)
+    fail(`${what} has the type ${show(input.type)}, but the fields of a ${shape.type}.`);
+  return shape;
+}
+
+/** Returns `point` if it is a vector of finite numbers, and throws otherwise. */
+export function checkPoint<V extends Vector>(point: V, what: string): V {
+  if (point && Number.isFinite(point.x + point.y + (point.z ?? 0))) return point;
+  return fail(`${what} must be a point with finite coordinates, such as { x: 3, y: 4 }.`);
+}
+
+/** A polygon's corners, anticlockwise and with no repeats. */
+export function outline({ points }: Polygon): Vec2[] {
+  const corners = points.filter(({ x, y }, i) => {
+    const next = points[(i + 1) % points.length];
+    return x !== next.x || y !== next.y;
+  });
+  return doubleArea(corners) < 0 ? corners.reverse() : corners;
+}
+
+function complete(input: ShapeInput, what: string): Shape {
+  if (!isRecord(input)) return fail(`${what} must be an object, not ${show(input)}.`);
+  const flat = (point: Vec2, part: string): Vec2 => {
+    const { x, y } = checkPoint(point, `${what}: ${part}`);
+    return { x, y };
+  };
+  if ('points' in input) {
+    checkKeys(input, ['type', 'points'], what);
+    const given = Array.isArray(input.points) ? (input.points as Vec2[]) : [];
+    const points = given.map((point, i) => flat(point, `point ${i}`));
+    if (doubleArea(points) === 0)
+      fail(`${what} needs three or more points that enclose an area. For a line use { from, to }.`);
+    return { type: 'polygon', points };
+  }
+  if ('from' in input || 'to' in input) {
+    checkKeys(input, ['type', 'from', 'to', 'thickness'], what);
+    const wall = input as Wall;
+    const [from, to] = [flat(wall.from, '"from"'), flat(wall.to, '"to"')];
+    if (from.x === to.x && from.y === to.y)
+      fail(`${what} is a wall of no length. For a post use { centre, radius }.`);
+    const thickness = inRange(wall.thickness ?? 0, `${what}: "thickness"`, 0, Number.MAX_VALUE);
+    return { type: 'wall', from, to, thickness };
+  }
+  checkKeys(input, ['type', 'centre', 'radius', 'from', 'to', 'points'], what);
+  const centre: Vector = flat(input.centre, '"centre"');
+  if (input.centre.z !== undefined) centre.z = input.centre.z;
+  return { type: 'circle', centre, radius: positive(input.radius, `${what}: "radius"`) };
+}
+
+const doubleArea = (points: readonly Vec2[]): number =>
+  points.reduce(
+    (sum, point, i) =>
+      sum + cross(subtract(point, points[0]), subtract(points[(i + 1) % points.length], point)),
+    0,
+  );
