@@ -1,0 +1,58 @@
+/** A checkpoint file is one line of text, then V8's serialisation of the checkpoint, gzipped. */
+import { readFileSync, statSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { checkpoint, type Checkpoint } from '../../streams/resume.js';
+import type { Commands } from '../../streams/model.js';
+import { Run } from '../../streams/run.js';
+import { checkKeys, fail, messageOf } from '../../world/errors.js';
+import { checkVersion, prepare, writeAtomically } from '../files.js';
+
+const VERSION = 1;
+const MAX_BYTES = 2 ** 31 - 1;
+
+export interface SavedCheckpoint extends Checkpoint {
+  /** A digest of the model's code. The command line stores one, and checks it on resuming. */
+  readonly code?: string;
+}
+
+/**
+ * Writes where a run stands. The file appears whole or not at all.
+ *
+ * @example saveCheckpoint(running, 'day-100.checkpoint')
+ */
+export function saveCheckpoint<P, M extends string, C extends Commands>(
+  source: Run<P, M, C> | SavedCheckpoint,
+  file: string,
+  options: { overwrite?: boolean } = {},
+): void {
+  checkKeys(options, ['overwrite'], 'saveCheckpoint()');
+  const state = serialize(source instanceof Run ? checkpoint(source) : source);
+  if (state.length > MAX_BYTES) fail('A checkpoint holds at most 2 GiB, and this world is larger.');
+  prepare(file, options.overwrite);
+  const header = Buffer.from(`pincer checkpoint ${VERSION}\n`);
+  writeAtomically(file, Buffer.concat([header, gzipSync(state, { level: 1 })]));
+}
+
+/**
+ * Reads a checkpoint, for `resume`, `fork` or `replay`. A damaged file is refused.
+ *
+ * @example resume(meadow, loadCheckpoint('day-100.checkpoint')).finish()
+ */
+export function loadCheckpoint(file: string): SavedCheckpoint {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    fail(`There is no checkpoint file ${file}.`);
+  const bytes = readFileSync(file);
+  const [header, version] =
+    /^pincer checkpoint (\d+)\n/.exec(bytes.toString('latin1', 0, 32)) ??
+    fail(`${file} is not a checkpoint. One is made by --checkpoint or saveCheckpoint().`);
+  checkVersion(file, Number(version), VERSION);
+  try {
+    const state = gunzipSync(bytes.subarray(header.length), { maxOutputLength: MAX_BYTES });
+    const saved = deserialize(state) as SavedCheckpoint;
+    if (!Array.isArray(saved.snapshot?.populations)) fail('it holds no snapshot');
+    return saved;
+  } catch (error) {
+    return fail(`${file} is damaged (${messageOf(error)}). Use an earlier checkpoint or a copy.`);
+  }
+}
