@@ -1,0 +1,153 @@
+import { checkKeys, fail, inRange, positive, show, suggest, whole } from '../../world/errors.js';
+import { isRecord } from '../../world/plain.js';
+import type { Sighting } from './sighting.js';
+
+/** For each state, the probabilities of the state one tick later. */
+export type MoveTable = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+/**
+ * The probability, or the density, of a sighting under one policy. `before` is the same agent's
+ * last sighting, `gap` ticks earlier. Return `undefined` for a sighting that tells nothing.
+ */
+export interface Likelihood<S extends Sighting = Sighting> {
+  (seen: S, before: S | undefined, gap: number): number | undefined;
+  /** The same quantity for an agent that acts at random. */
+  readonly background?: number;
+}
+
+/** The policies and strategies that an opponent may be following. */
+export interface Library<S extends Sighting = Sighting> {
+  readonly version?: 1;
+  readonly policies: Readonly<Record<string, MoveTable | Likelihood<S>>>;
+  /** The policy of each role. Which agent has which role is inferred. */
+  readonly strategies: Readonly<Record<string, readonly string[]>>;
+  /** The chance in each tick that the team draws its strategy and roles afresh. Default 0.01. */
+  readonly switchProbability?: number;
+  /** The chance that a sighting is junk. Default 0. */
+  readonly noise?: number;
+  /** The prior chance of a strategy that is not in the library. Default 0.02. */
+  readonly unknown?: number;
+  /** How much worse than a new policy a table may predict each move, and still fit. Default 0.1. */
+  readonly tolerance?: number;
+  /** The relative prior weights of strategies. Default 1 each. */
+  readonly priors?: Readonly<Record<string, number>>;
+  /** Accepts states that no table has, as evidence of a new policy. Default: only mapped ones. */
+  readonly newStates?: boolean;
+  /** Maps a sighting to its state, or to `undefined` to skip it. */
+  readonly stateOf?: (seen: S, before: S | undefined) => string | number | undefined;
+  /** Maps a position to the name of the nearest of these points. */
+  readonly places?: Readonly<Record<string, readonly number[]>>;
+  /** Maps a position to a square of this side, named like `3,-1`. */
+  readonly cell?: number;
+  /** Maps a heading, or else the way the position moved, to one of this many sectors. */
+  readonly sectors?: number;
+}
+
+export const UNKNOWN = 'unknown';
+export const MAPPINGS = ['stateOf', 'places', 'cell', 'sectors'] as const;
+const CHANCES = ['switchProbability', 'noise', 'unknown', 'tolerance'] as const;
+const KEYS = ['version', 'policies', 'strategies', 'priors', 'newStates', ...CHANCES, ...MAPPINGS];
+const LIMITS = { policies: 1000, strategies: 10_000, roles: 200 };
+
+/**
+ * Checks a library, and returns it. An error names the place in it and the cause.
+ *
+ * @example
+ * library({
+ *   policies: { anchor: { home: { home: 1 } }, direct: aimedAt((seen) => seen.bearing) },
+ *   strategies: { hold: ['anchor', 'anchor', 'direct'] },
+ * });
+ */
+export function library<S extends Sighting = Sighting>(definition: Library<S>): Library<S> {
+  if (!isRecord(definition as unknown))
+    fail(`A library is an object with "policies" and "strategies", not ${show(definition)}.`);
+  checkKeys(definition, KEYS, 'A library');
+  const { version = 1, policies, strategies, priors, newStates = false } = definition;
+  if (version !== 1) fail(`version is ${show(version)}, but this Pincer reads version 1.`);
+  for (const [name, policy] of named(policies, 'policies', LIMITS.policies))
+    if (typeof policy !== 'function') checkTable(policy, `policies.${name}`);
+  for (const [name, roles] of named(strategies, 'strategies', LIMITS.strategies))
+    checkRoles(roles, name, policies);
+  for (const key of CHANCES) if (definition[key] !== undefined) inRange(definition[key], key, 0, 1);
+  if (priors !== undefined)
+    for (const [name, weight] of named(priors, 'priors')) {
+      if (!Object.hasOwn(strategies, name))
+        fail(`priors.${name} is not a strategy. ${suggest(name, Object.keys(strategies))}`);
+      positive(weight, `priors.${name}`);
+    }
+  if (typeof newStates !== 'boolean') fail(`newStates is true or false, not ${show(newStates)}.`);
+  checkMapping(definition);
+  return definition;
+}
+
+/** The prior of each strategy, and last of `unknown`. */
+export function priorsOf({ strategies, priors, unknown = 0.02 }: Library<never>): number[] {
+  const given = new Map(Object.entries(priors ?? {}));
+  const weights = Object.keys(strategies).map((name) => given.get(name) ?? 1);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return [...weights.map((weight) => ((1 - unknown) * weight) / total), unknown];
+}
+
+/** The most agents that any strategy has roles for. */
+export const teamSizeOf = ({ strategies }: Library<never>): number =>
+  Math.max(...Object.values(strategies).map((roles) => roles.length));
+
+/** Each strategy's roles, as indexes of policies. */
+export function lineupsOf({ policies, strategies }: Library<never>): number[][] {
+  const index = new Map(Object.keys(policies).map((name, p) => [name, p]));
+  return Object.values(strategies).map((roles) => roles.map((name) => index.get(name) as number));
+}
+
+function named<T>(record: Readonly<Record<string, T>>, place: string, limit = 1e6): [string, T][] {
+  if (!isRecord(record)) fail(`${place} must be an object of named entries, not ${show(record)}.`);
+  const entries = Object.entries(record);
+  if (entries.length === 0) fail(`${place} is empty. Give at least one entry.`);
+  if (entries.length > limit)
+    fail(`${place} has ${entries.length} entries; the limit is ${limit}.`);
+  if (Object.hasOwn(record, '__proto__')) fail(`${place} cannot use the name "__proto__".`);
+  return entries;
+}
+
+function checkTable(table: MoveTable, place: string): void {
+  for (const [from, row] of named(table, place)) {
+    let total = 0;
+    for (const [to, chance] of named(row, `${place}.${from}`)) {
+      total += inRange(chance, `${place}.${from}.${to}`, 0, 1);
+      if (chance > 0 && !Object.hasOwn(table, to))
+        fail(
+          `${place}.${from} leads to "${to}", which has no row in this policy. ` +
+            `Add one, or mend the name. ${suggest(to, Object.keys(table))}`,
+        );
+    }
+    // The slack admits thirds written as 0.33.
+    if (Math.abs(total - 1) > 0.0101)
+      fail(`${place}.${from}: the probabilities add up to ${+total.toFixed(6)}. Make their sum 1.`);
+  }
+}
+
+function checkRoles(roles: readonly string[], name: string, policies: object): void {
+  const place = `strategies.${name}`;
+  if (name === UNKNOWN) fail(`${place}: that name stands for none of the strategies. Rename it.`);
+  if (!Array.isArray(roles as unknown) || roles.length === 0 || roles.length > LIMITS.roles)
+    fail(`${place} must be a list of 1 to ${LIMITS.roles} policies, one for each role.`);
+  for (const [i, role] of roles.entries())
+    if (typeof role !== 'string' || !Object.hasOwn(policies, role))
+      fail(
+        `${place}[${i}]: there is no policy ${show(role)}. ` +
+          suggest(String(role), Object.keys(policies)),
+      );
+}
+
+export function checkMapping(mapping: Pick<Library<never>, (typeof MAPPINGS)[number]>): void {
+  const { stateOf, places, cell, sectors } = mapping;
+  const given = MAPPINGS.filter((key) => mapping[key] !== undefined);
+  if (given.length > 1) fail(`${given.join(' and ')} each map sightings to states. Keep one.`);
+  if (stateOf !== undefined && typeof stateOf !== 'function')
+    fail(`stateOf must be a function of a sighting, not ${show(stateOf)}.`);
+  if (cell !== undefined) positive(cell, 'cell');
+  if (sectors !== undefined) whole(sectors, 'sectors', 2, 360);
+  if (places !== undefined)
+    for (const [name, at] of named(places, 'places'))
+      if (!Array.isArray(at) || at.length < 2 || at.length > 3 || !at.every(Number.isFinite))
+        fail(`places.${name} must be a point, such as [10, 25].`);
+}

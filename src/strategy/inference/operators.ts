@@ -1,0 +1,67 @@
+import { filter, map, pipe, type OperatorFunction } from 'rxjs';
+import { fold } from '../../streams/fold.js';
+import { Plan, step, stepOperator } from '../../streams/plan.js';
+import { checkKeys, inRange } from '../../world/errors.js';
+import type { Belief, Matcher, MatcherState } from './belief.js';
+import { bayesFilter } from './filter.js';
+import type { Library } from './library.js';
+import type { Seen, Sighting } from './sighting.js';
+
+export interface InferOptions<State> {
+  /** A state to go on from, such as one that `loadBeliefs` read. */
+  from?: State;
+  /** The name of its memory in an agent's chain. Default `beliefs`. */
+  name?: string;
+}
+
+/**
+ * Sightings in, beliefs out: one for each frame, or lone sighting. It works on any Observable. In
+ * an agent's chain it fuses, and keeps its state in the snapshot.
+ *
+ * @example sightings$.pipe(inferStrategy(playbook)).subscribe(({ best }) => counter(best));
+ */
+export function inferStrategy<S extends Sighting, State extends MatcherState<S> = MatcherState<S>>(
+  by: Library<S> | Matcher<S, State>,
+  options: InferOptions<State> = {},
+): OperatorFunction<Seen<S>, Belief> {
+  checkKeys(options, ['from', 'name'], 'inferStrategy()');
+  const matcher = matcherOf(by) as Matcher<S, State>;
+  const { from = matcher.initial, name = 'beliefs' } = options;
+  const read = stepOperator<State, Belief>(
+    step('inferStrategy', (_, state) => matcher.belief(state as State)),
+  );
+  return pipe(fold(name, from, matcher.step), (states) =>
+    states instanceof Plan ? read(states) : states.pipe(map(matcher.belief)),
+  );
+}
+
+export const matcherOf = <S extends Sighting>(by: Library<S> | Matcher<S>): Matcher<S> =>
+  (by as Partial<Matcher<S>> | undefined)?.step
+    ? (by as Matcher<S>)
+    : bayesFilter(by as Library<S>);
+
+/** A change of mind about a team's strategy. */
+export interface NoticedSwitch {
+  readonly tick: number;
+  /** What was believed before; null for the first strategy that is recognised. */
+  readonly from: string | null;
+  readonly to: string;
+  readonly confidence: number;
+  /** The tick at which the switch most likely happened. */
+  readonly since: number;
+}
+
+/** Beliefs in, and out an event each time another strategy, or `unknown`, reaches `confidence`. */
+export function noticeSwitches(confidence = 0.9): OperatorFunction<Belief, NoticedSwitch> {
+  inRange(confidence, 'The confidence for noticeSwitches()', 0, 1);
+  type Held = { readonly held: string | null; readonly event: NoticedSwitch | null };
+  const next = ({ held }: Held, { tick, best, since, confidence: now }: Belief): Held =>
+    best === held || now < confidence
+      ? { held, event: null }
+      : { held: best, event: { tick, from: held, to: best, confidence: now, since } };
+  return pipe(
+    fold<Belief, Held>('noticed', { held: null, event: null }, next),
+    map(({ event }) => event),
+    filter((event) => event !== null),
+  );
+}

@@ -1,0 +1,192 @@
+import { indexOfMax } from './belief.js';
+import { lineupsOf, priorsOf, teamSizeOf, type Library } from './library.js';
+import { exactRoles, type Roles } from './roles.js';
+import { scaledRoles } from './scaled-roles.js';
+
+/**
+ * One guess at when the team last switched. The probability of "strategy s, since then" is
+ * `weights[s]` times the fit of s to `evidence`.
+ */
+export interface Segment {
+  readonly since: number;
+  readonly weights: readonly number[];
+  /** Each agent's likelihood since then under each policy, scaled so that its best is 1. */
+  readonly evidence: readonly number[];
+}
+
+export interface Posterior {
+  readonly segments: readonly Segment[];
+  readonly since: number;
+  readonly strategies: readonly number[];
+  readonly shares: readonly number[];
+}
+
+interface Weighed extends Segment {
+  since: number;
+  readonly weights: number[];
+  readonly fits: Float64Array;
+  mass: number;
+}
+
+const MAX_EDGES = 1e6;
+/** In an unknown strategy, the chance that an agent's policy is new too. */
+const NEW_POLICY = 0.3;
+/** Evidence stops here, so that it can always be outweighed later. */
+const FLOOR = 1e-280;
+
+/** The arithmetic of the filter: Bayes' rule over the time of the last switch, strategy and roles. */
+export class Segments {
+  readonly columns: number;
+  readonly cells: number;
+  readonly #priors: number[];
+  readonly #sizes: number[];
+  readonly #roles: Roles;
+  readonly #limit: number;
+  readonly #blank: number[];
+  /** Scratch space. */
+  readonly #evidence: Float64Array;
+  readonly #shares: Float64Array;
+  readonly #fits: Float64Array[] = [];
+
+  constructor(library: Library<never>, limit: number | undefined) {
+    const lineups = lineupsOf(library);
+    this.columns = Object.keys(library.policies).length + 1;
+    this.cells = teamSizeOf(library) * this.columns;
+    this.#priors = priorsOf(library);
+    this.#sizes = lineups.map((roles) => roles.length);
+    this.#roles =
+      exactRoles(lineups, this.columns, MAX_EDGES) ?? scaledRoles(lineups, this.columns);
+    this.#limit = limit ?? (this.#roles.cost > 1e5 ? 3 : 8);
+    this.#evidence = new Float64Array(this.cells).fill(1);
+    this.#shares = new Float64Array(this.cells);
+    this.#blank = Array.from(this.#evidence);
+  }
+
+  /**
+   * The posterior after a switch with chance `switched`, just before `tick`, and then
+   * `likelihoods`. It is `undefined` if they rule out everything.
+   */
+  update(
+    before: readonly Segment[],
+    { tick, switched, agents }: { tick: number; switched: number; agents: number },
+    likelihoods: Float64Array,
+  ): Posterior | undefined {
+    const shares = this.#shares.fill(0);
+    const weighed: Weighed[] = [];
+    const fresh = { since: tick, weights: this.#priors, evidence: this.#blank };
+    let total = 0;
+    for (let k = 0; k <= before.length; k++) {
+      const chance = k < before.length ? 1 - switched : switched;
+      if (chance === 0) continue;
+      const fits = (this.#fits[k] ??= new Float64Array(this.#priors.length));
+      const segment = this.#weigh(before[k] ?? fresh, chance, likelihoods, agents, fits);
+      if (segment.mass > 0) weighed.push(segment);
+      total += segment.mass;
+    }
+    if (!(total > FLOOR && total < Infinity)) return undefined;
+    const strategies = this.#priors.map(() => 0);
+    for (const { weights, fits } of weighed)
+      for (let s = 0; s < weights.length; s++) strategies[s] += (weights[s] /= total) * fits[s];
+    const best = indexOfMax(strategies);
+    const { since } = weighed[indexOfMax(weighed.map((w) => w.weights[best] * w.fits[best]))];
+    while (weighed.length > this.#limit) merge(weighed);
+    const scaled = this.#blank.slice(0, agents * this.columns);
+    for (let c = 0; c < scaled.length; c++) scaled[c] = shares[c] / total;
+    return {
+      segments: weighed.map(({ since, weights, evidence }) => ({ since, weights, evidence })),
+      since,
+      strategies,
+      shares: scaled,
+    };
+  }
+
+  /** `segment` with nothing known of one agent, and with each strategy as likely as before. */
+  forget({ since, weights, evidence }: Segment, agent: number): Segment {
+    const less = evidence.slice().fill(1, agent * this.columns, (agent + 1) * this.columns);
+    const [was, now] = [evidence, less].map((values) => {
+      const fits = new Float64Array(weights.length);
+      this.#evidence.set(values);
+      this.#fit(fits);
+      return fits;
+    });
+    const kept = weights.map((weight, s) => (now[s] > 0 ? (weight * was[s]) / now[s] : 0));
+    return { since, weights: kept, evidence: less };
+  }
+
+  #weigh(
+    old: Segment,
+    chance: number,
+    likelihoods: Float64Array,
+    agents: number,
+    fits: Float64Array,
+  ): Weighed {
+    const { columns } = this;
+    const [scratch, sizes, past] = [this.#evidence, this.#sizes, old.evidence];
+    const evidence = this.#blank.slice();
+    let scale = chance;
+    for (let row = 0; row < this.cells; row += columns) {
+      let best = 0;
+      for (let c = row; c < row + columns; c++) {
+        const value = (scratch[c] = past[c] * likelihoods[c]);
+        if (value > best) best = value;
+      }
+      scale *= best;
+      const inverse = best > 0 ? 1 / best : 0;
+      for (let c = row; c < row + columns; c++) {
+        const value = scratch[c] * inverse;
+        evidence[c] = scratch[c] = value > FLOOR || value === 0 ? value : FLOOR;
+      }
+    }
+    this.#fit(fits);
+    const weights = this.#priors.slice();
+    let mass = 0;
+    for (let s = 0; s < weights.length; s++) {
+      weights[s] = s < sizes.length && sizes[s] < agents ? 0 : old.weights[s] * scale;
+      mass += weights[s] * fits[s];
+    }
+    this.#roles.attribute(scratch, weights, this.#shares);
+    this.#attributeUnknown(weights[sizes.length] * fits[sizes.length]);
+    return { since: old.since, weights, evidence, fits, mass };
+  }
+
+  /** In an unknown strategy, each agent draws its policy by itself. */
+  #fit(fits: Float64Array): void {
+    this.#roles.weigh(this.#evidence, fits);
+    let fit = 1;
+    for (let row = 0; row < this.cells; row += this.columns) fit *= this.#alone(row);
+    fits[fits.length - 1] = fit;
+  }
+
+  #alone(row: number): number {
+    const [evidence, policies] = [this.#evidence, this.columns - 1];
+    let known = 0;
+    for (let c = row; c < row + policies; c++) known += evidence[c];
+    return ((1 - NEW_POLICY) * known) / policies + NEW_POLICY * evidence[row + policies];
+  }
+
+  #attributeUnknown(mass: number): void {
+    if (mass === 0) return;
+    const [evidence, shares, policies] = [this.#evidence, this.#shares, this.columns - 1];
+    for (let row = 0; row < this.cells; row += this.columns) {
+      const part = mass / this.#alone(row);
+      const known = (part * (1 - NEW_POLICY)) / policies;
+      for (let c = row; c < row + policies; c++) shares[c] += known * evidence[c];
+      shares[row + policies] += part * NEW_POLICY * evidence[row + policies];
+    }
+  }
+}
+
+/**
+ * Hands the lightest segment's probability to the next younger one, which allows all that it did.
+ * No strategy gains or loses; only some evidence about roles is forgotten.
+ */
+function merge(segments: Weighed[]): void {
+  let k = 0;
+  for (let i = 1; i < segments.length - 1; i++) if (segments[i].mass < segments[k].mass) k = i;
+  const [gone] = segments.splice(k, 1);
+  const heir = segments[k];
+  for (let s = 0; s < heir.weights.length; s++)
+    if (heir.fits[s] > FLOOR) heir.weights[s] += (gone.weights[s] * gone.fits[s]) / heir.fits[s];
+  if (gone.mass > heir.mass) heir.since = gone.since;
+  heir.mass += gone.mass;
+}

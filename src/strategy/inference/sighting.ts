@@ -1,0 +1,38 @@
+import { fail, show } from '../../world/errors.js';
+
+/** One look at one opponent. Add whatever fields your likelihoods or `stateOf` read. */
+export interface Sighting {
+  readonly agent: string | number;
+  /** When it was seen, if that is not the tick of its frame. */
+  readonly tick?: number;
+  readonly state?: string | number;
+  readonly position?: { readonly x: number; readonly y: number; readonly z?: number };
+  /** In radians. */
+  readonly heading?: number;
+}
+
+/** All that was seen of one team in one tick. */
+export interface Frame<S extends Sighting = Sighting> {
+  readonly tick: number;
+  readonly sightings: readonly S[];
+}
+
+/** A frame, or a lone sighting that says its tick. */
+export type Seen<S extends Sighting = Sighting> = Frame<S> | (S & { readonly tick: number });
+
+export function frameOf<S extends Sighting>(seen: Seen<S>): Frame<S> {
+  checkTick((seen as Seen<S> | undefined)?.tick);
+  return 'sightings' in seen ? seen : { tick: seen.tick, sightings: [seen] };
+}
+
+export function checkTick(tick: unknown): void {
+  if (!Number.isSafeInteger(tick))
+    fail(`A tick must be a whole number, not ${show(tick)}. Give { tick, sightings }.`);
+}
+
+export function agentOf({ agent }: Sighting): string {
+  if (typeof agent === 'string') return agent;
+  return typeof agent === 'number'
+    ? String(agent)
+    : fail(`A sighting's agent must be a name or a number, not ${show(agent)}.`);
+}

@@ -1,0 +1,124 @@
+import { fail, show, suggest } from '../../world/errors.js';
+import { Chains, MAX_GAP, MAX_STATES } from './chains.js';
+import { MAPPINGS, teamSizeOf, type Library } from './library.js';
+import { mapperOf } from './mapping.js';
+import { agentOf, checkTick, type Frame, type Sighting } from './sighting.js';
+
+/** What is remembered of one opponent. */
+export interface Trail<S extends Sighting = Sighting> {
+  readonly agent: string;
+  readonly tick: number;
+  /** The number of its state, or −1 if its last sighting had none. */
+  readonly state: number;
+  /** Its last sighting, if the library reads that. */
+  readonly last?: S;
+  /** Its latest moves, oldest first, each packed by `moveOf`. */
+  readonly moves: readonly number[];
+}
+
+/** The part of a matcher's state that follows each opponent. */
+export interface Trails<S extends Sighting = Sighting> {
+  readonly trails: readonly Trail<S>[];
+  /** States that the library lacks. They are numbered after its own. */
+  readonly newStates: readonly string[];
+}
+
+/** What a matcher does with the sightings that a `Tracker` accepts. */
+export interface Witness<S extends Sighting> {
+  /** `slot` is the agent's place in `trails`; `before` is absent at its first sighting. */
+  saw(slot: number, seen: S, state: number, gap: number, before: Trail<S> | undefined): void;
+  /** A newcomer takes `slot` from the agent that went unseen longest. */
+  replaced(slot: number): void;
+}
+
+export const moveOf = (from: number, to: number, gap: number): number =>
+  (gap * MAX_STATES + from) * MAX_STATES + to;
+
+export const partsOf = (move: number): { from: number; to: number; gap: number } => ({
+  from: Math.floor(move / MAX_STATES) % MAX_STATES,
+  to: move % MAX_STATES,
+  gap: Math.floor(move / (MAX_STATES * MAX_STATES)),
+});
+
+/** Turns sightings into moves: it maps states, drops repeats, and keeps each agent's trail. */
+export class Tracker<S extends Sighting> {
+  readonly chains: Chains;
+  readonly size: number;
+  /** Whether any policy is a table, so that sightings have states. */
+  readonly discrete: boolean;
+  readonly #stateOf: ReturnType<typeof mapperOf<S>>;
+  readonly #keepsLast: boolean;
+  readonly #open: boolean;
+
+  constructor(
+    library: Library<S>,
+    private readonly window: number,
+  ) {
+    const tables = Object.values(library.policies).map((policy) =>
+      typeof policy === 'function' ? undefined : policy,
+    );
+    this.chains = new Chains(tables, Object.keys(library.places ?? {}));
+    this.size = teamSizeOf(library);
+    this.discrete = tables.some(Boolean);
+    this.#stateOf = mapperOf(library);
+    this.#keepsLast = tables.includes(undefined) || Boolean(library.stateOf ?? library.sectors);
+    this.#open = library.newStates ?? MAPPINGS.some((key) => key !== 'places' && library[key]);
+  }
+
+  follow(known: Trails<S>, frame: Frame<S>, witness: Witness<S>): Trails<S> {
+    const next = { trails: [...known.trails], newStates: known.newStates };
+    const { trails } = next;
+    for (const seen of frame.sightings) {
+      const agent = agentOf(seen);
+      const tick = seen.tick ?? frame.tick;
+      if (tick !== frame.tick) checkTick(tick);
+      let slot = 0;
+      while (slot < trails.length && trails[slot].agent !== agent) slot++;
+      const before = trails.at(slot);
+      if (before && tick <= before.tick) continue;
+      if (slot === this.size) witness.replaced((slot = this.#vacancy(trails, frame)));
+      const state = this.discrete ? this.#number(this.#stateOf(seen, before?.last), next) : -1;
+      const gap = before ? tick - before.tick : 0;
+      witness.saw(slot, seen, state, gap, before);
+      let moves = before && gap <= MAX_GAP ? before.moves : [];
+      if (before && isMove(before.state, state, gap)) {
+        const longer = moves.slice(moves.length < this.window ? 0 : 1);
+        longer.push(moveOf(before.state, state, gap));
+        moves = longer;
+      }
+      trails[slot] = this.#keepsLast
+        ? { agent, tick, state, moves, last: seen }
+        : { agent, tick, state, moves };
+    }
+    return next;
+  }
+
+  #vacancy(trails: readonly Trail<S>[], { tick, sightings }: Frame<S>): number {
+    const present = new Set(sightings.map(agentOf));
+    const absent = trails.filter((trail) => trail.tick < tick && !present.has(trail.agent));
+    if (absent.length === 0)
+      fail(
+        `More than ${this.size} agents were seen at tick ${tick}, but no strategy has more than ` +
+          `${this.size} roles. Infer each team by itself, or add roles.`,
+      );
+    return trails.indexOf(absent.reduce((a, b) => (b.tick < a.tick ? b : a)));
+  }
+
+  #number(state: string | number | undefined, known: { newStates: readonly string[] }): number {
+    if (state === undefined) return -1;
+    const { index, states } = this.chains;
+    const name = String(state);
+    const number = index.get(name);
+    if (number !== undefined) return number;
+    if (!this.#open) fail(`The library has no state ${show(name)}. ${suggest(name, states)}`);
+    if (!known.newStates.includes(name)) {
+      if (states.length + known.newStates.length === MAX_STATES)
+        fail(`Over ${MAX_STATES} states were seen, the last ${show(name)}. Map to coarser ones.`);
+      known.newStates = [...known.newStates, name];
+    }
+    return states.length + known.newStates.indexOf(name);
+  }
+}
+
+export const isMove = (from: number, to: number, gap: number): boolean =>
+  from >= 0 && to >= 0 && gap <= MAX_GAP;
