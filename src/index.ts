@@ -1,2 +1,3 @@
+export * from './agents/fsa/index.js';
 export * from './streams/index.js';
 export * from './world/index.js';

@@ -11,6 +11,7 @@ const COMMANDS = {
   view: 'watch, question and play a model in a browser',
   sweep: 'run every combination of some parameters',
   worker: "take a sweep's runs from a queue",
+  env: 'let another program control agents, over standard streams',
   infer: 'infer the strategy of a recorded team',
   ioda: 'check IODA matrix and interactions files',
 };

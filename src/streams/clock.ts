@@ -51,6 +51,12 @@ export class Timers {
     return this.#buckets?.has(tick) ?? false;
   }
 
+  /** Fires what fell due before `tick`, while the chain was sitting out. */
+  catchUp(tick: number, goOn: () => boolean): void {
+    const overdue = [...(this.#buckets?.keys() ?? [])].filter((due) => due < tick);
+    for (const due of overdue.sort((a, b) => a - b)) this.fire(due, goOn);
+  }
+
   /** Fires what is due, in the order set, for as long as `goOn` holds. */
   fire(tick: number, goOn: () => boolean): void {
     const bucket = this.#buckets?.get(tick);

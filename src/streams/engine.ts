@@ -11,7 +11,7 @@ import { context } from './context.js';
 import type { Trace } from './inspection.js';
 import type { Definition } from './model.js';
 import type { Message } from './share.js';
-import { compile } from './stage.js';
+import { compile } from './runner.js';
 import type { Strand } from './strand.js';
 
 /** What ended a run: something thrown during a tick, and where. */
@@ -45,8 +45,6 @@ export class Engine {
   readonly heard = new Map<unknown, readonly Message<unknown>[]>();
   /** The inspected agents, each with its trace of the last tick. */
   readonly traces = new Map<number, Trace | undefined>();
-  /** Agents with this id or a higher one were born in this tick. */
-  firstNewborn = 0;
   failure: SimulationError | undefined = undefined;
   onLateFailure: (error: SimulationError) => void = () => undefined;
   #stages: (() => void)[] = [];
@@ -81,9 +79,10 @@ export class Engine {
     const { store } = this;
     return this.#work(() => {
       store.tick = last.tick + 1;
+      store.firstNewborn = Infinity;
       if (edits.length > 0) this.#edit(last, edits);
       this.#fireTimers();
-      this.firstNewborn = store.nextId;
+      store.firstNewborn = store.nextId;
       for (const stage of this.#stages) {
         stage();
         context.trace = undefined;

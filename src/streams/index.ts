@@ -14,4 +14,4 @@ export { run, type Run, type RunOptions } from './run.js';
 export { count, mean, near, nearest, sum } from './sensors.js';
 export type { Message, ShareOptions } from './share.js';
 export { simulate } from './simulate.js';
-export { sequential, simultaneous, type Stage } from './stage.js';
+export { sequential, simultaneous, Turns, type Stage } from './stage.js';

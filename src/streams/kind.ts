@@ -2,6 +2,7 @@ import type { OperatorFunction } from 'rxjs';
 import { fail } from '../world/errors.js';
 import { specOf, type Values } from '../world/fields.js';
 import { checkName, Kind } from '../world/kind.js';
+import type { World } from '../world/world.js';
 import { operators, type Operators } from './operators.js';
 import { probe, type Step } from './plan.js';
 
@@ -42,6 +43,8 @@ export class Behaviour<F = unknown, Out = unknown> {
   constructor(
     readonly kind: Kind<F>,
     readonly chain: OperatorFunction<number, Out>,
+    /** @internal */
+    readonly enabled?: (world: World) => boolean,
   ) {
     if (typeof chain !== 'function')
       fail(`The function given to ${kind.name}.does() must return an operator, such as act(…).`);
@@ -52,5 +55,11 @@ export class Behaviour<F = unknown, Out = unknown> {
       fail(
         `A chain of "${kind.name}" shares twice on "${twice}". Give one share() another channel.`,
       );
+  }
+
+  /** The same behaviour, but it sits out each tick in which `test` fails as its stage begins. */
+  while(test: (world: World) => boolean): Behaviour<F, Out> {
+    const { kind, chain, enabled = () => true } = this;
+    return new Behaviour(kind, chain, (world) => enabled(world) && test(world));
   }
 }

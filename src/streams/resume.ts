@@ -14,8 +14,8 @@ export interface Checkpoint {
   readonly commands: readonly Command[];
   /** Whether RxJS operators hold state that the snapshot lacks, so that resuming must replay. */
   readonly replay: boolean;
-  /** Whether the seed and the commands alone lead to the snapshot. */
-  readonly replayable: boolean;
+  /** Where a replay starts, if not from the model's set-up: the first snapshot of a fork. */
+  readonly origin?: SnapshotData;
 }
 
 /** Where `running` stands. After a failure, that is its last good snapshot. */
@@ -24,13 +24,12 @@ export function checkpoint<P, M extends string, C extends Commands>(
 ): Checkpoint {
   const { model, params, snapshot, engine, inbox } = running;
   const replay = engine.store.hiddenState;
-  const replayable = running.replayable && inbox.logged;
-  if (replay && !replayable)
+  if (replay && !inbox.logged)
     fail(
-      'This run holds state in RxJS operators, which only a replay restores, and a hosted run or ' +
-        'a rollout cannot be replayed. Keep that state with fold() or memory(), or start a ' +
-        'rollout with run(model, { from: snapshot }).',
+      'This run holds state in RxJS operators, which only a replay restores, and a hosted run ' +
+        'cannot be replayed. Keep that state with fold() or memory().',
     );
+  const origin = inbox.logged ? running.origin : snapshot;
   return {
     model: model.name,
     params,
@@ -38,7 +37,7 @@ export function checkpoint<P, M extends string, C extends Commands>(
     hash: snapshot.hash,
     commands: inbox.logged ? [...inbox.log, ...inbox.waiting] : [],
     replay,
-    replayable,
+    ...(origin && { origin: origin.toData() }),
   };
 }
 
@@ -54,12 +53,12 @@ export function resume<P, M extends string, C extends Commands>(
     );
   const { seed, tick } = saved.snapshot;
   const params = model.resolve(saved.params as Partial<P>);
-  const from = saved.replay
-    ? undefined
-    : Snapshot.fromData(model.build(params).space, saved.snapshot);
+  const { space } = model.build(params);
+  const origin = saved.origin && Snapshot.fromData(space, saved.origin);
+  const from = saved.replay ? origin : Snapshot.fromData(space, saved.snapshot);
   const limit = ticks === undefined ? ticks : Math.max(ticks, tick);
   const running = run(model, { seed, params, from, commands: saved.commands, ticks: limit });
-  running.replayable = saved.replayable;
+  running.origin = origin;
   if (running.step(tick - running.snapshot.tick).hash !== saved.hash)
     fail(
       `Model "${model.name}" does not reach the checkpoint's state at tick ${tick}. The model has ` +

@@ -54,8 +54,8 @@ export class Run<
   readonly inbox: Inbox;
   /** @internal */
   readonly pacer: Pacer;
-  /** @internal Whether the seed and the commands tell the whole story. */
-  replayable: boolean;
+  /** @internal The first snapshot, if the model's own set-up did not make it. A replay starts there. */
+  origin: Snapshot | undefined;
   readonly #snapshots = new Subject<Snapshot>();
   readonly #refusals = new Subject<Refusal>();
   readonly #inspectors = new Map<number, number>();
@@ -76,7 +76,6 @@ export class Run<
     this.seed = String(options.seed ?? from?.seed ?? freshSeed());
     this.params = model.resolve(options.params);
     this.definition = model.build(this.params);
-    this.replayable = !from && !edit;
     this.inbox = new Inbox(
       this.definition.commands ?? {},
       commands.filter(({ tick }) => tick <= start),
@@ -86,6 +85,7 @@ export class Run<
     this.engine = new Engine(this.definition, this.seed);
     this.engine.onLateFailure = (error) => this.#end(error);
     this.#snapshot = this.engine.start(from, edit);
+    this.origin = (from ?? edit) && this.#snapshot;
     if (this.#hasEnded()) this.#end();
   }
 

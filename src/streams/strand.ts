@@ -21,6 +21,7 @@ export class Strand {
   readonly #subscription = new Subscription();
   /** The plans that start from the agent's ticks. */
   #roots: Link[] = [];
+  #lastTurn = 0;
   #chain: OperatorFunction<number, unknown> | undefined;
 
   constructor(
@@ -41,6 +42,8 @@ export class Strand {
   takeTurn(tick: number): void {
     this.enter();
     if (this.#chain) this.#subscribe(this.#chain);
+    else if (tick > this.#lastTurn + 1) this.#timers.catchUp(tick, this.active);
+    this.#lastTurn = tick;
     this.#timers.fire(tick, this.active);
     const roots = this.#roots;
     for (let i = 0; i < roots.length; i++) roots[i].run(roots[i].steps, 0, tick);

@@ -57,7 +57,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   put(row: number, value: unknown): void {
-    if (this.width > 1) this.putVector(row, value as Vector);
+    if (this.spec.type === 'numbers') this.putNumbers(row, value as number[]);
+    else if (this.width > 1) this.putVector(row, value as Vector);
     else if (this.spec.choices) this.putChoice(row, value);
     else this.putNumber(row, value);
   }
@@ -78,6 +79,15 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   putVector(row: number, vector: Vector): void {
     if (!isVector(vector)) this.refuseVector(vector);
     this.putAxes(row, vector.x, vector.y, vector.z ?? 0);
+  }
+
+  putNumbers(row: number, values: ArrayLike<number>): void {
+    const { data, width } = this;
+    for (let i = 0; i < width; i++) {
+      const value = (data[row * width + i] = values[i]);
+      if (value !== value) fail(`Number ${i} of memory "${this.name}" cannot be NaN.`);
+    }
+    this.sealed = undefined;
   }
 
   putAxes(row: number, x: number, y: number, z: number): void {
@@ -165,13 +175,17 @@ export type Column = NumberColumn | DataColumn;
 export const createColumn = (name: string, spec: FieldSpec): Column =>
   spec.type === 'data' ? new DataColumn(name, spec) : new NumberColumn(name, spec);
 
-export const widthOf = ({ type }: FieldSpec): number =>
-  type === 'vec2' ? 2 : type === 'vec3' ? 3 : 1;
+export function widthOf({ type, default: initial }: FieldSpec): number {
+  if (type === 'numbers') return (initial as number[]).length;
+  return type === 'vec2' ? 2 : type === 'vec3' ? 3 : 1;
+}
 
 /** The plain, frozen value that `cells` hold for `row`. */
 export function decode(spec: FieldSpec, cells: Cells, row: number): unknown {
   if (spec.choices) return spec.choices[cells[row] as number];
   if (spec.type === 'vec2') return Object.freeze({ x: cells[2 * row], y: cells[2 * row + 1] });
+  if (spec.type === 'numbers')
+    return Object.freeze([...cells.slice(row * widthOf(spec), (row + 1) * widthOf(spec))]);
   if (spec.type !== 'vec3') return cells[row];
   return Object.freeze({ x: cells[3 * row], y: cells[3 * row + 1], z: cells[3 * row + 2] });
 }

@@ -17,7 +17,7 @@ export function suggest(name: string, known: Iterable<string>): string {
   const typed = name.slice(0, 100);
   const best = names.find((n) => n.toLowerCase() === typed.toLowerCase());
   const likely = best ?? closest(typed, names);
-  if (best ?? distance(typed, likely) <= Math.max(1, typed.length / 3))
+  if (best ?? distance(typed, likely) <= Math.max(typed.length > 3 ? 2 : 1, typed.length / 3))
     return `Did you mean "${likely}"?`;
   return `Choose from: ${names.slice(0, 30).join(', ')}${names.length > 30 ? ', …' : '.'}`;
 }

@@ -5,7 +5,7 @@ import type { Vec2, Vec3 } from './vec.js';
 
 /** A field's declaration as plain data. */
 export interface FieldSpec {
-  readonly type: 'number' | 'boolean' | 'choice' | 'vec2' | 'vec3' | 'data';
+  readonly type: 'number' | 'boolean' | 'choice' | 'vec2' | 'vec3' | 'numbers' | 'data';
   readonly default: unknown;
   readonly choices?: readonly (string | number | boolean)[];
   readonly min?: number;

@@ -1,10 +1,11 @@
-import { createColumn, decode, type Cells, type Column } from './column.js';
+import { createColumn, decode, type Cells, type Column, type NumberColumn } from './column.js';
 import { fail } from './errors.js';
 import { specOf, type Field, type FieldSpec } from './fields.js';
+import { immutable } from './plain.js';
 import type { MemoryData } from './population.js';
 import type { Table } from './table.js';
-import { turn, writableRowOf } from './turn.js';
-import { tableAt, type View } from './view.js';
+import { writableRowOf } from './turn.js';
+import type { View } from './view.js';
 
 /**
  * Something that each agent remembers, without a field in its kind. It lives in the snapshot, so
@@ -18,12 +19,24 @@ export function memory<T>(name: string, initial: T | Field<T>): Memory<T> {
   return new Memory(name, specOf(initial, `Memory "${name}"`));
 }
 
+/**
+ * A memory of several numbers, which are read and written together through a buffer of the
+ * caller's. It is for inner loops; `memory` is simpler.
+ */
+export function numbers(name: string, initial: readonly number[]): Numbers {
+  return new Numbers(name, immutable({ type: 'numbers', default: initial } as const));
+}
+
 interface Owner {
   readonly id: number;
   readonly alive: boolean;
 }
 
 export class Memory<T> {
+  /** The last table that it was used in, by serial number, and its column's place there. */
+  #table = -1;
+  #index = 0;
+
   constructor(
     readonly name: string,
     readonly spec: FieldSpec,
@@ -32,27 +45,54 @@ export class Memory<T> {
   /** The frozen value that `agent` remembers. */
   get(agent: Owner): T {
     const { $kind: kind, $slot: slot } = agent as View;
-    const column = tableAt(kind, slot).memories.columnOf(this);
-    const row = slot === turn.self ? turn.rows[slot] : writableRowOf(slot);
-    return decode(this.spec, column.data, row) as T;
+    const row = writableRowOf(slot);
+    return decode(this.spec, this.columnIn(kind.table as Table).data, row) as T;
   }
 
   set(agent: Owner, value: T): void {
     const { $kind: kind, $slot: slot } = agent as View;
-    tableAt(kind, slot).memories.columnOf(this).put(writableRowOf(slot), value);
+    const row = writableRowOf(slot);
+    this.columnIn(kind.table as Table).put(row, value);
+  }
+
+  protected columnIn({ memories }: Table): Column {
+    if (this.#table !== memories.serial) {
+      this.#index = memories.indexOf(this);
+      this.#table = memories.serial;
+    }
+    return memories.columns[this.#index];
   }
 }
 
+export class Numbers extends Memory<readonly number[]> {
+  /** Copies the agent's numbers to the start of `into`. */
+  load(agent: Owner, into: Float64Array): void {
+    const { $kind: kind, $slot: slot } = agent as View;
+    const row = writableRowOf(slot);
+    const { data, width } = this.columnIn(kind.table as Table) as NumberColumn;
+    for (let i = 0; i < width; i++) into[i] = data[row * width + i];
+  }
+
+  /** Copies the agent's numbers from the start of `from`. */
+  save(agent: Owner, from: Float64Array): void {
+    const { $kind: kind, $slot: slot } = agent as View;
+    const row = writableRowOf(slot);
+    (this.columnIn(kind.table as Table) as NumberColumn).putNumbers(row, from);
+  }
+}
+
+let tablesMade = 0;
 const MAX_MEMORIES = 1000;
 
 /** The memory columns of one table. Each is made when it is first used. */
 export class Memories {
   readonly columns: Column[] = [];
-  readonly #owners = new Map<object, Column>();
+  readonly serial = tablesMade++;
+  readonly #owners = new Map<object, number>();
 
   constructor(private readonly table: Table) {}
 
-  columnOf(memory: Memory<unknown>): Column {
+  indexOf(memory: Memory<unknown>): number {
     return this.#owners.get(memory) ?? this.#adopt(memory);
   }
 
@@ -74,20 +114,20 @@ export class Memories {
     for (const { name, spec, cells } of memories) this.#add(name, spec).load(cells as never);
   }
 
-  #adopt(memory: Memory<unknown>): Column {
+  #adopt(memory: Memory<unknown>): number {
     if (this.#owners.size === MAX_MEMORIES)
       fail(
         `Kind "${this.table.kind.name}" uses over ${MAX_MEMORIES} memories, the last named ` +
           `"${memory.name}". Make it, or the operator that holds it, once, outside the callback.`,
       );
-    const taken = new Set([...this.#owners.values()].map(({ name }) => name));
+    const taken = new Set([...this.#owners.values()].map((index) => this.columns[index].name));
     let { name } = memory;
     for (let n = 2; taken.has(name); n++) name = `${memory.name}#${n}`;
     // Namesakes are told apart by the order of first use, which only a replay repeats.
     if (name !== memory.name) this.table.store.hiddenState = true;
-    const column = this.named(name, memory.spec) as Column;
-    this.#owners.set(memory, column);
-    return column;
+    const index = this.columns.indexOf(this.named(name, memory.spec) as Column);
+    this.#owners.set(memory, index);
+    return index;
   }
 
   #add(name: string, spec: FieldSpec): Column {

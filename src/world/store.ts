@@ -30,6 +30,8 @@ export class Store {
   tables: Table[] = [];
   tick = 0;
   nextId = 0;
+  /** Agents with this id or a higher one were born during this tick's stages. */
+  firstNewborn = Infinity;
   events: WorldEvent[] = [];
   occupancy: Occupancy | undefined = undefined;
   /** Whether the run holds state that its snapshots lack. */

@@ -95,6 +95,11 @@ export class World {
     return store.tables.find((table) => table.rowOf(kind) >= 0)?.find(kind);
   }
 
+  /** Whether an agent was born during this tick, and so has no turn until the next. */
+  isNewborn({ id }: { readonly id: number }): boolean {
+    return id >= this.#store.firstNewborn;
+  }
+
   count(kind: Kind<unknown>): number {
     return this.#live().table(kind).living;
   }

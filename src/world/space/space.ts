@@ -20,6 +20,8 @@ export interface Terrain {
   raycast(from: Vector, to: Vector): RayHit | undefined;
   /** Waypoints that end at `to`, or `undefined` if there is no way. */
   route(from: Vector, to: Vector): readonly Vector[] | undefined;
+  /** Called by each space that is given this terrain, which then uses the result instead. */
+  placedIn?(space: Space): Terrain;
 }
 
 /** Finds one population's agents near a place. It follows their moves within a stage. */
@@ -48,11 +50,12 @@ export abstract class Space {
   readonly width: number;
   readonly height: number;
   readonly depth: number;
+  readonly terrain: Terrain | undefined;
 
   protected constructor(
     size: readonly number[],
     readonly wrap: boolean,
-    readonly terrain: Terrain | undefined,
+    terrain: Terrain | undefined,
     /** Whether places are cells or nodes. */
     readonly discrete: boolean,
     /** Whether a place holds at most one agent. */
@@ -63,6 +66,7 @@ export abstract class Space {
     this.width = size[0];
     this.height = size[1] ?? 1;
     this.depth = size[2] ?? 0;
+    this.terrain = terrain?.placedIn?.(this) ?? terrain;
   }
 
   /** The shortest vector from one point to another. */

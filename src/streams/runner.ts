@@ -1,0 +1,137 @@
+/** Running a model's stages in one engine. */
+import { searchIds } from '../world/column.js';
+import { whole } from '../world/errors.js';
+import { refusePromise } from '../world/plain.js';
+import type { Table } from '../world/table.js';
+import { Barrier } from './barrier.js';
+import { context } from './context.js';
+import type { Engine } from './engine.js';
+import type { Behaviour } from './kind.js';
+import { flow } from './plan.js';
+import { Activation, simultaneous, Turns, type Stage } from './stage.js';
+import { Strand } from './strand.js';
+
+/** The functions that run `stage`. */
+export function compile(stage: Stage, engine: Engine): (() => void)[] {
+  if (Array.isArray(stage)) return (stage as Stage[]).flatMap((part) => compile(part, engine));
+  const { store } = engine;
+  if (typeof stage !== 'function')
+    return [
+      activate(stage instanceof Activation ? stage : simultaneous(stage as Behaviour), engine),
+    ];
+  return [
+    () => {
+      store.begin(true);
+      refusePromise(stage(store.world));
+      store.end();
+    },
+  ];
+}
+
+function activate({ sequential, parts }: Activation, engine: Engine): () => void {
+  const { store } = engine;
+  const steps = parts.flatMap((part) => (part instanceof Turns ? [] : part.steps));
+  const barrier = sequential
+    ? undefined
+    : new Barrier(
+        engine,
+        steps.flatMap(({ channel }) => channel ?? []),
+      );
+  const groups = parts.map((part) =>
+    part instanceof Turns ? new Extras(engine, part) : new Agents(engine, part, barrier),
+  );
+  const order = `order:${parts.map((part) => (part instanceof Turns ? part : part.kind).name).join()}`;
+  return () => {
+    store.begin(sequential);
+    let total = 0;
+    for (const group of groups) total += group.begin();
+    if (barrier) {
+      barrier.open();
+      for (const group of groups) inOrder(group);
+      barrier.release();
+    } else if (total > 0) inTurn(groups, store.stream(order).permutation(total));
+    store.end();
+  };
+}
+
+interface Group {
+  readonly size: number;
+  /** Finds how many turns there are in this tick. */
+  begin(): number;
+  take(turn: number): void;
+}
+
+function inOrder(group: Group): void {
+  for (let turn = 0; turn < group.size; turn++) group.take(turn);
+}
+
+function inTurn(groups: readonly Group[], order: Int32Array): void {
+  for (let i = 0; i < order.length; i++) {
+    let turn = order[i];
+    let g = 0;
+    while (turn >= groups[g].size) turn -= groups[g++].size;
+    groups[g].take(turn);
+  }
+}
+
+/** One behaviour's agents: those that were there when the tick began. */
+class Agents implements Group {
+  size = 0;
+  #table: Table;
+  readonly #strands = new Map<number, Strand>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly behaviour: Behaviour,
+    private readonly barrier: Barrier | undefined,
+  ) {
+    this.#table = engine.store.table(behaviour.kind);
+    if (!behaviour.fused) engine.track(this.#strands);
+  }
+
+  begin(): number {
+    const { store } = this.engine;
+    const { kind, enabled } = this.behaviour;
+    const { ids, count } = (this.#table = store.table(kind));
+    const resting = enabled !== undefined && !enabled(store.world);
+    return (this.size = resting ? 0 : searchIds(ids.data, count, store.firstNewborn));
+  }
+
+  take(row: number): void {
+    const table = this.#table;
+    if (table.dead[row] !== 0) return;
+    const { engine, behaviour } = this;
+    const self = engine.open(table, row);
+    if (behaviour.fused) flow(behaviour.steps, 0, self, engine.store.tick, this.barrier, undefined);
+    else this.#strand(table.ids.data[row]).takeTurn(engine.store.tick);
+  }
+
+  #strand(id: number): Strand {
+    let strand = this.#strands.get(id);
+    if (!strand)
+      this.#strands.set(id, (strand = new Strand(this.engine, this.behaviour.chain, this.barrier)));
+    return strand;
+  }
+}
+
+class Extras implements Group {
+  size = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly turns: Turns,
+  ) {}
+
+  begin(): number {
+    const count = this.turns.count(this.engine.store.world);
+    return (this.size = whole(count, `The number of turns of "${this.turns.name}"`));
+  }
+
+  take(index: number): void {
+    const { store } = this.engine;
+    context.trace = undefined;
+    store.openWorld();
+    refusePromise(this.turns.take(store.world, index));
+    if (store.drafts.any) store.drafts.finish();
+  }
+}
