@@ -1,0 +1,19 @@
+import { model, run } from 'pincer';
+
+/** Calls `work` with a live world in the given space, and returns what it returns. */
+export function inWorld(space, work) {
+  let result;
+  run(model('probe', { space, setup: (world) => void (result = work(world)), stages: [] }), {
+    seed: 1,
+  });
+  return result;
+}
+
+/** A run of a model that is written in place. */
+export const start = (definition, options = {}) =>
+  run(model('test', definition), { seed: 1, ...options });
+
+/** The hash after each of `ticks` steps. */
+export const hashes = (running, ticks) => Array.from({ length: ticks }, () => running.step().hash);
+
+export const ids = (agents) => agents.map(({ id }) => id).sort((a, b) => a - b);

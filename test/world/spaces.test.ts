@@ -1,0 +1,131 @@
+import { continuous, graph, grid, kind, layer, sequential, vec2 } from 'pincer';
+import { expect, test } from 'vitest';
+import { inWorld, start } from '../helpers.js';
+
+const pawn = kind('pawn', { position: vec2() });
+
+test('a bounded space holds agents at its edge', () => {
+  const leave = (world) => {
+    const self = world.find(pawn, world.spawn(pawn));
+    self.moveBy({ x: 99, y: -99 });
+    return self.toJSON().position;
+  };
+  expect(inWorld(continuous({ size: [10, 10] }), leave)).toEqual({ x: 10, y: 0 });
+  expect(inWorld(grid({ size: [10, 10] }), leave)).toEqual({ x: 9, y: 0 });
+});
+
+test.each([50, 97])('a random empty cell is uniform with %d of 100 taken', (taken) => {
+  inWorld(grid({ size: [10, 10], exclusive: true }), (world) => {
+    world.populate(pawn, taken);
+    world.all(pawn)[0].moveTo(world.randomEmptyPlace());
+    const draws = new Map();
+    for (let i = 0; i < 400 * (100 - taken); i++) {
+      const { x, y } = world.randomEmptyPlace();
+      expect(world.isEmpty({ x, y })).toBe(true);
+      draws.set(`${x},${y}`, (draws.get(`${x},${y}`) ?? 0) + 1);
+    }
+    expect(draws.size).toBe(100 - taken);
+    for (const count of draws.values()) expect(Math.abs(count - 400)).toBeLessThan(80);
+  });
+});
+
+test('an exclusive cell never holds two', () => {
+  const space = grid({ size: [3, 1], exclusive: true });
+  const setup = (world) => world.populate(pawn, 2, (i) => ({ position: { x: 2 * i, y: 0 } }));
+  const rush = pawn.does(({ act }) => act((self) => self.moveTo({ x: 1, y: 0 })));
+  const winners = Array.from({ length: 200 }, (_, seed) => {
+    const xs = start({ space, setup, stages: [rush] }, { seed })
+      .step()
+      .all(pawn)
+      .map(({ position }) => position.x);
+    expect(['1,2', '0,1']).toContain(xs.join());
+    return xs.indexOf(1);
+  });
+  expect(Math.abs(winners.filter(Boolean).length - 100)).toBeLessThan(25);
+  expect(() => start({ space, setup, stages: [sequential(rush)] }).step()).toThrow(
+    /Cell \(1, 0\) is taken/,
+  );
+  expect(() => inWorld(space, (world) => world.populate(pawn, 4))).toThrow(/Every cell is taken/);
+});
+
+test('a graph routes by cost, and counts distance in links', () => {
+  const edges = [
+    [0, 1],
+    [1, 2],
+    [2, 3],
+    [0, 3, 10],
+  ];
+  const roads = graph({ nodes: 5, edges });
+  expect(roads.route(0, 3)).toEqual([1, 2, 3]);
+  expect(roads.route(3, 0)).toEqual([2, 1, 0]);
+  expect(roads.distance(0, 3)).toBe(1);
+  expect([roads.route(0, 4), roads.distance(0, 4)]).toEqual([undefined, Infinity]);
+  const oneWay = graph({ nodes: 5, edges, directed: true });
+  expect([oneWay.route(0, 2), oneWay.route(2, 0)]).toEqual([[1, 2], undefined]);
+  expect(inWorld(roads, (world) => world.at(0).placesNear())).toEqual([1, 3]);
+});
+
+const heat = layer('heat');
+const spreadOnce = (space, from) =>
+  start({ space, setup: () => heat.set(from, 16), stages: [() => heat.diffuse(0.5)] })
+    .step()
+    .get(heat);
+
+test('diffusion shares a cell out, and keeps the total', () => {
+  expect(spreadOnce(grid({ size: [3, 3] }), { x: 1, y: 1 }).values).toEqual([
+    1, 1, 1, 1, 8, 1, 1, 1, 1,
+  ]);
+  expect(spreadOnce(grid({ size: [3, 3] }), { x: 0, y: 0 }).values).toEqual([
+    13, 1, 0, 1, 1, 0, 0, 0, 0,
+  ]);
+  expect(spreadOnce(grid({ size: [4, 3], wrap: true }), { x: 0, y: 0 }).values).toEqual([
+    8, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1,
+  ]);
+  expect(
+    spreadOnce(
+      graph({
+        nodes: 4,
+        edges: [
+          [0, 1],
+          [0, 2],
+        ],
+      }),
+      0,
+    ).values,
+  ).toEqual([8, 4, 4, 0]);
+  expect(spreadOnce(continuous({ size: [2.5, 1] }), { x: 2.5, y: 1 }).sum()).toBe(16);
+});
+
+test("a simultaneous stage reads a layer as it was, and every agent's addition counts", () => {
+  const seen = [];
+  const warm = pawn.does(({ act }) =>
+    act((self) => (seen.push(heat.get(self)), heat.add(self, 4))),
+  );
+  const running = start({
+    space: grid({ size: [1, 1] }),
+    setup: (world) => world.populate(pawn, 2),
+    stages: [warm, () => heat.decay(0.25)],
+  });
+  const first = running.step();
+  running.step();
+  expect(seen).toEqual([0, 0, 6, 6]);
+  expect(first.get(heat).at({ x: 0, y: 0 })).toBe(6);
+});
+
+test.each([
+  [() => grid({ size: [10] }), /size of 2 numbers/],
+  [() => grid({ size: [1e5, 1e5] }), /at most/],
+  [() => grid({ size: [3, 3], torus: true }), /no "torus"/],
+  [() => continuous({ size: [10, 0] }), /above 0/],
+  [() => continuous({ wrap: true }), /needs a size/],
+  [() => graph({ nodes: 2, edges: [[0, 2]] }), /edge 0/],
+  [
+    () =>
+      inWorld(grid({ size: [3, 3] }), (world) => world.spawn(pawn, { position: { x: 0.5, y: 0 } })),
+    /whole-number/,
+  ],
+  [() => inWorld(continuous({ size: [3, 3, 3] }), (world) => world.spawn(pawn)), /vec3\(\)/],
+  [() => inWorld(continuous(), () => heat.fill(1)), /Give the space a size/],
+])('a bad space is refused with its remedy (%#)', (make, message) => {
+  expect(make).toThrow(message);
+});
