@@ -28,7 +28,9 @@ export class Chains {
       fail(`The library has ${this.states.length} states; the limit is ${MAX_STATES}. Merge some.`);
     this.index = new Map(this.states.map((name, i) => [name, i]));
     this.#rows = tables.map((table = {}) =>
-      this.states.map((from) => (Object.hasOwn(table, from) ? this.#row(table[from]) : undefined)),
+      this.states.map((from) =>
+        Object.hasOwn(table, from) ? this.#compile(table[from]) : undefined,
+      ),
     );
   }
 
@@ -37,7 +39,13 @@ export class Chains {
     return this.#cache[from]?.[gap] ?? this.#compute(from, gap);
   }
 
-  #row(row: MoveTable[string]): Row {
+  /** One row of one policy's table. */
+  row(policy: number, from: number): Map<number, number> {
+    const row = this.#rows[policy][from];
+    return new Map(row?.to.map((to, k) => [to, row.chance[k]]));
+  }
+
+  #compile(row: MoveTable[string]): Row {
     const total = Object.values(row).reduce((sum, chance) => sum + chance);
     return {
       to: Object.keys(row).map((name) => this.index.get(name) as number),

@@ -1,11 +1,11 @@
-import { filter, map, pipe, type OperatorFunction } from 'rxjs';
+import { defer, filter, map, pipe, type OperatorFunction } from 'rxjs';
 import { fold } from '../../streams/fold.js';
 import { Plan, step, stepOperator } from '../../streams/plan.js';
 import { checkKeys, inRange } from '../../world/errors.js';
 import type { Belief, Matcher, MatcherState } from './belief.js';
 import { bayesFilter } from './filter.js';
 import type { Library } from './library.js';
-import type { Seen, Sighting } from './sighting.js';
+import { teamKey, whose, type Seen, type Sighting, type Whose } from './sighting.js';
 
 export interface InferOptions<State> {
   /** A state to go on from, such as one that `loadBeliefs` read. */
@@ -33,6 +33,29 @@ export function inferStrategy<S extends Sighting, State extends MatcherState<S> 
   return pipe(fold(name, from, matcher.step), (states) =>
     states instanceof Plan ? read(states) : states.pipe(map(matcher.belief)),
   );
+}
+
+/**
+ * Like `inferStrategy`, for a stream in which several teams or matches are mixed. It keeps a state
+ * for each `match` and `team` that it meets, and says whose each belief is.
+ *
+ * @example from(framesOf(rows)).pipe(inferTeams(playbook))
+ */
+export function inferTeams<S extends Sighting, State extends MatcherState<S> = MatcherState<S>>(
+  by: Library<S> | Matcher<S, State>,
+): OperatorFunction<Seen<S> & Whose, Belief & Whose> {
+  const matcher = matcherOf(by);
+  return (source) =>
+    defer(() => {
+      const states = new Map<unknown, MatcherState<S>>();
+      return source.pipe(
+        map((seen) => {
+          const state = matcher.step(states.get(teamKey(seen)) ?? matcher.initial, seen);
+          states.set(teamKey(seen), state);
+          return Object.assign(matcher.belief(state), whose(seen));
+        }),
+      );
+    });
 }
 
 export const matcherOf = <S extends Sighting>(by: Library<S> | Matcher<S>): Matcher<S> =>

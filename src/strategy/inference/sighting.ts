@@ -31,8 +31,54 @@ export function checkTick(tick: unknown): void {
 }
 
 export function agentOf({ agent }: Sighting): string {
-  if (typeof agent === 'string') return agent;
+  if (typeof agent === 'string' && agent !== '__proto__') return agent;
   return typeof agent === 'number'
     ? String(agent)
     : fail(`A sighting's agent must be a name or a number, not ${show(agent)}.`);
+}
+
+/** Says which team, in which match, something is about. */
+export interface Whose {
+  readonly match?: string | number;
+  readonly team?: string | number;
+}
+
+/** A sighting in a recording, which may hold several teams and matches. */
+export type TrackRow<S extends Sighting = Sighting> = S & Whose & { readonly tick: number };
+
+export const teamKey = ({ match = '', team = '' }: Whose): string | number =>
+  match === '' ? team : `${match}\0${team}`;
+
+/** The rows of each team in each match, in order of tick. */
+export function byTeam<Row extends TrackRow>(rows: Iterable<Row>): Row[][] {
+  return [...groupBy(rows, teamKey).values()].map((track) => {
+    for (const { tick } of track) checkTick(tick);
+    return track.sort((a, b) => a.tick - b.tick);
+  });
+}
+
+/** Gathers rows, in any order, into frames: each team's in each match, in order of tick. */
+export function framesOf<Row extends TrackRow>(rows: Iterable<Row>): (Frame<Row> & Whose)[] {
+  return byTeam(rows).flatMap((track) =>
+    Array.from(
+      groupBy(track, ({ tick }) => tick),
+      ([tick, sightings]) => ({ ...whose(sightings[0]), tick, sightings }),
+    ),
+  );
+}
+
+export const whose = ({ match, team }: Whose): Whose => ({
+  ...(match !== undefined && { match }),
+  ...(team !== undefined && { team }),
+});
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
 }

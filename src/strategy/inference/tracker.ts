@@ -65,7 +65,7 @@ export class Tracker<S extends Sighting> {
     this.#open = library.newStates ?? MAPPINGS.some((key) => key !== 'places' && library[key]);
   }
 
-  follow(known: Trails<S>, frame: Frame<S>, witness: Witness<S>): Trails<S> {
+  follow(known: Trails<S>, frame: Frame<S>, witness?: Witness<S>): Trails<S> {
     const next = { trails: [...known.trails], newStates: known.newStates };
     const { trails } = next;
     for (const seen of frame.sightings) {
@@ -76,10 +76,13 @@ export class Tracker<S extends Sighting> {
       while (slot < trails.length && trails[slot].agent !== agent) slot++;
       const before = trails.at(slot);
       if (before && tick <= before.tick) continue;
-      if (slot === this.size) witness.replaced((slot = this.#vacancy(trails, frame)));
+      if (slot === this.size) {
+        slot = this.#vacancy(trails, frame);
+        witness?.replaced(slot);
+      }
       const state = this.discrete ? this.#number(this.#stateOf(seen, before?.last), next) : -1;
       const gap = before ? tick - before.tick : 0;
-      witness.saw(slot, seen, state, gap, before);
+      witness?.saw(slot, seen, state, gap, before);
       let moves = before && gap <= MAX_GAP ? before.moves : [];
       if (before && isMove(before.state, state, gap)) {
         const longer = moves.slice(moves.length < this.window ? 0 : 1);
@@ -87,7 +90,7 @@ export class Tracker<S extends Sighting> {
         moves = longer;
       }
       trails[slot] = this.#keepsLast
-        ? { agent, tick, state, moves, last: seen }
+        ? { agent, tick, state, moves, last: copyOf(seen) }
         : { agent, tick, state, moves };
     }
     return next;
@@ -122,3 +125,10 @@ export class Tracker<S extends Sighting> {
 
 export const isMove = (from: number, to: number, gap: number): boolean =>
   from >= 0 && to >= 0 && gap <= MAX_GAP;
+
+/** A game may reuse its sighting objects and its bodies' vectors from frame to frame. */
+function copyOf<S extends Sighting>(seen: S): S {
+  if (!seen.position) return { ...seen };
+  const { x, y, z } = seen.position;
+  return { ...seen, position: z === undefined ? { x, y } : { x, y, z } };
+}

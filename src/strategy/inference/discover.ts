@@ -1,0 +1,59 @@
+import { fail } from '../../world/errors.js';
+import { indexOfMax, type Matcher, type MatcherState } from './belief.js';
+import { stepsOf, tableOf, type Edges } from './estimate.js';
+import { library as checked, lineupsOf, type Library } from './library.js';
+import type { Sighting } from './sighting.js';
+import { count, grouped, type Tally } from './tally.js';
+import { partsOf, Tracker, type Trail } from './tracker.js';
+
+/**
+ * The matcher's library, with the team that it is watching added as the strategy `name`. An agent
+ * that follows a known policy keeps it. The others get new tables, `name-1` and so on, learned from
+ * their moves since the last switch; agents that move alike share one.
+ *
+ * @example if (filter.belief(state).best === 'unknown') playbook = discover(filter, state, 'blitz');
+ */
+export function discover<S extends Sighting, State extends MatcherState<S>>(
+  { library }: Matcher<S, State>,
+  { trails, shares, newStates, since }: State,
+  name: string,
+): Library<S> {
+  if (Object.hasOwn(library.strategies, name))
+    fail(`The library already has a strategy "${name}". Choose another name.`);
+  if (trails.length === 0) fail('No agent has been seen yet, so there is nothing to discover.');
+  const policies = { ...library.policies };
+  const known = Object.keys(policies);
+  const columns = known.length + 1;
+  const likeliest = trails.map((_, i) => indexOfMax(shares.slice(i * columns, (i + 1) * columns)));
+  const { chains, discrete } = new Tracker(library, 0);
+  const strangers = trails.filter((_, i) => likeliest[i] === known.length);
+  if (strangers.length > 0 && !discrete)
+    fail(
+      `Agent ${strangers[0].agent} follows a new policy, which can be learned only as a table. ` +
+        'Map sightings to states with "stateOf", and give the policies as tables.',
+    );
+  const states = [...chains.states, ...newStates];
+  const others = known.map((_, p): Edges => states.map((_, from) => chains.row(p, from)));
+  const { groups, groupOf } = grouped(strangers.map((trail) => movesSince(trail, since)));
+  let serial = 0;
+  const added = groups.map((tally) => {
+    while (Object.hasOwn(policies, `${name}-${++serial}`));
+    policies[`${name}-${serial}`] = tableOf(stepsOf(tally, states.length), others, states);
+    return `${name}-${serial}`;
+  });
+  const roles = trails.map(
+    (trail, i) => known[likeliest[i]] ?? added[groupOf[strangers.indexOf(trail)]],
+  );
+  // Strategies seldom differ in size, so members who were never seen get the commonest policy.
+  const lineups = lineupsOf(library);
+  const uses = known.map((_, p) => lineups.flat().filter((role) => role === p).length);
+  while (lineups.every(({ length }) => length > roles.length)) roles.push(known[indexOfMax(uses)]);
+  return checked({ ...library, policies, strategies: { ...library.strategies, [name]: roles } });
+}
+
+function movesSince({ moves, tick }: Trail, since: number): Tally {
+  const tally: Tally = new Map();
+  for (let i = moves.length - 1, at = tick; i >= 0 && at >= since; at -= partsOf(moves[i--]).gap)
+    count(tally, moves[i]);
+  return tally;
+}

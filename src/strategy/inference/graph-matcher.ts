@@ -1,0 +1,98 @@
+import { checkKeys, fail, inRange, positive } from '../../world/errors.js';
+import { exp } from '../../world/math.js';
+import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './belief.js';
+import { MAX_STATES, type Chains } from './chains.js';
+import { library as checked, priorsOf, type Library } from './library.js';
+import { Segments } from './segments.js';
+import { frameOf, groupBy, type Seen, type Sighting } from './sighting.js';
+import { count, type Tally } from './tally.js';
+import { partsOf, Tracker } from './tracker.js';
+
+export interface GraphOptions {
+  /** The number of an agent's moves after which an edge has half its weight. Default 20. */
+  halfLife?: number;
+  /** How steeply belief falls with distance. Default 2. */
+  sharpness?: number;
+  /** The distance per move, beyond what chance explains, at which a policy is new. Default 0.05. */
+  slack?: number;
+}
+
+/**
+ * Approximate graph matching. Each agent's moves grow a weighted graph, in which old edges fade.
+ * Its distance from a policy's graph is the squared difference of their edges' shares, summed over
+ * nodes in proportion to their visits. Strategies are scored by matching agents to roles.
+ */
+export function graphMatcher<S extends Sighting = Sighting>(
+  library: Library<S>,
+  options: GraphOptions = {},
+): Matcher<S> {
+  checkKeys(options, ['halfLife', 'sharpness', 'slack'], 'graphMatcher()');
+  const halfLife = inRange(options.halfLife ?? 20, 'halfLife', 1, 10_000);
+  const sharpness = positive(options.sharpness ?? 2, 'sharpness');
+  const slack = inRange(options.slack ?? 0.05, 'slack', 0, 2);
+  for (const [name, policy] of Object.entries(checked(library).policies))
+    if (typeof policy === 'function')
+      fail(
+        `Policy "${name}" is a function, and so has no graph. Use the filter, or learn a table.`,
+      );
+  const fade = exp(-Math.LN2 / halfLife);
+  const tracker = new Tracker(library, Math.ceil(6 * halfLife));
+  const matching = new Segments(library, 1);
+  const { columns } = matching;
+  const closeness = new Float64Array(matching.cells);
+
+  function step(state: MatcherState<S>, seen: Seen<S>): MatcherState<S> {
+    const frame = frameOf(seen);
+    const tick = Math.max(frame.tick, state.tick ?? frame.tick);
+    const { trails, newStates } = tracker.follow(state, frame);
+    closeness.fill(1);
+    for (const [i, { moves }] of trails.entries()) {
+      const far = distances(graphOf(moves, fade), tracker.chains, columns - 1, slack);
+      const least = Math.min(...far);
+      for (let p = 0; p < columns; p++)
+        closeness[i * columns + p] = exp(sharpness * (least - far[p]));
+    }
+    const match = matching.update([], { tick, switched: 1, agents: trails.length }, closeness);
+    const { strategies } = match ?? state;
+    const held = state.tick !== null && indexOfMax(strategies) === indexOfMax(state.strategies);
+    const shares =
+      match?.shares ?? Array.from({ length: trails.length * columns }, () => 1 / columns);
+    return { tick, trails, newStates, strategies, shares, since: held ? state.since : tick };
+  }
+
+  const nothing = { trails: [], newStates: [], shares: [] };
+  const initial = { tick: null, since: 0, strategies: priorsOf(library), ...nothing };
+  return { name: 'graph', library, initial, step, belief: beliefReader(library) };
+}
+
+function graphOf(moves: readonly number[], fade: number): Tally {
+  const edges: Tally = new Map();
+  for (let i = moves.length - 1, weight = 1; i >= 0; i--, weight *= fade)
+    count(edges, moves[i], weight);
+  return edges;
+}
+
+/** The distance from each policy's graph, and last the distance at which none of them matches. */
+function distances(graph: Tally, chains: Chains, policies: number, slack: number): number[] {
+  const far = new Array<number>(policies + 1).fill(0);
+  const states = chains.states.length;
+  for (const edges of groupBy(graph, ([move]) => Math.floor(move / MAX_STATES)).values()) {
+    const { from, gap } = partsOf(edges[0][0]);
+    if (from >= states) continue;
+    // A move across a gap is compared with the policy's walks of that length.
+    const walks = chains.after(from, gap);
+    const visits = edges.reduce((sum, [, weight]) => sum + weight, 0);
+    const own = edges.reduce((sum, [, weight]) => sum + (weight * weight) / visits, 0);
+    let scatter = 0;
+    for (let p = 0; p < policies; p++) {
+      let [square, overlap] = [0, 0];
+      for (let c = p; c < walks.length; c += policies) square += walks[c] * walks[c];
+      for (const [move, weight] of edges)
+        overlap += weight * (walks[(move % MAX_STATES) * policies + p] ?? 0);
+      far[p] += own - 2 * overlap + visits * square;
+      scatter += (1 - square) / policies;
+    }
+    far[policies] += Math.min(1, visits) * scatter + slack * visits;
+  }
+  return far;
+}

@@ -1,0 +1,109 @@
+/** Libraries, beliefs and payoffs as versioned JSON text. */
+import { fail, messageOf, show } from '../../world/errors.js';
+import { digest } from '../../world/hash.js';
+import { isRecord } from '../../world/plain.js';
+import type { Matcher, MatcherState } from './belief.js';
+import { library, type Library } from './library.js';
+import type { Sighting } from './sighting.js';
+
+const VERSION = 1;
+
+/** A library as text. Its `stateOf`, being code, is only noted, and must be given to `loadLibrary`. */
+export function saveLibrary<S extends Sighting>(saved: Library<S>): string {
+  for (const [name, policy] of Object.entries(library(saved).policies))
+    if (typeof policy === 'function')
+      fail(`Policy "${name}" is a function, which JSON cannot hold. Learn a table from its runs.`);
+  return JSON.stringify({ version: VERSION, ...saved, stateOf: saved.stateOf && true }, null, 2);
+}
+
+/** Reads and checks a library. */
+export function loadLibrary<S extends Sighting = Sighting>(
+  text: string,
+  { stateOf }: Pick<Library<S>, 'stateOf'> = {},
+): Library<S> {
+  const { stateOf: needed, ...definition } = parse(text);
+  if (needed && !stateOf)
+    fail('This library maps sightings with a function. Give it to loadLibrary(text, { stateOf }).');
+  return library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
+}
+
+/** A matcher's state as text, from which it goes on exactly. */
+export function saveBeliefs<S extends Sighting, State>(
+  matcher: Matcher<S, State>,
+  state: State,
+): string {
+  if (!isRecord(state) || !('trails' in state))
+    fail("saveBeliefs() takes the state that a matcher's step() returns, not its belief.");
+  const copy: unknown = JSON.parse(JSON.stringify(state));
+  const header = { format: 'pincer-beliefs', version: VERSION, matcher: matcher.name };
+  return JSON.stringify({
+    ...header,
+    library: fingerprint(matcher.library),
+    digest: digest(copy),
+    state,
+  });
+}
+
+/** Reads a state that was saved by a like matcher, with the same policies and strategies. */
+export function loadBeliefs<S extends Sighting, State extends MatcherState<S>>(
+  matcher: Matcher<S, State>,
+  text: string,
+): State {
+  const saved = parse(text, 'pincer-beliefs');
+  if (saved.matcher !== matcher.name)
+    fail(`These beliefs are for the matcher ${show(saved.matcher)}, not "${matcher.name}".`);
+  if (saved.library !== fingerprint(matcher.library))
+    fail('These beliefs are about other policies or strategies. Load them with their own library.');
+  if (saved.digest !== digest(saved.state))
+    fail('These beliefs have changed since they were saved. Use the original, or start afresh.');
+  return saved.state as State;
+}
+
+/** For each of our strategies and each of theirs, a payoff or some statistics of it. */
+export type PayoffRecord<Cell = number> = Readonly<Record<string, Readonly<Record<string, Cell>>>>;
+
+/** A table of payoffs as text. */
+export function savePayoffs(payoffs: PayoffRecord<number | object>): string {
+  checkPayoffs(payoffs);
+  return JSON.stringify({ format: 'pincer-payoffs', version: VERSION, payoffs }, null, 2);
+}
+
+/** Reads and checks a table of payoffs. */
+export function loadPayoffs<Cell = number>(text: string): PayoffRecord<Cell> {
+  const { payoffs } = parse(text, 'pincer-payoffs');
+  checkPayoffs(payoffs);
+  return payoffs as PayoffRecord<Cell>;
+}
+
+function checkPayoffs(value: unknown, place = 'payoffs', depth = 0): void {
+  if (depth >= 2 && Number.isFinite(value)) return;
+  if (depth === 3 || !isRecord(value))
+    fail(
+      `${place} must be ${depth < 2 ? 'an object, by strategy' : 'a number'}, not ${show(value)}.`,
+    );
+  for (const [key, part] of Object.entries(value)) checkPayoffs(part, `${place}.${key}`, depth + 1);
+}
+
+const fingerprint = ({ policies, strategies, places }: Library<never>): string =>
+  digest(JSON.stringify([Object.entries(policies), strategies, places]));
+
+function parse(text: string, format?: string): Record<string, unknown> {
+  const value = parseJson(text.replace(/^\uFEFF/, ''));
+  if (!isRecord(value)) fail(`It must hold a JSON object, not ${show(value)}.`);
+  if (value.format !== format)
+    fail(`Its format is ${show(value.format ?? 'a library')}, not ${show(format ?? 'a library')}.`);
+  if ((value.version ?? VERSION) !== VERSION)
+    fail(`Its version is ${show(value.version)}, but this Pincer reads version ${VERSION}.`);
+  return value;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const message = messageOf(error).replace(/\s+/g, ' ');
+    const at = /position (\d+)/.exec(message)?.[1];
+    const line = at && ` at line ${text.slice(0, +at).split('\n').length}`;
+    return fail(`It is not valid JSON${line ?? ''}: ${message}.`);
+  }
+}
