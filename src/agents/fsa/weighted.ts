@@ -16,16 +16,26 @@ export function weighted<F, In, Out>(
   weights: Weights,
 ): Decider<F, In, Out> {
   checkWeights(weights, statesIn(inner), 'weighted()');
-  const factors = Object.assign(Object.create(null) as Weights, weights);
-  const decide = (self: Agent<F>, input: In): Out | undefined => {
-    leanings.push(factors);
-    try {
-      return inner(self, input);
-    } finally {
-      leanings.pop();
-    }
-  };
-  return nesting(decider(decide, { parts: [inner] }), inner);
+  const factors = { ...weights };
+  const decide: Decider<F, In, Out> = (self, input) => leaning(factors, inner, self, input);
+  const traits = nested.get(inner);
+  if (traits) nested.set(decide, traits);
+  return decider(decide, { parts: [inner] });
+}
+
+/** Calls `decide` with `weights` in force. */
+export function leaning<F, In, Out>(
+  weights: Weights,
+  decide: Decider<F, In, Out>,
+  self: Agent<F>,
+  input: In,
+): Out | undefined {
+  leanings.push(weights);
+  try {
+    return decide(self, input);
+  } finally {
+    leanings.pop();
+  }
 }
 
 /** The weights of the `weighted` deciders that are now being called. */
@@ -51,10 +61,4 @@ export function checkWeights(
   if (states) checkKeys(weights, states, `The machine in ${what}`);
   for (const [state, weight] of Object.entries(weights))
     inRange(weight as number, `The weight of "${state}" in ${what}`, 0, Number.MAX_VALUE);
-}
-
-function nesting<D extends object>(outer: D, inner: object): D {
-  const traits = nested.get(inner);
-  if (traits) nested.set(outer, traits);
-  return outer;
 }

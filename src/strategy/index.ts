@@ -1,0 +1,14 @@
+export type { Watch } from './coach.js';
+export { movementDiagram, type Move, type MovementDiagram, type Moves } from './diagram.js';
+export { evaluate } from './evaluation.js';
+export type { Advice, EvaluateOptions, Evaluation, Results, Score } from './evaluation.js';
+export * from './inference/index.js';
+export { oracle } from './oracle.js';
+export { follow, ordersOf, report, reward, type Orders, type Report } from './orders.js';
+export type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './payoffs.js';
+export { teamsIn, type TeamEvent, type TeamView } from './record.js';
+export { rollouts, type Knowledge, type RolloutOptions } from './rollouts.js';
+export { select } from './selection.js';
+export type { Choice, Decision, Rival, SelectOptions, Situation } from './selection.js';
+export type { Strategies, Strategy } from './strategies.js';
+export { team, Team, type TeamOptions } from './team.js';
