@@ -1,0 +1,44 @@
+import { isRecord } from '../../world/plain.js';
+
+/** A variable, such as `'?foe'`, or a parameter, such as `'$reach'`. */
+export type Reference = `?${string}` | `$${string}`;
+
+export type Relationship = 'above' | 'below' | 'atLeast' | 'atMost' | 'not';
+
+/** A test in a pattern, against a constant, a variable or a parameter. */
+export class Comparison<Operand = unknown, R extends Relationship = Relationship> {
+  constructor(
+    readonly relationship: R,
+    readonly operand: Operand,
+  ) {}
+}
+
+const ordering =
+  <R extends Relationship>(relationship: R) =>
+  <const Operand extends number | Reference>(operand: Operand): Comparison<Operand, R> =>
+    new Comparison(relationship, operand);
+
+/** @example when('self', { energy: above('$plenty') }) */
+export const above = ordering('above');
+
+/** @example unless('food', { distance: below('?distance') }) */
+export const below = ordering('below');
+
+/** @example when('ammunition', atLeast(1)) */
+export const atLeast = ordering('atLeast');
+
+/** @example when('food', { distance: atMost('$reach') }) */
+export const atMost = ordering('atMost');
+
+/** @example when('guest', { table: not('?table') }) */
+export const not = <const Operand>(operand: Operand): Comparison<Operand, 'not'> =>
+  new Comparison('not', operand);
+
+export const isReference = (term: unknown): term is Reference =>
+  typeof term === 'string' && (term[0] === '?' || term[0] === '$');
+
+/** Whether `term` is plain data throughout, with nothing to fill in or to test. */
+export const isConstant = (term: unknown): boolean =>
+  Array.isArray(term) || isRecord(term)
+    ? Object.values(term).every(isConstant)
+    : typeof term !== 'function' && !isReference(term) && !(term instanceof Comparison);

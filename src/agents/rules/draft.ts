@@ -1,0 +1,38 @@
+import { fail, show } from '../../world/errors.js';
+
+/** One call in the writing of a rule. */
+export interface Clause {
+  readonly verb: string;
+  readonly args: readonly unknown[];
+}
+
+export const CONDITIONS = ['when', 'unless', 'test', 'bind'];
+export const EFFECTS = ['assert', 'retract', 'modify'];
+export const ENDINGS = ['decide', 'delegate'];
+
+/** A rule as it was written. Each verb gives a longer copy, so rules can share a beginning. */
+export class Draft {
+  constructor(
+    readonly name: string,
+    readonly salience: number,
+    readonly clauses: readonly Clause[] = [],
+  ) {
+    if (typeof name !== 'string' || name === '')
+      fail(`A rule needs a name as its first argument, not ${show(name)}.`);
+  }
+
+  static {
+    for (const verb of [...CONDITIONS, ...EFFECTS, ...ENDINGS])
+      Object.defineProperty(this.prototype, verb, {
+        value(this: Draft, ...args: unknown[]): Draft {
+          const last = this.clauses.at(-1)?.verb ?? 'when';
+          if (ENDINGS.includes(last) || (EFFECTS.includes(last) && CONDITIONS.includes(verb)))
+            fail(
+              `Rule "${this.name}" has ${verb}() after ${last}(). ` +
+                'Write its conditions, then its changes to facts, then at most one action.',
+            );
+          return new Draft(this.name, this.salience, [...this.clauses, { verb, args }]);
+        },
+      });
+  }
+}

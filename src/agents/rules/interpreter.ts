@@ -1,0 +1,152 @@
+import { fail, show } from '../../world/errors.js';
+import type { Draft } from './draft.js';
+import { FactBase } from './fact-base.js';
+import type { FactType } from './fact-type.js';
+import type { Matcher } from './matcher.js';
+import { Production } from './production.js';
+import type { Fact, Relation } from './relation.js';
+import type { Journal } from './why.js';
+
+/** A rule base as data. */
+export interface Program {
+  readonly name: string;
+  readonly types: readonly FactType[];
+  readonly drafts: readonly Draft[];
+  readonly limit: number;
+}
+
+/** Every salience and parameter. */
+export interface Tuning {
+  readonly salience: Readonly<Record<string, number | 'off'>>;
+  readonly params: Readonly<Record<string, unknown>>;
+}
+
+/** A step that a change to one type of fact concerns. */
+interface Listener {
+  readonly matcher: Matcher;
+  readonly rank: number;
+  readonly at: number;
+  readonly negated: boolean;
+}
+
+/** Runs the cycles of one rule base, for one agent after another. */
+export class Interpreter {
+  readonly base: FactBase;
+  /** The caller loads these before a cycle, and stores them after it. */
+  readonly remembered: readonly Relation[];
+  readonly #sensed: readonly Relation[];
+  readonly #derived: readonly Relation[];
+  /** The highest salience first, and then as they were written. */
+  readonly #rules: readonly Production[];
+  readonly #listeners = new Map<Relation, Listener[]>();
+  /** No rule before this one has a match left. */
+  #rank = 0;
+  /** Whether the last cycle left the matchers or the derived facts other than as new. */
+  #used = false;
+  #cycles = 0;
+  #journal: Journal | undefined;
+
+  constructor(
+    private readonly program: Program,
+    { salience, params }: Tuning,
+  ) {
+    const { name, types, drafts } = program;
+    const base = (this.base = new FactBase(types, (fact) => this.#notice(fact)));
+    const relations = [...base.relations.values()];
+    this.#sensed = relations.filter(({ type }) => type.origin === 'sensed');
+    this.#derived = relations.filter(({ type }) => type.origin === 'derived');
+    this.remembered = relations.filter(({ type }) => type.origin === 'remembered');
+    this.#rules = drafts
+      .map((draft) => new Production(draft, base, params, name))
+      .filter((rule) => salience[rule.name] !== 'off')
+      .sort((a, b) => (salience[b.name] as number) - (salience[a.name] as number));
+
+    for (const relation of relations) this.#listeners.set(relation, []);
+    this.#rules.forEach(({ matcher }, rank) =>
+      matcher.steps.forEach(({ relation, negated }, at) => {
+        // The search that is noticed last runs first.
+        this.#listeners.get(relation)?.unshift({ matcher, rank, at, negated });
+        if (negated && base.retractable.has(relation)) matcher.guardAgainstRepeats();
+      }),
+    );
+  }
+
+  /** Fires rules until one gives an action, which it returns, or until none matches. */
+  cycle(agent: unknown, input: unknown, journal: Journal | undefined): unknown {
+    const rules = this.#rules;
+    this.#begin(agent, input);
+    this.#journal = journal;
+    let fired = 0;
+    for (this.#rank = 0; this.#rank < rules.length;) {
+      const rule = rules[this.#rank];
+      const { matcher, effects, action } = rule;
+      if (!matcher.next(this.#cycles)) {
+        this.#rank++;
+        continue;
+      }
+      const decision = action?.();
+      if (decision === undefined) {
+        this.#used = true;
+        matcher.keepPlace();
+        if (action) continue;
+      }
+      if (++fired > this.program.limit) this.#refuseLoop();
+      rule.firedAt = fired;
+      rule.firedIn = this.#cycles;
+      journal?.fire(rule);
+      for (let i = 0; i < effects.length; i++) effects[i](matcher.matched);
+      if (decision !== undefined) return decision;
+    }
+    return undefined;
+  }
+
+  #begin(agent: unknown, input: unknown): void {
+    this.#cycles++;
+    this.base.begin(agent, input);
+    if (this.#used) {
+      this.#used = false;
+      for (const { matcher } of this.#rules) matcher.reset();
+      for (const relation of this.#derived) relation.load(undefined);
+    }
+    const sensed = this.#sensed;
+    for (let i = 0; i < sensed.length; i++) {
+      const { name } = sensed[i].type;
+      const reading = (input as Record<string, unknown> | undefined)?.[name];
+      if (reading === undefined) this.#checkSensed(name, input);
+      sensed[i].load(reading);
+    }
+  }
+
+  #notice(fact: Fact): void {
+    this.#used = true;
+    this.#journal?.change(fact);
+    for (const { matcher, rank, at, negated } of this.#listeners.get(fact.relation) ?? []) {
+      if (negated === fact.alive) continue;
+      matcher.notice(fact, at, this.base.time);
+      this.#rank = Math.min(this.#rank, rank);
+    }
+  }
+
+  #checkSensed(name: string, input: unknown): void {
+    const given = Object(input) === input ? (input as object) : undefined;
+    if (given && name in given) return;
+    const remedy = given
+      ? `It has: ${Object.keys(given).join(', ') || 'nothing'}.`
+      : `It is ${show(input)}.`;
+    fail(
+      `The input of "${this.program.name}" has no "${name}". ${remedy} ` +
+        `Put sense({ ${name}: … }) before decide(); a sensor may give undefined.`,
+    );
+  }
+
+  #refuseLoop(): never {
+    const { name, limit } = this.program;
+    const looping = this.#rules
+      .filter(({ firedIn, firedAt }) => firedIn === this.#cycles && firedAt > limit / 2)
+      .map((rule) => `"${rule.name}"`);
+    return fail(
+      `The rules of "${name}" fired ${limit} times in one cycle, and these were still firing: ` +
+        `${looping.join(', ')}. Give one a condition that ends the loop, or raise "limit".`,
+    );
+  }
+}

@@ -1,0 +1,97 @@
+import { decider } from '../../streams/decider.js';
+import { explain, inspected } from '../../streams/inspection.js';
+import type { Agent } from '../../world/agent.js';
+import { checkKeys, fail, show } from '../../world/errors.js';
+import type { FieldSpec } from '../../world/fields.js';
+import type { Memory } from '../../world/memory.js';
+import { immutable, plain } from '../../world/plain.js';
+import { checkValue } from './conditions.js';
+import type { Conclusion, Profile } from './contract.js';
+import { defaultsOf } from './fact-type.js';
+import { Interpreter, type Program, type Tuning } from './interpreter.js';
+import { Journal, summarise } from './why.js';
+
+/** What the profiles of one rule base share. */
+export interface Knowledge extends Program {
+  /** The declarations of the parameters. */
+  readonly specs: Readonly<Record<string, FieldSpec>>;
+  /** One for each remembered type, in the order of `types`. */
+  readonly memories: readonly Memory<readonly unknown[]>[];
+}
+
+/** The decider for some rules under one profile. */
+export function ruleBase(knowledge: Knowledge, profile: Tuning): unknown {
+  const { name, drafts, memories } = knowledge;
+  checkTuning(knowledge, profile);
+  // One interpreter serves every agent. A rule that calls its own base gets a second.
+  let idle: Interpreter | undefined = new Interpreter(knowledge, profile);
+  const borrow = (): Interpreter => {
+    const interpreter = idle ?? new Interpreter(knowledge, profile);
+    idle = undefined;
+    return interpreter;
+  };
+
+  function decide(self: Agent, input: unknown): unknown {
+    const interpreter = borrow();
+    const { remembered } = interpreter;
+    const journal = inspected() ? new Journal() : undefined;
+    for (let i = 0; i < memories.length; i++) remembered[i].load(memories[i].get(self));
+    const decision = interpreter.cycle(self, input, journal);
+    for (let i = 0; i < memories.length; i++)
+      if (remembered[i].changed) memories[i].set(self, remembered[i].values());
+    if (journal) {
+      const detail = journal.why(decision !== undefined);
+      explain({ by: 'rules', summary: summarise(detail, decision), detail });
+    }
+    idle = interpreter;
+    return decision;
+  }
+
+  function consult(input: unknown, fields: object = {}): Conclusion<unknown, object> {
+    const interpreter = borrow();
+    const { base, remembered } = interpreter;
+    checkKeys(fields, base.self.slots as string[], `The "self" of "${name}"`);
+    const journal = new Journal();
+    memories.forEach(({ spec }, i) => remembered[i].load(spec.default));
+    const self = { ...defaultsOf(base.self.type.slots), ...fields };
+    const decision = plain(interpreter.cycle(self, input, journal));
+    const facts = [...base.relations]
+      .filter(([, relation]) => relation !== base.self)
+      .map(([type, relation]) => [type, relation.values()] as const);
+    idle = interpreter;
+    return { decision, facts: Object.fromEntries(facts), ...journal.why(decision !== undefined) };
+  }
+
+  const parts = drafts
+    .filter((draft) => profile.salience[draft.name] !== 'off')
+    .flatMap(({ clauses }) => clauses.flatMap(({ args }) => args));
+  const named = idle.remembered.map(({ type }, i) => [type.name, memories[i]] as const);
+  return Object.assign(decider(decide, { parts }), {
+    profile: immutable(profile),
+    memories: Object.freeze(Object.fromEntries(named)),
+    consult,
+    with: (changes: Profile) => ruleBase(knowledge, retune(profile, changes, name)),
+  });
+}
+
+function retune(before: Tuning, changes: Profile, name: string): Tuning {
+  const what = `A profile of "${name}"`;
+  checkKeys(changes, ['salience', 'params'], what);
+  const merged = <T>(old: Record<string, T>, given: object = {}, part: string): typeof old => {
+    checkKeys(given, Object.keys(old), `${what}: "${part}"`);
+    const set = (Object.entries(given) as [string, T][]).filter(([, value]) => value !== undefined);
+    return immutable({ ...old, ...Object.fromEntries(set) }) as typeof old;
+  };
+  return {
+    salience: merged(before.salience, changes.salience, 'salience'),
+    params: merged(before.params, changes.params, 'params'),
+  };
+}
+
+function checkTuning({ name, specs }: Knowledge, { salience, params }: Tuning): void {
+  for (const [rule, value] of Object.entries(salience))
+    if (value !== 'off' && !Number.isFinite(value))
+      fail(`The salience of rule "${rule}" must be a finite number or "off", not ${show(value)}.`);
+  for (const [param, value] of Object.entries(params))
+    checkValue(specs[param], value, `Parameter "${param}" of "${name}"`);
+}
