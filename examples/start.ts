@@ -1,0 +1,50 @@
+/** What `npm start` shows: the pursuit experiment, and teams that read their opponents. */
+import { run, type Run } from 'pincer';
+import { teamsIn, type TeamEvent } from 'pincer/strategy';
+import pursuit from './pursuit/model.js';
+
+const percent = (share: number) => `${Math.round(100 * share)}%`;
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+const seeds = (count: number) => Array.from({ length: count }, (_, i) => `start-${i}`);
+
+/** Plays a game, and prints what `team` believes of `rival` as that changes, and every switch. */
+function commentate(game: Run, team: string, rival: string): void {
+  let told = '';
+  game.world$.subscribe((world) => {
+    const say = (line: string) => console.log(`  ${world.time.toFixed(1).padStart(5)} s  ${line}`);
+    const teams = teamsIn(world);
+    if (world.tick === 1)
+      say(`${team} start with ${teams[team]?.strategy}, ${rival} with ${teams[rival]?.strategy}`);
+    const ranked = Object.entries(teams[team]?.rivals[rival]?.belief ?? {}).sort(
+      (a, b) => b[1] - a[1],
+    );
+    const gist = ranked.length > 0 && ranked[0][1] > 0.8 ? ranked[0][0] : told || 'unsure';
+    if (ranked.length > 0 && gist !== told) {
+      told = gist;
+      const odds = ranked.slice(0, 3).map(([name, chance]) => `${name} ${percent(chance)}`);
+      say(`belief about ${rival}: ${odds.join(', ')}`);
+    }
+    for (const event of world.events.filter(({ type }) => type === 'decision')) {
+      const { team: who, choice, from, to, reason } = event.data as TeamEvent;
+      if (choice !== 'ignore') say(`${who}: ${from} → ${to} (${choice}: ${reason})`);
+    }
+  });
+  game.finish();
+}
+
+console.log('Pursuit: three pursuers against a faster evader that looks ahead, 10 games each.\n');
+for (const strategy of ['direct', 'aim-and-miss', 'adaptive'] as const) {
+  const games = seeds(10).map(
+    (seed) => run(pursuit, { seed, params: { strategy } }).finish().metrics,
+  );
+  const caught = percent(mean(games.map((game) => game.caught)));
+  const seconds = mean(games.map((game) => game.captureSeconds)).toFixed(1);
+  console.log(
+    `  ${strategy.padEnd(13)} caught ${caught.padStart(4)}, mean time ${seconds.padStart(4)} s`,
+  );
+}
+console.log('  (A game without a capture counts as 60 s.)\n\nOne adaptive game:\n');
+const chase = run(pursuit, { seed: 'start' });
+commentate(chase, 'pursuers', 'evader');
+const { caught, captureSeconds } = chase.metrics;
+console.log(`  ${captureSeconds.toFixed(1).padStart(5)} s  ${caught ? 'caught' : 'escaped'}`);
