@@ -5,8 +5,10 @@ import type { Obstacles } from './obstacles.js';
 import { SKIN } from './piece.js';
 import { search, type Router } from './search.js';
 
-/** A corner, or an end of the route. An end has no normal, and is `cramped` if it is by a shape. */
+/** A corner, or an end of the route. An end that is `cramped` by a shape may take any leg. */
 type Stop = Corner & { readonly cramped?: boolean };
+
+const MAX_PUSHES = 16;
 
 /** Routes in a continuous space: A* over the straight legs between the shapes' corners. */
 export function cornerRouter(
@@ -111,22 +113,39 @@ export function cornerRouter(
       ? Array<Vec3>(3).fill(scale(way, 1 / 3))
       : [way];
 
+  /** The point itself, or if it is within the clearance, the nearest that is not. */
+  function stepOut(point: Vector): Vector {
+    let out = point;
+    for (let push = 0; push < MAX_PUSHES; push++) {
+      const [surface] = terrain.near(out, clearance);
+      if (!surface || surface.distance > clearance - SKIN) break;
+      const next = add(surface.point, surface.normal, clearance + MARGIN);
+      if (!inside({ z: 0, ...next }) || (surface.distance > 0 && terrain.raycast(out, next))) break;
+      out = next;
+    }
+    return out;
+  }
+
   return (from, to) => {
-    const buried = (point: Vector): boolean => terrain.near(point, 0)[0]?.distance < -SKIN;
-    if (buried(to)) return undefined;
-    const [holder] = buried(from) ? terrain.near(from, 0) : [];
-    const start = endAt(holder ? add(holder.point, holder.normal, MARGIN) : from);
-    const legs = legsBetween(start, endAt(to));
+    if (terrain.near(to, 0)[0]?.distance < -SKIN) return undefined;
+    const last = like(from, to.x, to.y, to.z ?? 0);
+    const here = { x: from.x, y: from.y, z: from.z ?? 0 };
+    if (clear(here, offset(here, { x: to.x, y: to.y, z: to.z ?? 0 }))) return [last];
+    const [exit, entry] = [stepOut(from), stepOut(to)];
+    const start = endAt(exit);
+    const legs = legsBetween(start, endAt(entry));
     if (!legs) return undefined;
     const points: Vec3[] = [start];
     for (const way of (solid ? levelled(start, legs) : legs).flatMap(split))
       points.push(add(points[points.length - 1], way));
-    const waypoints = points.slice(holder ? 0 : 1, -1).map(({ x, y, z }) => {
-      const point = Float64Array.of(x, y, z);
-      space?.fit(point);
-      return like(from, point[0], point[1], point[2]);
-    });
-    return [...waypoints, like(from, to.x, to.y, to.z ?? 0)];
+    const waypoints = points
+      .slice(exit === from ? 1 : 0, entry === to ? -1 : undefined)
+      .map(({ x, y, z }) => {
+        const point = Float64Array.of(x, y, z);
+        space?.fit(point);
+        return like(from, point[0], point[1], point[2]);
+      });
+    return [...waypoints, last];
   };
 }
 
