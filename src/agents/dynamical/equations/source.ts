@@ -1,0 +1,41 @@
+import { fail } from '../../../world/errors.js';
+
+/** A stretch of a user's text, which can point at a place in itself. */
+export class Source {
+  constructor(
+    private readonly whole: string,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  get text(): string {
+    return this.whole.slice(this.start, this.end);
+  }
+
+  /** The part from `offset` on. */
+  from(offset: number): Source {
+    return new Source(this.whole, this.start + offset, this.end);
+  }
+
+  /** Where `token` first stands as a whole word or sign, and before `follower` if there is one. */
+  find(token: string, follower = ''): number {
+    const literal = token.replace(/[^\p{L}\p{N}_]/gu, '\\$&');
+    const pattern = /^[\p{L}_]/u.test(token)
+      ? `(?<![\\p{L}_.]\\p{N}*)${literal}(?![\\p{L}\\p{N}_])`
+      : literal;
+    return Math.max(0, this.text.search(new RegExp(pattern + follower, 'u')));
+  }
+
+  /** Throws `problem`, with the line at fault and a mark under `offset`. */
+  refuse(place: string, offset: number, problem: string): never {
+    const at = Math.min(this.start + offset, this.start + this.text.trimEnd().length);
+    const before = this.whole.slice(0, at).split('\n');
+    const column = (before.at(-1) as string).length;
+    const [line] = this.whole.slice(at - column).split('\n', 1);
+    const first = Math.max(column - 70, Math.min(column, line.search(/\S|$/)));
+    return fail(
+      `${place}, line ${before.length}, column ${column + 1}: ${problem}\n` +
+        `  ${line.slice(first, first + 100).trimEnd()}\n  ${' '.repeat(column - first)}^`,
+    );
+  }
+}

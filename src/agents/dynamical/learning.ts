@@ -1,0 +1,160 @@
+/** Training a coefficient toward a goal, by stochastic approximation. */
+import { explain, inspected } from '../../streams/inspection.js';
+import { checkKeys, fail, positive, show, suggest } from '../../world/errors.js';
+import { clamp, exp, log } from '../../world/math.js';
+import { memory, type Memory } from '../../world/memory.js';
+import { isRecord } from '../../world/plain.js';
+import type { Frame } from './frame.js';
+import { evaluator } from './routines.js';
+import { TICKS, type Scope } from './scope.js';
+import type { AnyOptions, Self } from './types.js';
+
+/**
+ * What an agent is to learn. It is plain data, so it can be a command's payload.
+ *
+ * @example { measure: 'secondsAsIt', target: [25, 45], coefficient: 'speed', effect: 'lowers' }
+ */
+export interface Goal<N extends string = string, G extends string = string> {
+  readonly measure: G;
+  /** The value that the measure should have on average, or the range that it should be in. */
+  readonly target: number | readonly [number, number];
+  /** What to adjust: a coefficient, or a field of the kind. */
+  readonly coefficient: N;
+  /** What more of the coefficient does to the measure. */
+  readonly effect: 'raises' | 'lowers';
+  /** At first, a miss of 10% moves the coefficient by about this × 10%. The default is 0.3. */
+  readonly rate?: number;
+}
+
+interface Lesson {
+  readonly goal: Goal;
+  /** Steps are shares of the coefficient, or near 0 of this, so that it can change sign. */
+  readonly scale: number;
+  /** The sign of the last miss, and how often it has changed. */
+  readonly side: number;
+  readonly reversals: number;
+}
+
+interface Gauge {
+  readonly name: string;
+  readonly leaving: string | undefined;
+  readonly every: number | undefined;
+  readonly read: (frame: Frame) => number;
+}
+
+/** One wild reading counts for no more than a miss of this many times the target. */
+const MAX_MISS = 3;
+
+export class Learner {
+  readonly #gauges: Gauge[];
+  readonly #timed: Gauge[];
+  readonly #lessons: Memory<readonly Lesson[]>;
+
+  constructor(
+    name: string,
+    private readonly scope: Scope,
+    measures: AnyOptions['measures'] = {},
+    modes: readonly string[],
+  ) {
+    this.#lessons = memory<readonly Lesson[]>(`${name}:goals`, []);
+    this.#gauges = Object.entries(measures).map(([name, measure]) => {
+      const place = `${scope.what}, measure "${name}"`;
+      if (!isRecord(measure) || (measure.leaving === undefined) === (measure.every === undefined))
+        fail(`${place} must be { value, leaving: mode } or { value, every: seconds }.`);
+      checkKeys(measure, ['value', 'leaving', 'every'], place);
+      const { value, leaving, every } = measure;
+      if (every !== undefined) positive(every, `${place}: every`);
+      else if (!modes.includes(leaving))
+        fail(`${place}: there is no mode ${show(leaving)}. ${suggest(String(leaving), modes)}`);
+      return { name, leaving, every, read: evaluator(value, scope, `${place}: the value`) };
+    });
+    this.#timed = this.#gauges.filter(({ every }) => every !== undefined);
+  }
+
+  train(frame: Frame, agent: Self, goal: Goal): void {
+    this.#check(frame, goal);
+    const others = this.#lessons
+      .get(agent)
+      .filter(
+        ({ goal: old }) => old.measure !== goal.measure || old.coefficient !== goal.coefficient,
+      );
+    const scale = Math.abs(frame.get(agent, goal.coefficient)) / 10 || 1;
+    this.#lessons.set(agent, [...others, { goal, scale, side: 0, reversals: 0 }]);
+  }
+
+  stop(agent: Self): void {
+    this.#lessons.set(agent, []);
+  }
+
+  onLeaving(frame: Frame, mode: string): void {
+    for (const gauge of this.#gauges) if (gauge.leaving === mode) this.#learn(frame, gauge);
+  }
+
+  onTick(frame: Frame, step: number): void {
+    for (let i = 0; i < this.#timed.length; i++) {
+      const period = Math.max(1, Math.round((this.#timed[i].every as number) / step));
+      if (frame.registers[TICKS] % period === 0) this.#learn(frame, this.#timed[i]);
+    }
+  }
+
+  #learn(frame: Frame, { name, read }: Gauge): void {
+    const lessons = this.#lessons.get(frame.self);
+    if (!lessons.some(({ goal }) => goal.measure === name)) return;
+    const value = read(frame);
+    const next = lessons.map((each) =>
+      each.goal.measure === name ? adjust(frame, each, value) : each,
+    );
+    this.#lessons.set(frame.self, next);
+  }
+
+  #check(frame: Frame, goal: Goal): void {
+    const what = `${this.scope.what}: a goal`;
+    if (!isRecord(goal as unknown))
+      fail(`${what} is { measure, target, coefficient, effect }, not ${show(goal)}.`);
+    checkKeys(goal, ['measure', 'target', 'coefficient', 'effect', 'rate'], what);
+    const { measure, target, coefficient, effect, rate } = goal;
+    const measures = this.#gauges.map(({ name }) => name);
+    if (!measures.includes(measure))
+      fail(`${what} cannot measure ${show(measure)}. ${suggest(String(measure), measures)}`);
+    const ends = (Array.isArray(target) ? target : [target, target]) as number[];
+    if (ends.length !== 2 || !ends.every(Number.isFinite) || ends[0] > ends[1])
+      fail(`${what}'s target must be a number, or [least, most], such as [25, 45].`);
+    const { role, fixed } = frame.stored(coefficient);
+    if (role === 'field' && fixed)
+      fail(`${what} cannot adjust "${coefficient}": it moves in steps.`);
+    if (effect !== 'raises' && effect !== 'lowers')
+      fail(
+        `${what}'s effect must say whether more ${coefficient} "raises" or "lowers" ${measure}.`,
+      );
+    if (rate !== undefined) positive(rate, `${what}'s rate`);
+  }
+}
+
+/** Steps shrink as the misses change sides, to a tenth, so that it settles yet follows a change. */
+function adjust(frame: Frame, lesson: Lesson, value: number): Lesson {
+  const { measure, target, coefficient, effect, rate = 0.3 } = lesson.goal;
+  const [least, most] = typeof target === 'number' ? [target, target] : target;
+  const size = Math.max(Math.abs(least), Math.abs(most)) || 1;
+  const miss = clamp((clamp(value, least, most) - value) / size, -MAX_MISS, MAX_MISS);
+  if (miss === 0) return lesson;
+  const side = Math.sign(miss);
+  const reversals = lesson.reversals + (side === -lesson.side ? 1 : 0);
+  const gain = rate * Math.max(0.1, 4 / (4 + reversals));
+  const { min, max } = frame.stored(coefficient);
+  const from = frame.get(frame.self, coefficient);
+  const change = gain * (effect === 'raises' ? miss : -miss);
+  const to = clamp(lesson.scale * sinh(asinh(from / lesson.scale) + change), min, max);
+  frame.set(frame.self, coefficient, to);
+  if (inspected())
+    explain({
+      by: 'learning',
+      summary: `${measure} was ${value.toPrecision(3)}: ${coefficient} ${from.toPrecision(3)} → ${to.toPrecision(3)}`,
+      detail: { measure, value, coefficient, from, to },
+    });
+  return { ...lesson, side, reversals };
+}
+
+const asinh = (x: number): number => Math.sign(x) * log(Math.abs(x) + Math.sqrt(x * x + 1));
+/** Capped, so that a goal out of reach leaves a huge coefficient, and not an infinite one. */
+const sinh = (x: number): number =>
+  (Math.sign(x) * (exp(Math.min(Math.abs(x), 30)) - exp(-Math.abs(x)))) / 2;

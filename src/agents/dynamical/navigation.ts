@@ -1,0 +1,141 @@
+/** Heading dynamics, after Goldenstein et al. (2001): a target attracts, and obstacles repel. */
+import { explain, inspected } from '../../streams/inspection.js';
+import type { Agent } from '../../world/agent.js';
+import { checkKeys, fail, inRange, positive } from '../../world/errors.js';
+import { checkName } from '../../world/kind.js';
+import { atan2, clamp, cos, sin, tanh, wrapAngle } from '../../world/math.js';
+import { numbers } from '../../world/memory.js';
+import type { Vec2 } from '../../world/vec.js';
+import { Repellers, type Disc, type Spot } from './repellers.js';
+
+/** The fields that an agent needs to navigate. */
+interface Walker {
+  position: Vec2;
+  heading: number;
+}
+
+export interface NavigationOptions<F, In> {
+  /** What attracts the agent. With nothing, it keeps its heading, and still avoids. */
+  target: Spot | ((self: Agent<F>, input: In) => Spot | undefined);
+  /** What to avoid besides the terrain, such as other agents. */
+  repellers?: (self: Agent<F>, input: In) => readonly (Spot | Disc)[];
+  /** The agent's radius, and that of a repeller with none of its own. The default is 0.5. */
+  radius?: number;
+  /** The gap over which an obstacle's pull falls by e. The default is 4 radii. */
+  falloff?: number;
+  /** How fast the target turns the agent, at most, in radians a second. The default is 3. */
+  attraction?: number;
+  /** How fast an obstacle that it touches does. The default is 12, and 0 avoids nothing. */
+  repulsion?: number;
+  /** How far the heading wanders in a second, in radians. The default is 0.02. */
+  noise?: number;
+}
+
+/** Where to head in this tick. */
+export interface Course {
+  readonly heading: number;
+  /** In radians a second. */
+  readonly turnRate: number;
+  /** To the target. It is infinite if there is none. */
+  readonly distance: number;
+  /** Above this speed it would circle its target, pass it, or run into something. */
+  readonly speedLimit: number;
+}
+
+const KEYS = ['target', 'repellers', 'radius', 'falloff', 'attraction', 'repulsion', 'noise'];
+/** A weight of exactly 0 would never grow again. */
+const FLOOR = 0.2;
+/** The weights compete this many times as fast as the target turns the heading. */
+const RIVALRY = 2;
+const TARGET_ON_OBSTACLES = 0.05;
+const MAX_SUBSTEPS = 1000;
+
+/**
+ * Steers by a differential equation for the heading. The weights of the target and of the
+ * obstacles compete, so that the target lets go while something is in the way. The agent avoids
+ * the space's `obstacles()`, and `repellers`. The weights are the memory `name`.
+ *
+ * @example pipe(decide(navigation('way', { target: (self) => self.home })), act(advance))
+ */
+export function navigation<F extends Walker, In>(
+  name: string,
+  options: NavigationOptions<F, In>,
+): (self: Agent<F>, input: In) => Course {
+  checkName(name, 'A navigation');
+  const what = `Navigation "${name}"`;
+  if (!options?.target) fail(`${what} needs a target: a place, or a function of (self, input).`);
+  checkKeys(options, KEYS, what);
+  const { target, repellers, radius = 0.5, falloff = 4 * radius } = options;
+  const { attraction = 3, repulsion = 12, noise = 0.02 } = options;
+  for (const [key, value] of Object.entries({ radius, falloff, attraction }))
+    positive(value, `${what}: ${key}`);
+  for (const [key, value] of Object.entries({ repulsion, noise }))
+    inRange(value, `${what}: ${key}`, 0, Number.MAX_VALUE);
+  const kept = numbers(name, [1, FLOOR]);
+  const weights = new Float64Array(2);
+  const around = new Repellers(what, radius, falloff);
+
+  return (self, input) => {
+    const { step, space } = self.world;
+    const goal = typeof target === 'function' ? target(self, input) : target;
+    const { x, y } = goal ? self.offsetTo(goal) : { x: 0, y: 0 };
+    const distance = goal ? Math.sqrt(x * x + y * y) : Infinity;
+    const bearing = atan2(y, x);
+    const pull = goal && distance > 0 ? attraction : 0;
+    if (repulsion > 0) around.survey(space, self.position, distance, repellers?.(self, input));
+
+    const obstacleAdvantage = tanh(around.nearness);
+    const targetAdvantage = 0.4 * (1 - obstacleAdvantage);
+    const hiding = pull > 0 ? around.hiding(bearing) : 0;
+    const substeps = Math.min(MAX_SUBSTEPS, Math.ceil(2 * attraction * step));
+    const h = step / substeps;
+    const rivalry = Math.min(1, RIVALRY * attraction * h);
+    kept.load(self, weights);
+    let [aim, wary] = [weights[0], weights[1]];
+    let { heading } = self;
+    const before = heading;
+    for (let i = 0; i < substeps; i++) {
+      const aimRate = targetAdvantage * aim * (1 - aim * aim) - hiding * wary * wary * aim;
+      const waryRate =
+        obstacleAdvantage * wary * (1 - wary * wary) - TARGET_ON_OBSTACLES * aim * aim * wary;
+      aim = clamp(aim + rivalry * aimRate, FLOOR, 1);
+      wary = clamp(wary + rivalry * waryRate, FLOOR, 1);
+      const turn = wary * repulsion * around.push(heading) - aim * pull * sin(heading - bearing);
+      heading += clamp(h * turn, -1, 1);
+    }
+    // A uniform draw, scaled to the variance of a random walk over the tick.
+    if (noise > 0) heading += noise * Math.sqrt(12 * step) * (self.random.next() - 0.5);
+    weights[0] = aim;
+    weights[1] = wary;
+    kept.save(self, weights);
+
+    // Turning must outrun the target's bearing, which swings at speed × sin(miss) / distance.
+    const miss = 1 - cos(heading - bearing);
+    const speedLimit = Math.min(
+      distance * Math.min(1 / step, attraction / (2 * Math.min(1, 2 * miss))),
+      (around.room(heading) * Math.min(1 / step, attraction)) / 2,
+    );
+    if (inspected())
+      explain({
+        by: 'navigation',
+        summary: `${name}: target ${aim.toFixed(2)}, ${around.count} obstacles ${wary.toFixed(2)}`,
+        detail: { weights: { target: aim, obstacles: wary }, obstacles: around.count },
+      });
+    return {
+      heading: wrapAngle(heading),
+      turnRate: (heading - before) / step,
+      distance,
+      speedLimit,
+    };
+  };
+}
+
+/** Takes a course, and moves along it for one tick at the agent's `speed`. */
+export function advance(self: Agent<Walker & { speed: number }>, course: Course): void {
+  const { heading, speedLimit } = course;
+  self.heading = heading;
+  self.moveBy(
+    { x: cos(heading), y: sin(heading) },
+    Math.min(self.speed, speedLimit) * self.world.step,
+  );
+}

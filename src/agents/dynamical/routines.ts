@@ -1,0 +1,96 @@
+/** Turns formulas and equations, typed or text, into routines over a frame's registers. */
+import { fail, show } from '../../world/errors.js';
+import { isRecord } from '../../world/plain.js';
+import type { Frame } from './frame.js';
+import type { Entry, Scope } from './scope.js';
+import type { AnyEquations, AnyFormula } from './types.js';
+
+export type Routine = (frame: Frame) => void;
+
+/** Whether equations give rates of change, or values to jump to. */
+export type Use = 'flow' | 'reset';
+
+/** Gives the register for the right-hand side of the equation for `entry`. */
+export type Destination = (entry: Entry) => number;
+
+/** What `formula()` of `pincer/equations` returns. */
+export class TextFormula {
+  /** @internal */
+  constructor(
+    readonly text: string,
+    readonly compile: (scope: Scope, place: string, slot: number) => Routine,
+  ) {}
+}
+
+/** What `equations()` of `pincer/equations` returns. */
+export class TextEquations {
+  /** @internal */
+  constructor(
+    readonly text: string,
+    readonly compile: (scope: Scope, place: string, use: Use, to: Destination) => Routine,
+  ) {}
+}
+
+const IMPORT = "from 'pincer/equations'";
+
+/** The routine that puts the value of `formula` in `slot`. `place` says where it was written. */
+export function formulaInto(
+  slot: number,
+  formula: AnyFormula,
+  scope: Scope,
+  place: string,
+): Routine {
+  if (formula instanceof TextFormula) return formula.compile(scope, place, slot);
+  if (typeof formula === 'number') return ({ registers }) => void (registers[slot] = formula);
+  if (typeof formula === 'string') fail(`${place} is bare text. Wrap it in formula() ${IMPORT}.`);
+  if (typeof formula !== 'function')
+    fail(`${place} must be a number, a function or a formula(), not ${show(formula)}.`);
+  return (frame) => {
+    const value = formula(frame.variables, frame.self, frame.input);
+    if (typeof value === 'number') frame.registers[slot] = value;
+    else if (typeof value === 'boolean') frame.registers[slot] = value ? 1 : 0;
+    else fail(`${place} gave ${show(value)}. It must give a number, true or false.`);
+  };
+}
+
+/** A function that works out `formula`. */
+export function evaluator(
+  formula: AnyFormula,
+  scope: Scope,
+  place: string,
+): (frame: Frame) => number {
+  const slot = scope.allocate();
+  const routine = formulaInto(slot, formula, scope, place);
+  return (frame) => {
+    routine(frame);
+    const value = frame.registers[slot];
+    return value === value ? value : fail(`${place} gave NaN. Check the values that it reads.`);
+  };
+}
+
+/** The routines that put each right-hand side where `to` says. */
+export function equationsInto(
+  to: Destination,
+  equations: AnyEquations | undefined,
+  scope: Scope,
+  place: string,
+  use: Use,
+): Routine[] {
+  if (equations === undefined) return [];
+  if (equations instanceof TextEquations) return [equations.compile(scope, place, use, to)];
+  if (typeof equations === 'string')
+    fail(`${place} is bare text. Wrap it in equations() ${IMPORT}.`);
+  if (!isRecord(equations))
+    fail(`${place} must be equations(), or a formula for each variable, not ${show(equations)}.`);
+  return Object.entries(equations).map(([name, formula]) => {
+    const entry = scope.target(name, (problem) => fail(`${place}: ${problem}`));
+    return formulaInto(to(entry), formula as AnyFormula, scope, `${place} of "${name}"`);
+  });
+}
+
+export function inTurn(routines: readonly Routine[]): Routine {
+  if (routines.length === 1) return routines[0];
+  return (frame) => {
+    for (let i = 0; i < routines.length; i++) routines[i](frame);
+  };
+}

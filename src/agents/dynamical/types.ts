@@ -1,0 +1,137 @@
+/** What `dynamics` takes and gives. `N` is the names that equations may use, `M` those of modes. */
+import type { Decider } from '../../streams/decider.js';
+import type { Agent } from '../../world/agent.js';
+import type { Field } from '../../world/fields.js';
+import type { Vector } from '../../world/vec.js';
+import type { Goal } from './learning.js';
+import type { TextEquations, TextFormula } from './routines.js';
+
+/** The names that a kind's fields go by: `speed`, `velocity.x`, and `x` for `position.x`. */
+export type FieldName<F> = {
+  [K in keyof F & string]: F[K] extends number | boolean
+    ? K
+    : F[K] extends Vector
+      ? `${K}.${keyof F[K] & string}` | (K extends 'position' ? keyof F[K] & string : never)
+      : never;
+}[keyof F & string];
+
+/** Every name's present value. `t` is the world's time, and `elapsed` the time in this mode. */
+export type Variables<N extends string> = Readonly<Record<N | 't' | 'elapsed', number>>;
+
+/** A number, a function of the variables, or text made with `formula()`. True counts as 1. */
+export type Formula<F, In, N extends string> =
+  number | ((v: Variables<N>, self: Agent<F>, input: In) => number | boolean) | TextFormula;
+
+/** A formula for each of some variables, or text made with `equations()`. */
+export type Equations<F, In, N extends string> =
+  { readonly [Name in N]?: Formula<F, In, N> } | TextEquations;
+
+/** A guard, or a guard and the values that variables jump to, all at once, when it fires. */
+export type Transition<F, In, N extends string> =
+  Formula<F, In, N> | { when: Formula<F, In, N>; reset?: Equations<F, In, N> };
+
+/** Transitions by target. `next` is the task whose intention is the strongest. */
+type Transitions<F, In, N extends string, M extends string> = {
+  readonly [To in M | 'next']?: Transition<F, In, N> | readonly Transition<F, In, N>[];
+};
+
+type Hook<F, In, N extends string, Out> = (self: Agent<F>, input: In, v: Variables<N>) => Out;
+
+export interface Mode<F, In, Out, N extends string, M extends string> {
+  /** Rates of change in this mode. They replace the shared ones for the same variables. */
+  flow?: Equations<F, In, N>;
+  /** Where it may go. The first guard that holds is taken. */
+  to?: Transitions<F, In, N, M>;
+  /** Decides in each tick that ends here. It may be any decider. */
+  do?: Hook<F, In, N, Out | undefined>;
+  enter?: Hook<F, In, N, unknown>;
+  exit?: Hook<F, In, N, unknown>;
+  /** The activation that makes this mode a task. The agent works at the strongest task. */
+  intention?: N;
+  /** When the task is finished. Its intention then drops to −10. */
+  done?: Formula<F, In, N>;
+  /** While the task lasts, its intention falls by this × `elapsed` each second. */
+  boredom?: Formula<F, In, N>;
+}
+
+/** Something that a goal can be about. It is read on `leaving` a mode, or `every` so many seconds. */
+export type Measure<F, In, N extends string, M extends string> = { value: Formula<F, In, N> } & (
+  { leaving: M; every?: undefined } | { every: number; leaving?: undefined }
+);
+
+/** Starting values by name. `number(1, { min: 0 })` also gives a range, which is never left. */
+export type Declared<Name extends string> = Readonly<Record<Name, number | Field<number>>>;
+
+export interface DynamicsOptions<F, In, Out, N extends string, M extends string, G extends string> {
+  /** Rates of change in every mode. A variable with no equation stands still. */
+  flow?: Equations<F, In, NoInfer<N>>;
+  /** An agent starts in the first, or if that is a task, in the strongest task. */
+  modes?: Record<M, Mode<F, In, Out, NoInfer<N>, NoInfer<M>>>;
+  /** Transitions from every other mode, tried before a mode's own. */
+  to?: Transitions<F, In, NoInfer<N>, NoInfer<M>>;
+  /** Decides in the modes that have no `do`. With no `do` anywhere, the decision is the mode. */
+  do?: Hook<F, In, NoInfer<N>, Out | undefined>;
+  /** A factor on the rate of every activation, such as `pcm`. */
+  multiplier?: Formula<F, In, NoInfer<N>>;
+  /** How far another intention must lead for the agent to change task. The default is 1. */
+  margin?: number;
+  measures?: Record<G, Measure<F, In, NoInfer<N>, NoInfer<M>>>;
+  /** The default is `rk4`. */
+  method?: 'euler' | 'rk4';
+  /** Integration steps in a tick. The default is 1. */
+  substeps?: number;
+}
+
+export interface Declarations<
+  F,
+  In,
+  V extends string,
+  A extends string,
+  C extends string,
+  I extends string,
+> {
+  variables?: Declared<V>;
+  /** Beliefs, desires and intentions: variables that stay from −10 to 10. */
+  activations?: Readonly<Record<A, number>>;
+  /** Constants, until `set` or `train` changes them for an agent. */
+  coefficients?: Declared<C>;
+  /** Read from the world at the start of the tick, and again after each switch. */
+  inputs?: Readonly<Record<I, (self: Agent<F>, input: In) => number | boolean>>;
+}
+
+/** A decider, and the way to its state. Each method takes a live agent. */
+export interface Dynamics<
+  F,
+  In,
+  Out,
+  N extends string,
+  M extends string,
+  G extends string,
+> extends Decider<F, In, Out> {
+  readonly modes: readonly M[];
+  /** The agent's mode, or `undefined` before its first turn. */
+  modeOf(agent: Agent<F>): M | undefined;
+  /** The tasks, from the strongest intention to the weakest. */
+  sequenceOf(agent: Agent<F>): M[];
+  get(agent: Agent<F>, name: N): number;
+  set(agent: Agent<F>, values: Partial<Record<N, number>>): void;
+  /** Starts learning. A goal replaces an earlier one with the same measure and coefficient. */
+  train(agent: Agent<F>, ...goals: readonly Goal<N, G>[]): void;
+  /** Forgets the agent's goals, and keeps what it has learnt. */
+  stopTraining(agent: Agent<F>): void;
+}
+
+/** The types above as the implementation sees them. */
+export type Self = Agent<Record<string, unknown>>;
+export type AnyFormula = Formula<Record<string, unknown>, unknown, string>;
+export type AnyEquations = Equations<Record<string, unknown>, unknown, string>;
+export type AnyMode = Mode<Record<string, unknown>, unknown, unknown, string, string>;
+export type AnyOptions = Declarations<
+  Record<string, unknown>,
+  unknown,
+  string,
+  string,
+  string,
+  string
+> &
+  DynamicsOptions<Record<string, unknown>, unknown, unknown, string, string, string>;
