@@ -1,0 +1,65 @@
+// The ecosystem example against the same rules as plain callbacks, and how often its species last.
+import { run } from 'pincer';
+import ecosystem from 'pincer/examples/ecosystem';
+import { median, race, table } from '../harness.js';
+import callbacks from '../interactions/callbacks.js';
+
+const SETTLING = 40;
+const TURNS_A_ROUND = 300_000;
+
+const sizes = ({ populations }) => Object.values(populations).map(({ size }) => size);
+const agentsIn = (snapshot) => sizes(snapshot).reduce((sum, size) => sum + size);
+
+/** A contender that steps one long run a little further, and returns its cost for each turn. */
+function stepper(model, params) {
+  const running = run(model, { seed: 'bench', params });
+  running.step(SETTLING);
+  return () => {
+    const start = performance.now();
+    let turns = 0;
+    let ticks = 0;
+    for (; turns < TURNS_A_ROUND; ticks++) turns += agentsIn(running.step());
+    return { ns: (1e6 * (performance.now() - start)) / turns, agents: turns / ticks };
+  };
+}
+
+const sides = [35, 110, 350];
+const results = await race(
+  Object.fromEntries(
+    sides.flatMap((side) => [
+      [`matrix ${side}`, stepper(ecosystem, { side, steps: 1e9 })],
+      [`callbacks ${side}`, stepper(callbacks, { side })],
+    ]),
+  ),
+);
+const typical = (name, key) => median(results[name].values.map((value) => value[key]));
+table(
+  'Nanoseconds for each agent and tick',
+  sides.map((side) => ({
+    agents: typical(`matrix ${side}`, 'agents'),
+    'agents with callbacks': typical(`callbacks ${side}`, 'agents'),
+    matrix: typical(`matrix ${side}`, 'ns'),
+    callbacks: typical(`callbacks ${side}`, 'ns'),
+    '× callbacks': typical(`matrix ${side}`, 'ns') / typical(`callbacks ${side}`, 'ns'),
+    '× smallest': typical(`matrix ${side}`, 'ns') / typical(`matrix ${sides[0]}`, 'ns'),
+  })),
+);
+
+const seeds = Number(process.env.SEEDS ?? 20);
+const ends = Array.from(
+  { length: seeds },
+  (_, seed) => run(ecosystem, { seed: `survival ${seed}` }).finish().metrics,
+);
+table(
+  `Populations at tick 1,000, over ${seeds} seeds`,
+  Object.keys(ends[0]).map((species) => {
+    const counts = ends.map((end) => end[species]);
+    return {
+      species,
+      'seeds alive': counts.filter(Boolean).length,
+      fewest: Math.min(...counts),
+      median: median(counts),
+      most: Math.max(...counts),
+    };
+  }),
+);

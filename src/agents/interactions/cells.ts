@@ -1,0 +1,79 @@
+import { fail } from '../../world/errors.js';
+import { Lattice } from '../../world/layer.js';
+import type { Space } from '../../world/space/space.js';
+import type { Vec2 } from '../../world/vec.js';
+import type { World } from '../../world/world.js';
+import type { Party } from './family.js';
+
+/** The cells of one size in one run. */
+export class Board {
+  readonly size: number;
+  readonly lattice: Lattice;
+  /** The last tick in which each cell acted, or was an exclusive target. No later tick needs it. */
+  readonly spent: Float64Array;
+
+  constructor(
+    private readonly world: World,
+    cellSize: number,
+  ) {
+    const { space } = world;
+    if (space.width === Infinity || space.dimensions > 2)
+      fail('Cells need a grid(), a graph(), or a continuous() space with a width and a height.');
+    if (space.discrete && cellSize !== 1)
+      fail(`A ${space.type} has cells of its own. Leave out cellSize.`);
+    this.lattice = new Lattice(space, cellSize);
+    this.size = this.lattice.columns * this.lattice.rows;
+    this.spent = new Float64Array(this.size);
+  }
+
+  /** The cell with this number, for the present turn. */
+  open(cell: number): Party {
+    const { world } = this;
+    const position = this.lattice.placeOf(cell);
+    const party = world.at(position) as unknown as Record<string, unknown>;
+    party.position = position;
+    party.world = world;
+    party.random = world.random;
+    party.cell = cell;
+    return party as unknown as Party;
+  }
+
+  /** The numbers of all cells within `radius` of `source` in any metric, and maybe a few more. */
+  around(source: Party, radius: number): number[] {
+    const { space, columns, rows, cellSize } = this.lattice;
+    if (radius === Infinity) return Array.from({ length: this.size }, (_, cell) => cell);
+    if (space.type === 'graph')
+      return [source.position, ...source.placesNear(radius)] as unknown as number[];
+    const { x, y }: Vec2 = source.position;
+    const across = span(space, x / cellSize, radius / cellSize, columns);
+    const found: number[] = [];
+    for (const row of span(space, y / cellSize, radius / cellSize, rows))
+      for (const column of across) found.push(row * columns + column);
+    return found;
+  }
+}
+
+const boards = new WeakMap<World, Map<number, Board>>();
+
+export function boardOf(world: World, cellSize: number): Board {
+  let bySize = boards.get(world);
+  if (!bySize) boards.set(world, (bySize = new Map<number, Board>()));
+  let board = bySize.get(cellSize);
+  if (!board) bySize.set(cellSize, (board = new Board(world, cellSize)));
+  return board;
+}
+
+/** The distinct columns or rows within `reach` of `at`, both measured in cells. */
+function span({ wrap, discrete }: Space, at: number, reach: number, extent: number): number[] {
+  // Across the edge of a continuous space, a last cell that is cut short brings the rest nearer.
+  const margin = discrete ? Math.floor(reach) : reach + 1;
+  let first = Math.floor(at - margin);
+  let last = Math.floor(at + margin);
+  if (!wrap || last - first >= extent) {
+    first = wrap ? 0 : Math.max(first, 0);
+    last = wrap ? extent - 1 : Math.min(last, extent - 1);
+  }
+  const lines: number[] = [];
+  for (let line = first; line <= last; line++) lines.push((line + extent) % extent);
+  return lines;
+}

@@ -1,0 +1,16 @@
+export type { Assignation } from './assignation.js';
+export { cells, family, nodes } from './family.js';
+export type { Cell, CellOptions, Families, Family, Perception, Primitives } from './family.js';
+export { interaction } from './interaction.js';
+export type { Entry, Interaction, InteractionData, InteractionOptions } from './interaction.js';
+export { matrix, type Matrix, type MatrixOptions } from './matrix.js';
+export { checkFiles, loadMatrix, type CheckedFiles, type Files } from './netlogo/load.js';
+export { parseInteractions, type InteractionBlock } from './netlogo/parse-interactions.js';
+export { parseMatrix, type MatrixLine } from './netlogo/parse-matrix.js';
+export { FileError, type Problem, type Source } from './netlogo/source.js';
+export { operative } from './operative.js';
+export type { Metric } from './perception.js';
+export type { Policy } from './policy.js';
+export { printMatrix } from './print.js';
+export type { Choice, Selection } from './reasons.js';
+export type { Table } from './table.js';

@@ -1,0 +1,150 @@
+import { fail, show } from '../../world/errors.js';
+import { refusePromise } from '../../world/plain.js';
+import type { Space } from '../../world/space/space.js';
+import type { World } from '../../world/world.js';
+import { namesIn, policyOf, type Assignation } from './assignation.js';
+import type { Families, Family, Party, Primitive } from './family.js';
+import { parseCall } from './interaction.js';
+import { match } from './names.js';
+import { isFree, spend } from './operative.js';
+import { finder, type Finder, type Metric } from './perception.js';
+import type { PolicyData } from './policy.js';
+
+/** What an assignation is bound to. */
+export interface Setting {
+  readonly families: Families;
+  readonly metric: Metric;
+  readonly space: Space;
+}
+
+/** A line with its target: none if it is degenerate, and a list if its policy picks several. */
+export interface Tuple<Target = Party | readonly Party[] | undefined> {
+  readonly line: Line;
+  readonly target: Target;
+}
+
+interface Step {
+  readonly run: Primitive;
+  readonly onTarget: boolean;
+  /** The answer with which a test passes. */
+  readonly wanted: boolean;
+  /** Whether it cannot depend on the target. */
+  readonly selfish: boolean;
+  readonly name: string;
+}
+
+/** An assignation, bound to its families' primitives. */
+export class Line {
+  readonly source: Family;
+  readonly target: Family | undefined;
+  readonly exclusive: boolean;
+  readonly policy: PolicyData;
+  /** The score or the filter that the policy calls. */
+  readonly ranking: Primitive | undefined;
+  /** Its one tuple, if it is degenerate. */
+  readonly alone: Tuple<undefined> = { line: this, target: undefined };
+  /** The leading tests that concern the source alone. If they fail, nobody is looked for. */
+  readonly #motives: Step[];
+  readonly #tests: Step[];
+  readonly #actions: Step[];
+  readonly #find: Finder | undefined;
+
+  constructor(
+    readonly assignation: Assignation,
+    { families, metric, space }: Setting,
+  ) {
+    const { interaction, distance } = assignation;
+    const source = (this.source = families[assignation.source]);
+    const target = (this.target =
+      assignation.target === null ? undefined : families[assignation.target]);
+    const { type, primitive } = (this.policy = policyOf(assignation));
+    this.exclusive = interaction.exclusive;
+    this.ranking =
+      primitive && target ? primitiveOf(type === 'FILTER' ? source : target, primitive) : undefined;
+    this.#find = target && finder({ source, target, distance, metric }, space);
+    this.#actions = this.#bind(interaction.actions);
+    const tests = [interaction.trigger, interaction.condition].flatMap((alternatives) =>
+      anyOf(alternatives.map((calls) => this.#bind(calls))),
+    );
+    const first = target ? tests.findIndex(({ selfish }) => !selfish) : -1;
+    this.#tests = first < 0 ? [] : tests.splice(first);
+    this.#motives = tests;
+  }
+
+  /** Whether the tests that need no target hold. */
+  ready(source: Party, input: unknown): boolean {
+    return holds(this.#motives, source, undefined, input);
+  }
+
+  /** `found`, if there is one yet, with the tuples that a ready source can realize. */
+  collect(
+    source: Party,
+    world: World,
+    input: unknown,
+    found: Tuple<Party>[] | undefined,
+  ): Tuple<Party>[] | undefined {
+    const family = this.target as Family;
+    const near = (this.#find as Finder)(source, world);
+    for (let i = 0; i < near.length; i++) {
+      const target = near[i];
+      if (this.exclusive && !isOperative(family, target, world)) continue;
+      if (!holds(this.#tests, source, target, input)) continue;
+      if (found) found.push({ line: this, target });
+      else found = [{ line: this, target }];
+    }
+    return found;
+  }
+
+  perform(source: Party, target: Tuple['target'], world: World, input: unknown): void {
+    if (target !== undefined && this.exclusive)
+      for (const one of listOf(target)) spend(this.target as Family, one, world);
+    const actions = this.#actions;
+    for (let i = 0; i < actions.length; i++) {
+      const { run, onTarget } = actions[i];
+      if (!onTarget) refusePromise(run(source, target, input));
+      else for (const one of listOf(target)) refusePromise(run(one, source, input));
+    }
+  }
+
+  #bind(calls: readonly string[]): Step[] {
+    return calls.flatMap((name) => {
+      const { primitive, onTarget, negated } = parseCall(name);
+      const family = onTarget ? this.target : this.source;
+      if (!family) return [];
+      const run = primitiveOf(family, primitive);
+      return { run, onTarget, wanted: !negated, selfish: !onTarget && run.length === 1, name };
+    });
+  }
+}
+
+export const listOf = (target: Tuple['target']): readonly Party[] =>
+  Array.isArray(target) ? (target as Party[]) : target ? [target as Party] : [];
+
+const isOperative = (family: Family, party: Party, world: World): boolean =>
+  isFree(family, party, world) && !(family.kind && world.isNewborn(party));
+
+const primitiveOf = (family: Family, name: string): Primitive =>
+  (family.primitives as Record<string, Primitive>)[match(name, namesIn(family)) as string];
+
+/** The steps that all hold when one of the alternatives does. */
+function anyOf(alternatives: Step[][]): Step[] {
+  if (alternatives.length < 2) return alternatives.flat();
+  const run: Primitive = (source, target, input) =>
+    alternatives.some((steps) => holds(steps, source, target as Party | undefined, input));
+  const selfish = alternatives.flat().every((step) => step.selfish);
+  return [{ run, onTarget: false, wanted: true, selfish, name: 'anyOf' }];
+}
+
+function holds(steps: Step[], source: Party, target: Party | undefined, input: unknown): boolean {
+  for (let i = 0; i < steps.length; i++) {
+    const { run, onTarget, wanted } = steps[i];
+    const answer = onTarget ? run(target as Party, source, input) : run(source, target, input);
+    if (answer === wanted) continue;
+    return typeof answer === 'boolean' ? false : notATest(steps[i].name, answer);
+  }
+  return true;
+}
+
+function notATest(name: string, answer: unknown): never {
+  return fail(`"${name}" is used as a test, so it must return true or false, not ${show(answer)}.`);
+}

@@ -1,0 +1,214 @@
+import { decider } from '../../streams/decider.js';
+import { sequential, Turns, type Stage } from '../../streams/stage.js';
+import { checkKeys, fail, show, suggest } from '../../world/errors.js';
+import { checkName } from '../../world/kind.js';
+import { immutable, isRecord, plain } from '../../world/plain.js';
+import type { Snapshot } from '../../world/snapshot.js';
+import type { Space } from '../../world/space/space.js';
+import { state, type State } from '../../world/state.js';
+import type { World } from '../../world/world.js';
+import { changed, type Assignation, type Change } from './assignation.js';
+import { boardOf } from './cells.js';
+import { Family, type Families, type Party } from './family.js';
+import { groups } from './groups.js';
+import { readChanges, type Library } from './netlogo/resolve.js';
+import type { Source } from './netlogo/source.js';
+import { METRICS, type Metric } from './perception.js';
+import { printMatrix } from './print.js';
+import { choiceOf, type Choice } from './reasons.js';
+import { Row } from './row.js';
+import { readTable, UNTARGETED, type Table } from './table.js';
+
+export interface MatrixOptions {
+  /** How distances are measured. The default is `euclidean`, also on a grid. */
+  metric?: Metric;
+}
+
+/** Behaviour for several families: the `stages` of a model, or a decider for one agent's turn. */
+export interface Matrix<Fs extends Families = Families> {
+  /** Performs the agent's updates and then one interaction, and returns that one. */
+  (self: Fs[keyof Fs]['self'], input: InputOf<Fs>): Choice | undefined;
+  readonly needsSequential: string;
+  /** A whole tick of IODA: everyone's updates, and then everyone's interactions. */
+  readonly stages: readonly Stage[];
+  /** Adds assignations, for the rest of the run now stepping. */
+  add(table: Table<Fs>): void;
+  /** Removes identical assignations, for the rest of the run now stepping. */
+  remove(table: Table<Fs>): void;
+  /** Adds and removes the lines of a matrix file, for the rest of the run now stepping. */
+  edit(lines: Source): void;
+  /** Throws what `edit` would, and changes nothing. It needs no run. */
+  check(lines: Source): void;
+  /** The assignations that every run starts with, or those in force in a snapshot. */
+  assignations(snapshot?: Snapshot): readonly Assignation[];
+  /** The table that every run starts with, as text. */
+  toString(): string;
+}
+
+/** What all the primitives together expect of their third parameter. */
+type InputOf<Fs extends Families> = {
+  [Name in keyof Fs]: Fs[Name]['primitives'][keyof Fs[Name]['primitives']];
+}[keyof Fs] extends (self: never, other: never, input: infer In) => unknown
+  ? In
+  : unknown;
+
+/**
+ * Declares a refined interaction matrix. Each source performs, in each tick, one of its realizable
+ * interactions of the highest priority.
+ *
+ * @example
+ * const meadow = matrix('meadow', { sheep, wolves }, {
+ *   sheep: { alone: [Die(2), Move(0)] },
+ *   wolves: { alone: [Die(2), Move(0)], sheep: Eat(1, { within: 1 }) },
+ * });
+ */
+export function matrix<Fs extends Families>(
+  name: string,
+  families: Fs,
+  table: NoInfer<Table<Fs>>,
+  options: MatrixOptions = {},
+): Matrix<Fs> {
+  checkFamilies(name, families);
+  checkKeys(options, ['metric'], 'matrix()');
+  const assignations = readTable(table, families);
+  return assemble(name, families, assignations, assignations, options);
+}
+
+/** The matrix of these checked changes, whose later edits may name any interaction in `library`. */
+export function assemble<Fs extends Families>(
+  name: string,
+  families: Fs,
+  changes: readonly Change[],
+  library: Library,
+  { metric = 'euclidean' }: MatrixOptions,
+): Matrix<Fs> {
+  if (!Object.hasOwn(METRICS, metric))
+    fail(`There is no metric ${show(metric)}. ${suggest(String(metric), Object.keys(METRICS))}`);
+  const rows = new Rows(name, families, metric, changes);
+  const members = Object.values(families);
+  const indexOf = new Map(members.map(({ kind }, index) => [kind?.name, index]));
+  const read = (lines: Source): Change[] => readChanges(lines, library, families);
+
+  const decide = (self: Party, input: unknown): Choice | undefined => {
+    if (self?.kind === undefined) fail(`To run matrix "${name}" as a stage, give its .stages.`);
+    const index =
+      indexOf.get(self.kind) ??
+      fail(`Matrix "${name}" has no family of kind "${self.kind}". Add one with family().`);
+    const { world } = self;
+    const row = rows.in(world)[index];
+    if (row.updates) row.update(self, world, input);
+    const tuple = self.alive ? rows.in(world)[index].act(self, world, input) : undefined;
+    return tuple && choiceOf(tuple);
+  };
+
+  return Object.assign(decider(decide, { needsSequential: `the matrix "${name}"` }), {
+    stages: [phase(rows, members, true), phase(rows, members, false)],
+    add: (table: object) => rows.change(readTable(table, families)),
+    remove: (table: object) =>
+      rows.change(readTable(table, families).map((line) => ({ ...line, remove: true }))),
+    edit: (lines: Source) => rows.change(read(lines)),
+    check: (lines: Source) => void read(lines),
+    assignations: (snapshot?: Snapshot) => snapshot?.get(rows.edited) ?? rows.initial,
+    toString: () => printMatrix(rows.initial),
+  }) as unknown as Matrix<Fs>;
+}
+
+export function checkFamilies(name: string, families: Families): void {
+  checkName(name, 'A matrix');
+  if (!isRecord(families))
+    fail(`Matrix "${name}" needs its families by name: { sheep: family(…) }.`);
+  const entries = Object.entries(families);
+  for (const [key, family] of entries) {
+    if (!(family instanceof Family))
+      fail(`Family "${key}" must be made with family() or cells(), not be ${show(family)}.`);
+    if ([...UNTARGETED, 'nobody'].includes(key.toLowerCase()))
+      fail(`A matrix uses the word "${key}" itself. Give the family another name.`);
+  }
+  for (const [[first, { kind }], second] of groups(entries, ([key, { kind }]) => kind ?? key))
+    if (second)
+      fail(`Families "${first}" and "${second[0]}" are both of kind "${kind?.name}". Keep one.`);
+}
+
+/** A sequential stage of every family's updates, or of its interactions. */
+function phase(rows: Rows, members: readonly Family[], updating: boolean): Stage {
+  return sequential(
+    ...members.map(({ kind, cellSize }, index) => {
+      const busy = (world: World): boolean => rows.in(world)[index][updating ? 'updates' : 'acts'];
+      const turn = updating
+        ? (source: Party, tick: number): void => {
+            const { world } = source;
+            rows.in(world)[index].update(source, world, tick);
+          }
+        : (source: Party, tick: number): void => {
+            const { world } = source;
+            rows.in(world)[index].act(source, world, tick);
+          };
+      if (kind) return kind.does(({ act }) => act(turn as never)).while(busy);
+      return new Turns(
+        'cells',
+        (world) => (busy(world) ? boardOf(world, cellSize).size : 0),
+        (world, cell) => turn(boardOf(world, cellSize).open(cell), world.tick),
+      );
+    }),
+  );
+}
+
+/** A matrix's rows as they stand in whichever run is stepping. */
+class Rows {
+  readonly initial: readonly Assignation[];
+  /** The assignations once a run has changed them. They are in the snapshot, so that it resumes. */
+  readonly edited: State<readonly Assignation[] | null>;
+  readonly #bound = new WeakMap<object, { space: Space; rows: Row[] }>();
+  #lastEdit: unknown;
+  #lastSpace: Space | undefined;
+  #lastRows: Row[] = [];
+
+  constructor(
+    name: string,
+    private readonly families: Families,
+    private readonly metric: Metric,
+    changes: readonly Change[],
+  ) {
+    this.initial = immutable(changedSafely([], changes));
+    this.edited = state<readonly Assignation[] | null>(`matrix:${name}`, null);
+  }
+
+  /** A row for each family, in their order. */
+  in(world: World): Row[] {
+    const edit = this.edited.get();
+    if (edit !== this.#lastEdit || world.space !== this.#lastSpace) {
+      this.#lastRows = this.#bind(edit ?? this.initial, world.space);
+      this.#lastEdit = edit;
+      this.#lastSpace = world.space;
+    }
+    return this.#lastRows;
+  }
+
+  change(changes: readonly Change[]): void {
+    this.edited.update((now) => changedSafely(plain(now) ?? this.initial, changes));
+  }
+
+  #bind(assignations: readonly Assignation[], space: Space): Row[] {
+    const known = this.#bound.get(assignations);
+    if (known?.space === space) return known.rows;
+    const setting = { families: this.families, metric: this.metric, space };
+    const rows = Object.entries(this.families).map(([name, family]) => {
+      const own = assignations.filter(({ source }) => source === name);
+      return new Row(family, own, setting);
+    });
+    this.#bound.set(assignations, { space, rows });
+    return rows;
+  }
+}
+
+/** Like `changed`, but it refuses two interactions of one name, which removal could not tell apart. */
+function changedSafely(
+  assignations: readonly Assignation[],
+  changes: readonly Change[],
+): Assignation[] {
+  const interactions = new Set([...assignations, ...changes].map(({ interaction }) => interaction));
+  for (const like of groups(interactions, ({ name }) => name))
+    if (new Set(like.map((data) => JSON.stringify(data))).size > 1)
+      fail(`Two interactions are named "${like[0].name}". Give each its own name.`);
+  return changed(assignations, changes);
+}

@@ -1,0 +1,89 @@
+import { fail, PincerError, show } from '../../../world/errors.js';
+
+/** A file's text, alone or with the name that messages should give it. */
+export type Source =
+  | string
+  | {
+      readonly text: string;
+      readonly file?: string;
+      /** For a matrix, the characters between fields, besides white space. The default is `,()`. */
+      readonly separators?: string;
+    };
+
+/** Something wrong or doubtful in a file. */
+export interface Problem {
+  readonly file: string;
+  /** Counted from 1. */
+  readonly line: number;
+  readonly message: string;
+}
+
+export const MAX_CHARACTERS = 2_000_000;
+const MAX_LINE = 10_000;
+const MAX_PROBLEMS = 20;
+
+/** The problems in a pair of files. Its message lists them, each as `file:line: what`. */
+export class FileError extends PincerError {
+  constructor(readonly problems: readonly Problem[]) {
+    const more =
+      problems.length >= MAX_PROBLEMS ? ['Checking stopped here. Mend these first.'] : [];
+    super([...problems.map(locate), ...more].join('\n'));
+  }
+}
+
+export const locate = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
+
+/** Gathers problems, so that one attempt reports them all. */
+export class Report {
+  /** What is read as the extension reads it, but may not be what was meant. */
+  readonly warnings: Problem[] = [];
+  readonly #errors = new Map<string, Problem>();
+
+  error(file: string, line: number, message: string): undefined {
+    const problem = { file, line, message };
+    this.#errors.set(locate(problem), problem);
+    if (this.#errors.size === MAX_PROBLEMS) this.close();
+  }
+
+  warn(file: string, line: number, message: string): void {
+    if (this.warnings.length < MAX_PROBLEMS) this.warnings.push({ file, line, message });
+  }
+
+  /** Throws if there was any error. */
+  close(): void {
+    if (this.#errors.size > 0) throw new FileError([...this.#errors.values()]);
+  }
+}
+
+/** The name and the lines of a file, with whatever line ends it was saved. */
+export function open(
+  source: Source,
+  unnamed: string,
+): { file: string; lines: string[]; separators?: string } {
+  const {
+    text,
+    file = unnamed,
+    separators,
+  } = typeof source === 'string' ? { text: source } : { ...source };
+  if (typeof text !== 'string')
+    fail(`Give the text of the ${unnamed} file, or { text, file }, not ${show(source)}.`);
+  if (text.length > MAX_CHARACTERS)
+    fail(`${file} has over ${MAX_CHARACTERS} characters. Check that it is the right file.`);
+  const lines = text.split(/\r\n?|\n/);
+  const refuse = (index: number, message: string): void => {
+    if (index >= 0) throw new FileError([{ file, line: index + 1, message }]);
+  };
+  refuse(
+    lines.findIndex((line) => line.includes('\0')),
+    'This is binary, or UTF-16 read as UTF-8. Save the file as UTF-8 text.',
+  );
+  refuse(
+    lines.findIndex((line) => line.length > MAX_LINE),
+    `A line has at most ${MAX_LINE} characters. Break this one up.`,
+  );
+  return { file, lines, separators };
+}
+
+/** What a decoder leaves of a letter that was saved in a code page. */
+export const GARBLED = '\ufffd';
+export const NOT_UTF8 = 'A name here has a letter that is not in UTF-8. Save the file as UTF-8.';

@@ -1,0 +1,102 @@
+import { fail } from '../../world/errors.js';
+import { cos } from '../../world/math.js';
+import type { Space } from '../../world/space/space.js';
+import { dot, fromAngle, length, type Vec2, type Vector } from '../../world/vec.js';
+import type { World } from '../../world/world.js';
+import { boardOf } from './cells.js';
+import type { Family, Party, Perception } from './family.js';
+
+/** The squared length of an offset. */
+export const METRICS = {
+  euclidean: ({ x, y, z = 0 }: Vector): number => x * x + y * y + z * z,
+  moore: ({ x, y, z = 0 }: Vector): number => Math.max(x * x, y * y, z * z),
+  'von-neumann': ({ x, y, z = 0 }: Vector): number => {
+    const steps = Math.abs(x) + Math.abs(y) + Math.abs(z);
+    return steps * steps;
+  },
+};
+
+/** How the distances in a matrix are measured. On a graph they always count links. */
+export type Metric = keyof typeof METRICS;
+
+/** Gives a new list of the targets that a source perceives within a distance. */
+export type Finder = (source: Party, world: World) => Party[];
+
+export interface Reach {
+  readonly source: Family;
+  readonly target: Family;
+  readonly distance: number;
+  readonly metric: Metric;
+}
+
+export function finder(reach: Reach, space: Space): Finder {
+  const { perception } = reach.source;
+  const radius = Math.min(reach.distance, perception.within ?? Infinity);
+  const near = (reach.target.kind ? agentsNear : cellsNear)(reach, radius, space);
+  const senses = sensesOf(perception, space);
+  if (senses.length === 0) return near;
+  return (source, world) =>
+    near(source, world).filter((other) => senses.every((sense) => sense(source, other)));
+}
+
+function agentsNear({ target, metric }: Reach, radius: number, space: Space): Finder {
+  const kind = target.kind as NonNullable<Family['kind']>;
+  const own = metricOf(space);
+  const exact = !own || own === metric || radius === Infinity || (space.discrete && radius < 1);
+  if (exact) return (source) => source.near(kind, radius) as unknown as Party[];
+  // Two metrics differ most along a diagonal. The margin keeps the corner from rounding away.
+  const diagonal = { x: 1, y: 1, z: space.dimensions - 2 };
+  const measure = METRICS[metric];
+  const stretch = Math.sqrt(Math.max(1, METRICS[own](diagonal) / measure(diagonal)));
+  const cover = radius * stretch * (1 + 1e-12);
+  return (source) =>
+    source
+      .near(kind, cover)
+      .filter(({ offset }) => measure(offset) <= radius * radius) as unknown as Party[];
+}
+
+function cellsNear(
+  { source: { kind, cellSize }, target, metric }: Reach,
+  radius: number,
+  space: Space,
+): Finder {
+  const measure = space.type === 'graph' || radius === Infinity ? undefined : METRICS[metric];
+  const amongItsOwn = !kind && cellSize === target.cellSize;
+  return (source, world) => {
+    const board = boardOf(world, target.cellSize);
+    const from = source.position;
+    const found: Party[] = [];
+    for (const cell of board.around(source, radius)) {
+      if (amongItsOwn && cell === source.cell) continue;
+      const place = board.lattice.placeOf(cell) as Vec2;
+      if (!measure || measure(space.offset(from, place)) <= radius * radius)
+        found.push(board.open(cell));
+    }
+    return found;
+  };
+}
+
+/** The metric of the space's own queries. */
+function metricOf(space: Space): Metric | undefined {
+  if (space.type !== 'grid') return space.type === 'graph' ? undefined : 'euclidean';
+  return space.distance({ x: 0, y: 0 }, { x: 1, y: 1 }) > 1 ? 'von-neumann' : 'moore';
+}
+
+type Sense = (source: Party, other: Party) => boolean;
+
+function sensesOf({ fov = 2 * Math.PI, visible, where }: Perception, space: Space): Sense[] {
+  const senses: Sense[] = [];
+  if (fov < 2 * Math.PI) {
+    if (space.type === 'graph') fail('A graph has no directions. Leave out fov.');
+    const least = cos(fov / 2) - 1e-15;
+    senses.push((source, other) => {
+      const facing = source.heading ?? (source.velocity as Vector);
+      const ahead = typeof facing === 'number' ? fromAngle(facing) : facing;
+      const offset = source.offsetTo(other);
+      return dot(offset, ahead) >= least * length(offset) * length(ahead);
+    });
+  }
+  if (visible) senses.push((source, other) => source.sees(other));
+  if (where) senses.push(where as Sense);
+  return senses;
+}

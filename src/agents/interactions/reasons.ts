@@ -1,0 +1,76 @@
+import { explain } from '../../streams/inspection.js';
+import type { Place } from '../../world/space/space.js';
+import { listOf, type Line, type Tuple } from './line.js';
+
+/** An interaction with its targets: none if it is degenerate, and several under a list policy. */
+export interface Choice {
+  readonly interaction: string;
+  readonly priority: number;
+  /** An agent has an `id`, and a cell a `position`. */
+  readonly targets: readonly { family: string; id?: number; position?: Place }[];
+}
+
+/** The `detail` of the reason for a selection. Priorities below the chosen one are never tried. */
+export interface Selection {
+  readonly realizable: readonly Choice[];
+  /** The assignations that were tried, and had no realizable tuple. */
+  readonly unrealizable: readonly {
+    interaction: string;
+    priority: number;
+    target: string | null;
+    because: string;
+  }[];
+  readonly chosen: Choice | null;
+}
+
+/** What came of trying one line. */
+export interface Attempt {
+  readonly line: Line;
+  readonly ready: boolean;
+  readonly tuples: readonly Tuple[];
+}
+
+export function choiceOf({ line, target }: Tuple): Choice {
+  const { interaction, priority, target: name } = line.assignation;
+  const family = name as string;
+  const targets = listOf(target).map((party) =>
+    line.target?.kind ? { family, id: party.id } : { family, position: party.position },
+  );
+  return { interaction: interaction.name, priority, targets };
+}
+
+export function explainSelection(attempts: readonly Attempt[], tuple: Tuple | undefined): void {
+  const realizable = attempts.flatMap(({ tuples }) => tuples.map(choiceOf));
+  const unrealizable = attempts
+    .filter(({ tuples }) => tuples.length === 0)
+    .map(({ ready, line: { assignation } }) => ({
+      interaction: assignation.interaction.name,
+      priority: assignation.priority,
+      target: assignation.target,
+      because: ready ? 'no target qualifies' : 'the source fails its trigger or condition',
+    }));
+  const chosen = tuple ? choiceOf(tuple) : null;
+  const count = `${realizable.length} realizable ${realizable.length === 1 ? 'tuple' : 'tuples'}`;
+  const summary = `${chosen ? describe(chosen) : 'nothing'}, from ${count}`;
+  const detail: Selection = { realizable, unrealizable, chosen };
+  explain({ by: BY, summary, detail });
+}
+
+export function explainUpdates(lines: readonly Line[]): void {
+  const updates = lines.map(({ assignation }) => assignation.interaction.name);
+  explain({ by: BY, summary: `updates: ${updates.join(', ') || 'none'}`, detail: { updates } });
+}
+
+export function explainSpent(): undefined {
+  explain({ by: BY, summary: 'nothing: an interaction has already used its turn' });
+}
+
+const BY = 'interactions';
+
+function describe({ interaction, priority, targets }: Choice): string {
+  const names = targets.map(
+    ({ family, id, position }) => `${family} ${id ?? JSON.stringify(position)}`,
+  );
+  const whom = names.length > 3 ? `${names.length} ${targets[0].family}` : names.join(', ');
+  return `${interaction}${whom && ` ${whom}`} at priority ${priority}`;
+}

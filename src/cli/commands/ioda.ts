@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
+import { groups } from '../../agents/interactions/groups.js';
+import { checkFiles, printMatrix } from '../../agents/interactions/index.js';
+import type { CheckedFiles, Families } from '../../agents/interactions/index.js';
+import { locate, MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
+import { importFile } from '../../loader/load-model.js';
+import { readText } from '../../loader/read-text.js';
+import { fail } from '../../world/errors.js';
+import { jsonOption } from '../options.js';
+
+interface Options {
+  json?: boolean;
+  separators?: string;
+  families?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .command('check')
+    .description('validate the two files of a NetLogo IODA model, and print its matrix')
+    .argument('<matrix>', 'the matrix file')
+    .argument('<interactions>', 'the interactions file')
+    .option('--families <file>', 'a .ts or .js file that exports `families`, to check primitives')
+    .option('--separators <characters>', 'what parts fields, besides white space (default: ,())')
+    .addOption(jsonOption())
+    .action(async (matrixFile: string, interactionsFile: string, options: Options) => {
+      const matrix = { ...load(matrixFile), separators: options.separators };
+      const interactions = load(interactionsFile);
+      if (BLOCK.test(matrix.text) && !BLOCK.test(interactions.text))
+        fail(`${matrixFile} holds interactions. Name the matrix file first.`);
+      const families =
+        options.families === undefined ? undefined : await familiesIn(options.families);
+      const checked = checkFiles({ matrix, interactions }, families);
+      for (const warning of checked.warnings) console.error(`warning: ${locate(warning)}`);
+      console.log(options.json ? JSON.stringify(jsonOf(checked)) : summary(checked));
+    });
+}
+
+const BLOCK = /^[ \t]*((exclusive|parallel)[ \t]+)?interaction[ \t]/im;
+
+const load = (file: string): { file: string; text: string } => ({
+  file,
+  text: readText(file, { maxBytes: 2 * MAX_CHARACTERS }),
+});
+
+async function familiesIn(file: string): Promise<Families> {
+  if (!existsSync(file)) fail(`There is no file ${resolve(file)}.`);
+  const { families } = await importFile(pathToFileURL(file));
+  return (
+    (families as Families | undefined) ?? fail(`${file} must have: export const families = { … }`)
+  );
+}
+
+function jsonOf({ assignations, interactions }: CheckedFiles): object {
+  return {
+    assignations: assignations.map((assignation) => ({
+      ...assignation,
+      interaction: assignation.interaction.name,
+      distance: assignation.distance === Infinity ? 'Infinity' : assignation.distance,
+    })),
+    interactions,
+  };
+}
+
+function summary({ assignations, interactions }: CheckedFiles): string {
+  const used = new Set(assignations.map(({ interaction }) => interaction));
+  const unused = interactions.filter((one) => !used.has(one)).map(({ name }) => name);
+  const counts = `Assignations: ${assignations.length}. Interactions: ${interactions.length}`;
+  return [
+    printMatrix(assignations),
+    ...primitivesOf(assignations),
+    `\n${counts}${unused.length > 0 ? ` (unused: ${unused.join(', ')})` : ''}.`,
+  ].join('\n');
+}
+
+function primitivesOf(assignations: readonly Assignation[]): string[] {
+  const lines = groups(assignations.flatMap(needsOf), ({ family }) => family).map((needs) => {
+    const names = groups(needs, ({ primitive }) => primitive.toLowerCase());
+    return `  ${needs[0].family}: ${names.map(([{ primitive }]) => primitive).join(' ')}`;
+  });
+  return lines.length > 0 ? ['\nPrimitives that each family must supply:', ...lines] : [];
+}
