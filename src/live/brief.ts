@@ -1,0 +1,27 @@
+/** Any value in a few words, for a person. */
+export function brief(value: unknown, depth = 0): string {
+  if (typeof value === 'number') return briefNumber(value);
+  if (value === null || value === undefined) return 'none';
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object') return (value as string | boolean).toString().slice(0, 200);
+  if (Array.isArray(value))
+    return value.length === 0 ? 'none' : `${value.length} item${value.length === 1 ? '' : 's'}`;
+  const { x, y, z, id, kind } = value as Record<string, unknown>;
+  if (typeof id === 'number' && typeof kind === 'string') return `${kind} ${id}`;
+  if (isVector(value))
+    return `(${(z === undefined ? [x, y] : [x, y, z]).map((axis) => brief(axis)).join(', ')})`;
+  if (depth > 0) return '{…}';
+  const entries = Object.entries(value);
+  const shown = entries.slice(0, 4).map(([name, part]) => `${name}: ${brief(part, 1)}`);
+  return shown.join(', ') + (entries.length > 4 ? ', …' : '') || 'empty';
+}
+
+export function isVector(value: unknown): value is { x: number; y: number; z?: number } {
+  const { x, y } = (value ?? {}) as Record<string, unknown>;
+  return typeof x === 'number' && typeof y === 'number' && Object.keys(value as object).length <= 3;
+}
+
+function briefNumber(value: number): string {
+  if (Math.abs(value) < 1e-9) return '0';
+  return String(Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3));
+}

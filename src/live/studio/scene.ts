@@ -1,0 +1,60 @@
+import type { Run } from '../../streams/run.js';
+import type { Snapshot } from '../../world/snapshot.js';
+import { Graph } from '../../world/space/graph.js';
+import type { Space } from '../../world/space/space.js';
+import { Obstacles } from '../../world/terrain/obstacles.js';
+import type { Scene } from '../protocol.js';
+import type { Mark, ViewOptions } from '../view.js';
+import type { Showing } from './showing.js';
+
+/** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
+const TURNS_A_SECOND = 15;
+
+export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOptions): Scene {
+  const { space, seed } = history.latest as Snapshot;
+  const { about, bounds, layers = {}, charts = {}, study } = view;
+  return {
+    model: run?.model.name ?? 'world',
+    about,
+    seed,
+    specs: run?.model.params ?? {},
+    params: run?.params ?? {},
+    speed: speedOf(run, view),
+    can: { control: run !== undefined, restart: owned },
+    obstacles: obstaclesOf(space),
+    graph:
+      space instanceof Graph
+        ? { edges: space.edges, layout: space.layout, directed: space.directed }
+        : undefined,
+    bounds,
+    layers,
+    charts,
+    keys: run && keysOf(run, view.keys ?? 'steer'),
+    study,
+    replay: replayed !== undefined,
+  };
+}
+
+export function speedOf(run: Run | undefined, view: ViewOptions): number {
+  const step = run?.definition.step ?? 0;
+  return view.speed ?? (step >= 1 ? step * TURNS_A_SECOND : 1);
+}
+
+/** A parameter that can be `human` hands a player over to the keys. */
+function keysOf({ model, definition }: Run, command: string): Scene['keys'] {
+  const name = Object.keys(model.params).find((key) =>
+    model.params[key].choices?.includes('human'),
+  );
+  if (name) return { command, params: { [name]: 'human' } };
+  return definition.commands?.[command] && { command, params: {} };
+}
+
+function obstaclesOf({ terrain }: Space): Mark[] {
+  const shapes = terrain instanceof Obstacles ? terrain.shapes : [];
+  const solid = { colour: 'solid', fill: 1, width: 1 };
+  return shapes.flatMap((shape): Mark[] => {
+    if (shape.type === 'circle') return [{ circle: shape.centre, radius: shape.radius, ...solid }];
+    if (shape.type === 'polygon') return [{ polygon: shape.points, ...solid }];
+    return [{ line: [shape.from, shape.to], thickness: shape.thickness, ...solid, width: 3 }];
+  });
+}

@@ -1,0 +1,185 @@
+import { interval, isObservable, type Observable, type Subscription } from 'rxjs';
+import { replay as replayCheckpoint } from '../../recording/checkpoint/fork.js';
+import { Model, type Commands } from '../../streams/model.js';
+import type { Checkpoint } from '../../streams/resume.js';
+import { run, Run, type RunOptions } from '../../streams/run.js';
+import { fail, show } from '../../world/errors.js';
+import type { Snapshot } from '../../world/snapshot.js';
+import { mapValues, type FrameOptions } from '../frames.js';
+import type { Game, Update } from '../protocol.js';
+import type { Request } from '../requests.js';
+import type { View, ViewOptions } from '../view.js';
+import { speedOf } from './scene.js';
+import { Seat, type Link } from './seat.js';
+import { Showing } from './showing.js';
+
+/** Viewers can restart a model, pause and step a run, and only watch a stream of snapshots. */
+export type Watchable<
+  P = Record<string, unknown>,
+  M extends string = string,
+  C extends Commands = Commands,
+> = Model<P, M, C> | Run<P, M, C> | Observable<Snapshot>;
+
+export interface LiveOptions<P = Record<string, unknown>> extends FrameOptions {
+  view?: View;
+  /** For a model: the seed and parameters of its first run, or else a saved run to replay. */
+  seed?: string | number;
+  params?: Partial<P>;
+  replay?: Game | Checkpoint;
+  /** For a model: whether it waits for `play`. By default it starts with its first viewer. */
+  paused?: boolean;
+}
+
+export const LIVE_KEYS = ['view', 'seed', 'params', 'replay', 'paused', 'include'];
+const UPDATE_MS = 16;
+const MAX_GAMES = 100;
+const MAX_COMMANDS_A_TICK = 1000;
+
+/** Shows a run to any number of viewers, over any transport, and does what they ask. */
+export class Studio {
+  showing: Showing;
+  readonly #view: ViewOptions;
+  readonly #seats = new Set<Seat>();
+  readonly #games = new Map<number, Game>();
+  #gameCount = 0;
+  #ended: Showing | undefined;
+  #timer: Subscription | undefined;
+  /** Whether to play as soon as there is a viewer. */
+  #eager: boolean;
+
+  constructor(
+    private readonly subject: Watchable,
+    readonly options: LiveOptions,
+  ) {
+    const { view, seed, params, replay, paused = false } = options;
+    this.#view = view ?? {};
+    this.#eager = subject instanceof Model && !paused;
+    if (subject instanceof Model) {
+      if (view && view.model !== subject.name)
+        fail(`This view is of model "${view.model}", not "${subject.name}".`);
+      this.showing = this.#start({ seed, params: { ...view?.params, ...params } }, replay);
+      const { keys, params: values } = this.showing.scene;
+      const played = Object.entries(keys?.params ?? {}).some(([name, v]) => values[name] === v);
+      if (played && !replay) this.#eager = false;
+    } else if (subject instanceof Run || isObservable(subject)) {
+      if ((seed ?? params ?? replay) !== undefined)
+        fail('A seed, parameters or a replay need a model. A run has its own already.');
+      this.showing = new Showing(subject, this.#view, false);
+      this.#hearRefusals(this.showing);
+    } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
+  }
+
+  join(link: Link): Seat {
+    const seat = new Seat(this, link);
+    this.#seats.add(seat);
+    this.#timer ??= interval(UPDATE_MS).subscribe(() => this.#update());
+    if (this.#eager) this.showing.run?.play();
+    this.#eager = false;
+    seat.update();
+    return seat;
+  }
+
+  /** A run that the studio made waits while nobody watches. */
+  leave(seat: Seat): void {
+    seat.close();
+    if (!this.#seats.delete(seat) || this.#seats.size > 0) return;
+    this.#timer?.unsubscribe();
+    this.#timer = undefined;
+    const { owned, run } = this.showing;
+    this.#eager = owned && run?.playing === true;
+    if (this.#eager) run?.pause();
+  }
+
+  close(): void {
+    for (const seat of this.#seats) this.leave(seat);
+    this.showing.close();
+  }
+
+  /** Carries out a request that concerns every viewer. */
+  control(request: Request): void {
+    const running =
+      this.showing.run ?? fail('This stream can only be watched. Serve the run to control it.');
+    switch (request.type) {
+      case 'play':
+        return void running.play();
+      case 'pause':
+        return running.pause();
+      case 'speed':
+        return void (running.speed = request.speed === 'max' ? Infinity : request.speed);
+      case 'step':
+        running.pause();
+        try {
+          running.step(request.ticks);
+        } catch (error) {
+          if (error !== running.error) throw error; // The status tells of a failed run.
+        }
+        return;
+      case 'command':
+        if (this.showing.replayed) fail('A replay takes no commands. Restart to play.');
+        if (!running.playing && running.inbox.waiting.length >= MAX_COMMANDS_A_TICK)
+          fail(`At most ${MAX_COMMANDS_A_TICK} commands can wait while the run is paused.`);
+        return running.send(request.name, request.payload);
+      case 'restart': {
+        const given = mapValues(request.params ?? {}, (value, name) =>
+          typeof value === 'string' ? running.model.parse(name, value) : value,
+        );
+        const options = { seed: request.seed, params: { ...running.params, ...given } };
+        return this.#replace(this.#start(options), request.paused);
+      }
+      case 'replay': {
+        const game = this.#games.get(request.game) ?? fail(`Game ${request.game} is not kept.`);
+        return this.#replace(this.#start({}, game));
+      }
+    }
+  }
+
+  /** Keeps the run so far, under a number by which it can be replayed. */
+  save(): Update['game'] {
+    const game = this.showing.game();
+    if (!game) return undefined;
+    const number = ++this.#gameCount;
+    this.#games.set(number, game).delete(number - MAX_GAMES);
+    return { ...game, number };
+  }
+
+  #start(options: RunOptions, saved?: Game | Checkpoint): Showing {
+    if (!(this.subject instanceof Model))
+      fail('Only a model can be restarted. Serve the model in place of its run.');
+    const running = saved ? rerun(this.subject, saved) : run(this.subject, options);
+    running.speed = speedOf(running, this.#view);
+    return this.#hearRefusals(new Showing(running, this.#view, true, saved));
+  }
+
+  #replace(next: Showing, paused = false): void {
+    const { run: before, scene } = this.showing;
+    this.showing.close();
+    this.showing = next;
+    if (before && next.run) next.run.speed = (before.speed / scene.speed) * next.scene.speed;
+    if (!paused) next.run?.play();
+  }
+
+  #hearRefusals(showing: Showing): Showing {
+    showing.subscription.add(
+      showing.run?.refusal$.subscribe(({ name, reason }) => {
+        for (const seat of this.#seats) seat.notify(`Command "${name}" was refused: ${reason}`);
+      }),
+    );
+    return showing;
+  }
+
+  #update(): void {
+    const { showing } = this;
+    if (showing.run?.done && this.#ended !== showing && !showing.replayed) {
+      this.#ended = showing;
+      const game = this.save();
+      for (const seat of this.#seats) seat.game = game;
+    }
+    for (const seat of this.#seats) seat.update();
+  }
+}
+
+function rerun(model: Model, saved: Game | Checkpoint): Run {
+  if ('snapshot' in saved) return replayCheckpoint(model, saved);
+  const { seed, params, commands, ticks } = saved;
+  return run(model, { seed, params, commands, ticks });
+}

@@ -1,0 +1,137 @@
+/** How a model looks in the viewer. A view only reads snapshots, so it cannot change a run. */
+import type { Commands, Model } from '../streams/model.js';
+import type { AgentData } from '../world/agent.js';
+import { checkKeys, fail, positive, suggest } from '../world/errors.js';
+import type { Kind } from '../world/kind.js';
+import type { Snapshot } from '../world/snapshot.js';
+import type { Vector } from '../world/vec.js';
+
+/** The Okabe-Ito colours, which colour-blind readers can tell apart, in the order they are used. */
+export const PALETTE = [
+  'blue',
+  'orange',
+  'green',
+  'purple',
+  'sky',
+  'red',
+  'yellow',
+  'grey',
+] as const;
+
+/** A name from the palette, or `ink` or `paper`, which all follow the theme; or any CSS colour. */
+export type Colour = (typeof PALETTE)[number] | 'ink' | 'paper' | (string & {});
+
+const SHAPES = ['circle', 'arrow', 'square', 'diamond', 'ring', 'flag', 'none'] as const;
+/** An arrow points along the agent's `heading` or `velocity`. `none` hides the kind. */
+export type Shape = (typeof SHAPES)[number];
+
+type Read<F, T> = (agent: AgentData<F>, snapshot: Snapshot) => T;
+
+export interface LookOptions<F> {
+  shape?: Shape;
+  /** The radius, in the world's units. */
+  size?: number | Read<F, number>;
+  colour?: Colour;
+  /** A number field gives a gradient, a vector its direction, and anything else a colour a value. */
+  colourBy?: (keyof F & string) | Read<F, string>;
+  /** The colours of particular values of `colourBy`. */
+  colours?: Readonly<Record<string, Colour>>;
+  label?: Read<F, string>;
+  /** How many seconds of its path to show. */
+  trail?: number;
+}
+
+export interface Look extends LookOptions<Record<string, unknown>> {
+  readonly kind: string;
+}
+
+export interface LayerLook {
+  /** What the legend calls it. */
+  name?: string;
+  colour?: Colour;
+  /** The values at which the colour is clear and full. By default, the least and most so far. */
+  range?: readonly [clear: number, full: number];
+  hidden?: boolean;
+}
+
+/** Something to draw under the agents, in the world's units. */
+export type Mark = {
+  colour?: Colour;
+  /** The opacity of the inside, from 0 (the default) to 1. */
+  fill?: number;
+  /** The width of the outline in pixels. The default is 1.5. */
+  width?: number;
+  dashed?: boolean;
+  opacity?: number;
+} & (
+  | { line: readonly Vector[]; thickness?: number }
+  | { polygon: readonly Vector[] }
+  | { circle: Vector; radius: number }
+  | { text: string; at: Vector; size?: number }
+);
+
+/** A person plays `games` games under each of `values` of one parameter, in random order. */
+export interface Study {
+  readonly vary: string;
+  readonly values: readonly (string | number | boolean)[];
+  readonly games: number;
+  readonly metric: string;
+}
+
+export interface ViewOptions<P = Record<string, unknown>, M extends string = string, C = Commands> {
+  /** A sentence for the page and the gallery. */
+  about?: string;
+  /** The parameters to open with. */
+  params?: Partial<P>;
+  /** Simulated seconds to a real one. */
+  speed?: number;
+  /** Drawn in this order. A kind that has no look gets a default. */
+  looks?: readonly Look[];
+  layers?: Readonly<Record<string, LayerLook>>;
+  marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
+  /** The part of the world to show. By default, the whole space, or else all the agents. */
+  bounds?: readonly [left: number, top: number, right: number, bottom: number];
+  /** The colours of the metrics' charts. */
+  charts?: Readonly<Partial<Record<M, Colour>>>;
+  /** The command to which the arrow keys send a direction `{ x, y }`. By default, `steer`. */
+  keys?: keyof C & string;
+  study?: Study & { vary: keyof P; metric: M };
+}
+
+export interface View extends ViewOptions {
+  /** The name of the model that it is for. */
+  readonly model: string;
+}
+
+const VIEW_KEYS = 'about params speed looks layers marks bounds charts keys study'.split(' ');
+const LOOK_KEYS = 'shape size colour colourBy colours label trail'.split(' ');
+
+/**
+ * Styles a model. Make it the default export of `view.ts` beside the model's file.
+ *
+ * @example export default view(meadow, { looks: [look(wolf, { shape: 'diamond', colour: 'red' })] });
+ */
+export function view<P, M extends string, C extends Commands>(
+  model: Model<P, M, C>,
+  options: ViewOptions<NoInfer<P>, NoInfer<M>, NoInfer<C>>,
+): View {
+  checkKeys(options, VIEW_KEYS, 'view()');
+  model.resolve(options.params);
+  if (options.speed !== undefined) positive(options.speed, "A view's speed");
+  for (const [name, layer] of Object.entries(options.layers ?? {}))
+    checkKeys(layer, ['name', 'colour', 'range', 'hidden'], `The look of layer "${name}"`);
+  return { ...(options as ViewOptions), model: model.name };
+}
+
+/** How the agents of one kind are drawn. */
+export function look<F>(kind: Kind<F>, options: LookOptions<NoInfer<F>>): Look {
+  checkKeys(options, LOOK_KEYS, `The look of "${kind.name}"`);
+  const { shape, colourBy } = options;
+  if (shape && !SHAPES.includes(shape))
+    fail(`There is no shape "${shape}". ${suggest(shape, SHAPES)}`);
+  if (typeof colourBy === 'string' && !Object.hasOwn(kind.fields, colourBy))
+    fail(
+      `Kind "${kind.name}" has no field "${colourBy}". ${suggest(colourBy, Object.keys(kind.fields))}`,
+    );
+  return { ...(options as LookOptions<unknown>), kind: kind.name };
+}

@@ -1,0 +1,42 @@
+import type { Commands } from '../streams/model.js';
+import { checkKeys } from '../world/errors.js';
+import type { Seat } from './studio/seat.js';
+import { LIVE_KEYS, Studio, type LiveOptions, type Watchable } from './studio/studio.js';
+
+/** A `Worker`, a worker's own scope, or a `MessagePort`. */
+export interface Port {
+  postMessage(message: unknown): void;
+  addEventListener(type: string, listener: (event: Event) => void): void;
+  removeEventListener(type: string, listener: (event: Event) => void): void;
+  start?(): void;
+}
+
+/**
+ * Runs a model in this worker, for the page that calls `connect(worker)`.
+ *
+ * @example expose(flocking, { seed: 7 })
+ */
+export function expose<P, M extends string, C extends Commands>(
+  subject: Watchable<P, M, C>,
+  options: LiveOptions<NoInfer<P>> & { port?: Port } = {},
+): { close(): void } {
+  checkKeys(options, [...LIVE_KEYS, 'port'], 'expose()');
+  const port = options.port ?? (globalThis as Port);
+  const studio = new Studio(subject as Watchable, options);
+  let seat: Seat | undefined;
+  const listen = (event: Event): void => {
+    const { data } = event as MessageEvent<unknown>;
+    if (data !== 'join' && data !== 'leave') return seat?.receive(data);
+    if (seat) studio.leave(seat);
+    seat =
+      data === 'join' ? studio.join({ send: (update) => port.postMessage(update) }) : undefined;
+  };
+  port.addEventListener('message', listen);
+  port.start?.();
+  return {
+    close: () => {
+      port.removeEventListener('message', listen);
+      studio.close();
+    },
+  };
+}
