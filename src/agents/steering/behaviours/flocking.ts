@@ -1,0 +1,146 @@
+/** Behaviours among neighbours. Give them the same function, and they share one query. */
+import { crowdOf, SQUARED, STRIDE, VELOCITY } from '../crowd.js';
+import { behaviour } from '../kernel.js';
+import { checkOptions, extent, positive } from '../settings.js';
+import { Triple } from '../triple.js';
+import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
+import { rush } from './tracking.js';
+
+const offset = new Triple();
+const closing = new Triple();
+
+export interface SeparationOptions {
+  /** The distance at which one neighbour calls for full force. The default is 2 radii. */
+  spacing?: number;
+  /** Heeds only the neighbours that are this near. By default it heeds all. */
+  within?: number;
+}
+
+/** Pushes away from each neighbour, in inverse proportion to its distance. */
+export function separation<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  options: SeparationOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'separation()', { spacing: positive, within: extent });
+  const { spacing = 0, within = Infinity } = options;
+  const crowd = crowdOf(neighbours, 'separation()');
+  return behaviour('separation', (me, out) => {
+    const { cells, count } = crowd.around(me);
+    const room = spacing || 2 * me.radius;
+    const limit = within * within;
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    let heeded = 0;
+    let touching = 0;
+    for (let at = 0; at < count * STRIDE; at += STRIDE) {
+      const squared = cells[at + SQUARED];
+      if (squared > limit) continue;
+      heeded++;
+      if (squared < 1e-200) touching++;
+      else {
+        const push = room / squared;
+        x -= cells[at] * push;
+        y -= cells[at + 1] * push;
+        z -= cells[at + 2] * push;
+      }
+    }
+    out.set(x, y, z);
+    if (touching > 0) out.add(me.anyWay(offset), 10 * touching);
+    out.scale(me.maxForce);
+    return heeded > 0;
+  });
+}
+
+/** Takes on the neighbours' mean velocity. */
+export function alignment<F extends Moving, In>(
+  neighbours: Neighbours<F, In, MovingThing>,
+): Steering<F, In> {
+  const crowd = crowdOf(neighbours, 'alignment()');
+  return behaviour(
+    'alignment',
+    (me, out) => crowd.around(me).count > 0 && me.reach(crowd.mean(VELOCITY, out)),
+  );
+}
+
+/** Seeks the neighbours' centre. */
+export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): Steering<F, In> {
+  const crowd = crowdOf(neighbours, 'cohesion()');
+  return behaviour(
+    'cohesion',
+    (me, out) => crowd.around(me).count > 0 && rush(me, crowd.mean(0, out)),
+  );
+}
+
+export interface SpacingOptions {
+  /** The distance to keep between centres. The default is 3 radii. */
+  spacing?: number;
+  /** How many seconds ahead it looks. By default, as long as the body needs to stop or turn. */
+  lookAhead?: number;
+}
+
+const SPACING = { spacing: positive, lookAhead: positive };
+
+/** Sidesteps, with full force, the neighbour that it would otherwise meet soonest. */
+export function avoidAgents<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  options: SpacingOptions = {},
+): Steering<F, In> {
+  const { spacing, lookAhead } = checkOptions(options, 'avoidAgents()', SPACING);
+  const crowd = crowdOf(neighbours, 'avoidAgents()');
+  return behaviour('avoidAgents', (me, out) => {
+    const { cells, count } = crowd.around(me);
+    const room = spacing ?? 3 * me.radius;
+    let soonest = lookAhead ?? me.horizon;
+    let threat = -1;
+    for (let at = 0; at < count * STRIDE; at += STRIDE) {
+      const excess = cells[at + SQUARED] - room * room;
+      crowd.vector(at + VELOCITY, closing).add(me.velocity, -1);
+      const approach = -crowd.vector(at, offset).dot(closing);
+      const root = Math.sqrt(approach * approach - excess * closing.dot(closing));
+      // Those that are too near already rank by how near, ahead of all the rest.
+      const time = excess < 0 ? excess : approach > 0 ? excess / (approach + root) : Infinity;
+      if (time < soonest) {
+        soonest = time;
+        threat = at;
+      }
+    }
+    if (threat < 0) return false;
+    crowd.vector(threat, out).scale(-1);
+    crowd
+      .vector(threat + VELOCITY, closing)
+      .add(me.velocity, -1)
+      .resize(1);
+    // Head on, each goes to its own right.
+    if (soonest >= 0 && out.across(closing).length() < 1e-9) out.leftOf(closing);
+    else if (out.length() === 0) me.anyWay(out);
+    out.resize(me.maxForce);
+    return true;
+  });
+}
+
+/** Brakes for a neighbour just ahead that is not coming toward it. Put it first in a `priority`. */
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  options: SpacingOptions = {},
+): Steering<F, In> {
+  const { spacing, lookAhead } = checkOptions(options, 'queue()', SPACING);
+  const crowd = crowdOf(neighbours, 'queue()');
+  return behaviour('queue', (me, out) => {
+    const { count } = crowd.around(me);
+    const { forward } = me;
+    const room = spacing ?? 3 * me.radius;
+    const speed = me.velocity.length();
+    const seconds = lookAhead ?? me.horizon;
+    let allowed = Infinity;
+    for (let at = 0; at < count * STRIDE; at += STRIDE) {
+      const ahead = crowd.vector(at, offset).dot(forward);
+      const pace = crowd.vector(at + VELOCITY, closing).dot(forward);
+      if (offset.across(forward).length() < Math.min(ahead, room) && pace > -0.1 * me.maxSpeed)
+        allowed = Math.min(allowed, Math.max(0, (ahead - room) / seconds));
+    }
+    if (speed < allowed) return false;
+    out.copy(forward, ((allowed - speed) * me.mass) / me.step).limit(me.maxForce);
+    return true;
+  });
+}

@@ -1,0 +1,188 @@
+/** Behaviours along waypoints. In a wrapping space each leg goes the short way. */
+import { fail } from '../../../world/errors.js';
+import { clamp } from '../../../world/math.js';
+import { memory } from '../../../world/memory.js';
+import { checkPoint } from '../../../world/terrain/shapes.js';
+import type { Vector } from '../../../world/vec.js';
+import { behaviour } from '../kernel.js';
+import type { Mover } from '../mover.js';
+import { checkOptions, positive, size } from '../settings.js';
+import { finderOf } from '../targets.js';
+import { Triple } from '../triple.js';
+import type { Moving, Steering, Target } from '../types.js';
+import { ARRIVE, rush, settle, slowingOf, type ArriveOptions } from './tracking.js';
+
+/** Waypoints, or a function that gives an agent its own. With none, there is no opinion. */
+export type Path<F, In> = Target<F, In, readonly Vector[]>;
+
+export interface PathOptions extends ArriveOptions {
+  /** How near a waypoint counts as reaching it. The default is 2 radii. */
+  reach?: number;
+  /** Whether the first waypoint follows the last. Otherwise it rests on the last. */
+  loop?: boolean;
+}
+
+const leg = new Triple();
+const corner = new Triple();
+
+/** Visits waypoints in order. An agent whose path changes starts the new one from its beginning. */
+export function followPath<F extends Moving, In>(
+  path: Path<F, In>,
+  options: PathOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'followPath()', { ...ARRIVE, reach: positive, loop: undefined });
+  const { reach = 0, loop = false, slowing = 0, tolerance = 0 } = options;
+  const waypoints = new Waypoints(path, 'followPath()');
+  const fixed = typeof path !== 'function';
+  const visited = memory(fixed ? `path ${waypoints.signature}` : 'path', 0);
+  const following = memory('path.signature', 0);
+  return behaviour('followPath', (me, out) => {
+    const { self } = me;
+    const points = waypoints.of(me);
+    const { length } = points;
+    if (length === 0) return false;
+    if (!fixed && following.get(self) !== waypoints.signature) {
+      following.set(self, waypoints.signature);
+      visited.set(self, 0);
+    }
+    let passed = visited.get(self) | 0;
+    me.relate(out.copy(points[passed % length]));
+    if (loop || passed < length - 1) {
+      const before = passed > 0 ? points[(passed - 1) % length] : undefined;
+      if (reached(me, out, reach, before)) {
+        visited.set(self, ++passed);
+        me.relate(out.copy(points[passed % length]));
+      }
+    }
+    return loop || passed < length - 1 ? rush(me, out) : settle(me, out, slowing, tolerance);
+  });
+}
+
+/** Whether the waypoint at `offset` is within reach, or has been passed too closely to turn for. */
+function reached(me: Mover, offset: Triple, reach: number, before: Triple | undefined): boolean {
+  const distance = offset.length();
+  if (distance < (reach || Math.max(2 * me.radius, me.maxSpeed * me.step))) return true;
+  if (!before || distance > me.maxSpeed * me.horizon) return false;
+  return me.shorten(leg.copy(me.position).add(offset).add(before, -1)).dot(offset) < 0;
+}
+
+export interface CorridorOptions {
+  /** How far from the path it may stray. The default is 2 radii. */
+  radius?: number;
+  /** How many seconds ahead it looks. By default, as long as the body needs to stop or turn. */
+  lookAhead?: number;
+  /** Whether the path is closed. */
+  loop?: boolean;
+}
+
+/** Turns back toward a path when it is about to stray from it, and otherwise has no opinion. */
+export function stayOnPath<F extends Moving, In>(
+  path: Path<F, In>,
+  options: CorridorOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'stayOnPath()', { radius: size, lookAhead: size, loop: undefined });
+  const { radius, lookAhead, loop = false } = options;
+  const waypoints = new Waypoints(path, 'stayOnPath()');
+  return behaviour('stayOnPath', (me, out) => {
+    const points = waypoints.of(me);
+    const { length } = points;
+    const seconds = lookAhead ?? me.horizon;
+    const future = corner.copy(me.position).add(me.velocity, seconds);
+    let least = Infinity;
+    for (let i = 0; i < (loop || length < 2 ? length : length - 1); i++) {
+      const from = points[i];
+      me.shorten(leg.copy(points[i + 1 < length ? i + 1 : 0]).add(from, -1));
+      me.shorten(miss.copy(from).add(leg, 0.5).add(future, -1));
+      miss.add(leg, clamp(-miss.dot(leg) / (leg.dot(leg) || 1), -0.5, 0.5));
+      const squared = miss.dot(miss);
+      if (squared < least) {
+        least = squared;
+        out.copy(miss);
+      }
+    }
+    const room = radius ?? 2 * me.radius;
+    return length > 0 && least > room * room && rush(me, out.add(me.velocity, seconds));
+  });
+}
+
+const miss = new Triple();
+
+export interface NavigateOptions extends ArriveOptions {
+  /** How near a waypoint counts as reaching it. The default is the body's radius. */
+  reach?: number;
+}
+
+const planned = memory<readonly Vector[]>('navigate.route', []);
+/** When a search last found no way. Such a search is the dearest, so it is not repeated at once. */
+const refused = memory('navigate.refused', -Infinity);
+
+/**
+ * Goes to a target by the terrain's route, slowing for corners, and rests on it. It plans again
+ * when the target moves or the next waypoint is out of sight. With no way, it has no opinion.
+ */
+export function navigate<F extends Moving, In>(
+  target: Target<F, In>,
+  options: NavigateOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'navigate()', { ...ARRIVE, reach: positive });
+  const { reach, slowing = 0, tolerance = 0 } = options;
+  const find = finderOf(target, 'navigate()');
+  return behaviour('navigate', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    const { self, space } = me;
+    const near = reach ?? me.radius;
+    const goal = corner.copy(me.position).add(out.copy(found.offset)).plain(me.solid);
+    let route = planned.get(self);
+    const drift = route.length > 0 ? space.distance(route[route.length - 1], goal) : Infinity;
+    if (drift > Math.max(near, 0.1 * out.length()) || !self.sees(route[0])) {
+      if (self.world.time < refused.get(self) + me.horizon) return false;
+      route = self.routeTo(goal) ?? [];
+      if (route.length === 0) refused.set(self, self.world.time);
+    }
+    const skip = Math.max(near, me.velocity.length() * me.step);
+    while (route.length > 1 && self.distanceTo(route[0]) < skip && self.sees(route[1]))
+      route = route.slice(1);
+    planned.set(self, route);
+    if (route.length < 2) return route.length > 0 && settle(me, out, slowing, tolerance);
+    const distance = me.relate(out.read(route[0])).length();
+    return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / slowingOf(me))));
+  });
+}
+
+/** A path's points, checked once for each list. */
+class Waypoints {
+  /** Tells one path from another. */
+  signature = 0;
+  #points: Triple[] = [];
+  #last: readonly Vector[] | undefined;
+  readonly #find: ((self: unknown, input: unknown) => readonly Vector[] | undefined) | undefined;
+
+  constructor(
+    path: unknown,
+    private readonly what: string,
+  ) {
+    if (typeof path === 'function') this.#find = path as () => undefined;
+    else if (this.#load(path as Vector[]).length === 0)
+      fail(`${what} needs at least one waypoint.`);
+  }
+
+  of(me: Mover): Triple[] {
+    if (!this.#find) return this.#points;
+    const path = this.#find(me.self, me.input) ?? [];
+    return path === this.#last && Object.isFrozen(path) ? this.#points : this.#load(path);
+  }
+
+  #load(path: readonly Vector[]): Triple[] {
+    if (!Array.isArray(path as unknown)) fail(`${this.what} needs a list of waypoints.`);
+    this.#last = path;
+    this.#points = path.map((point, i) =>
+      new Triple().read(checkPoint(point, `Waypoint ${i} of ${this.what}`)),
+    );
+    this.signature = this.#points.reduce(
+      (sum, { x, y, z }, i) => sum + Math.sqrt(i + 2) * (1 + x + Math.PI * y + Math.E * z),
+      0,
+    );
+    return this.#points;
+  }
+}

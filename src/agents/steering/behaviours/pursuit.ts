@@ -1,0 +1,177 @@
+/** Behaviours that allow for a target's own motion. */
+import type { Agent } from '../../../world/agent.js';
+import { fail, show } from '../../../world/errors.js';
+import { checkPoint } from '../../../world/terrain/shapes.js';
+import type { Vector } from '../../../world/vec.js';
+import { behaviour, partOf } from '../kernel.js';
+import { directionOf } from '../mover.js';
+import { linear, type Predictor } from '../predictors.js';
+import { checkOptions, extent, positive, share } from '../settings.js';
+import { finderOf, targetOf } from '../targets.js';
+import { Triple } from '../triple.js';
+import type { Moving, MovingThing, Steering, Target, Thing } from '../types.js';
+import { ARRIVE, flee, keepStation, rush, seek, settle, type ArriveOptions } from './tracking.js';
+
+/** Makes a behaviour from a target, as `seek`, `arrive`, `flee` and `face` do. */
+export type Tracker<F, In> = (
+  target: (self: Agent<F>, input: In) => Thing | undefined,
+) => Steering<F, In>;
+
+export interface PursuitOptions<F, In, T> {
+  /** The default is `linear()`. */
+  predictor?: Predictor<T>;
+  /** The default is `seek`, or for `evade`, `flee`. */
+  tracker?: Tracker<F, In>;
+  /** It reacts only to a target that is now this near. By default there is no limit. */
+  within?: number;
+}
+
+/**
+ * Tracks the point where a target is predicted to be.
+ *
+ * @example pursue(nearest(sheep), { predictor: intercept(), tracker: arrive })
+ */
+export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<NoInfer<F>, NoInfer<In>, T>,
+  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
+): Steering<F, In>;
+export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<F, In, T>,
+  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
+): Steering<F, In>;
+export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<F, In, T>,
+  options: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>> = {},
+): Steering<F, In> {
+  return predicting('pursue', target, options, seek);
+}
+
+/** Flees from the point where a target is predicted to be. */
+export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<NoInfer<F>, NoInfer<In>, T>,
+  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
+): Steering<F, In>;
+export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<F, In, T>,
+  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
+): Steering<F, In>;
+export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
+  target: Target<F, In, T>,
+  options: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>> = {},
+): Steering<F, In> {
+  return predicting('evade', target, options, flee);
+}
+
+const forward = new Triple();
+
+/** Keeps a place beside a leader. `offset` is in the leader's frame: x ahead, y left and z up. */
+export function offsetPursuit<F extends Moving, In>(
+  leader: Target<F, In, Thing>,
+  offset: Vector,
+): Steering<F, In> {
+  const station = new Triple().read(checkPoint(offset, 'The offset of offsetPursuit()'));
+  const find = finderOf(leader, 'offsetPursuit()', true);
+  return behaviour('offsetPursuit', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    out.copy(station).orient(directionOf(found.velocity, found.thing, forward));
+    return keepStation(me, me.shorten(out.add(found.offset)), found.velocity);
+  });
+}
+
+export interface LeaderOptions {
+  /** How far behind it follows, and how wide a lane it leaves. The default is 6 radii. */
+  distance?: number;
+}
+
+/** Follows behind a leader, and steps out of its way. Blend with `separation` for a group. */
+export function followLeader<F extends Moving, In>(
+  leader: Target<F, In, Thing>,
+  options: LeaderOptions = {},
+): Steering<F, In> {
+  const { distance } = checkOptions(options, 'followLeader()', { distance: positive });
+  const find = finderOf(leader, 'followLeader()', true);
+  return behaviour('followLeader', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    const { offset, velocity } = found;
+    const gap = distance ?? 6 * me.radius;
+    const ahead = -offset.dot(directionOf(velocity, found.thing, forward));
+    const aside = out.copy(offset, -1).across(forward).length();
+    const danger = gap + (velocity.length() + me.maxSpeed) * me.horizon;
+    if (ahead > 0 && ahead < danger && aside < gap)
+      return rush(me, aside > 1e-9 ? out : out.leftOf(forward));
+    return keepStation(me, out.copy(offset).add(forward, -gap), velocity);
+  });
+}
+
+export interface InterposeOptions extends ArriveOptions {
+  /** How far from the first toward the second, from 0 to 1. The default is halfway. */
+  share?: number;
+}
+
+/** Gets between two targets, where they will be by the time that it can. */
+export function interpose<F extends Moving, In>(
+  first: Target<NoInfer<F>, NoInfer<In>>,
+  second: Target<NoInfer<F>, NoInfer<In>>,
+  options?: InterposeOptions,
+): Steering<F, In>;
+export function interpose<F extends Moving, In>(
+  first: Target<F, In>,
+  second: Target<F, In>,
+  options?: InterposeOptions,
+): Steering<F, In>;
+export function interpose<F extends Moving, In>(
+  first: Target<F, In>,
+  second: Target<F, In>,
+  options: InterposeOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'interpose()', { ...ARRIVE, share });
+  const { share: part = 0.5, slowing = 0, tolerance = 0 } = options;
+  const findFirst = finderOf(first, 'interpose()', true);
+  const findSecond = finderOf(second, 'interpose()', true);
+  return behaviour('interpose', (me, out) => {
+    const one = findFirst(me);
+    if (!one) return false;
+    out.copy(one.offset);
+    const { x, y, z } = one.velocity;
+    const other = findSecond(me);
+    if (!other) return false;
+    me.shorten(out.add(me.shorten(other.offset.add(out, -1)), part));
+    const drift = forward
+      .set(x, y, z)
+      .scale(1 - part)
+      .add(other.velocity, part);
+    if (me.maxSpeed > 0) out.add(drift, out.length() / me.maxSpeed);
+    return settle(me, out, slowing, tolerance);
+  });
+}
+
+function predicting<F, In, T>(
+  name: string,
+  target: unknown,
+  options: PursuitOptions<F, In, T>,
+  usual: Tracker<F, In>,
+): Steering<F, In> {
+  const what = `${name}()`;
+  checkOptions(options, what, { predictor: undefined, tracker: undefined, within: extent });
+  const { predictor = linear(), tracker = usual, within = Infinity } = options;
+  for (const [key, part] of Object.entries({ predictor, tracker }))
+    if (typeof part !== 'function')
+      fail(`"${key}" of ${what} must be a function, not ${show(part)}.`);
+  const find = finderOf(target, what, true);
+  const { needsAcceleration } = predictor;
+  const predicted = targetOf<F, In>((me) => {
+    const found = find(me);
+    if (!found || found.offset.dot(found.offset) > within * within) return undefined;
+    const acceleration = found.thing?.acceleration;
+    if (acceleration) found.acceleration.read(acceleration);
+    else if (!needsAcceleration) found.acceleration.set(0, 0, 0);
+    else fail(`The predictor of ${what} needs a target with an acceleration field.`);
+    if (!Number.isFinite(found.offset.read(predictor(found, me.maxSpeed)).length()))
+      fail(`The predictor of ${what} must return a finite vector.`);
+    return found;
+  }, what);
+  const tracking = tracker(predicted);
+  return behaviour(name, partOf(tracking, what).kernel, tracking);
+}

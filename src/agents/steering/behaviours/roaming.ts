@@ -1,0 +1,142 @@
+/** Behaviours with no target. */
+import type { Agent } from '../../../world/agent.js';
+import { fail, show } from '../../../world/errors.js';
+import { Layer } from '../../../world/layer.js';
+import { memory, type Memory } from '../../../world/memory.js';
+import { checkPoint } from '../../../world/terrain/shapes.js';
+import { add, type Vector } from '../../../world/vec.js';
+import { behaviour } from '../kernel.js';
+import type { Mover } from '../mover.js';
+import { checkOptions, positive, size } from '../settings.js';
+import { Triple } from '../triple.js';
+import type { Moving, Steering } from '../types.js';
+
+export interface WanderOptions {
+  /** The default is the body's top speed. */
+  speed?: number;
+  /** Its sharpest turn, in radians a second. By default, one that takes about half its force. */
+  turn?: number;
+  /** About how many seconds a turn lasts. By default, twice the time that it needs to stop. */
+  persistence?: number;
+}
+
+const sideways = memory('wander.left', 0);
+const upward = memory('wander.up', 0);
+
+/** Roams in smooth curves. Its rate of turn is a random walk, alike at any time step. */
+export function wander<F extends Moving, In>(options: WanderOptions = {}): Steering<F, In> {
+  checkOptions(options, 'wander()', { speed: positive, turn: size, persistence: positive });
+  const { speed = Infinity, turn, persistence } = options;
+  return behaviour('wander', (me, out) => {
+    const { horizon } = me;
+    const stride = Math.min(1, Math.sqrt((3 * me.step) / (persistence ?? 2 * horizon)));
+    const swerve = (turn ?? 0.5 / horizon) * me.reaction;
+    const left = drift(me, sideways, stride);
+    const up = me.solid ? drift(me, upward, stride) : 0;
+    out.set(1, left * swerve, up * swerve).orient(me.forward);
+    return me.reach(out.resize(Math.min(speed, me.maxSpeed)));
+  });
+}
+
+/** One step of a walk that is reflected at −1 and 1. */
+function drift({ self }: Mover, walk: Memory<number>, stride: number): number {
+  const moved = walk.get(self) + stride * (2 * self.random.next() - 1);
+  const next = moved > 1 ? 2 - moved : moved < -1 ? -2 - moved : moved;
+  walk.set(self, next);
+  return next;
+}
+
+export interface FlowOptions {
+  /** It reads the field where it will be in this many seconds. The default is its reaction. */
+  lookAhead?: number;
+}
+
+/** The velocity to take at a place, if any. */
+export type Flow<F, In> = (place: Vector, self: Agent<F>, input: In) => Vector | undefined;
+
+/** Goes with a field of velocities, or up the slope of a layer at full speed. */
+export function followFlow<F extends Moving, In>(
+  field: Flow<F, In> | Layer,
+  options: FlowOptions = {},
+): Steering<F, In> {
+  const { lookAhead } = checkOptions(options, 'followFlow()', { lookAhead: size });
+  if (typeof field !== 'function' && !(field instanceof Layer))
+    fail(
+      `followFlow() needs a layer, or a function from a place to a velocity, not ${show(field)}.`,
+    );
+  const point = new Float64Array(3);
+  return behaviour('followFlow', (me, out) => {
+    out.copy(me.position).add(me.velocity, lookAhead ?? me.reaction);
+    point[0] = out.x;
+    point[1] = out.y;
+    point[2] = out.z;
+    me.space.fit(point);
+    const place = out.set(point[0], point[1], point[2]).plain(me.solid);
+    if (field instanceof Layer) {
+      const rise = (way: Vector): number =>
+        field.get(add(place, way, field.cellSize)) - field.get(add(place, way, -field.cellSize));
+      out.set(rise({ x: 1, y: 0 }), rise({ x: 0, y: 1 }), 0);
+      return out.length() > 0 && me.reach(out.resize(me.maxSpeed));
+    }
+    const flow = field(place, me.self as unknown as Agent<F>, me.input as In);
+    if (!flow) return false;
+    return me.reach(out.read(checkPoint(flow, 'The flow of followFlow()')).limit(me.maxSpeed));
+  });
+}
+
+export interface ContainOptions {
+  /** Opposite corners of a box. By default it is the space, unless that wraps. */
+  min?: Vector;
+  max?: Vector;
+  /** How far inside it stays. The default is the body's radius. */
+  margin?: number;
+  /** How many seconds ahead it looks. By default, as long as the body needs to stop or turn. */
+  lookAhead?: number;
+}
+
+/** Turns back, with full force, when it is about to leave a box. */
+export function contain<F extends Moving, In>(options: ContainOptions = {}): Steering<F, In> {
+  checkOptions(options, 'contain()', {
+    min: undefined,
+    max: undefined,
+    margin: size,
+    lookAhead: positive,
+  });
+  const { margin, lookAhead } = options;
+  const box = (options.min ?? options.max) && boxOf(options);
+  const centre = new Triple();
+  const half = new Triple();
+  return behaviour('contain', (me, out) => {
+    const { space } = me;
+    if (box) {
+      me.relate(centre.copy(box.centre));
+      half.copy(box.half);
+    } else if (space.wrap || space.width === Infinity) return false;
+    else me.relate(centre.copy(half.set(space.width, space.height, space.depth).scale(0.5)));
+    const inset = margin ?? me.radius;
+    const seconds = lookAhead ?? me.horizon;
+    const { velocity } = me;
+    out.set(
+      pushBack(-centre.x, velocity.x * seconds, half.x - inset),
+      pushBack(-centre.y, velocity.y * seconds, half.y - inset),
+      me.solid ? pushBack(-centre.z, velocity.z * seconds, half.z - inset) : 0,
+    );
+    return out.resize(me.maxForce).length() > 0;
+  });
+}
+
+function pushBack(from: number, travel: number, room: number): number {
+  const to = from + travel;
+  return Math.abs(to) > room ? -Math.sign(to) : 0;
+}
+
+function boxOf(options: ContainOptions): { centre: Triple; half: Triple } {
+  const min = checkPoint(options.min as Vector, '"min" of contain()');
+  const max = checkPoint(options.max as Vector, '"max" of contain()');
+  const half = new Triple().read(add(max, min, -1)).scale(0.5);
+  const centre = new Triple().read(min).add(half);
+  if (max.z === undefined) half.z = Infinity;
+  if (half.x <= 0 || half.y <= 0 || half.z < 0)
+    fail('"max" of contain() must be greater than "min" on each axis.');
+  return { centre, half };
+}

@@ -1,0 +1,122 @@
+/** Behaviours among the space's obstacles. In a space with no terrain they find none. */
+import { fail, show } from '../../../world/errors.js';
+import { behaviour } from '../kernel.js';
+import { nearestSurface, shelters, sweep } from '../probes.js';
+import { checkOptions, positive, size } from '../settings.js';
+import { finderOf } from '../targets.js';
+import { Triple } from '../triple.js';
+import type { Moving, Steering, Target } from '../types.js';
+import { cornering, rush, settle, slowingOf } from './tracking.js';
+
+const normal = new Triple();
+
+export interface AvoidOptions {
+  /** The room that it leaves beyond its radius. The default is one radius more. */
+  margin?: number;
+  /** How many seconds ahead it looks. By default, as long as the body needs to stop or turn. */
+  lookAhead?: number;
+}
+
+/**
+ * Swerves, with full force, from the first obstacle in its way, and brakes as that comes close.
+ * It sees only what is ahead, so it can be trapped in a dead end; `navigate` cannot.
+ */
+export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {}): Steering<F, In> {
+  checkOptions(options, 'avoidObstacles()', { margin: size, lookAhead: positive });
+  const { margin, lookAhead } = options;
+  return behaviour('avoidObstacles', (me, out) => {
+    const { terrain } = me.space;
+    if (!terrain) return false;
+    const { forward, radius } = me;
+    const speed = me.velocity.length();
+    const reach = speed * (lookAhead ?? me.horizon) + radius;
+    const hit = sweep(me, terrain, forward, reach, radius + (margin ?? radius));
+    if (!hit) return false;
+    const squareness = Math.max(0, -normal.read(hit.normal).dot(forward));
+    const stopping = (speed * speed * squareness * me.mass) / (2 * me.maxForce);
+    const urgency = stopping < hit.distance ? stopping / hit.distance : 1;
+    if (out.copy(normal).across(forward).length() < 1e-9) out.leftOf(forward);
+    out
+      .resize(1 - urgency)
+      .add(normal, urgency)
+      .resize(me.maxForce);
+    return true;
+  });
+}
+
+export interface WallOptions {
+  /** From its centre to the wall. The default is 4 radii. */
+  distance?: number;
+  /** The side on which it keeps the wall. The default is `left`. */
+  side?: 'left' | 'right';
+  /** By default, as fast as half its force can take it round a corner. */
+  speed?: number;
+  /** How far off it notices a wall. The default is 5 times `distance`. */
+  within?: number;
+}
+
+/** Goes along the nearest obstacle's surface, round its corners. In 3D it stays level. */
+export function followWall<F extends Moving, In>(options: WallOptions = {}): Steering<F, In> {
+  checkOptions(options, 'followWall()', {
+    distance: positive,
+    side: undefined,
+    speed: positive,
+    within: positive,
+  });
+  const { distance, side = 'left', speed, within } = options;
+  if (side !== 'left' && side !== 'right')
+    fail(`"side" of followWall() must be "left" or "right", not ${show(side)}.`);
+  return behaviour('followWall', (me, out) => {
+    const { terrain } = me.space;
+    const gap = distance ?? 4 * me.radius;
+    const ahead = out
+      .copy(me.velocity, me.reaction)
+      .limit(gap / 2)
+      .add(me.position);
+    const wall = terrain && nearestSurface(terrain, ahead.plain(me.solid), within ?? 5 * gap);
+    if (!wall) return false;
+    const pace = speed ?? cornering(me, gap);
+    out.leftOf(normal.read(wall.normal)).scale(side === 'left' ? pace : -pace);
+    return me.reach(
+      out.add(normal, (2 * (gap - wall.distance)) / slowingOf(me)).limit(me.maxSpeed),
+    );
+  });
+}
+
+export interface HideOptions {
+  /** How far behind the obstacle it rests. The default is 4 radii. */
+  distance?: number;
+  /** How far it looks for cover. By default, as far as it goes in 10 stopping times. */
+  within?: number;
+}
+
+/** Goes to the nearest place that an obstacle hides from a threat. With no cover, it flees. */
+export function hide<F extends Moving, In>(
+  threat: Target<F, In>,
+  options: HideOptions = {},
+): Steering<F, In> {
+  const { distance, within } = checkOptions(options, 'hide()', {
+    distance: positive,
+    within: positive,
+  });
+  const find = finderOf(threat, 'hide()');
+  return behaviour('hide', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    const { space, solid, position } = me;
+    const seer = out.copy(position).add(found.offset).plain(solid);
+    const range = within ?? 10 * me.maxSpeed * me.horizon;
+    const gap = distance ?? 4 * me.radius;
+    const spots = space.terrain
+      ? shelters(space.terrain, position.plain(solid), seer, range, gap, (a, b) =>
+          space.offset(a, b),
+        )
+      : [];
+    if (spots.length === 0)
+      return rush(me, found.offset.length() > 0 ? out.copy(found.offset, -1) : me.anyWay(out));
+    const best = spots.reduce((a, b) =>
+      space.distance(position, b) < space.distance(position, a) ? b : a,
+    );
+    return settle(me, me.relate(out.read(best)), 0, 0);
+  });
+}

@@ -1,0 +1,171 @@
+/** Behaviours toward or away from one target. Each can be the tracker of a pursuit. */
+import { fail } from '../../../world/errors.js';
+import { atan2 } from '../../../world/math.js';
+import { behaviour, type Kernel } from '../kernel.js';
+import type { Mover } from '../mover.js';
+import { checkOptions, extent, finite, positive, Setting, size } from '../settings.js';
+import { finderOf } from '../targets.js';
+import { Triple } from '../triple.js';
+import type { Given, Moving, Steering, Target } from '../types.js';
+
+/** Heads for a target at full speed, and overshoots it. */
+export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, In> {
+  const find = finderOf(target, 'seek()');
+  return behaviour('seek', (me, out) => {
+    const found = find(me);
+    return found !== undefined && rush(me, out.copy(found.offset));
+  });
+}
+
+export interface FleeOptions {
+  /** It flees only from what is this near. By default there is no limit. */
+  within?: number;
+}
+
+/** Heads away from a target at full speed. */
+export function flee<F extends Moving, In>(
+  target: Target<F, In>,
+  options: FleeOptions = {},
+): Steering<F, In> {
+  const { within = Infinity } = checkOptions(options, 'flee()', { within: extent });
+  const find = finderOf(target, 'flee()');
+  return behaviour('flee', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    const squared = found.offset.dot(found.offset);
+    return (
+      squared <= within * within &&
+      rush(me, squared > 0 ? out.copy(found.offset, -1) : me.anyWay(out))
+    );
+  });
+}
+
+export interface ArriveOptions {
+  /** It goes at the speed that would get it there in this many seconds. By default, 4 reactions. */
+  slowing?: number;
+  /** It only brakes when it is this near. The default is 0. */
+  tolerance?: number;
+}
+
+export const ARRIVE = { slowing: positive, tolerance: size };
+
+/** Heads for a target, slows, and rests on it. */
+export function arrive<F extends Moving, In>(
+  target: Target<F, In>,
+  options: ArriveOptions = {},
+): Steering<F, In> {
+  const { slowing = 0, tolerance = 0 } = checkOptions(options, 'arrive()', ARRIVE);
+  const find = finderOf(target, 'arrive()');
+  return behaviour('arrive', (me, out) => {
+    const found = find(me);
+    return found !== undefined && settle(me, out.copy(found.offset), slowing, tolerance);
+  });
+}
+
+export interface CircleOptions {
+  radius: number;
+  /** By default, as fast as half its force can hold it on the circle. */
+  speed?: number;
+  /** By default it goes from the x axis toward the y axis. */
+  reverse?: boolean;
+}
+
+const inward = new Triple();
+
+/** Goes round a target, which may move. In 3D the circle is level. */
+export function circle<F extends Moving, In>(
+  centre: Target<F, In>,
+  options: CircleOptions,
+): Steering<F, In> {
+  checkOptions(options, 'circle()', { radius: undefined, speed: positive, reverse: undefined });
+  const radius = positive(options.radius, '"radius" of circle()');
+  const { speed: given, reverse } = options;
+  const find = finderOf(centre, 'circle()', true);
+  return behaviour('circle', (me, out) => {
+    const found = find(me);
+    if (!found) return false;
+    const { offset } = found;
+    const speed = Math.min(given ?? cornering(me, radius), me.maxSpeed);
+    const distance = inward.set(offset.x, offset.y, 0).length();
+    if (distance > 0) inward.scale(1 / distance);
+    else inward.set(1, 0, 0);
+    out
+      .leftOf(inward)
+      .scale(reverse ? speed : -speed)
+      .add(found.velocity);
+    out.add(inward, (distance - radius) / slowingOf(me)).z += offset.z / slowingOf(me);
+    me.reach(out.limit(me.maxSpeed));
+    out.add(inward, (me.mass * speed * speed) / Math.max(distance, radius));
+    return true;
+  });
+}
+
+/**
+ * Turns the agent's `heading` toward a target, or to an angle. It asks for no force, so a
+ * `priority` goes on to the next behaviour. The first `face` to run in a tick wins.
+ */
+export function face<F extends Moving & { heading: number }, In>(
+  target: Target<F, In> | Target<F, In, number>,
+): Steering<F, In> {
+  if (typeof target === 'number') finite(target, 'The angle of face()');
+  let angle = NaN;
+  const find = finderOf((self: never, input: never) => {
+    const found: unknown = typeof target === 'function' ? target(self, input) : target;
+    angle = typeof found === 'number' ? finite(found, 'The angle of face()') : NaN;
+    return typeof found === 'number' ? undefined : found;
+  }, 'face()');
+  const kernel: Kernel = (me) => {
+    if (!me.headed) fail(`To use face(), "${me.self.kind}" needs the field heading: 0.`);
+    if (!Number.isNaN(me.facing)) return false;
+    const offset = find(me)?.offset;
+    me.facing = offset && (offset.x || offset.y) ? atan2(offset.y, offset.x) : angle;
+    return false;
+  };
+  return behaviour('face', kernel);
+}
+
+/** Takes on a velocity, or that of a target which has a position. */
+export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Steering<F, In> {
+  const find = finderOf(target, 'matchVelocity()', true);
+  return behaviour('matchVelocity', (me, out) => {
+    const found = find(me);
+    return (
+      found !== undefined &&
+      me.reach(out.copy(found.thing ? found.velocity : found.place).limit(me.maxSpeed))
+    );
+  });
+}
+
+/** Holds a speed, whatever the direction. `cruise(0)` brakes. */
+export function cruise<F extends Moving, In>(speed: Given<number, F, In>): Steering<F, In> {
+  const setting = new Setting(speed, 'The speed of cruise()', size);
+  return behaviour('cruise', (me, out) =>
+    me.reach(out.copy(me.forward, Math.min(setting.of(me), me.maxSpeed))),
+  );
+}
+
+/** Turns an offset into the force that goes along it at full speed. */
+export const rush = (me: Mover, offset: Triple): true => me.reach(offset.resize(me.maxSpeed));
+
+/** Turns an offset into the force that comes to rest at its end. */
+export function settle(me: Mover, offset: Triple, slowing: number, tolerance: number): true {
+  const rate = offset.dot(offset) > tolerance * tolerance ? 1 / (slowing || slowingOf(me)) : 0;
+  return me.reach(offset.scale(rate).limit(me.maxSpeed));
+}
+
+/** Turns an offset to a place that moves at `velocity` into the force that stays on it. */
+export const keepStation = (me: Mover, offset: Triple, velocity: Triple): true =>
+  me.reach(
+    offset
+      .scale(1 / slowingOf(me))
+      .add(velocity)
+      .limit(me.maxSpeed),
+  );
+
+/** The shortest slowing time that neither overshoots nor needs more force than there is. */
+export const slowingOf = (me: Mover): number =>
+  Math.max(4 * me.reaction, (me.mass * me.maxSpeed) / me.maxForce);
+
+/** The speed at which a curve takes half of the body's force, or of its turn. */
+export const cornering = (me: Mover, radius: number): number =>
+  Math.min(Math.sqrt((me.maxForce * radius) / me.mass / 2), (me.maxTurn * radius) / 2, me.maxSpeed);

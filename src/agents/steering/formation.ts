@@ -1,0 +1,131 @@
+import { munkres } from 'munkres';
+import { fail, show } from '../../world/errors.js';
+import { cos, sin } from '../../world/math.js';
+import { dot, subtract, type Vector } from '../../world/vec.js';
+import type { World } from '../../world/world.js';
+import { keepStation } from './behaviours/tracking.js';
+import { behaviour } from './kernel.js';
+import { directionOf, type Mover } from './mover.js';
+import type { Pattern } from './patterns.js';
+import { checkOptions, finite, Setting, size } from './settings.js';
+import { finderOf } from './targets.js';
+import { Triple } from './triple.js';
+import type { Given, Moving, Neighbours, Steering, Target, Thing } from './types.js';
+
+/** Gives each member, in order of id, the number of a slot. Both are offsets from the anchor. */
+export type Assignment = (members: readonly Vector[], slots: readonly Vector[]) => number[];
+
+export interface FormationOptions<F, In> {
+  /** The others who take slots, such as `near(soldier, { same: 'team' })`. */
+  members: Neighbours<F, In, Thing & { readonly id: number }>;
+  /** The default is `byDistance`. */
+  assign?: Assignment;
+  /** The anchor's own way, the way from the members to the anchor, or an angle. */
+  facing?: 'anchor' | 'approach' | number;
+  /** Multiplies the pattern, so that it can open and close. The default is 1. */
+  scale?: Given<number, F, In>;
+}
+
+/**
+ * Keeps a slot in a pattern about an anchor: a leader, a quarry or a point. An agent that is
+ * itself the anchor has no opinion. Slots are dealt once a tick, so the pattern closes its gaps.
+ *
+ * @example formation(nearest(captain), wedge(3), { members: near(soldier, { same: 'team' }) })
+ */
+export function formation<F extends Moving, In>(
+  anchor: Target<NoInfer<F>, NoInfer<In>>,
+  pattern: Pattern,
+  options: FormationOptions<NoInfer<F>, NoInfer<In>>,
+): Steering<F, In>;
+export function formation<F extends Moving, In>(
+  anchor: Target<F, In>,
+  pattern: Pattern,
+  options: FormationOptions<F, In>,
+): Steering<F, In>;
+export function formation<F extends Moving, In>(
+  anchor: Target<F, In>,
+  pattern: Pattern,
+  options: FormationOptions<F, In>,
+): Steering<F, In> {
+  const any = undefined;
+  checkOptions(options, 'formation()', { members: any, assign: any, facing: any, scale: any });
+  const { members, assign = byDistance, facing = pattern?.facing ?? 'anchor' } = options;
+  for (const [name, part] of Object.entries({ pattern, members, assign }))
+    if (typeof part !== 'function')
+      fail(`The ${name} of formation() must be a function, not ${show(part)}.`);
+  if (facing !== 'anchor' && facing !== 'approach')
+    finite(facing, '"facing" of formation(), unless it is "anchor" or "approach",');
+  const scale = new Setting(options.scale ?? 1, '"scale" of formation()', size);
+  const find = finderOf(anchor, 'formation()', true);
+  /** For each run, where from the anchor each agent belongs in the present tick. */
+  const dealt = new WeakMap<World, { tick: number; slots: Map<number, Triple> }>();
+
+  function deal(me: Mover, slots: Map<number, Triple>, times: number): void {
+    const { offset, velocity, thing } = me.target;
+    const centre = new Triple().copy(me.position).add(offset);
+    const forward = directionOf(velocity, thing, new Triple());
+    const { self } = me;
+    const others = (members as unknown as FormationOptions<object, unknown>['members'])(
+      self,
+      me.input,
+    );
+    const team = [
+      self,
+      ...others.filter(({ id }) => id !== self.id && id !== thing?.id && !slots.has(id)),
+    ]
+      .map(({ id, position }) => ({
+        id,
+        at: me.shorten(new Triple().read(position).add(centre, -1)),
+      }))
+      .sort((a, b) => a.id - b.id);
+    if (typeof facing === 'number') forward.set(cos(facing), sin(facing), 0);
+    else if (facing === 'approach')
+      directionOf(
+        team.reduce((sum, { at }) => sum.add(at, -1), new Triple()),
+        thing,
+        forward,
+      );
+    const places = team.map((_, slot) =>
+      new Triple().read(pattern(slot, team.length)).orient(forward),
+    );
+    const chosen = assign(
+      team.map(({ at }) => at.plain(me.solid)),
+      places.map((place) => new Triple().copy(place, times || 1).plain(me.solid)),
+    );
+    team.forEach(({ id }, i) =>
+      slots.set(id, places[chosen[i]] ?? fail(`"assign" of formation() gave member ${i} no slot.`)),
+    );
+  }
+
+  return behaviour('formation', (me, out) => {
+    const times = scale.of(me);
+    const found = find(me);
+    const { id, world } = me.self;
+    if (!found || found.thing?.id === id) return false;
+    let now = dealt.get(world);
+    if (now?.tick !== world.tick) dealt.set(world, (now = { tick: world.tick, slots: new Map() }));
+    if (!now.slots.has(id)) deal(me, now.slots, times);
+    out.copy(found.offset).add(now.slots.get(id) as Triple, times);
+    return keepStation(me, me.shorten(out), found.velocity);
+  });
+}
+
+const MAX_MATCHED = 1000;
+
+/** The slots with the least total of squared distances, so that members' ways seldom cross. */
+export const byDistance: Assignment = (members, slots) => {
+  if (members.length > MAX_MATCHED)
+    fail(`byDistance places ${MAX_MATCHED} members at most. For more, use assign: inOrder.`);
+  const costs = members.map((member) =>
+    slots.map((slot) => {
+      const way = subtract(slot, member);
+      return dot(way, way);
+    }),
+  );
+  const chosen: number[] = [];
+  for (const [member, slot] of munkres(costs)) chosen[member] = slot;
+  return chosen;
+};
+
+/** The first slot for the lowest id, and so on. */
+export const inOrder: Assignment = (members) => members.map((_, i) => i);

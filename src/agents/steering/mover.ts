@@ -1,0 +1,113 @@
+import type { Agent } from '../../world/agent.js';
+import { fail } from '../../world/errors.js';
+import { cos, sin, TAU } from '../../world/math.js';
+import type { Space } from '../../world/space/space.js';
+import type { Vector } from '../../world/vec.js';
+import { Triple } from './triple.js';
+import type { BodyState, Headed, Thing } from './types.js';
+
+/** The body that is being steered now, for behaviours of your own. */
+export const steered = (): BodyState => current('steered()');
+
+/** The force that brings the steered body to `velocity`, as the built-in behaviours use it. */
+export function forceToward(velocity: Vector): Vector {
+  const me = current('forceToward()');
+  const force = new Triple().read(velocity);
+  me.reach(force);
+  return force.plain(me.solid);
+}
+
+/** A target, as found in this turn. */
+export class Sighting {
+  /** Its coordinates, as they were given. */
+  readonly place = new Triple();
+  readonly offset = new Triple();
+  readonly velocity = new Triple();
+  readonly acceleration = new Triple();
+  /** Absent if the target is a bare point. */
+  thing: Thing | undefined = undefined;
+}
+
+/** The agent that is being steered, with all that its behaviours share in one turn. */
+export class Mover implements BodyState {
+  self!: Agent<Headed>;
+  input: unknown = undefined;
+  space!: Space;
+  /** Whether the space has three dimensions. */
+  solid = false;
+  /** Whether the agent has a `heading` field. */
+  headed = false;
+  /** Counts turns, so that what was worked out in this one can be told from the rest. */
+  turn = 0;
+  // A fraction makes the engine store each of these as a float from the start.
+  step = 0.5;
+  minSpeed = 0.5;
+  maxSpeed = 0.5;
+  maxForce = 0.5;
+  maxTurn = 0.5;
+  mass = 0.5;
+  radius = 0.5;
+  reaction = 0.5;
+  /** The heading that a behaviour has asked for, or NaN. */
+  facing = NaN;
+  readonly position = new Triple();
+  readonly velocity = new Triple();
+  readonly force = new Triple();
+  readonly target = new Sighting();
+  readonly #forward = new Triple();
+
+  get forward(): Triple {
+    return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);
+  }
+
+  /** The seconds in which the body can stop from full speed, or turn a quarter, whichever is more. */
+  get horizon(): number {
+    const stopping = (this.mass * this.maxSpeed) / this.maxForce;
+    return Math.max(stopping, TAU / 4 / this.maxTurn, 2 * this.step);
+  }
+
+  /** Turns a desired velocity into the force that reaches it. */
+  reach(desired: Triple): true {
+    desired.add(this.velocity, -1).scale(this.mass / this.reaction);
+    return true;
+  }
+
+  /** Turns a place into the shortest offset to it. */
+  relate(place: Triple): Triple {
+    return this.shorten(place.add(this.position, -1));
+  }
+
+  /** Makes an offset the shortest that leads to the same place. */
+  shorten(offset: Triple): Triple {
+    const { space } = this;
+    if (!this.solid) offset.z = 0;
+    if (!space.wrap) return offset;
+    return offset.set(
+      space.shortest(offset.x, space.width),
+      space.shortest(offset.y, space.height),
+      space.shortest(offset.z, space.depth),
+    );
+  }
+
+  /** A random unit vector, for when two things are on one point. */
+  anyWay(out: Triple): Triple {
+    const angle = this.self.random.angle();
+    return out.set(cos(angle), sin(angle), 0);
+  }
+}
+
+/** The way that something is going, or at rest its heading, or else along the x axis. */
+export function directionOf(velocity: Triple, thing: Thing | undefined, out: Triple): Triple {
+  const speed = velocity.length();
+  if (speed > 1e-9) return out.copy(velocity, 1 / speed);
+  const heading = thing?.heading ?? 0;
+  return out.set(cos(heading), sin(heading), 0);
+}
+
+/** A mover for each depth, since a callback may step another run, which steers too. */
+export const movers = { stack: [] as Mover[], depth: 0 };
+
+export function current(what: string): Mover {
+  if (movers.depth > 0) return movers.stack[movers.depth - 1];
+  return fail(`${what} needs a body. Use it inside drive(body, …) or steer(body, …).`);
+}

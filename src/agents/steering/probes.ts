@@ -1,0 +1,104 @@
+/** Questions to the terrain. Pincer's obstacles answer exactly, and any other by plain rays. */
+import { TAU } from '../../world/math.js';
+import type { RayHit, Terrain } from '../../world/space/space.js';
+import { Obstacles } from '../../world/terrain/obstacles.js';
+import type { Shape } from '../../world/terrain/shapes.js';
+import { add, dot, fromAngle, length, normalize, scale, type Vector } from '../../world/vec.js';
+import type { Mover } from './mover.js';
+import { Triple } from './triple.js';
+
+const RAYS = 32;
+const WAYS = Array.from({ length: RAYS }, (_, i) => fromAngle((i * TAU) / RAYS));
+const WHISKERS = [
+  [0, 0],
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+];
+const end = new Triple();
+
+/** What a ball of `radius` meets as it goes `distance` along `forward`. */
+export function sweep(
+  me: Mover,
+  terrain: Terrain,
+  forward: Triple,
+  distance: number,
+  radius: number,
+): RayHit | undefined {
+  if (terrain instanceof Obstacles)
+    return terrain.raycast(me.position, end.copy(me.position).add(forward, distance), radius);
+  const here = me.position.plain(me.solid);
+  const hits = WHISKERS.slice(0, me.solid ? 5 : 3).map(([left, up]) => {
+    const aside = end.set(0, left * radius, up * radius).orient(forward);
+    const from = add(here, aside);
+    return terrain.raycast(from, add(from, forward, distance + radius));
+  });
+  const hit = nearestOf([...hits, nearestSurface(terrain, here, radius, forward)]);
+  return (
+    hit && { point: hit.point, normal: hit.normal, distance: Math.max(0, hit.distance - radius) }
+  );
+}
+
+/** The closest surface within `range`. Plain rays are cast only on the side `toward`, if given. */
+export function nearestSurface(
+  terrain: Terrain,
+  point: Vector,
+  range: number,
+  toward?: Vector,
+): RayHit | undefined {
+  if (terrain instanceof Obstacles) return terrain.near(point, range)[0];
+  const ways = toward ? WAYS.filter((way, i) => i % 4 === 0 && dot(way, toward) > 0) : WAYS;
+  return nearestOf(ways.map((way) => terrain.raycast(point, add(point, way, range))));
+}
+
+/** Places `gap` behind the cover within `range` of `point`, as seen from `threat`. */
+export function shelters(
+  terrain: Terrain,
+  point: Vector,
+  threat: Vector,
+  range: number,
+  gap: number,
+  offset: (from: Vector, to: Vector) => Vector,
+): Vector[] {
+  if (terrain instanceof Obstacles)
+    return terrain
+      .near(point, range)
+      .map(({ shape }) => behind(shape, threat, gap, offset))
+      .filter((spot) => !terrain.contains(spot) && terrain.raycast(threat, spot));
+  const far = length(add(point, threat, -1)) + range;
+  return WAYS.flatMap((way) => {
+    const back = terrain.raycast(add(threat, way, far), threat);
+    return back && back.distance > gap ? [add(back.point, way, gap)] : [];
+  });
+}
+
+function behind(
+  shape: Shape,
+  threat: Vector,
+  gap: number,
+  offset: (from: Vector, to: Vector) => Vector,
+): Vector {
+  const points: readonly Vector[] =
+    shape.type === 'circle'
+      ? [shape.centre]
+      : shape.type === 'wall'
+        ? [shape.from, shape.to]
+        : shape.points;
+  const padding =
+    shape.type === 'circle' ? shape.radius : shape.type === 'wall' ? shape.thickness / 2 : 0;
+  const centre = scale(
+    points.reduce((sum, point) => add(sum, point)),
+    1 / points.length,
+  );
+  const toCentre = offset(threat, { z: threat.z, ...centre });
+  const way = normalize(toCentre);
+  const depth = points.reduce((most, point) => Math.max(most, dot(add(point, centre, -1), way)), 0);
+  return add(add(threat, toCentre), way, depth + padding + gap);
+}
+
+const nearestOf = (hits: (RayHit | undefined)[]): RayHit | undefined =>
+  hits.reduce(
+    (best, hit) => (hit && (!best || hit.distance < best.distance) ? hit : best),
+    undefined,
+  );

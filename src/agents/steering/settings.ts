@@ -1,0 +1,47 @@
+/** Checking the numbers that parts are given: constants at once, and functions as they answer. */
+import { checkKeys, fail, inRange, positive, show } from '../../world/errors.js';
+import { isRecord } from '../../world/plain.js';
+import type { Mover } from './mover.js';
+
+export type Check = (value: number, what: string) => number;
+
+export const finite: Check = (value, what) =>
+  Number.isFinite(value) ? value : fail(`${what} must be a finite number, not ${show(value)}.`);
+export const size: Check = (value, what) => finite(inRange(value, what, 0), what);
+export const share: Check = (value, what) => inRange(value, what, 0, 1);
+/** Above 0, and perhaps infinite. */
+export const extent: Check = (value, what) => (value === Infinity ? value : positive(value, what));
+export { positive };
+
+/** Refuses unknown options, and checks each number that is given. */
+export function checkOptions<O extends object>(
+  options: O,
+  what: string,
+  checks: Record<keyof O, Check | undefined>,
+): O {
+  if (!isRecord(options)) fail(`${what} takes its options as an object, not ${show(options)}.`);
+  checkKeys(options, Object.keys(checks), what);
+  for (const [name, value] of Object.entries(options))
+    if (value !== undefined) checks[name as keyof O]?.(value as number, `"${name}" of ${what}`);
+  return options;
+}
+
+/** A number that may differ from agent to agent. */
+export class Setting {
+  readonly #constant: number;
+  readonly #read: ((self: unknown, input: unknown) => number) | undefined;
+
+  constructor(
+    given: number | ((self: never, input: never) => number),
+    private readonly what: string,
+    private readonly check: Check,
+  ) {
+    const varies = typeof given === 'function';
+    this.#constant = varies ? NaN : check(given, what);
+    this.#read = varies ? (given as () => number) : undefined;
+  }
+
+  of(me: Mover): number {
+    return this.#read ? this.check(this.#read(me.self, me.input), this.what) : this.#constant;
+  }
+}

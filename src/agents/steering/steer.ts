@@ -1,0 +1,196 @@
+import { decider, type Decider } from '../../streams/decider.js';
+import type { Agent } from '../../world/agent.js';
+import { fail, show } from '../../world/errors.js';
+import type { Vector } from '../../world/vec.js';
+import type { World } from '../../world/world.js';
+import { vectorField } from './access.js';
+import { Body } from './bodies.js';
+import { apply, partOf, type Part } from './kernel.js';
+import { Mover, movers } from './mover.js';
+import { Triple } from './triple.js';
+import type { Headed, Moving, Steering } from './types.js';
+
+/** What a body does in one tick. */
+export interface Motion {
+  /** The force that was applied, within the body's limit. */
+  readonly force: Vector;
+  readonly acceleration: Vector;
+  readonly velocity: Vector;
+  /** How far it goes. */
+  readonly displacement: Vector;
+  /** Present if the agent has a `heading`. */
+  readonly heading?: number;
+}
+
+/**
+ * Moves an agent for one tick: `steer` and `move` in one step.
+ *
+ * @example act(drive(pointMass({ maxSpeed: 5, maxForce: 10 }), seek(nearest(sheep))))
+ */
+export function drive<F extends Moving, In>(
+  body: Body<NoInfer<F>>,
+  steering: Steering<NoInfer<F>, NoInfer<In>>,
+): (self: Agent<F>, input: In) => void;
+export function drive<F extends Moving, In>(
+  body: Body<F>,
+  steering: Steering<F, In>,
+): (self: Agent<F>, input: In) => void;
+export function drive<F extends Moving, In>(
+  body: Body<F>,
+  steering: Steering<F, In>,
+): (self: Agent<F>, input: In) => void {
+  const pilot = new Pilot(body as Body, steering, 'drive()');
+  const driver = (agent: Agent<F>, input: In): void => {
+    const self = agent as unknown as Agent<Headed & { acceleration: Vector }>;
+    const me = pilot.plan(self, input);
+    VELOCITY.write(self, velocity);
+    if (me.headed) self.heading = pilot.heading;
+    if (pilot.accelerates) ACCELERATION.write(self, accelerationOf(me));
+    self.moveBy(displacement);
+  };
+  return decider(driver, { parts: [steering] });
+}
+
+/**
+ * Decides how a body moves in this tick, and changes nothing. `move` carries the motion out.
+ *
+ * @example pipe(decide(steer(car, followPath(track))), act(move))
+ */
+export function steer<F extends Moving, In>(
+  body: Body<NoInfer<F>>,
+  steering: Steering<NoInfer<F>, NoInfer<In>>,
+): Decider<F, In, Motion>;
+export function steer<F extends Moving, In>(
+  body: Body<F>,
+  steering: Steering<F, In>,
+): Decider<F, In, Motion>;
+export function steer<F extends Moving, In>(
+  body: Body<F>,
+  steering: Steering<F, In>,
+): Decider<F, In, Motion> {
+  const pilot = new Pilot(body as Body, steering, 'steer()');
+  const steerer = (self: Agent<F>, input: In): Motion => {
+    const me = pilot.plan(self as unknown as Agent<Headed>, input);
+    const motion: { -readonly [K in keyof Motion]: Motion[K] } = {
+      force: me.force.plain(me.solid),
+      acceleration: accelerationOf(me).plain(me.solid),
+      velocity: velocity.plain(me.solid),
+      displacement: displacement.plain(me.solid),
+    };
+    if (me.headed) motion.heading = pilot.heading;
+    return motion;
+  };
+  return decider(steerer, { parts: [steering] });
+}
+
+/** Carries out a motion that `steer` decided. */
+export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void {
+  self.velocity = motion.velocity;
+  if (motion.heading !== undefined) (self as Partial<Headed>).heading = motion.heading;
+  if ('acceleration' in self) self.acceleration = motion.acceleration;
+  self.moveBy(motion.displacement);
+}
+
+const POSITION = vectorField('position');
+const VELOCITY = vectorField('velocity');
+const ACCELERATION = vectorField('acceleration');
+
+/** The results of the latest plan. */
+const velocity = new Triple();
+const displacement = new Triple();
+const acceleration = new Triple();
+
+const accelerationOf = (me: Mover): Triple =>
+  acceleration
+    .copy(velocity)
+    .add(me.velocity, -1)
+    .scale(1 / me.step);
+
+/** One body with one behaviour. */
+class Pilot {
+  heading = 0.5;
+  /** Whether the agent has an `acceleration` field. */
+  accelerates = false;
+  readonly #part: Part;
+  /** The mover for the outermost run, which keeps what stays the same from turn to turn. */
+  readonly #mover = new Mover();
+  #world: World | undefined = undefined;
+  #kind = '';
+
+  constructor(
+    private readonly body: Body,
+    steering: unknown,
+    private readonly what: string,
+  ) {
+    if (!(body instanceof Body))
+      fail(
+        `${what} needs a body first, such as pointMass({ maxSpeed, maxForce }), not ${show(body)}.`,
+      );
+    this.#part = partOf(steering, what);
+  }
+
+  plan(self: Agent<Headed>, input: unknown): Mover {
+    const { body } = this;
+    const nested = movers.depth > 0;
+    const me = nested ? new Mover() : this.#mover;
+    me.self = self;
+    me.input = input;
+    me.turn++;
+    me.facing = NaN;
+    if (nested || self.world !== this.#world || self.kind !== this.#kind) this.#meet(me);
+    else if (!body.uniform) body.equip(me);
+    POSITION.read(self, me.position);
+    VELOCITY.read(self, me.velocity);
+    const { force } = me;
+    movers.stack[movers.depth++] = me;
+    try {
+      if (!apply(this.#part, me, force)) force.set(0, 0, 0);
+    } finally {
+      movers.depth--;
+    }
+    if (!me.solid) force.z = 0;
+    force.limit(me.maxForce);
+    this.heading = body.respond(me, velocity);
+    const { integrator } = body;
+    displacement.set(
+      integrator(me.velocity.x, velocity.x, me.step),
+      integrator(me.velocity.y, velocity.y, me.step),
+      integrator(me.velocity.z, velocity.z, me.step),
+    );
+    if (!me.space.wrap && !body.needsHeading) stopAtEdges(me);
+    return me;
+  }
+
+  #meet(me: Mover): void {
+    const { self } = me;
+    const { space, step } = self.world;
+    if (space.discrete) fail(`${this.what} needs a continuous() space, not a ${space.type}.`);
+    const solid = space.dimensions > 2;
+    for (const field of ['position', 'velocity'] as const) {
+      const vector = self[field] as Vector | undefined;
+      if (vector?.x === undefined || (solid && vector.z === undefined))
+        fail(`To be steered, "${self.kind}" needs the field ${field}: vec${space.dimensions}().`);
+    }
+    me.headed = 'heading' in self;
+    if (this.body.needsHeading && !me.headed)
+      fail(`To be a ${this.body.name}, "${self.kind}" needs the field heading: 0.`);
+    me.space = space;
+    me.step = step;
+    me.solid = solid;
+    this.body.equip(me);
+    this.accelerates = 'acceleration' in self;
+    this.#world = me === this.#mover ? self.world : undefined;
+    this.#kind = self.kind;
+  }
+}
+
+/** The world holds a body at its edge, so the body loses the velocity that pressed on it. */
+function stopAtEdges({ position, space }: Mover): void {
+  if (space.width === Infinity) return;
+  const x = position.x + displacement.x;
+  const y = position.y + displacement.y;
+  const z = position.z + displacement.z;
+  if (x < 0 || x > space.width) velocity.x = 0;
+  if (y < 0 || y > space.height) velocity.y = 0;
+  if (z < 0 || z > space.depth) velocity.z = 0;
+}

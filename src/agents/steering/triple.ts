@@ -1,0 +1,87 @@
+import type { Vec3, Vector } from '../../world/vec.js';
+
+/** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. */
+export class Triple implements Vec3 {
+  // A fraction makes the engine store these as floats from the start.
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+
+  constructor() {
+    this.set(0, 0, 0);
+  }
+
+  set(x: number, y: number, z: number): this {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    return this;
+  }
+
+  /** Copies a vector of any other class. */
+  read(v: Vector): this {
+    return this.set(v.x, v.y, v.z ?? 0);
+  }
+
+  copy(v: Triple, times = 1): this {
+    return this.set(v.x * times, v.y * times, v.z * times);
+  }
+
+  add(v: Triple, times = 1): this {
+    return this.set(this.x + v.x * times, this.y + v.y * times, this.z + v.z * times);
+  }
+
+  scale(times: number): this {
+    return this.copy(this, times);
+  }
+
+  dot(v: Triple): number {
+    return this.x * v.x + this.y * v.y + this.z * v.z;
+  }
+
+  length(): number {
+    return Math.sqrt(this.dot(this));
+  }
+
+  /** Gives it the length `size`. A zero vector stays zero. */
+  resize(size: number): this {
+    const length = this.length();
+    return length > 0 ? this.scale(size / length) : this;
+  }
+
+  limit(max: number): this {
+    const squared = this.dot(this);
+    return squared > max * max ? this.scale(max / Math.sqrt(squared)) : this;
+  }
+
+  /** Removes the part that lies along the unit vector `axis`. */
+  across(axis: Triple): this {
+    return this.add(axis, -this.dot(axis));
+  }
+
+  /** Becomes the level unit vector to the left of `forward`. */
+  leftOf(forward: Triple): this {
+    return forward.x || forward.y
+      ? this.set(-forward.y, forward.x, 0).resize(1)
+      : this.set(0, 1, 0);
+  }
+
+  /** Turns (ahead, left, up) into the world's axes, for something that faces along `forward`. */
+  orient(forward: Triple): this {
+    const { x, y, z } = forward;
+    const level = Math.sqrt(x * x + y * y);
+    const leftX = level > 0 ? -y / level : 0;
+    const leftY = level > 0 ? x / level : 1;
+    return this.set(
+      this.x * x + this.y * leftX - this.z * z * leftY,
+      this.x * y + this.y * leftY + this.z * z * leftX,
+      this.x * z + this.z * level,
+    );
+  }
+
+  /** A plain copy, with a `z` only if `solid`. */
+  plain(solid: boolean): Vector {
+    const { x, y, z } = this;
+    return solid ? { x, y, z } : { x, y };
+  }
+}

@@ -1,0 +1,64 @@
+/** The shapes of steering's parts. A user's own part is any value of one of these types. */
+import type { Decider } from '../../streams/decider.js';
+import type { Agent } from '../../world/agent.js';
+import type { Vec3, Vector } from '../../world/vec.js';
+
+/** The fields that an agent needs in order to be steered. */
+export interface Moving {
+  position: Vector;
+  velocity: Vector;
+}
+
+/** A moving agent that also faces some way, in radians. */
+export interface Headed extends Moving {
+  heading: number;
+}
+
+/** A steering behaviour: a decider of a force, or of `undefined` when it has no opinion. */
+export type Steering<F = Moving, In = unknown> = Decider<F, In, Vector>;
+
+/** A constant, or a function of the agent and its input. */
+export type Given<T, F, In> = T | ((self: Agent<F>, input: In) => T);
+
+/** An agent, a copy of one, or anything else that has a position. */
+export interface Thing {
+  readonly position: Vector;
+  readonly velocity?: Vector;
+  readonly acceleration?: Vector;
+  readonly heading?: number;
+  readonly id?: number;
+}
+
+/** What a behaviour aims at. While it is `undefined`, the behaviour has no opinion. */
+export type Target<F, In, T = Vector | Thing> =
+  T | ((self: Agent<F>, input: In) => T | null | undefined);
+
+/** Other agents. Behaviours that are given the same function share one call of it. */
+export type Neighbours<F, In, T = Thing> = (self: Agent<F>, input: In) => readonly T[];
+
+/** A thing whose velocity is known. */
+export type MovingThing = Thing & { readonly velocity: Vector };
+
+/** A target as its pursuer sees it. The vectors are reused, so copy what you keep. */
+export interface Quarry {
+  /** The shortest vector to it. */
+  readonly offset: Readonly<Vec3>;
+  readonly velocity: Readonly<Vec3>;
+  readonly acceleration: Readonly<Vec3>;
+}
+
+/** The body that is being steered. The vectors are reused, so copy what you keep. */
+export interface BodyState {
+  readonly position: Readonly<Vec3>;
+  readonly velocity: Readonly<Vec3>;
+  /** The unit vector along its velocity, or at rest along its heading. */
+  readonly forward: Readonly<Vec3>;
+  readonly maxSpeed: number;
+  readonly maxForce: number;
+  readonly maxTurn: number;
+  readonly mass: number;
+  readonly radius: number;
+  readonly reaction: number;
+  /** Seconds in this tick. */
+  readonly step: number;
+}
