@@ -77,39 +77,39 @@ function inTurn(groups: readonly Group[], order: Int32Array): void {
 /** One behaviour's agents: those that were there when the tick began. */
 class Agents implements Group {
   size = 0;
-  #table: Table;
-  readonly #strands = new Map<number, Strand>();
+  private table: Table;
+  private readonly strands = new Map<number, Strand>();
 
   constructor(
     private readonly engine: Engine,
     private readonly behaviour: Behaviour,
     private readonly barrier: Barrier | undefined,
   ) {
-    this.#table = engine.store.table(behaviour.kind);
-    if (!behaviour.fused) engine.track(this.#strands);
+    this.table = engine.store.table(behaviour.kind);
+    if (!behaviour.fused) engine.track(this.strands);
   }
 
   begin(): number {
     const { store } = this.engine;
     const { kind, enabled } = this.behaviour;
-    const { ids, count } = (this.#table = store.table(kind));
+    const { ids, count } = (this.table = store.table(kind));
     const resting = enabled !== undefined && !enabled(store.world);
     return (this.size = resting ? 0 : searchIds(ids.data, count, store.firstNewborn));
   }
 
   take(row: number): void {
-    const table = this.#table;
+    const table = this.table;
     if (table.dead[row] !== 0) return;
     const { engine, behaviour } = this;
     const self = engine.open(table, row);
     if (behaviour.fused) flow(behaviour.steps, 0, self, engine.store.tick, this.barrier, undefined);
-    else this.#strand(table.ids.data[row]).takeTurn(engine.store.tick);
+    else this.strand(table.ids.data[row]).takeTurn(engine.store.tick);
   }
 
-  #strand(id: number): Strand {
-    let strand = this.#strands.get(id);
+  private strand(id: number): Strand {
+    let strand = this.strands.get(id);
     if (!strand)
-      this.#strands.set(id, (strand = new Strand(this.engine, this.behaviour.chain, this.barrier)));
+      this.strands.set(id, (strand = new Strand(this.engine, this.behaviour.chain, this.barrier)));
     return strand;
   }
 }

@@ -111,7 +111,7 @@ function nearby(
     if (!outboxes) continue;
     if (table === store.actor) collect(found, table, outboxes, store.actorRow, team);
     for (const { $slot } of self.near(table.kind, radius))
-      collect(found, table, outboxes, turn.rows[$slot], team);
+      collect(found, table, outboxes, $slot.row, team);
   }
   return inOrder(found);
 }

@@ -120,7 +120,7 @@ class Link implements Sink {
     context.strand = undefined;
     context.timers = engine.timers;
     try {
-      const self = (engine.store.actor as Table).kind.views(turn.self + 1)[turn.self];
+      const self = (engine.store.actor as Table).kind.selves.of(turn.self);
       value = flow(steps, from, self, plain(input), strand.barrier, this);
     } catch (error) {
       engine.report(error);

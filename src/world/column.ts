@@ -29,6 +29,12 @@ abstract class BaseColumn<C extends Cells> {
   /** Checks `value` and writes it. */
   abstract put(row: number, value: unknown): void;
 
+  /** Writes the default. */
+  abstract reset(row: number): void;
+
+  /** A copy of the first `count` rows. */
+  protected abstract copy(count: number): C;
+
   /** Makes room for `capacity` rows. */
   abstract reserve(capacity: number): void;
 
@@ -39,7 +45,7 @@ abstract class BaseColumn<C extends Cells> {
   abstract load(cells: C): void;
 
   seal(count: number): C {
-    return (this.sealed ??= this.data.slice(0, count * this.width) as C);
+    return (this.sealed ??= this.copy(count));
   }
 
   begin(count: number, sequential: boolean): void {
@@ -47,13 +53,29 @@ abstract class BaseColumn<C extends Cells> {
   }
 }
 
+const axes = new Float64Array(3);
+
 /** Numbers, vectors, and the codes of booleans and choices. */
 export class NumberColumn extends BaseColumn<Float64Array> {
-  readonly #ranged: boolean;
+  private readonly ranged: boolean;
+  private readonly initial: Float64Array;
 
   constructor(name: string, spec: FieldSpec) {
     super(name, spec, widthOf(spec), new Float64Array(0));
-    this.#ranged = spec.integer ?? (spec.min ?? spec.max) !== undefined;
+    this.ranged = spec.integer ?? (spec.min ?? spec.max) !== undefined;
+    this.reserve(1);
+    this.put(0, spec.default);
+    this.initial = this.data.slice();
+  }
+
+  reset(row: number): void {
+    const { data, width, initial } = this;
+    for (let i = 0; i < width; i++) data[row * width + i] = initial[i];
+    this.sealed = undefined;
+  }
+
+  protected copy(count: number): Float64Array {
+    return copyOf(this.data, count * this.width);
   }
 
   put(row: number, value: unknown): void {
@@ -64,7 +86,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   putNumber(row: number, value: unknown): void {
-    if (typeof value !== 'number' || value !== value || this.#ranged) this.#check(value);
+    if (typeof value !== 'number' || value !== value || this.ranged) this.check(value);
     this.data[row] = value as number;
     this.sealed = undefined;
   }
@@ -77,8 +99,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   putVector(row: number, vector: Vector): void {
-    if (!isVector(vector)) this.refuseVector(vector);
-    this.putAxes(row, vector.x, vector.y, vector.z ?? 0);
+    if (!readVector(vector, axes)) this.refuseVector(vector);
+    this.putAxes(row, axes);
   }
 
   putNumbers(row: number, values: ArrayLike<number>): void {
@@ -90,11 +112,11 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     this.sealed = undefined;
   }
 
-  putAxes(row: number, x: number, y: number, z: number): void {
+  putAxes(row: number, point: Float64Array): void {
     const { data, width } = this;
-    data[row * width] = x;
-    if (width > 1) data[row * width + 1] = y;
-    if (width > 2) data[row * width + 2] = z;
+    data[row * width] = point[0];
+    if (width > 1) data[row * width + 1] = point[1];
+    if (width > 2) data[row * width + 2] = point[2];
     this.sealed = undefined;
   }
 
@@ -103,13 +125,13 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     const { choices } = this.spec;
     if (!choices) return value as number;
     for (let code = 0; code < choices.length; code++) if (choices[code] === value) return code;
-    this.#check(value);
+    this.check(value);
     return -1;
   }
 
   reserve(capacity: number): void {
     const data = new Float64Array(capacity * this.width);
-    data.set(this.data.subarray(0, data.length));
+    if (capacity > 0) data.set(this.data);
     if (this.seen === this.data) this.seen = data;
     this.data = data;
   }
@@ -136,7 +158,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     return fail(`Field "${this.name}" must be a vector of finite numbers, not ${given}.`);
   }
 
-  #check(value: unknown): void {
+  private check(value: unknown): void {
     check(this.spec, value, `Field "${this.name}"`);
   }
 }
@@ -152,6 +174,15 @@ export class DataColumn extends BaseColumn<unknown[]> {
     if (Object.is(value, before)) return;
     this.data[row] = value === this.spec.default ? value : immutable(value, before);
     this.sealed = undefined;
+  }
+
+  reset(row: number): void {
+    this.data[row] = this.spec.default;
+    this.sealed = undefined;
+  }
+
+  protected copy(count: number): unknown[] {
+    return this.data.slice(0, count);
   }
 
   reserve(capacity: number): void {
@@ -190,8 +221,16 @@ export function decode(spec: FieldSpec, cells: Cells, row: number): unknown {
   return Object.freeze({ x: cells[3 * row], y: cells[3 * row + 1], z: cells[3 * row + 2] });
 }
 
-export const isVector = (v: Vector | null | undefined): v is Vector =>
-  v != null && Number.isFinite(v.x) && Number.isFinite(v.y) && Number.isFinite(v.z ?? 0);
+/** Copies a vector into `point`, and says whether it is one, of finite numbers. */
+export function readVector(vector: Vector | null | undefined, point: Float64Array): boolean {
+  if (vector == null) return false;
+  const { x, y, z = 0 } = vector;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return false;
+  point[0] = x;
+  point[1] = y;
+  point[2] = z;
+  return Number.isFinite(x + y + z);
+}
 
 /** The first of `count` ascending ids that is at least `id`. */
 export function searchIds(ids: Float64Array, count: number, id: number): number {
@@ -202,4 +241,21 @@ export function searchIds(ids: Float64Array, count: number, id: number): number 
     else high = middle;
   }
   return low;
+}
+
+/** V8 keeps an array of up to 8 doubles on its heap. A buffer for a longer one costs 500 ns. */
+const ON_HEAP = 8;
+const SHARED_UP_TO = 128;
+const SLAB = 2048;
+let slab = new ArrayBuffer(0);
+let slabUsed = SLAB;
+
+/** The first `length` numbers. Short copies share a buffer, which nothing writes twice. */
+function copyOf(cells: Float64Array, length: number): Float64Array {
+  if (length <= ON_HEAP || length > SHARED_UP_TO) return cells.slice(0, length);
+  if (slabUsed + length > SLAB) [slab, slabUsed] = [new ArrayBuffer(8 * SLAB), 0];
+  const copy = new Float64Array(slab, 8 * slabUsed, length);
+  for (let i = 0; i < length; i++) copy[i] = cells[i];
+  slabUsed += length;
+  return copy;
 }

@@ -1,13 +1,10 @@
-import { RESERVED, viewClass, type View } from './view.js';
+import { Other, RESERVED, View } from './view.js';
+import { accessor, type Accessor } from './accessors.js';
 import { NumberColumn, type Column } from './column.js';
 import { fail, show } from './errors.js';
 import type { FieldSpec } from './fields.js';
 import type { Table } from './table.js';
-
-/** Where one field's accessors find its column in the world now stepping. */
-export class Port {
-  column: Column = UNBOUND;
-}
+import { turn, type Slot } from './turn.js';
 
 const UNBOUND = new NumberColumn('', { type: 'number', default: 0 });
 
@@ -17,9 +14,10 @@ export class Kind<F = object> {
   declare readonly values: F;
   /** @internal This kind's population in the world now stepping. */
   table: Table | undefined = undefined;
-  readonly #ports: Port[];
-  readonly #views: View[] = [];
-  readonly #View: new (slot: number) => View;
+  /** @internal */
+  readonly selves: Views<View>;
+  /** @internal */
+  readonly others: Views<Other>;
 
   constructor(
     readonly name: string,
@@ -29,22 +27,53 @@ export class Kind<F = object> {
     for (const field of Object.keys(fields))
       if (RESERVED.has(field) || field.startsWith('$'))
         fail(`Kind "${name}" cannot have a field "${field}": agents use that name. Rename it.`);
-    this.#ports = Object.keys(fields).map(() => new Port());
-    this.#View = viewClass(this as Kind, this.#ports);
+    this.selves = new Views(this as Kind, View, turn.selves);
+    this.others = new Views(this as Kind, Other, turn.others);
   }
 
-  /** @internal Points this kind's views at `table`. */
+  /** @internal Points this kind's views at the present arrays of `table`. */
   bind(table: Table | undefined): void {
     this.table = table;
-    const ports = this.#ports;
-    for (let i = 0; i < ports.length; i++) ports[i].column = table ? table.columns[i] : UNBOUND;
+    const own = this.selves.accessors;
+    const seen = this.others.accessors;
+    for (let i = 0; i < own.length; i++) {
+      const column: Column = table ? table.columns[i] : UNBOUND;
+      own[i].bind(column, column.data);
+      seen[i].bind(column, column.seen);
+    }
+  }
+}
+
+/** One kind's views of a ring of slots. Their class has an accessor for each field. */
+class Views<V extends View> {
+  readonly accessors: Accessor[] = [];
+  private readonly made: V[] = [];
+  private readonly make: (slot: Slot) => V;
+
+  constructor(
+    kind: Kind,
+    Base: new (slot: Slot) => V,
+    private readonly slots: readonly Slot[],
+  ) {
+    class Agent extends (Base as typeof View) {}
+    Object.defineProperty(Agent.prototype, '$kind', { value: kind });
+    for (const [name, spec] of Object.entries(kind.fields)) {
+      this.accessors.push(accessor(kind, name, spec));
+      Object.defineProperty(Agent.prototype, name, this.accessors.at(-1) as PropertyDescriptor);
+    }
+    // A misspelt field then throws, where it would have stuck to a view that is reused.
+    this.make = (slot) => Object.preventExtensions(new Agent(slot)) as V;
   }
 
-  /** @internal The views of the slots below `end`. */
-  views(end: number): View[] {
-    const views = this.#views;
-    while (views.length < end) views.push(new this.#View(views.length));
-    return views;
+  /** The views of the slots below `end`. */
+  upTo(end: number): V[] {
+    const { made } = this;
+    while (made.length < end) made.push(this.make(this.slots[made.length]));
+    return made;
+  }
+
+  of({ index }: Slot): V {
+    return (index < this.made.length ? this.made : this.upTo(index + 1))[index];
   }
 }
 

@@ -3,11 +3,12 @@ import { NumberColumn } from './column.js';
 import { checkKeys, fail, inRange, positive } from './errors.js';
 import { checkName } from './kind.js';
 import { readPlace } from './locator.js';
+import { placeOf, standAt } from './places.js';
 import { Graph } from './space/graph.js';
 import type { Place, Space } from './space/space.js';
 import { activeStore, turn } from './turn.js';
 import type { Vec2 } from './vec.js';
-import { Lookout, placeOf, standAt } from './view.js';
+import { Lookout } from './view.js';
 
 export interface LayerOptions {
   /** The value of every cell at the start. The default is 0. */
@@ -84,8 +85,8 @@ export class Sheet {
 }
 
 export class Layer {
-  #sheet: Sheet | undefined;
-  #epoch: object | undefined;
+  private sheet: Sheet | undefined;
+  private epoch: object | undefined;
 
   constructor(
     readonly name: string,
@@ -95,25 +96,25 @@ export class Layer {
 
   /** The value at a place or an agent. In a simultaneous stage, as at the stage's start. */
   get(at: Located): number {
-    const { column, lattice } = this.#current();
+    const { column, lattice } = this.current();
     return column.seen[lattice.cellAt(at)];
   }
 
   set(at: Located, value: number): void {
-    const { column, lattice } = this.#current();
+    const { column, lattice } = this.current();
     column.putNumber(lattice.cellAt(at), value);
   }
 
   /** Adds to a cell. Every agent's addition counts. */
   add(at: Located, amount: number): void {
-    const { column, lattice } = this.#current();
+    const { column, lattice } = this.current();
     const cell = lattice.cellAt(at);
     column.putNumber(cell, column.data[cell] + amount);
   }
 
   /** Gives every cell a value, or the value that a function finds for its place. */
   fill<P extends Place = Vec2>(value: number | ((place: P) => number)): void {
-    const { column, lattice, size } = this.#current();
+    const { column, lattice, size } = this.current();
     for (let cell = 0; cell < size; cell++)
       column.putNumber(
         cell,
@@ -123,14 +124,14 @@ export class Layer {
 
   /** Replaces each cell's value with a function of it. */
   update(next: (value: number) => number): void {
-    const { column, size } = this.#current();
+    const { column, size } = this.current();
     for (let cell = 0; cell < size; cell++) column.putNumber(cell, next(column.data[cell]));
   }
 
   /** Every cell loses the share `rate` of its value. */
   decay(rate: number): void {
     const kept = 1 - inRange(rate, 'The rate of decay', 0, 1);
-    const { column, size } = this.#current();
+    const { column, size } = this.current();
     for (let cell = 0; cell < size; cell++) column.data[cell] *= kept;
     column.sealed = undefined;
   }
@@ -141,20 +142,20 @@ export class Layer {
    */
   diffuse(rate: number): void {
     inRange(rate, 'The rate of diffusion', 0, 1);
-    const { column, lattice, size } = this.#current();
+    const { column, lattice, size } = this.current();
     const before = column.seal(size);
     column.sealed = undefined;
     if (lattice.space instanceof Graph) diffuseOver(lattice.space, before, column.data, rate);
     else diffuseAcross(lattice, before, column.data, rate);
   }
 
-  #current(): Sheet {
+  private current(): Sheet {
     const store = turn.store ?? activeStore(`Layer "${this.name}"`);
-    if (this.#epoch !== store.epoch) {
-      this.#sheet = store.sheet(this);
-      this.#epoch = store.epoch;
+    if (this.epoch !== store.epoch) {
+      this.sheet = store.sheet(this);
+      this.epoch = store.epoch;
     }
-    return this.#sheet as Sheet;
+    return this.sheet as Sheet;
   }
 }
 

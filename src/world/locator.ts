@@ -1,9 +1,10 @@
-import { isVector, type Column, type NumberColumn } from './column.js';
+import { readVector, type Column, type NumberColumn } from './column.js';
 import { fail, show } from './errors.js';
+import { found, STRIDE } from './found.js';
 import type { Discrete } from './space/discrete.js';
 import { origin, target, type Index, type Place, type Space } from './space/space.js';
 import type { Table } from './table.js';
-import { reserveSlots, STRIDE, turn } from './turn.js';
+import { turn } from './turn.js';
 import type { Vector } from './vec.js';
 
 interface Entry {
@@ -27,18 +28,18 @@ export class Locator {
   readonly column: NumberColumn;
   /** Where a search for the nearest agent starts, as learned in this stage. */
   searchRadius = 0;
-  readonly #space: Space;
-  #entries: Entry[] = [];
+  private readonly space: Space;
+  private entries: Entry[] = [];
   /** The indexes that follow each change in this stage. */
-  #live: Index[] = [];
-  #changed = false;
-  readonly #point = new Float64Array(3);
+  private live: Index[] = [];
+  private changed = false;
+  private readonly point = new Float64Array(3);
 
   constructor(
     private readonly table: Table,
     column: Column,
   ) {
-    const space = (this.#space = table.store.space);
+    const space = (this.space = table.store.space);
     const types = [['number'], ['vec2', 'vec3'], ['vec3']][space.dimensions - 1];
     if (!types.includes(column.spec.type))
       fail(
@@ -59,8 +60,8 @@ export class Locator {
   }
 
   moveTo(row: number, place: Place): void {
-    readPlace(this.#space, place, target);
-    this.#move(row);
+    readPlace(this.space, place, target);
+    this.relocate(row);
   }
 
   moveBy(row: number, step: Vector, times: number): void {
@@ -68,143 +69,139 @@ export class Locator {
     target[0] += step.x * times;
     target[1] += step.y * times;
     target[2] += (step.z ?? 0) * times;
-    if (!Number.isFinite(target[0] + target[1] + target[2])) this.#refuseTarget();
-    this.#space.fit(target);
-    this.#move(row);
+    if (!Number.isFinite(target[0] + target[1] + target[2])) this.refuseTarget();
+    this.space.fit(target);
+    this.relocate(row);
   }
 
   add(row: number, place: Place | undefined): void {
     const { store } = this.table;
-    const space = this.#space;
-    readPlace(space, place ?? this.#anywhere(), target);
-    if (space.exclusive && this.#isTaken()) this.#refuseCell();
+    const space = this.space;
+    readPlace(space, place ?? this.anywhere(), target);
+    if (space.exclusive && this.isTaken()) this.refuseCell();
     store.occupancy?.enter((space as Discrete).cellAt(target));
-    this.column.putAxes(row, target[0], target[1], target[2]);
-    for (const index of this.#change()) index.insert(row);
+    this.column.putAxes(row, target);
+    const live = this.change();
+    for (let i = 0; i < live.length; i++) live[i].insert(row);
   }
 
   remove(row: number): void {
     this.table.store.occupancy?.leave(this.cellOf(row));
-    for (const index of this.#change()) index.remove(row);
+    const live = this.change();
+    for (let i = 0; i < live.length; i++) live[i].remove(row);
   }
 
   cellOf(row: number): number {
-    return (this.#space as Discrete).cellAt(this.read(row, this.#point, true));
+    return (this.space as Discrete).cellAt(this.read(row, this.point, true));
   }
 
   begin(): void {
     this.searchRadius = 0;
-    if (this.#entries.length > MAX_INDEXES) this.#entries = this.#entries.filter((e) => e.used);
-    for (const entry of this.#entries) {
+    if (this.entries.length > MAX_INDEXES) this.entries = this.entries.filter((e) => e.used);
+    for (const entry of this.entries) {
       entry.used = false;
-      if (this.#changed) entry.built = -1;
+      if (this.changed) entry.built = -1;
     }
-    if (this.#live.length > 0) this.#live = [];
-    this.#changed = false;
+    if (this.live.length > 0) this.live = [];
+    this.changed = false;
   }
 
-  /**
-   * Fills slots from `turn.end` with the agents near `origin`, and returns how many. The slots
-   * have their offsets if `measured`.
-   */
-  gather(except: number, measured: boolean): number {
-    const space = this.#space;
-    const key = space.indexKey(origin[3], this.table.visible);
-    if (key !== key) return this.#scan(except);
-    const found = this.#index(key).gather(except);
-    if (measured && space.discrete)
-      for (let slot = turn.end; slot < turn.end + found; slot++)
-        space.measure(slot, this.column.seen, this.column.width);
-    return found;
+  /** Fills `found` with the agents near `origin`. They have their offsets if `measure`. */
+  gather(except: number, measure: boolean): void {
+    const key = this.space.indexKey(origin[3], this.table.visible);
+    if (key === key) this.index(key).gather(except);
+    else this.table.gatherAll(except);
+    if (!found.measured && (measure || key !== key)) this.measureFound();
   }
 
-  #scan(except: number): number {
-    const { table, column } = this;
-    reserveSlots(table.visible + 1);
-    let slot = turn.end;
-    for (let row = 0; row < table.visible; row++) {
-      if (row === except || !table.isVisible(row)) continue;
-      turn.rows[slot] = row;
-      this.#space.measure(slot, column.seen, column.width);
-      if (turn.offsets[slot * STRIDE + 3] <= origin[3] * origin[3]) slot++;
+  /** Gives each find its offset, and drops those beyond the radius. */
+  private measureFound(): void {
+    const { seen, width } = this.column;
+    const { rows, offsets, size } = found;
+    let kept = 0;
+    for (let find = 0; find < size; find++) {
+      rows[kept] = rows[find];
+      this.space.measure(kept, seen, width);
+      kept += +(offsets[kept * STRIDE + 3] <= origin[3] * origin[3]);
     }
-    return slot - turn.end;
+    found.size = kept;
+    found.measured = true;
   }
 
-  #index(key: number): Index {
-    const entries = this.#entries;
+  private index(key: number): Index {
+    const entries = this.entries;
     let at = 0;
     while (at < entries.length && entries[at].key !== key) at++;
-    const entry = entries[at] ?? this.#create(key);
-    if (!entry.used || this.table.visible > 4 * entry.built) this.#refresh(entry);
+    const entry = entries[at] ?? this.create(key);
+    if (!entry.used || this.table.visible > 4 * entry.built) this.refresh(entry);
     return entry.index;
   }
 
-  #create(key: number): Entry {
-    const entry = { key, index: this.#space.createIndex(this.table, key), built: -1, used: false };
-    this.#entries.push(entry);
+  private create(key: number): Entry {
+    const entry = { key, index: this.space.createIndex(this.table, key), built: -1, used: false };
+    this.entries.push(entry);
     return entry;
   }
 
-  #refresh(entry: Entry): void {
-    if (entry.used || entry.built < 0 || (this.#changed && turn.sequential)) {
+  private refresh(entry: Entry): void {
+    if (entry.used || entry.built < 0 || (this.changed && turn.sequential)) {
       entry.index.rebuild();
       entry.built = this.table.visible;
     }
-    if (!entry.used && turn.sequential) this.#live.push(entry.index);
+    if (!entry.used && turn.sequential) this.live.push(entry.index);
     entry.used = true;
   }
 
-  #change(): Index[] {
-    this.#changed = true;
-    return this.#live;
+  private change(): Index[] {
+    this.changed = true;
+    return this.live;
   }
 
-  #move(row: number): void {
+  private relocate(row: number): void {
     if (this.table.dead[row] === 0) {
-      if (this.table.store.occupancy && !this.#occupy(row)) return;
-      const live = this.#change();
+      if (this.table.store.occupancy && !this.occupy(row)) return;
+      const live = this.change();
       for (let i = 0; i < live.length; i++) live[i].move(row);
     }
-    this.column.putAxes(row, target[0], target[1], target[2]);
+    this.column.putAxes(row, target);
   }
 
   /** Takes the cell at `target`, unless the move must wait to be settled as a claim. */
-  #occupy(row: number): boolean {
+  private occupy(row: number): boolean {
     const { table } = this;
-    const space = this.#space as Discrete;
+    const space = this.space as Discrete;
     const from = this.cellOf(row);
     const to = space.cellAt(target);
     if (space.exclusive && !turn.sequential) {
       table.store.claims.add(table, row, undefined, () => {
         readPlace(space, space.placeOf(to), target);
-        if (!this.#isTaken()) this.#move(row);
+        if (!this.isTaken()) this.relocate(row);
       });
       return false;
     }
-    if (space.exclusive && from !== to && this.#isTaken()) this.#refuseCell();
+    if (space.exclusive && from !== to && this.isTaken()) this.refuseCell();
     table.store.occupancy?.leave(from);
     table.store.occupancy?.enter(to);
     return true;
   }
 
-  #isTaken(): boolean {
-    return this.table.store.occupied().counts[(this.#space as Discrete).cellAt(target)] > 0;
+  private isTaken(): boolean {
+    return this.table.store.occupied().counts[(this.space as Discrete).cellAt(target)] > 0;
   }
 
-  #anywhere(): Place {
+  private anywhere(): Place {
     const { world } = this.table.store;
-    if (this.#space.width === Infinity) return this.column.spec.default as Place;
-    if (!this.#space.exclusive) return world.randomPlace();
+    if (this.space.width === Infinity) return this.column.spec.default as Place;
+    if (!this.space.exclusive) return world.randomPlace();
     return world.randomEmptyPlace() ?? fail('Every cell is taken. Use a larger space.');
   }
 
-  #refuseTarget(): never {
-    return this.column.refuseVector(this.#space.placeAt(target[0], target[1], target[2]));
+  private refuseTarget(): never {
+    return this.column.refuseVector(this.space.placeAt(target[0], target[1], target[2]));
   }
 
-  #refuseCell(): never {
-    const cell = target.slice(0, this.#space.dimensions).join(', ');
+  private refuseCell(): never {
+    const cell = target.slice(0, this.space.dimensions).join(', ');
     return fail(`Cell (${cell}) is taken. Ask world.isEmpty(place) first.`);
   }
 }
@@ -216,11 +213,7 @@ export function readPlace(space: Space, place: Place, point: Float64Array): Floa
     point[0] = place;
     point[1] = point[2] = 0;
   } else {
-    const vector = place as Vector;
-    if (!isVector(vector)) misplaced(place, 'a vector of finite numbers');
-    point[0] = vector.x;
-    point[1] = vector.y;
-    point[2] = vector.z ?? 0;
+    if (!readVector(place as Vector, point)) misplaced(place, 'a vector of finite numbers');
   }
   space.fit(point);
   return point;

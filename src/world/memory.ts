@@ -1,4 +1,4 @@
-import { createColumn, decode, type Cells, type Column, type NumberColumn } from './column.js';
+import { createColumn, decode, type Column, type NumberColumn } from './column.js';
 import { fail } from './errors.js';
 import { specOf, type Field, type FieldSpec } from './fields.js';
 import { immutable } from './plain.js';
@@ -34,8 +34,8 @@ interface Owner {
 
 export class Memory<T> {
   /** The last table that it was used in, by serial number, and its column's place there. */
-  #table = -1;
-  #index = 0;
+  private lastTable = -1;
+  private index = 0;
 
   constructor(
     readonly name: string,
@@ -56,11 +56,11 @@ export class Memory<T> {
   }
 
   protected columnIn({ memories }: Table): Column {
-    if (this.#table !== memories.serial) {
-      this.#index = memories.indexOf(this);
-      this.#table = memories.serial;
+    if (this.lastTable !== memories.serial) {
+      this.index = memories.indexOf(this);
+      this.lastTable = memories.serial;
     }
-    return memories.columns[this.#index];
+    return memories.columns[this.index];
   }
 }
 
@@ -88,52 +88,56 @@ const MAX_MEMORIES = 1000;
 export class Memories {
   readonly columns: Column[] = [];
   readonly serial = tablesMade++;
-  readonly #owners = new Map<object, number>();
+  private readonly owners = new Map<object, number>();
 
   constructor(private readonly table: Table) {}
 
   indexOf(memory: Memory<unknown>): number {
-    return this.#owners.get(memory) ?? this.#adopt(memory);
+    return this.owners.get(memory) ?? this.adopt(memory);
   }
 
   /** The column of this name. It is made if there is a `spec` for it. */
   named(name: string, spec?: FieldSpec): Column | undefined {
-    return this.columns.find((column) => column.name === name) ?? (spec && this.#add(name, spec));
+    return this.columns.find((column) => column.name === name) ?? (spec && this.add(name, spec));
   }
 
   reset(row: number): void {
     const { columns } = this;
-    for (let i = 0; i < columns.length; i++) columns[i].put(row, columns[i].spec.default);
+    for (let i = 0; i < columns.length; i++) columns[i].reset(row);
   }
 
-  describe(sealed: Cells[]): MemoryData[] {
-    return this.columns.map(({ name, spec }, i) => ({ name, spec, cells: sealed[i] }));
+  seal(count: number): MemoryData[] {
+    return this.columns.map((column) => ({
+      name: column.name,
+      spec: column.spec,
+      cells: column.seal(count),
+    }));
   }
 
   load(memories: readonly MemoryData[]): void {
-    for (const { name, spec, cells } of memories) this.#add(name, spec).load(cells as never);
+    for (const { name, spec, cells } of memories) this.add(name, spec).load(cells as never);
   }
 
-  #adopt(memory: Memory<unknown>): number {
-    if (this.#owners.size === MAX_MEMORIES)
+  private adopt(memory: Memory<unknown>): number {
+    if (this.owners.size === MAX_MEMORIES)
       fail(
         `Kind "${this.table.kind.name}" uses over ${MAX_MEMORIES} memories, the last named ` +
           `"${memory.name}". Make it, or the operator that holds it, once, outside the callback.`,
       );
-    const taken = new Set([...this.#owners.values()].map((index) => this.columns[index].name));
+    const taken = new Set([...this.owners.values()].map((index) => this.columns[index].name));
     let { name } = memory;
     for (let n = 2; taken.has(name); n++) name = `${memory.name}#${n}`;
     // Namesakes are told apart by the order of first use, which only a replay repeats.
     if (name !== memory.name) this.table.store.hiddenState = true;
     const index = this.columns.indexOf(this.named(name, memory.spec) as Column);
-    this.#owners.set(memory, index);
+    this.owners.set(memory, index);
     return index;
   }
 
-  #add(name: string, spec: FieldSpec): Column {
+  private add(name: string, spec: FieldSpec): Column {
     const column = createColumn(name, spec);
     column.reserve(this.table.capacity);
-    for (let row = 0; row < this.table.count; row++) column.put(row, spec.default);
+    for (let row = 0; row < this.table.count; row++) column.reset(row);
     this.columns.push(column);
     return column;
   }

@@ -1,9 +1,37 @@
-/** Questions about the places around a point, whoever is on them. */
+/** Where an agent is, and the places around it. */
+import type { Located } from './agent.js';
 import { fail, inRange } from './errors.js';
 import { Discrete } from './space/discrete.js';
-import type { Place, Space } from './space/space.js';
-import { activeStore } from './turn.js';
+import type { Kind } from './kind.js';
+import { origin, type Place, type Space } from './space/space.js';
+import type { Table } from './table.js';
+import { activeStore, rowOf, type Slot } from './turn.js';
 import { add, length, type Vector } from './vec.js';
+
+/** The kind of the agent that asks, or nothing if a bare point does. */
+export type Asker = Kind | undefined;
+
+/** Sets `origin` to where the agent or the point in `slot` is. */
+export function standAt(asker: Asker, slot: Slot): Float64Array {
+  const row = rowOf(slot);
+  return asker ? (asker.table as Table).located().read(row, origin, slot.own) : standAtPoint(slot);
+}
+
+function standAtPoint({ offset }: Slot): Float64Array {
+  origin[0] = offset.x;
+  origin[1] = offset.y;
+  origin[2] = offset.z ?? 0;
+  return origin;
+}
+
+export function whereIs(asker: Asker, slot: Slot): Place {
+  const point = standAt(asker, slot);
+  return activeStore('An agent').space.placeAt(point[0], point[1], point[2]);
+}
+
+export function placeOf(located: Located): Place {
+  return (located as { position?: Place } | undefined)?.position ?? (located as Place);
+}
 
 export function placesNear(point: Float64Array, radius: number): Place[] {
   const space = cellsOf(activeStore('placesNear').space, 'placesNear');

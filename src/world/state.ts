@@ -29,33 +29,36 @@ export class Cell {
 }
 
 export class State<T> {
-  #cell: Cell | undefined;
-  #epoch: object | undefined;
+  private held: Cell | undefined;
+  private epoch: object | undefined;
+  private readonly ranged: boolean;
 
   constructor(
     readonly name: string,
     readonly spec: FieldSpec,
-  ) {}
+  ) {
+    this.ranged = (spec.choices ?? spec.integer ?? spec.min ?? spec.max) !== undefined;
+  }
 
   /** The frozen value. In a simultaneous stage it is the value at the stage's start. */
   get(): T {
-    const cell = this.#current();
+    const cell = this.current();
     return (turn.sequential ? cell.value : cell.seen) as T;
   }
 
   set(value: T): void {
-    const cell = this.#current();
+    const cell = this.current();
     if (this.spec.type === 'data') {
       cell.value = immutable(value, cell.value);
     } else {
-      if (typeof value !== 'number' || value !== value || this.#ranged) this.#check(value);
+      if (typeof value !== 'number' || value !== value || this.ranged) this.check(value);
       cell.value = typeof value === 'object' ? immutable(value) : value;
     }
   }
 
   /** Changes the latest value as an immer recipe does, so every agent's update counts. */
   update(recipe: (draft: Draft<T>) => T | undefined | void): void {
-    const value = this.#current().value as T;
+    const value = this.current().value as T;
     const next = isDraftable(value)
       ? immer().produce(value, recipe as (draft: Draft<T>) => undefined)
       : recipe(value as Draft<T>);
@@ -64,25 +67,23 @@ export class State<T> {
 
   /** Adds to a number. Every agent's addition counts. */
   add(this: State<number>, amount: number): void {
-    this.set((this.#current().value as number) + amount);
+    const cell = this.current();
+    const value = (cell.value as number) + amount;
+    if (typeof value !== 'number' || value !== value || this.ranged) this.check(value);
+    cell.value = value;
   }
 
-  get #ranged(): boolean {
-    const { choices, integer, min, max } = this.spec;
-    return (choices ?? integer ?? min ?? max) !== undefined;
-  }
-
-  #check(value: unknown): void {
+  private check(value: unknown): void {
     check(this.spec, value, `State "${this.name}"`);
   }
 
-  #current(): Cell {
+  private current(): Cell {
     const store = turn.store ?? activeStore(`State "${this.name}"`);
-    return this.#epoch === store.epoch ? (this.#cell as Cell) : this.#bind(store);
+    return this.epoch === store.epoch ? (this.held as Cell) : this.bind(store);
   }
 
-  #bind(store: Store): Cell {
-    this.#epoch = store.epoch;
-    return (this.#cell = store.cell(this));
+  private bind(store: Store): Cell {
+    this.epoch = store.epoch;
+    return (this.held = store.cell(this));
   }
 }

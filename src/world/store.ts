@@ -13,7 +13,7 @@ import { Occupancy } from './space/occupancy.js';
 import type { Space } from './space/space.js';
 import { Cell, type State } from './state.js';
 import { Table } from './table.js';
-import { nextTurn, turn } from './turn.js';
+import { endTurn, suspendTurn, takeSelf, turn } from './turn.js';
 import type { View } from './view.js';
 import { World } from './world.js';
 
@@ -70,19 +70,17 @@ export class Store {
 
   /** Calls `work` with this as the world now stepping, also from inside another run's tick. */
   within<T>(work: () => T): T {
-    const { store, sequential, self, start, end, floor } = turn;
-    store?.bind(false);
+    const outer = turn.store;
+    const resumeTurn = outer && suspendTurn();
+    outer?.bind(false);
     this.bind(true);
-    if (store) turn.floor = end;
     try {
       return work();
     } finally {
       this.bind(false);
-      nextTurn();
-      if (store) {
-        store.bind(true);
-        Object.assign(turn, { sequential, self, start, end, floor });
-      }
+      endTurn();
+      outer?.bind(true);
+      resumeTurn?.();
     }
   }
 
@@ -139,16 +137,15 @@ export class Store {
 
   /** Starts an agent's turn, and returns its draft. */
   open(table: Table, row: number): View {
-    nextTurn();
+    endTurn();
     this.actor = table;
     this.actorRow = row;
-    turn.self = turn.end;
-    return table.view(row);
+    return table.kind.selves.of(takeSelf(row));
   }
 
   /** Starts a turn that is no agent's. */
   openWorld(): void {
-    nextTurn();
+    endTurn();
     this.actor = undefined;
   }
 
@@ -216,7 +213,6 @@ export class Store {
 
   bind(on: boolean): void {
     turn.store = on ? this : undefined;
-    turn.solid = this.space.dimensions > 2;
     for (const table of this.tables) table.kind.bind(on ? table : undefined);
   }
 

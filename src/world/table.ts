@@ -1,18 +1,23 @@
 import { createColumn, NumberColumn, searchIds, type Column } from './column.js';
 import { fail, suggest } from './errors.js';
+import { found } from './found.js';
 import type { Kind } from './kind.js';
 import { Locator } from './locator.js';
 import { Memories } from './memory.js';
-import { Population, type PopulationData } from './population.js';
+import { columnsOf, Population, type PopulationData } from './population.js';
 import type { Random } from './random.js';
 import type { Place } from './space/space.js';
 import type { Store } from './store.js';
-import { hold, turn } from './turn.js';
-import type { Vector } from './vec.js';
-import type { View } from './view.js';
+import { takeOthers, turn } from './turn.js';
+import type { Other } from './view.js';
 
-/** What a spawned agent's values may hold besides fields, so that a copy of an agent is accepted. */
-const IGNORED = new Set(['id', 'kind', 'offset', 'distance', 'bearing']);
+/** What a copy of an agent holds besides its fields. Spawning from one skips them. */
+const isDerived = (name: string): boolean =>
+  name === 'id' ||
+  name === 'kind' ||
+  name === 'offset' ||
+  name === 'distance' ||
+  name === 'bearing';
 
 /** The working state of one kind's agents, a row each, in order of id. */
 export class Table {
@@ -28,9 +33,8 @@ export class Table {
   deaths = 0;
   capacity = 0;
   dead = new Uint8Array(0);
-  #random: Random | undefined;
-  #population: Population | undefined;
-  #sealed: unknown[] = [];
+  private stream: Random | undefined;
+  private population: Population | undefined;
 
   constructor(
     readonly store: Store,
@@ -42,7 +46,7 @@ export class Table {
   }
 
   get random(): Random {
-    return (this.#random ??= this.store.stream(`kind:${this.kind.name}`));
+    return (this.stream ??= this.store.stream(`kind:${this.kind.name}`));
   }
 
   get living(): number {
@@ -61,9 +65,22 @@ export class Table {
   }
 
   /** A view of `row`, in a new slot. */
-  view(row: number): View {
-    const slot = hold(row);
-    return this.kind.views(slot + 1)[slot];
+  view(row: number): Other {
+    const slot = turn.others[takeOthers(1)];
+    slot.row = row;
+    slot.distance = slot.offset.x = slot.offset.y = NaN;
+    return this.kind.others.of(slot);
+  }
+
+  /** Fills `found` with every row that queries can find. */
+  gatherAll(except: number): void {
+    found.reserve(this.visible);
+    const { rows } = found;
+    let size = 0;
+    for (let row = 0; row < this.visible; row++)
+      if (row !== except && this.isVisible(row)) rows[size++] = row;
+    found.size = size;
+    found.measured = false;
   }
 
   /** The row of the agent with this id, dead or alive, or −1. */
@@ -72,22 +89,9 @@ export class Table {
     return row < this.count && this.ids.data[row] === id ? row : -1;
   }
 
-  find(id: number): View | undefined {
+  find(id: number): Other | undefined {
     const row = this.rowOf(id);
     return row >= 0 && row < this.visible && this.isVisible(row) ? this.view(row) : undefined;
-  }
-
-  /** Copies a row's position into `point`, as others see it unless it is the agent's `own` turn. */
-  locate(row: number, point: Float64Array, own = false): Float64Array {
-    return this.located().read(row, point, own);
-  }
-
-  moveTo(row: number, place: Place): void {
-    this.located().moveTo(row, place);
-  }
-
-  moveBy(row: number, step: Vector, times: number): void {
-    this.located().moveBy(row, step, times);
   }
 
   located(): Locator {
@@ -98,12 +102,11 @@ export class Table {
     const row = this.count;
     if (row === this.capacity) this.reserve(Math.max(8, row * 2));
     const { columns, locator } = this;
-    for (let i = 0; i < columns.length; i++) columns[i].put(row, columns[i].spec.default);
+    for (let i = 0; i < columns.length; i++) columns[i].reset(row);
     let place: Place | undefined;
     for (const name in values)
       if (name === 'position' && locator) place = values.position as Place;
-      else if (name in this.kind.fields || !IGNORED.has(name))
-        this.column(name).put(row, values[name]);
+      else if (!isDerived(name)) this.column(name).put(row, values[name]);
     this.memories.reset(row);
     this.ids.putNumber(row, id);
     this.dead[row] = 0;
@@ -123,16 +126,18 @@ export class Table {
   reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
     this.capacity = capacity;
-    for (const column of this.#stored()) column.reserve(capacity);
+    for (const column of this.stored()) column.reserve(capacity);
     const dead = new Uint8Array(capacity);
     dead.set(this.dead);
     this.dead = dead;
+    this.rebind();
   }
 
   begin(sequential: boolean): void {
     this.visible = this.count;
     for (const column of this.columns) column.begin(this.count, sequential);
     this.locator?.begin();
+    this.rebind();
   }
 
   /** Closes the gaps that the dead left. */
@@ -145,7 +150,7 @@ export class Table {
       rows[count] = row;
       count += 1 - dead[row];
     }
-    for (const column of this.#stored()) column.keep(rows, count);
+    for (const column of this.stored()) column.keep(rows, count);
     dead.fill(0, 0, this.count);
     this.count = this.visible = count;
     this.deaths = 0;
@@ -153,20 +158,24 @@ export class Table {
 
   /** The population as it stands. It is the last one again if nothing has changed. */
   seal(): Population {
-    const sealed = this.#stored().map((column) => column.seal(this.count));
-    if (!this.#population || sealed.some((cells, i) => cells !== this.#sealed[i])) {
-      const { name, fields } = this.kind;
-      const fieldCount = this.columns.length;
-      this.#sealed = sealed;
-      this.#population = new Population({
-        kind: name,
-        fields,
-        ids: sealed[0] as Float64Array,
-        columns: sealed.slice(1, 1 + fieldCount),
-        memories: this.memories.describe(sealed.slice(1 + fieldCount)),
+    const { count, kind } = this;
+    const last = this.population && columnsOf(this.population);
+    const ids = this.ids.seal(count);
+    const columns = this.columns.map((column) => column.seal(count));
+    const memories = this.memories.seal(count);
+    const same =
+      last?.ids === ids &&
+      columns.every((cells, i) => cells === last.columns[i]) &&
+      memories.every(({ cells }, i) => cells === last.memories[i]?.cells);
+    if (!same)
+      this.population = new Population({
+        kind: kind.name,
+        fields: kind.fields,
+        ids,
+        columns,
+        memories,
       });
-    }
-    return this.#population;
+    return this.population as Population;
   }
 
   load({ ids, columns, memories }: PopulationData): void {
@@ -177,7 +186,11 @@ export class Table {
     this.memories.load(memories);
   }
 
-  #stored(): Column[] {
+  private rebind(): void {
+    if (this.kind.table === this) this.kind.bind(this);
+  }
+
+  private stored(): Column[] {
     return [this.ids, ...this.columns, ...this.memories.columns];
   }
 }

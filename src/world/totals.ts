@@ -1,55 +1,92 @@
 import type { Kinds } from './agent.js';
 import { NumberColumn } from './column.js';
+import { criteriaOf, type Ask } from './criteria.js';
 import { fail } from './errors.js';
-import type { Kind } from './kind.js';
-import { near, type Ask, type Asker } from './queries.js';
-import { activeStore, STRIDE, turn } from './turn.js';
+import { found, STRIDE } from './found.js';
+import { standAt, type Asker } from './places.js';
+import { listOf, near, search, tableOf } from './queries.js';
+import type { Table } from './table.js';
+import { activeStore, release, turn, type Slot } from './turn.js';
 import type { Vector } from './vec.js';
-import { standAt } from './view.js';
+import type { Other } from './view.js';
 
 const sums = new Float64Array(3);
 
 /** The sum or mean of a field over the agents that a query finds. */
 export function total(
   asker: Asker,
-  slot: number,
+  slot: Slot,
   kinds: Kinds<object>,
   field: string,
   ask: Ask,
   mode: 'sum' | 'mean',
 ): number | Vector {
   const { space } = activeStore(mode);
+  const criteria = criteriaOf(ask);
   const first = turn.end;
-  const found = near(asker, slot, kinds, ask);
+  // A test or a limit needs views. Otherwise the search's own rows are added up.
+  const chosen =
+    criteria.test || criteria.limit < Infinity ? near(asker, slot, kinds, ask) : undefined;
   // Across a wrapping edge, only offsets have a meaningful mean.
-  const centre = field === 'position' && mode === 'mean' && space.wrap && found.length > 0;
+  const centre = field === 'position' && mode === 'mean' && space.wrap;
   const relative = centre || field === 'offset' || field === 'distance';
-  const list = Array.isArray(kinds) ? (kinds as Kind[]) : [kinds as Kind];
   let width = field === 'distance' ? 1 : space.dimensions;
-  sums.fill(0);
-  for (const kind of list) {
-    const column = relative ? undefined : summable(kind, field);
-    width = column?.width ?? width;
-    for (const view of found) {
-      if (list.length > 1 && view.$kind !== kind) continue;
-      const at = column ? turn.rows[view.$slot] * width : view.$slot * STRIDE;
-      const cells = column?.seen ?? turn.offsets;
-      if (field === 'distance') sums[0] += Math.sqrt(cells[at + 3]);
-      else for (let axis = 0; axis < width; axis++) sums[axis] += cells[at + axis];
-    }
+  let count = 0;
+  sums[0] = sums[1] = sums[2] = 0;
+  for (const kind of listOf(kinds)) {
+    const table = tableOf(kind);
+    if (relative) table.located();
+    if (chosen) refind(chosen.filter(({ $kind }) => $kind === kind));
+    else search(asker, slot, table, criteria, criteria.within, relative);
+    count += found.size;
+    if (field === 'distance') addDistances();
+    else if (relative) addOffsets();
+    else width = addCells(summable(table, field));
   }
-  turn.end = first;
-  const from = centre ? standAt(asker, slot) : undefined;
-  if (mode === 'mean' && found.length > 0)
-    for (let axis = 0; axis < 3; axis++)
-      sums[axis] = sums[axis] / found.length + (from?.[axis] ?? 0);
-  if (centre) space.fit(sums);
+  release(first);
+  if (mode === 'mean' && count > 0) {
+    const from = centre ? standAt(asker, slot) : undefined;
+    for (let axis = 0; axis < 3; axis++) sums[axis] = sums[axis] / count + (from ? from[axis] : 0);
+    if (centre) space.fit(sums);
+  }
   if (width === 1) return sums[0];
   return width === 2 ? { x: sums[0], y: sums[1] } : { x: sums[0], y: sums[1], z: sums[2] };
 }
 
-function summable(kind: Kind, field: string): NumberColumn {
-  const column = activeStore('A query').table(kind).column(field);
+function refind(others: readonly Other[]): void {
+  found.reserve((found.size = others.length));
+  others.forEach(({ $slot: { row, offset, distance } }, find) => {
+    found.rows[find] = row;
+    found.offsets.set([offset.x, offset.y, offset.z ?? 0, distance * distance], find * STRIDE);
+  });
+}
+
+function addDistances(): void {
+  const { offsets, size } = found;
+  for (let find = 0; find < size; find++) sums[0] += Math.sqrt(offsets[find * STRIDE + 3]);
+}
+
+function addOffsets(): void {
+  const { offsets, size } = found;
+  for (let axis = 0; axis < 3; axis++) {
+    let sum = sums[axis];
+    for (let find = 0; find < size; find++) sum += offsets[find * STRIDE + axis];
+    sums[axis] = sum;
+  }
+}
+
+function addCells({ seen, width }: NumberColumn): number {
+  const { rows, size } = found;
+  for (let axis = 0; axis < width; axis++) {
+    let sum = sums[axis];
+    for (let find = 0; find < size; find++) sum += seen[rows[find] * width + axis];
+    sums[axis] = sum;
+  }
+  return width;
+}
+
+function summable(table: Table, field: string): NumberColumn {
+  const column = table.column(field);
   if (column instanceof NumberColumn && column.spec.type !== 'choice') return column;
   return fail(`Field "${field}" cannot be added up. Use a number, boolean or vector field.`);
 }

@@ -1,98 +1,139 @@
 /**
  * The turn now being taken.
  *
- * Every agent that a callback can touch, itself included, sits in a numbered slot. A view of an
- * agent is only a slot number, made once and reused, so a turn allocates nothing. Turns take slots
- * from a ring, and a view whose slot is outside the present turn's range is stale.
+ * Every agent that a callback can touch sits in a slot, and a view of an agent is no more than its
+ * slot. Slots and views are made once and reused in rings, so a turn allocates next to nothing.
+ * When the turn ends its slots are emptied, which makes any view that was kept fail.
  */
 import { fail } from './errors.js';
+import { COPY } from './plain.js';
 import type { Store } from './store.js';
+import type { Vector } from './vec.js';
 
-const RING = 1024;
+/** Primes, so that no usual population brings a kept view back to life in step with itself. */
+export const SELVES = 61;
+const OTHERS = 251;
 
-/** The numbers kept for each slot: the offset's x, y and z, and the squared distance. */
-export const STRIDE = 4;
+/** A neighbour's offset. It is reused, so it is copied on leaving a callback. */
+export class Offset implements Vector {
+  x = NaN;
+  y = NaN;
+  declare z?: number;
+
+  constructor(solid: boolean) {
+    if (solid) this.z = NaN;
+  }
+
+  [COPY](): Vector {
+    return Object.freeze({ ...this });
+  }
+}
+
+export class Slot {
+  /** The agent's row in its table, or −1 once the turn is over. */
+  row = -1;
+  /** From the agent that asked, or NaN if no query from a place found this one. */
+  distance = NaN;
+  offset = new Offset(false);
+
+  constructor(
+    readonly index: number,
+    /** Whether it holds the agent whose turn it is. */
+    readonly own: boolean,
+  ) {}
+}
 
 class Turn {
   store: Store | undefined = undefined;
   /** Whether agents other than `self` may be changed. */
   sequential = true;
-  /** Whether the space has three dimensions. */
-  solid = false;
-  self = -1;
+  readonly selves = Array.from({ length: SELVES }, (_, i) => new Slot(i, true));
+  self = this.selves[0];
+  readonly others: Slot[] = [];
+  /** This turn has the slots of `others` from `start` up to `end`. */
   start = 0;
   end = 0;
   /** Slots below this belong to an outer run, whose callback is stepping this one. */
   floor = 0;
-  rows = new Int32Array(4 * RING);
-  offsets = new Float64Array(4 * RING * STRIDE);
 }
 
 export const turn = new Turn();
 
 /** The world now stepping. `what` names the caller in the error if there is none. */
 export function activeStore(what: string): Store {
-  return (
-    turn.store ??
-    fail(`${what} works only inside a running model. Outside, read a snapshot or send a command.`)
-  );
+  return turn.store ?? outside(what);
 }
 
-/** Makes every view stale, and begins a new range of slots. */
-export function nextTurn(): void {
-  turn.start = turn.end = turn.end > turn.floor + RING ? turn.floor : turn.end;
-  turn.self = -1;
+/** Makes every view stale. */
+export function endTurn(): void {
+  turn.self.row = -1;
+  const { start, end } = turn;
+  if (end === start) return;
+  release(start);
+  turn.start = turn.end = end > turn.floor + OTHERS ? turn.floor : end;
 }
 
-/** Makes room for `count` more slots. */
-export function reserveSlots(count: number): void {
-  if (turn.end + count > turn.rows.length) grow(turn.end + count);
-}
-
-/** Puts `row` in a new slot, with no offset. */
-export function hold(row: number): number {
-  reserveSlots(1);
-  const slot = turn.end++;
-  turn.rows[slot] = row;
-  turn.offsets[slot * STRIDE + 3] = -1;
+/** Puts the agent whose turn it is in the next slot of its ring. */
+export function takeSelf(row: number): Slot {
+  const { index } = turn.self;
+  const slot = (turn.self = turn.selves[index + 1 < SELVES ? index + 1 : 0]);
+  slot.row = row;
   return slot;
 }
 
-export function copySlot(from: number, to: number): void {
-  const { rows, offsets } = turn;
-  rows[to] = rows[from];
-  for (let k = 0; k < STRIDE; k++) offsets[to * STRIDE + k] = offsets[from * STRIDE + k];
+/** Takes `count` more slots for other agents, and returns the index of the first. */
+export function takeOthers(count: number): number {
+  const { others, end } = turn;
+  turn.end = end + count;
+  while (others.length < end + count) others.push(new Slot(others.length, false));
+  return end;
 }
 
-export function rowOf(slot: number): number {
-  if (slot < turn.start || slot >= turn.end) stale();
-  return turn.rows[slot];
+/** Gives back this turn's slots from `first` on. */
+export function release(first: number): void {
+  const { others, end } = turn;
+  for (let i = first; i < end; i++) others[i].row = -1;
+  turn.end = first;
 }
 
-export function writableRowOf(slot: number): number {
-  const row = rowOf(slot);
-  if (slot !== turn.self && !turn.sequential) readOnly();
-  return row;
+/** Sets the turn aside, so that another run can step. Returns the function that takes it up again. */
+export function suspendTurn(): () => void {
+  const { self, start, end, floor, sequential } = turn;
+  const slots = [self, ...turn.others.slice(start, end)];
+  const rows = slots.map(({ row }) => row);
+  for (const slot of slots) slot.row = -1;
+  turn.floor = turn.start = end;
+  return () => {
+    slots.forEach((slot, i) => (slot.row = rows[i]));
+    Object.assign(turn, { self, start, end, floor, sequential });
+  };
 }
 
-function grow(needed: number): void {
-  const { rows, offsets } = turn;
-  turn.rows = new Int32Array(Math.ceil(needed * 1.5));
-  turn.rows.set(rows);
-  turn.offsets = new Float64Array(turn.rows.length * STRIDE);
-  turn.offsets.set(offsets);
+export function rowOf(slot: Slot): number {
+  return slot.row < 0 ? stale() : slot.row;
 }
 
-function stale(): never {
+export function writableRowOf(slot: Slot): number {
+  return slot.row >= 0 && (slot.own || turn.sequential) ? slot.row : unwritable(slot);
+}
+
+export function stale(): never {
   return fail(
     'This agent is a draft from a turn that has ended. Keep its id and look it up with ' +
       'world.find(), or keep a copy made with plain().',
   );
 }
 
-function readOnly(): never {
+function unwritable(slot: Slot): never {
+  rowOf(slot);
   return fail(
     'In a simultaneous stage an agent changes only itself. Use self.claim(other, …), ' +
       'or put this behaviour in sequential(…).',
+  );
+}
+
+function outside(what: string): never {
+  return fail(
+    `${what} works only inside a running model. Outside, read a snapshot or send a command.`,
   );
 }

@@ -1,38 +1,36 @@
-/** Live agents: thin objects whose accessors read and write columns. */
-import { accessor } from './accessors.js';
-import type { Kinds, Located, Query } from './agent.js';
+/** Live agents: thin objects whose verbs and accessors read and write columns. */
+import type { Kinds, Located } from './agent.js';
 import { decode } from './column.js';
-import { fail } from './errors.js';
-import type { Kind, Port } from './kind.js';
+import type { Ask } from './criteria.js';
+import type { Kind } from './kind.js';
 import { atan2 } from './math.js';
-import { placesNear, randomPlaceNear, sees } from './places.js';
+import { nearest } from './nearest.js';
+import { placeOf, placesNear, randomPlaceNear, sees, standAt, whereIs } from './places.js';
 import { COPY } from './plain.js';
-import { count, near, nearest } from './queries.js';
+import { count, near } from './queries.js';
 import type { Random } from './random.js';
-import { origin, type Place } from './space/space.js';
+import type { Place } from './space/space.js';
 import type { Table } from './table.js';
 import { total } from './totals.js';
-import { activeStore, rowOf, STRIDE, turn, writableRowOf } from './turn.js';
+import { activeStore, rowOf, writableRowOf, type Slot } from './turn.js';
 import type { Vector } from './vec.js';
 import type { World } from './world.js';
 
-type Ask = number | Query<object> | undefined;
-
-/** A slot that holds a bare point. Its subclass holds an agent. */
+/** A bare point to ask from, kept as its slot's offset. Its subclasses are agents. */
 export class Lookout {
-  declare readonly $slot: number;
+  declare readonly $slot: Slot;
   /** Set on the prototype of each kind's views. */
   declare readonly $kind: Kind | undefined;
 
-  constructor(slot: number) {
+  constructor(slot: Slot) {
     this.$slot = slot;
   }
 
-  near(kinds: Kinds<object>, query: Ask): View[] {
+  near(kinds: Kinds<object>, query: Ask): Other[] {
     return near(this.$kind, this.$slot, kinds, query);
   }
 
-  nearest(kinds: Kinds<object>, query: Ask): View | undefined {
+  nearest(kinds: Kinds<object>, query: Ask): Other | undefined {
     return nearest(this.$kind, this.$slot, kinds, query);
   }
 
@@ -49,19 +47,20 @@ export class Lookout {
   }
 
   offsetTo(to: Located): Vector {
-    return activeStore('offsetTo').space.offset(this.$place() as Vector, placeOf(to) as Vector);
+    const from = whereIs(this.$kind, this.$slot) as Vector;
+    return activeStore('offsetTo').space.offset(from, placeOf(to) as Vector);
   }
 
   distanceTo(to: Located): number {
-    return activeStore('distanceTo').space.distance(this.$place(), placeOf(to));
+    return activeStore('distanceTo').space.distance(whereIs(this.$kind, this.$slot), placeOf(to));
   }
 
   sees(to: Located): boolean {
-    return sees(this.$place() as Vector, this.offsetTo(to));
+    return sees(whereIs(this.$kind, this.$slot) as Vector, this.offsetTo(to));
   }
 
   routeTo(to: Located): readonly Place[] | undefined {
-    return activeStore('routeTo').space.route(this.$place(), placeOf(to));
+    return activeStore('routeTo').space.route(whereIs(this.$kind, this.$slot), placeOf(to));
   }
 
   placesNear(radius = 1): Place[] {
@@ -71,18 +70,15 @@ export class Lookout {
   randomPlaceNear(radius = 1): Place {
     return randomPlaceNear(standAt(this.$kind, this.$slot), radius);
   }
-
-  $place(): Place {
-    const point = standAt(this.$kind, this.$slot);
-    return activeStore('An agent').space.placeAt(point[0], point[1], point[2]);
-  }
 }
 
+/** An agent. Directly of this class is only the one whose turn it is. */
 export class View extends Lookout {
   declare readonly $kind: Kind;
 
   get id(): number {
-    return tableAt(this.$kind, this.$slot).ids.data[turn.rows[this.$slot]];
+    const row = rowOf(this.$slot);
+    return (this.$kind.table as Table).ids.data[row];
   }
 
   get kind(): string {
@@ -90,64 +86,55 @@ export class View extends Lookout {
   }
 
   get alive(): boolean {
-    const table = tableAt(this.$kind, this.$slot);
-    const row = turn.rows[this.$slot];
-    return this.$slot === turn.self ? table.dead[row] === 0 : table.isVisible(row);
+    const row = rowOf(this.$slot);
+    const table = this.$kind.table as Table;
+    return this.$slot.own ? table.dead[row] === 0 : table.isVisible(row);
   }
 
   get world(): World {
-    return tableAt(this.$kind, this.$slot).store.world;
+    return activeStore('An agent').world;
   }
 
   get random(): Random {
-    return tableAt(this.$kind, this.$slot).store.random;
-  }
-
-  get offset(): Vector {
-    return offsetAt(this.$slot);
-  }
-
-  get distance(): number {
-    return Math.sqrt(turn.offsets[relationAt(this.$slot) + 3]);
-  }
-
-  get bearing(): number {
-    const at = relationAt(this.$slot);
-    return atan2(turn.offsets[at + 1], turn.offsets[at]);
+    return activeStore('An agent').random;
   }
 
   moveTo(to: Located): void {
-    tableAt(this.$kind, this.$slot).moveTo(writableRowOf(this.$slot), placeOf(to));
+    const row = writableRowOf(this.$slot);
+    (this.$kind.table as Table).located().moveTo(row, placeOf(to));
   }
 
   moveBy(step: Vector, times = 1): void {
-    tableAt(this.$kind, this.$slot).moveBy(writableRowOf(this.$slot), step, times);
+    const row = writableRowOf(this.$slot);
+    (this.$kind.table as Table).located().moveBy(row, step, times);
   }
 
   die(): void {
-    tableAt(this.$kind, this.$slot).kill(writableRowOf(this.$slot));
+    const row = writableRowOf(this.$slot);
+    (this.$kind.table as Table).kill(row);
   }
 
   claim(
     prize: string | { id: number; kind: string },
     win: (self: View, prize: View) => void,
   ): void {
-    const table = tableAt(this.$kind, this.$slot);
-    table.store.claims.add(table, writableRowOf(this.$slot), prize, win);
+    const row = writableRowOf(this.$slot);
+    const table = this.$kind.table as Table;
+    table.store.claims.add(table, row, prize, win);
   }
 
   [COPY](): object {
     const slot = this.$slot;
-    const table = tableAt(this.$kind, slot);
-    const row = turn.rows[slot];
+    const row = rowOf(slot);
+    const table = this.$kind.table as Table;
     table.store.drafts.flush();
     const copy: Record<string, unknown> = { id: table.ids.data[row], kind: table.kind.name };
     for (const column of table.columns)
-      copy[column.name] = decode(column.spec, slot === turn.self ? column.data : column.seen, row);
-    if (turn.offsets[slot * STRIDE + 3] >= 0) {
-      copy.offset = Object.freeze(this.offset);
-      copy.distance = this.distance;
-      copy.bearing = this.bearing;
+      copy[column.name] = decode(column.spec, slot.own ? column.data : column.seen, row);
+    if (slot.distance >= 0) {
+      copy.offset = slot.offset[COPY]();
+      copy.distance = slot.distance;
+      copy.bearing = atan2(slot.offset.y, slot.offset.x);
     }
     return Object.freeze(copy);
   }
@@ -161,59 +148,22 @@ export class View extends Lookout {
   }
 }
 
+/** An agent whose turn it is not. */
+export class Other extends View {
+  get offset(): Vector {
+    return this.$slot.offset;
+  }
+
+  get distance(): number {
+    return this.$slot.distance;
+  }
+
+  get bearing(): number {
+    return atan2(this.$slot.offset.y, this.$slot.offset.x);
+  }
+}
+
 /** The names that a kind's own fields cannot take. */
 export const RESERVED: ReadonlySet<string> = new Set(
-  [View, Lookout, Object].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+  [Other, View, Lookout, Object].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
 );
-
-/** The class of one kind's views, with an accessor for each field. */
-export function viewClass(kind: Kind, ports: readonly Port[]): new (slot: number) => View {
-  class Agent extends View {}
-  Object.defineProperty(Agent.prototype, '$kind', { value: kind });
-  Object.entries(kind.fields).forEach(([name, spec], i) =>
-    Object.defineProperty(Agent.prototype, name, accessor(kind, name, spec, ports[i])),
-  );
-  // A misspelt field then throws, where it would have stuck to a view that is reused.
-  return class extends Agent {
-    constructor(slot: number) {
-      super(slot);
-      Object.preventExtensions(this);
-    }
-  };
-}
-
-/** The table of the agent in `slot`, which must not be stale. */
-export function tableAt(kind: Kind, slot: number): Table {
-  rowOf(slot);
-  return kind.table as Table;
-}
-
-/** Sets `origin` to where the agent or point in `slot` is. */
-export function standAt(kind: Kind | undefined, slot: number): Float64Array {
-  const row = rowOf(slot);
-  if (kind) return (kind.table as Table).locate(row, origin, slot === turn.self);
-  for (let axis = 0; axis < 3; axis++) origin[axis] = turn.offsets[slot * STRIDE + axis];
-  return origin;
-}
-
-export function placeOf(located: Located): Place {
-  return (located as { position?: Place } | undefined)?.position ?? (located as Place);
-}
-
-export function offsetAt(slot: number): Vector {
-  const at = relationAt(slot);
-  const { offsets } = turn;
-  return turn.solid
-    ? { x: offsets[at], y: offsets[at + 1], z: offsets[at + 2] }
-    : { x: offsets[at], y: offsets[at + 1] };
-}
-
-function relationAt(slot: number): number {
-  rowOf(slot);
-  if (turn.offsets[slot * STRIDE + 3] < 0) unrelated();
-  return slot * STRIDE;
-}
-
-function unrelated(): never {
-  return fail('Only a neighbour has an offset, distance and bearing. Use self.offsetTo(other).');
-}

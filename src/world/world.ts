@@ -2,14 +2,14 @@ import type { Agent, Located, Vantage } from './agent.js';
 import { fail, whole } from './errors.js';
 import type { Kind } from './kind.js';
 import { readPlace } from './locator.js';
-import { cellsOf } from './places.js';
-import { immutable, isRecord, plain } from './plain.js';
+import { cellsOf, placeOf } from './places.js';
+import { immutable, plain } from './plain.js';
 import type { Random } from './random.js';
 import type { Place, Space } from './space/space.js';
 import type { Store } from './store.js';
-import { hold, STRIDE, turn } from './turn.js';
+import { Offset, takeOthers, turn } from './turn.js';
 import type { Vec2 } from './vec.js';
-import { Lookout, placeOf } from './view.js';
+import { Lookout } from './view.js';
 
 const MAX_AGENTS = 50_000_000;
 const point = new Float64Array(3);
@@ -60,7 +60,7 @@ export class World {
     const store = this.#live();
     const table = store.table(kind);
     if (table.count >= MAX_AGENTS) fail(`A kind has at most ${MAX_AGENTS} agents.`);
-    table.spawn(store.nextId, isRecord(values) ? values : plain(values));
+    table.spawn(store.nextId, values instanceof Lookout ? (plain(values) as Partial<F>) : values);
     return store.nextId++;
   }
 
@@ -111,8 +111,13 @@ export class World {
    */
   at<P extends Place>(place: P): Vantage<P> {
     readPlace(this.#live().space, place, point);
-    const slot = hold(-1);
-    for (let axis = 0; axis < 3; axis++) turn.offsets[slot * STRIDE + axis] = point[axis];
+    const slot = turn.others[takeOthers(1)];
+    slot.row = 0;
+    const solid = this.space.dimensions > 2;
+    if ((slot.offset.z !== undefined) !== solid) slot.offset = new Offset(solid);
+    slot.offset.x = point[0];
+    slot.offset.y = point[1];
+    if (solid) slot.offset.z = point[2];
     return new Lookout(slot) as unknown as Vantage<P>;
   }
 

@@ -31,8 +31,8 @@ const SCAN_UP_TO = 24;
 
 class Continuous extends Space {
   readonly type = 'continuous';
-  #radius = NaN;
-  #cellSize = NaN;
+  private lastRadius = NaN;
+  private lastCellSize = NaN;
 
   constructor(size: readonly number[], wrap: boolean, terrain: Terrain | undefined) {
     super(size, wrap, terrain, false, false);
@@ -49,14 +49,14 @@ class Continuous extends Space {
   /** The cell size: a power of two, so that radii which vary from agent to agent share an index. */
   indexKey(radius: number, count: number): number {
     if (count <= SCAN_UP_TO || radius > 1e100) return NaN;
-    if (radius !== this.#radius) {
+    if (radius !== this.lastRadius) {
       let size = 1;
       while (size < radius) size *= 2;
       while (size >= 2 * radius && size > 1e-6) size /= 2;
-      this.#radius = radius;
-      this.#cellSize = size;
+      this.lastRadius = radius;
+      this.lastCellSize = size;
     }
-    return this.#cellSize;
+    return this.lastCellSize;
   }
 
   createIndex(table: Table, cellSize: number): Index {

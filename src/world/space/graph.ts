@@ -1,8 +1,8 @@
 import createGraph, { type Graph as Links } from 'ngraph.graph';
 import paths from 'ngraph.path';
 import { checkKeys, fail, positive, whole } from '../errors.js';
+import { found, STRIDE } from '../found.js';
 import { immutable } from '../plain.js';
-import { STRIDE, turn } from '../turn.js';
 import type { Vector } from '../vec.js';
 import { Discrete } from './discrete.js';
 import { origin, type Place } from './space.js';
@@ -40,7 +40,7 @@ export class Graph extends Discrete {
   readonly #adjacent: number[][];
   #links: Links<unknown, number> | undefined;
   /** A breadth-first search that goes on from where it stopped while its source stays the same. */
-  #found: number[] = [];
+  #reached: number[] = [];
   #expanded = 0;
   readonly #hops: Int32Array;
 
@@ -73,20 +73,20 @@ export class Graph extends Discrete {
   /** The cheapest path. */
   override route<P extends Place>(from: P, to: P): readonly P[] | undefined {
     if (this.#node(from) === this.#node(to)) return [to];
-    const found = paths
+    const path = paths
       .aStar(this.#linked(), { oriented: this.directed, distance: (_a, _b, link) => link.data })
       .find(from as number, to as number);
-    if (found.length === 0) return undefined;
-    return found
+    if (path.length === 0) return undefined;
+    return path
       .slice(0, -1)
       .reverse()
       .map((node) => node.id as P);
   }
 
-  override measure(slot: number, cells: Float64Array): void {
-    const hops = this.distance(origin[0], cells[turn.rows[slot]]);
-    turn.offsets.fill(0, slot * STRIDE, slot * STRIDE + 3);
-    turn.offsets[slot * STRIDE + 3] = hops * hops;
+  override measure(find: number, cells: Float64Array): void {
+    const hops = this.distance(origin[0], cells[found.rows[find]]);
+    found.offsets.fill(0, find * STRIDE, find * STRIDE + 3);
+    found.offsets[find * STRIDE + 3] = hops * hops;
   }
 
   override fit(point: Float64Array): void {
@@ -100,29 +100,29 @@ export class Graph extends Discrete {
   around(point: Float64Array, radius: number): Int32Array {
     const source = point[0];
     this.#search(source, Math.floor(radius), -1);
-    const found = this.#found;
+    const reached = this.#reached;
     let end = 1;
-    while (end < found.length && this.#hops[found[end]] <= radius) end++;
+    while (end < reached.length && this.#hops[reached[end]] <= radius) end++;
     const steps = new Int32Array(end - 1);
-    for (let i = 1; i < end; i++) steps[i - 1] = found[i] - source;
+    for (let i = 1; i < end; i++) steps[i - 1] = reached[i] - source;
     return steps;
   }
 
   #search(source: number, radius: number, goal: number): void {
     const hops = this.#hops;
-    if (this.#found[0] !== source) {
-      for (const node of this.#found) hops[node] = -1;
-      this.#found = [source];
+    if (this.#reached[0] !== source) {
+      for (const node of this.#reached) hops[node] = -1;
+      this.#reached = [source];
       this.#expanded = hops[source] = 0;
     }
-    const found = this.#found;
-    for (; this.#expanded < found.length; this.#expanded++) {
-      const node = found[this.#expanded];
+    const reached = this.#reached;
+    for (; this.#expanded < reached.length; this.#expanded++) {
+      const node = reached[this.#expanded];
       if (hops[node] >= radius || (goal >= 0 && hops[goal] >= 0)) return;
       for (const next of this.#adjacent[node])
         if (hops[next] < 0) {
           hops[next] = hops[node] + 1;
-          found.push(next);
+          reached.push(next);
         }
     }
   }

@@ -37,7 +37,7 @@ export function grid(options: GridOptions): Space {
 class Grid extends Discrete {
   readonly type = 'grid';
   /** For each radius, the steps around a cell, by how near the cell is to each edge. */
-  readonly #stencils: (Int32Array | undefined)[][] = [];
+  private readonly stencils: (Int32Array | undefined)[][] = [];
 
   constructor(
     { size, wrap = false, terrain, exclusive = false }: GridOptions,
@@ -58,19 +58,17 @@ class Grid extends Discrete {
   around(point: Float64Array, radius: number): Int32Array {
     const x = point[0] | 0;
     const y = point[1] | 0;
-    if (radius > CACHED_RADIUS) return this.#stencil(x, y, Math.floor(radius));
+    if (radius > CACHED_RADIUS) return this.stencil(x, y, Math.floor(radius));
     const reach = radius | 0;
     const key = zone(y, this.height, reach) * (2 * reach + 1) + zone(x, this.width, reach);
-    const stencils = (this.#stencils[reach] ??= Array<undefined>(
-      (2 * reach + 1) * (2 * reach + 1),
-    ));
-    return (stencils[key] ??= this.#stencil(x, y, reach));
+    const stencils = (this.stencils[reach] ??= Array<undefined>((2 * reach + 1) * (2 * reach + 1)));
+    return (stencils[key] ??= this.stencil(x, y, reach));
   }
 
-  #stencil(x: number, y: number, reach: number): Int32Array {
+  private stencil(x: number, y: number, reach: number): Int32Array {
     const steps: number[] = [];
-    const columns = this.#span(x, this.width, reach);
-    for (const [dy, row] of this.#span(y, this.height, reach))
+    const columns = this.span(x, this.width, reach);
+    for (const [dy, row] of this.span(y, this.height, reach))
       for (const [dx, column] of columns)
         if ((dx || dy) && this.squaredLength(dx, dy) <= reach * reach)
           steps.push((row - y) * this.width + column - x);
@@ -78,7 +76,7 @@ class Grid extends Discrete {
   }
 
   /** Each distinct coordinate within `reach` of `at`, with its shortest offset. */
-  #span(at: number, extent: number, reach: number): [offset: number, coordinate: number][] {
+  private span(at: number, extent: number, reach: number): [offset: number, coordinate: number][] {
     const before = Math.min(reach, this.wrap ? (extent - 1) >> 1 : at);
     const after = Math.min(reach, this.wrap ? extent >> 1 : extent - 1 - at);
     return Array.from({ length: before + after + 1 }, (_, i) => [

@@ -1,7 +1,7 @@
 import { fail, positive, show } from '../errors.js';
+import { found, STRIDE } from '../found.js';
 import type { Random } from '../random.js';
 import type { Table } from '../table.js';
-import { STRIDE, turn } from '../turn.js';
 import type { Vector } from '../vec.js';
 
 /** Where an agent can be: a point or cell, or in a graph the number of a node. */
@@ -27,13 +27,14 @@ export interface Terrain {
 /** Finds one population's agents near a place. It follows their moves within a stage. */
 export interface Index {
   rebuild(): void;
+  /** Called for a new row at `target`. */
   insert(row: number): void;
   /** Called while the row still has its old position. */
   remove(row: number): void;
   /** Called before the row's position becomes `target`. */
   move(row: number): void;
-  /** Fills slots from `turn.end` with the agents near `origin`, and returns how many. */
-  gather(except: number): number;
+  /** Fills `found` with the agents near `origin`. */
+  gather(except: number): void;
 }
 
 /** The place that a query starts from, and its radius. An array keeps the numbers unboxed. */
@@ -94,17 +95,17 @@ export abstract class Space {
     return x * x + y * y + z * z;
   }
 
-  /** @internal Gives `slot` the offset from `origin` to its row's position. */
-  measure(slot: number, cells: Float64Array, width: number): void {
-    const at = turn.rows[slot] * width;
+  /** @internal Gives a find the offset from `origin` to its row's position. */
+  measure(find: number, cells: Float64Array, width: number): void {
+    const at = found.rows[find] * width;
     const x = this.shortest(cells[at] - origin[0], this.width);
     const y = this.shortest(cells[at + 1] - origin[1], this.height);
     const z = width > 2 ? this.shortest(cells[at + 2] - origin[2], this.depth) : 0;
-    const { offsets } = turn;
-    offsets[slot * STRIDE] = x;
-    offsets[slot * STRIDE + 1] = y;
-    offsets[slot * STRIDE + 2] = z;
-    offsets[slot * STRIDE + 3] = this.squaredLength(x, y, z);
+    const { offsets } = found;
+    offsets[find * STRIDE] = x;
+    offsets[find * STRIDE + 1] = y;
+    offsets[find * STRIDE + 2] = z;
+    offsets[find * STRIDE + 3] = this.squaredLength(x, y, z);
   }
 
   /** @internal */
@@ -115,9 +116,13 @@ export abstract class Space {
 
   /** @internal Brings `point` inside the world, by wrapping it or holding it at the edge. */
   fit(point: Float64Array): void {
-    point[0] = this.#fit(point[0], this.width);
-    point[1] = this.#fit(point[1], this.height);
-    point[2] = this.dimensions > 2 ? this.#fit(point[2], this.depth) : 0;
+    const x = point[0];
+    const y = point[1];
+    const inside = x >= 0 && x < this.width && y >= 0 && y < this.height && point[2] === 0;
+    if (inside && (!this.discrete || (x === (x | 0) && y === (y | 0)))) return;
+    point[0] = this.fitAxis(x, this.width);
+    point[1] = this.fitAxis(y, this.height);
+    point[2] = this.dimensions > 2 ? this.fitAxis(point[2], this.depth) : 0;
   }
 
   /** @internal The place at a point's coordinates. */
@@ -134,7 +139,7 @@ export abstract class Space {
   /** @internal */
   abstract createIndex(table: Table, key: number): Index;
 
-  #fit(value: number, extent: number): number {
+  private fitAxis(value: number, extent: number): number {
     if (this.discrete && !Number.isInteger(value)) offGrid(value);
     if ((value >= 0 && value < extent) || extent === Infinity) return value;
     if (!this.wrap) return value < 0 ? 0 : this.discrete ? extent - 1 : extent;
