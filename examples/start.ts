@@ -1,6 +1,7 @@
 /** What `npm start` shows: the pursuit experiment, and teams that read their opponents. */
 import { run, type Run } from 'pincer';
 import { teamsIn, type TeamEvent } from 'pincer/strategy';
+import paintball from './paintball/model.js';
 import pursuit from './pursuit/model.js';
 
 const percent = (share: number) => `${Math.round(100 * share)}%`;
@@ -48,3 +49,21 @@ const chase = run(pursuit, { seed: 'start' });
 commentate(chase, 'pursuers', 'evader');
 const { caught, captureSeconds } = chase.metrics;
 console.log(`  ${captureSeconds.toFixed(1).padStart(5)} s  ${caught ? 'caught' : 'escaped'}`);
+
+console.log('\nPaintball: five a side, against a team that switches strategy, 100 matches each.\n');
+const sides = {
+  'north-rush': 'the best fixed strategy',
+  adaptive: 'infers from sightings',
+  oracle: 'is told the truth',
+};
+for (const team of ['north-rush', 'adaptive', 'oracle'] as const) {
+  const won = seeds(100).map(
+    (seed) => run(paintball, { seed, params: { team } }).finish().metrics.won,
+  );
+  console.log(`  ${team.padEnd(13)} won ${percent(mean(won)).padStart(4)}  (${sides[team]})`);
+}
+console.log('\nOne match of the adaptive team, in blue:\n');
+const match = run(paintball, { seed: 'start' });
+commentate(match, 'blue', 'red');
+const outcome = ['red wins', 'a draw', 'blue wins'][2 * match.metrics.won];
+console.log(`  ${match.snapshot.time.toFixed(1).padStart(5)} s  ${outcome}`);

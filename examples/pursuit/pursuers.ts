@@ -50,10 +50,11 @@ const evaders = library({
     fleeing: aimedAt<Sighting & Scene>((_, before) => before && flee(before), { spread: 0.3 }),
     planning: aimedAt<Sighting & Scene>((_, before) => before && flee(before), {
       spread: 1,
-      stray: 0.3,
+      stray: 0.5,
     }),
   },
   strategies: { simple: ['fleeing'], 'look-ahead': ['planning'] },
+  unknown: 0,
 });
 
 export const watch = pursuer.does(({ act }) =>

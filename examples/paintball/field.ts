@@ -1,0 +1,49 @@
+/** Three lanes of bunkers between two bases. Each team names the posts from its own end. */
+import { continuous, obstacles, type Vec2 } from 'pincer';
+import { movementDiagram } from 'pincer/strategy';
+
+export type Side = 'blue' | 'red';
+export const LANES = ['north', 'centre', 'south'] as const;
+export type Lane = (typeof LANES)[number];
+
+export const [WIDTH, HEIGHT] = [104, 64];
+/** The depth of the other team's base, where its flag is. */
+export const FAR = 8;
+
+const nameOf = (lane: number, depth: number) =>
+  depth === 0 ? 'base' : depth === FAR ? 'flag' : `${LANES[lane]}${depth}`;
+
+const posts = new Map<string, { lane: number; depth: number }>();
+for (let depth = 0; depth <= FAR; depth++)
+  for (const lane of depth % FAR === 0 ? [1] : [0, 1, 2])
+    posts.set(nameOf(lane, depth), { lane, depth });
+
+export const POSTS = [...posts.keys()] as [string, ...string[]];
+
+export function placeOf(post: string, side: Side): Vec2 {
+  const { lane, depth } = posts.get(post) as { lane: number; depth: number };
+  return { x: 4 + 12 * (side === 'blue' ? depth : FAR - depth), y: 58 - 26 * lane };
+}
+
+/** Bunkers are low, and give cover. These are tall, and block sight and paint. */
+const pillars = [22, 34, 70, 82].flatMap((x) =>
+  [19, 45].map((y) => ({ centre: { x, y }, radius: 3 })),
+);
+export const space = continuous({ size: [WIDTH, HEIGHT], terrain: obstacles(pillars) });
+
+/** The movement diagram that leads along `lane` to the post at `goal` depth, and stays there. */
+export function route(lane: Lane, goal: number) {
+  const wanted = LANES.indexOf(lane);
+  const moves = [...posts].map(([name, { lane: at, depth }]) => {
+    const onward = depth + Math.sign(goal - depth);
+    if (depth % FAR === 0) return [name, depth === goal ? {} : { [nameOf(wanted, onward)]: 1 }];
+    // One who is about to lie in wait creeps into place.
+    const speed = onward === goal && goal % FAR > 0 && at === wanted ? 0.25 : 1;
+    const along = depth === goal ? {} : { [nameOf(at, onward)]: { weight: 1, speed } };
+    const across = at === wanted ? {} : { [nameOf(at + Math.sign(wanted - at), depth)]: 4 };
+    return [name, { ...along, ...across }];
+  });
+  return movementDiagram<string>(
+    Object.fromEntries(moves) as Record<string, Record<string, number>>,
+  );
+}

@@ -1,0 +1,70 @@
+/** Policies, strategies and payoffs, as data. */
+import { library } from 'pincer/strategy';
+import { FAR, route, type Lane } from './field.js';
+
+/** A policy: where to go, and how it leans on the player's states. */
+const policy = (lane: Lane, goal: number, weights: Record<string, number>) => ({
+  weights,
+  offence: goal === FAR,
+  plan: route(lane, goal),
+  out: route(lane, FAR),
+  home: route(lane, 0),
+});
+const run = (lane: Lane) => policy(lane, FAR, { move: 1.2, defend: 0.5 });
+const wait = (lane: Lane) => policy(lane, 2, { move: 1.5, attack: 2 });
+
+export const policies = {
+  runNorth: run('north'),
+  runCentre: run('centre'),
+  runSouth: run('south'),
+  waitNorth: wait('north'),
+  waitCentre: wait('centre'),
+  waitSouth: wait('south'),
+  guard: policy('centre', 0, { move: 1.5 }),
+};
+export type Policy = keyof typeof policies;
+
+const four = (main: Policy, weights: Record<string, number>) => ({
+  policies: [main, main, main, main, 'guard' as const],
+  weights,
+});
+const rush = (main: Policy) => four(main, { move: 1.25 });
+const ambush = (main: Policy) => four(main, { attack: 1.5 });
+
+/** An ambush stops a rush in its own lane, and is left behind by a rush in another. */
+export const strategies = {
+  'centre-ambush': ambush('waitCentre'),
+  'north-ambush': ambush('waitNorth'),
+  'south-ambush': ambush('waitSouth'),
+  'centre-rush': rush('runCentre'),
+  'north-rush': rush('runNorth'),
+  'south-rush': rush('runSouth'),
+};
+export type Strategy = keyof typeof strategies;
+export const STRATEGIES = Object.keys(strategies) as Strategy[];
+
+export const SWITCH_CHANCE = 0.03;
+
+/** What a team knows of the other's playbook. Out of range, a player moves in about 3 ticks of 5. */
+export const playbook = library({
+  policies: Object.fromEntries(
+    Object.entries(policies).map(([name, { plan }]) => [name, plan.table(0.55)]),
+  ),
+  strategies: Object.fromEntries(STRATEGIES.map((name) => [name, strategies[name].policies])),
+  switchProbability: SWITCH_CHANCE,
+  noise: 0.02,
+});
+
+/** The share of matches won by each strategy against each, from `npm run bench -- paintball`. */
+const WINS = [
+  [0.5, 0.35, 0.35, 1, 0.19, 0.19],
+  [0.65, 0.5, 0.5, 0.29, 1, 0.03],
+  [0.65, 0.5, 0.5, 0.29, 0.03, 1],
+  [0, 0.71, 0.71, 0.5, 0.31, 0.31],
+  [0.81, 0, 0.97, 0.69, 0.5, 0.5],
+  [0.81, 0.97, 0, 0.69, 0.5, 0.5],
+];
+
+const byStrategy = <T>(values: T[]) =>
+  Object.fromEntries(values.map((value, i) => [STRATEGIES[i], value]));
+export const payoffs = byStrategy(WINS.map(byStrategy));
