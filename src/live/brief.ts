@@ -6,8 +6,9 @@ export function brief(value: unknown, depth = 0): string {
   if (typeof value !== 'object') return (value as string | boolean).toString().slice(0, 200);
   if (Array.isArray(value))
     return value.length === 0 ? 'none' : `${value.length} item${value.length === 1 ? '' : 's'}`;
-  const { x, y, z, id, kind } = value as Record<string, unknown>;
-  if (typeof id === 'number' && typeof kind === 'string') return `${kind} ${id}`;
+  const { x, y, z, id, kind, distance } = value as Record<string, unknown>;
+  if (typeof id === 'number' && typeof kind === 'string')
+    return `${kind} ${id}${typeof distance === 'number' ? `, ${brief(distance)} away` : ''}`;
   if (isVector(value))
     return `(${(z === undefined ? [x, y] : [x, y, z]).map((axis) => brief(axis)).join(', ')})`;
   if (depth > 0) return '{…}';

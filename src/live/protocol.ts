@@ -6,7 +6,8 @@ import type { WorldEvent } from '../world/snapshot.js';
 import type { Edge } from '../world/space/graph.js';
 import type { Vector } from '../world/vec.js';
 import type { Frame } from './frames.js';
-import type { Colour, LayerLook, Mark, Shape, Study } from './view.js';
+import type { Mark } from './marks.js';
+import type { Colour, LayerLook, Shape, Study } from './view.js';
 
 export const PROTOCOL = 1;
 
@@ -40,7 +41,7 @@ export interface Scene {
   /** The speed that suits the model. */
   readonly speed: number;
   readonly can: { readonly control: boolean; readonly restart: boolean };
-  readonly obstacles: readonly Mark[];
+  readonly obstacles: readonly Mark<Vector>[];
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
   readonly bounds?: readonly [left: number, top: number, right: number, bottom: number];
   readonly layers: Readonly<Record<string, LayerLook>>;

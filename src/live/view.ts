@@ -4,7 +4,7 @@ import type { AgentData } from '../world/agent.js';
 import { checkKeys, fail, positive, suggest } from '../world/errors.js';
 import type { Kind } from '../world/kind.js';
 import type { Snapshot } from '../world/snapshot.js';
-import type { Vector } from '../world/vec.js';
+import type { Mark } from './marks.js';
 
 /** The Okabe-Ito colours, which colour-blind readers can tell apart, in the order they are used. */
 export const PALETTE = [
@@ -53,22 +53,6 @@ export interface LayerLook {
   range?: readonly [clear: number, full: number];
   hidden?: boolean;
 }
-
-/** Something to draw under the agents, in the world's units. */
-export type Mark = {
-  colour?: Colour;
-  /** The opacity of the inside, from 0 (the default) to 1. */
-  fill?: number;
-  /** The width of the outline in pixels. The default is 1.5. */
-  width?: number;
-  dashed?: boolean;
-  opacity?: number;
-} & (
-  | { line: readonly Vector[]; thickness?: number }
-  | { polygon: readonly Vector[] }
-  | { circle: Vector; radius: number }
-  | { text: string; at: Vector; size?: number }
-);
 
 /** A person plays `games` games under each of `values` of one parameter, in random order. */
 export interface Study {

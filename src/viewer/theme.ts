@@ -37,13 +37,13 @@ export function paint(colour: Colour): string {
   return resolved.get(colour) as string;
 }
 
-/** A colour as a pixel of an `ImageData`, with no opacity yet. */
+/** A colour as a pixel of an `ImageData`. */
 export function pixelOf(colour: Colour): number {
   if (!pixels.has(colour)) {
     sampler.fillStyle = paint(colour);
     sampler.clearRect(0, 0, 1, 1);
     sampler.fillRect(0, 0, 1, 1);
-    pixels.set(colour, new Uint32Array(sampler.getImageData(0, 0, 1, 1).data.buffer)[0] & 0xffffff);
+    pixels.set(colour, new Uint32Array(sampler.getImageData(0, 0, 1, 1).data.buffer)[0]);
   }
   return pixels.get(colour) as number;
 }

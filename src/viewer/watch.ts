@@ -54,18 +54,18 @@ export function watchPage(inGallery: boolean): HTMLElement[] {
     h(
       'aside.left',
       { ariaLabel: 'Controls' },
+      inspector(live, shortcuts),
       game.element,
       settings(live),
-      switches(live),
-      events(live),
       help,
     ),
     h(
       'aside.right',
       { ariaLabel: 'Readings' },
-      inspector(live, shortcuts),
       teams(live),
+      switches(live),
       metrics(live),
+      events(live),
     ),
   ];
 }

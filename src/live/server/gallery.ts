@@ -13,7 +13,7 @@ export interface Exhibit {
 
 const CLIP_FRAMES = 40;
 const CLIP_SECONDS = 3;
-const CLIP_BUDGET_MS = 400;
+const CLIP_BUDGET_MS = 800;
 
 /**
  * Serves a page of models to choose from. Each loads when it is first asked for.

@@ -1,6 +1,7 @@
-import { messageOf } from '../../world/errors.js';
+import { fail, messageOf, show } from '../../world/errors.js';
 import type { Population } from '../../world/population.js';
 import type { Snapshot } from '../../world/snapshot.js';
+import { mapSpots, type Spot } from '../marks.js';
 import type { Dress, Outfit, Scene } from '../protocol.js';
 import { PALETTE, type Colour, type Look, type ViewOptions } from '../view.js';
 
@@ -30,7 +31,8 @@ export class Dresser {
   dress(snapshot: Snapshot): Dress {
     try {
       const marks = this.view.marks?.(snapshot, this.params) ?? [];
-      return { kinds: this.#outfits(snapshot, this.view.looks ?? []), marks };
+      const kinds = this.#outfits(snapshot, this.view.looks ?? []);
+      return { kinds, marks: marks.map((mark) => mapSpots(mark, checkSpot)) };
     } catch (error) {
       const message = `The view failed at tick ${snapshot.tick}: ${messageOf(error)}`;
       return { kinds: this.#outfits(snapshot, []), marks: [], error: message };
@@ -39,7 +41,7 @@ export class Dresser {
 
   #outfits(snapshot: Snapshot, looks: readonly Look[]): Dress['kinds'] {
     const plain = Object.keys(snapshot.populations)
-      .filter((kind) => !looks.some((look) => look.kind === kind))
+      .filter((kind) => !isCoach(kind) && !looks.some((look) => look.kind === kind))
       .map((kind): Look => ({ kind }));
     const outfits: Record<string, Outfit> = {};
     for (const look of [...plain, ...looks]) {
@@ -127,10 +129,20 @@ export class Dresser {
   }
 }
 
+/** A team's engines run as an agent of such a kind. */
+const isCoach = (kind: string): boolean => kind.includes(':coach');
+
+function checkSpot(spot: Spot): Spot {
+  const { x, y, z } = (spot && 'position' in spot ? spot.position : spot) ?? {};
+  if (typeof x !== 'number' || typeof y !== 'number')
+    fail(`A mark is drawn at points { x, y } or at agents, not at ${show(spot)}.`);
+  return 'position' in spot ? { id: spot.id, kind: spot.kind, position: { x, y, z } } : { x, y, z };
+}
+
 /** The field that best tells agents apart: their team, or in a world of one kind, a choice. */
 function telling({ populations }: Snapshot, { fields }: Population): string | undefined {
   if (fields.team) return 'team';
-  if (Object.keys(populations).length > 1) return undefined;
+  if (Object.keys(populations).filter((kind) => !isCoach(kind)).length > 1) return undefined;
   const ofType = (type: string): string | undefined =>
     Object.keys(fields).find((name) => fields[name].type === type);
   return ofType('choice') ?? ofType('boolean');

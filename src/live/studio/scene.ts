@@ -3,8 +3,10 @@ import type { Snapshot } from '../../world/snapshot.js';
 import { Graph } from '../../world/space/graph.js';
 import type { Space } from '../../world/space/space.js';
 import { Obstacles } from '../../world/terrain/obstacles.js';
+import type { Vector } from '../../world/vec.js';
+import type { Mark } from '../marks.js';
 import type { Scene } from '../protocol.js';
-import type { Mark, ViewOptions } from '../view.js';
+import type { ViewOptions } from '../view.js';
 import type { Showing } from './showing.js';
 
 /** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
@@ -49,10 +51,10 @@ function keysOf({ model, definition }: Run, command: string): Scene['keys'] {
   return definition.commands?.[command] && { command, params: {} };
 }
 
-function obstaclesOf({ terrain }: Space): Mark[] {
+function obstaclesOf({ terrain }: Space): Scene['obstacles'] {
   const shapes = terrain instanceof Obstacles ? terrain.shapes : [];
   const solid = { colour: 'solid', fill: 1, width: 1 };
-  return shapes.flatMap((shape): Mark[] => {
+  return shapes.flatMap((shape): Mark<Vector>[] => {
     if (shape.type === 'circle') return [{ circle: shape.centre, radius: shape.radius, ...solid }];
     if (shape.type === 'polygon') return [{ polygon: shape.points, ...solid }];
     return [{ line: [shape.from, shape.to], thickness: shape.thickness, ...solid, width: 3 }];

@@ -22,7 +22,7 @@ const isSwitch = ({ type, data }: WorldEvent): boolean =>
 export const switches = (live: Live): HTMLElement =>
   log(live, 'Switches', isSwitch, ({ data }) => {
     const { team, choice, from, to, reason } = data as Decision;
-    return [from === to ? `${team} keeps ${to}` : `${team}: ${from} → ${to} (${choice})`, reason];
+    return [from === to ? `${team}: ${to} stays` : `${team}: ${from} → ${to} (${choice})`, reason];
   });
 
 /** Whatever else the model reports. */

@@ -1,27 +1,30 @@
 import { filter } from 'rxjs';
-import { brief } from '../../live/brief.js';
+
 import type { Live } from '../../live/client.js';
 import type { Frame } from '../../live/frames.js';
 import type { Inspection } from '../../live/protocol.js';
-import type { Reason } from '../../streams/inspection.js';
-import { bar, fill, h, iconButton, panel, type Child } from '../dom.js';
+import { fill, h, iconButton, panel, type Child } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
 import { marbles } from './marbles.js';
 import { readably } from './plot.js';
+import { reason } from './reasons.js';
 import { tree } from './tree.js';
 
 /** The chosen agent: why it acted, its pipeline, what it sensed, and its state. */
 export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
   let [frame, chosen] = [undefined as Frame | undefined, undefined as number | undefined];
+  let drawn: string[] = [];
   const choose = (id: number | null): void => live.request({ type: 'inspect', id });
   const turnBy = (way: 1 | -1) => (): void => {
-    const ids = Object.values(frame?.kinds ?? {}).flatMap((crowd) => [...crowd.ids]);
+    const ids = drawn.flatMap((kind) => [...(frame?.kinds[kind].ids ?? [])]);
     ids.sort((a, b) => way * (a - b));
     chosen = ids.find((id) => chosen !== undefined && way * (id - chosen) > 0) ?? ids.at(0);
     choose(chosen ?? null);
   };
   Object.assign(shortcuts, { ']': turnBy(1), '[': turnBy(-1), Escape: () => choose(null) });
-  live.frame$.subscribe((latest) => (frame = latest));
+  live.update$.subscribe((update) => {
+    if (update.dress) [frame, drawn] = [update.frame, Object.keys(update.dress.kinds)];
+  });
 
   const body = h('div');
   const close = iconButton('close', 'Stop inspecting', () => choose(null));
@@ -76,21 +79,4 @@ function describe(
     part('State', fields),
     part('Memory', memories),
   ];
-}
-
-function reason({ by, summary, detail }: Reason, nth: number): HTMLElement {
-  const { activations } = (detail ?? {}) as { activations?: Record<string, unknown> };
-  const levels = Object.entries(activations ?? {}).filter(
-    (entry): entry is [string, number] => typeof entry[1] === 'number',
-  );
-  const most = Math.max(1, ...levels.map(([, level]) => Math.abs(level)));
-  return h(
-    'div.reason',
-    {},
-    h('p', {}, h('span.chip', {}, by), ' ', summary),
-    levels.map(([name, level]) =>
-      bar(name, Math.abs(level) / most, brief(level), level < 0 ? 'orange' : 'blue'),
-    ),
-    detail !== null && detail !== undefined && tree({ detail }, `reason ${nth}`),
-  );
 }

@@ -8,7 +8,7 @@ const WIDTH = (TICKS + 1) * PITCH;
 
 /**
  * A line for each operator of the agent's chains, with a marble for each value that left it. A
- * marble changes colour when the value changes, and a cross is a turn that ended there.
+ * hollow marble repeats the one before, and a cross is a turn that ended there.
  */
 export function marbles(turns: Inspection['marbles'], now: number): HTMLElement {
   const lanes = new Map<string, { operator: string; values: [number, string | null][] }>();
@@ -21,14 +21,13 @@ export function marbles(turns: Inspection['marbles'], now: number): HTMLElement 
     }
   }
   const rows = [...lanes.values()].map(({ operator, values }, lane) => {
-    let shade = 0;
     const beads = values.map(([tick, value], i) => {
       const x = WIDTH - (now - tick + 1.5) * PITCH;
-      if (i > 0 && value !== values[i - 1][1]) shade ^= 1;
+      const same = i > 0 && value === values[i - 1][1];
       const title = svg('title', {}, `tick ${tick}: ${value ?? 'nothing'}`);
       if (value === null)
         return svg('path', { class: 'wire', d: `M${x - 3} 6l6 6m0-6l-6 6` }, title);
-      return svg('circle', { class: shade ? 'bead other' : 'bead', cx: x, cy: 9, r: 5 }, title);
+      return svg('circle', { class: same ? 'bead same' : 'bead', cx: x, cy: 9, r: 5 }, title);
     });
     const wire = svg('path', { class: 'wire', d: `M0 9H${WIDTH - 1}m-5-4l5 4-5 4` });
     const label = `${operator}: ${values.filter(([, value]) => value !== null).length} values in ${TICKS} ticks`;

@@ -21,8 +21,10 @@ export function metrics(live: Live): HTMLElement {
     if (scene !== timeline.scene) {
       scene = timeline.scene;
       for (const { plot } of charts) plot.destroy();
-      charts = Object.keys(timeline.reading.metrics).map((name, i) =>
-        chart(live, name, timeline.scene.charts[name] ?? PALETTE[i % PALETTE.length]),
+      const names = Object.keys(timeline.reading.metrics);
+      const height = names.length > 3 ? 96 : 128;
+      charts = names.map((name, i) =>
+        chart(live, name, height, timeline.scene.charts[name] ?? PALETTE[i % PALETTE.length]),
       );
       fill(
         body,
@@ -35,12 +37,12 @@ export function metrics(live: Live): HTMLElement {
   return element;
 }
 
-function chart(live: Live, name: string, colour: string): Chart {
+function chart(live: Live, name: string, height: number, colour: string): Chart {
   const value = h('span.value');
   let [reading, hovered] = [] as (Sample | undefined)[];
   const tell = (): void => say(value, brief((hovered ?? reading)?.metrics[name]));
   const plot = new Plot(live, {
-    height: 84,
+    height,
     series: [{ stroke: () => paint(colour), width: 1.75 }],
     hover: (sample) => {
       hovered = sample;

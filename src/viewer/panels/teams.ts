@@ -41,7 +41,7 @@ export function teams(live: Live): HTMLElement {
       const block = blocks.get(team) ?? { head: h('h3'), beliefs: h('div'), scores: h('div') };
       if (!blocks.has(team)) body.append(h('div.team', {}, Object.values(block)));
       blocks.set(team, block);
-      fill(block.head, team, h('span.faint', {}, ' plays '), h('span.chip', {}, reading.strategy));
+      fill(block.head, team, ' ', h('span.chip', {}, reading.strategy));
       fill(
         block.scores,
         scoresOf('Expected payoff', reading.expected),
@@ -124,10 +124,10 @@ function beliefChart(live: Live, team: string, rival: string, strategies: string
     show: (timeline) => {
       ({ samples } = timeline);
       // Each band is drawn over the one before it, so it reaches up to the sum of those from it on.
-      const bands = strategies.map(() => [] as number[]);
+      const bands = strategies.map(() => [] as (number | null)[]);
       for (const belief of samples.map(beliefIn))
         for (let i = strategies.length - 1, sum = 0; i >= 0; i--)
-          bands[i].push((sum += belief[strategies[i]] ?? 0));
+          bands[i].push(strategies[i] in belief ? (sum += belief[strategies[i]]) : null);
       plot.show(timeline, bands);
       const [belief, truth] = [beliefIn(timeline.reading), truthIn(timeline.reading)];
       const likeliest = strategies.toSorted((a, b) => belief[b] - belief[a]).slice(0, 7);
@@ -137,8 +137,7 @@ function beliefChart(live: Live, team: string, rival: string, strategies: string
         shown.map((name) => {
           const label = [
             swatch(colourOf(name)),
-            name,
-            name === truth && h('span.truth', {}, 'true'),
+            name === truth ? h('strong', { title: 'The truth' }, `${name} ✓`) : name,
           ];
           return bar(label, belief[name], `${Math.round(100 * belief[name])}%`, colourOf(name));
         }),

@@ -104,12 +104,14 @@ function stampAll(
       quarters / 4,
       direction,
     ));
-    const colour = colours[groups ? groups[i] : 0];
+    const colour = colours[groups ? groups[i] : 0] & 0xffffff;
+    const opacity = 1 + (colours[groups ? groups[i] : 0] >>> 24);
     for (let k = 0; k < stamp.length; k += 3) {
       const column = x + stamp[k];
       const pixel = (y + stamp[k + 1]) * width + column;
       if (column < 0 || column >= width || pixel < 0 || pixel >= pixels.length) continue;
-      if (stamp[k + 2] >= pixels[pixel] >>> 24) pixels[pixel] = colour | (stamp[k + 2] << 24);
+      const alpha = (stamp[k + 2] * opacity) >> 8;
+      if (alpha >= pixels[pixel] >>> 24) pixels[pixel] = colour | (alpha << 24);
     }
   }
   sheet.putImageData(image, 0, 0);

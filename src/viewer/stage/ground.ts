@@ -1,7 +1,9 @@
 /** What lies under the agents: the space, its layers and its graph. */
 import type { Frame, FrameLayer } from '../../live/frames.js';
+import type { Mark } from '../../live/marks.js';
 import type { Scene } from '../../live/protocol.js';
-import type { Colour, LayerLook, Mark } from '../../live/view.js';
+import type { Colour, LayerLook } from '../../live/view.js';
+import type { Vector } from '../../world/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
 import type { Layout } from './layout.js';
@@ -71,7 +73,7 @@ export class Ground {
     }
     const image = new ImageData(columns, rows);
     const pixels = new Uint32Array(image.data.buffer);
-    const pixel = pixelOf(colour);
+    const pixel = pixelOf(colour) & 0xffffff;
     for (let i = 0; i < values.length; i++) pixels[i] = pixel | ((255 * share(values[i])) << 24);
     Object.assign(this.#sheet.canvas, { width: columns, height: rows });
     this.#sheet.putImageData(image, 0, 0);
@@ -142,7 +144,7 @@ export class Ground {
 }
 
 /** The floor with its ruling, and in 3D the edges of the box. */
-function floorOf({ box: { min, max }, solid, scale }: Camera, { space }: Frame): Mark[] {
+function floorOf({ box: { min, max }, solid, scale }: Camera, { space }: Frame): Mark<Vector>[] {
   const ring = (z: number) =>
     [
       [min, min],
@@ -150,7 +152,7 @@ function floorOf({ box: { min, max }, solid, scale }: Camera, { space }: Frame):
       [max, max],
       [min, max],
     ].map(([[x], [, y]]) => ({ x, y, z }));
-  const marks: Mark[] = [{ polygon: ring(min[2]), colour: 'paper', fill: 1, width: 0 }];
+  const marks: Mark<Vector>[] = [{ polygon: ring(min[2]), colour: 'paper', fill: 1, width: 0 }];
   const rule = { colour: 'rule', width: 1 };
   const cells = space.type === 'grid';
   const pitch = cells ? 1 : 10 ** Math.ceil(Math.log10((solid ? 20 : 28) / scale));

@@ -1,11 +1,12 @@
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Crowd, Frame } from '../../live/frames.js';
-import type { Scene } from '../../live/protocol.js';
+import type { Dress, Outfit, Scene } from '../../live/protocol.js';
 import type { Vector } from '../../world/vec.js';
 import type { Box } from './camera.js';
 
 /** The work that a graph's layout may take, in steps of one node or edge. */
 const LAYOUT_EFFORT = 600_000;
+const MAX_FANNED = 100;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Gives every agent a point to be drawn at, whatever its space, and even if it has no position. */
@@ -38,13 +39,19 @@ export class Layout {
   }
 
   /** Three coordinates an agent, by kind. Agents with no position show only if none has one. */
-  place(frame: Frame): Map<string, Float64Array> {
-    const crowds = Object.entries(frame.kinds).filter(([kind]) => !kind.includes(':'));
+  place(frame: Frame, { kinds }: Dress): Map<string, Float64Array> {
+    const crowds = Object.entries(frame.kinds).filter(
+      ([kind]) => kinds[kind] && kinds[kind].shape !== 'none',
+    );
     const placed = crowds.filter(([, { columns }]) => columns.position instanceof Float64Array);
     const tenants = new Map<number, number>();
     const places = new Map(
       placed.length > 0
-        ? placed.map(([kind, crowd]) => [kind, this.#positions(crowd, tenants)])
+        ? placed.map(([kind, crowd]) => {
+            const points = this.#positions(crowd, tenants);
+            if (frame.space.type === 'continuous') fanOut(points, kinds[kind].size);
+            return [kind, points];
+          })
         : inRows(crowds),
     );
     if (!this.#fixed) for (const points of places.values()) this.box = around(this.box, points);
@@ -85,6 +92,23 @@ function around(box: Box, points: Float64Array): Box {
     min: min.map((low, axis) => (low < box.min[axis] ? low - room : low)),
     max: max.map((high, axis) => (high > box.max[axis] ? high + room : high)),
   };
+}
+
+/** Agents of a known size on the very same point stand in a ring around it, so that each shows. */
+function fanOut(points: Float64Array, size: Outfit['size']): void {
+  if (size === undefined || points.length > 3 * MAX_FANNED) return;
+  const piles = new Map<string, number[]>();
+  for (let at = 0; at < points.length; at += 3) {
+    const key = points.subarray(at, at + 3).join();
+    piles.set(key, [...(piles.get(key) ?? []), at]);
+  }
+  const radius = typeof size === 'number' ? size : Math.max(...size);
+  for (const pile of [...piles.values()].filter(({ length }) => length > 1))
+    pile.forEach((at, i) => {
+      const reach = radius / Math.sin(Math.PI / Math.min(pile.length, 6));
+      points[at] += reach * Math.sin((2 * Math.PI * i) / pile.length);
+      points[at + 1] += reach * Math.cos((2 * Math.PI * i) / pile.length);
+    });
 }
 
 function inRows(crowds: [string, Crowd][]): [string, Float64Array][] {

@@ -1,4 +1,5 @@
-import type { Mark } from '../../live/view.js';
+import type { Mark } from '../../live/marks.js';
+import type { Vector } from '../../world/vec.js';
 import { paint } from '../theme.js';
 import type { Camera } from './camera.js';
 
@@ -7,7 +8,7 @@ export const FONT = 'Inter, system-ui, sans-serif';
 export function drawMarks(
   pen: CanvasRenderingContext2D,
   camera: Camera,
-  marks: readonly Mark[],
+  marks: readonly Mark<Vector>[],
 ): void {
   pen.save();
   for (const mark of marks) {

@@ -1,4 +1,6 @@
 import type { Frame } from '../../live/frames.js';
+import type { Spot } from '../../live/marks.js';
+import type { Vector } from '../../world/vec.js';
 import type { Box } from './camera.js';
 
 /** Where one kind's agents were in one frame. */
@@ -8,15 +10,18 @@ export interface Footprint {
   readonly points: Float64Array;
 }
 
+/** By kind. */
+export type Instant = ReadonlyMap<string, Footprint>;
+
 const MAX_FOOTPRINTS = 1500;
 /** The most agents of a kind whose paths are kept, and the most points of those paths. */
 const MAX_TRAILED = 2000;
 const MAX_POINTS = 300_000;
 /** Frames that come further apart than this, in milliseconds, are glided between. */
 const GLIDE_FROM = 25;
-const GLIDE_UP_TO = 300;
+const GLIDE_UP_TO = 500;
 /** A move of more than this share of the world is a jump: across a seam, or to a new home. */
-const JUMP = 0.12;
+const JUMP = 0.48;
 
 /** Remembers where agents have been, for their trails and to glide them from frame to frame. */
 export class Motion {
@@ -33,11 +38,8 @@ export class Motion {
     const interval = arrived - this.#arrived;
     this.#interval = glide && interval > GLIDE_FROM ? Math.min(interval, GLIDE_UP_TO) : 0;
     this.#arrived = arrived;
-    this.#jump =
-      frame.space.type === 'grid'
-        ? 1.5
-        : JUMP * Math.hypot(box.max[0] - box.min[0], box.max[1] - box.min[1]);
-    if (frame.space.type === 'graph') this.#jump = Infinity;
+    const side = Math.min(box.max[0] - box.min[0], box.max[1] - box.min[1]);
+    this.#jump = { grid: 1.5, continuous: JUMP * side, graph: Infinity }[frame.space.type];
     this.#before = this.#now;
     this.#now = new Map();
     for (const [kind, points] of places) {
@@ -56,17 +58,20 @@ export class Motion {
     return performance.now() < this.#arrived + this.#interval;
   }
 
-  /** Where a kind's agents are at this instant. */
-  of(kind: string): Footprint | undefined {
-    const [now, before] = [this.#now.get(kind), this.#before.get(kind)];
+  /** Where the agents are at this instant. */
+  instant(): Instant {
     const left = 1 - (performance.now() - this.#arrived) / this.#interval;
-    if (!now || !before || !(left > 0)) return now;
-    const points = now.points.slice();
-    this.pair(now, before, (to, from) => {
-      for (let axis = 0; axis < 3; axis++)
-        points[to + axis] += left * (before.points[from + axis] - points[to + axis]);
-    });
-    return { time: now.time + left * (before.time - now.time), ids: now.ids, points };
+    const glided = new Map(this.#now);
+    for (const [kind, now] of left > 0 ? this.#now : []) {
+      const before = this.#before.get(kind) ?? now;
+      const points = now.points.slice();
+      this.pair(now, before, (to, from) => {
+        for (let axis = 0; axis < 3; axis++)
+          points[to + axis] += left * (before.points[from + axis] - points[to + axis]);
+      });
+      glided.set(kind, { time: now.time + left * (before.time - now.time), ids: now.ids, points });
+    }
+    return glided;
   }
 
   /** The footprints of the `seconds` before `now`, the latest first, and no more than `most`. */
@@ -89,3 +94,15 @@ export class Motion {
     }
   }
 }
+
+/** Where an agent is drawn, if it is. */
+export function whereIs(instant: Instant, kind: string, id: number): Vector | undefined {
+  const now = instant.get(kind);
+  const row = now?.ids.indexOf(id) ?? -1;
+  if (!now || row < 0) return undefined;
+  const [x, y, z] = now.points.subarray(3 * row);
+  return { x, y, z };
+}
+
+export const pointOf = (spot: Spot, instant: Instant): Vector =>
+  'position' in spot ? (whereIs(instant, spot.kind, spot.id) ?? spot.position) : spot;

@@ -1,14 +1,15 @@
 import type { Crowd, Frame } from '../../live/frames.js';
+import { mapSpots } from '../../live/marks.js';
 import type { Dress, Inspection, Outfit, Scene, Update } from '../../live/protocol.js';
-import type { Mark } from '../../live/view.js';
-import { add } from '../../world/vec.js';
+
 import { paint } from '../theme.js';
 import { Camera } from './camera.js';
 import { drawGlyphs, STRIDE, type Glyphs } from './glyphs.js';
 import { Ground } from './ground.js';
 import { Layout } from './layout.js';
+import { inspectionMarks } from './inspection-marks.js';
 import { drawMarks, FONT } from './marks.js';
-import { Motion, type Footprint } from './motion.js';
+import { Motion, pointOf, type Footprint } from './motion.js';
 
 /** A kind with no more agents than this has trails unless its look says otherwise. */
 const TRAILED_BY_DEFAULT = 40;
@@ -53,7 +54,7 @@ export class Painter {
     const layout = this.#act?.layout ?? new Layout(this.#scene, frame.space);
     const ground = this.#act?.ground ?? new Ground(this.#pen, this.camera, this.#scene, layout);
     const motion = this.#act?.motion ?? new Motion();
-    motion.add(frame, layout.place(frame), layout.box, status.playing);
+    motion.add(frame, layout.place(frame, dress), layout.box, status.playing);
     this.#act = { scene: this.#scene, layout, ground, motion, frame, dress };
     this.#inspection = inspection ?? undefined;
   }
@@ -67,12 +68,15 @@ export class Painter {
     ground.draw(frame);
     pen.save();
     if (layout.bounded && !layout.solid && !scene.bounds) this.#clipToWorld();
-    drawMarks(pen, camera, [...dress.marks, ...this.#senses(this.#act)]);
+    const instant = motion.instant();
+    const { under, over } = inspectionMarks(this.#inspection, instant, camera);
+    const marks = dress.marks.map((mark) => mapSpots(mark, (spot) => pointOf(spot, instant)));
+    drawMarks(pen, camera, [...marks, ...under]);
     drawMarks(pen, camera, scene.obstacles);
     pen.restore();
     const shown = Object.entries(dress.kinds).flatMap(([kind, outfit]) => {
-      const now = motion.of(kind);
-      return now && outfit.shape !== 'none' ? [{ kind, outfit, now }] : [];
+      const now = instant.get(kind);
+      return now ? [{ kind, outfit, now }] : [];
     });
     const usual = usualRadius(this.#act);
     this.#glyphs = shown.map(({ kind, outfit, now }) => {
@@ -83,6 +87,7 @@ export class Painter {
       return project(camera, frame.kinds[kind], now, outfit, usual);
     });
     for (const glyphs of this.#glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
+    drawMarks(pen, camera, over);
     this.#annotate();
   }
 
@@ -133,8 +138,8 @@ export class Painter {
     for (let age = prints.length - 1; age > 0; age--) {
       const [newer, older] = [prints[age - 1], prints[age]];
       const youth = 1 - (age - 1) / (prints.length - 1);
-      pen.globalAlpha = (few ? 0.6 : 0.35) * youth;
-      pen.lineWidth = few ? 1 + 2 * youth : 1;
+      pen.globalAlpha = (few ? 0.6 : 0.45) * youth;
+      pen.lineWidth = few ? 1 + 2 * youth : 1.25;
       motion.pair(newer, older, (to, from) => {
         const group = groups ? groupOf.get(newer.ids[to / 3]) : 0;
         if (group === undefined) return;
@@ -148,26 +153,6 @@ export class Painter {
       });
     }
     pen.restore();
-  }
-
-  /** What the chosen agent can see, and a line to each thing that it sensed. */
-  #senses({ motion }: Act): Mark[] {
-    const { id = -1, kind = '', sensed = [], sight } = this.#inspection ?? {};
-    const now = motion.of(kind);
-    const row = now?.ids.indexOf(id) ?? -1;
-    if (!now || row < 0) return [];
-    const [x, y, z] = now.points.subarray(3 * row);
-    const lines = sensed.map((offset): Mark => {
-      return {
-        line: [{ x, y, z }, add({ x, y, z }, offset)],
-        dashed: true,
-        width: 1,
-        opacity: 0.6,
-      };
-    });
-    return sight && !this.camera.solid
-      ? [{ polygon: sight, colour: 'yellow', fill: 0.11, width: 0 }, ...lines]
-      : lines;
   }
 
   #annotate(): void {

@@ -98,7 +98,7 @@ export function stage(live: Live, shortcuts: Shortcuts, ...overlays: Child[]): H
 function legendOf(scene: Scene, frame: Frame, { kinds }: Dress): [name: string, colour: string][] {
   const entries = new Map<string, string>();
   for (const [kind, { names, colours, shape }] of Object.entries(kinds)) {
-    if (shape === 'none' || kind.includes(':')) continue;
+    if (shape === 'none' || frame.kinds[kind].ids.length === 0) continue;
     if (names) names.forEach((name, i) => entries.set(name, colours[i]));
     else entries.set(kind, colours[colours.length >> 1]);
   }

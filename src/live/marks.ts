@@ -1,0 +1,30 @@
+import type { Vector } from '../world/vec.js';
+import type { Colour } from './view.js';
+
+/** A point, or an agent, which the mark then follows. */
+export type Spot =
+  Vector | { readonly id: number; readonly kind: string; readonly position: Vector };
+
+/** Something to draw under the agents. Lengths are in the world's units, except for `width`. */
+export type Mark<P = Spot> = {
+  colour?: Colour;
+  /** The opacity of the inside, from 0 (the default) to 1. */
+  fill?: number;
+  /** The width of the outline in pixels. The default is 1.5. */
+  width?: number;
+  dashed?: boolean;
+  opacity?: number;
+} & (
+  | { line: readonly P[]; thickness?: number }
+  | { polygon: readonly P[] }
+  | { circle: P; radius: number }
+  | { text: string; at: P; size?: number }
+);
+
+/** `mark`, with each of its points changed. */
+export function mapSpots<P>(mark: Mark, change: (spot: Spot) => P): Mark<P> {
+  if ('line' in mark) return { ...mark, line: mark.line.map(change) };
+  if ('polygon' in mark) return { ...mark, polygon: mark.polygon.map(change) };
+  if ('circle' in mark) return { ...mark, circle: change(mark.circle) };
+  return { ...mark, at: change(mark.at) };
+}
