@@ -1,6 +1,6 @@
 /** Questions to the terrain. Pincer's obstacles answer exactly, and any other by plain rays. */
 import { TAU } from '../../world/math.js';
-import type { RayHit, Terrain } from '../../world/space/space.js';
+import type { RayHit, Space, Terrain } from '../../world/space/space.js';
 import { Obstacles } from '../../world/terrain/obstacles.js';
 import type { Shape } from '../../world/terrain/shapes.js';
 import { add, dot, fromAngle, length, normalize, scale, type Vector } from '../../world/vec.js';
@@ -49,36 +49,52 @@ export function nearestSurface(
 ): RayHit | undefined {
   if (terrain instanceof Obstacles) return terrain.near(point, range)[0];
   const ways = toward ? WAYS.filter((way, i) => i % 4 === 0 && dot(way, toward) > 0) : WAYS;
-  return nearestOf(ways.map((way) => terrain.raycast(point, add(point, way, range))));
+  return nearestOf(cast(terrain, point, ways, range));
 }
 
-/** Places `gap` behind the cover within `range` of `point`, as seen from `threat`. */
-export function shelters(
+/** Adds to `out` the normal of each surface within `range`, the more the nearer it is. */
+export function addEscape(terrain: Terrain, point: Vector, range: number, out: Triple): Triple {
+  const hits =
+    terrain instanceof Obstacles ? terrain.near(point, range) : cast(terrain, point, WAYS, range);
+  for (const hit of hits) if (hit) out.add(end.read(hit.normal), 1 - hit.distance / range);
+  return out;
+}
+
+/** The nearest place `gap` behind the cover within `range`, as seen from `threat`. */
+export function shelter(
+  me: Mover,
   terrain: Terrain,
-  point: Vector,
   threat: Vector,
   range: number,
   gap: number,
-  offset: (from: Vector, to: Vector) => Vector,
-): Vector[] {
+): Vector | undefined {
+  const { space } = me;
+  const here = me.position.plain(me.solid);
+  const ranked = (spots: Vector[]): Vector[] =>
+    spots
+      .map((spot) => ({ spot, away: space.distance(here, spot) }))
+      .sort((a, b) => a.away - b.away)
+      .map(({ spot }) => spot);
   if (terrain instanceof Obstacles)
-    return terrain
-      .near(point, range)
-      .map(({ shape }) => behind(shape, threat, gap, offset))
-      .filter((spot) => !terrain.contains(spot) && terrain.raycast(threat, spot));
-  const far = length(add(point, threat, -1)) + range;
-  return WAYS.flatMap((way) => {
+    return ranked(
+      terrain.near(here, range).map(({ shape }) => behind(shape, threat, gap, space)),
+    ).find((spot) => !terrain.contains(spot) && terrain.raycast(threat, spot));
+  const far = length(add(here, threat, -1)) + range;
+  const spots = WAYS.flatMap((way) => {
     const back = terrain.raycast(add(threat, way, far), threat);
     return back && back.distance > gap ? [add(back.point, way, gap)] : [];
   });
+  return ranked(spots)[0];
 }
 
-function behind(
-  shape: Shape,
-  threat: Vector,
-  gap: number,
-  offset: (from: Vector, to: Vector) => Vector,
-): Vector {
+const cast = (
+  terrain: Terrain,
+  from: Vector,
+  ways: Vector[],
+  range: number,
+): (RayHit | undefined)[] => ways.map((way) => terrain.raycast(from, add(from, way, range)));
+
+function behind(shape: Shape, threat: Vector, gap: number, space: Space): Vector {
   const points: readonly Vector[] =
     shape.type === 'circle'
       ? [shape.centre]
@@ -91,7 +107,7 @@ function behind(
     points.reduce((sum, point) => add(sum, point)),
     1 / points.length,
   );
-  const toCentre = offset(threat, { z: threat.z, ...centre });
+  const toCentre = space.offset(threat, { z: threat.z, ...centre });
   const way = normalize(toCentre);
   const depth = points.reduce((most, point) => Math.max(most, dot(add(point, centre, -1), way)), 0);
   return add(add(threat, toCentre), way, depth + padding + gap);

@@ -1,9 +1,8 @@
 import { decider, type Decider } from '../../streams/decider.js';
 import type { Agent } from '../../world/agent.js';
 import { fail, show } from '../../world/errors.js';
+import { populationOf, VectorField } from '../../world/raw.js';
 import type { Vector } from '../../world/vec.js';
-import type { World } from '../../world/world.js';
-import { vectorField } from './access.js';
 import { Body } from './bodies.js';
 import { apply, partOf, type Part } from './kernel.js';
 import { Mover, movers } from './mover.js';
@@ -43,9 +42,9 @@ export function drive<F extends Moving, In>(
   const driver = (agent: Agent<F>, input: In): void => {
     const self = agent as unknown as Agent<Headed & { acceleration: Vector }>;
     const me = pilot.plan(self, input);
-    VELOCITY.write(self, velocity);
+    pilot.velocity.write(self, velocity);
     if (me.headed) self.heading = pilot.heading;
-    if (pilot.accelerates) ACCELERATION.write(self, accelerationOf(me));
+    if (pilot.accelerates) pilot.acceleration.write(self, accelerationOf(me));
     self.moveBy(displacement);
   };
   return decider(driver, { parts: [steering] });
@@ -87,13 +86,10 @@ export function steer<F extends Moving, In>(
 export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void {
   self.velocity = motion.velocity;
   if (motion.heading !== undefined) (self as Partial<Headed>).heading = motion.heading;
-  if ('acceleration' in self) self.acceleration = motion.acceleration;
+  if ('acceleration' in self && typeof self.acceleration === 'object')
+    self.acceleration = motion.acceleration;
   self.moveBy(motion.displacement);
 }
-
-const POSITION = vectorField('position');
-const VELOCITY = vectorField('velocity');
-const ACCELERATION = vectorField('acceleration');
 
 /** The results of the latest plan. */
 const velocity = new Triple();
@@ -111,11 +107,13 @@ class Pilot {
   heading = 0.5;
   /** Whether the agent has an `acceleration` field. */
   accelerates = false;
+  readonly velocity = new VectorField('velocity');
+  readonly acceleration = new VectorField('acceleration');
+  readonly #position = new VectorField('position');
   readonly #part: Part;
   /** The mover for the outermost run, which keeps what stays the same from turn to turn. */
   readonly #mover = new Mover();
-  #world: World | undefined = undefined;
-  #kind = '';
+  #population = -1;
 
   constructor(
     private readonly body: Body,
@@ -137,10 +135,10 @@ class Pilot {
     me.input = input;
     me.turn++;
     me.facing = NaN;
-    if (nested || self.world !== this.#world || self.kind !== this.#kind) this.#meet(me);
+    if (nested || populationOf(self) !== this.#population) this.#meet(me);
     else if (!body.uniform) body.equip(me);
-    POSITION.read(self, me.position);
-    VELOCITY.read(self, me.velocity);
+    this.#position.read(self, me.position);
+    this.velocity.read(self, me.velocity);
     const { force } = me;
     movers.stack[movers.depth++] = me;
     try {
@@ -178,9 +176,8 @@ class Pilot {
     me.step = step;
     me.solid = solid;
     this.body.equip(me);
-    this.accelerates = 'acceleration' in self;
-    this.#world = me === this.#mover ? self.world : undefined;
-    this.#kind = self.kind;
+    this.accelerates = this.acceleration.read(self, acceleration);
+    this.#population = me === this.#mover ? populationOf(self) : -1;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Agent } from '../../world/agent.js';
 import { fail, show } from '../../world/errors.js';
+import { isLive, shortcut, VectorField } from '../../world/raw.js';
 import { checkPoint } from '../../world/terrain/shapes.js';
 import type { Vector } from '../../world/vec.js';
 import { current, type Mover, type Sighting } from './mover.js';
@@ -11,15 +12,18 @@ export type Finder = (me: Mover) => Sighting | undefined;
 
 const finders = new WeakMap<object, Finder>();
 
-/** The finder of any target. It reads the target's velocity only if it is wanted `moving`. */
+/** The finder of any target. It may skip the velocity of one that is not wanted `moving`. */
 export function finderOf(target: unknown, what: string, moving = false): Finder {
+  const sight = sighter(what, moving);
   if (typeof target === 'function') {
-    const find = target as (self: unknown, input: unknown) => Vector | Thing | null | undefined;
+    const find = shortcut(
+      target as (self: unknown, input: unknown) => Vector | Thing | null | undefined,
+    );
     return (
       finders.get(target) ??
       ((me) => {
         const found = find(me.self, me.input);
-        return found === undefined || found === null ? undefined : sight(me, found, what, moving);
+        return found === undefined || found === null ? undefined : sight(me, found);
       })
     );
   }
@@ -28,7 +32,7 @@ export function finderOf(target: unknown, what: string, moving = false): Finder 
   const place = new Triple().read(
     checkPoint(given?.position ?? (target as Vector), `The target of ${what}`),
   );
-  if (given?.position) return (me) => sight(me, given, what, moving);
+  if (given?.position) return (me) => sight(me, given);
   return (me) => {
     const { target } = me;
     me.relate(target.offset.copy(target.place.copy(place)));
@@ -54,17 +58,30 @@ export function targetOf<F, In>(
   return target;
 }
 
-function sight(me: Mover, found: Vector | Thing, what: string, moving: boolean): Sighting {
-  const { target } = me;
-  const { position } = found as Partial<Thing>;
-  const { x, y, z } = target.place.read(position ?? (found as Vector));
+/** What takes a sighting of whatever a target's function finds. */
+function sighter(what: string, moving: boolean): (me: Mover, found: Vector | Thing) => Sighting {
+  const position = new VectorField('position');
+  const velocity = new VectorField('velocity');
+  return (me, found) => {
+    const { target } = me;
+    if (!isLive(found)) readPlain(target, found, what);
+    else if (position.read(found, target.place)) {
+      target.thing = found as Thing;
+      if (moving) velocity.read(found, target.velocity);
+    } else refuse(what, found);
+    me.relate(target.offset.copy(target.place));
+    return target;
+  };
+}
+
+function readPlain(target: Sighting, found: Vector | Thing, what: string): void {
+  const { position, velocity } = found as Partial<Thing>;
+  const { x, y, z = 0 } = position ?? (found as Vector);
   if (!Number.isFinite(x + y + z)) refuse(what, found);
-  me.relate(target.offset.copy(target.place));
+  target.place.set(x, y, z);
   target.thing = position && (found as Thing);
-  const velocity = moving ? target.thing?.velocity : undefined;
   if (velocity) target.velocity.read(velocity);
   else target.velocity.set(0, 0, 0);
-  return target;
 }
 
 function refuse(what: string, target: unknown): never {

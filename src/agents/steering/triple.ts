@@ -23,6 +23,17 @@ export class Triple implements Vec3 {
     return this.set(v.x, v.y, v.z ?? 0);
   }
 
+  /** Copies three numbers of an array. */
+  load(cells: Float64Array, at: number): this {
+    return this.set(cells[at], cells[at + 1], cells[at + 2]);
+  }
+
+  store(cells: Float64Array, at: number): void {
+    cells[at] = this.x;
+    cells[at + 1] = this.y;
+    cells[at + 2] = this.z;
+  }
+
   copy(v: Triple, times = 1): this {
     return this.set(v.x * times, v.y * times, v.z * times);
   }

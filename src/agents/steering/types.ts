@@ -44,6 +44,7 @@ export interface Quarry {
   /** The shortest vector to it. */
   readonly offset: Readonly<Vec3>;
   readonly velocity: Readonly<Vec3>;
+  /** Zero, unless the predictor says that it `needsAcceleration`. */
   readonly acceleration: Readonly<Vec3>;
 }
 

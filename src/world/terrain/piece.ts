@@ -17,15 +17,15 @@ export function piecesOf(shape: Shape, shift: Vec3): Piece[] {
 
 /** All the points within `radius` of a line: a circle, a wall, or one side of a polygon. */
 export class Piece {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
+  declare readonly x: number;
+  declare readonly y: number;
+  declare readonly z: number;
   /** 1 for a sphere, and 0 for a piece that is the same at every depth. */
-  readonly round: number;
-  readonly length: number;
+  declare readonly round: number;
+  declare readonly length: number;
   /** The line's direction. A polygon lies to its left. */
-  readonly alongX: number;
-  readonly alongY: number;
+  declare readonly alongX: number;
+  declare readonly alongY: number;
 
   constructor(
     readonly shape: Shape,

@@ -1,5 +1,6 @@
 /** Behaviours among neighbours. Give them the same function, and they share one query. */
-import { crowdOf, SQUARED, STRIDE, VELOCITY } from '../crowd.js';
+import { FIND } from '../../../world/raw.js';
+import { crowdOf, meanOf, SQUARED } from '../crowd.js';
 import { behaviour } from '../kernel.js';
 import { checkOptions, extent, positive } from '../settings.js';
 import { Triple } from '../triple.js';
@@ -25,7 +26,7 @@ export function separation<F extends Moving, In>(
   const { spacing = 0, within = Infinity } = options;
   const crowd = crowdOf(neighbours, 'separation()');
   return behaviour('separation', (me, out) => {
-    const { cells, count } = crowd.around(me);
+    const { offsets, count } = crowd.around(me);
     const room = spacing || 2 * me.radius;
     const limit = within * within;
     let x = 0;
@@ -33,16 +34,16 @@ export function separation<F extends Moving, In>(
     let z = 0;
     let heeded = 0;
     let touching = 0;
-    for (let at = 0; at < count * STRIDE; at += STRIDE) {
-      const squared = cells[at + SQUARED];
+    for (let at = 0; at < count * FIND; at += FIND) {
+      const squared = offsets[at + SQUARED];
       if (squared > limit) continue;
       heeded++;
       if (squared < 1e-200) touching++;
       else {
         const push = room / squared;
-        x -= cells[at] * push;
-        y -= cells[at + 1] * push;
-        z -= cells[at + 2] * push;
+        x -= offsets[at] * push;
+        y -= offsets[at + 1] * push;
+        z -= offsets[at + 2] * push;
       }
     }
     out.set(x, y, z);
@@ -59,7 +60,7 @@ export function alignment<F extends Moving, In>(
   const crowd = crowdOf(neighbours, 'alignment()');
   return behaviour(
     'alignment',
-    (me, out) => crowd.around(me).count > 0 && me.reach(crowd.mean(VELOCITY, out)),
+    (me, out) => crowd.around(me).count > 0 && me.reach(meanOf(crowd.velocities, crowd.count, out)),
   );
 }
 
@@ -68,7 +69,7 @@ export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): S
   const crowd = crowdOf(neighbours, 'cohesion()');
   return behaviour(
     'cohesion',
-    (me, out) => crowd.around(me).count > 0 && rush(me, crowd.mean(0, out)),
+    (me, out) => crowd.around(me).count > 0 && rush(me, meanOf(crowd.offsets, crowd.count, out)),
   );
 }
 
@@ -89,14 +90,14 @@ export function avoidAgents<F extends Moving, In>(
   const { spacing, lookAhead } = checkOptions(options, 'avoidAgents()', SPACING);
   const crowd = crowdOf(neighbours, 'avoidAgents()');
   return behaviour('avoidAgents', (me, out) => {
-    const { cells, count } = crowd.around(me);
+    const { offsets, count } = crowd.around(me);
     const room = spacing ?? 3 * me.radius;
     let soonest = lookAhead ?? me.horizon;
     let threat = -1;
-    for (let at = 0; at < count * STRIDE; at += STRIDE) {
-      const excess = cells[at + SQUARED] - room * room;
-      crowd.vector(at + VELOCITY, closing).add(me.velocity, -1);
-      const approach = -crowd.vector(at, offset).dot(closing);
+    for (let at = 0; at < count * FIND; at += FIND) {
+      const excess = offsets[at + SQUARED] - room * room;
+      closing.load(crowd.velocities, at).add(me.velocity, -1);
+      const approach = -offset.load(crowd.offsets, at).dot(closing);
       const root = Math.sqrt(approach * approach - excess * closing.dot(closing));
       // Those that are too near already rank by how near, ahead of all the rest.
       const time = excess < 0 ? excess : approach > 0 ? excess / (approach + root) : Infinity;
@@ -106,11 +107,8 @@ export function avoidAgents<F extends Moving, In>(
       }
     }
     if (threat < 0) return false;
-    crowd.vector(threat, out).scale(-1);
-    crowd
-      .vector(threat + VELOCITY, closing)
-      .add(me.velocity, -1)
-      .resize(1);
+    out.load(crowd.offsets, threat).scale(-1);
+    closing.load(crowd.velocities, threat).add(me.velocity, -1).resize(1);
     // Head on, each goes to its own right.
     if (soonest >= 0 && out.across(closing).length() < 1e-9) out.leftOf(closing);
     else if (out.length() === 0) me.anyWay(out);
@@ -133,9 +131,9 @@ export function queue<F extends Moving, In>(
     const speed = me.velocity.length();
     const seconds = lookAhead ?? me.horizon;
     let allowed = Infinity;
-    for (let at = 0; at < count * STRIDE; at += STRIDE) {
-      const ahead = crowd.vector(at, offset).dot(forward);
-      const pace = crowd.vector(at + VELOCITY, closing).dot(forward);
+    for (let at = 0; at < count * FIND; at += FIND) {
+      const ahead = offset.load(crowd.offsets, at).dot(forward);
+      const pace = closing.load(crowd.velocities, at).dot(forward);
       if (offset.across(forward).length() < Math.min(ahead, room) && pace > -0.1 * me.maxSpeed)
         allowed = Math.min(allowed, Math.max(0, (ahead - room) / seconds));
     }

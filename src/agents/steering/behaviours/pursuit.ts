@@ -164,10 +164,12 @@ function predicting<F, In, T>(
   const predicted = targetOf<F, In>((me) => {
     const found = find(me);
     if (!found || found.offset.dot(found.offset) > within * within) return undefined;
-    const acceleration = found.thing?.acceleration;
-    if (acceleration) found.acceleration.read(acceleration);
-    else if (!needsAcceleration) found.acceleration.set(0, 0, 0);
-    else fail(`The predictor of ${what} needs a target with an acceleration field.`);
+    if (!needsAcceleration) found.acceleration.set(0, 0, 0);
+    else
+      found.acceleration.read(
+        found.thing?.acceleration ??
+          fail(`The predictor of ${what} needs a target with an acceleration field.`),
+      );
     if (!Number.isFinite(found.offset.read(predictor(found, me.maxSpeed)).length()))
       fail(`The predictor of ${what} must return a finite vector.`);
     return found;

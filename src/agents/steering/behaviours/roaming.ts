@@ -2,11 +2,11 @@
 import type { Agent } from '../../../world/agent.js';
 import { fail, show } from '../../../world/errors.js';
 import { Layer } from '../../../world/layer.js';
-import { memory, type Memory } from '../../../world/memory.js';
+import { numbers } from '../../../world/memory.js';
+import type { Random } from '../../../world/random.js';
 import { checkPoint } from '../../../world/terrain/shapes.js';
 import { add, type Vector } from '../../../world/vec.js';
 import { behaviour } from '../kernel.js';
-import type { Mover } from '../mover.js';
 import { checkOptions, positive, size } from '../settings.js';
 import { Triple } from '../triple.js';
 import type { Moving, Steering } from '../types.js';
@@ -20,8 +20,9 @@ export interface WanderOptions {
   persistence?: number;
 }
 
-const sideways = memory('wander.left', 0);
-const upward = memory('wander.up', 0);
+/** How hard a wanderer is turning left and up, each from −1 to 1. */
+const turning = numbers('wander', [0, 0]);
+const turns = new Float64Array(2);
 
 /** Roams in smooth curves. Its rate of turn is a random walk, alike at any time step. */
 export function wander<F extends Moving, In>(options: WanderOptions = {}): Steering<F, In> {
@@ -31,19 +32,21 @@ export function wander<F extends Moving, In>(options: WanderOptions = {}): Steer
     const { horizon } = me;
     const stride = Math.min(1, Math.sqrt((3 * me.step) / (persistence ?? 2 * horizon)));
     const swerve = (turn ?? 0.5 / horizon) * me.reaction;
-    const left = drift(me, sideways, stride);
-    const up = me.solid ? drift(me, upward, stride) : 0;
-    out.set(1, left * swerve, up * swerve).orient(me.forward);
+    const { self } = me;
+    const { random } = self;
+    turning.load(self, turns);
+    turns[0] = drift(turns[0], stride, random);
+    if (me.solid) turns[1] = drift(turns[1], stride, random);
+    turning.save(self, turns);
+    out.set(1, turns[0] * swerve, turns[1] * swerve).orient(me.forward);
     return me.reach(out.resize(Math.min(speed, me.maxSpeed)));
   });
 }
 
 /** One step of a walk that is reflected at −1 and 1. */
-function drift({ self }: Mover, walk: Memory<number>, stride: number): number {
-  const moved = walk.get(self) + stride * (2 * self.random.next() - 1);
-  const next = moved > 1 ? 2 - moved : moved < -1 ? -2 - moved : moved;
-  walk.set(self, next);
-  return next;
+function drift(from: number, stride: number, random: Random): number {
+  const to = from + stride * (2 * random.next() - 1);
+  return to > 1 ? 2 - to : to < -1 ? -2 - to : to;
 }
 
 export interface FlowOptions {
@@ -66,12 +69,12 @@ export function followFlow<F extends Moving, In>(
     );
   const point = new Float64Array(3);
   return behaviour('followFlow', (me, out) => {
-    out.copy(me.position).add(me.velocity, lookAhead ?? me.reaction);
-    point[0] = out.x;
-    point[1] = out.y;
-    point[2] = out.z;
+    out
+      .copy(me.position)
+      .add(me.velocity, lookAhead ?? me.reaction)
+      .store(point, 0);
     me.space.fit(point);
-    const place = out.set(point[0], point[1], point[2]).plain(me.solid);
+    const place = out.load(point, 0).plain(me.solid);
     if (field instanceof Layer) {
       const rise = (way: Vector): number =>
         field.get(add(place, way, field.cellSize)) - field.get(add(place, way, -field.cellSize));

@@ -1,7 +1,7 @@
 /** Behaviours among the space's obstacles. In a space with no terrain they find none. */
 import { fail, show } from '../../../world/errors.js';
 import { behaviour } from '../kernel.js';
-import { nearestSurface, shelters, sweep } from '../probes.js';
+import { addEscape, nearestSurface, shelter, sweep } from '../probes.js';
 import { checkOptions, positive, size } from '../settings.js';
 import { finderOf } from '../targets.js';
 import { Triple } from '../triple.js';
@@ -30,15 +30,20 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
     const { forward, radius } = me;
     const speed = me.velocity.length();
     const reach = speed * (lookAhead ?? me.horizon) + radius;
-    const hit = sweep(me, terrain, forward, reach, radius + (margin ?? radius));
+    const room = radius + (margin ?? radius);
+    const hit = sweep(me, terrain, forward, reach, room);
     if (!hit) return false;
     const squareness = Math.max(0, -normal.read(hit.normal).dot(forward));
     const stopping = (speed * speed * squareness * me.mass) / (2 * me.maxForce);
     const urgency = stopping < hit.distance ? stopping / hit.distance : 1;
+    // In a corner, turning from one side means turning to the other, so all of them count.
+    if (hit.distance < radius)
+      addEscape(terrain, me.position.plain(me.solid), room + radius, normal.scale(0.01)).resize(1);
     if (out.copy(normal).across(forward).length() < 1e-9) out.leftOf(forward);
     out
       .resize(1 - urgency)
       .add(normal, urgency)
+      .add(me.velocity, -urgency / me.maxSpeed)
       .resize(me.maxForce);
     return true;
   });
@@ -107,16 +112,8 @@ export function hide<F extends Moving, In>(
     const seer = out.copy(position).add(found.offset).plain(solid);
     const range = within ?? 10 * me.maxSpeed * me.horizon;
     const gap = distance ?? 4 * me.radius;
-    const spots = space.terrain
-      ? shelters(space.terrain, position.plain(solid), seer, range, gap, (a, b) =>
-          space.offset(a, b),
-        )
-      : [];
-    if (spots.length === 0)
-      return rush(me, found.offset.length() > 0 ? out.copy(found.offset, -1) : me.anyWay(out));
-    const best = spots.reduce((a, b) =>
-      space.distance(position, b) < space.distance(position, a) ? b : a,
-    );
-    return settle(me, me.relate(out.read(best)), 0, 0);
+    const spot = space.terrain && shelter(me, space.terrain, seer, range, gap);
+    if (spot) return settle(me, me.relate(out.read(spot)), 0, 0);
+    return rush(me, found.offset.length() > 0 ? out.copy(found.offset, -1) : me.anyWay(out));
   });
 }

@@ -1,0 +1,80 @@
+// One scene in each library, from the same start. Each contender steps, and reports its agents.
+import { continuous, kind, model, obstacles, Random, run, simultaneous, vec, vec2 } from 'pincer';
+import { drive, pointMass } from 'pincer/steering';
+import * as yuka from 'yuka';
+
+export const agent = kind('agent', { position: vec2(), velocity: vec2() });
+export const mark = kind('mark', { position: vec2(), velocity: vec2() });
+
+const STEP = 1 / 60;
+const LIMITS = { maxSpeed: 5, maxForce: 10 };
+const body = pointMass({ ...LIMITS, reaction: 1 });
+
+/** The world grows with its agents, so that each has about five others within 8. */
+export const sideFor = (count) => 6 * Math.sqrt(count);
+
+function scatter(count, side, name) {
+  const random = new Random('steering', name);
+  return Array.from({ length: count }, () => ({
+    position: { x: random.next() * side, y: random.next() * side },
+    velocity: vec.fromAngle(random.angle(), 4),
+  }));
+}
+
+export function inPincer({ ours, marks = 0, shapes }, count) {
+  const side = sideFor(count);
+  const stages = [agent.does(({ act }) => act(drive(body, ours)))];
+  if (marks) stages.push(mark.does(({ act }) => act(drive(body, () => undefined))));
+  const running = run(
+    model('steering', {
+      space: continuous({ terrain: shapes && obstacles(shapes(side)) }),
+      step: STEP,
+      setup: (world) => {
+        for (const values of scatter(marks, side, 'marks')) world.spawn(mark, values);
+        for (const values of scatter(count, side, 'agents')) world.spawn(agent, values);
+      },
+      stages: [simultaneous(...stages)],
+    }),
+    { seed: 1 },
+  );
+  return {
+    step: (ticks) => void running.step(ticks),
+    positions: () => running.snapshot.all(agent).map(({ position }) => position),
+  };
+}
+
+/** `cells` is the number along each side of Yuka's index. */
+export function inYuka({ theirs, marks = 0, shapes, sight }, count, cells) {
+  const side = sideFor(count);
+  // Yuka's index is centred on the origin, so a scene with neighbours is moved there.
+  const shift = sight ? side / 2 : 0;
+  const manager = new yuka.EntityManager();
+  if (sight)
+    manager.spatialIndex = new yuka.CellSpacePartitioning(side + 60, 1, side + 60, cells, 1, cells);
+  const add = ({ position, velocity }) => {
+    const vehicle = Object.assign(new yuka.Vehicle(), LIMITS, { boundingRadius: 0.5 });
+    vehicle.position.set(position.x - shift, 0, position.y - shift);
+    vehicle.velocity.set(velocity.x, 0, velocity.y);
+    vehicle.lookAt(vehicle.position.clone().add(vehicle.velocity));
+    manager.add(vehicle);
+    return vehicle;
+  };
+  const targets = scatter(marks, side, 'marks').map(add);
+  const rocks = (shapes?.(side) ?? []).map(({ centre, radius }) => {
+    const rock = Object.assign(new yuka.GameEntity(), { boundingRadius: radius });
+    rock.position.set(centre.x, 0, centre.y);
+    return rock;
+  });
+  const vehicles = scatter(count, side, 'agents').map(add);
+  for (const vehicle of vehicles) {
+    if (sight) Object.assign(vehicle, { updateNeighborhood: true, neighborhoodRadius: sight });
+    for (const behaviour of theirs(targets, rocks)) vehicle.steering.add(behaviour);
+  }
+  return {
+    step(ticks) {
+      for (let tick = 0; tick < ticks; tick++) manager.update(STEP);
+    },
+    positions: () =>
+      vehicles.map(({ position }) => ({ x: position.x + shift, y: position.z + shift })),
+  };
+}
