@@ -44,7 +44,7 @@ function report(error: unknown): string {
   const cause = error instanceof SimulationError ? error.cause : error;
   const ofInput =
     cause instanceof PincerError ||
-    (cause instanceof Error && ('syscall' in cause || 'errors' in cause));
+    (cause instanceof Error && ('syscall' in cause || 'errors' in cause || 'url' in cause));
   if (ofInput || !(cause instanceof Error)) return error.message;
   return cause === error ? String(error.stack) : `${error.message}\n${String(cause.stack)}`;
 }

@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { run } from 'pincer';
+import schelling from 'pincer/examples/schelling';
+import { afterAll, expect, test } from 'vitest';
+
+const folder = mkdtempSync(join(tmpdir(), 'pincer-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const main = resolve('dist/src/cli/main.js');
+const pincer = (...args) =>
+  spawnSync(process.execPath, [main, ...args], { cwd: folder, encoding: 'utf8' });
+const lines = (...args) =>
+  pincer(...args, '--json')
+    .stdout.trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const write = (name, text) => (writeFileSync(join(folder, name), text), name);
+
+test('list gives each example with its parameters', () => {
+  expect(lines('list').find(({ model }) => model === 'schelling').params.size).toMatchObject({
+    default: 'small',
+    choices: ['small', 'large'],
+  });
+});
+
+test("a line's seed repeats its run, as does the API", () => {
+  const runs = lines('run', 'schelling', '--runs', '2', '--ticks', '3');
+  const { seed, hash, metrics } = runs[1];
+  expect(runs[0].hash).not.toBe(hash);
+  expect(lines('run', 'schelling', '--seed', seed, '--ticks', '3')).toEqual([runs[1]]);
+  const same = run(schelling, { seed, ticks: 3 }).finish();
+  expect([same.snapshot.hash, same.metrics]).toEqual([hash, metrics]);
+});
+
+test("a user's TypeScript runs from a folder with nothing installed", () => {
+  write(
+    'kinds.ts',
+    `import { kind } from 'pincer'; export const bee = kind('bee', { honey: 0 as number });`,
+  );
+  const file = write(
+    'hive.ts',
+    `import { model } from 'pincer';
+     import { pipe, throttleTime } from 'rxjs';
+     import { bee } from './kinds.js';
+     const work = bee.does(({ act }) => pipe(throttleTime(2000), act((self) => self.honey++)));
+     export default model('hive', { bees: 1 }, ({ bees }) => ({
+       setup: (world) => world.populate(bee, bees),
+       stages: [work],
+       metrics: { honey: (world) => world.sum(bee, 'honey') },
+     }));`,
+  );
+  expect(lines('run', file, '--set', 'bees=3', '--ticks', '10')).toMatchObject([
+    { model: 'hive', ticks: 10, metrics: { honey: 15 } },
+  ]);
+});
+
+test.each([
+  [['run', 'floking'], /Did you mean "flocking"/],
+  [['run', 'missing.ts'], /no file .*missing\.ts/],
+  [['run', 'flocking', '--set', 'sise=large'], /Did you mean "size"/],
+  [['run', 'flocking', '--set', 'birds=many'], /"birds" must be a number, not "many"/],
+  [['run', 'flocking', '--set', 'birds'], /NAME=VALUE/],
+  [['run', 'flocking', '--ticks', '-1'], /whole number/],
+  [['run', write('empty.ts', 'export const x = 1;')], /export default model/],
+  [['run', write('broken.ts', '\nconst x = ;')], /broken\.ts:2:10/],
+  [['run', write('lost.ts', 'import "./nowhere.js";')], /nowhere\.js/],
+  [['walk'], /unknown command/],
+])('%j is refused briefly', (args, message) => {
+  const { status, stdout, stderr } = pincer(...args);
+  expect([status, stdout]).toEqual([1, '']);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n +at /);
+});
+
+test("an error in the user's own code comes with its line", () => {
+  const file = write(
+    'throws.ts',
+    `import { model } from 'pincer';\nexport default model('x', { stages: [() => { throw new Error('oops'); }] });`,
+  );
+  expect(pincer('run', file, '--ticks', '1').stderr).toMatch(/Tick 1: oops[^]*throws\.ts:2/);
+});

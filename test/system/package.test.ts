@@ -1,0 +1,140 @@
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'vite';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+const root = mkdtempSync(join(tmpdir(), 'pincer-package-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+function sh(cwd, command, ...args) {
+  try {
+    return execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+  } catch (error) {
+    throw new Error(`${command} ${args.join(' ')} failed:\n${error.stdout}${error.stderr}`, {
+      cause: error,
+    });
+  }
+}
+
+/** An empty project that has installed Pincer from `source`. */
+function project(name, source) {
+  const folder = join(root, name);
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+  sh(folder, 'npm', 'install', '--no-audit', '--no-fund', source);
+  return folder;
+}
+
+/** Each complete TypeScript sample in the docs, by the name of a file for it. */
+const samples = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => `docs/${file}`),
+].flatMap((page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], i) => ({
+    file: `${page.replace(/\W/g, '-')}-${i + 1}.ts`,
+    code,
+  })),
+);
+
+let packed;
+beforeAll(() => {
+  sh('.', 'npm', 'pack', '--pack-destination', root);
+  packed = project(
+    'packed',
+    join(
+      root,
+      readdirSync(root).find((file) => file.endsWith('.tgz')),
+    ),
+  );
+});
+
+test.each(['npm pack', 'git'])(
+  "installed from %s, it runs pursuit and a user's model",
+  (source) => {
+    const folder =
+      source === 'git' ? project('cloned', `git+${pathToFileURL(resolve('.'))}`) : packed;
+    const metricsOf = (...args) =>
+      JSON.parse(sh(folder, 'npx', '--no', 'pincer', 'run', ...args, '--json')).metrics;
+    expect(metricsOf('pursuit', '--seed', '1', '--set', 'strategy=aim-and-miss').caught).toBe(1);
+    cpSync('examples/schelling/model.ts', join(folder, 'mine.ts'));
+    expect(metricsOf('mine.ts', '--seed', '1').moves).toBeGreaterThan(1000);
+  },
+);
+
+test('it passes publint', () => {
+  expect(sh('.', 'npx', 'publint', '--strict')).toMatch(/All good/);
+});
+
+test('the browser entries bundle with Vite, with no warning, and the main one without mathjs', async () => {
+  const bundle = async (entries) => {
+    const entry = join(packed, 'page.js');
+    writeFileSync(
+      entry,
+      entries.map((name, i) => `export * as entry${i} from 'pincer${name}';`).join('\n'),
+    );
+    const warnings = [];
+    const note = (message) => warnings.push(message);
+    const customLogger = { info() {}, warn: note, warnOnce: note, error: note };
+    const [{ output }] = await build({
+      root: packed,
+      configFile: false,
+      customLogger,
+      build: { write: false, lib: { entry, formats: ['es'] } },
+    });
+    expect(warnings).toEqual([]);
+    return output.flatMap(({ moduleIds = [] }) => moduleIds).join();
+  };
+  expect(
+    await bundle([
+      '',
+      '/strategy',
+      '/steering',
+      '/interactions',
+      '/rules',
+      '/dynamical',
+      '/testing',
+      '/live',
+    ]),
+  ).not.toMatch(/mathjs/);
+  expect(await bundle(['/equations'])).toMatch(/mathjs/);
+});
+
+describe("the docs' samples, against the installed package,", () => {
+  beforeAll(() => samples.forEach(({ file, code }) => writeFileSync(join(packed, file), code)));
+
+  test('type-check', () => {
+    const compilerOptions = {
+      strict: true,
+      module: 'nodenext',
+      target: 'es2023',
+      noEmit: true,
+      skipLibCheck: true,
+      types: ['node'],
+      typeRoots: [resolve('node_modules/@types')],
+    };
+    writeFileSync(
+      join(packed, 'tsconfig.json'),
+      JSON.stringify({ compilerOptions, files: samples.map(({ file }) => file) }),
+    );
+    expect(sh(packed, resolve('node_modules/.bin/tsc'))).toBe('');
+  });
+
+  test.each(samples)('run: $file', ({ file }) => {
+    const script = file.replace(/ts$/, 'js');
+    sh(packed, resolve('node_modules/.bin/esbuild'), file, `--outfile=${script}`);
+    expect(() => sh(packed, process.execPath, script)).not.toThrow();
+  });
+});
