@@ -1,13 +1,13 @@
 /** The game of Bölöni et al. Their text gives no numbers, so every number here is our choice. */
 import { integer, kind, math, obstacles, oneOf, state, vec, vec2 } from 'pincer';
-import type { Agent, Kind, Neighbour, Vec2 } from 'pincer';
+import type { Agent, Kind, Query, Vec2 } from 'pincer';
 
 export const SIZE = [120, 80];
 /** Half the width and height of the rectangle that a creature senses. */
 export const SENSOR = { x: 12, y: 8 };
 export const REACH = 1.5;
 export const [MEAL, BIRTH, FULL] = [20, 20, 100];
-const [UPKEEP, EFFORT, BLOW, SPOILS] = [0.15, 0.15, 0.3, 0.5];
+const [UPKEEP, EFFORT, BLOW, RIPOSTE] = [0.15, 0.15, 0.3, 0.15];
 
 export const rocks = obstacles([
   { centre: { x: 30, y: 22 }, radius: 7 },
@@ -43,19 +43,19 @@ export type Action =
 /** How far out an offset lies in the sensor's rectangle: 0 at the middle, and 1 at the edge. */
 export const extent = ({ x, y }: Vec2) => Math.max(Math.abs(x) / SENSOR.x, Math.abs(y) / SENSOR.y);
 
-/** What is in the rectangle and not behind a rock, the nearest first. */
-export const scan = <F extends { position: Vec2 }>(self: Creature, sought: Kind<F>) =>
-  self
-    .near(sought, vec.length(SENSOR))
-    .filter((other) => extent(other.offset) <= 1 && self.sees(other))
-    .sort((a, b) => a.distance - b.distance || a.id - b.id);
-
-const ours = (self: Creature, other: Neighbour<typeof creature.values>) => other.team === self.team;
+/** A sensor for what is in the rectangle and not behind a rock, the nearest first. */
+const scan =
+  <F extends { position: Vec2 }>(sought: Kind<F>, query?: Query<F>) =>
+  (self: Creature) =>
+    self
+      .near(sought, { within: vec.length(SENSOR), ...query })
+      .filter((other) => extent(other.offset) <= 1 && self.sees(other))
+      .sort((a, b) => a.distance - b.distance || a.id - b.id);
 
 export const senses = {
-  food: (self: Creature) => scan(self, food),
-  mate: (self: Creature) => scan(self, creature).filter((other) => ours(self, other)),
-  stranger: (self: Creature) => scan(self, creature).filter((other) => !ours(self, other)),
+  food: scan(food),
+  mate: scan(creature, { same: 'team' }),
+  stranger: scan(creature, { different: 'team' }),
 };
 
 /** Where a step of at most `speed` along `way` ends, turning aside from rocks and the map's edge. */
@@ -98,7 +98,7 @@ function feed(self: Creature, id: number): void {
   self.energy += MEAL;
 }
 
-/** Each parent pays half of the child's energy. */
+/** Each parent gives half of the child's energy. */
 function mate(self: Creature, id: number): void {
   const partner = self.world.find(creature, id);
   if (!partner) return;
@@ -114,7 +114,7 @@ function strike(self: Creature, id: number): void {
   if (self.team === 'home') attacks.add(1);
   const [mine, theirs] = [self.energy, foe.energy];
   foe.energy -= BLOW * Math.max(0, mine);
-  self.energy -= BLOW * SPOILS * theirs;
+  self.energy -= RIPOSTE * theirs;
   if (foe.energy > 0) return;
   foe.die();
   self.energy += MEAL;

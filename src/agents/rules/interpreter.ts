@@ -1,10 +1,12 @@
-import { fail, show } from '../../world/errors.js';
+import { fail } from '../../world/errors.js';
 import type { Draft } from './draft.js';
 import { FactBase } from './fact-base.js';
 import type { FactType } from './fact-type.js';
+import { Intake } from './intake.js';
 import type { Matcher } from './matcher.js';
 import { Production } from './production.js';
 import type { Fact, Relation } from './relation.js';
+import { Sieve } from './sieve.js';
 import type { Journal } from './why.js';
 
 /** A rule base as data. */
@@ -34,10 +36,11 @@ export class Interpreter {
   readonly base: FactBase;
   /** The caller loads these before a cycle, and stores them after it. */
   readonly remembered: readonly Relation[];
-  readonly #sensed: readonly Relation[];
+  readonly #intake: Intake;
   readonly #derived: readonly Relation[];
   /** The highest salience first, and then as they were written. */
   readonly #rules: readonly Production[];
+  readonly #sieve: Sieve;
   readonly #listeners = new Map<Relation, Listener[]>();
   /** No rule before this one has a match left. */
   #rank = 0;
@@ -53,13 +56,17 @@ export class Interpreter {
     const { name, types, drafts } = program;
     const base = (this.base = new FactBase(types, (fact) => this.#notice(fact)));
     const relations = [...base.relations.values()];
-    this.#sensed = relations.filter(({ type }) => type.origin === 'sensed');
+    this.#intake = new Intake(
+      name,
+      relations.filter(({ type }) => type.origin === 'sensed'),
+    );
     this.#derived = relations.filter(({ type }) => type.origin === 'derived');
     this.remembered = relations.filter(({ type }) => type.origin === 'remembered');
     this.#rules = drafts
       .map((draft) => new Production(draft, base, params, name))
       .filter((rule) => salience[rule.name] !== 'off')
       .sort((a, b) => (salience[b.name] as number) - (salience[a.name] as number));
+    this.#sieve = new Sieve(this.#rules.map(({ matcher }) => matcher.steps));
 
     for (const relation of relations) this.#listeners.set(relation, []);
     this.#rules.forEach(({ matcher }, rank) =>
@@ -77,7 +84,7 @@ export class Interpreter {
     this.#begin(agent, input);
     this.#journal = journal;
     let fired = 0;
-    for (this.#rank = 0; this.#rank < rules.length;) {
+    for (this.#rank = 0; (this.#rank = this.#sieve.next(this.#rank)) >= 0;) {
       const rule = rules[this.#rank];
       const { matcher, effects, action } = rule;
       if (!matcher.next(this.#cycles)) {
@@ -108,13 +115,7 @@ export class Interpreter {
       for (const { matcher } of this.#rules) matcher.reset();
       for (const relation of this.#derived) relation.load(undefined);
     }
-    const sensed = this.#sensed;
-    for (let i = 0; i < sensed.length; i++) {
-      const { name } = sensed[i].type;
-      const reading = (input as Record<string, unknown> | undefined)?.[name];
-      if (reading === undefined) this.#checkSensed(name, input);
-      sensed[i].load(reading);
-    }
+    this.#intake.read(input);
   }
 
   #notice(fact: Fact): void {
@@ -125,18 +126,6 @@ export class Interpreter {
       matcher.notice(fact, at, this.base.time);
       this.#rank = Math.min(this.#rank, rank);
     }
-  }
-
-  #checkSensed(name: string, input: unknown): void {
-    const given = Object(input) === input ? (input as object) : undefined;
-    if (given && name in given) return;
-    const remedy = given
-      ? `It has: ${Object.keys(given).join(', ') || 'nothing'}.`
-      : `It is ${show(input)}.`;
-    fail(
-      `The input of "${this.program.name}" has no "${name}". ${remedy} ` +
-        `Put sense({ ${name}: … }) before decide(); a sensor may give undefined.`,
-    );
   }
 
   #refuseLoop(): never {

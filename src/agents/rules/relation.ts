@@ -26,24 +26,31 @@ export class Relation {
   changed = false;
   /** The parts that tell one fact from another. */
   readonly slots: readonly Slot[];
+  /** No fact lies outside this range. It is empty with no facts, and endless for non-numbers. */
+  least = Infinity;
+  greatest = -Infinity;
+  readonly #numeric: boolean;
+  #holdsOneReading = false;
   #indexes: Map<Slot, Map<unknown, Fact[]>> | undefined;
 
   constructor(readonly type: FactType) {
     this.slots = type.slots ? Object.keys(type.slots) : [undefined];
+    this.#numeric = type.value?.type === 'number';
   }
 
   /** Begins a cycle with a list of facts, one fact or none. A list's first counts as the newest. */
   load(reading: unknown): void {
     const { facts } = this;
     this.changed = false;
-    this.#indexes = undefined;
-    let count = 0;
-    if (Array.isArray(reading))
-      for (; count < reading.length; count++)
-        this.#put(count, reading[reading.length - 1 - count], count - reading.length);
-    else if (reading !== undefined && reading !== null && reading !== false)
-      this.#put(count++, reading, -1);
-    while (facts.length > count) facts.pop();
+    // The commonest reading is one number, which takes the place of the last agent's.
+    if (
+      typeof reading === 'number' &&
+      this.#numeric &&
+      this.#holdsOneReading &&
+      reading === reading
+    )
+      facts[0].value = this.least = this.greatest = reading;
+    else this.#replace(reading);
   }
 
   /** The values of the facts, the newest first. */
@@ -88,17 +95,35 @@ export class Relation {
 
   add(fact: Fact): void {
     this.changed = true;
+    this.#holdsOneReading = false;
     this.facts.push(fact);
+    this.#widen(fact.value);
     this.#indexes?.forEach((index, slot) => this.#file(fact, slot, index));
   }
 
   remove(fact: Fact): void {
     this.changed = true;
+    this.#holdsOneReading = false;
     fact.alive = false;
     drop(this.facts, fact);
     this.#indexes?.forEach((index, slot) =>
       drop(index.get(keyOf(this.read(fact.value, slot))) as Fact[], fact),
     );
+  }
+
+  #replace(reading: unknown): void {
+    const { facts } = this;
+    this.#indexes = undefined;
+    this.least = Infinity;
+    this.greatest = -Infinity;
+    let count = 0;
+    if (Array.isArray(reading))
+      for (; count < reading.length; count++)
+        this.#put(count, reading[reading.length - 1 - count], count - reading.length);
+    else if (reading !== undefined && reading !== null && reading !== false)
+      this.#put(count++, reading, -1);
+    while (facts.length > count) facts.pop();
+    this.#holdsOneReading = count === 1;
   }
 
   #put(at: number, value: unknown, born: number): void {
@@ -107,6 +132,12 @@ export class Relation {
     const fact = this.facts[at];
     fact.value = value;
     fact.born = born;
+    this.#widen(value);
+  }
+
+  #widen(value: unknown): void {
+    this.least = this.#numeric ? Math.min(this.least, value as number) : -Infinity;
+    this.greatest = this.#numeric ? Math.max(this.greatest, value as number) : Infinity;
   }
 
   #file(fact: Fact, slot: Slot, index: Map<unknown, Fact[]>): void {
