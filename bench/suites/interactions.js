@@ -1,8 +1,9 @@
 // The ecosystem example against the same rules as plain callbacks, and how often its species last.
-import { run } from 'pincer';
-import ecosystem from 'pincer/examples/ecosystem';
-import { median, race, table } from '../harness.js';
+import { model, run, sequential } from 'pincer';
+import ecosystem, { families, web } from 'pincer/examples/ecosystem';
+import { median, race, report, table } from '../harness.js';
 import callbacks from '../interactions/callbacks.js';
+import { lifeCallbacks, lifeMatrix } from '../interactions/life.js';
 
 const SETTLING = 40;
 const TURNS_A_ROUND = 300_000;
@@ -11,8 +12,8 @@ const sizes = ({ populations }) => Object.values(populations).map(({ size }) => 
 const agentsIn = (snapshot) => sizes(snapshot).reduce((sum, size) => sum + size);
 
 /** A contender that steps one long run a little further, and returns its cost for each turn. */
-function stepper(model, params) {
-  const running = run(model, { seed: 'bench', params });
+function stepper(subject, params) {
+  const running = run(subject, { seed: 'bench', params });
   running.step(SETTLING);
   return () => {
     const start = performance.now();
@@ -23,11 +24,21 @@ function stepper(model, params) {
   };
 }
 
+const deciding = model('deciding', { side: 50 }, ({ side }) => ({
+  ...ecosystem.build({ side, steps: Infinity }),
+  stages: [
+    sequential(
+      ...Object.values(families).map(({ kind }) => kind.does(({ decide }) => decide(web))),
+    ),
+  ],
+}));
+
 const sides = [35, 110, 350];
 const results = await race(
   Object.fromEntries(
     sides.flatMap((side) => [
       [`matrix ${side}`, stepper(ecosystem, { side, steps: 1e9 })],
+      [`decider ${side}`, stepper(deciding, { side })],
       [`callbacks ${side}`, stepper(callbacks, { side })],
     ]),
   ),
@@ -39,11 +50,20 @@ table(
     agents: typical(`matrix ${side}`, 'agents'),
     'agents with callbacks': typical(`callbacks ${side}`, 'agents'),
     matrix: typical(`matrix ${side}`, 'ns'),
+    'as a decider': typical(`decider ${side}`, 'ns'),
     callbacks: typical(`callbacks ${side}`, 'ns'),
     '× callbacks': typical(`matrix ${side}`, 'ns') / typical(`callbacks ${side}`, 'ns'),
     '× smallest': typical(`matrix ${side}`, 'ns') / typical(`matrix ${sides[0]}`, 'ns'),
   })),
 );
+
+const generations = (life) => () => run(life, { seed: 'bench', ticks: 20 }).finish().metrics.alive;
+const lives = await race({
+  matrix: generations(lifeMatrix),
+  callbacks: generations(lifeCallbacks),
+});
+if (lives.matrix.values[0] !== lives.callbacks.values[0]) throw new Error('The two Lives differ.');
+report('Life on 100 × 100 cells, 20 generations', lives, 'callbacks');
 
 const seeds = Number(process.env.SEEDS ?? 20);
 const ends = Array.from(

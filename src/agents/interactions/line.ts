@@ -6,7 +6,7 @@ import { namesIn, policyOf, type Assignation } from './assignation.js';
 import type { Families, Family, Party, Primitive } from './family.js';
 import { parseCall } from './interaction.js';
 import { match } from './names.js';
-import { isFree, spend } from './operative.js';
+import { Ledger } from './operative.js';
 import { finder, type Finder, type Metric } from './perception.js';
 import type { PolicyData } from './policy.js';
 
@@ -48,6 +48,8 @@ export class Line {
   readonly #tests: Step[];
   readonly #actions: Step[];
   readonly #find: Finder | undefined;
+  /** The targets' turns, if it uses them up. */
+  readonly #ledger: Ledger | undefined;
 
   constructor(
     readonly assignation: Assignation,
@@ -62,6 +64,7 @@ export class Line {
     this.ranking =
       primitive && target ? primitiveOf(type === 'FILTER' ? source : target, primitive) : undefined;
     this.#find = target && finder({ source, target, distance, metric }, space);
+    this.#ledger = target && this.exclusive ? new Ledger(target) : undefined;
     this.#actions = this.#bind(interaction.actions);
     const tests = [interaction.trigger, interaction.condition].flatMap((alternatives) =>
       anyOf(alternatives.map((calls) => this.#bind(calls))),
@@ -83,11 +86,10 @@ export class Line {
     input: unknown,
     found: Tuple<Party>[] | undefined,
   ): Tuple<Party>[] | undefined {
-    const family = this.target as Family;
     const near = (this.#find as Finder)(source, world);
     for (let i = 0; i < near.length; i++) {
       const target = near[i];
-      if (this.exclusive && !isOperative(family, target, world)) continue;
+      if (this.#ledger?.isOperative(target, world) === false) continue;
       if (!holds(this.#tests, source, target, input)) continue;
       if (found) found.push({ line: this, target });
       else found = [{ line: this, target }];
@@ -96,8 +98,7 @@ export class Line {
   }
 
   perform(source: Party, target: Tuple['target'], world: World, input: unknown): void {
-    if (target !== undefined && this.exclusive)
-      for (const one of listOf(target)) spend(this.target as Family, one, world);
+    if (this.#ledger) for (const one of listOf(target)) this.#ledger.spend(one, world);
     const actions = this.#actions;
     for (let i = 0; i < actions.length; i++) {
       const { run, onTarget } = actions[i];
@@ -119,9 +120,6 @@ export class Line {
 
 export const listOf = (target: Tuple['target']): readonly Party[] =>
   Array.isArray(target) ? (target as Party[]) : target ? [target as Party] : [];
-
-const isOperative = (family: Family, party: Party, world: World): boolean =>
-  isFree(family, party, world) && !(family.kind && world.isNewborn(party));
 
 const primitiveOf = (family: Family, name: string): Primitive =>
   (family.primitives as Record<string, Primitive>)[match(name, namesIn(family)) as string];

@@ -2,12 +2,10 @@ import { decider } from '../../streams/decider.js';
 import { sequential, Turns, type Stage } from '../../streams/stage.js';
 import { checkKeys, fail, show, suggest } from '../../world/errors.js';
 import { checkName } from '../../world/kind.js';
-import { immutable, isRecord, plain } from '../../world/plain.js';
+import { isRecord } from '../../world/plain.js';
 import type { Snapshot } from '../../world/snapshot.js';
-import type { Space } from '../../world/space/space.js';
-import { state, type State } from '../../world/state.js';
 import type { World } from '../../world/world.js';
-import { changed, type Assignation, type Change } from './assignation.js';
+import type { Assignation, Change } from './assignation.js';
 import { boardOf } from './cells.js';
 import { Family, type Families, type Party } from './family.js';
 import { groups } from './groups.js';
@@ -16,7 +14,7 @@ import type { Source } from './netlogo/source.js';
 import { METRICS, type Metric } from './perception.js';
 import { printMatrix } from './print.js';
 import { choiceOf, type Choice } from './reasons.js';
-import { Row } from './row.js';
+import { Rows } from './rows.js';
 import { readTable, UNTARGETED, type Table } from './table.js';
 
 export interface MatrixOptions {
@@ -151,64 +149,4 @@ function phase(rows: Rows, members: readonly Family[], updating: boolean): Stage
       );
     }),
   );
-}
-
-/** A matrix's rows as they stand in whichever run is stepping. */
-class Rows {
-  readonly initial: readonly Assignation[];
-  /** The assignations once a run has changed them. They are in the snapshot, so that it resumes. */
-  readonly edited: State<readonly Assignation[] | null>;
-  readonly #bound = new WeakMap<object, { space: Space; rows: Row[] }>();
-  #lastEdit: unknown;
-  #lastSpace: Space | undefined;
-  #lastRows: Row[] = [];
-
-  constructor(
-    name: string,
-    private readonly families: Families,
-    private readonly metric: Metric,
-    changes: readonly Change[],
-  ) {
-    this.initial = immutable(changedSafely([], changes));
-    this.edited = state<readonly Assignation[] | null>(`matrix:${name}`, null);
-  }
-
-  /** A row for each family, in their order. */
-  in(world: World): Row[] {
-    const edit = this.edited.get();
-    if (edit !== this.#lastEdit || world.space !== this.#lastSpace) {
-      this.#lastRows = this.#bind(edit ?? this.initial, world.space);
-      this.#lastEdit = edit;
-      this.#lastSpace = world.space;
-    }
-    return this.#lastRows;
-  }
-
-  change(changes: readonly Change[]): void {
-    this.edited.update((now) => changedSafely(plain(now) ?? this.initial, changes));
-  }
-
-  #bind(assignations: readonly Assignation[], space: Space): Row[] {
-    const known = this.#bound.get(assignations);
-    if (known?.space === space) return known.rows;
-    const setting = { families: this.families, metric: this.metric, space };
-    const rows = Object.entries(this.families).map(([name, family]) => {
-      const own = assignations.filter(({ source }) => source === name);
-      return new Row(family, own, setting);
-    });
-    this.#bound.set(assignations, { space, rows });
-    return rows;
-  }
-}
-
-/** Like `changed`, but it refuses two interactions of one name, which removal could not tell apart. */
-function changedSafely(
-  assignations: readonly Assignation[],
-  changes: readonly Change[],
-): Assignation[] {
-  const interactions = new Set([...assignations, ...changes].map(({ interaction }) => interaction));
-  for (const like of groups(interactions, ({ name }) => name))
-    if (new Set(like.map((data) => JSON.stringify(data))).size > 1)
-      fail(`Two interactions are named "${like[0].name}". Give each its own name.`);
-  return changed(assignations, changes);
 }

@@ -1,23 +1,48 @@
-import { memory } from '../../world/memory.js';
+import { memory, type Memory } from '../../world/memory.js';
 import type { World } from '../../world/world.js';
 import { boardOf } from './cells.js';
 import type { Family, Party } from './family.js';
-
-/** Every matrix shares it, so that teams with different matrices respect one another's turns. */
-const spent = memory('interacted', 0);
 
 /**
  * Whether an agent has yet to perform an interaction in this tick, or to be the target of an
  * exclusive one. With `when(operative)`, a chain that is no matrix gives up its turn too.
  */
-export const operative = (agent: { id: number; alive: boolean; world: World }): boolean =>
-  spent.get(agent) !== agent.world.tick && !agent.world.isNewborn(agent);
+export const operative = (agent: Pick<Party, 'id' | 'kind' | 'alive' | 'world'>): boolean =>
+  spentOf(agent.kind).get(agent) !== agent.world.tick && !agent.world.isNewborn(agent);
 
-/** Whether a member of `family` still has its turn, supposing that it is no newborn. */
-export const isFree = ({ kind, cellSize }: Family, party: Party, world: World): boolean =>
-  (kind ? spent.get(party) : boardOf(world, cellSize).spent[party.cell]) !== world.tick;
+/** Keeps track of which members of a family have used their turn in this tick. */
+export class Ledger {
+  readonly #spent: Memory<number> | undefined;
+  readonly #cellSize: number;
 
-export function spend({ kind, cellSize }: Family, party: Party, world: World): void {
-  if (kind) spent.set(party, world.tick);
-  else boardOf(world, cellSize).spent[party.cell] = world.tick;
+  constructor({ kind, cellSize }: Family) {
+    this.#spent = kind && spentOf(kind.name);
+    this.#cellSize = cellSize;
+  }
+
+  isSpent(party: Party, world: World): boolean {
+    const spent = this.#spent;
+    const last = spent ? spent.get(party) : boardOf(world, this.#cellSize).spent[party.cell];
+    return last === world.tick;
+  }
+
+  /** Whether it has a turn that an exclusive interaction could use. The newborn have none. */
+  isOperative(party: Party, world: World): boolean {
+    return !this.isSpent(party, world) && !(this.#spent && world.isNewborn(party));
+  }
+
+  spend(party: Party, world: World): void {
+    if (this.#spent) this.#spent.set(party, world.tick);
+    else boardOf(world, this.#cellSize).spent[party.cell] = world.tick;
+  }
+}
+
+/** All matrices share these, so that teams with different ones respect each other's turns. */
+const memories = new Map<string, Memory<number>>();
+
+/** A memory is fastest when it serves one kind, so each has its own. */
+function spentOf(kind: string): Memory<number> {
+  let spent = memories.get(kind);
+  if (!spent) memories.set(kind, (spent = memory('interacted', 0)));
+  return spent;
 }

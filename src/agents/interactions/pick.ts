@@ -1,5 +1,4 @@
 import { fail, show } from '../../world/errors.js';
-import type { Random } from '../../world/random.js';
 import type { Party, Primitive } from './family.js';
 import type { Tuple } from './line.js';
 
@@ -8,34 +7,35 @@ type Tuples = Tuple<Party>[];
 /** What the policy that these realizable tuples share picks from them, if anything. */
 export function pick(tuples: Tuples, source: Party, input: unknown): Tuple | undefined {
   const { type, least, most } = tuples[0].line.policy;
-  const { random } = source;
   switch (type) {
     case 'RANDOM':
     case 'RANDOM-INT':
-      return draw(tuples, random);
+      return draw(tuples, source);
     case 'BEST':
-      return draw(best(tuples, source, input), random);
+      return draw(best(tuples, source, input), source);
     case 'PRORATA': {
       const weights = scores(tuples, source, input);
-      return weights.some((weight) => weight > 0) ? tuples[random.weighted(weights)] : undefined;
+      return weights.some((weight) => weight > 0)
+        ? tuples[source.random.weighted(weights)]
+        : undefined;
     }
     case 'ALL':
-      return together(tuples, tuples.length, random);
+      return together(tuples, tuples.length, source);
     case 'ALL-BEST':
-      return together(best(tuples, source, input), tuples.length, random);
+      return together(best(tuples, source, input), tuples.length, source);
     case 'NUMBER':
-      return tuples.length < least ? undefined : together(tuples, most, random);
+      return tuples.length < least ? undefined : together(tuples, most, source);
     case 'FILTER':
-      return filtered(together(tuples, tuples.length, random), source, input);
+      return filtered(together(tuples, tuples.length, source), source, input);
   }
 }
 
 /** One of `items`. It takes no random number if there is no choice. */
-export const draw = <T>(items: readonly T[], random: Random): T =>
-  items[items.length > 1 ? random.int(items.length) : 0];
+export const draw = <T>(items: readonly T[], source: Party): T =>
+  items[items.length > 1 ? source.random.int(items.length) : 0];
 
 /** Up to `most` targets as one list. Its order is random, so that the first has no advantage. */
-function together(tuples: Tuples, most: number, random: Random): Tuple<Party[]> {
+function together(tuples: Tuples, most: number, { random }: Party): Tuple<Party[]> {
   const targets = random.shuffled(tuples.map(({ target }) => target));
   return { line: tuples[0].line, target: targets.slice(0, most) };
 }

@@ -4,7 +4,7 @@ import { keyOf, type Assignation } from './assignation.js';
 import type { Family, Party } from './family.js';
 import { groups } from './groups.js';
 import { Line, type Setting, type Tuple } from './line.js';
-import { isFree, spend } from './operative.js';
+import { Ledger } from './operative.js';
 import { draw, pick } from './pick.js';
 import { explainSelection, explainSpent, explainUpdates, type Attempt } from './reasons.js';
 
@@ -25,15 +25,13 @@ export class Row {
   readonly acts: boolean;
   readonly #updates: Line[][];
   readonly #levels: Level[];
+  readonly #ledger: Ledger;
 
-  constructor(
-    readonly family: Family,
-    assignations: readonly Assignation[],
-    setting: Setting,
-  ) {
+  constructor(family: Family, assignations: readonly Assignation[], setting: Setting) {
     const lines = widest(assignations).map((assignation) => new Line(assignation, setting));
     this.#updates = byPriority(lines.filter(({ assignation }) => assignation.update));
     this.#levels = byPriority(lines.filter(({ assignation }) => !assignation.update)).map(levelOf);
+    this.#ledger = new Ledger(family);
     this.updates = this.#updates.length > 0;
     this.acts = this.#levels.length > 0;
   }
@@ -58,7 +56,7 @@ export class Row {
 
   /** Selects and performs one interaction, if the source is operative and any is realizable. */
   act(source: Party, world: World, input: unknown): Tuple | undefined {
-    if (!isFree(this.family, source, world)) return inspected() ? explainSpent() : undefined;
+    if (this.#ledger.isSpent(source, world)) return inspected() ? explainSpent() : undefined;
     const attempts: Attempt[] | undefined = inspected() ? [] : undefined;
     const levels = this.#levels;
     let chosen: Tuple | undefined;
@@ -72,7 +70,7 @@ export class Row {
     }
     if (attempts) explainSelection(attempts, chosen);
     if (!chosen) return undefined;
-    spend(this.family, source, world);
+    this.#ledger.spend(source, world);
     chosen.line.perform(source, chosen.target, world, input);
     return chosen;
   }
@@ -101,9 +99,9 @@ function select(
       const picked = pickFrom(tuples, source, input);
       if (picked) picks.push(picked);
     }
-    if (picks.length > 0) nominees.push(draw(picks, source.random));
+    if (picks.length > 0) nominees.push(draw(picks, source));
   }
-  return nominees.length > 0 ? draw(nominees, source.random) : undefined;
+  return nominees.length > 0 ? draw(nominees, source) : undefined;
 }
 
 const pickFrom = (

@@ -29,6 +29,7 @@ export function readInteractions(source: Source, report: Report): InteractionBlo
 
 const OPENERS = ['INTERACTION', 'EXCLUSIVE', 'PARALLEL'];
 const PARTS = ['TRIGGER', 'CONDITION', 'ACTIONS'];
+const MAX_CALLS = 200;
 const HEADER = '[EXCLUSIVE|PARALLEL] INTERACTION name';
 
 interface Draft extends InteractionBlock {
@@ -46,6 +47,7 @@ class Reader {
   readonly blocks = new Map<string, InteractionBlock>();
   #line = 0;
   #block: Draft | undefined;
+  #calls = 0;
   /** The last line of primitives, which a more deeply indented line continues. */
   #last: { calls: string[]; indent: number } | undefined;
 
@@ -104,6 +106,7 @@ class Reader {
 
   #open(name: string, exclusive = false): Draft {
     const interaction = { name, exclusive, trigger: [], condition: [], actions: [] };
+    this.#calls = 0;
     return (this.#block = { interaction, file: this.file, line: this.#line, calls: new Map() });
   }
 
@@ -155,6 +158,10 @@ class Reader {
 
   #add(words: string[], calls: string[]): void {
     const block = this.#block as Draft;
+    if ((this.#calls += words.length) > MAX_CALLS) {
+      this.#error(`A block calls at most ${MAX_CALLS} primitives. Merge some into one.`);
+      this.report.close();
+    }
     for (const word of words) {
       const fault =
         [...PARTS, 'END'].includes(word.toUpperCase()) && word === word.toUpperCase()

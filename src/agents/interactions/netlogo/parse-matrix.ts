@@ -17,13 +17,20 @@ export function parseMatrix(source: Source): MatrixLine[] {
   return lines;
 }
 
+const MAX_ASSIGNATIONS = 10_000;
+
 export function readMatrix(source: Source, report: Report): MatrixLine[] {
   const { file, lines, separators = ',()' } = open(source, 'matrix');
   const between = new RegExp(`[\\s${separators.replace(/[\\\]^-]/g, '\\$&')}]+`);
+  let count = 0;
   return lines.flatMap((text, index) => {
     const line = index + 1;
     const [, sign, rest] = /^([+-]?)\s*(.*)$/s.exec(unquoted(text.trim())) as RegExpExecArray;
     if (!/^[\p{L}\p{N}\ufffd]/u.test(rest)) return [];
+    if (++count > MAX_ASSIGNATIONS) {
+      report.error(file, line, `A matrix has at most ${MAX_ASSIGNATIONS} lines. Split this one.`);
+      report.close();
+    }
     const fields = fieldsOf(rest, between);
     if (fields.slice(0, 3).join().toLowerCase() === 'source,interaction,priority') return [];
     const read = assignationOf(fields, (message) => report.warn(file, line, message));
@@ -38,7 +45,7 @@ const unquoted = (text: string): string =>
 
 function fieldsOf(text: string, between: RegExp): string[] {
   // A semicolon starts a comment, unless one follows the source, as in a European CSV file.
-  const semicolons = /^[^\s;]+\s*;/.test(text);
+  const semicolons = /^[\p{L}\p{N}_-]+\s*;/u.test(text);
   const [content] = text.split(semicolons ? /#|\/\// : /[;#]|\/\//, 1);
   return content.split(semicolons ? /[\s;]+/ : between).filter(Boolean);
 }
