@@ -55,7 +55,7 @@ export const playbook = library({
   noise: 0.02,
 });
 
-/** The share of matches won by each strategy against each, from `npm run bench -- paintball`. */
+/** The share of matches that each strategy won against each, averaged over the field's mirrors. */
 const WINS = [
   [0.5, 0.35, 0.35, 1, 0.19, 0.19],
   [0.65, 0.5, 0.5, 0.29, 1, 0.03],

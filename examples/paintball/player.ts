@@ -71,7 +71,9 @@ const mind = machine<
 function shoot(self: Agent<Player>, foe: NeighbourData<Player>): void {
   const breathless = self.posture === 'running' ? 0.5 : 1;
   const chance = ACCURACY * breathless * EXPOSURE[foe.posture] * (1 - foe.distance / (1.5 * RANGE));
-  if (!self.random.chance(chance)) return;
+  const hit = self.random.chance(chance);
+  self.world.emit('shot', { team: self.team, from: self.position, to: foe.position, hit });
+  if (!hit) return;
   self.claim(foe, (shooter, victim) => {
     reward(shooter, 1);
     reward(victim, -1);

@@ -1,4 +1,4 @@
-import { near, state, vec, vec2, type Vec2 } from 'pincer';
+import { state, vec, vec2, type Vec2 } from 'pincer';
 import { aimedAt, follow, inferStrategy, library, report, select, team } from 'pincer/strategy';
 import type { Sighting } from 'pincer/strategy';
 import { pipe } from 'rxjs';
@@ -65,8 +65,8 @@ export const evade = (type: Evader, speed: number, pursuerSpeed: number) =>
     pipe(
       when((_, tick) => type === 'human' || turning(tick)),
       sense({
-        position: (self) => ({ x: self.position.x, y: self.position.y }),
-        pursuers: (self) => self.near(pursuer).map(({ position: { x, y } }) => ({ x, y })),
+        position: (self) => self.position,
+        pursuers: (self) => self.near(pursuer).map(({ position }) => position),
       }),
       decide(
         follow(strategies, {

@@ -61,7 +61,7 @@ export const watch = pursuer.does(({ act }) =>
   act((self, tick) => {
     if (!turning(tick)) return;
     const { id, position, heading } = self.near(evader)[0];
-    const pursuers = self.world.all(pursuer).map((mate) => vec.scale(mate.position, 1));
+    const pursuers = self.world.all(pursuer).map((mate) => mate.position);
     report(self, { agent: id, position, heading, pursuers });
   }),
 );

@@ -61,7 +61,7 @@ export function coach(roster: Roster, engines: Engines): Stage {
       // Each filter needs an agent of its own to remember in.
       i === 0 ? head : seatOf(`${name}:coach:${rival}`),
       (world) => gather(world, roster, rival, rivals),
-      inference[rival] as OperatorFunction<Watch, Rival>,
+      inference[rival],
       (_, { belief, policies = {} }) => note(name, rival, { belief, policies }),
     ),
   );
@@ -114,12 +114,22 @@ function gather(world: World, roster: Roster, team: string, rivals: string[]): W
         if ((sighting.team ?? team) === team && !sightings.has(sighting.agent))
           sightings.set(sighting.agent, sighting);
       }
-  if (sightings.size > 0) {
-    const seen = { ...viewOf(roster.name).rivals[team]?.seen };
-    for (const sighting of sightings.values()) seen[sighting.agent] = sighting;
-    note(roster.name, team, { seen });
-  }
-  return { team, tick, sightings: [...sightings.values()] };
+  const watch = { team, tick, sightings: [...sightings.values()] };
+  if (sightings.size > 0)
+    note(roster.name, team, { seen: latest(viewOf(roster.name).rivals[team]?.seen, watch) });
+  return watch;
+}
+
+/** A team cannot tell which rivals are gone, so it forgets the stalest beyond this many. */
+const MAX_STALE = 256;
+
+function latest(before: Rival['seen'], { tick, sightings }: Watch): Rival['seen'] {
+  const seen = { ...before };
+  for (const sighting of sightings) seen[sighting.agent] = { tick, ...sighting };
+  const limit = sightings.length + MAX_STALE;
+  if (Object.keys(seen).length <= limit) return seen;
+  const newest = Object.entries(seen).sort(([, a], [, b]) => (b.tick ?? 0) - (a.tick ?? 0));
+  return Object.fromEntries(newest.slice(0, limit));
 }
 
 function note(name: string, rival: string, news: Partial<Rival>): void {

@@ -36,7 +36,7 @@ export interface Evaluation {
 export interface EvaluateOptions {
   /** Seconds in which a result loses half its weight. The default is 30. */
   halfLife?: number;
-  /** How many standard errors better a policy must be, to be advised. The default is 2.5. */
+  /** How many standard errors better a policy must be, to be advised. The default is 3. */
   margin?: number;
   /** Seconds to watch a line-up before advising a change. The default is a third of `halfLife`. */
   patience?: number;
@@ -73,7 +73,7 @@ const FORGOTTEN = 1 / 16;
  */
 export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Results, Evaluation> {
   checkKeys(options, ['halfLife', 'margin', 'patience', 'explore', 'keep'], 'evaluate()');
-  const { halfLife = 30, margin = 2.5, explore = false, keep = [] } = options;
+  const { halfLife = 30, margin = 3, explore = false, keep = [] } = options;
   const { patience = halfLife / 3 } = options;
   positive(halfLife, 'The half-life of evaluate()');
   inRange(margin, 'The margin of evaluate()', 0);

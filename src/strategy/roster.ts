@@ -4,9 +4,9 @@ import { fail, show, suggest } from '../world/errors.js';
 import type { Kind } from '../world/kind.js';
 import type { World } from '../world/world.js';
 import type { Advice } from './evaluation.js';
-import { accountName, orders } from './orders.js';
+import { accountName, orders, type Orders } from './orders.js';
 import { amend, announce, teams, viewOf } from './record.js';
-import type { Mandate, TeamEvent, TeamView } from './record.js';
+import type { TeamEvent, TeamView } from './record.js';
 import type { Strategy } from './strategies.js';
 
 type Members = TeamView['members'];
@@ -16,6 +16,8 @@ interface Rules {
   start?: string | ((world: World) => string);
   rank?: (member: Agent<unknown>) => number;
 }
+
+const rostersIn = new WeakMap<World, Map<string, Roster>>();
 
 /** Who is in a team, in which role, and under what orders. All of its state is in the snapshot. */
 export class Roster {
@@ -49,6 +51,7 @@ export class Roster {
 
   /** Puts the team in the world, with no members yet, unless it is there. */
   form(world: World): void {
+    this.#claimName(world);
     if (teams.get()[this.name]) return;
     for (const squad of this.squads) squad.form(world);
     const { start = this.choices[0] } = this.rules;
@@ -90,7 +93,9 @@ export class Roster {
       : [...squads.map(({ name }) => name), ...agents.map(({ id }) => id)];
     if (same(present, before)) return;
     const members = rank ? present : keepingRoles(before, present);
-    if (!same(members, before)) this.#deploy(world, { members });
+    if (same(members, before)) return;
+    this.#dismiss(world, before, present);
+    this.#deploy(world, { members });
   }
 
   switchTo(world: World, to: string, choice: TeamEvent['choice'], reason: string): void {
@@ -127,13 +132,39 @@ export class Roster {
       const accounts = [accountName(this.name, policy), ...above.accounts];
       const squad = this.squads.find(({ name }) => name === member);
       const agent = squad ? undefined : world.find(member as number);
-      if (agent) orders.set(agent, { team: this.name, strategy, role, policy, weights, accounts });
+      if (agent) this.#brief(agent, { team: this.name, strategy, role, policy, weights, accounts });
       if (!squad) return;
-      squad.#deploy(world, { above: { weights, accounts } satisfies Mandate });
+      squad.#deploy(world, { above: { weights, accounts } });
       // A sub-team keeps what it chose for itself until its orders change.
       if (before.policies[before.members.indexOf(member)] !== policy)
         squad.switchTo(world, policy, 'order', `${this.name} plays ${strategy}`);
     });
+  }
+
+  #claimName(world: World): void {
+    const known = rostersIn.get(world) ?? new Map<string, Roster>();
+    if (known.get(this.name) === this) return;
+    if (known.has(this.name))
+      fail(`Two teams are named "${this.name}". Declare it once, or give each its own name.`);
+    rostersIn.set(world, known.set(this.name, this));
+  }
+
+  #brief(agent: Agent, next: Orders): void {
+    const { team = this.name } = orders.get(agent) ?? {};
+    if (team !== this.name && !('team' in agent))
+      fail(
+        `Teams "${team}" and "${this.name}" both have every ${agent.kind}. Give the kind a team field that names one.`,
+      );
+    orders.set(agent, next);
+  }
+
+  /** Withdraws the orders of those who have left the team alive. */
+  #dismiss(world: World, before: Members, present: Members): void {
+    const here = new Set(present);
+    for (const member of before) {
+      const agent = typeof member === 'number' && !here.has(member) && world.find(member);
+      if (agent && orders.get(agent)?.team === this.name) orders.set(agent, null);
+    }
   }
 
   #ranked(agents: Agent<unknown>[], rank: NonNullable<Rules['rank']>): Members {

@@ -17,7 +17,7 @@ export interface Rival {
   readonly belief: Chances;
   /** For each of its agents, the probability of each policy. */
   readonly policies?: Readonly<Record<string, Chances>>;
-  /** The latest sighting of each of its agents. */
+  /** The latest sighting of each of its agents, with its tick. */
   readonly seen?: Readonly<Record<string, Sighting>>;
 }
 

@@ -7,12 +7,13 @@ import type { Snapshot } from '../world/snapshot.js';
 import type { World } from '../world/world.js';
 import { coach, type Watch } from './coach.js';
 import type { Evaluation, Results } from './evaluation.js';
+import type { Sighting } from './inference/sighting.js';
 import { teams, teamsIn, type TeamView } from './record.js';
 import { Roster } from './roster.js';
 import type { Decision, Rival, Situation } from './selection.js';
 import { readStrategies, type Strategies, type Strategy } from './strategies.js';
 
-export interface TeamOptions<F, S extends string, P extends string> {
+export interface TeamOptions<F, S extends string, P extends string, T extends Sighting = Sighting> {
   /**
    * Kinds of agent, and sub-teams. Of a kind with a `team` field, only the agents in which it is
    * this team's name belong.
@@ -29,9 +30,7 @@ export interface TeamOptions<F, S extends string, P extends string> {
    */
   rank?: (member: Agent<F>) => number;
   /** For each team to watch, by name: from sightings to a belief. */
-  inference?: Readonly<
-    Record<string, OperatorFunction<Watch, Rival> | OperatorFunction<Watch<never>, Rival>>
-  >;
+  inference?: Readonly<Record<string, OperatorFunction<Watch<T>, Rival>>>;
   /** From the members' rewards to scores and advice. With no selection, advice is always taken. */
   evaluation?: OperatorFunction<Results, Evaluation>;
   /** From beliefs, advice and scores to the final decision. */
@@ -55,9 +54,9 @@ export interface TeamOptions<F, S extends string, P extends string> {
  *   selection: select({ payoffs }),
  * });
  */
-export function team<F, S extends string, const P extends string>(
+export function team<F, S extends string, const P extends string, T extends Sighting = Sighting>(
   name: string,
-  options: TeamOptions<F, S, P>,
+  options: TeamOptions<F, S, P, T>,
 ): Team<S, P> {
   return new Team(name, options as TeamOptions<unknown, S, P>);
 }

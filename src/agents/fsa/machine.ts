@@ -10,7 +10,7 @@ import { checkWeights, leanings, nested, statesIn, type Weights } from './weight
 
 /**
  * The chance of a transition in one turn, or a function that gives it. `true` is a guard that
- * holds: the first such is taken, whatever the other chances. `seconds` is the time in the state.
+ * holds: the first such is taken, whatever the chances and weights. `seconds` is the time in the state.
  */
 export type Chance<F, In> =
   number | ((self: Agent<F>, input: In, seconds: number) => number | boolean | undefined);

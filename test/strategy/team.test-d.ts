@@ -1,0 +1,64 @@
+import { kind, machine, model, nearest, vec2, type Snapshot } from 'pincer';
+import {
+  aimedAt,
+  evaluate,
+  follow,
+  inferStrategy,
+  library,
+  report,
+  select,
+  team,
+} from 'pincer/strategy';
+import type { Sighting } from 'pincer/strategy';
+import { map, pipe } from 'rxjs';
+import { expectTypeOf } from 'vitest';
+
+const sheep = kind('sheep', { position: vec2() });
+const wolf = kind('wolf', { position: vec2(), age: 0 });
+
+const herds = library({
+  policies: { bolt: aimedAt((seen: Sighting & { away: number }) => seen.away) },
+  strategies: { scatter: ['bolt'] },
+});
+
+const pack = team('pack', {
+  members: wolf,
+  strategies: { rush: ['chase'], surround: { policies: ['chase', 'flank'], weights: { wide: 2 } } },
+  start: 'surround',
+  rank: (member) => member.age,
+  inference: { herd: inferStrategy(herds) },
+  evaluation: evaluate(),
+  selection: select(),
+});
+
+const hunt = wolf.does(({ sense, decide, act }) =>
+  pipe(
+    sense({ prey: nearest(sheep) }),
+    act((self, { prey }) => prey && report(self, { agent: prey.id, away: prey.bearing })),
+    decide(
+      follow(pack, {
+        chase: (self, { prey }) => prey?.bearing,
+        flank: machine('flank', {
+          states: { wide: (self) => self.age, close: (self, { prey }) => prey?.distance },
+        }),
+      }),
+    ),
+    act((self, heading) => expectTypeOf(heading).toEqualTypeOf<number>()),
+  ),
+);
+
+model('hunt', { stages: [pack.stages, hunt, (world) => pack.order(world, 'rush')] });
+// @ts-expect-error There is no such strategy.
+model('typo', { stages: [(world) => pack.order(world, 'rsh')] });
+// @ts-expect-error The policy "flank" is missing.
+wolf.does(({ decide }) => decide(follow(pack, { chase: () => 0 })));
+// @ts-expect-error There is no such strategy.
+team('typo', { members: wolf, strategies: { rush: ['chase'] }, start: 'rsh' });
+
+team('army', {
+  members: [pack, sheep, wolf],
+  strategies: { go: ['rush', 'graze'] },
+  inference: { foe: map(({ sightings }) => ({ belief: { many: +(sightings[0].agent === 1) } })) },
+});
+
+expectTypeOf(pack.get({} as Snapshot)?.strategy).toEqualTypeOf<string | undefined>();
