@@ -1,15 +1,22 @@
 /** Writing whole files without ever leaving half of one. */
-import { accessSync, constants, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { statSync, writeFileSync } from 'node:fs';
+import { accessSync, closeSync, constants, fsyncSync, mkdirSync, openSync } from 'node:fs';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { fail, messageOf } from '../world/errors.js';
 
 /** Replaces `file` in one step, so that a crash or a full disk leaves the old one whole. */
-export function writeAtomically(file: string, contents: string | Uint8Array): void {
+export function writeAtomically(file: string, contents: Uint8Array | Iterable<string>): void {
   const draft = draftOf(file);
   try {
-    writeFileSync(draft, contents, { flush: true });
+    const descriptor = openSync(draft, 'w');
+    try {
+      for (const part of contents instanceof Uint8Array ? [contents] : gathered(contents))
+        writeFileSync(descriptor, part);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
     renameSync(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -34,6 +41,16 @@ export function checkVersion(file: string, found: unknown, known: number): void 
       `${file} is in version ${String(found)} of its format, and this Pincer reads version ` +
         `${known}. Open it with the Pincer that wrote it.`,
     );
+}
+
+function* gathered(texts: Iterable<string>): Generator<string> {
+  let part = '';
+  for (const text of texts) {
+    if ((part += text).length < 1 << 16) continue;
+    yield part;
+    part = '';
+  }
+  yield part;
 }
 
 const draftOf = (file: string): string => `${file}.${process.pid}-${threadId}.tmp`;

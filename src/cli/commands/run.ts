@@ -1,7 +1,14 @@
-import type { Command } from 'commander';
-import { loadModel } from '../../loader/load-model.js';
+import { Option, type Command } from 'commander';
+import { loadModel, locateModel } from '../../loader/load-model.js';
+import type { CheckpointOptions } from '../../recording/checkpoint/session.js';
+import { checkEnds, drive } from '../../recording/drive.js';
+import { toJson } from '../../recording/json.js';
+import type { Recorder } from '../../recording/recorder.js';
+import type { RecordOptions } from '../../recording/selection.js';
 import { run, type Run } from '../../streams/run.js';
 import { freshSeed, replicationSeed } from '../../streams/seeds.js';
+import { fail } from '../../world/errors.js';
+import { interruption, print } from '../../recording/terminal.js';
 import {
   jsonOption,
   paramsFrom,
@@ -9,29 +16,115 @@ import {
   seedOption,
   setOption,
   ticksOption,
+  wholeNumber,
 } from '../options.js';
 
-interface Options {
+interface Options extends CheckpointOptions, RecordOptions {
   json?: boolean;
   seed?: string;
   runs?: number;
   ticks?: number;
   set?: string[];
+  out?: string;
 }
+
+const CHOICES = ['metrics', 'agents', 'fields', 'events', 'every'] as const;
+
+const names = (text: string, earlier: string[] | boolean = []): string[] => [
+  ...(Array.isArray(earlier) ? earlier : []),
+  ...text.split(',').map((name) => name.trim()),
+];
 
 export function define(command: Command): void {
   command.argument('<model>', "an example's name, or a .ts or .js file");
   for (const option of [jsonOption, seedOption, runsOption, ticksOption, setOption])
     command.addOption(option());
-  command.action(async (reference: string, options: Options) => {
-    const { json, seed = freshSeed(), runs = 1, ticks } = options;
-    const model = await loadModel(reference);
-    const params = paramsFrom(model, options.set);
+  command
+    .optionsGroup('Recording:')
+    .option('--out <file>', 'record to a .csv, .jsonl, .parquet or .mcap file')
+    .option('--metrics [names]', 'record these metrics, or all (the default)', names)
+    .option('--agents [kinds]', 'record a row for each agent of these kinds, or of all', names)
+    .option('--fields <names>', 'the fields in those rows (default: all)', names)
+    .option('--events [types]', 'record these events, or all', names)
+    .option('--every <ticks>', 'record metrics and agents this seldom', wholeNumber(1))
+    .option('--overwrite', 'replace a recording or checkpoint that exists')
+    .optionsGroup('Checkpoints:')
+    .option('--checkpoint <file>', 'save the state at the end, or on Ctrl-C')
+    .option('--checkpoint-every <seconds>', 'and this often meanwhile', wholeNumber(1), 300)
+    .option('--resume <file>', 'go on exactly from a saved state')
+    .addOption(
+      new Option('--fork <file>', 'go on from one with another --seed or --set').conflicts(
+        'resume',
+      ),
+    )
+    .option('--at <tick>', 'the tick to fork at (default: the saved one)', wholeNumber(0))
+    .action(runModel);
+}
+
+async function runModel(reference: string, options: Options): Promise<void> {
+  checkCombination(options);
+  const { json, runs = 1, ticks, out, checkpoint, overwrite } = options;
+  const model = await loadModel(reference);
+  const params = paramsFrom(model, options.set);
+  const master = options.seed ?? freshSeed();
+  const start = (i: number): Run => run(model, { seed: replicationSeed(master, i), params, ticks });
+  const show = (ended: Run): Promise<void> =>
+    print(json ? toJson(resultOf(ended)) : summary(ended));
+
+  const saving = checkpoint ?? options.resume ?? options.fork;
+  if (out === undefined && saving === undefined) {
     for (let i = 0; i < runs; i++) {
-      const finished = run(model, { seed: replicationSeed(seed, i), params, ticks }).finish();
-      console.log(json ? JSON.stringify(resultOf(finished)) : summary(finished));
+      const running = start(i);
+      checkEnds(running, ticks);
+      await show(running.finish());
     }
-  });
+    return;
+  }
+
+  const session =
+    saving === undefined ? saving : await import('../../recording/checkpoint/session.js');
+  const changes = { seed: options.seed, params, ticks };
+  const saver = await session?.checkpoints(model, locateModel(reference), options, changes);
+  let running = saver?.restored ?? start(0);
+  if (!checkpoint) checkEnds(running, ticks);
+  let recorder: Recorder | undefined;
+  if (out !== undefined) {
+    const chosen = Object.fromEntries(CHOICES.map((key) => [key, options[key]]));
+    const recording = await import('../../recording/recorder.js');
+    recorder = new recording.Recorder(running, out, { ...chosen, overwrite }, runs > 1);
+  }
+
+  // A closed pipe ends the process at once, and the rows in memory must not go with it.
+  process.once('exit', () => recorder?.close());
+  const signal = interruption();
+  try {
+    for (let i = 0; i < runs && !signal.aborted; i++) {
+      if (i > 0) recorder?.follow((running = start(i)));
+      try {
+        await drive(running, (snapshot) => (recorder?.add(snapshot), saver?.save(running)), signal);
+      } finally {
+        saver?.save(running, true);
+      }
+      if (i === runs - 1) recorder?.close();
+      await show(running);
+    }
+  } finally {
+    recorder?.close();
+  }
+  if (signal.aborted) console.error(`Stopped at tick ${running.snapshot.tick}.`);
+  const written = [...(recorder?.files ?? []), ...(checkpoint ? [checkpoint] : [])];
+  if (written.length > 0) console.error(`Wrote ${written.join(', ')}`);
+}
+
+function checkCombination(options: Options): void {
+  const { out, checkpoint, resume, fork, at, runs = 1 } = options;
+  const choice = CHOICES.find((key) => options[key] !== undefined);
+  if (choice && out === undefined) fail(`--${choice} chooses what to record. Add --out FILE.`);
+  if (at !== undefined && !fork) fail('--at is the tick of a fork. Add --fork FILE.');
+  if ([out, checkpoint, resume, fork].includes('')) fail("A file's name cannot be empty.");
+  if (runs > 1 && (checkpoint ?? resume ?? fork))
+    fail('A checkpoint holds one run, so leave out --runs. For many runs, pincer sweep resumes.');
+  if (out && out === checkpoint) fail('--out and --checkpoint need different files.');
 }
 
 function resultOf({ model, seed, params, snapshot, metrics }: Run): object {
@@ -39,10 +132,15 @@ function resultOf({ model, seed, params, snapshot, metrics }: Run): object {
 }
 
 function summary({ model, seed, params, snapshot, metrics }: Run): string {
-  const settings = Object.entries(params).map(([name, value]) => ` ${name}=${String(value)}`);
+  const settings = Object.entries(params).map(
+    ([name, value]) =>
+      ` ${name}=${typeof value === 'object' ? toJson(value) : String(value as string)}`,
+  );
   return [
     `${model.name}${settings.join('')}`,
     `  seed ${seed}, ${snapshot.tick} ticks, hash ${snapshot.hash}`,
-    ...Object.entries(metrics).map(([name, value]) => `  ${name}: ${+value.toPrecision(6)}`),
+    ...Object.entries(metrics).map(
+      ([name, value]) => `  ${name}: ${+Number(value).toPrecision(6)}`,
+    ),
   ].join('\n');
 }

@@ -3,7 +3,7 @@ import { resume, type Checkpoint } from '../../streams/resume.js';
 import { run, type Run, type RunOptions } from '../../streams/run.js';
 import { checkKeys, fail, whole } from '../../world/errors.js';
 import { digest } from '../../world/hash.js';
-import { Snapshot, type SnapshotData } from '../../world/snapshot.js';
+import { Snapshot } from '../../world/snapshot.js';
 
 export interface ForkOptions<P> extends Pick<RunOptions<P>, 'seed' | 'params' | 'edit' | 'ticks'> {
   /** The tick to branch at. By default, the checkpoint's. */
@@ -24,19 +24,20 @@ export function fork<P, M extends string, C extends Commands>(
   checkKeys(options, ['at', 'seed', 'params', 'edit', 'ticks'], 'fork()');
   checkModel(model.name, saved);
   const { at = saved.snapshot.tick, edit, ticks } = options;
-  whole(at, 'The tick to fork at');
+  whole(at, 'The tick to fork at', saved.origin?.tick ?? 0);
   const seed = String(options.seed ?? saved.snapshot.seed);
   const changes = Object.entries(options.params ?? {}).filter(([, value]) => value !== undefined);
   const params = model.resolve({ ...saved.params, ...Object.fromEntries(changes) } as Partial<P>);
 
   if (!edit && seed === saved.snapshot.seed && digest(params) === digest(saved.params))
     return reach(model, saved, at, ticks);
-  const past = at === saved.snapshot.tick ? saved.snapshot : stateOf(reach(model, saved, at, at));
+  const past =
+    at === saved.snapshot.tick ? saved.snapshot : reach(model, saved, at, at).snapshot.toData();
   const from = Snapshot.fromData(model.build(params).space, past);
   return run(model, { seed, params, from, edit, ticks, commands: saved.commands });
 }
 
-/** The saved run again, standing at tick 0, with its commands queued. It ends where it was saved. */
+/** The saved run again, standing at its start, with its commands queued. It ends where it was saved. */
 export function replay<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   saved: Checkpoint,
@@ -47,15 +48,12 @@ export function replay<P, M extends string, C extends Commands>(
 
 function restart<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  { replayable, snapshot, params, commands }: Checkpoint,
+  { origin, snapshot, params, commands }: Checkpoint,
   ticks: number | undefined,
 ): Run<P, M, C> {
-  if (!replayable)
-    fail(
-      'This checkpoint is of a fork or a hosted run, whose past its seed does not tell. It can ' +
-        `go on from tick ${snapshot.tick}, but not from an earlier one.`,
-    );
-  return run(model, { seed: snapshot.seed, params: params as Partial<P>, commands, ticks });
+  const resolved = model.resolve(params as Partial<P>);
+  const from = origin && Snapshot.fromData(model.build(resolved).space, origin);
+  return run(model, { seed: snapshot.seed, params: resolved, from, commands, ticks });
 }
 
 /** The saved run itself, standing at tick `at`. */
@@ -72,8 +70,6 @@ function reach<P, M extends string, C extends Commands>(
   if (tick < at) fail(`The run ends at tick ${tick}, so it cannot be forked at tick ${at}.`);
   return running;
 }
-
-const stateOf = ({ snapshot }: { snapshot: Snapshot }): SnapshotData => snapshot.toData();
 
 function checkModel(name: string, { model }: Checkpoint): void {
   if (model !== name) fail(`This checkpoint is of model "${model}", not "${name}". Use that one.`);

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { fromEvent, lastValueFrom, takeUntil, tap } from 'rxjs';
+import { loadModel } from '../../loader/load-model.js';
+import { toJson } from '../../recording/json.js';
+import { interruption } from '../../recording/terminal.js';
+import { readManifest } from '../../sweep/manifest.js';
+import { planFromText, type PlanText } from '../../sweep/plan-text.js';
+import { progressBar } from '../../sweep/progress-bar.js';
+import { describe } from '../../sweep/report/tables.js';
+import type { SweepResult } from '../../sweep/schedule.js';
+import { sweep, type SweepOptions } from '../../sweep/sweep.js';
+import { fail } from '../../world/errors.js';
+import { assignment, jsonOption, paramsFrom, repeated, runsOption } from '../options.js';
+import { seedOption, setOption, ticksOption, wholeNumber } from '../options.js';
+
+type Passed = 'seed' | 'runs' | 'ticks' | 'workers' | 'redis' | 'timeout' | 'retry';
+interface Options
+  extends Pick<SweepOptions, Passed>, Pick<PlanText, 'samples' | 'tournament' | 'score'> {
+  out: string;
+  json?: boolean;
+  set?: string[];
+  vary?: string[];
+  sample?: string[];
+  manifest?: string;
+}
+
+const PLAN = ['vary', 'sample', 'samples', 'tournament', 'score', 'set', 'seed', 'ticks'];
+const MAX_SHOWN = 5;
+
+export function define(command: Command): void {
+  command
+    .argument('[model]', "an example's name, or a .ts or .js file")
+    .requiredOption('--out <folder>', 'where the results go; a sweep into it again resumes')
+    .option('--vary <name=values>', 'A,B,C or FROM..TO or FROM..TO:STEP; may repeat', repeated)
+    .option('--sample <name=from..to>', 'a range of a Latin hypercube; may repeat', repeated)
+    .option('--samples <n>', 'the number of points in the hypercube', wholeNumber(1))
+    .option('--tournament <side,side[=players]>', 'two parameters whose values play one another')
+    .option('--score <metric>', "the first side's result in a tournament")
+    .addOption(new Option('--manifest <file>', "run a study's manifest.json again").conflicts(PLAN))
+    .option('--workers <n>', 'threads (default: one for each core)', wholeNumber(1))
+    .option('--redis <url>', 'hand the runs to "pincer worker"s, through Redis or Valkey')
+    .option('--timeout <seconds>', 'give a run up after this long (default: 600)', seconds)
+    .option('--retry', 'redo the runs that failed or timed out');
+  for (const option of [jsonOption, seedOption, runsOption, ticksOption, setOption])
+    command.addOption(option());
+  command.action(sweepModel);
+}
+
+async function sweepModel(reference: string | undefined, options: Options): Promise<void> {
+  const { out, json, manifest, seed, runs, ticks, workers, redis, timeout, retry } = options;
+  const rerun = manifest === undefined ? undefined : readManifest(manifest);
+  const subject = rerun
+    ? { ...rerun, model: { ...rerun.model, source: reference ?? rerun.model.source } }
+    : (reference ?? fail('Name a model to sweep, or give --manifest FILE.'));
+  const plan = typeof subject === 'string' ? await planOf(subject, options) : {};
+
+  const bar = progressBar();
+  const counts = { ended: 0, 'cut-off': 0, failed: 0, 'timed-out': 0 };
+  const report = (result: SweepResult): void => {
+    const { model, seed, params, ticks, hash, metrics, error, status } = result;
+    counts[status]++;
+    if (json)
+      process.stdout.write(`${toJson({ model, seed, params, ticks, hash, metrics, error })}\n`);
+    if (error !== undefined && counts.failed + counts['timed-out'] <= MAX_SHOWN)
+      bar.say(`The run with seed ${seed} (${describe(params)}) has no result. ${error}`);
+  };
+  const signal = interruption();
+  const settings = { out, seed, runs, ticks, workers, redis, timeout, retry };
+  const result$ = sweep(subject, {
+    ...plan,
+    ...settings,
+    onProgress: bar.update,
+    onNotice: bar.say,
+  });
+  await lastValueFrom(result$.pipe(tap(report), takeUntil(fromEvent(signal, 'abort'))), {
+    defaultValue: undefined,
+  }).finally(bar.stop);
+
+  if (signal.aborted) return console.error('Stopped. Run the same command again to resume.');
+  const outcomes = Object.entries(counts).filter(([, count]) => count > 0);
+  const lost = counts.failed + counts['timed-out'];
+  const tell = json ? console.error : console.log;
+  tell(
+    `Runs: ${outcomes.map(([status, count]) => `${count} ${status.replace('-', ' ')}`).join(', ')}`,
+  );
+  tell(`Table: ${join(out, 'results.csv')}\nReport: ${join(out, 'report.html')}`);
+  if (lost > 0) console.error('To redo the runs that have no result, add --retry.');
+  if (counts.ended + counts['cut-off'] === 0) fail('No run gave a result.');
+}
+
+async function planOf(reference: string, options: Options): Promise<SweepOptions> {
+  const model = await loadModel(reference);
+  const vary = options.vary?.map((text) => assignment(text, '--vary'));
+  const sample = options.sample?.map((text) => assignment(text, '--sample'));
+  return {
+    params: paramsFrom(model, options.set),
+    ...planFromText(model, { ...options, vary, sample }),
+  };
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}

@@ -1,0 +1,22 @@
+/**
+ * JSON that keeps what `JSON.stringify` loses. −0 stays −0, and infinity is 1e999, which parsers
+ * read back as infinity. NaN has no such form, and is null.
+ */
+export function toJson(value: unknown): string {
+  if (typeof value === 'number') return numberToJson(value);
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  if (Symbol.iterator in value) return `[${Array.from(value as unknown[], toJson).join()}]`;
+  const members: string[] = [];
+  for (const [key, part] of Object.entries(value))
+    if (part !== undefined) members.push(`${JSON.stringify(key)}:${toJson(part)}`);
+  return `{${members.join()}}`;
+}
+
+/** The shortest text that reads back as exactly this number. */
+export const numberToText = (value: number): string => (Object.is(value, -0) ? '-0' : `${value}`);
+
+function numberToJson(value: number): string {
+  if (Number.isFinite(value)) return numberToText(value);
+  return value > 0 ? '1e999' : value < 0 ? '-1e999' : 'null';
+}

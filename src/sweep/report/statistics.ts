@@ -1,0 +1,98 @@
+/** Estimates and tests. NaN stands for a missing value, and for a result that the data cannot give. */
+
+export interface Estimate {
+  readonly n: number;
+  readonly mean: number;
+  readonly sd: number;
+  /** The ends of a 95% confidence interval for the mean. */
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface PairedTest extends Estimate {
+  /** Cohen's d_z: the mean difference, in standard deviations of the differences. */
+  readonly effect: number;
+  /** Two-sided. */
+  readonly p: number;
+}
+
+const Z = 1.959963984540054;
+
+/** Student's interval, or for a metric that is always 0 or 1, Wilson's. */
+export function estimate(values: ArrayLike<number>, binary = false): Estimate {
+  let [n, sum, squares] = [0, 0, 0];
+  let first = NaN;
+  // Measuring from the first value keeps the mean of equal values exact.
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) continue;
+    if (n++ === 0) first = Number.isFinite(values[i]) ? values[i] : 0;
+    sum += values[i] - first;
+  }
+  const mean = binary ? (first * n + sum) / n : first + sum / n;
+  for (let i = 0; i < values.length; i++)
+    if (!Number.isNaN(values[i])) squares += (values[i] - mean) ** 2;
+  const sd = n > 1 ? Math.sqrt(squares / (n - 1)) : NaN;
+  if (binary) {
+    const centre = (mean * n + (Z * Z) / 2) / (n + Z * Z);
+    const reach = (Z * Math.sqrt(n * mean * (1 - mean) + (Z * Z) / 4)) / (n + Z * Z);
+    return {
+      n,
+      mean,
+      sd,
+      low: mean === 0 ? 0 : centre - reach,
+      high: mean === 1 ? 1 : centre + reach,
+    };
+  }
+  const reach = n > 1 ? (critical(n - 1) * sd) / Math.sqrt(n) : NaN;
+  return { n, mean, sd, low: mean - reach, high: mean + reach };
+}
+
+/** Student's test of differences against zero. */
+export function pairedTest(differences: ArrayLike<number>): PairedTest {
+  const found = estimate(differences);
+  const { n, mean, sd } = found;
+  const effect = mean / sd;
+  // With no spread there is no t, and the sign test's answer stands in.
+  if (sd === 0) return { ...found, effect: NaN, p: mean === 0 ? 1 : 2 ** (1 - n) };
+  return { ...found, effect, p: n > 1 ? tail(Math.abs(effect) * Math.sqrt(n), n - 1) : NaN };
+}
+
+/** Holm's adjustment, which bounds the chance of any false alarm among all the tests. */
+export function holm(ps: readonly number[]): number[] {
+  const order = [...ps.keys()].filter((i) => !Number.isNaN(ps[i])).sort((a, b) => ps[a] - ps[b]);
+  const adjusted = ps.map(() => NaN);
+  let least = 0;
+  order.forEach((i, rank) => {
+    adjusted[i] = least = Math.max(least, Math.min(1, (order.length - rank) * ps[i]));
+  });
+  return adjusted;
+}
+
+/** P(|T| > t), by the finite series that whole degrees of freedom allow. Good to about 1e-15. */
+function tail(t: number, freedom: number): number {
+  const angle = Math.atan(t / Math.sqrt(freedom));
+  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+  const odd = freedom % 2;
+  let sum = 0;
+  for (let power = odd, term = odd ? cos : 1; power <= freedom - 2; power += 2) {
+    sum += term;
+    term *= (cos * cos * (power + 1)) / (power + 2);
+  }
+  return Math.max(0, 1 - (odd ? ((angle + sin * sum) * 2) / Math.PI : sin * sum));
+}
+
+const criticals = new Map<number, number>();
+
+/** The t that leaves 5% in the two tails. */
+function critical(freedom: number): number {
+  let high = criticals.get(freedom);
+  if (high !== undefined) return high;
+  high = 13;
+  for (let low = 1.9; high - low > 1e-12;) {
+    const middle: number = (low + high) / 2;
+    if (tail(middle, freedom) > 0.05) low = middle;
+    else high = middle;
+  }
+  criticals.set(freedom, high);
+  return high;
+}
