@@ -39,13 +39,14 @@ async function decisions() {
 async function seating() {
   const rows = [];
   for (const size of [16, 64]) {
-    const parties = [0, 1, 2, 3].map((round) => party(`party ${round}`, size));
+    const parties = [0, 1, 2].map((round) => party(`party ${round}`, size));
     const results = await race(
       mapValues(hosts, (seat) => (round) => seat(parties[round], size)),
-      { rounds: 3, warmUp: 1 },
+      // The small party warms both engines up, and nools takes seconds over the large one.
+      { rounds: size < 64 ? 3 : 2, warmUp: 0 },
     );
     for (const [name, { ms, values }] of Object.entries(results)) {
-      values.forEach(({ order }, i) => assert(isSeated(order, parties[i + 1]), name));
+      values.forEach(({ order }, i) => assert(isSeated(order, parties[i]), name));
       const firings = mean(values.map((value) => value.firings));
       rows.push({ guests: size, contender: name, firings, ms, '× pincer': ms / results.pincer.ms });
     }

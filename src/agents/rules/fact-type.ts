@@ -1,7 +1,7 @@
 import { fail, show } from '../../world/errors.js';
 import { specOf, vec2, type FieldSpec } from '../../world/fields.js';
 import { Kind } from '../../world/kind.js';
-import { isRecord } from '../../world/plain.js';
+import { isRecord, plain } from '../../world/plain.js';
 
 export type Origin = 'sensed' | 'derived' | 'remembered' | 'self';
 
@@ -52,14 +52,20 @@ export function same(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === 'object' && typeof b === 'object' && sameParts(a, b));
 }
 
-function sameParts(a: object | null, b: object | null): boolean {
-  if (a === null || b === null) return false;
-  const [left, right] = [partsOf(a), partsOf(b)];
+function sameParts(a: unknown, b: unknown): boolean {
+  const left = partsOf(a);
+  const right = partsOf(b);
+  if (!left || !right) return false;
   const keys = Object.keys(left);
   return (
     keys.length === Object.keys(right).length && keys.every((key) => same(left[key], right[key]))
   );
 }
 
-const partsOf = (value: object): Record<string, unknown> =>
-  (value instanceof Map || value instanceof Set ? [...value] : value) as Record<string, unknown>;
+/** An instance of a class has none, and equals only itself. */
+function partsOf(value: unknown): Record<string, unknown> | undefined {
+  const data = isRecord(value) ? value : plain(value);
+  if (isRecord(data)) return data;
+  const listed = Array.isArray(data) || data instanceof Map || data instanceof Set;
+  return listed ? ({ ...[...(data as Iterable<unknown>)] } as Record<number, unknown>) : undefined;
+}

@@ -1,6 +1,7 @@
 import { kind, near, nearest, oneOf, vec2 } from 'pincer';
 import type { Decider, Vec2 } from 'pincer';
 import { above, below, not, rules } from 'pincer/rules';
+import { follow, team } from 'pincer/strategy';
 import { pipe } from 'rxjs';
 import { expectTypeOf } from 'vitest';
 
@@ -80,6 +81,18 @@ sheep.does(({ sense, decide, act }) =>
 );
 const idle = rules('idle', {}, (rule) => [rule('rest').decide('rest')]);
 sheep.does(({ decide }) => decide(idle));
+
+const night = rules('night', { sensed: { dark: false } }, (rule) => [
+  rule('sleep').when('dark').decide('sleep'),
+]);
+const flock = team('flock', { members: sheep, strategies: { mixed: ['early', 'late'] } });
+sheep.does(({ sense, decide, act }) =>
+  pipe(
+    sense({ dark: () => true }),
+    decide(follow(flock, { early: night, late: night.with({ salience: { sleep: 'off' } }) })),
+    act((self, action) => expectTypeOf(action).toEqualTypeOf<'sleep'>()),
+  ),
+);
 
 const stroll = rules('stroll', { kind: sheep }, (rule) => [
   rule('stroll').delegate(wander),

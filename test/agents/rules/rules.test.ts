@@ -119,6 +119,21 @@ describe('a cycle', () => {
     }
   });
 
+  test("the agent's own live position joins by value, and instances of a class by identity", () => {
+    const home = rules('home', { kind: sheep, sensed: { den: vec2() } }, (rule) => [
+      rule('home').when('self', { position: '?at' }).when('den', '?at').decide('?at'),
+    ]);
+    const position = { x: 1, y: 2 };
+    given('ab', { a: { den: { x: 2, y: 1 } }, b: { den: position } })
+      .through(sheep, deciding(home), { fields: { position } })
+      .expect('-p', { p: position });
+    const clash = rules('clash', { sensed: { a: { on: null }, b: { on: null } } }, (rule) => [
+      rule('clash').when('a', { on: '?day' }).when('b', { on: '?day' }).decide(true),
+    ]);
+    const [a, b] = [1, 2].map((time) => ({ on: new Date(time) }));
+    expect([a, b].map((b) => clash.consult({ a, b }).decision)).toEqual([true, undefined]);
+  });
+
   test('helpers bind variables and parameters, and decline with undefined', () => {
     const base = rules('help', { kind: sheep, sensed: { n: 0 }, derived: { tried: 0 } }, (rule) => [
       rule('halve')
@@ -248,7 +263,7 @@ describe('nesting', () => {
     const live = sheep.does(({ sense, decide, act }) =>
       pipe(
         sense({ wolf: () => WOLVES.c.wolf }),
-        decide(follow(policies)),
+        decide(follow(flock, policies)),
         act((self, action) => (self.did = action.flee ? 'flee' : action)),
       ),
     );
