@@ -6,29 +6,35 @@ import * as yuka from 'yuka';
 export const agent = kind('agent', { position: vec2(), velocity: vec2() });
 export const mark = kind('mark', { position: vec2(), velocity: vec2() });
 
-const STEP = 1 / 60;
+/** The room around the agents, inside both libraries' indexes. */
+const BORDER = 15;
 const LIMITS = { maxSpeed: 5, maxForce: 10 };
 const body = pointMass({ ...LIMITS, reaction: 1 });
 
-/** The world grows with its agents, so that each has about five others within 8. */
-export const sideFor = (count) => 6 * Math.sqrt(count);
+/** The world grows with its agents, at the density of the large Flocking model. */
+export const sideFor = (count) => 7.5 * Math.sqrt(count);
 
 function scatter(count, side, name) {
   const random = new Random('steering', name);
   return Array.from({ length: count }, () => ({
-    position: { x: random.next() * side, y: random.next() * side },
+    position: { x: BORDER + random.next() * side, y: BORDER + random.next() * side },
     velocity: vec.fromAngle(random.angle(), 4),
   }));
 }
 
-export function inPincer({ ours, marks = 0, shapes }, count) {
+export function inPincer({ ours, marks = 0, shapes, sight, wrap, step = 1 / 60 }, count) {
   const side = sideFor(count);
+  const extent = wrap ? side : side + 2 * BORDER;
   const stages = [agent.does(({ act }) => act(drive(body, ours)))];
   if (marks) stages.push(mark.does(({ act }) => act(drive(body, () => undefined))));
   const running = run(
     model('steering', {
-      space: continuous({ terrain: shapes && obstacles(shapes(side)) }),
-      step: STEP,
+      space: continuous({
+        size: sight && [extent, extent],
+        wrap,
+        terrain: shapes && obstacles(shapes(side)),
+      }),
+      step,
       setup: (world) => {
         for (const values of scatter(marks, side, 'marks')) world.spawn(mark, values);
         for (const values of scatter(count, side, 'agents')) world.spawn(agent, values);
@@ -44,16 +50,17 @@ export function inPincer({ ours, marks = 0, shapes }, count) {
 }
 
 /** `cells` is the number along each side of Yuka's index. */
-export function inYuka({ theirs, marks = 0, shapes, sight }, count, cells) {
+export function inYuka({ theirs, marks = 0, shapes, sight, wrap, step = 1 / 60 }, count, cells) {
   const side = sideFor(count);
+  const extent = wrap ? side : side + 2 * BORDER;
   // Yuka's index is centred on the origin, so a scene with neighbours is moved there.
-  const shift = sight ? side / 2 : 0;
+  const shift = sight ? extent / 2 : 0;
   const manager = new yuka.EntityManager();
   if (sight)
-    manager.spatialIndex = new yuka.CellSpacePartitioning(side + 60, 1, side + 60, cells, 1, cells);
+    manager.spatialIndex = new yuka.CellSpacePartitioning(extent, 1, extent, cells, 1, cells);
   const add = ({ position, velocity }) => {
     const vehicle = Object.assign(new yuka.Vehicle(), LIMITS, { boundingRadius: 0.5 });
-    vehicle.position.set(position.x - shift, 0, position.y - shift);
+    vehicle.position.set((position.x % extent) - shift, 0, (position.y % extent) - shift);
     vehicle.velocity.set(velocity.x, 0, velocity.y);
     vehicle.lookAt(vehicle.position.clone().add(vehicle.velocity));
     manager.add(vehicle);
@@ -72,7 +79,15 @@ export function inYuka({ theirs, marks = 0, shapes, sight }, count, cells) {
   }
   return {
     step(ticks) {
-      for (let tick = 0; tick < ticks; tick++) manager.update(STEP);
+      for (let tick = 0; tick < ticks; tick++) {
+        manager.update(step);
+        // Yuka's queries do not wrap, so it finds fewer neighbours near the edges.
+        if (wrap)
+          for (const { position } of vehicles) {
+            position.x -= extent * Math.round(position.x / extent);
+            position.z -= extent * Math.round(position.z / extent);
+          }
+      }
     },
     positions: () =>
       vehicles.map(({ position }) => ({ x: position.x + shift, y: position.z + shift })),

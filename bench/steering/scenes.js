@@ -8,7 +8,7 @@ const at = (x, y) => ({ x, y });
 const point = ({ x, y }) => new yuka.Vector3(x, 0, y);
 const GOAL = at(30, 40);
 const WAYPOINTS = [at(10, 10), at(50, 5), at(60, 40), at(35, 60), at(5, 45)];
-export const SIGHT = 8;
+export const SIGHT = 15;
 
 const target = nearest(mark);
 const mates = near(agent, SIGHT);
@@ -25,6 +25,20 @@ function rocks(side) {
   const place = () => at(random.next() * side, random.next() * side);
   return Array.from({ length: 20 }, () => ({ centre: place(), radius: side / 40 }));
 }
+
+const flocking = {
+  sight: SIGHT,
+  ours: s.budget(
+    [0.2, s.alignment(mates)],
+    [0.2, s.cohesion(mates)],
+    s.separation(mates, { spacing: 0.1 }),
+  ),
+  theirs: () => [
+    new yuka.AlignmentBehavior(),
+    new yuka.CohesionBehavior(),
+    new yuka.SeparationBehavior(),
+  ],
+};
 
 /** `theirs` is given the marks and the obstacles, and makes one vehicle's behaviours. */
 export const SCENES = {
@@ -83,17 +97,7 @@ export const SCENES = {
     ours: s.blend([0.2, s.cohesion(mates)]),
     theirs: () => [new yuka.CohesionBehavior()],
   },
-  flocking: {
-    sight: SIGHT,
-    ours: s.budget(
-      [0.2, s.alignment(mates)],
-      [0.2, s.cohesion(mates)],
-      s.separation(mates, { spacing: 0.1 }),
-    ),
-    theirs: () => [
-      new yuka.AlignmentBehavior(),
-      new yuka.CohesionBehavior(),
-      new yuka.SeparationBehavior(),
-    ],
-  },
+  flocking: { ...flocking, counts: [400, 10_000] },
+  // The large Flocking model's world and length: time enough to gather into flocks.
+  flocks: { ...flocking, counts: [400], wrap: true, step: 0.2, ticks: 100 },
 };

@@ -1,17 +1,20 @@
 // Pincer's steering against Yuka's: `npm run bench -- steering [SCENE…]`.
 import { race, table } from '../harness.js';
 import { inPincer, inYuka, sideFor } from '../steering/contenders.js';
+import { compareForces } from '../steering/forces.js';
 import { SCENES, SIGHT } from '../steering/scenes.js';
+
+table('Forces: the greatest difference from Yuka in 200 random 3D states', compareForces());
 
 const chosen = process.argv.slice(2).filter((name) => name in SCENES);
 const rows = [];
 for (const name of chosen.length > 0 ? chosen : Object.keys(SCENES))
-  for (const count of name === 'flocking' ? [400, 10_000] : [100, 10_000])
+  for (const count of SCENES[name].counts ?? [100, 10_000])
     rows.push({ behaviour: name, agents: count, ...(await compare(SCENES[name], count)) });
 table('Steering: nanoseconds for one agent in one tick', rows);
 
 async function compare(scene, count) {
-  const ticks = Math.ceil((scene.sight ? 10_000 : 40_000) / count);
+  const ticks = scene.ticks ?? Math.ceil((scene.sight ? 10_000 : 40_000) / count);
   const cells = scene.sight && (await bestCells(scene, count));
   const start = () => [inPincer(scene, count), inYuka(scene, count, cells)];
   // Each round has a fresh world if the world is small, so that the agents stay as dense.
@@ -26,7 +29,7 @@ async function compare(scene, count) {
     pincer: each(pincer),
     yuka: each(yuka),
     'yuka ÷ pincer': yuka.ms / pincer.ms,
-    'furthest apart': Math.max(...gaps),
+    'furthest apart': scene.wrap ? '' : Math.max(...gaps),
     neighbours: scene.sight ? [ours, theirs].map(meanNeighbours).join(' and ') : '',
   };
 }
@@ -34,7 +37,7 @@ async function compare(scene, count) {
 /** Yuka's query tests every cell, so its best index is coarse. This finds it by trial. */
 async function bestCells(scene, count) {
   const balanced = Math.sqrt(sideFor(count) / SIGHT);
-  const choices = [1, 1.5, 2.2].map((times) => Math.round(balanced * times));
+  const choices = [1, 1.5, 2.2, 3.3].map((times) => Math.round(balanced * times));
   const worlds = choices.map((cells) => inYuka(scene, count, cells));
   const laps = worlds.map((world, i) => [choices[i], () => world.step(Math.ceil(4000 / count))]);
   const times = await race(Object.fromEntries(laps), { rounds: 3, warmUp: 1 });

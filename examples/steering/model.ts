@@ -11,19 +11,30 @@ const LIMITS = { maxSpeed: 12, maxForce: 24, maxTurn: 4, radius: 1 };
 const slow = pointMass({ ...LIMITS, maxSpeed: 6, maxForce: 12 });
 
 export default model('steering', params, ({ scene, body }) => {
-  const { steering, agents = 1, marks = 0, lead, shapes = [], wrap, start }: Scene = scenes[scene];
+  const {
+    steering,
+    agents = 1,
+    marks = 0,
+    lead,
+    shapes = [],
+    wrap,
+    start,
+    spread,
+  }: Scene = scenes[scene];
   const chassis = body === 'vehicle' ? vehicle(LIMITS) : pointMass(LIMITS);
   return {
     space: continuous({ size: SIZE, wrap, terrain: obstacles(shapes, { clearance: 3 }) }),
     step: 1 / 30,
     setup: (world) => {
       const { random } = world;
-      const scatter = (x: number, y: number) => () => ({
-        position: { x: x + random.between(-8, 8), y: y + random.between(-8, 8) },
-        heading: random.angle(),
-      });
+      const scatter =
+        (x: number, y: number, reach = 8) =>
+        () => ({
+          position: { x: x + random.between(-reach, reach), y: y + random.between(-reach, reach) },
+          heading: random.angle(),
+        });
       world.populate(mark, marks, scatter(60, 30));
-      world.populate(agent, agents, scatter(start?.x ?? 14, start?.y ?? 30));
+      world.populate(agent, agents, scatter(start?.x ?? 14, start?.y ?? 30, spread));
     },
     stages: [
       simultaneous(

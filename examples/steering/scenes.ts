@@ -14,6 +14,8 @@ export interface Scene {
   agents?: number;
   /** Where the agents start. */
   start?: Vec2;
+  /** How far from there they may be. */
+  spread?: number;
   marks?: number;
   /** How the marks move. Without it they stand still. */
   lead?: s.Steering;
@@ -46,7 +48,7 @@ const inside = (...rest: s.Steering[]) =>
 const roam = inside(s.wander());
 const roaming = { marks: 1, lead: roam };
 const touring = { marks: 1, lead: s.circle(centre, { radius: 18 }) };
-const crowd = { agents: 40, wrap: true, start: centre };
+const crowd = { agents: 40, wrap: true, start: centre, spread: 30 };
 const squad = (pattern: s.Pattern) => ({
   ...touring,
   agents: 6,
@@ -78,7 +80,7 @@ export const scenes = {
   'stay-on-path': {
     path,
     agents: 5,
-    steering: s.priority(s.stayOnPath(path, { loop: true }), s.cruise(8)),
+    steering: s.priority(s.stayOnPath(path, { loop: true, oneWay: true }), s.cruise(8)),
   },
   navigate: { agents: 3, shapes: maze, steering: s.navigate(east) },
   'follow-flow': {
@@ -106,10 +108,12 @@ export const scenes = {
     shapes: doorway,
     steering: s.priority(
       s.avoidObstacles({ margin: 0 }),
-      s.queue(mates),
       s.blend(
-        s.followFlow(({ y }) => at(8, (30 - y) / 2)),
-        s.separation(near(agent, 3)),
+        s.queue(
+          mates,
+          s.followFlow(({ y }) => at(8, (30 - y) / 2)),
+        ),
+        [0.2, s.separation(near(agent, 2.5))],
       ),
     ),
   },
@@ -119,7 +123,7 @@ export const scenes = {
     agents: 20,
     steering: s.priority(s.avoidAgents(near(agent, 16)), s.wander({ speed: 6 })),
   },
-  separation: { ...crowd, steering: s.blend(s.separation(mates), s.cruise(0)) },
+  separation: { ...crowd, spread: 8, steering: s.blend(s.separation(mates), s.cruise(0)) },
   alignment: { ...crowd, steering: s.blend(s.alignment(mates), s.cruise(8)) },
   cohesion: { ...crowd, steering: s.blend(s.cohesion(mates), s.wander()) },
   face: { ...roaming, agents: 5, steering: s.face(target) },

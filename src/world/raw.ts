@@ -90,23 +90,26 @@ export class VectorField {
 
 const axes = new Float64Array(3);
 
-/** Neighbours as flat numbers. */
-export interface Finds {
-  count: number;
-  /** For each: the x, y and z of its offset, and its squared distance. */
-  offsets: Float64Array;
-  /** For each, at the same place: the x, y and z of its velocity. */
-  velocities: Float64Array;
-}
-
-/** The numbers kept for each neighbour in each array of `Finds`. */
+/** The numbers kept for each neighbour in `Finds.offsets`. */
 export const FIND = STRIDE;
 
-/** Makes room for `count` neighbours. It keeps none. */
-export function reserveFinds(finds: Finds, count: number): void {
-  if (finds.offsets.length >= count * STRIDE) return;
-  finds.offsets = new Float64Array(2 * count * STRIDE);
-  finds.velocities = new Float64Array(2 * count * STRIDE);
+/** Neighbours as flat numbers. */
+export class Finds {
+  count = 0;
+  /** For each: the x, y and z of its offset, and its squared distance. */
+  offsets = new Float64Array(0);
+  /** For each, its row in `velocities`. */
+  rows = new Int32Array(0);
+  /** Rows of `width` numbers. Without them, the neighbours are at rest. */
+  velocities: Float64Array | undefined = undefined;
+  width = 3;
+
+  /** Makes room for `count` neighbours. It keeps none. */
+  reserve(count: number): void {
+    if (this.rows.length >= count) return;
+    this.rows = new Int32Array(count);
+    this.offsets = new Float64Array(count * STRIDE);
+  }
 }
 
 /** What does the work of a `near` sensor with no views, if its query is simple enough. */
@@ -120,20 +123,17 @@ export function surveyOf(sensor: object): ((agent: object, into: Finds) => void)
     const table = tableOf(kind);
     table.located();
     search(asker, slot, table, criteria, criteria.within, true);
-    const { size, rows, offsets: measured } = found;
-    reserveFinds(into, size);
-    into.count = size;
-    const { offsets, velocities } = into;
-    for (let at = 0; at < size * STRIDE; at++) offsets[at] = measured[at];
+    // Trading arrays with the search saves copying them.
+    const { rows, offsets } = found;
+    into.reserve(rows.length);
+    found.rows = into.rows;
+    found.offsets = into.offsets;
+    into.rows = rows;
+    into.offsets = offsets;
+    into.count = found.size;
     const column = velocity.columnOf(kind);
-    if (!column) return void velocities.fill(0, 0, size * STRIDE);
-    const { seen, width } = column;
-    for (let find = 0, at = 0; find < size; find++, at += STRIDE) {
-      const from = rows[find] * width;
-      velocities[at] = seen[from];
-      velocities[at + 1] = seen[from + 1];
-      velocities[at + 2] = width > 2 ? seen[from + 2] : 0;
-    }
+    into.velocities = column?.seen;
+    into.width = column?.width ?? 0;
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Agent } from '../../world/agent.js';
 import { fail, show } from '../../world/errors.js';
-import { atan2, clamp, cos, sin, wrapAngle } from '../../world/math.js';
+import { atan2, clamp, cos, sin, TAU, wrapAngle } from '../../world/math.js';
 import type { Vec3, Vector } from '../../world/vec.js';
 import { semiImplicitEuler, type Integrator } from './integrators.js';
 import type { Mover } from './mover.js';
@@ -62,7 +62,7 @@ export function body<F extends Moving = Moving>(
   const next: Response = (me, out) => {
     const velocity = respond(me, me.force, me.self as unknown as Agent<F>);
     limitSpeed(me, out.read(velocity));
-    return turnToward(me, out);
+    return me.headed ? turnToward(me, out) : 0;
   };
   return new Body('body()', options, next, false);
 }
@@ -137,8 +137,11 @@ export class Body<F = Moving> {
     me.maxTurn = limits.maxTurn.of(me);
     me.mass = limits.mass.of(me);
     me.radius = limits.radius.of(me);
-    const reaction = this.#reaction?.of(me) ?? (me.mass * me.maxSpeed) / me.maxForce / 4;
-    me.reaction = Math.max(reaction, me.step);
+    const stopping = (me.mass * me.maxSpeed) / me.maxForce;
+    me.reaction = Math.max(this.#reaction?.of(me) ?? stopping / 4, me.step);
+    me.gain = me.mass / me.reaction;
+    me.horizon = Math.max(stopping, TAU / 4 / me.maxTurn, 2 * me.step);
+    me.slowing = Math.max(stopping, 4 * me.reaction);
   }
 }
 
@@ -147,7 +150,7 @@ const ahead = new Triple();
 
 function slide(me: Mover, out: Triple): number {
   limitSpeed(me, out.copy(me.velocity).add(me.force, me.step / me.mass));
-  return turnToward(me, out);
+  return me.headed ? turnToward(me, out) : 0;
 }
 
 function roll(me: Mover, out: Triple): number {
@@ -175,7 +178,6 @@ function limitSpeed(me: Mover, velocity: Triple): void {
 }
 
 function turnToward(me: Mover, velocity: Triple): number {
-  if (!me.headed) return 0;
   const { heading } = me.self;
   const moving = Math.abs(velocity.x) + Math.abs(velocity.y) > 1e-9;
   const wanted = !Number.isNaN(me.facing)

@@ -1,5 +1,5 @@
 import { fail, show } from '../../world/errors.js';
-import { FIND, reserveFinds, surveyOf, type Finds } from '../../world/raw.js';
+import { FIND, Finds, isLive, surveyOf, VectorField } from '../../world/raw.js';
 import type { Mover } from './mover.js';
 import { Triple } from './triple.js';
 import type { Neighbours } from './types.js';
@@ -9,6 +9,7 @@ export const SQUARED = 3;
 
 const crowds = new WeakMap<object, Crowd>();
 const scratch = new Triple();
+const STILL = new Triple();
 
 /** The one crowd that all the behaviours given `neighbours` share. */
 export function crowdOf(neighbours: unknown, what: string): Crowd {
@@ -21,32 +22,19 @@ export function crowdOf(neighbours: unknown, what: string): Crowd {
   return crowds.get(neighbours) as Crowd;
 }
 
-/** Sets `out` to the mean of a crowd's offsets or velocities. */
-export function meanOf(cells: Float64Array, count: number, out: Triple): Triple {
-  let x = 0;
-  let y = 0;
-  let z = 0;
-  for (let at = 0; at < count * FIND; at += FIND) {
-    x += cells[at];
-    y += cells[at + 1];
-    z += cells[at + 2];
-  }
-  return out.set(x, y, z).scale(1 / count);
-}
-
 /** An agent's neighbours as flat numbers, gathered at most once in its turn. */
-export class Crowd implements Finds {
-  count = 0;
-  offsets: Float64Array = new Float64Array(0);
-  velocities: Float64Array = new Float64Array(0);
+export class Crowd extends Finds {
   #mover: Mover | undefined = undefined;
   #turn = -1;
+  readonly #position = new VectorField('position');
+  readonly #velocity = new VectorField('velocity');
   readonly #survey: ReturnType<typeof surveyOf>;
 
   constructor(
     private readonly list: Neighbours<object, unknown>,
     private readonly what: string,
   ) {
+    super();
     this.#survey = surveyOf(list);
   }
 
@@ -59,22 +47,59 @@ export class Crowd implements Finds {
     return this;
   }
 
+  /** Sets `out` to the mean offset. */
+  centre(out: Triple): Triple {
+    const { offsets, count } = this;
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    for (let at = 0, end = count << 2; at < end; at += 4) {
+      x += offsets[at];
+      y += offsets[at | 1];
+      z += offsets[at | 2];
+    }
+    return out.set(x / count, y / count, z / count);
+  }
+
+  /** Sets `out` to the mean velocity of `count` neighbours from the `first`. */
+  velocity(first: number, count: number, out: Triple): Triple {
+    const { velocities, rows, width } = this;
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    if (!velocities) return out.set(0, 0, 0);
+    for (let i = first, end = first + count; i < end; i++) {
+      const at = Math.imul(rows[i], width);
+      x += velocities[at];
+      y += velocities[(at + 1) | 0];
+      if (width > 2) z += velocities[(at + 2) | 0];
+    }
+    return out.set(x / count, y / count, z / count);
+  }
+
   #gather(me: Mover): void {
     const others = this.list(me.self, me.input);
     if (!Array.isArray(others as unknown))
       fail(`The neighbours of ${this.what} must be a list, as near() gives, not ${show(others)}.`);
-    reserveFinds(this, others.length);
-    const { offsets, velocities } = this;
-    const self = me.self.id;
-    let at = 0;
-    for (const { id, position, velocity } of others) {
-      if (id === self) continue;
-      if (!position) fail(`Each neighbour of ${this.what} needs a position.`);
-      me.relate(scratch.read(position)).store(offsets, at);
-      offsets[at + SQUARED] = scratch.dot(scratch);
-      (velocity ? scratch.read(velocity) : scratch.set(0, 0, 0)).store(velocities, at);
-      at += FIND;
+    if (!this.velocities || others.length > this.rows.length) {
+      this.reserve(2 * others.length);
+      this.velocities = new Float64Array(3 * this.rows.length);
     }
-    this.count = at / FIND;
+    const { offsets, rows, velocities } = this;
+    const { id } = me.self;
+    let count = 0;
+    for (const other of others) {
+      if (other.id === id) continue;
+      const live = isLive(other);
+      if (live ? !this.#position.read(other, scratch) : !other.position)
+        fail(`Each neighbour of ${this.what} needs a position.`);
+      me.relate(live ? scratch : scratch.read(other.position)).store(offsets, count * FIND);
+      offsets[count * FIND + SQUARED] = scratch.dot(scratch);
+      if (live) this.#velocity.read(other, scratch);
+      else scratch.read(other.velocity ?? STILL);
+      scratch.store(velocities, 3 * count);
+      rows[count] = count++;
+    }
+    this.count = count;
   }
 }

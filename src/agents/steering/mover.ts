@@ -1,6 +1,6 @@
 import type { Agent } from '../../world/agent.js';
 import { fail } from '../../world/errors.js';
-import { cos, sin, TAU } from '../../world/math.js';
+import { cos, sin } from '../../world/math.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../world/vec.js';
 import { Triple } from './triple.js';
@@ -35,6 +35,7 @@ export class Mover implements BodyState {
   space!: Space;
   /** Whether the space has three dimensions. */
   solid = false;
+  wrap = false;
   /** Whether the agent has a `heading` field. */
   headed = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
@@ -48,6 +49,12 @@ export class Mover implements BodyState {
   mass = 0.5;
   radius = 0.5;
   reaction = 0.5;
+  /** The force for each unit of error in velocity. */
+  gain = 0.5;
+  /** The seconds in which the body can stop from full speed, or turn a quarter if that takes longer. */
+  horizon = 0.5;
+  /** The shortest slowing time that neither overshoots nor needs more force than there is. */
+  slowing = 0.5;
   /** The heading that a behaviour has asked for, or NaN. */
   facing = NaN;
   readonly position = new Triple();
@@ -60,39 +67,42 @@ export class Mover implements BodyState {
     return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);
   }
 
-  /** The seconds in which the body can stop from full speed, or turn a quarter, whichever is more. */
-  get horizon(): number {
-    const stopping = (this.mass * this.maxSpeed) / this.maxForce;
-    return Math.max(stopping, TAU / 4 / this.maxTurn, 2 * this.step);
-  }
-
-  /** Turns a desired velocity into the force that reaches it. */
-  reach(desired: Triple): true {
-    desired.add(this.velocity, -1).scale(this.mass / this.reaction);
+  /** Turns a desired velocity, once multiplied by `times`, into the force that reaches it. */
+  reach(desired: Triple, times = 1): true {
+    const { velocity, gain } = this;
+    desired.x = (desired.x * times - velocity.x) * gain;
+    desired.y = (desired.y * times - velocity.y) * gain;
+    desired.z = (desired.z * times - velocity.z) * gain;
     return true;
   }
 
-  /** Turns a place into the shortest offset to it. */
-  relate(place: Triple): Triple {
-    return this.shorten(place.add(this.position, -1));
+  /** Sets `out` to the shortest offset to a place. By default it replaces the place. */
+  relate(place: Triple, out = place): Triple {
+    const { position } = this;
+    out.x = place.x - position.x;
+    out.y = place.y - position.y;
+    out.z = this.solid ? place.z - position.z : 0;
+    return this.wrap ? this.#wrapped(out) : out;
   }
 
   /** Makes an offset the shortest that leads to the same place. */
   shorten(offset: Triple): Triple {
-    const { space } = this;
     if (!this.solid) offset.z = 0;
-    if (!space.wrap) return offset;
-    return offset.set(
-      space.shortest(offset.x, space.width),
-      space.shortest(offset.y, space.height),
-      space.shortest(offset.z, space.depth),
-    );
+    return this.wrap ? this.#wrapped(offset) : offset;
   }
 
   /** A random unit vector, for when two things are on one point. */
   anyWay(out: Triple): Triple {
     const angle = this.self.random.angle();
     return out.set(cos(angle), sin(angle), 0);
+  }
+
+  #wrapped(offset: Triple): Triple {
+    const { space } = this;
+    offset.x = space.shortest(offset.x, space.width);
+    offset.y = space.shortest(offset.y, space.height);
+    offset.z = space.shortest(offset.z, space.depth);
+    return offset;
   }
 }
 

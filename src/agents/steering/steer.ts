@@ -155,7 +155,7 @@ class Pilot {
       integrator(me.velocity.y, velocity.y, me.step),
       integrator(me.velocity.z, velocity.z, me.step),
     );
-    if (!me.space.wrap && !body.needsHeading) stopAtEdges(me);
+    if (!me.wrap && !body.needsHeading) stopAtEdges(me);
     return me;
   }
 
@@ -175,6 +175,7 @@ class Pilot {
     me.space = space;
     me.step = step;
     me.solid = solid;
+    me.wrap = space.wrap;
     this.body.equip(me);
     this.accelerates = this.acceleration.read(self, acceleration);
     this.#population = me === this.#mover ? populationOf(self) : -1;

@@ -35,7 +35,7 @@ export function finderOf(target: unknown, what: string, moving = false): Finder 
   if (given?.position) return (me) => sight(me, given);
   return (me) => {
     const { target } = me;
-    me.relate(target.offset.copy(target.place.copy(place)));
+    me.relate(target.place.copy(place), target.offset);
     target.velocity.set(0, 0, 0);
     target.thing = undefined;
     return target;
@@ -69,7 +69,7 @@ function sighter(what: string, moving: boolean): (me: Mover, found: Vector | Thi
       target.thing = found as Thing;
       if (moving) velocity.read(found, target.velocity);
     } else refuse(what, found);
-    me.relate(target.offset.copy(target.place));
+    me.relate(target.place, target.offset);
     return target;
   };
 }

@@ -34,16 +34,26 @@ export class Triple implements Vec3 {
     cells[at + 2] = this.z;
   }
 
+  // These do not call `set`: a call that is not inlined would allocate each number that it passes.
   copy(v: Triple, times = 1): this {
-    return this.set(v.x * times, v.y * times, v.z * times);
+    this.x = v.x * times;
+    this.y = v.y * times;
+    this.z = v.z * times;
+    return this;
   }
 
   add(v: Triple, times = 1): this {
-    return this.set(this.x + v.x * times, this.y + v.y * times, this.z + v.z * times);
+    this.x += v.x * times;
+    this.y += v.y * times;
+    this.z += v.z * times;
+    return this;
   }
 
   scale(times: number): this {
-    return this.copy(this, times);
+    this.x *= times;
+    this.y *= times;
+    this.z *= times;
+    return this;
   }
 
   dot(v: Triple): number {
@@ -51,7 +61,8 @@ export class Triple implements Vec3 {
   }
 
   length(): number {
-    return Math.sqrt(this.dot(this));
+    const { x, y, z } = this;
+    return Math.sqrt(x * x + y * y + z * z);
   }
 
   /** Gives it the length `size`. A zero vector stays zero. */
@@ -61,7 +72,8 @@ export class Triple implements Vec3 {
   }
 
   limit(max: number): this {
-    const squared = this.dot(this);
+    const { x, y, z } = this;
+    const squared = x * x + y * y + z * z;
     return squared > max * max ? this.scale(max / Math.sqrt(squared)) : this;
   }
 

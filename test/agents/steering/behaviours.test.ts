@@ -117,6 +117,13 @@ describe.each([
     expect(most(frames, ({ me }) => Math.abs(me.position.x))).toBeGreaterThan(15);
   });
 
+  test('a one-way path turns back an agent that goes against it', () => {
+    const steering = s.stayOnPath([at(-200, 0), at(200, 0)], { oneWay: true });
+    const { me } = go(s.priority(steering, s.cruise(3)), { agents: [{ velocity: at(-3, 0) }] }).end;
+    expect(me.position.x).toBeGreaterThan(40);
+    expect(Math.abs(me.position.y)).toBeLessThan(1.5);
+  });
+
   test('followFlow takes on the velocity of the field', () => {
     const { me } = go(s.followFlow(({ y }) => at(2, 7 - y, z))).end;
     expect(me.velocity).toEqual(close(at(2, 0, z)));
@@ -147,7 +154,7 @@ describe.each([
 
   test('queue forms a spaced line behind the first to arrive', () => {
     const agents = [0, -4, -8, -12].map((x) => ({ position: at(x, 0) }));
-    const frames = go(s.priority(s.queue(near(agent, 8)), s.arrive(at(20, 0))), { agents });
+    const frames = go(s.queue(near(agent, 8), s.arrive(at(20, 0))), { agents });
     expect(least(frames, closestPair)).toBeGreaterThan(1.2);
     expect(frames.end.all.map(({ position }) => position.x)).toEqual(
       [20, 18.5, 17, 15.5].map((x) => expect.closeTo(x, 0)),

@@ -286,3 +286,28 @@ describe('mistakes', () => {
     ).toThrow(message);
   });
 });
+
+test('a sensor, a callback and a sensed copy all give one flock', () => {
+  const query = { within: 6, fov: 4 };
+  const [first, ...rest] = [
+    near(agent, query),
+    (self) => self.near(agent, query),
+    (_, { mates }) => mates,
+  ].map((mates) => {
+    const flock = s.blend(
+      s.separation(mates),
+      s.alignment(mates),
+      s.cohesion(mates),
+      s.avoidAgents(mates),
+    );
+    const fly = agent.does(({ sense, act }) =>
+      pipe(sense({ mates: near(agent, query) }), act(s.drive(s.pointMass(LIMITS), flock))),
+    );
+    const space = continuous({ size: [30, 30], wrap: true });
+    const setup = (world) => world.populate(agent, 40);
+    return run(model('flock', { space, step: 0.1, setup, stages: [fly] }), { seed: 3 })
+      .step(10)
+      .all(agent);
+  });
+  for (const all of rest) expect(most(all, (one, i) => gap(one, first[i]))).toBeLessThan(1e-9);
+});

@@ -1,7 +1,7 @@
 /** Behaviours among neighbours. Give them the same function, and they share one query. */
 import { FIND } from '../../../world/raw.js';
-import { crowdOf, meanOf, SQUARED } from '../crowd.js';
-import { behaviour } from '../kernel.js';
+import { crowdOf, SQUARED } from '../crowd.js';
+import { apply, behaviour, partOf, type Kernel } from '../kernel.js';
 import { checkOptions, extent, positive } from '../settings.js';
 import { Triple } from '../triple.js';
 import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
@@ -34,16 +34,17 @@ export function separation<F extends Moving, In>(
     let z = 0;
     let heeded = 0;
     let touching = 0;
-    for (let at = 0; at < count * FIND; at += FIND) {
-      const squared = offsets[at + SQUARED];
+    // Named strides would be read from their module on every pass.
+    for (let at = 0, end = count << 2; at < end; at += 4) {
+      const squared = offsets[at | 3];
       if (squared > limit) continue;
       heeded++;
       if (squared < 1e-200) touching++;
       else {
         const push = room / squared;
         x -= offsets[at] * push;
-        y -= offsets[at + 1] * push;
-        z -= offsets[at + 2] * push;
+        y -= offsets[at | 1] * push;
+        z -= offsets[at | 2] * push;
       }
     }
     out.set(x, y, z);
@@ -60,7 +61,7 @@ export function alignment<F extends Moving, In>(
   const crowd = crowdOf(neighbours, 'alignment()');
   return behaviour(
     'alignment',
-    (me, out) => crowd.around(me).count > 0 && me.reach(meanOf(crowd.velocities, crowd.count, out)),
+    (me, out) => crowd.around(me).count > 0 && me.reach(crowd.velocity(0, crowd.count, out)),
   );
 }
 
@@ -69,7 +70,7 @@ export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): S
   const crowd = crowdOf(neighbours, 'cohesion()');
   return behaviour(
     'cohesion',
-    (me, out) => crowd.around(me).count > 0 && rush(me, meanOf(crowd.offsets, crowd.count, out)),
+    (me, out) => crowd.around(me).count > 0 && rush(me, crowd.centre(out)),
   );
 }
 
@@ -80,14 +81,15 @@ export interface SpacingOptions {
   lookAhead?: number;
 }
 
-const SPACING = { spacing: positive, lookAhead: positive };
-
 /** Sidesteps, with full force, the neighbour that it would otherwise meet soonest. */
 export function avoidAgents<F extends Moving, In>(
   neighbours: Neighbours<F, In>,
   options: SpacingOptions = {},
 ): Steering<F, In> {
-  const { spacing, lookAhead } = checkOptions(options, 'avoidAgents()', SPACING);
+  const { spacing, lookAhead } = checkOptions(options, 'avoidAgents()', {
+    spacing: positive,
+    lookAhead: positive,
+  });
   const crowd = crowdOf(neighbours, 'avoidAgents()');
   return behaviour('avoidAgents', (me, out) => {
     const { offsets, count } = crowd.around(me);
@@ -96,7 +98,7 @@ export function avoidAgents<F extends Moving, In>(
     let threat = -1;
     for (let at = 0; at < count * FIND; at += FIND) {
       const excess = offsets[at + SQUARED] - room * room;
-      closing.load(crowd.velocities, at).add(me.velocity, -1);
+      crowd.velocity(at / FIND, 1, closing).add(me.velocity, -1);
       const approach = -offset.load(crowd.offsets, at).dot(closing);
       const root = Math.sqrt(approach * approach - excess * closing.dot(closing));
       // Those that are too near already rank by how near, ahead of all the rest.
@@ -108,7 +110,10 @@ export function avoidAgents<F extends Moving, In>(
     }
     if (threat < 0) return false;
     out.load(crowd.offsets, threat).scale(-1);
-    closing.load(crowd.velocities, threat).add(me.velocity, -1).resize(1);
+    crowd
+      .velocity(threat / FIND, 1, closing)
+      .add(me.velocity, -1)
+      .resize(1);
     // Head on, each goes to its own right.
     if (soonest >= 0 && out.across(closing).length() < 1e-9) out.leftOf(closing);
     else if (out.length() === 0) me.anyWay(out);
@@ -117,28 +122,51 @@ export function avoidAgents<F extends Moving, In>(
   });
 }
 
-/** Brakes for a neighbour just ahead that is not coming toward it. Put it first in a `priority`. */
+export interface QueueOptions {
+  /** The distance to keep between centres. The default is 3 radii. */
+  spacing?: number;
+}
+
+/**
+ * Does `steering`, but no faster than lets it stop behind the neighbours that lie that way.
+ *
+ * @example queue(near(shopper, 6), arrive(till))
+ */
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<NoInfer<F>, NoInfer<In>>,
+  steering: Steering<NoInfer<F>, NoInfer<In>>,
+  options?: QueueOptions,
+): Steering<F, In>;
 export function queue<F extends Moving, In>(
   neighbours: Neighbours<F, In>,
-  options: SpacingOptions = {},
+  steering: Steering<F, In>,
+  options?: QueueOptions,
+): Steering<F, In>;
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  steering: Steering<F, In>,
+  options: QueueOptions = {},
 ): Steering<F, In> {
-  const { spacing, lookAhead } = checkOptions(options, 'queue()', SPACING);
+  const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
   const crowd = crowdOf(neighbours, 'queue()');
-  return behaviour('queue', (me, out) => {
-    const { count } = crowd.around(me);
-    const { forward } = me;
+  const part = partOf(steering, 'queue()');
+  const kernel: Kernel = (me, out) => {
+    if (!apply(part, me, out)) return false;
+    const { count, offsets } = crowd.around(me);
     const room = spacing ?? 3 * me.radius;
-    const speed = me.velocity.length();
-    const seconds = lookAhead ?? me.horizon;
-    let allowed = Infinity;
-    for (let at = 0; at < count * FIND; at += FIND) {
-      const ahead = offset.load(crowd.offsets, at).dot(forward);
-      const pace = closing.load(crowd.velocities, at).dot(forward);
-      if (offset.across(forward).length() < Math.min(ahead, room) && pace > -0.1 * me.maxSpeed)
-        allowed = Math.min(allowed, Math.max(0, (ahead - room) / seconds));
+    // Going by the way it wants to go, not the way it faces, keeps a resting crowd from locking.
+    let speed = out
+      .scale(1 / me.gain)
+      .add(me.velocity)
+      .length();
+    const way = out.resize(1);
+    for (let i = 0; i < count; i++) {
+      const ahead = offset.load(offsets, i * FIND).dot(way);
+      const oncoming = crowd.velocity(i, 1, closing).dot(way) < -0.1 * me.maxSpeed;
+      if (!oncoming && offset.across(way).length() < Math.min(ahead, room))
+        speed = Math.min(speed, Math.max(0, ahead - room) / me.slowing);
     }
-    if (speed < allowed) return false;
-    out.copy(forward, ((allowed - speed) * me.mass) / me.step).limit(me.maxForce);
-    return true;
-  });
+    return me.reach(way, speed);
+  };
+  return behaviour('queue', kernel, steering);
 }

@@ -10,7 +10,7 @@ import { checkOptions, positive, size } from '../settings.js';
 import { finderOf } from '../targets.js';
 import { Triple } from '../triple.js';
 import type { Moving, Steering, Target } from '../types.js';
-import { ARRIVE, rush, settle, slowingOf, type ArriveOptions } from './tracking.js';
+import { ARRIVE, rush, settle, type ArriveOptions } from './tracking.js';
 
 /** Waypoints, or a function that gives an agent its own. With none, there is no opinion. */
 export type Path<F, In> = Target<F, In, readonly Vector[]>;
@@ -46,12 +46,12 @@ export function followPath<F extends Moving, In>(
       visited.set(self, 0);
     }
     let passed = visited.get(self) | 0;
-    me.relate(out.copy(points[passed % length]));
+    me.relate(points[passed % length], out);
     if (loop || passed < length - 1) {
       const before = passed > 0 ? points[(passed - 1) % length] : undefined;
       if (reached(me, out, reach, before)) {
         visited.set(self, ++passed);
-        me.relate(out.copy(points[passed % length]));
+        me.relate(points[passed % length], out);
       }
     }
     return loop || passed < length - 1 ? rush(me, out) : settle(me, out, slowing, tolerance);
@@ -73,6 +73,8 @@ export interface CorridorOptions {
   lookAhead?: number;
   /** Whether the path is closed. */
   loop?: boolean;
+  /** Whether it must go the way of the waypoints. By default it may go either way. */
+  oneWay?: boolean;
 }
 
 /** Turns back toward a path when it is about to stray from it, and otherwise has no opinion. */
@@ -80,32 +82,60 @@ export function stayOnPath<F extends Moving, In>(
   path: Path<F, In>,
   options: CorridorOptions = {},
 ): Steering<F, In> {
-  checkOptions(options, 'stayOnPath()', { radius: size, lookAhead: size, loop: undefined });
-  const { radius, lookAhead, loop = false } = options;
+  checkOptions(options, 'stayOnPath()', {
+    radius: size,
+    lookAhead: size,
+    loop: undefined,
+    oneWay: undefined,
+  });
+  const { radius, lookAhead, loop = false, oneWay } = options;
   const waypoints = new Waypoints(path, 'stayOnPath()');
   return behaviour('stayOnPath', (me, out) => {
     const points = waypoints.of(me);
     const { length } = points;
     const seconds = lookAhead ?? me.horizon;
-    const future = corner.copy(me.position).add(me.velocity, seconds);
+    const { x, y, z } = corner.copy(me.position).add(me.velocity, seconds);
+    const { wrap } = me;
+    const solid = +me.solid;
+    const legs = loop || length < 2 ? length : length - 1;
     let least = Infinity;
-    for (let i = 0; i < (loop || length < 2 ? length : length - 1); i++) {
+    let onward = 0;
+    for (let i = 0; i < legs; i++) {
       const from = points[i];
-      me.shorten(leg.copy(points[i + 1 < length ? i + 1 : 0]).add(from, -1));
-      me.shorten(miss.copy(from).add(leg, 0.5).add(future, -1));
-      miss.add(leg, clamp(-miss.dot(leg) / (leg.dot(leg) || 1), -0.5, 0.5));
-      const squared = miss.dot(miss);
+      const to = points[i + 1 < length ? i + 1 : 0];
+      let legX = to.x - from.x;
+      let legY = to.y - from.y;
+      let legZ = (to.z - from.z) * solid;
+      if (wrap) ({ x: legX, y: legY, z: legZ } = me.shorten(leg.set(legX, legY, legZ)));
+      let missX = from.x + legX / 2 - x;
+      let missY = from.y + legY / 2 - y;
+      let missZ = (from.z + legZ / 2 - z) * solid;
+      if (wrap) ({ x: missX, y: missY, z: missZ } = me.shorten(leg.set(missX, missY, missZ)));
+      const along =
+        -(missX * legX + missY * legY + missZ * legZ) /
+        (legX * legX + legY * legY + legZ * legZ || 1);
+      const held = clamp(along, -0.5, 0.5);
+      missX += legX * held;
+      missY += legY * held;
+      missZ += legZ * held;
+      const squared = missX * missX + missY * missY + missZ * missZ;
       if (squared < least) {
         least = squared;
-        out.copy(miss);
+        onward = held < 0.5 ? i : i + 1;
+        out.set(missX, missY, missZ);
       }
     }
     const room = radius ?? 2 * me.radius;
-    return length > 0 && least > room * room && rush(me, out.add(me.velocity, seconds));
+    let astray = length > 0 && least > room * room;
+    out.add(me.velocity, seconds);
+    if (oneWay && length > 1 && (loop || onward < legs)) {
+      me.shorten(leg.copy(points[(onward + 1) % length]).add(points[onward % length], -1));
+      astray ||= leg.dot(me.velocity) <= 0;
+      out.add(leg.resize((me.maxSpeed * seconds) / 2 + room));
+    }
+    return astray && rush(me, out);
   });
 }
-
-const miss = new Triple();
 
 export interface NavigateOptions extends ArriveOptions {
   /** How near a waypoint counts as reaching it. The default is the body's radius. */
@@ -146,7 +176,7 @@ export function navigate<F extends Moving, In>(
     planned.set(self, route);
     if (route.length < 2) return route.length > 0 && settle(me, out, slowing, tolerance);
     const distance = me.relate(out.read(route[0])).length();
-    return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / slowingOf(me))));
+    return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
   });
 }
 

@@ -133,16 +133,22 @@ export function interpose<F extends Moving, In>(
   return behaviour('interpose', (me, out) => {
     const one = findFirst(me);
     if (!one) return false;
-    out.copy(one.offset);
+    const { x: fromX, y: fromY, z: fromZ } = one.offset;
     const { x, y, z } = one.velocity;
     const other = findSecond(me);
     if (!other) return false;
-    me.shorten(out.add(me.shorten(other.offset.add(out, -1)), part));
-    const drift = forward
-      .set(x, y, z)
-      .scale(1 - part)
-      .add(other.velocity, part);
-    if (me.maxSpeed > 0) out.add(drift, out.length() / me.maxSpeed);
+    out.x = other.offset.x - fromX;
+    out.y = other.offset.y - fromY;
+    out.z = other.offset.z - fromZ;
+    if (me.wrap) me.shorten(out);
+    out.x = fromX + out.x * part;
+    out.y = fromY + out.y * part;
+    out.z = fromZ + out.z * part;
+    if (me.wrap) me.shorten(out);
+    const seconds = me.maxSpeed > 0 ? out.length() / me.maxSpeed : 0;
+    out.x += (x + (other.velocity.x - x) * part) * seconds;
+    out.y += (y + (other.velocity.y - y) * part) * seconds;
+    out.z += (z + (other.velocity.z - z) * part) * seconds;
     return settle(me, out, slowing, tolerance);
   });
 }
@@ -170,8 +176,9 @@ function predicting<F, In, T>(
         found.thing?.acceleration ??
           fail(`The predictor of ${what} needs a target with an acceleration field.`),
       );
-    if (!Number.isFinite(found.offset.read(predictor(found, me.maxSpeed)).length()))
-      fail(`The predictor of ${what} must return a finite vector.`);
+    const { x, y, z = 0 } = predictor(found, me.maxSpeed);
+    if (!Number.isFinite(x + y + z)) fail(`The predictor of ${what} must return a finite vector.`);
+    found.offset.set(x, y, z);
     return found;
   }, what);
   const tracking = tracker(predicted);

@@ -6,7 +6,7 @@ import { checkOptions, positive, size } from '../settings.js';
 import { finderOf } from '../targets.js';
 import { Triple } from '../triple.js';
 import type { Moving, Steering, Target } from '../types.js';
-import { cornering, rush, settle, slowingOf } from './tracking.js';
+import { cornering, rush, settle } from './tracking.js';
 
 const normal = new Triple();
 
@@ -82,9 +82,7 @@ export function followWall<F extends Moving, In>(options: WallOptions = {}): Ste
     if (!wall) return false;
     const pace = speed ?? cornering(me, gap);
     out.leftOf(normal.read(wall.normal)).scale(side === 'left' ? pace : -pace);
-    return me.reach(
-      out.add(normal, (2 * (gap - wall.distance)) / slowingOf(me)).limit(me.maxSpeed),
-    );
+    return me.reach(out.add(normal, (2 * (gap - wall.distance)) / me.slowing).limit(me.maxSpeed));
   });
 }
 

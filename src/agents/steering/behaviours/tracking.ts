@@ -93,7 +93,7 @@ export function circle<F extends Moving, In>(
       .leftOf(inward)
       .scale(reverse ? speed : -speed)
       .add(found.velocity);
-    out.add(inward, (distance - radius) / slowingOf(me)).z += offset.z / slowingOf(me);
+    out.add(inward, (distance - radius) / me.slowing).z += offset.z / me.slowing;
     me.reach(out.limit(me.maxSpeed));
     out.add(inward, (me.mass * speed * speed) / Math.max(distance, radius));
     return true;
@@ -145,26 +145,26 @@ export function cruise<F extends Moving, In>(speed: Given<number, F, In>): Steer
 }
 
 /** Turns an offset into the force that goes along it at full speed. */
-export const rush = (me: Mover, offset: Triple): true => me.reach(offset.resize(me.maxSpeed));
+export function rush(me: Mover, offset: Triple): true {
+  const distance = offset.length();
+  return me.reach(offset, distance > 0 ? me.maxSpeed / distance : 0);
+}
 
 /** Turns an offset into the force that comes to rest at its end. */
 export function settle(me: Mover, offset: Triple, slowing: number, tolerance: number): true {
-  const rate = offset.dot(offset) > tolerance * tolerance ? 1 / (slowing || slowingOf(me)) : 0;
-  return me.reach(offset.scale(rate).limit(me.maxSpeed));
+  const distance = offset.length();
+  const rate = Math.min(1 / (slowing || me.slowing), me.maxSpeed / distance);
+  return me.reach(offset, distance > tolerance ? rate : 0);
 }
 
 /** Turns an offset to a place that moves at `velocity` into the force that stays on it. */
 export const keepStation = (me: Mover, offset: Triple, velocity: Triple): true =>
   me.reach(
     offset
-      .scale(1 / slowingOf(me))
+      .scale(1 / me.slowing)
       .add(velocity)
       .limit(me.maxSpeed),
   );
-
-/** The shortest slowing time that neither overshoots nor needs more force than there is. */
-export const slowingOf = (me: Mover): number =>
-  Math.max(4 * me.reaction, (me.mass * me.maxSpeed) / me.maxForce);
 
 /** The speed at which a curve takes half of the body's force, or of its turn. */
 export const cornering = (me: Mover, radius: number): number =>
