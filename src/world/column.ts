@@ -1,6 +1,7 @@
 /** Storage for one field of a whole population. */
 import { fail, show } from './errors.js';
 import { check, type FieldSpec } from './fields.js';
+import { grown } from './grown.js';
 import { immutable } from './plain.js';
 import type { Vector } from './vec.js';
 
@@ -130,8 +131,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   reserve(capacity: number): void {
-    const data = new Float64Array(capacity * this.width);
-    if (capacity > 0) data.set(this.data);
+    if (capacity * this.width <= this.data.length) return;
+    const data = grown(this.data, new Float64Array(capacity * this.width));
     if (this.seen === this.data) this.seen = data;
     this.data = data;
   }

@@ -1,3 +1,5 @@
+import { grown } from './grown.js';
+
 /** The numbers kept for each find: its offset's x, y and z, and its squared distance. */
 export const STRIDE = 4;
 
@@ -29,11 +31,8 @@ class Found {
   }
 
   private grow(length: number): void {
-    const { rows, offsets } = this;
-    this.rows = new Int32Array(length);
-    this.rows.set(rows);
-    this.offsets = new Float64Array(length * STRIDE);
-    this.offsets.set(offsets);
+    this.rows = grown(this.rows, new Int32Array(length));
+    this.offsets = grown(this.offsets, new Float64Array(length * STRIDE));
   }
 }
 

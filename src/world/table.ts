@@ -1,6 +1,7 @@
 import { createColumn, NumberColumn, searchIds, type Column } from './column.js';
 import { fail, suggest } from './errors.js';
 import { found } from './found.js';
+import { grown } from './grown.js';
 import type { Kind } from './kind.js';
 import { Locator } from './locator.js';
 import { Memories } from './memory.js';
@@ -127,9 +128,7 @@ export class Table {
     if (capacity <= this.capacity) return;
     this.capacity = capacity;
     for (const column of this.stored()) column.reserve(capacity);
-    const dead = new Uint8Array(capacity);
-    dead.set(this.dead);
-    this.dead = dead;
+    this.dead = grown(this.dead, new Uint8Array(capacity));
     this.rebind();
   }
 

@@ -69,7 +69,7 @@ function checkAgainstBruteForce({ space, of, metric, radius, count, seed, inSequ
 }
 
 const common = {
-  count: fc.integer({ min: 1, max: 70 }),
+  count: fc.oneof(fc.integer({ min: 1, max: 24 }), fc.constantFrom(30, 45, 70)),
   seed: fc.nat(),
   inSequence: fc.boolean(),
   wrap: fc.boolean(),
@@ -80,7 +80,7 @@ const forAll = (arbitraries, check) =>
 describe('an index equals brute force', () => {
   test('in continuous space: 2D and 3D, even, clustered and vast', () => {
     const size = fc.array(fc.constantFrom(7.3, 50, 101.7, 1e7), { minLength: 2, maxLength: 3 });
-    const radius = fc.constantFrom(0, 0.7, 4, 13.1, 60, 1e9);
+    const radius = fc.constantFrom(0, 0.7, 4, 5.6, 13.1, 60, 1e9);
     forAll({ size, radius, clustered: fc.boolean() }, (c) =>
       checkAgainstBruteForce({
         ...c,

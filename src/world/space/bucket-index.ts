@@ -1,249 +1,174 @@
 import { found } from '../found.js';
 import type { Table } from '../table.js';
 import { turn } from '../turn.js';
+import { Buckets } from './buckets.js';
 import { origin, target, type Index, type Space } from './space.js';
 
-/** The most cells that a query spans along one axis, rounding included. */
-const SPAN = 5;
-/** The numbers in an entry: x, y, z and the row. */
-const ENTRY = 4;
-/** The numbers that describe a bucket: its first entry, how many it has, and how many fit. */
-const BUCKET = 3;
+/** A bucket holds 2⁴ cells of one line. */
+const STRIP_BITS = 4;
+/** The most cells that a query spans along an axis whose cells have the full size. */
+const SPAN = 8;
 
 /**
- * A uniform grid over continuous space. Each bucket is a run of entries that hold copies of the
- * positions, so a query reads memory in order. Where the world has far more cells than agents,
+ * A uniform grid over continuous space. Where agents are dense its cells are narrow, so that a query
+ * reads little beyond its radius. Where the world has far more cells than agents it is folded:
  * distant cells share a bucket, and memory follows the population instead of the area.
  */
 export class BucketIndex implements Index {
-  /** Cells along each axis if the space wraps, and cells to a unit of length. */
-  private readonly cells = new Float64Array(3).fill(Infinity);
+  private readonly buckets = new Buckets();
+  /** Along each axis: the number of cells, cells to a unit of length, and the extent if it wraps. */
+  private readonly cells = new Float64Array(3);
   private readonly density = new Float64Array(3);
-  /** The extent of each axis that wraps. */
   private readonly periods = new Float64Array(3).fill(Infinity);
+  private folded = false;
+  private stripBits = 0;
   private rowPitch = 0;
   private layerPitch = 0;
   private mask = 0;
-  /** Whether cells share buckets, so that a query must not scan one twice. */
-  private folded = false;
   private readonly visited = new Int32Array(SPAN * SPAN * SPAN);
   private visits = 0;
-  private buckets = new Int32Array(0);
-  private entries = new Float64Array(0);
-  private used = 0;
-  private entryOf = new Int32Array(0);
+  /** The first cell of the present query along each axis, and then how many it spans. */
+  private readonly box = new Int32Array(6);
   private readonly point = new Float64Array(3);
 
   constructor(
     private readonly table: Table,
     private readonly space: Space,
-    cellSize: number,
+    private readonly cellSize: number,
   ) {
-    space.size.forEach((extent, axis) => {
-      const cells = Math.min(Math.max(1, Math.floor(extent / cellSize)), 0x10000000);
-      this.density[axis] = extent === Infinity ? 1 / cellSize : cells / extent;
-      if (space.wrap) this.periods[axis] = extent;
-      if (extent < Infinity) this.cells[axis] = cells;
-    });
-    if (space.dimensions === 2) this.cells[2] = 1;
+    if (space.wrap) this.periods.set(space.size);
   }
 
   rebuild(): void {
-    const { table } = this;
-    const count = table.visible;
-    const buckets = this.layOut(count);
-    if (this.entryOf.length < table.capacity) this.entryOf = new Int32Array(table.capacity);
-    const bucketOf = this.entryOf;
-    for (let row = 0; row < count; row++) {
-      bucketOf[row] = this.bucketAt(table.located().read(row, this.point, false));
-      buckets[bucketOf[row] + 2]++;
-    }
-    let used = 0;
-    for (let at = 0; at < buckets.length; at += BUCKET) {
-      buckets[at] = used;
-      if (turn.sequential && buckets[at + 2] > 0) buckets[at + 2] += 1 + (buckets[at + 2] >> 2);
-      used += buckets[at + 2];
-    }
-    this.used = 0;
-    this.allocate(used);
-    for (let row = 0; row < count; row++)
-      if (table.isVisible(row))
-        this.append(bucketOf[row], row, table.located().read(row, this.point, false));
+    const { table, buckets, point } = this;
+    const locator = table.located();
+    this.layOut(table.visible);
+    buckets.reserveRows(table.capacity);
+    for (let row = 0; row < table.visible; row++)
+      if (table.isVisible(row)) buckets.count(row, this.cellAt(locator.read(row, point, false)));
+    buckets.arrange(turn.sequential);
+    for (let row = table.visible - 1; row >= 0; row--)
+      if (table.isVisible(row)) buckets.place(row, locator.read(row, point, false));
   }
 
   insert(row: number): void {
-    if (row >= this.entryOf.length) {
-      const entryOf = new Int32Array(this.table.capacity);
-      entryOf.set(this.entryOf);
-      this.entryOf = entryOf;
-    }
-    this.append(this.bucketAt(target), row, target);
+    this.buckets.reserveRows(this.table.capacity);
+    this.buckets.insert(row, this.cellAt(target), target);
   }
 
   remove(row: number): void {
-    const bucket = this.bucketAt(this.table.located().read(row, this.point, false));
-    const last = this.buckets[bucket] + --this.buckets[bucket + 1];
-    this.copy(last, this.entryOf[row]);
+    this.buckets.remove(row);
   }
 
   move(row: number): void {
-    const bucket = this.bucketAt(target);
-    const entry = this.entryOf[row];
-    const first = this.buckets[bucket];
-    if (entry >= first && entry < first + this.buckets[bucket + 1]) {
-      this.write(entry, row, target);
-    } else {
-      this.remove(row);
-      this.append(bucket, row, target);
-    }
+    this.buckets.move(row, this.cellAt(target), target);
   }
 
   gather(except: number): void {
-    // The margin keeps an agent at exactly the radius from being lost to rounding.
-    const reach = origin[3] + 1e-15 * (origin[3] + this.scale());
-    const x0 = this.cell(origin[0] - reach, 0);
-    const y0 = this.cell(origin[1] - reach, 1);
-    const z0 = this.cell(origin[2] - reach, 2);
-    const cells = this.cells;
-    const xs = Math.min(this.cell(origin[0] + reach, 0) - x0 + 1, cells[0], SPAN);
-    const ys = Math.min(this.cell(origin[1] + reach, 1) - y0 + 1, cells[1], SPAN);
-    const zs = Math.min(this.cell(origin[2] + reach, 2) - z0 + 1, cells[2], SPAN);
-    found.size = 0;
+    const { box, buckets, stripBits } = this;
+    const periods = this.frame() ? this.periods : undefined;
+    const strip = 1 << stripBits;
+    found.size = this.visits = 0;
     found.measured = true;
-    this.visits = 0;
-    for (let k = 0; k < zs; k++)
-      for (let j = 0; j < ys; j++) {
-        const line = this.line(this.wrapped(y0 + j, 1), this.wrapped(z0 + k, 2));
-        for (let i = 0; i < xs; i++) {
-          const bucket = ((line + this.wrapped(x0 + i, 0)) & this.mask) * BUCKET;
-          if (this.buckets[bucket + 1] > 0 && (!this.folded || this.firstVisit(bucket)))
-            this.scan(bucket, except);
+    for (let k = 0, z = box[2]; k < box[5]; k++, z = this.after(z, 1, 2))
+      for (let j = 0, y = box[1]; j < box[4]; j++, y = this.after(y, 1, 1))
+        for (let left = box[3], x = box[0]; left > 0;) {
+          const cell = x & (strip - 1);
+          const run = stripBits === 0 ? 1 : Math.min(left, strip - cell, (this.cells[0] | 0) - x);
+          const first = buckets.at(this.bucketOf(x, y, z), cell);
+          if (!this.folded || this.firstVisit(first))
+            buckets.scan(first, first + run, except, periods);
+          left -= run;
+          x = this.after(x, run, 0);
         }
+  }
+
+  /** Sets `box` around the query, and says whether an offset in it may need to wrap. */
+  private frame(): boolean {
+    const { box, periods, cells } = this;
+    let crosses = false;
+    box[2] = 0;
+    box[5] = 1;
+    for (let axis = 0; axis < this.space.dimensions; axis++) {
+      const at = origin[axis];
+      const wraps = periods[axis] < Infinity;
+      // The margin keeps an agent at exactly the radius from being lost to rounding.
+      const reach = origin[3] + 1e-15 * (origin[3] + (wraps ? periods[axis] : Math.abs(at)));
+      const low = Math.floor((at - reach) * this.density[axis]);
+      const high = Math.floor((at + reach) * this.density[axis]);
+      if (wraps && (low < 0 || high >= cells[axis])) {
+        crosses = true;
+        box[axis] = low < 0 ? Math.max(0, low + cells[axis]) : this.bounded(low, axis);
+        box[axis + 3] = Math.min(high - low + 1, cells[axis]);
+      } else {
+        box[axis] = this.bounded(low, axis);
+        box[axis + 3] = this.bounded(high, axis) - this.bounded(low, axis) + 1;
       }
-  }
-
-  private scan(bucket: number, except: number): void {
-    const first = this.buckets[bucket] * ENTRY;
-    const size = this.buckets[bucket + 1];
-    found.reserve(found.size + size);
-    const { rows, offsets } = found;
-    const { entries, periods } = this;
-    const width = periods[0];
-    const height = periods[1];
-    const depth = periods[2];
-    const fromX = origin[0];
-    const fromY = origin[1];
-    const fromZ = origin[2];
-    const limit = origin[3] * origin[3];
-    let find = found.size;
-    for (let at = first, end = first + size * ENTRY; at < end; at = (at + ENTRY) | 0) {
-      let x = entries[at] - fromX;
-      let y = entries[(at + 1) | 0] - fromY;
-      let z = entries[(at + 2) | 0] - fromZ;
-      if (Math.abs(x + x) > width) x += x > 0 ? -width : width;
-      if (Math.abs(y + y) > height) y += y > 0 ? -height : height;
-      if (Math.abs(z + z) > depth) z += z > 0 ? -depth : depth;
-      const squared = x * x + y * y + z * z;
-      const row = entries[(at + 3) | 0] | 0;
-      // Writing every candidate and keeping some avoids a branch that no processor can predict.
-      const to = find << 2;
-      rows[find] = row;
-      offsets[to] = x;
-      offsets[to | 1] = y;
-      offsets[to | 2] = z;
-      offsets[to | 3] = squared;
-      find = (find + (+(squared <= limit) & +(row !== except))) | 0;
+      if (this.folded) box[axis + 3] = Math.min(box[axis + 3], SPAN);
     }
-    found.size = find;
+    return crosses;
   }
 
-  private firstVisit(bucket: number): boolean {
-    for (let i = 0; i < this.visits; i++) if (this.visited[i] === bucket) return false;
-    this.visited[this.visits++] = bucket;
+  /** The cell `steps` further along an axis. */
+  private after(cell: number, steps: number, axis: number): number {
+    const next = (cell + steps) | 0;
+    return next === this.cells[axis] ? 0 : next;
+  }
+
+  private bounded(cell: number, axis: number): number {
+    const cells = this.cells[axis];
+    return cell >= cells ? cells - 1 : cell < 0 && cells < Infinity ? 0 : cell;
+  }
+
+  private firstVisit(cell: number): boolean {
+    for (let i = 0; i < this.visits; i++) if (this.visited[i] === cell) return false;
+    this.visited[this.visits++] = cell;
     return true;
   }
 
-  private scale(): number {
-    const { wrap, width, height, depth } = this.space;
-    return wrap
-      ? width + height + depth
-      : Math.abs(origin[0]) + Math.abs(origin[1]) + Math.abs(origin[2]);
+  private bucketOf(x: number, y: number, z: number): number {
+    return (
+      ((x >> this.stripBits) + Math.imul(y, this.rowPitch) + Math.imul(z, this.layerPitch)) &
+      this.mask
+    );
   }
 
-  /** Chooses how cells map to buckets. */
-  private layOut(count: number): Int32Array {
-    const [columns, rows, layers] = this.cells;
-    let length = 256;
-    while (length < 2 * count) length *= 2;
-    this.folded = columns * rows * layers > length;
-    // Odd pitches near irrational shares of the table spread lines and blocks of cells evenly.
-    this.rowPitch = this.folded ? (length * 0.618034) | 1 : columns;
-    this.layerPitch = this.folded ? (length * 0.414214) | 1 : columns * rows;
-    this.mask = length - 1;
-    const size = Math.min(columns * rows * layers, length) * BUCKET;
-    if (this.buckets.length !== size) this.buckets = new Int32Array(size);
-    return this.buckets.fill(0);
+  private cellAt(point: Float64Array): number {
+    const { density } = this;
+    const x = this.bounded(Math.floor(point[0] * density[0]), 0) | 0;
+    const y = this.bounded(Math.floor(point[1] * density[1]), 1) | 0;
+    const z = point[2] === 0 ? 0 : this.bounded(Math.floor(point[2] * density[2]), 2) | 0;
+    return this.buckets.at(this.bucketOf(x, y, z), x & ((1 << this.stripBits) - 1));
   }
 
-  /** A cell's number along an axis. In a wrapping space it may lie beyond either end. */
-  private cell(coordinate: number, axis: number): number {
-    const cell = Math.floor(coordinate * this.density[axis]);
-    const cells = this.cells[axis];
-    if (this.space.wrap) return cell;
-    return cells === Infinity ? cell : Math.max(0, Math.min(cell, cells - 1));
-  }
-
-  private wrapped(cell: number, axis: number): number {
-    const cells = this.cells[axis];
-    if ((cell >= 0 && cell < cells) || cells === Infinity) return cell | 0;
-    return (cell - cells * Math.floor(cell / cells)) | 0;
-  }
-
-  private line(y: number, z: number): number {
-    return (Math.imul(y, this.rowPitch) + Math.imul(z, this.layerPitch)) | 0;
-  }
-
-  private bucketAt(point: Float64Array): number {
-    const x = this.wrapped(this.cell(point[0], 0), 0);
-    const y = this.wrapped(this.cell(point[1], 1), 1);
-    const z = this.wrapped(this.cell(point[2], 2), 2);
-    return ((this.line(y, z) + x) & this.mask) * BUCKET;
-  }
-
-  private append(bucket: number, row: number, point: Float64Array): void {
-    const buckets = this.buckets;
-    const size = buckets[bucket + 1]++;
-    if (size === buckets[bucket + 2]) {
-      const first = this.allocate((buckets[bucket + 2] = 2 * size + 2));
-      for (let i = 0; i < size; i++) this.copy(buckets[bucket] + i, first + i);
-      buckets[bucket] = first;
+  /** Chooses the cells, and how they map to buckets. */
+  private layOut(count: number): void {
+    const { cells, density, cellSize } = this;
+    const { size } = this.space;
+    const along = (extent: number): number =>
+      extent === Infinity ? extent : Math.min(Math.ceil(extent / cellSize), 1 << 28);
+    for (let axis = 0; axis < 3; axis++) cells[axis] = axis < size.length ? along(size[axis]) : 1;
+    const total = cells[0] * cells[1] * cells[2];
+    this.folded = total > 8 * count + 256;
+    if (!this.folded) cells[0] *= total < count / 2 ? 4 : total < 2 * count ? 2 : 1;
+    size.forEach(
+      (extent, axis) => (density[axis] = extent < Infinity ? cells[axis] / extent : 1 / cellSize),
+    );
+    if (this.folded) {
+      let length = 256;
+      while (length < 2 * count) length *= 2;
+      // Odd pitches near irrational shares of the table spread lines and blocks of cells evenly.
+      this.rowPitch = (length * 0.618034) | 1;
+      this.layerPitch = (length * 0.414214) | 1;
+      this.mask = length - 1;
+      this.stripBits = 0;
+      this.buckets.clear(length, 1);
+    } else {
+      this.rowPitch = Math.ceil(cells[0] / (1 << STRIP_BITS));
+      this.layerPitch = (this.rowPitch * cells[1]) | 0;
+      this.mask = -1;
+      this.stripBits = STRIP_BITS;
+      this.buckets.clear(this.layerPitch * cells[2], 1 << STRIP_BITS);
     }
-    this.write(buckets[bucket] + size, row, point);
-  }
-
-  private allocate(count: number): number {
-    const first = this.used;
-    this.used += count;
-    if (this.used * ENTRY > this.entries.length) {
-      const entries = new Float64Array(Math.ceil(this.used * 1.25) * ENTRY);
-      entries.set(this.entries);
-      this.entries = entries;
-    }
-    return first;
-  }
-
-  private write(entry: number, row: number, point: Float64Array): void {
-    const entries = this.entries;
-    entries[entry * ENTRY] = point[0];
-    entries[entry * ENTRY + 1] = point[1];
-    entries[entry * ENTRY + 2] = point[2];
-    entries[entry * ENTRY + 3] = row;
-    this.entryOf[row] = entry;
-  }
-
-  private copy(from: number, to: number): void {
-    const entries = this.entries;
-    for (let k = 0; k < ENTRY; k++) entries[to * ENTRY + k] = entries[from * ENTRY + k];
-    this.entryOf[entries[to * ENTRY + 3]] = to;
   }
 }

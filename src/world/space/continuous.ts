@@ -51,8 +51,8 @@ class Continuous extends Space {
     if (count <= SCAN_UP_TO || radius > 1e100) return NaN;
     if (radius !== this.lastRadius) {
       let size = 1;
-      while (size < radius) size *= 2;
-      while (size >= 2 * radius && size > 1e-6) size /= 2;
+      while (size < radius / Math.SQRT2) size *= 2;
+      while (size >= radius * Math.SQRT2 && size > 1e-6) size /= 2;
       this.lastRadius = radius;
       this.lastCellSize = size;
     }

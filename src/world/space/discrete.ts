@@ -1,4 +1,5 @@
 import { found } from '../found.js';
+import { grown } from '../grown.js';
 import type { Random } from '../random.js';
 import type { Table } from '../table.js';
 import { origin, Space, target, type Index, type Place } from './space.js';
@@ -118,13 +119,9 @@ class CellIndex implements Index {
   }
 
   private grow(): void {
-    const grown = (links: Int32Array): Int32Array<ArrayBuffer> => {
-      const copy = new Int32Array(this.table.capacity + 1);
-      copy.set(links);
-      return copy;
-    };
-    this.next = grown(this.next);
-    this.previous = grown(this.previous);
-    this.cellOf = grown(this.cellOf);
+    const length = this.table.capacity + 1;
+    this.next = grown(this.next, new Int32Array(length));
+    this.previous = grown(this.previous, new Int32Array(length));
+    this.cellOf = grown(this.cellOf, new Int32Array(length));
   }
 }
