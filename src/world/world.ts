@@ -12,6 +12,7 @@ import type { Vec2 } from './vec.js';
 import { Lookout } from './view.js';
 
 const MAX_AGENTS = 50_000_000;
+const MAX_DRAWS = 100_000;
 const point = new Float64Array(3);
 
 /** The world as it is being changed: in `setup`, in a stage, in a command, or as `self.world`. */
@@ -121,14 +122,20 @@ export class World {
     return new Lookout(slot) as unknown as Vantage<P>;
   }
 
+  /** A random place outside any obstacle. */
   randomPlace<P extends Place = Vec2>(): P {
-    return this.space.randomPlace(this.random) as P;
+    return this.#inTheOpen(() => this.space.randomPlace(this.random)) as P;
   }
 
   /** A random cell or node with no agent, or `undefined` if there is none. */
   randomEmptyPlace<P extends Place = Vec2>(): P | undefined {
-    const cell = this.#live().occupied().randomEmpty(this.random);
-    return cell === undefined ? cell : (cellsOf(this.space, 'A place').placeOf(cell) as P);
+    const space = cellsOf(this.space, 'randomEmptyPlace');
+    const occupancy = this.#live().occupied();
+    const draw = (): Place | undefined => {
+      const cell = occupancy.randomEmpty(this.random);
+      return cell === undefined ? cell : space.placeOf(cell);
+    };
+    return this.#inTheOpen(draw) as P | undefined;
   }
 
   /** Whether a cell or node has no agent. */
@@ -141,6 +148,17 @@ export class World {
   /** Reports an event. It reaches `run.event$`, and this tick's `snapshot.events`. */
   emit(type: string, data?: unknown): void {
     this.#live().events.push(Object.freeze({ type, tick: this.tick, data: immutable(data) }));
+  }
+
+  #inTheOpen(draw: () => Place | undefined): Place | undefined {
+    const { terrain } = this.space;
+    for (let tries = 0; tries < MAX_DRAWS; tries++) {
+      const place = draw();
+      if (place === undefined || !terrain?.contains?.(place as Vec2)) return place;
+    }
+    return fail(
+      `${MAX_DRAWS} random places were all inside obstacles. Leave more room, or give a position.`,
+    );
   }
 
   #live(): Store {

@@ -129,3 +129,16 @@ test.each([
 ])('a bad space is refused with its remedy (%#)', (make, message) => {
   expect(make).toThrow(message);
 });
+
+test('a random place is never inside an obstacle', () => {
+  const terrain = { raycast: () => undefined, route: () => undefined, contains: ({ x }) => x < 8 };
+  for (const space of [
+    continuous({ size: [10, 10], terrain }),
+    grid({ size: [10, 10], exclusive: true, terrain }),
+  ]) {
+    const { snapshot } = start({ space, setup: (world) => world.populate(pawn, 20), stages: [] });
+    expect(
+      Math.min(...snapshot.all(pawn).map(({ position }) => position.x)),
+    ).toBeGreaterThanOrEqual(8);
+  }
+});

@@ -20,6 +20,8 @@ export interface Terrain {
   raycast(from: Vector, to: Vector): RayHit | undefined;
   /** Waypoints that end at `to`, or `undefined` if there is no way. */
   route(from: Vector, to: Vector): readonly Vector[] | undefined;
+  /** Whether a point is inside an obstacle. Random places avoid such points. */
+  contains?(point: Vector): boolean;
   /** Called by each space that is given this terrain, which then uses the result instead. */
   placedIn?(space: Space): Terrain;
 }
