@@ -18,10 +18,10 @@ export interface Port {
  */
 export function expose<P, M extends string, C extends Commands>(
   subject: Watchable<P, M, C>,
-  options: LiveOptions<NoInfer<P>> & { port?: Port } = {},
+  options: LiveOptions<NoInfer<P>> & { channel?: Port } = {},
 ): { close(): void } {
-  checkKeys(options, [...LIVE_KEYS, 'port'], 'expose()');
-  const port = options.port ?? (globalThis as Port);
+  checkKeys(options, [...LIVE_KEYS, 'channel'], 'expose()');
+  const port = options.channel ?? (globalThis as Port);
   const studio = new Studio(subject as Watchable, options);
   let seat: Seat | undefined;
   const listen = (event: Event): void => {

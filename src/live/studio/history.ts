@@ -23,6 +23,7 @@ export class History {
   #stride = 1;
   #credit = SAVED_UP_MS;
   #creditedAt = performance.now();
+  #lastCost = 0;
 
   constructor(private readonly sample: (snapshot: Snapshot) => Sample) {}
 
@@ -37,7 +38,10 @@ export class History {
     this.#creditedAt = now;
     if (this.#credit <= 0) return;
     this.keepLatest();
-    this.#credit -= Math.max(LEAST_COST_MS, performance.now() - now);
+    // One slow sample is more likely a pause of the whole process, so it takes two to count.
+    const cost = performance.now() - now;
+    this.#credit -= Math.max(LEAST_COST_MS, Math.min(cost, this.#lastCost));
+    this.#lastCost = cost;
   }
 
   keepLatest(): void {

@@ -68,9 +68,27 @@ export class Seat {
 
   /** Sends what has changed, unless the viewer is behind. Then it will get only the latest. */
   update(): void {
+    if (this.#unacknowledged >= WINDOW || this.link.busy?.()) return;
+    try {
+      const update = this.#changes();
+      if (!update) return;
+      this.link.send(update);
+      this.#unacknowledged++;
+    } catch (error) {
+      // It must not reach the timer, where it would end the program that owns the run.
+      this.notify(`This frame cannot be shown: ${messageOf(error)}`);
+    }
+  }
+
+  close(): void {
+    this.#inspector?.close();
+    this.#inspector = undefined;
+  }
+
+  #changes(): Update | undefined {
     const { showing, options } = this.studio;
     const { history } = showing;
-    if (this.#unacknowledged >= WINDOW || this.link.busy?.() || !history.latest) return;
+    if (!history.latest) return undefined;
     history.keepLatest();
     const sent = this.#current();
     if (this.#rewatchedAt !== undefined) this.#rewatch(showing, this.#rewatchedAt);
@@ -91,15 +109,9 @@ export class Seat {
     if (this.game) [update.game, this.game] = [this.game, undefined];
     if (this.#notices.length > 0) update.notices = this.#notices.splice(0);
     const text = JSON.stringify(status);
-    if (text === sent.status && Object.keys(update).length === 1) return;
+    if (text === sent.status && Object.keys(update).length === 1) return undefined;
     sent.status = text;
-    this.#unacknowledged++;
-    this.link.send(update);
-  }
-
-  close(): void {
-    this.#inspector?.close();
-    this.#inspector = undefined;
+    return update;
   }
 
   /** Starts afresh if the run has been replaced. */

@@ -26,6 +26,7 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
     if (update.dress) [frame, drawn] = [update.frame, Object.keys(update.dress.kinds)];
   });
 
+  let shown: number | undefined;
   const body = h('div');
   const close = iconButton('close', 'Stop inspecting', () => choose(null));
   const element = Object.assign(panel('Agent', close, body), { id: 'agent', hidden: true });
@@ -35,7 +36,8 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
       readably(),
     )
     .subscribe(({ inspection }) => {
-      chosen = inspection?.id;
+      // An update from before the latest key press must not undo it.
+      if (shown !== inspection?.id) chosen = shown = inspection?.id;
       element.hidden = !inspection;
       // Replacing a row between the press and the release of a button would lose the click.
       if (!inspection || body.matches(':active')) return;

@@ -1,0 +1,150 @@
+// What viewers cost a run, how fast the page draws, and what a squad costs a three.js game.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { gzipSync } from 'node:zlib';
+import { run } from 'pincer';
+import flocking from 'pincer/examples/flocking';
+import wolfSheep from 'pincer/examples/wolf-sheep';
+import { serve } from 'pincer/server';
+import { lastValueFrom } from 'rxjs';
+import { quantile, race, median, table } from '../harness.js';
+import { buildGame, launch, servePage } from '../viewer/browser.js';
+
+const PARTS = { cost, drawing, game };
+for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS))
+  await PARTS[part]();
+
+/** A run plays at full speed, alone and with a viewer in another process. */
+async function cost() {
+  const client = fork(new URL('../viewer/client.js', import.meta.url));
+  const timed = (model, params, viewer) => async () => {
+    const running = run(model, { seed: 1, params });
+    const server = viewer && (await serve(running));
+    if (server) {
+      client.send({ url: server.url, stall: viewer === 'stalled' });
+      await once(client, 'message');
+    }
+    const start = performance.now();
+    await lastValueFrom(running.play({ speed: Infinity }).world$);
+    const ms = performance.now() - start;
+    await server?.close();
+    return ms;
+  };
+  const rows = [];
+  for (const [name, model, params] of [
+    ['flocking, 200 birds', flocking, { steps: 3000 }],
+    ['flocking, 10,000 birds', flocking, { birds: 10_000, steps: 60 }],
+    ['wolf-sheep, large', wolfSheep, { size: 'large', steps: 300 }],
+  ]) {
+    const results = await race(
+      {
+        alone: timed(model, params),
+        stalled: timed(model, params, 'stalled'),
+        reading: timed(model, params, 'reading'),
+      },
+      { rounds: 9, warmUp: 1 },
+    );
+    const alone = results.alone.values;
+    const ratio = ({ values }) => median(values.map((ms, round) => ms / alone[round]));
+    rows.push({
+      run: name,
+      'alone, ms': median(alone),
+      '× with a stalled viewer': ratio(results.stalled),
+      '× with a reading viewer': ratio(results.reading),
+    });
+  }
+  client.disconnect();
+  table('What a viewer costs a run at full speed', rows);
+}
+
+/** Counts the different ticks that the whole page draws, with the model running in real time. */
+async function drawing() {
+  const browser = await launch();
+  const rows = [];
+  for (const birds of [1000, 10_000, 100_000]) {
+    const running = run(flocking, { seed: 1, params: { birds, steps: 1e9 } });
+    const server = await serve(running);
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    await page.goto(server.url);
+    await page.waitForSelector('canvas[data-tick]');
+    running.play({ speed: 60 });
+    await ticksDrawn(page, 1);
+    const { tick } = running.snapshot;
+    const { drawn, seconds } = await ticksDrawn(page, 4);
+    rows.push({
+      agents: birds,
+      'ticks made a second': (running.snapshot.tick - tick) / seconds,
+      'new frames drawn a second': drawn / seconds,
+    });
+    running.stop();
+    await page.close();
+    await server.close();
+  }
+  await browser.close();
+  table('The viewer in headless Chromium, 1280×720, flocking at up to 60 ticks a second', rows);
+}
+
+function ticksDrawn(page, wanted) {
+  return page.evaluate(async (wanted) => {
+    const [{ dataset }, ticks, start] = [
+      document.querySelector('canvas'),
+      new Set(),
+      performance.now(),
+    ];
+    while (performance.now() - start < 1000 * wanted) {
+      await new Promise(requestAnimationFrame);
+      ticks.add(dataset.tick);
+    }
+    return { drawn: ticks.size - 1, seconds: (performance.now() - start) / 1000 };
+  }, wanted);
+}
+
+/** Times the game's own step, which holds all of Pincer's work, from its very first frame. */
+async function game() {
+  const files = await buildGame();
+  table(
+    'The three.js game, built by Vite',
+    Object.entries(files)
+      .filter(([name]) => name.endsWith('.js'))
+      .map(([name, code]) => ({
+        part: name.includes('three') ? 'three.js' : 'the game, Pincer, RxJS and immer',
+        kB: Buffer.byteLength(code) / 1000,
+        'gzipped kB': gzipSync(code).length / 1000,
+      })),
+  );
+  const [site, browser] = [await servePage(files), await launch()];
+  const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
+  await page.addInitScript(() => {
+    window.times = { 'squad and physics': [], 'three.js draw calls': [] };
+    const time = (object, method, times) => {
+      const original = object[method].bind(object);
+      object[method] = (...args) => {
+        const start = performance.now();
+        original(...args);
+        times.push(performance.now() - start);
+      };
+    };
+    Object.defineProperty(window, 'game', {
+      set({ arena, renderer }) {
+        time(arena, 'advance', window.times['squad and physics']);
+        time(renderer, 'render', window.times['three.js draw calls']);
+      },
+    });
+  });
+  await page.goto(site.url);
+  for (let turn = 0; turn < 16; turn++)
+    await page.keyboard.press(`Arrow${['Right', 'Up', 'Left', 'Down'][turn % 4]}`, { delay: 600 });
+  table(
+    'Milliseconds a frame in ten seconds of play',
+    Object.entries(await page.evaluate(() => window.times)).map(([part, times]) => ({
+      part,
+      frames: times.length,
+      median: median(times),
+      '99th percentile': quantile(times, 0.99),
+      worst: Math.max(...times),
+      'worst after the first 30': Math.max(...times.slice(30)),
+    })),
+  );
+  await browser.close();
+  site.close();
+}

@@ -1,0 +1,54 @@
+import { continuous, integer, kind, model, state, vec2 } from 'pincer';
+import { connect } from 'pincer/live';
+import { serve } from 'pincer/server';
+import { pipe } from 'rxjs';
+import { onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+
+export const walker = kind('walker', { position: vec2(), name: 'anon', notes: [] });
+const wind = state('wind', 0);
+
+/** Walkers drift at random, and in a wind that the command `blow` sets. */
+export const drift = model(
+  'drift',
+  { walkers: integer(5, { min: 1 }), steps: 1e9, failAt: -1 },
+  ({ walkers, steps, failAt }) => ({
+    space: continuous({ size: [100, 100], wrap: true }),
+    step: 0.01,
+    setup: (world) => world.populate(walker, walkers),
+    stages: [
+      walker.does(({ sense, decide, act }) =>
+        pipe(
+          sense({ gust: (self) => self.random.next() }),
+          decide((self, { gust }) => {
+            if (self.world.tick === failAt && self.id === 2) throw new Error('<b>tripped</b>');
+            return gust + wind.get();
+          }),
+          act((self, x) => self.moveBy({ x, y: 0 })),
+        ),
+      ),
+    ],
+    until: ({ tick }) => tick === steps,
+    metrics: { east: (world) => world.mean(walker, 'position').x },
+    commands: { blow: (_, strength) => wind.set(strength) },
+  }),
+);
+
+export async function served(subject, options = {}) {
+  const server = await serve(subject, options);
+  onTestFinished(() => server.close());
+  return server;
+}
+
+/** A client that keeps every update. `latest` merges them, and `until` waits for a test of that. */
+export function watch(target) {
+  const live = connect(target, { WebSocket });
+  const [updates, notices, latest] = [[], [], {}];
+  live.update$.subscribe((update) => updates.push(update) && Object.assign(latest, update));
+  live.notice$.subscribe((notice) => notices.push(notice));
+  onTestFinished(() => live.close());
+  const until = (test) => eventually(() => latest.status && test(latest));
+  return { ...live, updates, notices, latest, until };
+}
+
+export const eventually = (test) => vi.waitUntil(test, { timeout: 60_000, interval: 5 });

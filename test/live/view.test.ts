@@ -1,0 +1,77 @@
+import { continuous, kind, model, obstacles, oneOf, vec2 } from 'pincer';
+import { look, sightFrom, view } from 'pincer/live';
+import { serve } from 'pincer/server';
+import { expect, test } from 'vitest';
+import { drift, served, walker, watch } from './support.js';
+
+const shown = async (subject, options = {}) =>
+  watch((await served(subject, { paused: true, ...options })).url).until((latest) => latest);
+
+test('with no view, a team called red is red, and what has a heading is an arrow', async () => {
+  const player = kind('player', { position: vec2(), heading: 0, team: oneOf('red', 'gulls') });
+  const space = continuous({
+    size: [9, 9],
+    terrain: obstacles([{ centre: { x: 4, y: 4 }, radius: 1 }]),
+  });
+  const setup = (world) => world.populate(player, 3, (i) => ({ team: i ? 'gulls' : 'red' }));
+  const { dress, scene } = await shown(model('match', { space, setup, stages: [] }));
+  expect(dress.kinds.player).toMatchObject({
+    shape: 'arrow',
+    names: ['red', 'gulls'],
+    colours: ['red', 'blue'],
+    groups: Float64Array.of(0, 1, 1),
+  });
+  expect(scene.obstacles).toMatchObject([{ circle: { x: 4, y: 4 }, radius: 1 }]);
+});
+
+test("a view's parameters, looks and marks reach the viewer", async () => {
+  const styled = view(drift, {
+    params: { walkers: 2 },
+    looks: [
+      look(walker, {
+        colourBy: ({ id }) => `no. ${id}`,
+        colours: { 'no. 1': 'teal' },
+        size: ({ id }) => id + 1,
+        label: ({ name }) => name,
+      }),
+    ],
+    marks: (world, { walkers }) => [{ circle: world.all(walker)[1], radius: walkers }],
+  });
+  const { dress } = await shown(drift, { view: styled });
+  const { colours, groups, size, labels } = dress.kinds.walker;
+  expect([...groups].map((group) => colours[group])).toEqual(['blue', 'teal']);
+  expect([[...size], labels]).toEqual([
+    [1, 2],
+    ['anon', 'anon'],
+  ]);
+  expect(dress.marks).toMatchObject([{ circle: { id: 1, kind: 'walker' }, radius: 2 }]);
+});
+
+test.each([
+  [() => [{ line: [undefined] }], 'A mark is drawn at points'],
+  [(world) => world.nothing.here, 'The view failed at tick 0'],
+])('a view that fails is reported, and the agents are still drawn', async (marks, message) => {
+  const { dress } = await shown(drift, { view: view(drift, { marks }) });
+  expect(dress.error).toMatch(message);
+  expect(dress.kinds.walker.shape).toBe('circle');
+});
+
+test('a mistake in a view names its remedy', async () => {
+  expect(() => look(walker, { color: 'red' })).toThrow('Did you mean "colour"?');
+  expect(() => look(walker, { shape: 'arow' })).toThrow('Did you mean "arrow"?');
+  expect(() => look(walker, { colourBy: 'nam' })).toThrow('Did you mean "name"?');
+  expect(() => view(drift, { params: { walker: 1 } })).toThrow('Did you mean "walkers"?');
+  const other = view(model('other', { stages: [] }), {});
+  await expect(serve(drift, { view: other })).rejects.toThrow('is of model "other", not "drift"');
+});
+
+test('sight ends at a wall, and elsewhere at its range', () => {
+  const terrain = obstacles([{ from: { x: 12, y: 0 }, to: { x: 12, y: 20 } }]);
+  const outline = sightFrom(
+    continuous({ size: [20, 20], terrain }),
+    { x: 10, y: 10 },
+    { within: 5 },
+  );
+  expect(Math.max(...outline.map(({ x }) => x))).toBeCloseTo(12);
+  expect(Math.min(...outline.map(({ x }) => x))).toBeCloseTo(5);
+});

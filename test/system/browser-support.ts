@@ -1,0 +1,41 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launch } from '../../bench/viewer/browser.js';
+
+export const EXAMPLES = readdirSync('examples').filter((name) =>
+  existsSync(`examples/${name}/model.ts`),
+);
+
+/** Starts Chromium for a file's tests. Each page that `open` gives must end with no error logged. */
+export function useChromium() {
+  let browser;
+  beforeAll(async () => (browser = await launch()));
+  afterAll(() => browser.close());
+  return async function open(url, options = {}) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+    const errors = [];
+    page.setDefaultTimeout(120_000);
+    page.on('pageerror', (error) => errors.push(error.stack));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on(
+      'request',
+      (request) =>
+        /^(blob:|data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || errors.push(request.url()),
+    );
+    onTestFinished(async () => {
+      await page.close();
+      expect(errors).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+export const poll = (read) => expect.poll(read, { timeout: 60_000 });
+
+/** How many different colours a canvas holds. A blank one has 1. */
+export const coloursIn = (canvas) =>
+  canvas.evaluate((element) => {
+    const { data } = element.getContext('2d').getImageData(0, 0, element.width, element.height);
+    return new Set(new Uint32Array(data.buffer)).size;
+  });
