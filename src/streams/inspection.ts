@@ -15,8 +15,11 @@ export interface Reason {
 export interface Trace {
   readonly tick: number;
   readonly id: number;
-  /** Each of Pincer's operators that ran, and what it passed on (`undefined` for nothing). */
-  readonly steps: { readonly operator: string; readonly value: unknown }[];
+  /**
+   * Each of Pincer's operators that ran, and what it passed on (`undefined` for nothing). An
+   * operator keeps its `id` from tick to tick, and ids rise in the order of declaration.
+   */
+  readonly steps: { readonly id: number; readonly operator: string; readonly value: unknown }[];
   readonly reasons: Reason[];
 }
 

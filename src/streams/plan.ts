@@ -12,6 +12,8 @@ import type { Barrier, Sink } from './barrier.js';
 import { context } from './context.js';
 
 export interface Step {
+  /** Rises in the order in which steps are declared. */
+  readonly id: number;
   readonly operator: string;
   readonly run: (self: View, input: unknown) => unknown;
   /** Whether the input goes on, whatever `run` returns. */
@@ -51,10 +53,12 @@ export function stepOperator<In, Out>(...steps: Step[]): OperatorFunction<In, Ou
   };
 }
 
+let stepsMade = 0;
+
 export function step(operator: string, run: Step['run'], traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, channel, needsSequential } = traits;
-  return { operator, run, passes, plain, channel, needsSequential };
+  return { id: stepsMade++, operator, run, passes, plain, channel, needsSequential };
 }
 
 /** Applies a chain to an empty plan, to learn its steps and whether they are all there is. */
@@ -95,7 +99,7 @@ export function flow(
     else if (result !== undefined) refusePromise(result);
     if (store.drafts.any) store.drafts.finish();
     if (context.trace && !step.channel)
-      context.trace.steps.push({ operator: step.operator, value });
+      context.trace.steps.push({ id: step.id, operator: step.operator, value });
     if (table.dead[row] !== 0 || (value === undefined && !step.passes)) return STOPPED;
     if (waits) return barrier.wait(steps, i, value, sink);
   }

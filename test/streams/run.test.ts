@@ -141,7 +141,11 @@ test('events and reasons reach whoever asks', () => {
     [2, 4],
     [2, 4],
   ]);
-  const steps = ['decide', 'act'].map((operator) => ({ operator, value: 2 }));
+  const steps = ['decide', 'act'].map((operator) => ({
+    id: expect.any(Number),
+    operator,
+    value: 2,
+  }));
   expect(traces).toEqual([{ tick: 1, id: 1, steps, reasons: [{ by: 'whim', summary: '1' }] }]);
 });
 
