@@ -62,15 +62,20 @@ function episodesOf<S extends Sighting>(
 ): Episode[] {
   const episodes: Episode[] = [];
   const latest = new Map<string, { row: S; state: number; stint: Stint; episode: Episode }>();
-  for (const row of track) {
+  for (const [i, row] of track.entries()) {
+    const previous = i > 0 ? track[i - 1] : undefined;
     const { tick, policy, strategy } = row;
     const agent = agentOf(row);
     if (!policy && !strategy)
       fail(`Agent ${agent} at tick ${tick} has no "policy" or "strategy" label. Give it either.`);
+    if (tick === previous?.tick && strategy !== previous.strategy)
+      fail(
+        `At tick ${tick}, one team is labelled both ${show(previous.strategy)} and ${show(strategy)}. ` +
+          'Tell teams and matches apart with "team" and "match".',
+      );
     const before = latest.get(agent);
     if (before?.stint.last === tick) continue;
-    if (episodes.length === 0 || episodes[episodes.length - 1].strategy !== strategy)
-      episodes.push({ strategy, stints: [] });
+    if (!previous || previous.strategy !== strategy) episodes.push({ strategy, stints: [] });
     const episode = episodes[episodes.length - 1];
     const goesOn = before?.episode === episode && before.stint.policy === policy;
     const stint = goesOn

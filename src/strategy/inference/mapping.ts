@@ -19,7 +19,9 @@ export function mapperOf<S extends Sighting>({
   if (stateOf) return stateOf;
   const points = Object.entries(places ?? {});
   return (seen, before) => {
-    if (seen.state !== undefined) return seen.state;
+    const mapped =
+      (places ?? cell ?? sectors) && (seen.position ?? (sectors && seen.heading)) !== undefined;
+    if (seen.state !== undefined && !mapped) return seen.state;
     if (places) return nearest(points, positionOf(seen));
     if (cell) {
       const { x, y, z } = positionOf(seen);

@@ -1,103 +1,87 @@
-/**
- * Sums out who has which role. `evidence` has a row for each agent and a column for each policy.
- */
+import { latticeOf } from './lattice.js';
+import { Scaling } from './scaling.js';
+
+/** Sums out who has which role. `evidence` has a row for each agent and a column for each policy. */
 export interface Roles {
-  /** About how many multiplications `weigh` takes. */
+  /** About how many multiplications a sum takes. */
   readonly cost: number;
-  /** Writes each strategy's mean, over all ways to deal its roles, of the product of evidence. */
-  weigh(evidence: Float64Array, fits: Float64Array): void;
   /**
-   * After `weigh`: adds to each cell of `shares` the part of Σ weight × fit in which that agent
-   * has that policy.
+   * Writes each strategy's fit: the mean, over all ways to deal its roles, of the product of
+   * evidence. Adds to each cell of `shares` the part of Σ weight × fit in which that agent has that
+   * policy. It may skip the fit where the weight is 0, and the shares of what is slight beside `scale`.
    */
-  attribute(evidence: Float64Array, weights: ArrayLike<number>, shares: Float64Array): void;
+  sum(
+    evidence: Float64Array,
+    weights: readonly number[],
+    fits: Float64Array,
+    shares: Float64Array,
+    scale: number,
+  ): void;
 }
 
-/**
- * The exact sum, by recursion over subsets. A node is a multiset of k policies, and holds the sum
- * over all ways to deal it to the first k agents. Strategies share the nodes that they have in
- * common. Returns `undefined` if there would be over `maxEdges` edges.
- */
-export function exactRoles(
-  lineups: number[][],
-  columns: number,
-  maxEdges: number,
-): Roles | undefined {
-  const nodes = new Map<string, number>([['', 0]]);
-  const [starts, sources, cells] = [[0, 0], [] as number[], [] as number[]];
-  const nodeOf = (multiset: string): number => {
-    const known = nodes.get(multiset);
-    if (known !== undefined || sources.length > maxEdges) return known ?? 0;
-    const edges = [];
-    for (let i = 0; i < multiset.length; i++)
-      if (multiset[i] !== multiset[i - 1])
-        edges.push([nodeOf(multiset.slice(0, i) + multiset.slice(i + 1)), multiset.charCodeAt(i)]);
-    for (const [source, policy] of edges) {
-      sources.push(source);
-      cells.push((multiset.length - 1) * columns + policy);
-    }
-    starts.push(sources.length);
-    nodes.set(multiset, nodes.size);
-    return nodes.size - 1;
-  };
-  const tops = lineups.map((roles) =>
-    nodeOf(String.fromCharCode(...roles.toSorted((a, b) => a - b))),
-  );
-  if (sources.length > maxEdges) return undefined;
-  const [top, start, source, cell] = [tops, starts, sources, cells].map((a) => Int32Array.from(a));
-  return new Lattice(top, start, source, cell, columns * Math.max(...lineups.map((l) => l.length)));
-}
-
-class Lattice implements Roles {
+/** The two halves of that sum. `attribute` follows `weigh`. */
+export interface Dealer {
   readonly cost: number;
-  readonly #sums: Float64Array;
-  readonly #flows: Float64Array;
-  /** The chance of any one deal of each strategy's roles. */
-  readonly #deal: Float64Array;
+  weigh(evidence: Float64Array, fits: Float64Array): void;
+  attribute(evidence: Float64Array, weights: readonly number[], shares: Float64Array): void;
+}
 
-  constructor(
-    private readonly tops: Int32Array,
-    private readonly starts: Int32Array,
-    private readonly sources: Int32Array,
-    private readonly cells: Int32Array,
-    size: number,
-  ) {
-    this.cost = sources.length;
-    this.#sums = new Float64Array(starts.length - 1).fill(1);
-    this.#flows = new Float64Array(starts.length - 1);
-    this.#deal = new Float64Array(tops.length).fill(1);
-    const deals = new Float64Array(tops.length);
-    this.weigh(new Float64Array(size).fill(1), deals);
-    this.#deal = deals.map((count) => 1 / count);
-  }
+/** Enough for any one strategy of 12 roles. */
+const MAX_EDGES = 25_000;
+const SLIGHT = 1e-3;
 
-  weigh(evidence: Float64Array, fits: Float64Array): void {
-    const { tops, starts, sources, cells } = this;
-    const sums = this.#sums;
-    for (let node = 1, edge = 0; node < sums.length; node++) {
-      let sum = 0;
-      for (const end = starts[node + 1]; edge < end; edge++)
-        sum += sums[sources[edge]] * evidence[cells[edge]];
-      sums[node] = sum;
-    }
-    for (let s = 0; s < tops.length; s++) fits[s] = sums[tops[s]] * this.#deal[s];
-  }
+/** One lattice for the whole library if that is small, and otherwise a sum for each strategy. */
+export function rolesOf(lineups: number[][], columns: number): Roles {
+  const whole = latticeOf(lineups, columns, MAX_EDGES);
+  if (!whole) return separately(lineups, columns);
+  return {
+    cost: whole.cost,
+    sum(evidence, weights, fits, shares) {
+      whole.weigh(evidence, fits);
+      whole.attribute(evidence, weights, shares);
+    },
+  };
+}
 
-  attribute(evidence: Float64Array, weights: ArrayLike<number>, shares: Float64Array): void {
-    const { tops, starts, sources, cells } = this;
-    const sums = this.#sums;
-    const flows = this.#flows.fill(0);
-    for (let s = 0; s < tops.length; s++) flows[tops[s]] += weights[s] * this.#deal[s];
-    for (let node = sums.length - 1; node > 0; node--) {
-      const flow = flows[node];
-      if (flow === 0) continue;
-      for (let edge = starts[node], end = starts[node + 1]; edge < end; edge++) {
-        const source = sources[edge];
-        const cell = cells[edge];
-        const passed = flow * evidence[cell];
-        flows[source] += passed;
-        shares[cell] += passed * sums[source];
+/** Strategies whose policies have the same head counts share one dealer, which stays in cache. */
+function separately(lineups: number[][], columns: number): Roles {
+  const dealers = new Map<string, Dealer>();
+  const parts = lineups.map((roles) => {
+    const heads = (policy: number): number => roles.filter((role) => role === policy).length;
+    const policies = [...new Set(roles)].sort((a, b) => heads(a) - heads(b));
+    const counts = policies.map(heads);
+    const lineup = counts.flatMap((count, p) => new Array<number>(count).fill(p));
+    const small = counts.reduce((nodes, count) => nodes * (count + 1), 1) < MAX_EDGES / 2;
+    const dealer =
+      dealers.get(counts.join()) ??
+      (small ? latticeOf([lineup], counts.length, MAX_EDGES) : undefined) ??
+      new Scaling(counts);
+    dealers.set(counts.join(), dealer);
+    const cells = Int32Array.from(
+      roles.flatMap((_, agent) => policies.map((p) => agent * columns + p)),
+    );
+    return { dealer, cells };
+  });
+  const most = Math.max(...parts.map(({ cells }) => cells.length));
+  const [own, ownShares, fit] = [
+    new Float64Array(most),
+    new Float64Array(most),
+    new Float64Array(1),
+  ];
+  return {
+    cost: parts.reduce((sum, { dealer }) => sum + dealer.cost, 0),
+    sum(evidence, weights, fits, shares, scale) {
+      for (const [s, { dealer, cells }] of parts.entries()) {
+        fits[s] = 0;
+        if (weights[s] === 0) continue;
+        for (let c = 0; c < cells.length; c++) own[c] = evidence[cells[c]];
+        dealer.weigh(own, fit);
+        const mass = weights[s] * (fits[s] = fit[0]);
+        scale += mass;
+        if (!(mass * parts.length > SLIGHT * scale)) continue;
+        dealer.attribute(own, [weights[s]], ownShares.fill(0));
+        for (let c = 0; c < cells.length; c++) shares[cells[c]] += ownShares[c];
       }
-    }
-  }
+    },
+  };
 }

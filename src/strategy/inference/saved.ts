@@ -97,7 +97,7 @@ function parse(text: string, format?: string): Record<string, unknown> {
   return value;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { indexOfMax } from './belief.js';
 import { lineupsOf, priorsOf, teamSizeOf, type Library } from './library.js';
-import { exactRoles, type Roles } from './roles.js';
-import { scaledRoles } from './scaled-roles.js';
+import { merge, type Weighed } from './merge.js';
+import { rolesOf, type Roles } from './roles.js';
 
 /**
  * One guess at when the team last switched. The probability of "strategy s, since then" is
@@ -21,18 +21,12 @@ export interface Posterior {
   readonly shares: readonly number[];
 }
 
-interface Weighed extends Segment {
-  since: number;
-  readonly weights: number[];
-  readonly fits: Float64Array;
-  mass: number;
-}
-
-const MAX_EDGES = 1e6;
 /** In an unknown strategy, the chance that an agent's policy is new too. */
 const NEW_POLICY = 0.3;
 /** Evidence stops here, so that it can always be outweighed later. */
 const FLOOR = 1e-280;
+/** A hypothesis is dropped when it is this much less likely than a switch. */
+const HOPELESS = 1e-16;
 
 /** The arithmetic of the filter: Bayes' rule over the time of the last switch, strategy and roles. */
 export class Segments {
@@ -54,9 +48,8 @@ export class Segments {
     this.cells = teamSizeOf(library) * this.columns;
     this.#priors = priorsOf(library);
     this.#sizes = lineups.map((roles) => roles.length);
-    this.#roles =
-      exactRoles(lineups, this.columns, MAX_EDGES) ?? scaledRoles(lineups, this.columns);
-    this.#limit = limit ?? (this.#roles.cost > 1e5 ? 3 : 8);
+    this.#roles = rolesOf(lineups, this.columns);
+    this.#limit = limit ?? (this.#roles.cost > 50_000 ? 3 : 8);
     this.#evidence = new Float64Array(this.cells).fill(1);
     this.#shares = new Float64Array(this.cells);
     this.#blank = Array.from(this.#evidence);
@@ -79,14 +72,18 @@ export class Segments {
       const chance = k < before.length ? 1 - switched : switched;
       if (chance === 0) continue;
       const fits = (this.#fits[k] ??= new Float64Array(this.#priors.length));
-      const segment = this.#weigh(before[k] ?? fresh, chance, likelihoods, agents, fits);
+      const segment = this.#weigh(before[k] ?? fresh, chance, likelihoods, agents, fits, total);
       if (segment.mass > 0) weighed.push(segment);
       total += segment.mass;
     }
     if (!(total > FLOOR && total < Infinity)) return undefined;
     const strategies = this.#priors.map(() => 0);
     for (const { weights, fits } of weighed)
-      for (let s = 0; s < weights.length; s++) strategies[s] += (weights[s] /= total) * fits[s];
+      for (let s = 0; s < weights.length; s++) {
+        const mass = (weights[s] /= total) * fits[s];
+        strategies[s] += mass;
+        if (mass < HOPELESS * switched && before.length > 0) weights[s] = 0;
+      }
     const best = indexOfMax(strategies);
     const { since } = weighed[indexOfMax(weighed.map((w) => w.weights[best] * w.fits[best]))];
     while (weighed.length > this.#limit) merge(weighed);
@@ -106,7 +103,7 @@ export class Segments {
     const [was, now] = [evidence, less].map((values) => {
       const fits = new Float64Array(weights.length);
       this.#evidence.set(values);
-      this.#fit(fits);
+      this.#fit(weights, fits, Infinity);
       return fits;
     });
     const kept = weights.map((weight, s) => (now[s] > 0 ? (weight * was[s]) / now[s] : 0));
@@ -119,6 +116,7 @@ export class Segments {
     likelihoods: Float64Array,
     agents: number,
     fits: Float64Array,
+    total: number,
   ): Weighed {
     const { columns } = this;
     const [scratch, sizes, past] = [this.#evidence, this.#sizes, old.evidence];
@@ -137,21 +135,19 @@ export class Segments {
         evidence[c] = scratch[c] = value > FLOOR || value === 0 ? value : FLOOR;
       }
     }
-    this.#fit(fits);
     const weights = this.#priors.slice();
-    let mass = 0;
-    for (let s = 0; s < weights.length; s++) {
+    for (let s = 0; s < weights.length; s++)
       weights[s] = s < sizes.length && sizes[s] < agents ? 0 : old.weights[s] * scale;
-      mass += weights[s] * fits[s];
-    }
-    this.#roles.attribute(scratch, weights, this.#shares);
+    this.#fit(weights, fits, total);
+    let mass = 0;
+    for (let s = 0; s < weights.length; s++) mass += weights[s] * fits[s];
     this.#attributeUnknown(weights[sizes.length] * fits[sizes.length]);
     return { since: old.since, weights, evidence, fits, mass };
   }
 
   /** In an unknown strategy, each agent draws its policy by itself. */
-  #fit(fits: Float64Array): void {
-    this.#roles.weigh(this.#evidence, fits);
+  #fit(weights: readonly number[], fits: Float64Array, total: number): void {
+    this.#roles.sum(this.#evidence, weights, fits, this.#shares, total);
     let fit = 1;
     for (let row = 0; row < this.cells; row += this.columns) fit *= this.#alone(row);
     fits[fits.length - 1] = fit;
@@ -174,19 +170,4 @@ export class Segments {
       shares[row + policies] += part * NEW_POLICY * evidence[row + policies];
     }
   }
-}
-
-/**
- * Hands the lightest segment's probability to the next younger one, which allows all that it did.
- * No strategy gains or loses; only some evidence about roles is forgotten.
- */
-function merge(segments: Weighed[]): void {
-  let k = 0;
-  for (let i = 1; i < segments.length - 1; i++) if (segments[i].mass < segments[k].mass) k = i;
-  const [gone] = segments.splice(k, 1);
-  const heir = segments[k];
-  for (let s = 0; s < heir.weights.length; s++)
-    if (heir.fits[s] > FLOOR) heir.weights[s] += (gone.weights[s] * gone.fits[s]) / heir.fits[s];
-  if (gone.mass > heir.mass) heir.since = gone.since;
-  heir.mass += gone.mass;
 }

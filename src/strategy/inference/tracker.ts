@@ -46,9 +46,10 @@ export class Tracker<S extends Sighting> {
   readonly size: number;
   /** Whether any policy is a table, so that sightings have states. */
   readonly discrete: boolean;
+  /** Whether states that the library lacks are accepted. */
+  readonly open: boolean;
   readonly #stateOf: ReturnType<typeof mapperOf<S>>;
   readonly #keepsLast: boolean;
-  readonly #open: boolean;
 
   constructor(
     library: Library<S>,
@@ -62,7 +63,7 @@ export class Tracker<S extends Sighting> {
     this.discrete = tables.some(Boolean);
     this.#stateOf = mapperOf(library);
     this.#keepsLast = tables.includes(undefined) || Boolean(library.stateOf ?? library.sectors);
-    this.#open = library.newStates ?? MAPPINGS.some((key) => key !== 'places' && library[key]);
+    this.open = library.newStates ?? MAPPINGS.some((key) => key !== 'places' && library[key]);
   }
 
   follow(known: Trails<S>, frame: Frame<S>, witness?: Witness<S>): Trails<S> {
@@ -113,7 +114,7 @@ export class Tracker<S extends Sighting> {
     const name = String(state);
     const number = index.get(name);
     if (number !== undefined) return number;
-    if (!this.#open) fail(`The library has no state ${show(name)}. ${suggest(name, states)}`);
+    if (!this.open) fail(`The library has no state ${show(name)}. ${suggest(name, states)}`);
     if (!known.newStates.includes(name)) {
       if (states.length + known.newStates.length === MAX_STATES)
         fail(`Over ${MAX_STATES} states were seen, the last ${show(name)}. Map to coarser ones.`);
