@@ -61,7 +61,7 @@ export function coach(roster: Roster, engines: Engines): Stage {
       // Each filter needs an agent of its own to remember in.
       i === 0 ? head : seatOf(`${name}:coach:${rival}`),
       (world) => gather(world, roster, rival, rivals),
-      inference[rival],
+      inference[rival] as OperatorFunction<Watch, Rival>,
       (_, { belief, policies = {} }) => note(name, rival, { belief, policies }),
     ),
   );

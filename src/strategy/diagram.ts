@@ -74,7 +74,7 @@ export function movementDiagram<N extends string>(given: Moves<N>): MovementDiag
 }
 
 function read<N extends string>(from: N, given: Moves<N>): Move<N>[] {
-  if (!isRecord(given[from] as unknown))
+  if (!isRecord(given[from]))
     fail(`Position "${from}" needs an object of moves, not ${show(given[from])}.`);
   const moves = Object.entries(given[from] as Moves[string]).map(([to, move]) => {
     const place = `move from "${from}" to "${to}"`;

@@ -81,8 +81,9 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
 
   function advise({ policies, earned }: Results, { scores, tallies }: Ledger): Advice | null {
     let from: string | undefined;
-    for (const policy of new Set(policies)) {
-      if (keep.includes(policy) && holders(policies, policy) === 1) continue;
+    const held = census(policies);
+    for (const [policy, holders] of held) {
+      if (keep.includes(policy) && holders === 1) continue;
       if (!(policy in scores)) return null;
       if (from === undefined || scores[policy].mean < scores[from].mean) from = policy;
     }
@@ -94,7 +95,7 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
     if (to !== undefined)
       return { from, to, reason: `${to} scores ${told(scores[to])}, and ${from} ${told(worst)}` };
     const untried = (policy: string): boolean =>
-      !policies.includes(policy) && (tallies[policy]?.weight ?? 0) <= FORGOTTEN * patience;
+      !held.has(policy) && (tallies[policy]?.weight ?? 0) <= FORGOTTEN * patience;
     const trial = explore ? Object.keys(earned).find(untried) : undefined;
     if (trial === undefined) return null;
     return { from, to: trial, reason: `${trial} has no recent score, and ${from} scores lowest` };
@@ -112,7 +113,7 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
     }
     if (now.time <= last.time) return ledger;
     const switched = now.strategy !== last.strategy;
-    const changed = switched || lineUp(now) !== lineUp(last);
+    const changed = switched || !sameLineUp(now.policies, last.policies);
     const tallies = count(switched ? {} : ledger.tallies, last, now, halfLife);
     const since = changed ? last.time : ledger.since;
     const next = { scores: scoresOf(tallies), advice: null, last: now, since, tallies };
@@ -128,11 +129,12 @@ function count(
 ): Ledger['tallies'] {
   const seconds = now.time - last.time;
   const kept = keptOver(seconds, halfLife);
+  const held = census(now.policies);
   const tallies: Record<string, Tally> = {};
   for (const policy in now.earned) {
     const gain = now.earned[policy] - (last.earned[policy] ?? 0);
     // A member may be lost in the very tick of its reward.
-    const weight = (holders(now.policies, policy) || +(gain !== 0)) * seconds;
+    const weight = (held.get(policy) ?? +(gain !== 0)) * seconds;
     const old = before[policy] ?? UNTRIED;
     if (weight === 0) {
       if (old !== UNTRIED) tallies[policy] = { ...old, weight: old.weight * kept };
@@ -163,9 +165,25 @@ const lead = (a: Score, b: Score, margin: number): number =>
   margin * Math.sqrt(a.error * a.error + b.error * b.error) -
   1e-9 * Math.abs(b.mean);
 
-export const holders = (policies: readonly string[], policy: string): number =>
-  policies.reduce((count, held) => count + +(held === policy), 0);
+const censuses = new WeakMap<object, Map<string, number>>();
 
-const lineUp = ({ policies }: Results): string => policies.join('\n');
+/** How many hold each policy. A team's line-up is frozen, and so is counted only once. */
+export function census(policies: readonly string[]): ReadonlyMap<string, number> {
+  let counts = censuses.get(policies);
+  if (counts) return counts;
+  counts = new Map();
+  for (const policy of policies) counts.set(policy, (counts.get(policy) ?? 0) + 1);
+  if (Object.isFrozen(policies)) censuses.set(policies, counts);
+  return counts;
+}
+
+/** Members who only swap roles leave the line-up as it was. */
+function sameLineUp(a: readonly string[], b: readonly string[]): boolean {
+  if (a === b) return true;
+  const others = census(b);
+  return (
+    a.length === b.length && [...census(a)].every(([name, count]) => others.get(name) === count)
+  );
+}
 
 const told = ({ mean, error }: Score): string => `${brief(mean)} ± ${brief(error)}`;

@@ -1,6 +1,6 @@
 /** What selection learns from the running scores: its own team's, and those that it sees. */
 import { brief, faded, keptOver, NO_EVIDENCE, pooled, type Average } from './average.js';
-import { holders, type Advice } from './evaluation.js';
+import { census, type Advice } from './evaluation.js';
 import { learnFrom, type LearnedPayoffs, type Lesson } from './payoffs.js';
 import type { Situation } from './selection.js';
 
@@ -72,13 +72,14 @@ export function borrowed(
     const agents = Object.values(theirs);
     if (Math.min(weight, pace.weight) < trust || mean <= pace.mean + cost) continue;
     if (agents.length === 0 || mine.some((strategy) => belief[strategy] > 0.5)) continue;
+    const held = census(policies);
     const lack = (policy: string): number =>
       (agents.reduce((sum, chances) => sum + (chances[policy] ?? 0), 0) / agents.length) *
         policies.length -
-      holders(policies, policy);
+      (held.get(policy) ?? 0);
     const worth = (policy: string): number => scores[policy]?.mean ?? 0;
     const [to] = repertoire.toSorted((a, b) => lack(b) - lack(a));
-    const [from] = [...new Set(policies)]
+    const [from] = [...held.keys()]
       .filter((policy) => lack(policy) < -0.5)
       .sort((a, b) => worth(a) - worth(b) || lack(a) - lack(b));
     if (from === undefined || lack(to) < 0.5) continue;

@@ -98,7 +98,8 @@ export function report<R extends Report>(member: Member, sightings: R | readonly
 /** Credits `amount`, which may be below 0, to the policy that the member follows. */
 export function reward(member: Member, amount: number): void {
   if (!Number.isFinite(amount)) fail(`A reward must be a finite number, not ${show(amount)}.`);
-  for (const name of ordersOf(member).accounts) account(name).add(amount);
+  const names = ordersOf(member).accounts;
+  for (let i = 0; i < names.length; i++) account(names[i]).add(amount);
 }
 
 const accounts = new Map<string, State<number>>();

@@ -2,6 +2,7 @@ import type { Weights } from '../agents/fsa/weighted.js';
 import type { Agent } from '../world/agent.js';
 import { fail, show, suggest } from '../world/errors.js';
 import type { Kind } from '../world/kind.js';
+import { settled } from '../world/plain.js';
 import type { World } from '../world/world.js';
 import type { Advice } from './evaluation.js';
 import { accountName, orders, type Orders } from './orders.js';
@@ -9,7 +10,8 @@ import { amend, announce, teams, viewOf } from './record.js';
 import type { TeamEvent, TeamView } from './record.js';
 import type { Strategy } from './strategies.js';
 
-type Members = TeamView['members'];
+type Member = number | string;
+type Members = readonly Member[];
 
 interface Rules {
   spare?: readonly string[];
@@ -17,6 +19,8 @@ interface Rules {
   rank?: (member: Agent<unknown>) => number;
 }
 
+/** For a list of members by role, the same members as they are found: a quick test for no change. */
+const rolls = new WeakMap<Members, Members>();
 const rostersIn = new WeakMap<World, Map<string, Roster>>();
 
 /** Who is in a team, in which role, and under what orders. All of its state is in the snapshot. */
@@ -73,13 +77,12 @@ export class Roster {
 
   /** The team's living agents, and with `deep` those of its sub-teams. */
   agents(world: World, deep = false): Agent<unknown>[] {
-    const agents: Agent<unknown>[] = [];
-    for (const kind of this.kinds) {
-      const split = 'team' in kind.fields;
-      for (const agent of world.all(kind as Kind<{ team: unknown }>))
-        if (!split || agent.team === this.name) agents.push(agent);
-    }
-    return deep ? agents.concat(...this.squads.map((squad) => squad.agents(world, true))) : agents;
+    const groups = this.kinds.map((kind): Agent<unknown>[] => {
+      const all = world.all(kind as Kind<{ team: unknown }>);
+      return 'team' in kind.fields ? all.filter(({ team }) => team === this.name) : all;
+    });
+    if (deep) for (const squad of this.squads) groups.push(squad.agents(world, true));
+    return groups.length === 1 ? groups[0] : groups.flat();
   }
 
   /** Deals the roles to those who are present. */
@@ -88,14 +91,15 @@ export class Roster {
     const before = viewOf(this.name).members;
     const agents = this.agents(world);
     const squads = this.squads.filter(({ name }) => viewOf(name).members.length > 0);
-    const present = rank
-      ? this.#ranked(agents, rank)
-      : [...squads.map(({ name }) => name), ...agents.map(({ id }) => id)];
-    if (same(present, before)) return;
+    const present = rank ? this.#ranked(agents, rank) : squads.map(({ name }): Member => name);
+    if (!rank) for (let i = 0; i < agents.length; i++) present.push(agents[i].id);
+    if (same(present, rolls.get(before) ?? before)) return;
     const members = rank ? present : keepingRoles(before, present);
-    if (same(members, before)) return;
-    this.#dismiss(world, before, present);
-    this.#deploy(world, { members });
+    if (!same(members, before)) {
+      this.#dismiss(world, before, present);
+      this.#deploy(world, { members });
+    }
+    if (!rank) rolls.set(viewOf(this.name).members, present);
   }
 
   switchTo(world: World, to: string, choice: TeamEvent['choice'], reason: string): void {
@@ -126,10 +130,18 @@ export class Roster {
     const { policies: pattern, weights: own } = this.strategy(strategy);
     const policies = members.map((_, role) => plan.at(role) ?? pattern[role % pattern.length]);
     amend(this.name, { ...changes, policies });
+    settled.add(viewOf(this.name).members).add(viewOf(this.name).policies);
     const weights = own ? product(own, above.weights ?? {}) : above.weights;
+    // Members with one policy share one list.
+    const ledgers = new Map(
+      this.repertoire.map((policy) => [
+        policy,
+        Object.freeze([accountName(this.name, policy), ...above.accounts]),
+      ]),
+    );
     members.forEach((member, role) => {
       const policy = policies[role];
-      const accounts = [accountName(this.name, policy), ...above.accounts];
+      const accounts = ledgers.get(policy) as readonly string[];
       const squad = this.squads.find(({ name }) => name === member);
       const agent = squad ? undefined : world.find(member as number);
       if (agent) this.#brief(agent, { team: this.name, strategy, role, policy, weights, accounts });
@@ -167,7 +179,7 @@ export class Roster {
     }
   }
 
-  #ranked(agents: Agent<unknown>[], rank: NonNullable<Rules['rank']>): Members {
+  #ranked(agents: Agent<unknown>[], rank: NonNullable<Rules['rank']>): Member[] {
     const ranks = agents.map((agent) => ({ id: agent.id, rank: rank(agent) }));
     for (const { id, rank } of ranks)
       if (typeof rank !== 'number' || Number.isNaN(rank))
@@ -176,8 +188,11 @@ export class Roster {
   }
 }
 
-const same = (a: Members, b: Members): boolean =>
-  a.length === b.length && a.every((member, i) => member === b[i]);
+function same(a: Members, b: Members): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
 
 /** Survivors keep their roles. Newcomers fill the gaps, and then so do the last in line. */
 function keepingRoles(before: Members, present: Members): Members {

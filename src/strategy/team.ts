@@ -7,13 +7,12 @@ import type { Snapshot } from '../world/snapshot.js';
 import type { World } from '../world/world.js';
 import { coach, type Watch } from './coach.js';
 import type { Evaluation, Results } from './evaluation.js';
-import type { Sighting } from './inference/sighting.js';
 import { teams, teamsIn, type TeamView } from './record.js';
 import { Roster } from './roster.js';
 import type { Decision, Rival, Situation } from './selection.js';
 import { readStrategies, type Strategies, type Strategy } from './strategies.js';
 
-export interface TeamOptions<F, S extends string, P extends string, T extends Sighting = Sighting> {
+export interface TeamOptions<F, S extends string, P extends string> {
   /**
    * Kinds of agent, and sub-teams. Of a kind with a `team` field, only the agents in which it is
    * this team's name belong.
@@ -30,7 +29,8 @@ export interface TeamOptions<F, S extends string, P extends string, T extends Si
    */
   rank?: (member: Agent<F>) => number;
   /** For each team to watch, by name: from sightings to a belief. */
-  inference?: Readonly<Record<string, OperatorFunction<Watch<T>, Rival>>>;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each library reads fields of its own.
+  inference?: Readonly<Record<string, OperatorFunction<Watch<any>, Rival>>>;
   /** From the members' rewards to scores and advice. With no selection, advice is always taken. */
   evaluation?: OperatorFunction<Results, Evaluation>;
   /** From beliefs, advice and scores to the final decision. */
@@ -54,9 +54,9 @@ export interface TeamOptions<F, S extends string, P extends string, T extends Si
  *   selection: select({ payoffs }),
  * });
  */
-export function team<F, S extends string, const P extends string, T extends Sighting = Sighting>(
+export function team<F, S extends string, const P extends string>(
   name: string,
-  options: TeamOptions<F, S, P, T>,
+  options: TeamOptions<F, S, P>,
 ): Team<S, P> {
   return new Team(name, options as TeamOptions<unknown, S, P>);
 }

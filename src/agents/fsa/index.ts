@@ -1,3 +1,3 @@
-export { after, machine } from './machine.js';
-export type { Chance, Machine, MachineOptions, MachineState } from './machine.js';
+export type { Chance, MachineOptions, MachineState } from './definition.js';
+export { after, machine, type Machine } from './machine.js';
 export { weighted, type Weights } from './weighted.js';

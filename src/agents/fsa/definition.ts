@@ -1,0 +1,83 @@
+/** How a machine is declared, and the checked form in which it runs. */
+import type { Decider } from '../../streams/decider.js';
+import type { Agent } from '../../world/agent.js';
+import { checkKeys, fail, inRange, show, suggest } from '../../world/errors.js';
+import { checkName } from '../../world/kind.js';
+import { isRecord } from '../../world/plain.js';
+import type { Weights } from './weighted.js';
+
+/**
+ * The chance of a transition in one turn, or a function that gives it. `true` is a guard that
+ * holds: the first such is taken, whatever the chances and weights. `seconds` is the time in the state.
+ */
+export type Chance<F, In> =
+  number | ((self: Agent<F>, input: In, seconds: number) => number | boolean | undefined);
+
+type Transitions<F, In, S extends string> = { readonly [To in S]?: Chance<F, In> };
+type Hook<F, In> = (self: Agent<F>, input: In) => unknown;
+
+export interface MachineState<F, In, Out, S extends string = string> {
+  /** Decides in each turn spent here. It may be another machine, which restarts on each entry. */
+  do?: Decider<F, In, Out>;
+  /** Where it may go. What the chances leave of 1 is the chance of staying. */
+  to?: Transitions<F, In, S>;
+  enter?: Hook<F, In>;
+  exit?: Hook<F, In>;
+}
+
+export interface MachineOptions<F, In, Out, S extends string> {
+  /** The first is where an agent starts. A bare decider stands for `{ do }`. */
+  states: Record<S, Decider<F, In, Out> | MachineState<F, In, Out, NoInfer<S>>>;
+  /** Transitions from every state, tried before a state's own. */
+  to?: Transitions<F, In, NoInfer<S>>;
+  /** The agent's personality: a factor for the chance of each state. */
+  weights?: Weights<NoInfer<S>> | ((self: Agent<F>, input: In) => Weights<NoInfer<S>>);
+}
+
+interface Compiled<F, In, Out> {
+  name: string;
+  decide: Decider<F, In, Out> | undefined;
+  enter: Hook<F, In> | undefined;
+  exit: Hook<F, In> | undefined;
+  /** Whether any of its chances is a function, and so is told the time in the state. */
+  guarded: boolean;
+  exits: { to: number; chance: Chance<F, In>; label: string }[];
+}
+
+export function compile<F, In, Out>(
+  options: MachineOptions<F, In, Out, string>,
+  what: string,
+): Compiled<F, In, Out>[] {
+  if (!isRecord(options?.states) || Object.keys(options.states).length === 0)
+    fail(`${what} needs at least one state: { states: { idle: … } }.`);
+  checkKeys(options, ['states', 'to', 'weights'], what);
+  const names = Object.keys(options.states);
+  const states = Object.entries(options.states).map(([name, given]) => {
+    checkName(name, `Each state of ${what}`);
+    const state = typeof given === 'function' ? { do: given } : given;
+    if (!isRecord(state))
+      fail(`${what}: state "${name}" must be a function or { do, to }, not ${show(state)}.`);
+    checkKeys(state, ['do', 'to', 'enter', 'exit'], `${what}: state "${name}"`);
+    return state;
+  });
+  const free = !options.to && states.every(({ to }) => !to);
+  const anywhere = free ? Object.fromEntries(names.map((name) => [name, 1])) : options.to;
+  return states.map(({ do: decide, to, enter, exit }, i) => ({
+    name: names[i],
+    decide,
+    enter,
+    exit,
+    guarded: [anywhere, to]
+      .flatMap((all) => Object.values(all ?? {}))
+      .some((chance) => typeof chance === 'function'),
+    exits: [anywhere, to]
+      .flatMap((transitions) => Object.entries(transitions ?? {}))
+      .map(([target, chance]) => {
+        const label = `${what}: the chance from "${names[i]}" to "${target}"`;
+        if (!names.includes(target))
+          fail(`${what} has no state "${target}" to go to. ${suggest(target, names)}`);
+        if (typeof chance !== 'function') inRange(chance as number, label, 0, Number.MAX_VALUE);
+        return { to: names.indexOf(target), chance: chance as Chance<F, In>, label };
+      }),
+  }));
+}
