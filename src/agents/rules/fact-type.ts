@@ -67,5 +67,5 @@ function partsOf(value: unknown): Record<string, unknown> | undefined {
   const data = isRecord(value) ? value : plain(value);
   if (isRecord(data)) return data;
   const listed = Array.isArray(data) || data instanceof Map || data instanceof Set;
-  return listed ? ({ ...[...(data as Iterable<unknown>)] } as Record<number, unknown>) : undefined;
+  return listed ? { ...[...(data as Iterable<unknown>)] } : undefined;
 }
