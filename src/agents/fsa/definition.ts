@@ -55,7 +55,7 @@ export function compile<F, In, Out>(
   const states = Object.entries(options.states).map(([name, given]) => {
     checkName(name, `Each state of ${what}`);
     const state = typeof given === 'function' ? { do: given } : given;
-    if (!isRecord(state))
+    if (typeof state !== 'object' || state === null)
       fail(`${what}: state "${name}" must be a function or { do, to }, not ${show(state)}.`);
     checkKeys(state, ['do', 'to', 'enter', 'exit'], `${what}: state "${name}"`);
     return state;
