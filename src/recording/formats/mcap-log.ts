@@ -100,10 +100,31 @@ export class McapLog {
 
   #summary(): Uint8Array {
     const summary = new this.mcap.McapRecordBuilder();
-    const summaryStart = this.#written + summary.writeDataEnd({ dataSectionCrc: 0 });
-    for (const schema of this.#schemas) summary.writeSchema(schema);
-    for (const channel of this.#channels) summary.writeChannel(channel);
-    summary.writeStatistics({
+    const here = (): bigint => this.#written + BigInt(summary.length);
+    summary.writeDataEnd({ dataSectionCrc: 0 });
+    const summaryStart = here();
+    const groups: Mcap.SummaryOffset[] = [];
+    const group = <T>(groupOpcode: number, records: T[], write: (record: T) => unknown): void => {
+      const groupStart = here();
+      for (const record of records) write.call(summary, record);
+      if (records.length > 0)
+        groups.push({ groupOpcode, groupStart, groupLength: here() - groupStart });
+    };
+    const { Opcode } = this.mcap;
+    group(Opcode.SCHEMA, this.#schemas, summary.writeSchema);
+    group(Opcode.CHANNEL, this.#channels, summary.writeChannel);
+    group(Opcode.STATISTICS, [this.#statistics()], summary.writeStatistics);
+    group(Opcode.METADATA_INDEX, [this.#about], summary.writeMetadataIndex);
+    group(Opcode.CHUNK_INDEX, this.#chunks, summary.writeChunkIndex);
+    const summaryOffsetStart = here();
+    for (const offset of groups) summary.writeSummaryOffset(offset);
+    summary.writeFooter({ summaryStart, summaryOffsetStart, summaryCrc: 0 });
+    summary.writeMagic();
+    return summary.buffer;
+  }
+
+  #statistics(): Mcap.Statistics {
+    return {
       messageCount: [...this.#counts.values()].reduce((sum, count) => sum + count, 0n),
       schemaCount: this.#schemas.length,
       channelCount: this.#channels.length,
@@ -113,11 +134,6 @@ export class McapLog {
       messageStartTime: this.#chunks[0]?.messageStartTime ?? 0n,
       messageEndTime: this.#chunks.at(-1)?.messageEndTime ?? 0n,
       channelMessageCounts: this.#counts,
-    });
-    summary.writeMetadataIndex(this.#about);
-    for (const chunk of this.#chunks) summary.writeChunkIndex(chunk);
-    summary.writeFooter({ summaryStart, summaryOffsetStart: 0n, summaryCrc: 0 });
-    summary.writeMagic();
-    return summary.buffer;
+    };
   }
 }

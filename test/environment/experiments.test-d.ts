@@ -1,0 +1,32 @@
+import { run } from 'pincer';
+import { checkpoint, fork } from 'pincer/checkpoint';
+import { box, environment } from 'pincer/environment';
+import meadow, { wolf } from 'pincer/examples/wolf-sheep';
+import { record } from 'pincer/recording';
+import { sweep } from 'pincer/sweep';
+import { expectTypeOf } from 'vitest';
+import standard from './fixtures/ledge.js';
+
+expectTypeOf(standard.step({ walker_0: 1 }).observations.walker_0).toEqualTypeOf<number[]>();
+// @ts-expect-error An action in a discrete space is a number.
+standard.step({ walker_0: [1] });
+
+environment(meadow, {
+  agents: wolf,
+  actions: box([-1], [1]),
+  act: (self, [gain]) => (self.energy += gain),
+  observe: (self) => self.energy,
+  reward: ({ energy }, { before }) => energy - before.energy,
+});
+
+const running = run(meadow);
+record(running, 'a.csv', { agents: [wolf], labels: { state: ({ energy }) => energy.toFixed() } });
+// @ts-expect-error There is no such metric.
+record(running, 'a.csv', { metrics: ['goats'] });
+// @ts-expect-error There is no such size.
+fork(meadow, checkpoint(running), { params: { size: 'huge' } });
+
+sweep(meadow, { vary: { size: ['small'] } }).subscribe(({ params, metrics }) => {
+  expectTypeOf(params.steps).toEqualTypeOf<number>();
+  expectTypeOf(metrics?.wolves).toEqualTypeOf<number | undefined>();
+});
