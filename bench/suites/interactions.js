@@ -5,8 +5,8 @@ import { median, race, report, table } from '../harness.js';
 import callbacks from '../interactions/callbacks.js';
 import { lifeCallbacks, lifeMatrix } from '../interactions/life.js';
 
-const SETTLING = 40;
-const TURNS_A_ROUND = 300_000;
+const SETTLING = 25;
+const TURNS_A_ROUND = 200_000;
 
 const sizes = ({ populations }) => Object.values(populations).map(({ size }) => size);
 const agentsIn = (snapshot) => sizes(snapshot).reduce((sum, size) => sum + size);
@@ -42,6 +42,7 @@ const results = await race(
       [`callbacks ${side}`, stepper(callbacks, { side })],
     ]),
   ),
+  { rounds: 7 },
 );
 const typical = (name, key) => median(results[name].values.map((value) => value[key]));
 table(
@@ -57,13 +58,13 @@ table(
   })),
 );
 
-const generations = (life) => () => run(life, { seed: 'bench', ticks: 20 }).finish().metrics.alive;
+const generations = (life) => () => run(life, { seed: 'bench', ticks: 10 }).finish().metrics.alive;
 const lives = await race({
   matrix: generations(lifeMatrix),
   callbacks: generations(lifeCallbacks),
 });
 if (lives.matrix.values[0] !== lives.callbacks.values[0]) throw new Error('The two Lives differ.');
-report('Life on 100 × 100 cells, 20 generations', lives, 'callbacks');
+report('Life on 100 × 100 cells, 10 generations', lives, 'callbacks');
 
 const seeds = Number(process.env.SEEDS ?? 20);
 const ends = Array.from(

@@ -62,7 +62,7 @@ export function interaction<
 export function interaction(name: string, options: InteractionOptions<Test, Test, Calls>): unknown {
   checkName(name, 'An interaction');
   const what = `Interaction "${name}"`;
-  if (!isRecord(options)) fail(`${what} needs { trigger, condition, actions }.`);
+  if (typeof options !== 'object') fail(`${what} needs { trigger, condition, actions }.`);
   checkKeys(options, ['exclusive', 'trigger', 'condition', 'actions'], what);
   const { exclusive = false, trigger = [], condition = [], actions = [] } = options;
   const data: InteractionData = immutable({
@@ -73,7 +73,7 @@ export function interaction(name: string, options: InteractionOptions<Test, Test
     actions: checked(actions, true, what),
   });
   return (priority: number, target: { within?: number; policy?: string } = {}): Entry => {
-    if (!isRecord(target))
+    if (typeof target !== 'object')
       fail(`Give ${name} its distance by name: ${name}(${priority}, { within: ${show(target)} }).`);
     checkKeys(target, ['within', 'policy'], `${name}(${priority}, …)`);
     return { interaction: data, priority, within: target.within, policy: target.policy };

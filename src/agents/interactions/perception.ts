@@ -90,7 +90,7 @@ function sensesOf({ fov = 2 * Math.PI, visible, where }: Perception, space: Spac
     if (space.type === 'graph') fail('A graph has no directions. Leave out fov.');
     const least = cos(fov / 2) - 1e-15;
     senses.push((source, other) => {
-      const facing = source.heading ?? source.velocity;
+      const facing = source.heading ?? source.velocity ?? 0;
       const ahead = typeof facing === 'number' ? fromAngle(facing) : facing;
       const offset = source.offsetTo(other);
       return dot(offset, ahead) >= least * length(offset) * length(ahead);

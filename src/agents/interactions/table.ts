@@ -13,7 +13,7 @@ export type Table<Fs extends Families> = {
   readonly [S in keyof Fs]?: {
     readonly [T in keyof Fs | 'alone' | 'update']?: T extends keyof Fs
       ? OneOrMore<Entry<Supplied<Fs[S], Fs[T]>, number>>
-      : OneOrMore<Entry<Accepting<Fs[S], undefined>, undefined>>;
+      : OneOrMore<Entry<Accepting<Fs[S], undefined> | Deciders<Fs[S]['primitives']>, undefined>>;
   };
 };
 
@@ -33,7 +33,13 @@ type Accepting<F extends Family, Other> = {
   ) => unknown
     ? Name
     : never;
-}[keyof F['primitives'] & string];
+}[keyof F['primitives'] & string] &
+  string;
+
+/** A decider that is written in place takes the type of a partner as its input, but needs none. */
+type Deciders<P> = {
+  [Name in keyof P]: 'needsSequential' extends keyof P[Name] ? Name : never;
+}[keyof P];
 
 /** The columns that are no family. */
 export const UNTARGETED = ['alone', 'update'];

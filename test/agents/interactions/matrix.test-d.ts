@@ -1,4 +1,4 @@
-import { kind, layer, model, sequential, vec2, type Vec2 } from 'pincer';
+import { kind, layer, machine, model, sequential, vec2, type Vec2 } from 'pincer';
 import { cells, family, interaction, matrix, operative, type Choice } from 'pincer/interactions';
 import { follow, team } from 'pincer/strategy';
 import { pipe } from 'rxjs';
@@ -83,3 +83,14 @@ hare.does(({ sense, decide }) => pipe(sense({ noise: () => 2 }), decide(wary)));
 hare.does(({ sense, decide }) => pipe(sense({ smell: () => 2 }), decide(wary)));
 // @ts-expect-error It has no family of rocks.
 rock.does(({ sense, decide }) => pipe(sense({ noise: () => 2 }), decide(wary)));
+
+const Prowl = interaction('Prowl', { actions: 'prowl' });
+const prowlers = family(wolf, {
+  prowl: machine('prowl', {
+    states: {
+      rest: { do: (self) => self.energy++, to: { hunt: 0.5 } },
+      hunt: (self) => self.energy--,
+    },
+  }),
+});
+matrix('nested', { prowlers }, { prowlers: { alone: Prowl(0), prowlers: Prowl(1, near) } });

@@ -1,4 +1,12 @@
-import { checkpoint, continuous, obstacles, resume, sequential, simultaneous } from 'pincer';
+import {
+  checkpoint,
+  continuous,
+  machine,
+  obstacles,
+  resume,
+  sequential,
+  simultaneous,
+} from 'pincer';
 import { family, interaction, matrix, operative } from 'pincer/interactions';
 import { follow, team } from 'pincer/strategy';
 import { given } from 'pincer/testing';
@@ -77,6 +85,19 @@ describe('a turn', () => {
     ).step();
     expect(log).toEqual(['duck hunter', 'duck hunter', 'bang 2']);
     expect(world.count(hare)).toBe(0);
+  });
+
+  test('can run a state machine', () => {
+    const log = [];
+    const gait = machine('gait', {
+      states: {
+        walk: { do: () => log.push('walk'), to: { run: 1 } },
+        run: { do: () => log.push('run'), to: { walk: 1 } },
+      },
+    });
+    const Go = interaction('Go', { actions: 'gait' });
+    start(matrix('m', { all: family(hunter, { gait }) }, { all: { alone: Go(0) } }), alone).step(3);
+    expect(log).toEqual(['run', 'walk', 'run']);
   });
 
   test('the newborn neither act nor are exclusive targets until the next tick', () => {

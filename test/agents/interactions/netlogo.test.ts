@@ -81,7 +81,7 @@ describe('files as people save them give the clean result', () => {
   test.each([
     ['semicolons', sheet(';')],
     ['quoted fields', sheet(',', (cell) => `"${cell}"`)],
-    ['a header', `Source,Interaction,Priority,Target,Distance,Policy\n${sheet(',')}\n,,,,,`],
+    ['a header', `sep=,\nSource,Interaction,Priority,Target,Distance,Policy\n${sheet(',')}\n,,,,,`],
     ['named separators', { text: sheet('|'), separators: '|' }],
     ['a line added and removed', `+hunters Eat 3\n${MATRIX}- hunters EAT 3.0`],
   ])('%s', (_, matrix) =>
@@ -93,6 +93,11 @@ describe('files as people save them give the clean result', () => {
     expect(checkFiles(files(MATRIX, wrapped), families)).toEqual(CLEAN);
   });
 });
+
+test('a matrix with no assignation gets a warning', () =>
+  expect(checkFiles(files('(a Go 1)', '')).warnings).toMatchObject([
+    { message: expect.stringContaining('nobody acts') },
+  ]));
 
 test('what is legal but doubtful gets a warning', () => {
   const { warnings, interactions } = checkFiles(

@@ -18,12 +18,14 @@ export function parseMatrix(source: Source): MatrixLine[] {
 }
 
 const MAX_ASSIGNATIONS = 10_000;
+/** What a spreadsheet may put above the rows. */
+const HEADING = /^(source,interaction,priority(,|$)|sep=.?$)/i;
 
 export function readMatrix(source: Source, report: Report): MatrixLine[] {
   const { file, lines, separators = ',()' } = open(source, 'matrix');
   const between = new RegExp(`[\\s${separators.replace(/[\\\]^-]/g, '\\$&')}]+`);
   let count = 0;
-  return lines.flatMap((text, index) => {
+  const found = lines.flatMap((text, index) => {
     const line = index + 1;
     const [, sign, rest] = /^([+-]?)\s*(.*)$/s.exec(unquoted(text.trim())) as RegExpExecArray;
     if (!/^[\p{L}\p{N}\ufffd]/u.test(rest)) return [];
@@ -32,11 +34,13 @@ export function readMatrix(source: Source, report: Report): MatrixLine[] {
       report.close();
     }
     const fields = fieldsOf(rest, between);
-    if (fields.slice(0, 3).join().toLowerCase() === 'source,interaction,priority') return [];
+    if (HEADING.test(fields.join())) return [];
     const read = assignationOf(fields, (message) => report.warn(file, line, message));
     if (typeof read !== 'string') return { ...read, remove: sign === '-', file, line };
     return report.error(file, line, read) ?? [];
   });
+  if (count === 0) report.warn(file, 1, 'Every line is empty or a comment, so nobody acts.');
+  return found;
 }
 
 /** A spreadsheet may quote each field, where a quote would otherwise start a comment. */
