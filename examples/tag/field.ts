@@ -16,7 +16,7 @@ const ROCK_RADIUS = 1.2;
 const ROCKS = BASES.map((base, i) => vec.scale(vec.add(base, BASES[(i + 1) % 4]), 0.5));
 
 /** In seconds: how long a base protects, an obstacle stuns, a new It counts, and its tagger is safe. */
-export const [BASE_LIMIT, PENALTY, COUNT, NO_TAG_BACKS] = [3, 2, 2, 4];
+export const [BASE_LIMIT, PENALTY, COUNT, NO_TAG_BACKS] = [3, 2, 2, 10];
 
 export const field = continuous({
   size: [SIDE, SIDE],
@@ -57,6 +57,38 @@ export const player = kind('player', {
 });
 
 export type Player = Agent<typeof player.values>;
+
+/** The user is the first player. */
+export const USER = 0;
+/** Mittens drop once in each round. */
+export const ROUND = 300;
+
+export const cognitiveIn = (world: World) =>
+  world.all(player).filter(({ role }) => role === 'cognitive');
+
+/** Puts everyone in the middle of the field. Two simple players are It. */
+export function lineUp(world: World, cognitivePlayers: number, simplePlayers: number): void {
+  const { random } = world;
+  const add = (fields: Partial<typeof player.values>) =>
+    world.spawn(player, {
+      position: { x: random.between(9, 21), y: random.between(9, 21) },
+      heading: random.angle(),
+      base: random.int(BASES.length),
+      ...fields,
+    });
+  add({ role: 'user' });
+  for (let i = 0; i < cognitivePlayers; i++) add({ role: 'cognitive', speed: 4 });
+  for (let i = 0; i < simplePlayers; i++) add(i < 2 ? { it: true, stillUntil: COUNT } : {});
+}
+
+/** Cognitive players drop their mittens `first` seconds into each round, and may pick them up. */
+export const mittens = (first: number) => (world: World) => {
+  const since = world.tick - Math.max(1, Math.round(first / world.step));
+  const drop = since >= 0 && since % Math.round(ROUND / world.step) === 0;
+  for (const self of cognitiveIn(world))
+    if (drop && !self.mittenLost) Object.assign(self, { mittenLost: true, mitten: self.position });
+    else if (self.task === 'getMitten' && self.distanceTo(self.mitten) < 1) self.mittenLost = false;
+};
 
 /** Applies the rules after everyone has moved. */
 export function referee(world: World): void {

@@ -2,21 +2,20 @@
 import { memory, number, state, vec, type Vec2 } from 'pincer';
 import { dynamics } from 'pincer/dynamical';
 import { equations, formula } from 'pincer/equations';
-import { BASES, player, type Player } from './field.js';
+import { BASES, player, ROUND, USER, type Player } from './field.js';
 
 export interface Plan {
   task: Player['task'];
   target: Vec2 | undefined;
 }
 
-/** The user is the first player. */
-export const USER = 0;
 /** How much a cognitive player likes each player, by id, from −10 to 10. */
 export const affinities = memory<readonly number[]>('affinities', []);
 /** What the cognitive players have done since the tally was last cleared. */
 export const tally = state('tally', { turnsAsIt: 0, secondsAsIt: 0, runs: 0, bases: 0 });
 
-const user = (self: Player) => self.world.find(player, USER);
+const user = (self: Player) => self.world.find(player, USER) ?? self;
+const isFairGame = ({ it, safeUntil, world }: Player) => !it && safeUntil <= world.time;
 const nearestIt = (self: Player) => self.nearest(player, { where: { it: true } });
 
 /** The player that is not It whom `self` likes most, or for a `sign` of −1 least. */
@@ -37,7 +36,7 @@ export const hunt = dynamics('hunt', player, {
   activations: { iUser: 0, iAgent: 2 },
   coefficients: { bias: 0.5, company: 6 },
   inputs: {
-    userIsOpen: (self) => user(self)?.it === false,
+    userIsOpen: (self) => isFairGame(user(self)),
     userIsChased: (self) => self.count(player, { where: { it: true, task: 'chaseUser' } }) > 0,
   },
   flow: equations(`
@@ -50,20 +49,22 @@ export const hunt = dynamics('hunt', player, {
       boredom: 0.05,
       do: (self): Plan => ({
         task: 'chaseAgent',
-        target: self.nearest(player, { where: { it: false } })?.position,
+        target: self.nearest(player, { where: isFairGame })?.position,
       }),
     },
     chaseUser: {
       intention: 'iUser',
       boredom: 0.3,
-      do: (self): Plan => ({ task: 'chaseUser', target: user(self)?.position }),
+      do: (self): Plan => ({ task: 'chaseUser', target: user(self).position }),
     },
   },
 });
 
+/** A simple player runs the bases, unless it is It. */
 export const simple = (self: Player): Plan | undefined =>
   self.it ? hunt(self, null) : runBases(self);
 
+/** A cognitive player. Names that begin with b, d and i are its beliefs, desires and intentions. */
 export const mind = dynamics('mind', player, {
   activations: {
     bAmIt: 0,
@@ -75,13 +76,13 @@ export const mind = dynamics('mind', player, {
     iProtect: 0,
     iMitten: -6,
   },
-  coefficients: { e1: 0.01, e2: 0.01, e3: 0.02, tedium: number(0.05, { min: 0 }) },
+  coefficients: { e1: 0.01, e2: 0.01, e3: 0.02, tedium: number(0.06, { min: 0 }) },
   inputs: { itIsNear: (self) => self.count(player, { within: 6, where: { it: true } }) > 0 },
   flow: equations(`
     bAmIt'    = 10 * it - bAmIt
     bMitten'  = 0.5 * (10 * mittenLost - bMitten)
     dRun'     = -0.02 * bAmIt + 0.02 * iRun + 0.1 * (5 - dRun)
-    hurry     = mod(t, 300) / 300                      # time presses toward the end of each round
+    hurry     = mod(t, ${ROUND}) / ${ROUND}   # time presses toward the end of each round
     dTag'     = 0.1 * (4 * hurry + 3 * itIsNear - dTag)
     iRun'     = -e1 * bAmIt - e2 * dTag + e3 * iRun + 0.08 * (dRun + 2 - iRun)
     iReady'   = 0.02 * (2 + dTag - iReady)

@@ -117,7 +117,7 @@ function check(name: string, kind: Kind<unknown>, options: AnyOptions): string {
   const what = `Dynamics "${name}"`;
   if (!(kind instanceof Kind))
     fail(`${what} needs a kind as its second argument, not ${show(kind)}.`);
-  if (!isRecord(options as unknown)) fail(`${what} needs options, such as { variables, flow }.`);
+  if (!isRecord(options)) fail(`${what} needs options, such as { variables, flow }.`);
   checkKeys(options, KEYS, what);
   return what;
 }

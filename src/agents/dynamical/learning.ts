@@ -93,23 +93,26 @@ export class Learner {
   onTick(frame: Frame, step: number): void {
     for (let i = 0; i < this.#timed.length; i++) {
       const period = Math.max(1, Math.round((this.#timed[i].every as number) / step));
-      if (frame.registers[TICKS] % period === 0) this.#learn(frame, this.#timed[i]);
+      if (frame.registers[TICKS] % period === 0 && this.#learn(frame, this.#timed[i]))
+        frame.load(frame.self, frame.input);
     }
   }
 
-  #learn(frame: Frame, { name, read }: Gauge): void {
+  /** Returns whether the agent has a goal about this measure. */
+  #learn(frame: Frame, { name, read }: Gauge): boolean {
     const lessons = this.#lessons.get(frame.self);
-    if (!lessons.some(({ goal }) => goal.measure === name)) return;
+    if (!lessons.some(({ goal }) => goal.measure === name)) return false;
     const value = read(frame);
     const next = lessons.map((each) =>
       each.goal.measure === name ? adjust(frame, each, value) : each,
     );
     this.#lessons.set(frame.self, next);
+    return true;
   }
 
   #check(frame: Frame, goal: Goal): void {
     const what = `${this.scope.what}: a goal`;
-    if (!isRecord(goal as unknown))
+    if (!isRecord(goal))
       fail(`${what} is { measure, target, coefficient, effect }, not ${show(goal)}.`);
     checkKeys(goal, ['measure', 'target', 'coefficient', 'effect', 'rate'], what);
     const { measure, target, coefficient, effect, rate } = goal;

@@ -83,7 +83,8 @@ export function compileModes(
 /** Checks a mode's shape, and returns its intention if it is a task. */
 function intentionOf(name: string, mode: AnyMode, scope: Scope, place: string): Entry | undefined {
   if (name === 'next') fail(`${place}: "next" stands for the strongest task. Rename the mode.`);
-  if (!isRecord(mode as unknown)) fail(`${place} must be { flow, to, do }, not ${show(mode)}.`);
+  if (typeof mode !== 'object' || mode === null)
+    fail(`${place} must be { flow, to, do }, not ${show(mode)}.`);
   checkKeys(mode, KEYS, place);
   for (const hook of ['do', 'enter', 'exit'] as const)
     if (mode[hook] !== undefined && typeof mode[hook] !== 'function')

@@ -81,7 +81,10 @@ export function navigation<F extends Walker, In>(
     const { x, y } = goal ? self.offsetTo(goal) : { x: 0, y: 0 };
     const distance = goal ? Math.sqrt(x * x + y * y) : Infinity;
     const bearing = atan2(y, x);
-    const pull = goal && distance > 0 ? attraction : 0;
+    // So near, the bearing is only rounding error.
+    if (distance < 1e-9 * radius)
+      return { heading: self.heading, turnRate: 0, distance, speedLimit: 0 };
+    const pull = goal ? attraction : 0;
     if (repulsion > 0) around.survey(space, self.position, distance, repellers?.(self, input));
 
     const obstacleAdvantage = tanh(around.nearness);

@@ -7,6 +7,7 @@ import type { Node } from './parser.js';
 import type { Expression, Statement } from './read.js';
 import type { Source } from './source.js';
 import { AT_MOST, BELOW, CALL, CHOOSE, DIVIDE, routineOf, SUM } from './tape.js';
+import { is, isArithmetic, isSquare, nodesOf } from './tree.js';
 
 export function compileFormula(
   formula: Expression,
@@ -67,6 +68,7 @@ class Writer {
   readonly #functions: Builtin[] = [];
   /** The register of each constant and instruction so far, so that nothing is worked out twice. */
   readonly #known = new Map<string, number>();
+  readonly #written = new Map<Node, number>();
   readonly #parts: Map<string, Statement>;
   readonly #partSlots = new Map<string, number>();
 
@@ -80,6 +82,10 @@ class Writer {
 
   write(expression: Expression, slot: number, trail: readonly string[] = []): void {
     this.#resolve(expression, trail);
+    // Going from the leaves up keeps the stack shallow, however long a chain of products is.
+    for (const node of nodesOf(expression.tree).reverse())
+      if (!isArithmetic(node) && node.type !== 'constant') this.#value(node);
+      else if (is(node, 'multiply') && is(node.args[0], 'multiply')) this.#value(node.args[0]);
     const terms = this.#terms(expression.tree);
     this.#tape.push(SUM, slot, terms.length, ...terms.flat());
   }
@@ -94,9 +100,7 @@ class Writer {
 
   /** Checks the names in an expression, and writes the parts that it uses. */
   #resolve({ tree, source }: Expression, trail: readonly string[]): void {
-    for (const todo = [tree]; todo.length > 0;) {
-      const { type, name, args } = todo.pop() as Node;
-      todo.push(...[...args].reverse());
+    for (const { type, name } of nodesOf(tree)) {
       if (type !== 'symbol' || this.#slotOf(name) !== undefined) continue;
       const part = this.#parts.get(name) ?? this.#refuseName(name, source);
       const refuse = (problem: string): never =>
@@ -135,7 +139,7 @@ class Writer {
   }
 
   #term(sign: number, node: Node): Term {
-    const squared = is(node, 'pow') && node.args[1].value === 2;
+    const squared = isSquare(node);
     if (!squared && !is(node, 'multiply')) {
       const [own, slot] = this.#signed(node);
       return [sign * own, slot, this.#constant(1)];
@@ -155,6 +159,11 @@ class Writer {
 
   /** The register that will hold the value of `node`. */
   #value(node: Node): number {
+    if (!this.#written.has(node)) this.#written.set(node, this.#writeValue(node));
+    return this.#written.get(node) as number;
+  }
+
+  #writeValue(node: Node): number {
     const { type, name, args, value } = node;
     if (type === 'constant') return this.#constant(Number(value));
     if (type === 'symbol') return this.#slotOf(name) as number;
@@ -208,13 +217,6 @@ class Writer {
     return slot;
   }
 }
-
-const is = ({ type, name }: Node, operator: string): boolean =>
-  type === 'operator' && name === operator;
-
-const isArithmetic = (node: Node): boolean =>
-  ['add', 'subtract', 'multiply', 'unaryMinus', 'unaryPlus'].some((name) => is(node, name)) ||
-  (is(node, 'pow') && node.args[1].value === 2);
 
 /** Four operands. The first fills the gaps, which changes nothing even for `min` and `max`. */
 const padded = (slots: number[]): number[] => [0, 1, 2, 3].map((i) => slots[i] ?? slots[0]);

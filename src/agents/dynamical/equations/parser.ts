@@ -45,10 +45,11 @@ const maker = <Args extends unknown[]>(make: (...args: Args) => Node) =>
 
 const refused = (what: string): unknown => maker(() => new Node('other', what));
 
-const factories = mathjs as unknown as { createParse(parts: object): (text: string) => Node };
+/** mathjs exports its factories, but its types leave them out. */
+type Factories = { createParse(parts: object): (text: string) => Node };
 
 /** Throws an error with a `char`, counted from 1, if `text` is not an expression. */
-export const parse: (text: string) => Node = /* @__PURE__ */ factories.createParse({
+export const parse = (mathjs as unknown as Factories).createParse({
   config: { number: 'number' },
   numeric: Number,
   typed: Object.assign((_name: string, { string }: { string: unknown }) => string, {

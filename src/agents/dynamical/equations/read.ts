@@ -3,6 +3,7 @@ import { fail, messageOf, show, suggest } from '../../../world/errors.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS } from './builtins.js';
 import { parse, type Node } from './parser.js';
 import { Source } from './source.js';
+import { nodesOf } from './tree.js';
 
 export interface Expression {
   readonly tree: Node;
@@ -148,9 +149,7 @@ function checkSize(source: Source, place: string): void {
 function checkTree(tree: Node, source: Source, place: string): void {
   const refuse = (token: string, problem: string, follower?: string): never =>
     source.refuse(place, source.find(token, follower), problem);
-  for (const todo = [tree]; todo.length > 0;) {
-    const { type, name, args, value } = todo.pop() as Node;
-    todo.push(...args);
+  for (const { type, name, args, value } of nodesOf(tree)) {
     if (type === 'other') refuse(name, notAllowed(name));
     if (type === 'operator' && !Object.hasOwn(OPERATORS, name))
       refuse(String(value), notAllowed(String(value)));

@@ -19,7 +19,7 @@ export class Source {
 
   /** Where `token` first stands as a whole word or sign, and before `follower` if there is one. */
   find(token: string, follower = ''): number {
-    const literal = token.replace(/[^\p{L}\p{N}_]/gu, '\\$&');
+    const literal = token.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
     const pattern = /^[\p{L}_]/u.test(token)
       ? `(?<![\\p{L}_.]\\p{N}*)${literal}(?![\\p{L}\\p{N}_])`
       : literal;

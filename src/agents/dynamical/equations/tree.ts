@@ -1,0 +1,22 @@
+import type { Node } from './parser.js';
+
+/** Every node of a tree, from left to right, each before its parts. It does not recurse. */
+export function nodesOf(tree: Node): Node[] {
+  const nodes: Node[] = [];
+  for (const todo = [tree]; todo.length > 0;) {
+    const node = todo.pop() as Node;
+    nodes.push(node);
+    todo.push(...[...node.args].reverse());
+  }
+  return nodes;
+}
+
+export const is = ({ type, name }: Node, operator: string): boolean =>
+  type === 'operator' && name === operator;
+
+export const isSquare = (node: Node): boolean => is(node, 'pow') && node.args[1].value === 2;
+
+/** Whether a node is a sum of products, if only of one. */
+export const isArithmetic = (node: Node): boolean =>
+  ['add', 'subtract', 'multiply', 'unaryMinus', 'unaryPlus'].some((name) => is(node, name)) ||
+  isSquare(node);
