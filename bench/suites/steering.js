@@ -2,6 +2,7 @@
 import { race, table } from '../harness.js';
 import { inPincer, inYuka, sideFor } from '../steering/contenders.js';
 import { compareForces } from '../steering/forces.js';
+import { timeTerrain } from '../steering/terrain.js';
 import { SCENES, SIGHT } from '../steering/scenes.js';
 
 table('Forces: the greatest difference from Yuka in 200 random 3D states', compareForces());
@@ -12,6 +13,12 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SCENES))
   for (const count of SCENES[name].counts ?? [100, 10_000])
     rows.push({ behaviour: name, agents: count, ...(await compare(SCENES[name], count)) });
 table('Steering: nanoseconds for one agent in one tick', rows);
+
+if (chosen.length === 0) {
+  const costs = [];
+  for (const count of [10, 100, 1000]) costs.push(await timeTerrain(count));
+  table('Obstacles', costs);
+}
 
 async function compare(scene, count) {
   const ticks = scene.ticks ?? Math.ceil((scene.sight ? 10_000 : 40_000) / count);

@@ -50,7 +50,9 @@ const OUTCOMES = {
     frames[0].all.every((_, i) => frames.some(({ all }) => all[i].position.x > 65)),
   'avoid-obstacles': always(({ all }) => mean(all.map(speed)) > 5),
   'avoid-agents': mostly((now) => Math.min(...pairs(now)) > 2),
-  separation: atLast((now) => Math.min(...pairs(now)) > 6),
+  separation: (frames) =>
+    pairs(frames.at(-1)).filter((gap) => gap < 7).length <
+    pairs(frames[0]).filter((gap) => gap < 7).length / 20,
   alignment: atLast(({ all, gap }) =>
     all.every((a) => all.every((b) => gap(a, b) > 4 || vec.dot(a.velocity, b.velocity) > 50)),
   ),

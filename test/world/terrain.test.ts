@@ -112,6 +112,18 @@ describe('sight', () => {
       200,
     ));
 
+  test('a long ray among many shapes meets the first that a lone shape would report', () => {
+    const walls = Array.from({ length: 400 }, (_, i) => ({
+      from: at(i, (i * 37) % 101),
+      to: at(i, ((i * 37) % 101) + 1),
+    }));
+    const [all, each] = [obstacles(walls), walls.map((wall) => obstacles([wall]))];
+    for (let y = 0.5; y < 100; y += 3) {
+      const reach = (terrain) => terrain.raycast(at(-1, y), at(399, 100.7 - y))?.distance ?? 1e9;
+      expect(reach(all)).toBeCloseTo(Math.min(...each.map(reach)), 9);
+    }
+  });
+
   test('in 3D a sphere can be passed over, and a pillar cannot', () => {
     const over = (centre) => obstacles([{ centre, radius: 2 }]).raycast(at(0, 0, 3), at(10, 0, 3));
     expect(over(at(5, 0, 0))).toBeUndefined();
@@ -213,4 +225,5 @@ test.each([
   [{ centre: at(0, 0), radius: -1 }, /"radius" must be a number above 0/],
   [{ from: at(1, 1), to: at(1, 1) }, /no length/],
   [{ points: [at(0, 0), at(1, 1)] }, /three or more points/],
+  [{ points: [at(0, 0), at(2, 2), at(2, 0), at(0, 2)] }, /sides that cross/],
 ])('a bad shape is refused: %j', (bad, message) => expect(() => obstacles([bad])).toThrow(message));

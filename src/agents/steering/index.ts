@@ -17,6 +17,7 @@ export { byDistance, formation, inOrder, type Assignment } from './formation.js'
 export { explicitEuler, semiImplicitEuler, trapezoid, type Integrator } from './integrators.js';
 export { forceToward, steered } from './mover.js';
 export { claw, column, line, ring, wedge, type Pattern } from './patterns.js';
+export { polarization } from './polarization.js';
 export { intercept, linear, noPrediction, quadratic, type Predictor } from './predictors.js';
 export { drive, move, steer, type Motion } from './steer.js';
 export type {

@@ -51,7 +51,7 @@ export function drive<F extends Moving, In>(
 }
 
 /**
- * Decides how a body moves in this tick, and changes nothing. `move` carries the motion out.
+ * Decides how a body moves in this tick, without moving it. `move` carries the motion out.
  *
  * @example pipe(decide(steer(car, followPath(track))), act(move))
  */

@@ -62,9 +62,15 @@ export function cornerRouter(
 
   function leg(from: Stop, to: Stop): Vec3 | undefined {
     const loose = from.cramped || to.cramped;
-    for (const way of ways(from, to))
-      if ((loose || (hugs(from, way) && hugs(to, way))) && clear(from, way)) return way;
-    return undefined;
+    // Nearly every pair fails here, before anything is allocated.
+    if (!loose && !space?.wrap && !hugsBoth(from, to, to.x - from.x, to.y - from.y, to.z - from.z))
+      return undefined;
+    return ways(from, to).find((way) =>
+      loose
+        ? clear(from, way)
+        : hugsBoth(from, to, way.x, way.y, way.z) &&
+          !terrain.raycast(from, add(from, way), clearance),
+    );
   }
 
   function legsFrom(from: Stop): [to: number, cost: number][] {
@@ -78,7 +84,7 @@ export function cornerRouter(
 
   function endAt({ x, y, z = 0 }: Vector): Stop {
     const cramped = terrain.near({ x, y, z }, elbowRoom).length > 0;
-    return { x, y, z, normal: { x: 0, y: 0 }, slack: 1, cramped };
+    return { x, y, z, normal: { x: 0, y: 0, z: 0 }, slack: 1, cramped };
   }
 
   function legsBetween(start: Stop, goal: Stop): Vec3[] | undefined {
@@ -149,8 +155,13 @@ export function cornerRouter(
   };
 }
 
-/** Whether a leg is a tangent at a corner. No other leg can be part of a shortest route. */
-function hugs({ normal, slack }: Corner, way: Vec3): boolean {
-  const across = dot(normal, way);
-  return across * across <= slack * slack * dot(way, way);
+/** Whether a leg is a tangent at both ends. No other leg can be part of a shortest route. */
+function hugsBoth(from: Corner, to: Corner, x: number, y: number, z: number): boolean {
+  const squared = x * x + y * y + z * z;
+  const leaving = from.normal.x * x + from.normal.y * y + from.normal.z * z;
+  const arriving = to.normal.x * x + to.normal.y * y + to.normal.z * z;
+  return (
+    leaving * leaving <= from.slack * from.slack * squared &&
+    arriving * arriving <= to.slack * to.slack * squared
+  );
 }

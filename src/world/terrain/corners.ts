@@ -5,7 +5,7 @@ import { outline, type Shape } from './shapes.js';
 
 export interface Corner extends Vec3 {
   /** The way out of its shape. */
-  readonly normal: Vector;
+  readonly normal: Vec3;
   /** The greatest sine of the angle between a leg and the surface, for a leg that hugs the shape. */
   readonly slack: number;
 }
@@ -59,5 +59,5 @@ function ball(centre: Vector, radius: number): Corner[] {
 
 function corner(centre: Vec3, normal: Vector, reach: number, slack: number): Corner {
   const { x, y, z } = add(centre, normal, reach);
-  return { x, y, z, normal, slack };
+  return { x, y, z, normal: { x: normal.x, y: normal.y, z: normal.z ?? 0 }, slack };
 }

@@ -77,13 +77,16 @@ export class Obstacles implements Terrain {
     const length = Math.sqrt(x * x + y * y + z * z);
     if (!(length < Infinity)) checkPoint(add(from, to), 'Each end of a ray');
     if (!(radius >= 0)) inRange(radius, 'The radius of a ray', 0);
-    const legs = this.#legs(x, y, z);
-    step.x = x / legs;
-    step.y = y / legs;
-    step.z = z / legs;
+    const legs = this.#legs(x, y, z, length);
+    // Legs overlap, so that rounding leaves no crack between them.
+    const overlap = legs > 1 ? 1.0625 : 1;
+    step.x = (x / legs) * overlap;
+    step.y = (y / legs) * overlap;
+    step.z = (z / legs) * overlap;
     for (let leg = 0; leg < legs; leg++) {
-      this.#startAt(leg === 0 ? from : add(from, step, leg));
-      const time = (leg + this.#sweep(radius)) / legs;
+      const gone = leg / legs;
+      this.#startAt(from.x + x * gone, from.y + y * gone, (from.z ?? 0) + z * gone);
+      const time = leg === 0 && this.#buried() ? 0 : gone + (this.#sweep(radius) * overlap) / legs;
       if (time <= 1)
         return {
           point: like(from, from.x + x * time, from.y + y * time, (from.z ?? 0) + z * time),
@@ -97,7 +100,8 @@ export class Obstacles implements Terrain {
   /** The shapes within `radius` of a point, each with its closest point, the nearest first. */
   near(point: Vector, radius: number): Surface[] {
     if (!(radius >= 0)) inRange(radius, 'A radius', 0);
-    const { x, y, z } = this.#startAt(checkPoint(point, 'A place near obstacles'));
+    checkPoint(point, 'A place near obstacles');
+    const { x, y, z } = this.#startAt(point.x, point.y, point.z ?? 0);
     const found: Surface[] = [];
     const note = ({ shape }: Piece, distance: number): void => {
       const away = like(point, normal.x, normal.y, normal.z);
@@ -147,7 +151,7 @@ export class Obstacles implements Terrain {
     return (this.#built ??= new PieceIndex(this.shapes, this.#space));
   }
 
-  #startAt({ x, y, z = 0 }: Vector): Vec3 {
+  #startAt(x: number, y: number, z: number): Vec3 {
     const space = this.#space;
     start.x = space?.wrap ? x - space.width * Math.floor(x / space.width) : x;
     start.y = space?.wrap ? y - space.height * Math.floor(y / space.height) : y;
@@ -155,19 +159,25 @@ export class Obstacles implements Terrain {
     return start;
   }
 
-  /** How many parts a ray needs for each to stay well within the repeated shapes. */
-  #legs(x: number, y: number, z: number): number {
-    if (!this.#space?.wrap) return 1;
+  /** How many parts a ray is cast in: each meets few pieces, and stays among the repeated shapes. */
+  #legs(x: number, y: number, z: number, length: number): number {
+    const { stride, strides } = this.#index;
+    const legs = length > stride ? Math.min(Math.ceil(length / stride), strides) : 1;
+    if (!this.#space?.wrap) return legs;
     const { width, height, depth } = this.#space;
     const laps = Math.max(Math.abs(x / width), Math.abs(y / height), Math.abs(depth && z / depth));
     if (laps * 4 > MAX_LEGS) fail(`A ray may go round the world ${MAX_LEGS / 4} times at most.`);
-    return Math.floor(laps * 4) + 1;
+    return Math.max(legs, Math.floor(laps * 4) + 1);
+  }
+
+  /** Whether `start` is inside a polygon. It leaves the way out in `normal`. */
+  #buried(): boolean {
+    return this.#index.enclosing(start.x, start.y).some((sides) => depthIn(sides) > SKIN);
   }
 
   /** The fraction of `step` from `start` that is free. It leaves the hit's direction in `normal`. */
   #sweep(radius: number): number {
     const { x, y } = start;
-    for (const sides of this.#index.enclosing(x, y)) if (depthIn(sides) > SKIN) return 0;
     let first: Piece | undefined;
     let earliest = Infinity;
     for (const piece of this.#index.along(x, y, x + step.x, y + step.y, radius)) {

@@ -8,12 +8,16 @@ import type { Shape } from './shapes.js';
 type Box = [left: number, bottom: number, right: number, top: number];
 
 const MAX_LAPS = 16;
+const NONE: never[] = [];
 
 /**
  * Finds pieces by place. In a wrapping space each shape is repeated for half a world past every
  * edge, so a question asked from inside the world need not think about the seams.
  */
 export class PieceIndex {
+  /** A length of ray whose box holds few pieces, and how many of them span all the shapes. */
+  readonly stride: number;
+  readonly strides: number;
   readonly #pieces: Tree<Piece>;
   readonly #polygons: Tree<Piece[]>;
 
@@ -21,7 +25,11 @@ export class PieceIndex {
     const copies = shapes.flatMap((shape) =>
       shifts(shape, space).map((shift) => piecesOf(shape, shift)),
     );
-    this.#pieces = new Tree(copies.flat(), (piece) => boxOf([piece]));
+    const pieces = copies.flat();
+    const [left, bottom, right, top] = boxOf(pieces);
+    this.strides = Math.ceil(Math.sqrt(pieces.length) / 4) || 1;
+    this.stride = Math.max(right - left, top - bottom, 1e-9) / this.strides;
+    this.#pieces = new Tree(pieces, (piece) => boxOf([piece]));
     this.#polygons = new Tree(
       copies.filter(([{ shape }]) => shape.type === 'polygon'),
       boxOf,
@@ -59,7 +67,8 @@ class Tree<T> {
   }
 
   within(left: number, bottom: number, right: number, top: number): T[] {
-    const found: unknown[] = this.#boxes?.search(left, bottom, right, top) ?? [];
+    if (!this.#boxes) return NONE;
+    const found: unknown[] = this.#boxes.search(left, bottom, right, top);
     for (let i = 0; i < found.length; i++) found[i] = this.items[found[i] as number];
     return found as T[];
   }

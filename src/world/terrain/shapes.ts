@@ -1,4 +1,5 @@
 /** Obstacles as plain data. */
+import Flatbush from 'flatbush';
 import { checkKeys, fail, inRange, positive, show } from '../errors.js';
 import { immutable, isRecord } from '../plain.js';
 import { cross, subtract, type Vec2, type Vector } from '../vec.js';
@@ -65,9 +66,12 @@ function complete(input: ShapeInput, what: string): Shape {
     checkKeys(input, ['type', 'points'], what);
     const given = Array.isArray(input.points) ? (input.points as Vec2[]) : [];
     const points = given.map((point, i) => flat(point, `point ${i}`));
-    if (doubleArea(points) === 0)
+    if (doubleArea(points) === 0 && (points.length < 4 || !crossesItself(points)))
       fail(`${what} needs three or more points that enclose an area. For a line use { from, to }.`);
-    return { type: 'polygon', points };
+    const polygon = { type: 'polygon', points } as const;
+    if (crossesItself(outline(polygon)))
+      fail(`${what} has sides that cross. List its points in order round its edge.`);
+    return polygon;
   }
   if ('from' in input || 'to' in input) {
     checkKeys(input, ['type', 'from', 'to', 'thickness'], what);
@@ -82,6 +86,24 @@ function complete(input: ShapeInput, what: string): Shape {
   const centre: Vector = flat(input.centre, '"centre"');
   if (input.centre.z !== undefined) centre.z = input.centre.z;
   return { type: 'circle', centre, radius: positive(input.radius, `${what}: "radius"`) };
+}
+
+function crossesItself(corners: readonly Vec2[]): boolean {
+  const side = (i: number): [Vec2, Vec2] => [corners[i], corners[(i + 1) % corners.length]];
+  const box = ([a, b]: Vec2[]): [number, number, number, number] => [
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.max(a.x, b.x),
+    Math.max(a.y, b.y),
+  ];
+  const parts = ([a, b]: Vec2[], [c, d]: Vec2[]): boolean =>
+    cross(subtract(b, a), subtract(c, a)) * cross(subtract(b, a), subtract(d, a)) < 0;
+  const sides = new Flatbush(corners.length);
+  corners.forEach((_, i) => sides.add(...box(side(i))));
+  sides.finish();
+  return corners.some((_, i) =>
+    sides.search(...box(side(i))).some((j) => parts(side(i), side(j)) && parts(side(j), side(i))),
+  );
 }
 
 const doubleArea = (points: readonly Vec2[]): number =>

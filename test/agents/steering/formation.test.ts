@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { near, nearest, vec } from 'pincer';
+import { kind, model, near, nearest, run, vec, vec2 } from 'pincer';
 import * as s from 'pincer/steering';
+import { follow, team } from 'pincer/strategy';
 import { expect, test } from 'vitest';
-import { agent, at, gap, mark, play } from './arena.js';
+import { agent, at, gap, LIMITS, mark, play } from './arena.js';
 
 const members = near(agent, { same: 'team' });
 const agents = [at(-9, 4), at(3, -8), at(-5, -5), at(6, -2)].map((position) => ({ position }));
@@ -91,4 +92,28 @@ test('byDistance costs no more than the best of all orders', () => {
     }),
     { seed: 5, numRuns: 40 },
   );
+});
+
+test("formations serve as a team's policies", () => {
+  const guard = kind('guard', { position: vec2(), velocity: vec2() });
+  const about = (pattern) => s.formation(at(0, 0), pattern, { members: near(guard) });
+  const squad = team('squad', {
+    members: guard,
+    strategies: { defend: ['ring'], march: ['file'] },
+  });
+  const policy = follow(squad, { ring: about(s.ring(3)), file: about(s.column(2)) });
+  const drill = run(
+    model('drill', {
+      step: 0.1,
+      setup: (world) => world.populate(guard, 2),
+      stages: [
+        (world) => world.tick === 101 && squad.order(world, 'march'),
+        squad.stages,
+        guard.does(({ act }) => act(s.drive(s.pointMass(LIMITS), policy))),
+      ],
+    }),
+  );
+  const origin = { position: at(0, 0) };
+  expectPlaces(drill.step(100).all(guard), origin, [at(3, 0), at(-3, 0)]);
+  expectPlaces(drill.step(100).all(guard), origin, [at(-2, 0), at(-4, 0)]);
 });
