@@ -2,7 +2,7 @@ import { readText } from '../loader/read-text.js';
 import type { LabelledRow } from '../strategy/inference/learn.js';
 import { fail, show, suggest } from '../world/errors.js';
 import { isRecord } from '../world/plain.js';
-import { at, readRecords, type RecordReader } from './records.js';
+import { placed, readRecords, type RecordReader } from './records.js';
 
 /** What each column means, and the names that it goes by. */
 const COLUMNS = {
@@ -37,15 +37,14 @@ export interface TrackOptions {
 export type FileRow = LabelledRow & { readonly line: number };
 
 /** The sightings in a CSV or JSON Lines file. A row with nothing in it to read is no sighting. */
-export function readTracks(path: string, options: TrackOptions): FileRow[] {
+export async function readTracks(path: string, options: TrackOptions): Promise<FileRow[]> {
   const text = readText(path);
   const rows: FileRow[] = [];
   const reader = new TrackReader(options, rows);
-  at(path, () => {
-    if (text.trim() === '') fail('It is empty. Give a header, such as tick,agent,state, and rows.');
-    readRecords(text, reader);
-    if (rows.length === 0) fail(reader.whyEmpty());
-  });
+  if (text.trim() === '')
+    fail(`${path} is empty. Give a header, such as tick,agent,state, and rows.`);
+  await readRecords(text, reader).catch((error: unknown) => placed(path, error));
+  if (rows.length === 0) fail(`${path}: ${reader.whyEmpty()}`);
   return rows;
 }
 

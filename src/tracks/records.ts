@@ -1,5 +1,7 @@
 /** The records of a CSV or JSON Lines text, each as named cells. */
-import { CsvError, parse } from 'csv-parse/sync';
+import { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { CsvError, parse } from 'csv-parse';
 import { fail, messageOf, PincerError, show } from '../world/errors.js';
 import { isRecord } from '../world/plain.js';
 
@@ -16,17 +18,18 @@ export interface RecordReader {
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_LINES = 50;
 const MAX_RECORD = 1e6;
+const CHUNK = 16_384;
 
-export function readRecords(text: string, reader: RecordReader): void {
+export async function readRecords(text: string, reader: RecordReader): Promise<void> {
   if (/^\s*\{/.test(text)) readJsonLines(text, reader);
   else if (/^\s*\[\s*[{\]]/.test(text))
     fail(
       'It is one JSON array. Write JSON Lines instead: one object a line, with no commas between.',
     );
-  else readCsv(text, reader);
+  else await readCsv(text, reader);
 }
 
-function readCsv(text: string, reader: RecordReader): void {
+async function readCsv(text: string, reader: RecordReader): Promise<void> {
   const head = text.slice(0, MAX_RECORD).split(/\r\n|\n|\r/, MAX_TITLE_LINES);
   const guesses = head.flatMap((line, at) =>
     SEPARATORS.map((delimiter) => {
@@ -38,38 +41,60 @@ function readCsv(text: string, reader: RecordReader): void {
   const { at, delimiter } =
     guesses.find(({ names }) => reader.isHeader(names)) ??
     guesses.reduce((a, b) => (b.names.length > a.names.length ? b : a));
+  const take = rowTaker(reader, delimiter);
+  const parser = parse({
+    delimiter,
+    from_line: at + 1,
+    record_delimiter: ['\n', '\r\n', '\r'],
+    trim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    max_record_size: MAX_RECORD,
+  });
+  // The parser's own line numbers would double its time.
+  let line = at + 1;
+  const write = (cells: string[], _: unknown, done: (error?: Error) => void): void => {
+    try {
+      if (cells.some(Boolean)) take(cells, line);
+    } catch (error) {
+      return done(error as Error);
+    }
+    line++;
+    for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+    done();
+  };
+  const bytes = Buffer.from(text);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, i) =>
+    bytes.subarray(i * CHUNK, (i + 1) * CHUNK),
+  );
+  await pipeline(chunks, parser, new Writable({ objectMode: true, write })).catch(
+    (error: unknown) => {
+      if (error instanceof CsvError) fail(`It is not valid CSV. ${error.message.slice(0, 200)}.`);
+      throw error;
+    },
+  );
+}
+
+/** Takes the header, and then each row that fits it. A repeat of the header is passed over. */
+function rowTaker(
+  reader: RecordReader,
+  delimiter: string,
+): (cells: string[], line: number) => void {
   let header: string[] | undefined;
   let take: ReturnType<RecordReader['open']>;
-  const onRecord = (cells: string[], { lines }: { lines: number }): null => {
+  return (cells, line) => {
     if (!header) take = reader.open((header = cells), delimiter === ';');
     else if (cells.length > header.length && cells.slice(header.length).some(Boolean))
       fail(
-        `line ${lines} has ${cells.length} cells, and the header has ${header.length}. ` +
+        `line ${line} has ${cells.length} cells, and the header has ${header.length}. ` +
           `Put quotes around a cell that holds ${show(delimiter)}.`,
       );
     else if (cells.length < header.length && header.slice(cells.length).some(Boolean))
       fail(
-        `line ${lines} has only ${cells.length} of the header's ${header.length} cells. Complete or remove it.`,
+        `line ${line} has only ${cells.length} of the header's ${header.length} cells. Complete or remove it.`,
       );
-    else if (cells[0] !== header[0] || cells[1] !== header[1]) take(cells, lines);
-    return null;
+    else if (cells[0] !== header[0] || cells[1] !== header[1]) take(cells, line);
   };
-  try {
-    parse(text, {
-      delimiter,
-      from_line: at + 1,
-      record_delimiter: ['\n', '\r\n', '\r'],
-      trim: true,
-      relax_quotes: true,
-      relax_column_count: true,
-      skip_records_with_empty_values: true,
-      max_record_size: MAX_RECORD,
-      on_record: onRecord,
-    });
-  } catch (error) {
-    if (error instanceof CsvError) fail(`It is not valid CSV. ${error.message.slice(0, 200)}.`);
-    throw error;
-  }
 }
 
 function readJsonLines(text: string, reader: RecordReader): void {
@@ -101,7 +126,11 @@ export function at<T>(place: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (error instanceof PincerError) fail(`${place}: ${error.message}`);
-    throw error;
+    return placed(place, error);
   }
+}
+
+export function placed(place: string, error: unknown): never {
+  if (error instanceof PincerError) fail(`${place}: ${error.message}`);
+  throw error;
 }

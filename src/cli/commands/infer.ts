@@ -78,7 +78,7 @@ export function define(command: Command): void {
           '--out takes the library that --learn or --discover makes. For beliefs, use --json > FILE.',
         );
       if (out && existsSync(out)) fail(`${out} exists. Give --out a new name, or remove the file.`);
-      if (learn && first && !second) write(learnFrom(first, options), out);
+      if (learn && first && !second) write(await learnFrom(first, options), out);
       else if (!learn && first && second) await infer(first, second, options);
       else fail('Use: pincer infer LIBRARY TRACKS, or: pincer infer --learn TRACKS');
     });
@@ -94,13 +94,7 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
   const matcher: Matcher = at(libraryPath, () => make(library));
   const { chains, open, size } = new Tracker(library, 0);
   const states = { known: chains.states, open };
-  const tracks = tracksIn(path, options, { reads: readsOf(library), states });
-  for (const track of tracks)
-    if (new Set(track.map(({ agent }) => agent)).size > size)
-      console.error(
-        `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
-          'Each newcomer replaces the agent that went unseen longest.',
-      );
+  const tracks = await tracksIn(path, options, { reads: readsOf(library), states });
 
   function* beliefs(track: FileRow[]): Generator<Belief> {
     for (const state of replay(matcher, track, path)) yield matcher.belief(state);
@@ -125,14 +119,21 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
     write(discover(matcher, last, options.discover), options.out);
   } else if (options.json) await pipeline(Readable.from(lines()), process.stdout, { end: false });
   else for (const track of tracks) console.log(await summary(track, beliefs(track)));
+  for (const track of tracks)
+    if (new Set(track.map(({ agent }) => agent)).size > size)
+      console.error(
+        `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
+          'Each newcomer replaces the agent that went unseen longest.',
+      );
 }
 
-function learnFrom(path: string, options: Options): Library {
+async function learnFrom(path: string, options: Options): Promise<Library> {
   const { places: file, cell, sectors } = options;
-  const places = file && (at(file, () => parseJson(readText(file))) as Library['places']);
-  const mapping = { places: places === '' ? undefined : places, cell, sectors };
+  const text = file === undefined ? undefined : readText(file);
+  const places = text === undefined ? undefined : at(String(file), () => parseJson(text));
+  const mapping = { places: places as Library['places'], cell, sectors };
   checkMapping(mapping);
-  const rows = tracksIn(path, options, { reads: readsOf(mapping) }).flat();
+  const rows = (await tracksIn(path, options, { reads: readsOf(mapping) })).flat();
   return at(path, () => learnLibrary<Sighting>(rows, mapping));
 }
 
@@ -148,13 +149,17 @@ function readsOf({
   return (places ?? cell ?? sectors) ? 'pose' : 'state';
 }
 
-function tracksIn(path: string, options: Options, reading: TrackOptions): FileRow[][] {
+async function tracksIn(
+  path: string,
+  options: Options,
+  reading: TrackOptions,
+): Promise<FileRow[][]> {
   const { state, column = [], kind, team, match } = options;
   const named = Object.fromEntries(column.map((text) => assignment(text, '--column')));
   checkKeys(named, MEANINGS, '--column');
   const columns = { ...named, ...(state && { state }) };
   const only = { ...(kind && { kind }), ...(team && { team }), ...(match && { match }) };
-  const tracks = byTeam(readTracks(path, { ...reading, columns, only }));
+  const tracks = byTeam(await readTracks(path, { ...reading, columns, only }));
   for (const track of tracks) checkTrack(track, path);
   return tracks;
 }

@@ -61,7 +61,7 @@ export function beliefReader(library: Library<never>): (state: MatcherState) => 
       for (let p = 0; p < count; p++)
         chances[policyNames[p]] = known > 0 ? shares[row + p] / known : 1 / count;
       policies[trails[i].agent] = chances;
-      novelty[trails[i].agent] = shares[row + count];
+      novelty[trails[i].agent] = shares[row + count] / (known + shares[row + count]) || 0;
     }
     const best = indexOfMax(strategies);
     const confidence = strategies[best];

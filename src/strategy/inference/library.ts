@@ -59,7 +59,8 @@ const LIMITS = { policies: 1000, strategies: 10_000, roles: 200 };
  * });
  */
 export function library<S extends Sighting = Sighting>(definition: Library<S>): Library<S> {
-  if (!isRecord(definition as unknown))
+  const given: unknown = definition;
+  if (!isRecord(given))
     fail(`A library is an object with "policies" and "strategies", not ${show(definition)}.`);
   checkKeys(definition, KEYS, 'A library');
   const { version = 1, policies, strategies, priors, newStates = false } = definition;
@@ -125,12 +126,12 @@ function checkTable(table: MoveTable, place: string): void {
   }
 }
 
-function checkRoles(roles: readonly string[], name: string, policies: object): void {
+function checkRoles(roles: unknown, name: string, policies: object): void {
   const place = `strategies.${name}`;
   if (name === UNKNOWN) fail(`${place}: that name stands for none of the strategies. Rename it.`);
-  if (!Array.isArray(roles as unknown) || roles.length === 0 || roles.length > LIMITS.roles)
+  if (!Array.isArray(roles) || roles.length === 0 || roles.length > LIMITS.roles)
     fail(`${place} must be a list of 1 to ${LIMITS.roles} policies, one for each role.`);
-  for (const [i, role] of roles.entries())
+  for (const [i, role] of (roles as unknown[]).entries())
     if (typeof role !== 'string' || !Object.hasOwn(policies, role))
       fail(
         `${place}[${i}]: there is no policy ${show(role)}. ` +

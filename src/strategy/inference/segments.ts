@@ -84,6 +84,9 @@ export class Segments {
         strategies[s] += mass;
         if (mass < HOPELESS * switched && before.length > 0) weights[s] = 0;
       }
+    // Dividing by their own sum keeps rounding from lifting any above 1.
+    const sum = strategies.reduce((a, b) => a + b);
+    for (let s = 0; s < strategies.length; s++) strategies[s] /= sum;
     const best = indexOfMax(strategies);
     const { since } = weighed[indexOfMax(weighed.map((w) => w.weights[best] * w.fits[best]))];
     while (weighed.length > this.#limit) merge(weighed);

@@ -103,7 +103,7 @@ export class Tracker<S extends Sighting> {
     if (absent.length === 0)
       fail(
         `More than ${this.size} agents were seen at tick ${tick}, but no strategy has more than ` +
-          `${this.size} roles. Infer each team by itself, or add roles.`,
+          `${this.size} roles. Leave out other teams and kinds of agent, or add roles.`,
       );
     return trails.indexOf(absent.reduce((a, b) => (b.tick < a.tick ? b : a)));
   }

@@ -1,0 +1,141 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Random } from 'pincer';
+import { bayesFilter } from 'pincer/strategy';
+import { afterAll, expect, test } from 'vitest';
+import { beliefsOf, holding, play, rowsOf } from '../../bench/inference/synthetic.js';
+import { playbook, rushing, sample } from '../strategy/inference/playbook.js';
+
+const cwd = mkdtempSync(join(tmpdir(), 'pincer-infer-'));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+function file(name, content) {
+  writeFileSync(join(cwd, name), content);
+  return name;
+}
+const infer = (...args) =>
+  spawnSync(process.execPath, [resolve('dist/src/cli/main.js'), 'infer', ...args], {
+    cwd,
+    encoding: 'utf8',
+  });
+function beliefs(...args) {
+  const { stdout, stderr } = infer('--json', ...args);
+  expect(stderr).toBe('');
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+const CSV = sample('tracks.csv');
+const LIBRARY = file('library.json', sample('library.json'));
+const expected = beliefsOf(bayesFilter(playbook), rushing);
+const rows = rowsOf(rushing);
+const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
+
+test('--json gives a line for each tick, and without it a summary', () => {
+  expect(beliefs(LIBRARY, file('tracks.csv', CSV))).toEqual(expected);
+  expect(infer(LIBRARY, 'tracks.csv').stdout).toMatch(
+    /23 sightings.*\n {2}tick \d: rush.*cy: anchor/s,
+  );
+  expect(beliefs(LIBRARY, 'tracks.csv', '--matcher', 'graph').at(-1).best).toBe('rush');
+});
+
+test.each([
+  [
+    'a spreadsheet',
+    Buffer.from(
+      `\ufeffFinal;;\r\n\r\n${CSV.replaceAll(',', '; ')
+        .replaceAll('\n', '\r\n;;\r\n')
+        .replace(/tick|state|mid/g, (word) => word.toUpperCase())}`,
+      'utf16le',
+    ),
+  ],
+  [
+    'shuffled JSON Lines',
+    jsonLines(new Random(1).shuffled([...rows, rows[0], { tick: 2, agent: 'bo', state: null }])),
+  ],
+])('%s gives the same result', (_, content) => {
+  const { belief } = beliefs(LIBRARY, file('variant.txt', content)).at(-1);
+  expect(belief.rush).toBeCloseTo(expected[7].belief.rush, 12);
+});
+
+test('a recording gives its teams apart, by state or by position', () => {
+  const lines = rows.flatMap(({ tick, agent, state }) =>
+    ['red', 'blue'].map((team) =>
+      [tick, 'player', agent, team, state, state === 'mid' ? 49.5 : 1, 2].join(),
+    ),
+  );
+  file(
+    'recording.csv',
+    ['tick,kind,agent,team,zone,position.x,position.y', ...lines, '0,flag,9,red,,0,0'].join('\n'),
+  );
+  const of = (team) => expected.map((belief) => ({ ...belief, team }));
+  expect(beliefs(LIBRARY, 'recording.csv', '--state', 'zone')).toEqual([
+    ...of('red'),
+    ...of('blue'),
+  ]);
+  file('places.json', JSON.stringify({ ...playbook, places: { home: [0, 0], mid: [50, 0] } }));
+  expect(beliefs('places.json', 'recording.csv', '--kind', 'player', '--team', 'blue')).toEqual(
+    of('blue'),
+  );
+});
+
+test('a library in code reads any column', () => {
+  file(
+    'code.mjs',
+    `export default { ...${sample('library.json')}, stateOf: ({ depth }) => depth > 5 ? 'mid' : 'home' };`,
+  );
+  const lines = rows.map(
+    ({ tick, agent, state }) => `${tick},${agent},${state === 'mid' ? 10 : 0}`,
+  );
+  file('depths.csv', ['frame,agent,depth', ...lines].join('\n'));
+  expect(beliefs('code.mjs', 'depths.csv', '--column', 'tick=frame')).toEqual(expected);
+});
+
+test('it learns a library, discovers a strategy, and overwrites nothing', () => {
+  const random = new Random('lessons');
+  const match = (name) => rowsOf(play(random, playbook, { ticks: 200, plan: holding(name) }), name);
+  file('labelled.jsonl', jsonLines(match('hold')));
+  expect(infer('--learn', 'labelled.jsonl', '--out', 'learned.json').status).toBe(0);
+  const learned = readFileSync(join(cwd, 'learned.json'), 'utf8');
+  expect(JSON.parse(learned).strategies).toEqual({ hold: ['anchor', 'anchor', 'runner'] });
+  const { stdout } = infer(
+    'learned.json',
+    file('new.jsonl', jsonLines(match('rush'))),
+    '--discover',
+    'blitz',
+  );
+  expect(JSON.parse(stdout).strategies.blitz.sort()).toEqual(['anchor', 'runner', 'runner']);
+  expect(infer('--learn', 'new.jsonl', '--out', 'learned.json').stderr).toMatch(
+    /learned.json exists/,
+  );
+  expect(readFileSync(join(cwd, 'learned.json'), 'utf8')).toBe(learned);
+});
+
+test.each([
+  [`${CSV}8,ann,hme\n`, 'bad.csv: line 25: the library has no state "hme". Did you mean "home"?'],
+  [`${CSV}1.000,ann,mid\n`, 'bad.csv: line 25: the tick must be a whole number'],
+  [`${CSV}8,ann\n`, "bad.csv: line 25 has only 2 of the header's 3 cells"],
+  [`${CSV}0,ann,mid\n`, 'bad.csv: lines 2 and 25 disagree about agent ann at tick 0'],
+  [`${CSV}0,di,mid\n`, 'bad.csv: line 2: More than 3 agents were seen at tick 0'],
+  [CSV.replace('agent', 'agnt'), 'bad.csv: There is no "agent". Did you mean "agnt"?'],
+  [CSV.replace('state', 'zone'), 'no column "state" with values, among tick, agent, zone'],
+  [`${jsonLines(rows)}\n{"tick": 9,`, 'bad.csv: line 24 is not valid JSON'],
+])('bad tracks get the file, the place and the cause: %#', (content, message) => {
+  const { status, stderr } = infer(LIBRARY, file('bad.csv', content));
+  expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test('a bad library gets the file, the place and the cause', () => {
+  const { status, stderr } = infer(
+    file('bad.json', sample('library.json').replace('0.8', '0.5')),
+    'tracks.csv',
+  );
+  expect(status).toBe(1);
+  expect(stderr).toBe(
+    'pincer: bad.json: policies.runner.home: the probabilities add up to 0.7. Make their sum 1.\n',
+  );
+});
