@@ -30,7 +30,7 @@ export function environment<P, M extends string, C extends Commands, F, O, A ext
   model: Model<P, M, C>,
   options: EnvironmentOptions<NoInfer<P>, F, O, A>,
 ): Environment<P, F, Plain<O>, A> {
-  return new Environment(model as Model<P>, options as EnvironmentOptions<P, F, Plain<O>, A>);
+  return new Environment(model, options as EnvironmentOptions<P, F, Plain<O>, A>);
 }
 
 export class Environment<
@@ -54,7 +54,7 @@ export class Environment<
   constructor(model: Model<P>, options: EnvironmentOptions<P, F, O, A>) {
     if (!(model instanceof Model)) fail(`Expected a model, made with model(), not ${show(model)}.`);
     checkKeys(options, KEYS, 'environment()');
-    this.#kinds = [options.agents].flat() as Kind<F>[];
+    this.#kinds = ([] as Kind<F>[]).concat(options.agents);
     if (!this.#kinds.every((kind) => kind instanceof Kind))
       fail('environment() needs agents: the kind, or kinds, to control.');
     if (!['discrete', 'box'].includes(options.actions?.type))
@@ -85,7 +85,7 @@ export class Environment<
 
   reset(options: ResetOptions<P> = {}): Observed<O> {
     checkKeys(options, ['seed', 'params'], 'reset()');
-    const params = this.model.resolve({ ...this.#options.params, ...options.params } as Partial<P>);
+    const params = this.model.resolve({ ...this.#options.params, ...options.params });
     this.close();
     if (options.seed !== undefined) this.#seeds = { master: String(options.seed), used: 0 };
     const seed = replicationSeed(this.#seeds.master, this.#seeds.used++);

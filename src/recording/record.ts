@@ -19,7 +19,7 @@ export function record<P, M extends string, C extends Commands, F = Record<strin
 ): MonoTypeOperatorFunction<Snapshot> {
   return (snapshot$) =>
     defer(() => {
-      const recorder = new Recorder(running as unknown as Run, file, options as RecordOptions);
+      const recorder = new Recorder(running, file, options as RecordOptions);
       const close = (): void => recorder.close();
       // Closing in `tap` turns a failure of the last write into the stream's error.
       return snapshot$.pipe(
@@ -44,9 +44,9 @@ export async function recordToEnd<
   file: string,
   { signal, ...options }: RecordOptions<NoInfer<M>, F> & { signal?: AbortSignal } = {},
 ): Promise<string[]> {
-  const recorder = new Recorder(running as unknown as Run, file, options as RecordOptions);
+  const recorder = new Recorder(running, file, options as RecordOptions);
   try {
-    await drive(running as unknown as Run, (snapshot) => recorder.add(snapshot), signal);
+    await drive(running, (snapshot) => recorder.add(snapshot), signal);
   } finally {
     recorder.close();
   }

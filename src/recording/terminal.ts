@@ -8,13 +8,19 @@ export async function print(line: string): Promise<void> {
   await setImmediate();
 }
 
-/** Aborts on Ctrl-C or a request to terminate. A second one ends the process at once. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'] as const)
-    process.once(name, () => {
-      process.exitCode = 128 + constants.signals[name];
-      controller.abort();
-    });
-  return controller.signal;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/**
+ * Calls `stop` on Ctrl-C or a request to terminate, in place of ending the process. It is heard only
+ * between pieces of synchronous work, so call the returned function before a long one.
+ */
+export function onInterrupt(stop: () => void): () => void {
+  const release = (): void => SIGNALS.forEach((name) => process.off(name, hear));
+  const hear = (name: NodeJS.Signals): void => {
+    process.exitCode = 128 + constants.signals[name];
+    release();
+    stop();
+  };
+  for (const name of SIGNALS) process.on(name, hear);
+  return release;
 }

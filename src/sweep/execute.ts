@@ -37,7 +37,7 @@ export function execute(model: Model, job: Job): Outcome {
   try {
     const { snapshot, definition, metrics } = run(model, job).finish();
     for (const name in metrics) metrics[name] = Number(metrics[name]);
-    const status = definition.until?.(snapshot) === false ? 'cut-off' : 'ended';
+    const status = definition.until && !definition.until(snapshot) ? 'cut-off' : 'ended';
     return { status, ticks: snapshot.tick, hash: snapshot.hash, metrics };
   } catch (error) {
     return failure(error);

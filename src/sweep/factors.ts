@@ -59,7 +59,7 @@ export function sampleFactor(
 export function tournamentFactor(model: Model, tournament: Tournament): Factor {
   checkKeys(tournament, ['sides', 'players', 'score'], 'A tournament');
   const { sides } = tournament;
-  if (!Array.isArray(sides) || sides.length !== 2)
+  if (sides?.length !== 2)
     fail("A tournament needs two sides: the parameters that name each one's strategy.");
   const [home, away] = sides;
   model.resolve({ [home]: undefined, [away]: undefined });

@@ -1,5 +1,5 @@
 /** What each of the pool's threads runs. */
-import { workerData } from 'piscina';
+import { workerData } from 'node:worker_threads';
 import { loadModel } from '../loader/load-model.js';
 import { editedFile } from '../recording/code-digest.js';
 import type { Model } from '../streams/model.js';

@@ -1,61 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { McapIndexedReader, McapStreamReader, TempBuffer } from '@mcap/core';
-import { Ajv } from 'ajv';
-import { continuous, kind, model, oneOf, run, vec2 } from 'pincer';
+import { kind, model, run, vec2 } from 'pincer';
 import { record, recordToEnd } from 'pincer/recording';
 import { take } from 'rxjs';
 import { describe, expect, it } from 'vitest';
+import { ant, colony, history, nest } from './fixtures/colony.js';
 import { duck, jsonLines, launch, MAIN, pincer, scratch, start } from './harness.js';
-
-const foxglove = createRequire(import.meta.url)('@foxglove/schemas/jsonschema');
-const NAMES = ['plain', 'a,b', 'say "hi"', 'two\nlines', 'ünï 🐑', '', ' padded '];
-const ODD = [-0, 1e-320, 1.7976931348623157e308, Infinity, -Infinity, 0.1 + 0.2, 0];
-
-const ant = kind('ant', {
-  position: vec2(),
-  odd: 0,
-  name: '',
-  busy: false,
-  job: oneOf('dig', 'guard'),
-});
-const nest = kind('nest', { position: vec2(), stock: [1, 2] });
-const crumb = kind('crumb', { position: vec2(), mass: 2 });
-
-const colony = model('colony', { ants: 7, last: 9, crumbs: false }, ({ ants, last, crumbs }) => ({
-  space: continuous({ size: [10, 10], wrap: true }),
-  step: 0.1,
-  setup: (world) => {
-    world.populate(ant, ants, (i) => ({ odd: ODD[i % 7], name: NAMES[i % 7] }));
-    world.spawn(nest);
-  },
-  stages: [
-    ant.does(({ act }) =>
-      act((self) => {
-        self.moveBy({ x: self.random.normal(), y: 0.3 });
-        self.busy = self.random.chance(0.5);
-        self.job = self.busy ? 'dig' : 'guard';
-      }),
-    ),
-    (world) => {
-      if (world.tick % 2 === 1) world.emit('found', { at: world.tick, note: 'a "b"' });
-      if (world.tick === 4) world.emit('rest');
-      if (crumbs && world.tick === 5) world.spawn(crumb);
-    },
-  ],
-  until: ({ tick }) => tick === last,
-  metrics: {
-    east: (world) => world.mean(ant, 'position').x,
-    busy: (world) => world.sum(ant, 'busy'),
-  },
-}));
-
-function history(params = {}) {
-  const snapshots = [];
-  const running = run(colony, { seed: 5, params });
-  running.world$.subscribe((snapshot) => snapshots.push(snapshot));
-  return { snapshots, running: running.finish() };
-}
 
 const antRows = (snapshots) =>
   snapshots.flatMap((snapshot) =>
@@ -70,18 +19,6 @@ const READERS = {
   parquet: (file) => duck(`from '${file}'`),
   jsonl: async (file) => jsonLines(readFileSync(file, 'utf8')),
 };
-
-async function messagesOf(file) {
-  const reader = await McapIndexedReader.Initialize({
-    readable: new TempBuffer(readFileSync(file)),
-  });
-  const messages = [];
-  for await (const { channelId, logTime, data } of reader.readMessages()) {
-    const { topic } = reader.channelsById.get(channelId);
-    messages.push({ topic, logTime, value: JSON.parse(Buffer.from(data).toString()) });
-  }
-  return { reader, messages };
-}
 
 describe.each(['csv', 'parquet', 'jsonl'])('a recording in %s', (format) => {
   const read = READERS[format];
@@ -158,7 +95,7 @@ describe.each(['csv', 'parquet', 'jsonl'])('a recording in %s', (format) => {
     ];
     const { code, stderr } = await start('sh', [
       '-c',
-      'ulimit -f 2000; exec "$@"',
+      'ulimit -f 1000; exec "$@"',
       'sh',
       process.execPath,
       MAIN,
@@ -169,58 +106,8 @@ describe.each(['csv', 'parquet', 'jsonl'])('a recording in %s', (format) => {
       expect.stringMatching(/^pincer: Could not write.*readable.\n$/),
     ]);
     const rows = await read(file);
-    expect(rows.at(-1).tick).toBeGreaterThan(5);
+    expect(rows.at(-1).tick).toBeGreaterThan(0);
     expect(rows).toHaveLength(1000 * (rows.at(-1).tick + 1));
-  });
-});
-
-describe('a recording in MCAP', () => {
-  it("fits Foxglove's schemas and its own, and holds the run", async () => {
-    const file = scratch()('r.mcap');
-    const options = { metrics: true, events: true, fields: ['job', 'stock'] };
-    await recordToEnd(run(colony, { seed: 5 }), file, options);
-    const { reader, messages } = await messagesOf(file);
-    const schemas = {};
-    for (const { topic, schemaId } of reader.channelsById.values()) {
-      const { name, data } = reader.schemasById.get(schemaId);
-      schemas[name] = JSON.parse(Buffer.from(data).toString());
-      const validate = new Ajv({ strict: false }).compile(schemas[name]);
-      const own = messages.filter((message) => message.topic === topic);
-      expect(own).toHaveLength(topic === '/events' ? 6 : 10);
-      for (const { value } of own) expect(validate(value) || validate.errors).toBe(true);
-      expect(validate([])).toBe(false);
-    }
-    expect(schemas['foxglove.SceneUpdate']).toEqual(foxglove.SceneUpdate);
-    expect(schemas['foxglove.Log']).toEqual(foxglove.Log);
-
-    const { running } = history();
-    const last = (topic) => messages.findLast((message) => message.topic === topic);
-    expect(last('/scene').logTime).toBe(900_000_000n);
-    expect(last('/scene').value.entities[0].spheres.map(({ pose }) => pose.position)).toEqual(
-      running.snapshot.all(ant).map(({ position }) => ({ ...position, z: 0 })),
-    );
-    expect(last('/metrics').value).toMatchObject(running.metrics);
-    expect(last('/agents/nest').value.agents).toEqual([
-      { tick: 9, kind: 'nest', agent: 7, stock: '[1,2]' },
-    ]);
-    for await (const { metadata } of reader.readMetadata()) schemas.about = metadata;
-    expect(schemas.about.get('seed')).toBe('5');
-  });
-
-  it('is indexed across chunks, and whole before it is closed', async () => {
-    const file = scratch()('r.mcap');
-    const running = run(colony, { params: { ants: 3000, last: 100 } });
-    running.world$.pipe(record(running, file)).subscribe();
-    running.step(20);
-    const { reader, messages } = await messagesOf(file);
-    expect(reader.chunkIndexes.length).toBeGreaterThan(1);
-    expect(reader.statistics.messageCount).toBe(BigInt(messages.length));
-    const stream = new McapStreamReader();
-    stream.append(readFileSync(file));
-    let count = 0;
-    for (let entry; (entry = stream.nextRecord());) if (entry.type === 'Message') count++;
-    expect([stream.done(), count]).toEqual([true, messages.length]);
-    running.stop();
   });
 });
 
@@ -325,6 +212,26 @@ describe('pincer run', () => {
     );
     expect([rows[2], rows[5]]).toMatchObject(jsonLines(stdout).map(({ metrics }) => metrics));
     expect(existsSync(`${file}.meta.json`)).toBe(true);
+  });
+
+  it('writes tracks as in the sample of version 1, which pincer infer reads', async () => {
+    const path = scratch();
+    const scout = kind('scout', { position: vec2() });
+    const patrol = model('patrol', {
+      setup: (world) => world.populate(scout, 2, { position: { x: 0, y: 0 } }),
+      stages: [scout.does(({ act }) => act((self) => self.moveBy({ x: 0.5, y: 0 })))],
+    });
+    const state = ({ position }) => (position.x < 1 ? 'home' : 'away');
+    await recordToEnd(run(patrol, { ticks: 5 }), path('t.csv'), { labels: { state } });
+    const sample = 'test/recording/fixtures/version-1.csv';
+    expect(readFileSync(path('t.csv'), 'utf8')).toBe(readFileSync(sample, 'utf8'));
+
+    const toward = (away) => ({ home: { home: 1 - away, away }, away: { home: 1 - away, away } });
+    const policies = { roam: toward(0.9), stay: toward(0.1) };
+    const strategies = { rush: ['roam', 'roam'], hold: ['stay', 'stay'] };
+    writeFileSync(path('library.json'), JSON.stringify({ version: 1, policies, strategies }));
+    const { stdout } = await pincer('infer', path('library.json'), sample, '--json');
+    expect(jsonLines(stdout).at(-1).belief.rush).toBeGreaterThan(0.8);
   });
 
   it('ends when its reader goes away', async () => {

@@ -5,10 +5,10 @@ import { checkEnds, drive } from '../../recording/drive.js';
 import { toJson } from '../../recording/json.js';
 import type { Recorder } from '../../recording/recorder.js';
 import type { RecordOptions } from '../../recording/selection.js';
+import { onInterrupt, print } from '../../recording/terminal.js';
 import { run, type Run } from '../../streams/run.js';
 import { freshSeed, replicationSeed } from '../../streams/seeds.js';
 import { fail } from '../../world/errors.js';
-import { interruption, print } from '../../recording/terminal.js';
 import {
   jsonOption,
   paramsFrom,
@@ -96,7 +96,9 @@ async function runModel(reference: string, options: Options): Promise<void> {
 
   // A closed pipe ends the process at once, and the rows in memory must not go with it.
   process.once('exit', () => recorder?.close());
-  const signal = interruption();
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  onInterrupt(() => interruption.abort());
   try {
     for (let i = 0; i < runs && !signal.aborted; i++) {
       if (i > 0) recorder?.follow((running = start(i)));
@@ -133,8 +135,7 @@ function resultOf({ model, seed, params, snapshot, metrics }: Run): object {
 
 function summary({ model, seed, params, snapshot, metrics }: Run): string {
   const settings = Object.entries(params).map(
-    ([name, value]) =>
-      ` ${name}=${typeof value === 'object' ? toJson(value) : String(value as string)}`,
+    ([name, value]) => ` ${name}=${typeof value === 'string' ? value : toJson(value)}`,
   );
   return [
     `${model.name}${settings.join('')}`,

@@ -3,12 +3,12 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { fromEvent, lastValueFrom, takeUntil, tap } from 'rxjs';
 import { loadModel } from '../../loader/load-model.js';
 import { toJson } from '../../recording/json.js';
-import { interruption } from '../../recording/terminal.js';
+import { onInterrupt } from '../../recording/terminal.js';
 import { readManifest } from '../../sweep/manifest.js';
 import { planFromText, type PlanText } from '../../sweep/plan-text.js';
 import { progressBar } from '../../sweep/progress-bar.js';
 import { describe } from '../../sweep/report/tables.js';
-import type { SweepResult } from '../../sweep/schedule.js';
+import type { Progress, SweepResult } from '../../sweep/schedule.js';
 import { sweep, type SweepOptions } from '../../sweep/sweep.js';
 import { fail } from '../../world/errors.js';
 import { assignment, jsonOption, paramsFrom, repeated, runsOption } from '../options.js';
@@ -65,12 +65,20 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
     if (error !== undefined && counts.failed + counts['timed-out'] <= MAX_SHOWN)
       bar.say(`The run with seed ${seed} (${describe(params)}) has no result. ${error}`);
   };
-  const signal = interruption();
+  // Reading the journal and writing the report take no turns, and are safe to cut short.
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  let release: (() => void) | undefined;
+  const onProgress = (progress: Progress): void => {
+    bar.update(progress);
+    release ??= onInterrupt(() => interruption.abort());
+    if (progress.done === progress.total) release();
+  };
   const settings = { out, seed, runs, ticks, workers, redis, timeout, retry };
   const result$ = sweep(subject, {
     ...plan,
     ...settings,
-    onProgress: bar.update,
+    onProgress,
     onNotice: bar.say,
   });
   await lastValueFrom(result$.pipe(tap(report), takeUntil(fromEvent(signal, 'abort'))), {

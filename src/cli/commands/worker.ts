@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { interruption } from '../../recording/terminal.js';
+import { onInterrupt } from '../../recording/terminal.js';
 import { startWorker, type WorkerOptions } from '../../sweep/queue/worker.js';
 import { wholeNumber } from '../options.js';
 
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .option('--lock <seconds>', 'silence after which its runs go to another', wholeNumber(1), 10)
     .action(async (models: string[], options: WorkerOptions) => {
       const worker = await startWorker(models, { ...options, onNotice: console.error });
-      interruption().addEventListener('abort', () => void worker.close());
+      onInterrupt(() => void worker.close());
       console.error(`Waiting for runs of ${models.join(', ')}.`);
       await worker.closed;
     });

@@ -66,7 +66,7 @@ export class McapLog {
   /** What has been added since the last call, and the summary of the whole file. */
   take(): Piece {
     if (this.#chunk.numMessages > 0) this.#writeChunk();
-    const body = this.#body.buffer.slice();
+    const body = this.#body.buffer;
     this.#written = this.#offset;
     this.#body.reset();
     return { body, ending: this.#summary() };

@@ -65,7 +65,9 @@ class Dispatcher implements Executor {
     this.#redis = connection;
     this.#queue = new bullmq.Queue<string, string>(queue, { connection }).on('error', ignore);
     this.#events = new bullmq.QueueEvents(queue, { connection }).on('error', ignore);
-    this.#events.on('completed', ({ jobId, returnvalue }) => this.#settle(jobId, returnvalue));
+    this.#events.on('completed', ({ jobId, returnvalue }) =>
+      this.#settle(jobId, String(returnvalue)),
+    );
     own?.closed.catch((error: Error) => this.#abandon(error));
     this.#auditIn(300);
   }

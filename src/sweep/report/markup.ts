@@ -1,3 +1,5 @@
+import { asText } from '../../recording/table.js';
+
 /** Markup in which every inserted value stays text, unless it is markup itself. */
 export class Markup {
   constructor(readonly text: string) {}
@@ -6,9 +8,10 @@ export class Markup {
 export const markup = (parts: TemplateStringsArray, ...values: unknown[]): Markup =>
   new Markup(String.raw({ raw: parts }, ...values.map(render)));
 
-/** Four significant digits, but every digit before the point. */
+/** A short number as it is. A longer one to four significant digits, or to the nearest unit. */
 export function figure(value: number): string {
   if (Number.isNaN(value)) return '–';
+  if (String(value).length <= 7) return String(value);
   const size = Math.abs(value);
   return String(size >= 1e4 && size < 1e15 ? Math.round(value) : Number(value.toPrecision(4)));
 }
@@ -17,7 +20,7 @@ function render(value: unknown): string {
   if (value instanceof Markup) return value.text;
   if (Array.isArray(value)) return value.map(render).join('');
   if (value === undefined || value === false) return '';
-  return String(value as string)
+  return asText(value)
     .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/\p{Cc}/gu, ' ');
 }

@@ -14,13 +14,13 @@ export interface Findings {
 const MAX_ROWS = 500;
 const STYLE = new Markup(`
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
+body { max-width: 80rem; margin: 2rem auto; padding: 0 1rem }
 p { max-width: 48rem }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); gap: 1rem }
 svg { border: 1px solid #8884; border-radius: 6px }
 .sheet { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: 0.2rem 0.7rem; border-bottom: 1px solid #8884; text-align: left }
+table { border-collapse: collapse; font-size: 13px; white-space: nowrap; font-variant-numeric: tabular-nums }
+th, td { padding: 0.2rem 0.5rem; border-bottom: 1px solid #8884; text-align: left }
 .number { text-align: right }
 .clear { font-weight: 650 }
 .cut { background: #e69f0028 }`);

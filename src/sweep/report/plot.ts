@@ -27,7 +27,7 @@ export function plot({ metric, parameter, joined, series }: Chart): Markup {
   );
 
   const drawn = series.map((one, i) => {
-    const shift = numeric ? 0 : (i - (series.length - 1) / 2) * 9;
+    const shift = (i - (series.length - 1) / 2) * (numeric ? 3 : 9);
     const across = (mark: Mark): number => round(x.place(mark.x) + shift);
     const shown = one.marks
       .filter(({ mean }) => Number.isFinite(mean))

@@ -1,0 +1,18 @@
+// What recordings and sweeps cost. One part alone: node bench/suites/experiments.js sweeps
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { agentRows, metrics } from '../experiments/recording.js';
+import { sweeps } from '../experiments/sweeps.js';
+
+const parts = { sweeps, metrics, rows: agentRows };
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) {
+  const folder = mkdtempSync(join(tmpdir(), 'pincer-'));
+  let count = 0;
+  try {
+    await parts[name](() => join(folder, String(count++)));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
