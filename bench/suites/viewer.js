@@ -32,9 +32,9 @@ async function cost() {
   };
   const rows = [];
   for (const [name, model, params] of [
-    ['flocking, 200 birds', flocking, { steps: 3000 }],
-    ['flocking, 10,000 birds', flocking, { birds: 10_000, steps: 60 }],
-    ['wolf-sheep, large', wolfSheep, { size: 'large', steps: 300 }],
+    ['flocking, 200 birds', flocking, { steps: 500 }],
+    ['flocking, 10,000 birds', flocking, { birds: 10_000, steps: 30 }],
+    ['wolf-sheep, large', wolfSheep, { size: 'large', steps: 70 }],
   ]) {
     const results = await race(
       {
@@ -60,28 +60,39 @@ async function cost() {
 /** Counts the different ticks that the whole page draws, with the model running in real time. */
 async function drawing() {
   const browser = await launch();
+  const debug = await browser.newBrowserCDPSession();
+  const cpuSeconds = async () =>
+    (await debug.send('SystemInfo.getProcessInfo')).processInfo.reduce(
+      (sum, { cpuTime }) => sum + cpuTime,
+      0,
+    );
   const rows = [];
-  for (const birds of [1000, 10_000, 100_000]) {
-    const running = run(flocking, { seed: 1, params: { birds, steps: 1e9 } });
-    const server = await serve(running);
+  for (const [model, agents] of [
+    ['gliding', 1000],
+    ['gliding', 10_000],
+    ['flocking', 10_000],
+    ['gliding', 100_000],
+  ]) {
+    const server = fork(new URL('../viewer/server.js', import.meta.url), [model, agents]);
+    const [url] = await once(server, 'message');
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    await page.goto(server.url);
+    await page.goto(url);
     await page.waitForSelector('canvas[data-tick]');
-    running.play({ speed: 60 });
-    await ticksDrawn(page, 1);
-    const { tick } = running.snapshot;
-    const { drawn, seconds } = await ticksDrawn(page, 4);
+    await ticksDrawn(page, 1.5);
+    const cpu = await cpuSeconds();
+    const { made, drawn, seconds } = await ticksDrawn(page, 3);
     rows.push({
-      agents: birds,
-      'ticks made a second': (running.snapshot.tick - tick) / seconds,
+      model,
+      agents,
+      'ticks made a second': made / seconds,
       'new frames drawn a second': drawn / seconds,
+      "Chromium's CPU ms a frame": (1000 * ((await cpuSeconds()) - cpu)) / drawn,
     });
-    running.stop();
     await page.close();
-    await server.close();
+    server.disconnect();
   }
   await browser.close();
-  table('The viewer in headless Chromium, 1280×720, flocking at up to 60 ticks a second', rows);
+  table('The viewer in headless Chromium, 1280×720, at up to 60 ticks a second', rows);
 }
 
 function ticksDrawn(page, wanted) {
@@ -93,9 +104,10 @@ function ticksDrawn(page, wanted) {
     ];
     while (performance.now() - start < 1000 * wanted) {
       await new Promise(requestAnimationFrame);
-      ticks.add(dataset.tick);
+      ticks.add(Number(dataset.tick));
     }
-    return { drawn: ticks.size - 1, seconds: (performance.now() - start) / 1000 };
+    const made = Math.max(...ticks) - Math.min(...ticks);
+    return { made, drawn: ticks.size - 1, seconds: (performance.now() - start) / 1000 };
   }, wanted);
 }
 

@@ -11,9 +11,11 @@ import {
   Subject,
   throwError,
   timer,
+  queueScheduler,
+  type SchedulerLike,
 } from 'rxjs';
 import { webSocket } from 'rxjs/webSocket';
-import { PincerError } from '../world/errors.js';
+import { checkKeys, PincerError } from '../world/errors.js';
 import { decode } from './codec.js';
 import type { Frame } from './frames.js';
 import type { Scene, Status, Update } from './protocol.js';
@@ -41,6 +43,8 @@ export interface Live {
 export interface ConnectOptions {
   /** The class to use where there is no global one, such as that of `ws` in Node 20. */
   WebSocket?: new (url: string) => unknown;
+  /** When to ask for the next frame. By default at once; `animationFrameScheduler` suits a page. */
+  scheduler?: SchedulerLike;
 }
 
 interface Channel {
@@ -57,6 +61,8 @@ const RECONNECT_MS = 500;
  * @example connect('http://localhost:8642').frame$.subscribe(draw)
  */
 export function connect(target: string | URL | Port, options: ConnectOptions = {}): Live {
+  checkKeys(options, ['WebSocket', 'scheduler'], 'connect()');
+  const { scheduler = queueScheduler } = options;
   const connected = new BehaviorSubject(false);
   const channel =
     typeof target === 'string' || target instanceof URL
@@ -78,7 +84,7 @@ export function connect(target: string | URL | Port, options: ConnectOptions = {
     next: (update) => {
       connected.next(true);
       updates.next(update);
-      if (!subscription.closed) channel.post({ type: 'ack' });
+      subscription.add(scheduler.schedule(() => channel.post({ type: 'ack' })));
     },
     error: (error) => updates.error(error),
   });

@@ -43,7 +43,7 @@ export interface Scene {
   readonly can: { readonly control: boolean; readonly restart: boolean };
   readonly obstacles: readonly Mark<Vector>[];
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
-  readonly bounds?: readonly [left: number, top: number, right: number, bottom: number];
+  readonly bounds?: readonly [left: number, bottom: number, right: number, top: number];
   readonly layers: Readonly<Record<string, LayerLook>>;
   readonly charts: Readonly<Partial<Record<string, Colour>>>;
   /** The command that the arrow keys send, and the parameters under which it has an effect. */
@@ -119,7 +119,10 @@ export interface Inspection {
   /** The outline of what the terrain lets it see. */
   readonly sight?: readonly Vector[];
   /** Its recent turns: what left each operator, in a few words, or `null` for nothing. */
-  readonly marbles: readonly { tick: number; steps: [operator: string, value: string | null][] }[];
+  readonly marbles: readonly {
+    tick: number;
+    steps: { id: number; operator: string; value: string | null }[];
+  }[];
 }
 
 /** All that it takes to replay a run, and how the run came out. */

@@ -74,7 +74,7 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   layers?: Readonly<Record<string, LayerLook>>;
   marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
   /** The part of the world to show. By default, the whole space, or else all the agents. */
-  bounds?: readonly [left: number, top: number, right: number, bottom: number];
+  bounds?: readonly [left: number, bottom: number, right: number, top: number];
   /** The colours of the metrics' charts. */
   charts?: Readonly<Partial<Record<M, Colour>>>;
   /** The command to which the arrow keys send a direction `{ x, y }`. By default, `steer`. */

@@ -8,8 +8,8 @@ export type Shortcuts = Record<string, (() => void) | undefined>;
 const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
 };
 
 /** Whether the arrow keys steer a player in this run. */

@@ -1,7 +1,7 @@
 import { fromEvent, merge, Subject, type Observable } from 'rxjs';
 import { PALETTE, type Colour } from '../live/view.js';
 
-const OWN = new Set<string>([...PALETTE, 'ink', 'paper', 'faint', 'rule', 'solid']);
+const OWN = new Set<string>([...PALETTE, 'ink', 'paper', 'page', 'faint', 'rule', 'solid']);
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 const toggled = new Subject<void>();
 const resolved = new Map<Colour, string>();

@@ -1,3 +1,4 @@
+import { animationFrameScheduler } from 'rxjs';
 import { connect } from '../live/client.js';
 import { h, panel, say } from './dom.js';
 import { header } from './header.js';
@@ -24,7 +25,7 @@ const KEYS = [
 
 /** The page of one model. */
 export function watchPage(inGallery: boolean): HTMLElement[] {
-  const live = connect(location.href.split('#')[0]);
+  const live = connect(location.href.split('#')[0], { scheduler: animationFrameScheduler });
   const shortcuts: Shortcuts = {};
   const [title, about] = [h('h1'), h('p.about')];
   live.scene$.subscribe((scene) => {

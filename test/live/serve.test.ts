@@ -228,7 +228,8 @@ describe('inspection', () => {
     viewer.request({ type: 'step', ticks: 6 });
     viewer.request({ type: 'inspect', id: 3 });
     const { trace, fields, marbles } = await viewer.until(({ inspection }) => inspection);
-    expect(trace).toEqual(traces[5]);
+    const values = ({ steps }) => steps.map(({ operator, value }) => [operator, value]);
+    expect([trace.tick, values(trace)]).toEqual([6, values(traces[5])]);
     expect(fields.position).toEqual(reference.snapshot.find(walker, 3).position);
     expect(marbles.map(({ tick }) => tick)).toEqual([1, 2, 3, 4, 5, 6]);
   });
@@ -251,6 +252,6 @@ describe('inspection', () => {
     expect((await viewer.until(({ inspection }) => inspection)).trace).toBeUndefined();
     running.step();
     const { steps } = await viewer.until(({ inspection }) => inspection.trace);
-    expect(steps).toEqual([{ operator: 'act', value: 41 }]);
+    expect(steps).toMatchObject([{ operator: 'act', value: 41 }]);
   });
 });

@@ -160,9 +160,9 @@ test('pursuit is played with the arrow keys, and replays exactly', async () => {
   const { page, tick, click } = await viewer(await pincerView('pursuit', '--paused'));
   await click('Play it yourself');
   await page.getByText('Press an arrow key').waitFor();
-  await page.keyboard.down('ArrowDown');
+  await page.keyboard.down('ArrowUp');
   await poll(tick).toBeGreaterThan(8);
-  await page.keyboard.up('ArrowDown');
+  await page.keyboard.up('ArrowUp');
   await page.getByText('Ended at tick').waitFor();
   const [game] = (await exported(page, () => click('Save replay'))).games;
   const { snapshot } = replayed(pursuit, game);

@@ -18,6 +18,7 @@ export class History {
   /** Replaced, and not changed, when it is thinned. */
   samples: Sample[] = [];
   latest: Snapshot | undefined;
+  onKept: (now: number) => void = () => undefined;
   #events: WorldEvent[] = [];
   #bytes = 0;
   #stride = 1;
@@ -42,6 +43,7 @@ export class History {
     const cost = performance.now() - now;
     this.#credit -= Math.max(LEAST_COST_MS, Math.min(cost, this.#lastCost));
     this.#lastCost = cost;
+    this.onKept(now);
   }
 
   keepLatest(): void {

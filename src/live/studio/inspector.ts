@@ -20,10 +20,10 @@ const MAX_RETRACED_TURNS = 50_000;
 
 /** Follows one agent for one viewer. */
 export class Inspector {
-  readonly #traces = new Map<number, Trace>();
+  readonly #traces: Trace[] = [];
   readonly #subscription: Subscription | undefined;
   /** The ticks after this one were traced as they happened. */
-  readonly #since: number;
+  #since: number;
 
   constructor(
     readonly id: number,
@@ -41,23 +41,18 @@ export class Inspector {
     this.#subscription?.unsubscribe();
   }
 
-  inspect(snapshot: Snapshot): Inspection {
+  /** While the picture is `still`, turns that nobody was tracing are worked out afresh. */
+  inspect(snapshot: Snapshot, still: boolean): Inspection {
     const { id } = this;
-    const past = snapshot.tick <= this.#since || snapshot !== this.history.latest;
-    if (past && !this.#traces.has(snapshot.tick)) this.#retrace(snapshot);
-    const turns = Array.from(
-      { length: MARBLES },
-      (_, i) => snapshot.tick - MARBLES + 1 + i,
-    ).flatMap((tick) => this.#traces.get(tick) ?? []);
+    const start = snapshot.tick - MARBLES;
+    const kept = this.#traces.filter(({ tick }) => tick > start && tick <= snapshot.tick);
+    const turns = (still && Math.max(0, start) < this.#since && this.#retrace(snapshot)) || kept;
     const last = turns.at(-1);
     const marbles = turns.map(({ tick, steps }) => ({
       tick,
       steps: steps
         .slice(0, 24)
-        .map(({ operator, value }): [string, string | null] => [
-          operator,
-          value === undefined ? null : brief(value),
-        ]),
+        .map((step) => ({ ...step, value: step.value === undefined ? null : brief(step.value) })),
     }));
     const trace = last && {
       ...last,
@@ -85,28 +80,26 @@ export class Inspector {
   }
 
   #keep(trace: Trace): void {
-    this.#traces.delete(trace.tick);
-    this.#traces.set(trace.tick, trace);
-    if (this.#traces.size > MAX_TRACES) this.#traces.delete(this.#traces.keys().next().value ?? 0);
+    if (this.#traces.push(trace) > MAX_TRACES) this.#since = this.#traces.shift()?.tick ?? 0;
   }
 
   /**
    * Makes the last few ticks again in a rollout, this time with the agent traced. The traces count
    * only if the rollout comes to the same hash, which hidden state in RxJS operators can prevent.
    */
-  #retrace(snapshot: Snapshot): void {
+  #retrace(snapshot: Snapshot): Trace[] | undefined {
     const { running, history } = this;
     const ticks = Math.min(MARBLES, Math.floor(MAX_RETRACED_TURNS / agentCount(snapshot)));
     const from = history.snapshots.find(({ tick }) => tick >= snapshot.tick - ticks);
-    if (!running?.inbox.logged || !from || from.tick >= snapshot.tick) return;
+    if (!running?.inbox.logged || !from || from.tick >= snapshot.tick) return undefined;
     const traces: Trace[] = [];
     try {
       const { model, params, commands } = running;
       const rollout = run(model, { from, params, commands, ticks: snapshot.tick });
       rollout.inspect(this.id).subscribe({ next: (t) => traces.push(t), error: () => undefined });
-      if (rollout.finish().snapshot.hash === snapshot.hash) traces.forEach((t) => this.#keep(t));
+      return rollout.finish().snapshot.hash === snapshot.hash ? traces : undefined;
     } catch {
-      // A rollout that fails has parted from the run, and explains nothing.
+      return undefined; // A rollout that fails has parted from the run, and explains nothing.
     }
   }
 }

@@ -103,7 +103,7 @@ export class Seat {
       update.frame = frameOf(snapshot, options);
       update.dress = showing.dresser.dress(snapshot);
       update.reading = showing.sample(snapshot);
-      update.inspection = this.#inspector?.inspect(snapshot) ?? null;
+      update.inspection = this.#inspector?.inspect(snapshot, !status.playing) ?? null;
       this.#addHistory(update, sent);
     }
     if (this.game) [update.game, this.game] = [this.game, undefined];

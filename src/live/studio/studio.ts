@@ -42,6 +42,7 @@ export class Studio {
   readonly #seats = new Set<Seat>();
   readonly #games = new Map<number, Game>();
   #gameCount = 0;
+  #updatedAt = 0;
   #ended: Showing | undefined;
   #timer: Subscription | undefined;
   /** Whether to play as soon as there is a viewer. */
@@ -65,7 +66,7 @@ export class Studio {
       if ((seed ?? params ?? replay) !== undefined)
         fail('A seed, parameters or a replay need a model. A run has its own already.');
       this.showing = new Showing(subject, this.#view, false);
-      this.#hearRefusals(this.showing);
+      this.#follow(this.showing);
     } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
   }
 
@@ -147,7 +148,7 @@ export class Studio {
       fail('Only a model can be restarted. Serve the model in place of its run.');
     const running = saved ? rerun(this.subject, saved) : run(this.subject, options);
     running.speed = speedOf(running, this.#view);
-    return this.#hearRefusals(new Showing(running, this.#view, true, saved));
+    return this.#follow(new Showing(running, this.#view, true, saved));
   }
 
   #replace(next: Showing, paused = false): void {
@@ -158,7 +159,11 @@ export class Studio {
     if (!paused) next.run?.play();
   }
 
-  #hearRefusals(showing: Showing): Showing {
+  #follow(showing: Showing): Showing {
+    // A run that plays flat out keeps the timer waiting, so its own ticks send updates too.
+    showing.history.onKept = (now) => {
+      if (now - this.#updatedAt >= UPDATE_MS && showing.run?.playing) this.#update();
+    };
     showing.subscription.add(
       showing.run?.refusal$.subscribe(({ name, reason }) => {
         for (const seat of this.#seats) seat.notify(`Command "${name}" was refused: ${reason}`);
@@ -169,6 +174,7 @@ export class Studio {
 
   #update(): void {
     const { showing } = this;
+    this.#updatedAt = performance.now();
     if (showing.run?.done && this.#ended !== showing && !showing.replayed) {
       this.#ended = showing;
       const game = this.save();

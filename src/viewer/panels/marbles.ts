@@ -3,6 +3,7 @@ import { PALETTE } from '../../live/view.js';
 import { h, svg, tinted } from '../dom.js';
 
 const TICKS = 16;
+const MAX_LANES = 12;
 const PITCH = 15;
 const WIDTH = (TICKS + 1) * PITCH;
 
@@ -11,16 +12,20 @@ const WIDTH = (TICKS + 1) * PITCH;
  * hollow marble repeats the one before, and a cross is a turn that ended there.
  */
 export function marbles(turns: Inspection['marbles'], now: number): HTMLElement {
-  const lanes = new Map<string, { operator: string; values: [number, string | null][] }>();
-  for (const { tick, steps } of turns) {
-    const seen: Record<string, number> = {};
-    for (const [operator, value] of steps) {
-      const key = `${operator} ${(seen[operator] = (seen[operator] ?? 0) + 1)}`;
-      if (!lanes.has(key)) lanes.set(key, { operator, values: [] });
-      lanes.get(key)?.values.push([tick, value]);
+  const lanes = new Map<number, { operator: string; values: [number, string | null][] }>();
+  for (const { tick, steps } of turns)
+    for (const { id, operator, value } of steps) {
+      if (!lanes.has(id)) lanes.set(id, { operator, values: [] });
+      lanes.get(id)?.values.push([tick, value]);
     }
-  }
-  const rows = [...lanes.values()].map(({ operator, values }, lane) => {
+  // The latest turn that used every lane gives their order. Failing that, they go as declared.
+  const whole = turns
+    .findLast(({ steps }) => steps.length === lanes.size)
+    ?.steps.map(({ id }) => id);
+  const ordered = [...lanes].sort(([a], [b]) =>
+    whole ? whole.indexOf(a) - whole.indexOf(b) : a - b,
+  );
+  const rows = ordered.slice(-MAX_LANES).map(([, { operator, values }], lane) => {
     const beads = values.map(([tick, value], i) => {
       const x = WIDTH - (now - tick + 1.5) * PITCH;
       const same = i > 0 && value === values[i - 1][1];

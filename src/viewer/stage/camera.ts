@@ -9,7 +9,7 @@ export interface Box {
 /** How far the eye is from a 3D world, in diagonals. */
 const DISTANCE = 1.9;
 
-/** Maps the world to CSS pixels: flat with y down, or in perspective with z up. */
+/** Maps the world to CSS pixels: flat with y up, or in perspective with z up. */
 export class Camera {
   width = 1;
   height = 1;
@@ -31,6 +31,12 @@ export class Camera {
 
   constructor(private readonly margin: number) {}
 
+  /** It changes whenever the picture would. */
+  get key(): string {
+    const { width, height, scale, box } = this;
+    return [width, height, scale, box.min, box.max, this.#pan, this.#turn].join();
+  }
+
   /** Call it after any change, and before projecting. */
   settle(): void {
     const { min, max } = this.box;
@@ -49,7 +55,7 @@ export class Camera {
   project(x: number, y: number, z: number): void {
     const centre = this.#centre;
     let across = x - centre[0];
-    let down = y - centre[1];
+    let down = centre[1] - y;
     if (this.solid) {
       const turn = this.#turn;
       const up = z - centre[2];

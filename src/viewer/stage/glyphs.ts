@@ -11,7 +11,7 @@ export interface Glyphs {
 
 export const STRIDE = 5;
 /** From this many agents on, stamping pixels beats filling paths. */
-const CROWD = 1500;
+const CROWD = 800;
 const MAX_STAMP_RADIUS = 12;
 const OUTLINED_FROM = 4;
 const DIRECTIONS = 32;
@@ -77,6 +77,7 @@ let image = new ImageData(1, 1);
 /** By shape, then by radius in quarter pixels and direction: a pixel's x, y and opacity, for each. */
 const stamps = new Map<Shape, Int16Array[]>();
 
+/** Stamps every glyph on a sheet of pixels, and lays that over the picture. */
 function stampAll(
   pen: CanvasRenderingContext2D,
   { ids, outfit, cells }: Glyphs,
@@ -96,26 +97,44 @@ function stampAll(
     const x = Math.floor(cells[at] * ratio);
     const y = Math.floor(cells[at + 1] * ratio);
     const quarters = Math.round(4 * ratio * Math.min(cells[at + 2], 2 * MAX_STAMP_RADIUS));
-    if (x < -quarters || y < -quarters || x > width + quarters || y > height + quarters) continue;
-    const turns = shape === 'arrow' ? Math.atan2(cells[at + 4], cells[at + 3]) / (2 * Math.PI) : 0;
-    const direction = Math.round(turns * DIRECTIONS) & (DIRECTIONS - 1);
+    if (!(x >= -quarters && y >= -quarters && x <= width + quarters && y <= height + quarters))
+      continue;
+    const direction = shape === 'arrow' ? directionOf(cells[at + 3], cells[at + 4]) : 0;
     const stamp = (made[quarters * DIRECTIONS + direction] ??= carve(
       shape,
       quarters / 4,
       direction,
     ));
-    const colour = colours[groups ? groups[i] : 0] & 0xffffff;
-    const opacity = 1 + (colours[groups ? groups[i] : 0] >>> 24);
-    for (let k = 0; k < stamp.length; k += 3) {
-      const column = x + stamp[k];
-      const pixel = (y + stamp[k + 1]) * width + column;
-      if (column < 0 || column >= width || pixel < 0 || pixel >= pixels.length) continue;
-      const alpha = (stamp[k + 2] * opacity) >> 8;
-      if (alpha >= pixels[pixel] >>> 24) pixels[pixel] = colour | (alpha << 24);
-    }
+    press(pixels, width, stamp, x | 0, y | 0, colours[groups ? groups[i] : 0] | 0);
   }
   sheet.putImageData(image, 0, 0);
   pen.drawImage(sheet.canvas, 0, 0, width / ratio, height / ratio);
+}
+
+function press(
+  pixels: Uint32Array,
+  width: number,
+  stamp: Int16Array,
+  x: number,
+  y: number,
+  colour: number,
+): void {
+  const opacity = 1 + (colour >>> 24);
+  for (let k = 0; k < stamp.length; k += 3) {
+    const column = x + stamp[k];
+    const pixel = (y + stamp[k + 1]) * width + column;
+    if (column < 0 || column >= width || pixel < 0 || pixel >= pixels.length) continue;
+    const alpha = (stamp[k + 2] * opacity) >> 8;
+    if (alpha >= pixels[pixel] >>> 24) pixels[pixel] = (colour & 0xffffff) | (alpha << 24);
+  }
+}
+
+/** The nearest of the directions to a vector of length 1, by the usual quick arc tangent. */
+function directionOf(x: number, y: number): number {
+  const slope = (Math.abs(y) - Math.abs(x)) / (Math.abs(y) + Math.abs(x));
+  const quarter = 0.5 + slope * (0.625 - 0.125 * slope * slope);
+  const half = x < 0 ? 2 - quarter : quarter;
+  return Math.round(((y < 0 ? -half : half) * DIRECTIONS) / 4) & (DIRECTIONS - 1);
 }
 
 function carve(shape: Shape, radius: number, direction: number): Int16Array {

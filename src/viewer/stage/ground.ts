@@ -7,7 +7,7 @@ import type { Vector } from '../../world/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
 import type { Layout } from './layout.js';
-import { drawMarks } from './marks.js';
+import { drawMarks, freshPen } from './marks.js';
 
 const LAYER_COLOURS = ['green', 'purple', 'yellow', 'sky', 'red'];
 const LAYER_OPACITY = 0.55;
@@ -19,6 +19,8 @@ export const layerColour = ({ layers }: Scene, frame: Frame, name: string): Colo
 
 export class Ground {
   readonly #ranges = new Map<string, readonly [number, number]>();
+  readonly #backdrop = document.createElement('canvas');
+  #backdropKey = '';
   readonly #sheet = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
 
   constructor(
@@ -29,9 +31,17 @@ export class Ground {
   ) {}
 
   draw(frame: Frame): void {
-    const { pen, camera, scene, layout } = this;
-    if (layout.bounded || layout.solid) drawMarks(pen, camera, floorOf(camera, frame));
-    if (scene.graph) this.#graph(scene.graph);
+    const { pen, camera, scene } = this;
+    const key = [camera.key, devicePixelRatio, paint('page')].join();
+    if (key !== this.#backdropKey) this.#drawBackdrop(frame);
+    this.#backdropKey = key;
+    pen.drawImage(
+      this.#backdrop,
+      0,
+      0,
+      pen.canvas.width / devicePixelRatio,
+      pen.canvas.height / devicePixelRatio,
+    );
     for (const [name, layer] of Object.entries(frame.layers)) {
       const look = (scene.layers[name] as LayerLook | undefined) ?? {};
       if (look.hidden) continue;
@@ -40,6 +50,16 @@ export class Ground {
         LAYER_OPACITY * Math.max(0, Math.min(1, (value - clear) / (full - clear) || 0));
       this.#layer(layer, layerColour(scene, frame, name), share, frame.space);
     }
+  }
+
+  /** What changes only with the camera or the theme. */
+  #drawBackdrop(frame: Frame): void {
+    const { camera, scene, layout } = this;
+    const pen = freshPen(this.#backdrop, camera);
+    pen.fillStyle = paint('page');
+    pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
+    if (layout.bounded || layout.solid) drawMarks(pen, camera, floorOf(camera, frame));
+    if (scene.graph) this.#graph(pen, scene.graph);
   }
 
   #range(name: string, { values }: FrameLayer): readonly [number, number] {
@@ -112,8 +132,8 @@ export class Ground {
     }
   }
 
-  #graph({ edges, directed }: NonNullable<Scene['graph']>): void {
-    const { pen, camera, layout } = this;
+  #graph(pen: CanvasRenderingContext2D, { edges, directed }: NonNullable<Scene['graph']>): void {
+    const { camera, layout } = this;
     const points = (layout.nodes ?? []).map((node) => camera.at(node));
     const radius = Math.max(1, 0.08 * layout.spacing * camera.scale);
     pen.strokeStyle = pen.fillStyle = paint('faint');

@@ -118,7 +118,7 @@ function inRows(crowds: [string, Crowd][]): [string, Float64Array][] {
   return crowds.map(([kind, { ids }]) => {
     const points = new Float64Array(3 * ids.length);
     for (let row = 0; row < ids.length; row++, nth++)
-      points.set([nth % across, Math.floor(nth / across)], 3 * row);
+      points.set([nth % across, -Math.floor(nth / across)], 3 * row);
     return [kind, points];
   });
 }

@@ -36,3 +36,23 @@ export function drawMarks(
   }
   pen.restore();
 }
+
+export const penOf = (canvas: HTMLCanvasElement): CanvasRenderingContext2D =>
+  canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+
+/** Sizes an opaque canvas to the camera, and gives its pen, which works in CSS pixels. */
+export function freshPen(canvas: HTMLCanvasElement, camera: Camera): CanvasRenderingContext2D {
+  const [width, height] = [camera.width, camera.height].map((n) =>
+    Math.round(n * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = penOf(canvas);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  const style = {
+    lineCap: 'round',
+    lineJoin: 'round',
+    textAlign: 'center',
+    textBaseline: 'middle',
+  };
+  return Object.assign(pen, style);
+}

@@ -8,7 +8,7 @@ import { drawGlyphs, STRIDE, type Glyphs } from './glyphs.js';
 import { Ground } from './ground.js';
 import { Layout } from './layout.js';
 import { inspectionMarks } from './inspection-marks.js';
-import { drawMarks, FONT } from './marks.js';
+import { drawMarks, FONT, freshPen, penOf } from './marks.js';
 import { Motion, pointOf, type Footprint } from './motion.js';
 
 /** A kind with no more agents than this has trails unless its look says otherwise. */
@@ -40,7 +40,7 @@ export class Painter {
     private readonly canvas: HTMLCanvasElement,
     margin: number,
   ) {
-    this.#pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+    this.#pen = penOf(canvas);
     this.camera = new Camera(margin);
   }
 
@@ -63,8 +63,9 @@ export class Painter {
     if (!this.#act || width * height === 0) return;
     const { scene, layout, ground, motion, frame, dress } = this.#act;
     const { camera } = this;
-    const pen = this.#clear(width, height);
+
     Object.assign(camera, { width, height, box: layout.box, solid: layout.solid }).settle();
+    const pen = freshPen(this.canvas, camera);
     ground.draw(frame);
     pen.save();
     if (layout.bounded && !layout.solid && !scene.bounds) this.#clipToWorld();
@@ -101,22 +102,6 @@ export class Painter {
         if (gap <= least) [best, least] = [id, gap];
       });
     return best;
-  }
-
-  #clear(width: number, height: number): CanvasRenderingContext2D {
-    const { canvas } = this;
-    const [columns, rows] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (canvas.width !== columns || canvas.height !== rows)
-      Object.assign(canvas, { width: columns, height: rows });
-    this.#pen.reset();
-    this.#pen.scale(devicePixelRatio, devicePixelRatio);
-    const style = {
-      lineCap: 'round',
-      lineJoin: 'round',
-      textAlign: 'center',
-      textBaseline: 'middle',
-    };
-    return Object.assign(this.#pen, style);
   }
 
   #clipToWorld(): void {
@@ -207,10 +192,10 @@ function project(
     camera.project(x, y, z);
     const { x: left, y: top, unit } = camera;
     let across = way ? (width === 1 ? Math.cos(way[i]) : way[width * i]) : 1;
-    let down = way ? (width === 1 ? Math.sin(way[i]) : way[width * i + 1]) : 0;
+    let down = way ? -(width === 1 ? Math.sin(way[i]) : way[width * i + 1]) : 0;
     if (way && camera.solid) {
       const up = width === 3 ? way[3 * i + 2] : 0;
-      camera.project(x + across / 1000, y + down / 1000, z + up / 1000);
+      camera.project(x + across / 1000, y - down / 1000, z + up / 1000);
       across = camera.x - left;
       down = camera.y - top;
     }
