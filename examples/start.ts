@@ -52,7 +52,7 @@ console.log(`  ${captureSeconds.toFixed(1).padStart(5)} s  ${caught ? 'caught' :
 
 console.log('\nPaintball: five a side, against a team that switches strategy, 100 matches each.\n');
 const sides = {
-  'north-rush': 'the best fixed strategy',
+  'north-rush': 'as good as any fixed strategy',
   adaptive: 'infers from sightings',
   oracle: 'is told the truth',
 };
