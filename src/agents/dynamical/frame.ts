@@ -1,9 +1,9 @@
 import { fail, inRange, show, suggest } from '../../world/errors.js';
 import { memory, numbers, type Memory, type Numbers } from '../../world/memory.js';
-import { COPY } from '../../world/plain.js';
 import type { Vector } from '../../world/vec.js';
 import type { Entry, Scope } from './scope.js';
 import type { AnyOptions, Self, Variables } from './types.js';
+import { readField, variablesOf } from './variables.js';
 
 type Input = NonNullable<AnyOptions['inputs']>[string];
 
@@ -128,23 +128,4 @@ export class Frame {
     const entries = roles.flatMap((role) => this.scope.all(role)).filter(({ slot }) => slot >= 0);
     return Object.fromEntries(entries.map(({ name, slot }) => [name, this.registers[slot]]));
   }
-}
-
-function readField(agent: Self, { field, axis }: Entry): number {
-  const value = agent[field as string];
-  return Number(axis ? (value as Vector)[axis] : value);
-}
-
-function variablesOf(frame: Frame, { entries }: Scope): Variables<string> {
-  const { registers } = frame;
-  const copy = (): object =>
-    Object.freeze(Object.fromEntries([...entries.keys()].map((name) => [name, variables[name]])));
-  const getters = { [COPY]: copy };
-  for (const [name, entry] of entries) {
-    const { slot } = entry;
-    const get = slot < 0 ? () => readField(frame.self, entry) : () => registers[slot];
-    Object.defineProperty(getters, name, { get });
-  }
-  const variables = Object.freeze(Object.create(getters) as Variables<string>);
-  return variables;
 }

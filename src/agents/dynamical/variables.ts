@@ -1,0 +1,58 @@
+/** The `v` that typed functions read: a getter for each name, over a frame's registers. */
+import { COPY } from '../../world/plain.js';
+import type { Vector } from '../../world/vec.js';
+import type { Frame } from './frame.js';
+import type { Entry, Scope } from './scope.js';
+import type { Self, Variables } from './types.js';
+
+interface Reader {
+  readonly $frame: Frame;
+  readonly $registers: Float64Array;
+}
+
+/**
+ * One class for each layout. A model that makes its dynamics anew for each run then still shows
+ * its functions a single class, which keeps them fast.
+ */
+const classes = new Map<string, new (frame: Frame) => Reader>();
+const MAX_CLASSES = 100;
+
+export function variablesOf(frame: Frame, { entries }: Scope): Variables<string> {
+  const layout = JSON.stringify([...entries].map(([name, { slot, field }]) => [name, slot, field]));
+  if (classes.size === MAX_CLASSES) classes.clear();
+  const Class = classes.get(layout) ?? classOf(entries);
+  classes.set(layout, Class);
+  return Object.freeze(new Class(frame)) as unknown as Variables<string>;
+}
+
+export function readField(agent: Self, { field, axis }: Entry): number {
+  const value = agent[field as string];
+  return Number(axis ? (value as Vector)[axis] : value);
+}
+
+function classOf(entries: Scope['entries']): new (frame: Frame) => Reader {
+  class Values implements Reader {
+    declare readonly $frame: Frame;
+    declare readonly $registers: Float64Array;
+
+    constructor(frame: Frame) {
+      this.$frame = frame;
+      this.$registers = frame.registers;
+    }
+
+    [COPY](this: Record<string, number>): object {
+      return Object.freeze(Object.fromEntries([...entries.keys()].map((key) => [key, this[key]])));
+    }
+  }
+  for (const [name, entry] of entries) {
+    const { slot } = entry;
+    const fromRegister = function (this: Reader): number {
+      return this.$registers[slot];
+    };
+    const fromAgent = function (this: Reader): number {
+      return readField(this.$frame.self, entry);
+    };
+    Object.defineProperty(Values.prototype, name, { get: slot < 0 ? fromAgent : fromRegister });
+  }
+  return Values;
+}
