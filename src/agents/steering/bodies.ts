@@ -45,7 +45,7 @@ export function pointMass<F extends Moving = Moving>(options: BodyOptions<F>): B
 export function vehicle<F extends Moving = Moving>(
   options: BodyOptions<F> & { maxTurn: Limit<F> },
 ): Body<F & Headed> {
-  const made = new Body<F & Headed>('vehicle()', options as BodyOptions<Moving>, roll, true);
+  const made = new Body<F & Headed>('vehicle()', options, roll, true);
   if (options.maxTurn === undefined) fail('vehicle() needs "maxTurn", in radians a second.');
   return made;
 }

@@ -2,7 +2,7 @@ import { fail, show } from '../../world/errors.js';
 import { FIND, Finds, isLive, surveyOf, VectorField } from '../../world/raw.js';
 import type { Mover } from './mover.js';
 import { Triple } from './triple.js';
-import type { Neighbours } from './types.js';
+import type { Neighbours, Thing } from './types.js';
 
 /** Where a neighbour's squared distance lies, after its offset. */
 export const SQUARED = 3;
@@ -79,7 +79,7 @@ export class Crowd extends Finds {
 
   #gather(me: Mover): void {
     const others = this.list(me.self, me.input);
-    if (!Array.isArray(others as unknown))
+    if (!Array.isArray(others))
       fail(`The neighbours of ${this.what} must be a list, as near() gives, not ${show(others)}.`);
     if (!this.velocities || others.length > this.rows.length) {
       this.reserve(2 * others.length);
@@ -88,7 +88,7 @@ export class Crowd extends Finds {
     const { offsets, rows, velocities } = this;
     const { id } = me.self;
     let count = 0;
-    for (const other of others) {
+    for (const other of others as Thing[]) {
       if (other.id === id) continue;
       const live = isLive(other);
       if (live ? !this.#position.read(other, scratch) : !other.position)

@@ -1,5 +1,7 @@
 /** Guesses at where a target will be when its pursuer gets there. */
-import type { Vec3, Vector } from '../../world/vec.js';
+import { checkPoint } from '../../world/terrain/shapes.js';
+import type { Vector } from '../../world/vec.js';
+import { Sighting } from './mover.js';
 import { checkOptions, extent, size } from './settings.js';
 import type { MovingThing, Quarry, Thing } from './types.js';
 
@@ -20,51 +22,71 @@ export interface PredictorOptions {
 }
 
 /** Aims at where the target is now. */
-export const noPrediction = (): Predictor<Vector | Thing> => (quarry) => ahead(quarry, 0, 0);
+export const noPrediction = (): Predictor<Vector | Thing> =>
+  projecting('noPrediction()', { factor: 0 }, false, false);
 
 /** Carries the target's velocity on for the time in which the two would meet head on. */
-export function linear(options: PredictorOptions = {}): Predictor {
-  const { horizon = Infinity, factor = 1 } = check(options, 'linear()');
-  return (quarry, speed) => ahead(quarry, Math.min(factor * headOn(quarry, speed), horizon), 0);
-}
+export const linear = (options: PredictorOptions = {}): Predictor =>
+  projecting('linear()', options, false, false);
 
 /** Like `linear`, and carries on the target's `acceleration` too, which follows a curve better. */
-export function quadratic(
+export const quadratic = (
   options: PredictorOptions = {},
-): Predictor<MovingThing & { readonly acceleration: Vector }> {
-  const { horizon = Infinity, factor = 1 } = check(options, 'quadratic()');
-  const predict = (quarry: Quarry, speed: number): Vector =>
-    ahead(quarry, Math.min(factor * headOn(quarry, speed), horizon), 0.5);
-  return Object.assign(predict, { needsAcceleration: true });
-}
+): Predictor<MovingThing & { readonly acceleration: Vector }> =>
+  projecting('quadratic()', options, false, true);
 
 /** The first point at which a target that holds its course can be met, or else as `linear`. */
-export function intercept(options: PredictorOptions = {}): Predictor {
-  const { horizon = Infinity, factor = 1 } = check(options, 'intercept()');
-  return (quarry, speed) => {
-    const { offset, velocity } = quarry;
-    const squared = dot(offset, offset);
-    const receding = dot(offset, velocity);
-    const lead = speed * speed - dot(velocity, velocity);
+export const intercept = (options: PredictorOptions = {}): Predictor =>
+  projecting('intercept()', options, true, false);
+
+/** Moves a sighting's offset to the predicted point. */
+type Projection = (pursuer: { readonly maxSpeed: number }, target: Sighting) => void;
+
+const builtIn = new WeakMap<object, Projection>();
+
+/** Any predictor as a projection. `what` names the caller in errors. */
+export function projectionOf(predictor: Predictor<never>, what: string): Projection {
+  return (
+    builtIn.get(predictor) ??
+    ((pursuer, target) => {
+      target.offset.read(
+        checkPoint(predictor(target, pursuer.maxSpeed), `The prediction of ${what}`),
+      );
+    })
+  );
+}
+
+function projecting<T>(
+  what: string,
+  options: PredictorOptions,
+  exact: boolean,
+  needsAcceleration: boolean,
+): Predictor<T> {
+  const { horizon = Infinity, factor = 1 } = checkOptions(options, what, {
+    horizon: extent,
+    factor: size,
+  });
+  const project: Projection = ({ maxSpeed: speed }, { offset, velocity, acceleration }) => {
+    const squared = offset.dot(offset);
+    const receding = offset.dot(velocity);
+    const pace = velocity.dot(velocity);
     // This form of the root stays exact when the two speeds are equal.
-    const closing = Math.sqrt(receding * receding + lead * squared) - receding;
-    const time = closing > 0 ? squared / closing : headOn(quarry, speed);
-    return ahead(quarry, Math.min(factor * time, horizon), 0);
+    const closing = exact
+      ? Math.sqrt(receding * receding + (speed * speed - pace) * squared) - receding
+      : 0;
+    const meeting =
+      closing > 0 ? squared / closing : Math.sqrt(squared) / (speed + Math.sqrt(pace) || Infinity);
+    const time = Math.min(factor * meeting, horizon);
+    offset.add(velocity, time);
+    if (needsAcceleration) offset.add(acceleration, (time * time) / 2);
   };
+  const predictor = (quarry: Quarry, maxSpeed: number): Vector => {
+    const target = new Sighting();
+    for (const part of ['offset', 'velocity', 'acceleration'] as const)
+      target[part].read(quarry[part]);
+    project({ maxSpeed }, target);
+    return target.offset.plain(true);
+  };
+  builtIn.set(predictor, project);
+  return Object.assign(predictor, { needsAcceleration });
 }
-
-const check = (options: PredictorOptions, what: string): PredictorOptions =>
-  checkOptions(options, what, { horizon: extent, factor: size });
-
-const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
-
-function headOn({ offset, velocity }: Quarry, speed: number): number {
-  const closing = speed + Math.sqrt(dot(velocity, velocity));
-  return closing > 0 ? Math.sqrt(dot(offset, offset)) / closing : 0;
-}
-
-const ahead = ({ offset, velocity, acceleration }: Quarry, time: number, bend: number): Vec3 => ({
-  x: offset.x + time * (velocity.x + bend * time * acceleration.x),
-  y: offset.y + time * (velocity.y + bend * time * acceleration.y),
-  z: offset.z + time * (velocity.z + bend * time * acceleration.z),
-});

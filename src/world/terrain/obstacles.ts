@@ -29,10 +29,10 @@ export interface Surface extends RayHit {
  */
 export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOptions = {}): Obstacles {
   checkKeys(options, ['clearance'], 'obstacles()');
-  if (!Array.isArray(shapes as unknown))
+  if (!Array.isArray(shapes))
     fail('obstacles() takes a list of shapes, such as [{ centre: { x: 5, y: 5 }, radius: 2 }].');
   return new Obstacles(
-    Object.freeze(shapes.map((shape, i) => shapeOf(shape, `Obstacle ${i}`))),
+    Object.freeze(shapes.map((shape: ShapeInput, i) => shapeOf(shape, `Obstacle ${i}`))),
     checkClearance(options.clearance ?? 0),
   );
 }

@@ -12,7 +12,7 @@ export const gap = (a, b) => vec.length(vec.subtract(a.position ?? a, b.position
 export const speed = ({ velocity }) => vec.length(velocity);
 
 /** A model in which `agents` follow `steering`, and `marks` follow `lead`. */
-export function arena(steering, options: any = {}) {
+export function arena(steering, options = {}) {
   const { agents = [{}], marks = [], lead = coast, space = {}, step = 0.05 } = options;
   const { body = pointMass(LIMITS), markBody = pointMass(LIMITS), setup } = options;
   return model('arena', {
@@ -33,7 +33,7 @@ export function arena(steering, options: any = {}) {
 }
 
 /** Every tick of an arena: `me` is the first agent, and `it` the first mark. */
-export function play(steering, options: any = {}) {
+export function play(steering, options = {}) {
   const { seconds = 20, step = 0.05, seed = 1 } = options;
   const running = run(arena(steering, options), { seed });
   const frames = Array.from({ length: Math.round(seconds / step) + 1 }, (_, tick) => {

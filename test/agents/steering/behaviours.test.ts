@@ -213,6 +213,7 @@ describe('prediction', () => {
   test('quadratic adds half the acceleration times the time squared', () => {
     const values = { position: at(0, 18), velocity: at(4, 0), acceleration: at(0, 3) };
     expect(aim(s.linear(), values)).toEqual(at(8, 18));
+    expect(aim((...given) => s.linear()(...given), values)).toEqual(at(8, 18));
     expect(aim(s.quadratic(), values)).toEqual(at(8, 24));
     expect(aim(s.quadratic({ horizon: 1 }), values)).toEqual(at(4, 19.5));
   });

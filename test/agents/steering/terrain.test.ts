@@ -19,7 +19,7 @@ describe.each([
   ['obstacles, by a vehicle', (terrain) => terrain, s.vehicle({ ...LIMITS, maxTurn: 3 })],
   ["a host's terrain", hosted, s.pointMass(LIMITS)],
 ])('among %s', (_, offer, body) => {
-  const go = (steering, terrain, { space = {}, ...options }: any) =>
+  const go = (steering, terrain, { space = {}, ...options }) =>
     play(steering, { body, space: { ...space, terrain: offer(terrain) }, ...options });
 
   test.each([2, 3])('avoidObstacles passes a ball dead ahead in %iD', (dimensions) => {

@@ -204,9 +204,9 @@ class Waypoints {
   }
 
   #load(path: readonly Vector[]): Triple[] {
-    if (!Array.isArray(path as unknown)) fail(`${this.what} needs a list of waypoints.`);
+    if (!Array.isArray(path)) fail(`${this.what} needs a list of waypoints.`);
     this.#last = path;
-    this.#points = path.map((point, i) =>
+    this.#points = (path as Vector[]).map((point, i) =>
       new Triple().read(checkPoint(point, `Waypoint ${i} of ${this.what}`)),
     );
     this.signature = this.#points.reduce(

@@ -5,7 +5,7 @@ import { checkPoint } from '../../../world/terrain/shapes.js';
 import type { Vector } from '../../../world/vec.js';
 import { behaviour, partOf } from '../kernel.js';
 import { directionOf } from '../mover.js';
-import { linear, type Predictor } from '../predictors.js';
+import { linear, projectionOf, type Predictor } from '../predictors.js';
 import { checkOptions, extent, positive, share } from '../settings.js';
 import { finderOf, targetOf } from '../targets.js';
 import { Triple } from '../triple.js';
@@ -167,6 +167,7 @@ function predicting<F, In, T>(
       fail(`"${key}" of ${what} must be a function, not ${show(part)}.`);
   const find = finderOf(target, what, true);
   const { needsAcceleration } = predictor;
+  const project = projectionOf(predictor, what);
   const predicted = targetOf<F, In>((me) => {
     const found = find(me);
     if (!found || found.offset.dot(found.offset) > within * within) return undefined;
@@ -176,9 +177,7 @@ function predicting<F, In, T>(
         found.thing?.acceleration ??
           fail(`The predictor of ${what} needs a target with an acceleration field.`),
       );
-    const { x, y, z = 0 } = predictor(found, me.maxSpeed);
-    if (!Number.isFinite(x + y + z)) fail(`The predictor of ${what} must return a finite vector.`);
-    found.offset.set(x, y, z);
+    project(me, found);
     return found;
   }, what);
   const tracking = tracker(predicted);
