@@ -99,15 +99,18 @@ class Timer<T> extends Subscription implements SchedulerAction<T> {
   }
 }
 
-/** Makes RxJS's own schedulers follow the clock, and returns the function that undoes it. */
-export function lendClock(): () => void {
-  const schedulers = [asyncScheduler, asapScheduler, animationFrameScheduler] as SchedulerLike[];
-  const methods = ({ now, schedule }: SchedulerLike): SchedulerLike => ({ now, schedule });
-  const saved = schedulers.map(methods);
-  const lend = (scheduler: SchedulerLike, { now, schedule }: SchedulerLike): void => {
-    scheduler.now = now;
-    scheduler.schedule = schedule;
-  };
-  for (const scheduler of schedulers) lend(scheduler, clock);
-  return () => schedulers.forEach((scheduler, i) => lend(scheduler, saved[i]));
+const BORROWERS: SchedulerLike[] = [asyncScheduler, asapScheduler, animationFrameScheduler];
+const own: SchedulerLike[] = BORROWERS.map(({ now, schedule }) => ({ now, schedule }));
+
+/** Makes RxJS's own schedulers follow the clock, or gives them their own methods back. */
+export function lendClock(lend: boolean): void {
+  for (let i = 0; i < BORROWERS.length; i++) {
+    if (lend) copyMethods(BORROWERS[i], own[i]);
+    copyMethods(lend ? clock : own[i], BORROWERS[i]);
+  }
+}
+
+function copyMethods(from: SchedulerLike, to: SchedulerLike): void {
+  to.now = from.now;
+  to.schedule = from.schedule;
 }

@@ -126,7 +126,7 @@ export class Engine {
 
   #work(work: () => Snapshot): Snapshot {
     const { engine, strand, timers, trace } = context;
-    const returnClock = lendClock();
+    if (!engine) lendClock(true);
     context.engine = this;
     context.timers = this.timers;
     context.strand = context.trace = undefined;
@@ -144,7 +144,7 @@ export class Engine {
       context.strand = strand;
       context.timers = timers;
       context.trace = trace;
-      returnClock();
+      if (!engine) lendClock(false);
     }
   }
 

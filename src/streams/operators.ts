@@ -56,8 +56,10 @@ function sense(sensors: Record<string, Run>): OperatorFunction<unknown, unknown>
     fail('sense() needs named functions of self, such as sense({ prey: nearest(sheep) }).');
   const names = entries.map(([name]) => name);
   const reads = entries.map(([, sensor]) => sensor);
+  // Filling in a copy is faster than adding each key to an empty object.
+  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
   const run: Run = (self, input) => {
-    const percept = isRecord(input) ? { ...input } : {};
+    const percept = isRecord(input) ? { ...input, ...blank } : { ...blank };
     for (let i = 0; i < names.length; i++) percept[names[i]] = plain(reads[i](self, input));
     return percept;
   };

@@ -46,7 +46,10 @@ export class Memory<T> {
   get(agent: Owner): T {
     const { $kind: kind, $slot: slot } = agent as View;
     const row = writableRowOf(slot);
-    return decode(this.spec, this.columnIn(kind.table as Table).data, row) as T;
+    const { data } = this.columnIn(kind.table as Table);
+    return (
+      this.spec.type === 'number' ? (data as Float64Array)[row] : decode(this.spec, data, row)
+    ) as T;
   }
 
   set(agent: Owner, value: T): void {

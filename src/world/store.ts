@@ -6,12 +6,13 @@ import { Kind } from './kind.js';
 import { Lattice, Sheet, type Layer } from './layer.js';
 import { cellsOf } from './places.js';
 import { columnsOf, type Population } from './population.js';
-import { Random, type RandomState } from './random.js';
+import type { Random } from './random.js';
 import { Raster, valuesOf } from './raster.js';
 import { Snapshot, type WorldEvent } from './snapshot.js';
 import { Occupancy } from './space/occupancy.js';
 import type { Space } from './space/space.js';
 import { Cell, type State } from './state.js';
+import { Streams } from './streams.js';
 import { Table } from './table.js';
 import { endTurn, suspendTurn, takeSelf, turn } from './turn.js';
 import type { View } from './view.js';
@@ -40,8 +41,7 @@ export class Store {
   /** The agent whose turn it is. */
   actor: Table | undefined = undefined;
   actorRow = 0;
-  #streams = new Map<string, Random>();
-  #dormant: Readonly<Record<string, RandomState>> = NOTHING;
+  private streams: Streams;
   #cells = new Map<string, Cell>();
   #sheets = new Map<string, Sheet>();
   /** Kinds made from a snapshot's declarations, until the model's own turn up. */
@@ -52,20 +52,17 @@ export class Store {
     /** Seconds in a tick. */
     readonly step: number,
     readonly seed: string,
-  ) {}
+  ) {
+    this.streams = new Streams(seed);
+  }
 
   /** The stream of the kind whose turn it is, or else the world's. */
   get random(): Random {
-    return this.actor ? this.actor.random : this.stream('world');
+    return this.actor ? this.actor.random : this.streams.own;
   }
 
   stream(name: string): Random {
-    let stream = this.#streams.get(name);
-    if (!stream) {
-      const state = Object.hasOwn(this.#dormant, name) ? this.#dormant[name] : undefined;
-      this.#streams.set(name, (stream = new Random(this.seed, name, state)));
-    }
-    return stream;
+    return this.streams.named(name);
   }
 
   /** Calls `work` with this as the world now stepping, also from inside another run's tick. */
@@ -163,8 +160,6 @@ export class Store {
   commit(last: Snapshot | undefined): Snapshot {
     const populations: Record<string, Population> = {};
     for (const table of this.tables) populations[table.kind.name] = table.seal();
-    const streams = { ...this.#dormant };
-    for (const [name, stream] of this.#streams) streams[name] = Object.freeze(stream.state());
     const events = this.events.length > 0 ? Object.freeze(this.events.splice(0)) : NO_EVENTS;
     return new Snapshot(this.space, {
       tick: this.tick,
@@ -179,7 +174,7 @@ export class Store {
       events,
       seed: this.seed,
       nextId: this.nextId,
-      streams: this.#streams.size > 0 ? Object.freeze(streams) : this.#dormant,
+      streams: this.streams.seal(),
     });
   }
 
@@ -194,8 +189,10 @@ export class Store {
     this.occupancy = undefined;
     this.claims.clear();
     this.drafts.discard();
-    this.#streams.clear();
-    this.#dormant = snapshot.seed === this.seed ? snapshot.streams : NOTHING;
+    this.streams = new Streams(
+      this.seed,
+      snapshot.seed === this.seed ? snapshot.streams : undefined,
+    );
     this.#cells = new Map(Object.entries(snapshot.state).map(([name, v]) => [name, new Cell(v)]));
     this.#sheets.clear();
     for (const [name, raster] of Object.entries(snapshot.layers) as [string, Raster][])

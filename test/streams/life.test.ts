@@ -112,3 +112,10 @@ test("one kind's draws do not shift another's", () => {
       .all(crab)[0].luck;
   expect(luck(1)).toBe(luck(7));
 });
+
+test('asking for a stream without drawing from it changes nothing', () => {
+  const hash = (action) =>
+    start({ setup: (world) => world.spawn(fish), stages: [doing(action)] }).step().hash;
+  expect(hash((self) => self.random)).toBe(hash(() => undefined));
+  expect(hash((self) => self.random.next())).not.toBe(hash(() => undefined));
+});
