@@ -23,6 +23,8 @@ const COLUMNS = {
 export type Meaning = keyof typeof COLUMNS;
 export const MEANINGS = Object.keys(COLUMNS) as Meaning[];
 
+const MAX_ROWS = 1e7;
+
 export interface TrackOptions {
   /** The file's own names for columns. */
   columns?: Partial<Record<Meaning, string>>;
@@ -100,7 +102,8 @@ class TrackReader implements RecordReader {
       if (pose) Object.assign(row, pose);
       if (reads === 'all')
         for (const [name, i] of others) row[name] ??= valueOf(cells[i], decimalComma);
-      this.rows.push(row as unknown as FileRow);
+      if (this.rows.push(row as unknown as FileRow) > MAX_ROWS)
+        fail('It has over ten million sightings. Split it, or choose some with --match or --team.');
     };
   }
 

@@ -10,7 +10,7 @@ import { graphMatcher } from '../../strategy/inference/graph-matcher.js';
 import { learnLibrary } from '../../strategy/inference/learn.js';
 import { checkMapping, type Library } from '../../strategy/inference/library.js';
 import { parseJson, saveLibrary } from '../../strategy/inference/saved.js';
-import { byTeam, whose, type Sighting } from '../../strategy/inference/sighting.js';
+import { byTeam, whose } from '../../strategy/inference/sighting.js';
 import { Tracker } from '../../strategy/inference/tracker.js';
 import { readLibrary } from '../../tracks/read-library.js';
 import { MEANINGS, readTracks, type FileRow, type TrackOptions } from '../../tracks/read-tracks.js';
@@ -134,7 +134,7 @@ async function learnFrom(path: string, options: Options): Promise<Library> {
   const mapping = { places: places as Library['places'], cell, sectors };
   checkMapping(mapping);
   const rows = (await tracksIn(path, options, { reads: readsOf(mapping) })).flat();
-  return at(path, () => learnLibrary<Sighting>(rows, mapping));
+  return at(path, () => learnLibrary(rows, mapping));
 }
 
 function readsOf({

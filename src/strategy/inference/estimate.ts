@@ -5,8 +5,8 @@ import { partsOf } from './tracker.js';
 /** For each state, a weight for each state that follows it. */
 export type Edges = Map<number, number>[];
 
-/** Longer gaps say little of single steps, so they are used only if there is nothing else. */
-const USEFUL_GAP = 12;
+type Move = ReturnType<typeof partsOf> & { readonly times: number };
+
 const MAX_ROUNDS = 60;
 
 /**
@@ -15,10 +15,9 @@ const MAX_ROUNDS = 60;
  */
 export function stepsOf(tally: Tally, states: number): Edges {
   const moves = [...tally].map(([move, times]) => ({ ...partsOf(move), times }));
-  const shortest = moves.reduce((least, { gap }) => Math.min(least, gap), Infinity);
   const edges: Edges = Array.from({ length: states }, () => new Map<number, number>());
   const leaps: (typeof moves)[] = edges.map(() => []);
-  const used = moves.filter(({ gap }) => gap <= Math.max(USEFUL_GAP, shortest));
+  const used = shorter(moves);
   for (const move of used) {
     count(edges[move.from], move.to, move.times / (move.gap * move.gap));
     leaps[move.from].push(move);
@@ -27,17 +26,28 @@ export function stepsOf(tally: Tally, states: number): Edges {
   // An agent may have waited anywhere, even if it was never seen to.
   for (const { from, to } of used) for (const at of [from, to]) count(edges[at], at, 0.01);
   const targets = edges.map((row) => Int32Array.from(row.keys()));
+  const levels = used.reduce((most, { gap }) => Math.max(most, gap + 1), 0);
+  const blanks = (): Float64Array[] =>
+    Array.from({ length: levels }, () => new Float64Array(states));
+  const scratch = { reach: blanks(), worth: blanks() };
   let steps = edges.map((row) => Float64Array.from(row.values()));
-  for (let round = 0, change = 1; round < MAX_ROUNDS && change > 1e-3; round++) {
-    const chances = steps.map(normalised);
+  const total = used.reduce((sum, { times, gap }) => sum + times * gap, 0);
+  for (let round = 0, change = total; round < MAX_ROUNDS && change > 1e-3 * total; round++) {
+    const [before, chances] = [steps, steps.map(normalised)];
     steps = chances.map((row) => new Float64Array(row.length));
-    for (const leap of leaps) if (leap.length > 0) shareOut(leap, targets, chances, steps);
+    for (const leap of leaps) if (leap.length > 0) shareOut(leap, targets, chances, steps, scratch);
     change = 0;
-    for (const [from, row] of steps.entries())
-      for (const [k, chance] of normalised(row).entries())
-        change = Math.max(change, Math.abs(chance - chances[from][k]));
+    steps.forEach((row, from) => row.forEach((n, k) => (change += Math.abs(n - before[from][k]))));
   }
   return steps.map((row, from) => new Map(Array.from(row, (n, k) => [targets[from][k], n])));
+}
+
+/** Long gaps say little of single steps, and cost the most: the longest fifth are left out. */
+function shorter(moves: readonly Move[]): Move[] {
+  const sorted = moves.toSorted((a, b) => a.gap - b.gap);
+  let wanted = 0.8 * moves.reduce((sum, { times }) => sum + times, 0);
+  const longest = sorted.find(({ times }) => (wanted -= times) <= 0)?.gap ?? 0;
+  return sorted.filter(({ gap }) => gap <= Math.max(sorted[0].gap, Math.min(longest, 12)));
 }
 
 function normalised(row: Float64Array): Float64Array {
@@ -47,33 +57,40 @@ function normalised(row: Float64Array): Float64Array {
 
 /** The forward-backward recursion for all the moves that start from one state. */
 function shareOut(
-  moves: readonly { from: number; to: number; gap: number; times: number }[],
+  moves: readonly Move[],
   targets: Int32Array[],
   chances: Float64Array[],
   steps: Float64Array[],
+  { reach, worth }: Record<'reach' | 'worth', Float64Array[]>,
 ): void {
   const longest = moves.reduce((most, { gap }) => Math.max(most, gap), 0);
-  const blanks = (): Float64Array[] =>
-    Array.from({ length: longest + 1 }, () => new Float64Array(targets.length));
-  const [reach, worth] = [blanks(), blanks()];
+  // Only the states that can be reached in t steps are visited, and afterwards wiped.
+  const reached = [[moves[0].from]];
   reach[0][moves[0].from] = 1;
-  for (let t = 0; t < longest; t++)
-    for (let at = 0; at < targets.length; at++) {
-      const [mass, to, chance, next] = [reach[t][at], targets[at], chances[at], reach[t + 1]];
-      if (mass > 0) for (let k = 0; k < to.length; k++) next[to[k]] += mass * chance[k];
+  for (let t = 0; t < longest; t++) {
+    const [next, found] = [reach[t + 1], (reached[t + 1] = [] as number[])];
+    for (const at of reached[t]) {
+      const [mass, to, chance] = [reach[t][at], targets[at], chances[at]];
+      for (let k = 0; k < to.length; k++) {
+        const part = mass * chance[k];
+        if (part < 1e-9) continue;
+        if (next[to[k]] === 0) found.push(to[k]);
+        next[to[k]] += part;
+      }
     }
+  }
   for (const { to, gap, times } of moves)
     if (reach[gap][to] > 0) worth[gap][to] += times / reach[gap][to];
   for (let t = longest - 1; t >= 0; t--)
-    for (let at = 0; at < targets.length; at++) {
+    for (const at of reached[t]) {
       const [mass, to, chance, next] = [reach[t][at], targets[at], chances[at], worth[t + 1]];
-      if (mass > 0)
-        for (let k = 0; k < to.length; k++) {
-          const onward = chance[k] * next[to[k]];
-          worth[t][at] += onward;
-          steps[at][k] += mass * onward;
-        }
+      for (let k = 0; k < to.length; k++) {
+        const onward = chance[k] * next[to[k]];
+        worth[t][at] += onward;
+        steps[at][k] += mass * onward;
+      }
     }
+  reached.forEach((found, t) => found.forEach((at) => (reach[t][at] = worth[t][at] = 0)));
 }
 
 /**

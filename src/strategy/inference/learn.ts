@@ -13,6 +13,8 @@ export type LabelledRow<S extends Sighting = Sighting> = TrackRow<S> & {
   readonly strategy?: string;
 };
 
+type Settings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
+
 /** One agent's time under one label. */
 interface Stint {
   readonly agent: string;
@@ -35,10 +37,15 @@ interface Episode {
  *
  * @example learnLibrary(rows, { cell: 10 })
  */
-export function learnLibrary<S extends Sighting = Sighting>(
+export function learnLibrary<S extends Sighting>(
   rows: Iterable<LabelledRow<S>>,
-  settings: Omit<Library<S>, 'policies' | 'strategies'> = {},
-): Library<S> {
+  settings: Settings<S> & Required<Pick<Library<S>, 'stateOf'>>,
+): Library<Omit<S, keyof LabelledRow> & Sighting>;
+export function learnLibrary(rows: Iterable<LabelledRow>, settings?: Settings<Sighting>): Library;
+export function learnLibrary(
+  rows: Iterable<LabelledRow>,
+  settings: Settings<Sighting> = {},
+): Library {
   checkMapping(settings);
   const states = new Map<string, number>();
   const episodes = byTeam(rows).flatMap((track) => episodesOf(track, mapperOf(settings), states));
@@ -55,13 +62,16 @@ export function learnLibrary<S extends Sighting = Sighting>(
   return library({ ...defaults, ...settings, strategies: strategiesOf(episodes), policies });
 }
 
-function episodesOf<S extends Sighting>(
-  track: readonly LabelledRow<S>[],
-  stateOf: ReturnType<typeof mapperOf<S>>,
+function episodesOf(
+  track: readonly LabelledRow[],
+  stateOf: ReturnType<typeof mapperOf<Sighting>>,
   states: Map<string, number>,
 ): Episode[] {
   const episodes: Episode[] = [];
-  const latest = new Map<string, { row: S; state: number; stint: Stint; episode: Episode }>();
+  const latest = new Map<
+    string,
+    { row: Sighting; state: number; stint: Stint; episode: Episode }
+  >();
   for (const [i, row] of track.entries()) {
     const previous = i > 0 ? track[i - 1] : undefined;
     const { tick, policy, strategy } = row;

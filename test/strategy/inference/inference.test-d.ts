@@ -3,6 +3,7 @@ import {
   aimedAt,
   bayesFilter,
   inferStrategy,
+  learnLibrary,
   library,
   type Belief,
   type Sighting,
@@ -34,3 +35,9 @@ kind('scout', { position: vec2(), guess: '' }).does(({ decide, act }) =>
     act((self, { best }) => (self.guess = best)),
   ),
 );
+
+// What is learned from labelled rows reads sightings that have no labels.
+const lessons = [{ tick: 0, agent: 1, speed: 2, policy: 'fast' }];
+const bySpeed = learnLibrary(lessons, { stateOf: ({ speed }) => Math.round(speed) });
+of({ tick: 1, agent: 'ann', speed: 3 }).pipe(inferStrategy(bySpeed));
+of({ tick: 1, agent: 'ann', state: 'mid' }).pipe(inferStrategy(learnLibrary(lessons)));
