@@ -311,3 +311,10 @@ test('a sensor, a callback and a sensed copy all give one flock', () => {
   });
   for (const all of rest) expect(most(all, (one, i) => gap(one, first[i]))).toBeLessThan(1e-9);
 });
+
+test('separations of different reach share neighbours, and each heeds its own', () => {
+  const mates = near(agent, 9);
+  const both = s.blend(s.separation(mates, { within: 3 }), s.separation(mates));
+  const agents = [{}, { position: at(2, 0) }, { position: at(0, 5) }];
+  expect(gap(forceOf(both, { agents }), at(-10, -2))).toBeLessThan(1e-12);
+});
