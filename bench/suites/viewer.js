@@ -24,11 +24,11 @@ async function cost() {
       client.send({ url: server.url, stall: viewer === 'stalled' });
       await once(client, 'message');
     }
-    const start = performance.now();
+    const [start, used] = [performance.now(), process.cpuUsage()];
     await lastValueFrom(running.play({ speed: Infinity }).world$);
-    const ms = performance.now() - start;
+    const [ms, { user, system }] = [performance.now() - start, process.cpuUsage(used)];
     await server?.close();
-    return ms;
+    return { ms, cpu: user + system };
   };
   const rows = [];
   for (const [name, model, params] of [
@@ -45,12 +45,15 @@ async function cost() {
       { rounds: 9, warmUp: 1 },
     );
     const alone = results.alone.values;
-    const ratio = ({ values }) => median(values.map((ms, round) => ms / alone[round]));
+    const ratio = ({ values }, clock) =>
+      median(values.map((lap, round) => lap[clock] / alone[round][clock]));
     rows.push({
       run: name,
-      'alone, ms': median(alone),
-      '× with a stalled viewer': ratio(results.stalled),
-      '× with a reading viewer': ratio(results.reading),
+      'alone, ms': median(alone.map(({ ms }) => ms)),
+      'stalled, × time': ratio(results.stalled, 'ms'),
+      'stalled, × CPU': ratio(results.stalled, 'cpu'),
+      'reading, × time': ratio(results.reading, 'ms'),
+      'reading, × CPU': ratio(results.reading, 'cpu'),
     });
   }
   client.disconnect();

@@ -4,7 +4,7 @@ import type { Scene } from './scenes.js';
 
 export default view(steering, {
   about: 'A scene for each steering behaviour. Click an agent to see the forces on it.',
-  params: { scene: 'avoid-obstacles' },
+  params: { scene: 'follow-leader' },
   looks: [
     look(mark, { shape: 'ring', colour: 'orange', size: 1.3, trail: 4 }),
     look(agent, { colour: 'blue', size: 1.2, trail: 4 }),

@@ -21,8 +21,8 @@ export function expose<P, M extends string, C extends Commands>(
   options: LiveOptions<NoInfer<P>> & { channel?: Port } = {},
 ): { close(): void } {
   checkKeys(options, [...LIVE_KEYS, 'channel'], 'expose()');
-  const port = options.channel ?? (globalThis as Port);
-  const studio = new Studio(subject as Watchable, options);
+  const port: Port = options.channel ?? globalThis;
+  const studio = new Studio(subject, options);
   let seat: Seat | undefined;
   const listen = (event: Event): void => {
     const { data } = event as MessageEvent<unknown>;

@@ -247,7 +247,7 @@ describe('inspection', () => {
     const setup = (world) => world.spawn(counter, { position: { x: 0, y: 0 } });
     const running = run(model('counting', { setup, stages: [count] }));
     const viewer = watch((await served(running)).url);
-    running.step(40);
+    viewer.request({ type: 'step', ticks: 40 });
     viewer.request({ type: 'inspect', id: 0 });
     expect((await viewer.until(({ inspection }) => inspection)).trace).toBeUndefined();
     running.step();

@@ -13,6 +13,6 @@ export async function serve<P, M extends string, C extends Commands>(
   options: ServerOptions & LiveOptions<NoInfer<P>> = {},
 ): Promise<Server> {
   checkKeys(options, [...LIVE_KEYS, ...SERVER_KEYS], 'serve()');
-  const studio = new Studio(subject as Watchable, options);
+  const studio = new Studio(subject, options);
   return openSite({ models: [], studio: () => studio, close: () => studio.close() }, options);
 }

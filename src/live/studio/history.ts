@@ -8,9 +8,10 @@ const MAX_BYTES = 64e6;
 const MAX_SAMPLES = 2000;
 const MAX_EVENTS = 200;
 /** Recording takes at most this share of real time, so a run at full speed has gaps in it. */
-const SHARE = 0.03;
-const SAVED_UP_MS = 60;
-const LEAST_COST_MS = 0.1;
+const SHARE = 0.02;
+const SAVED_UP_MS = 4;
+/** What keeping a snapshot costs later, in fresh pages of memory and in garbage collection. */
+const [MS_A_SNAPSHOT, MS_A_BYTE] = [0.1, 3e-6];
 
 /** The recent snapshots and events of a run, and samples of the whole of it, in bounded memory. */
 export class History {
@@ -18,7 +19,7 @@ export class History {
   /** Replaced, and not changed, when it is thinned. */
   samples: Sample[] = [];
   latest: Snapshot | undefined;
-  onKept: (now: number) => void = () => undefined;
+  onTick: (now: number) => void = () => undefined;
   #events: WorldEvent[] = [];
   #bytes = 0;
   #stride = 1;
@@ -37,13 +38,16 @@ export class History {
     const now = performance.now();
     this.#credit = Math.min(SAVED_UP_MS, this.#credit + SHARE * (now - this.#creditedAt));
     this.#creditedAt = now;
-    if (this.#credit <= 0) return;
+    if (this.#credit > 0) this.#keepOnCredit(snapshot, now);
+    this.onTick(now);
+  }
+
+  #keepOnCredit(snapshot: Snapshot, now: number): void {
     this.keepLatest();
     // One slow sample is more likely a pause of the whole process, so it takes two to count.
     const cost = performance.now() - now;
-    this.#credit -= Math.max(LEAST_COST_MS, Math.min(cost, this.#lastCost));
+    this.#credit -= Math.min(cost, this.#lastCost) + MS_A_SNAPSHOT + MS_A_BYTE * bytesOf(snapshot);
     this.#lastCost = cost;
-    this.onKept(now);
   }
 
   keepLatest(): void {

@@ -110,7 +110,10 @@ export class Studio {
       case 'step':
         running.pause();
         try {
-          running.step(request.ticks);
+          for (let left = request.ticks ?? 1; left > 0; left--) {
+            running.step();
+            this.showing.history.keepLatest();
+          }
         } catch (error) {
           if (error !== running.error) throw error; // The status tells of a failed run.
         }
@@ -161,7 +164,7 @@ export class Studio {
 
   #follow(showing: Showing): Showing {
     // A run that plays flat out keeps the timer waiting, so its own ticks send updates too.
-    showing.history.onKept = (now) => {
+    showing.history.onTick = (now) => {
       if (now - this.#updatedAt >= UPDATE_MS && showing.run?.playing) this.#update();
     };
     showing.subscription.add(

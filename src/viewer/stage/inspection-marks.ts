@@ -18,10 +18,14 @@ export function inspectionMarks(
   const here = inspection?.kind && whereIs(instant, inspection.kind, inspection.id);
   if (!here) return { under: [], over: [] };
   const { sight, sensed, trace } = inspection;
-  const forces = (trace?.reasons ?? []).flatMap(({ detail }) => {
+  const asked = (trace?.reasons ?? []).flatMap(({ detail }) => {
     const { force, behaviour } = (detail ?? {}) as Record<string, unknown>;
     return isVector(force) && length(force) > 0 ? [{ force, name: String(behaviour) }] : [];
   });
+  // A combination that passes one force on unchanged needs no arrow of its own.
+  const forces = asked.filter(
+    ({ force }, i) => i === 0 || length(add(force, asked[i - 1].force, -1)) > 1e-9,
+  );
   const strongest = Math.max(...forces.map(({ force }) => length(force)));
   const lit =
     sight && !camera.solid ? [{ polygon: sight, colour: 'sky', fill: 0.09, width: 0 }] : [];

@@ -19,6 +19,7 @@ const MAX_TRAILED = 2000;
 const MAX_POINTS = 300_000;
 /** Frames that come further apart than this, in milliseconds, are glided between. */
 const GLIDE_FROM = 25;
+const MAX_GLIDING = 4000;
 const GLIDE_UP_TO = 500;
 /** A move of more than this share of the world is a jump: across a seam, or to a new home. */
 const JUMP = 0.48;
@@ -28,12 +29,17 @@ export class Motion {
   readonly #past = new Map<string, Footprint[]>();
   #now = new Map<string, Footprint>();
   #before = new Map<string, Footprint>();
+  #tick = NaN;
   #arrived = 0;
   #interval = 0;
   #jump = Infinity;
 
-  add(frame: Frame, places: Map<string, Float64Array>, box: Box, glide: boolean): void {
-    const { time } = frame;
+  add(frame: Frame, places: Map<string, Float64Array>, box: Box, playing: boolean): void {
+    const { time, tick } = frame;
+    // Gliding draws more often, which is no help to a page that is skipping ticks already.
+    const count = [...places.values()].reduce((sum, { length }) => sum + length / 3, 0);
+    const glide = playing && tick === this.#tick + 1 && count <= MAX_GLIDING;
+    this.#tick = tick;
     const arrived = performance.now();
     const interval = arrived - this.#arrived;
     this.#interval = glide && interval > GLIDE_FROM ? Math.min(interval, GLIDE_UP_TO) : 0;

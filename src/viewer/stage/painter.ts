@@ -164,7 +164,7 @@ export class Painter {
 /** A radius that leaves room between the agents. */
 function usualRadius({ frame, layout }: Act): number {
   if (frame.space.type === 'grid') return 0.42;
-  if (layout.nodes) return 0.17 * layout.spacing;
+  if (layout.nodes) return 0.14 * layout.spacing;
   const count = Object.values(frame.kinds).reduce((sum, { ids }) => sum + ids.length, 0);
   const { min, max } = layout.box;
   const side = Math.sqrt((max[0] - min[0]) * (max[1] - min[1]));
