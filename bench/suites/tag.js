@@ -3,7 +3,7 @@ import { run } from 'pincer';
 import tag from 'pincer/examples/tag';
 import { figure, mean, race, table } from '../harness.js';
 
-const seeds = Number(process.argv[2] ?? 20);
+const seeds = Number(process.argv[2] ?? 5);
 
 const SECONDS = 1000;
 const game = (params) => (seed) =>

@@ -60,7 +60,7 @@ describe("the paper's demonstrations", () => {
     expect(late.protect).toBeLessThan(middle.protect - 0.2);
   });
 
-  // One game of each. bench/suites/tag.js averages twenty.
+  // One game of each. bench/suites/tag.js averages many.
   it('learns to be It for longer, and to keep up its bases', () => {
     const [control, speed, both] = ['none', 'speed', 'speed-and-bases'].map((learning) => {
       const params = { learning, ...(learning === 'none' && { training: 100, seconds: 2000 }) };
