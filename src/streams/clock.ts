@@ -6,6 +6,7 @@ import {
   type SchedulerAction,
   type SchedulerLike,
 } from 'rxjs';
+import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import { fail } from '../world/errors.js';
 import { activeStore } from '../world/turn.js';
 import { context } from './context.js';
@@ -26,7 +27,7 @@ export const clock: SchedulerLike = {
 
   schedule<T>(work: (this: SchedulerAction<T>, state: T) => void, delay = 0, state?: T) {
     activeStore('The clock').hiddenState = true;
-    return new Timer(context.timers as Timers, work).schedule(state, delay);
+    return new Timer<T>(context.timers as Timers, work).schedule(state, delay);
   },
 };
 
@@ -39,16 +40,26 @@ const MAX_CASCADE = 100_000;
 
 /** The timers of one agent's chain, or of the world, in a bucket for each tick. */
 export class Timers {
-  #buckets: Map<number, (() => void)[]> | undefined;
+  #buckets: Map<number, Set<Timer<never>>> | undefined;
 
-  add(tick: number, fire: () => void): void {
-    const bucket = (this.#buckets ??= new Map<number, (() => void)[]>()).get(tick);
-    if (bucket) bucket.push(fire);
-    else this.#buckets.set(tick, [fire]);
+  add(timer: Timer<never>): void {
+    const bucket = (this.#buckets ??= new Map<number, Set<Timer<never>>>()).get(timer.due);
+    if (bucket) bucket.add(timer);
+    else this.#buckets.set(timer.due, new Set([timer]));
+  }
+
+  remove(timer: Timer<never>): void {
+    const bucket = this.#buckets?.get(timer.due);
+    if (bucket?.delete(timer) && bucket.size === 0) this.#buckets?.delete(timer.due);
   }
 
   due(tick: number): boolean {
     return this.#buckets?.has(tick) ?? false;
+  }
+
+  /** Every timer that waits. */
+  all(): Timer<never>[] {
+    return [...(this.#buckets?.values() ?? [])].flatMap((bucket) => [...bucket]);
   }
 
   /** Fires what fell due before `tick`, while the chain was sitting out. */
@@ -59,51 +70,79 @@ export class Timers {
 
   /** Fires what is due, in the order set, for as long as `goOn` holds. */
   fire(tick: number, goOn: () => boolean): void {
-    const bucket = this.#buckets?.get(tick);
-    if (!bucket) return;
-    const limit = bucket.length + MAX_CASCADE;
-    for (let i = 0; i < bucket.length && goOn(); i++) {
-      if (i === limit)
-        fail(`Timers with no delay set ${MAX_CASCADE} more in one tick. Give one of them a delay.`);
-      bucket[i]();
-    }
-    this.#buckets?.delete(tick);
+    let bucket = this.#buckets?.get(tick);
+    for (let left = (bucket?.size ?? 0) + MAX_CASCADE; bucket; bucket = this.#buckets?.get(tick))
+      for (const timer of bucket) {
+        if (!goOn()) return;
+        if (left-- === 0)
+          fail(
+            `Timers with no delay set ${MAX_CASCADE} more in one tick. Give one of them a delay.`,
+          );
+        timer.fire();
+      }
   }
 }
 
 class Timer<T> extends Subscription implements SchedulerAction<T> {
-  #generation = 0;
+  /** The tick that it waits for, or −1. */
+  due = -1;
+  private state: unknown;
 
   constructor(
     private readonly timers: Timers,
-    private work: ((this: SchedulerAction<T>, state: T) => void) | undefined,
+    private readonly work: (this: never, state: never) => void,
   ) {
     super();
   }
 
   schedule(state?: T, delay = 0): Subscription {
+    this.withdraw();
     if (this.closed || delay === Infinity) return this;
     const { tick, step } = activeStore('The clock');
-    const generation = ++this.#generation;
-    this.timers.add(tick + ticksIn(delay / 1000, step), () => {
-      if (generation !== this.#generation) return;
-      this.work?.call(this, state as T);
-      if (generation === this.#generation) this.unsubscribe();
-    });
+    this.due = tick + ticksIn(delay / 1000, step);
+    this.state = state;
+    this.timers.add(this);
     return this;
   }
 
+  fire(): void {
+    this.withdraw();
+    this.work.call(this as never, this.state as never);
+    if (this.due < 0) this.unsubscribe();
+  }
+
   override unsubscribe(): void {
-    this.work = undefined;
+    this.withdraw();
     super.unsubscribe();
   }
+
+  private withdraw(): void {
+    if (this.due >= 0) this.timers.remove(this);
+    this.due = -1;
+  }
 }
+
+/** RxJS throws a subscriber's error from a real timer. During a tick it must end the run instead. */
+const AT_ONCE = {
+  setTimeout(rethrow: () => void): number {
+    try {
+      rethrow();
+    } catch (error) {
+      context.engine?.report(error);
+    }
+    return 0;
+  },
+  clearTimeout: (): void => undefined,
+};
+let ownTimeouts: typeof timeoutProvider.delegate;
 
 const BORROWERS: SchedulerLike[] = [asyncScheduler, asapScheduler, animationFrameScheduler];
 const own: SchedulerLike[] = BORROWERS.map(({ now, schedule }) => ({ now, schedule }));
 
 /** Makes RxJS's own schedulers follow the clock, or gives them their own methods back. */
 export function lendClock(lend: boolean): void {
+  if (lend) ownTimeouts = timeoutProvider.delegate;
+  timeoutProvider.delegate = lend ? AT_ONCE : ownTimeouts;
   for (let i = 0; i < BORROWERS.length; i++) {
     if (lend) copyMethods(BORROWERS[i], own[i]);
     copyMethods(lend ? clock : own[i], BORROWERS[i]);

@@ -12,6 +12,7 @@ import type { Trace } from './inspection.js';
 import type { Definition } from './model.js';
 import type { Message } from './share.js';
 import { compile } from './runner.js';
+import { checkSharing } from './stage.js';
 import type { Strand } from './strand.js';
 
 /** What ended a run: something thrown during a tick, and where. */
@@ -33,6 +34,8 @@ export class SimulationError extends Error {
 /** A change from outside, made before a tick's stages. */
 export interface Edit {
   apply(world: World): unknown;
+  /** Whether `apply` changes nothing if it throws, so that nothing need be undone. */
+  readonly atomic: boolean;
   /** Called in place of the change if `apply` throws. */
   refuse(reason: unknown): void;
 }
@@ -63,6 +66,7 @@ export class Engine {
   /** The first snapshot: the model's set-up, or else `from`, with `edit` applied. */
   start(from: Snapshot | undefined, edit: ((world: World) => unknown) | undefined): Snapshot {
     const { store, definition } = this;
+    checkSharing(definition.stages);
     store.within(() => (this.#stages = compile(definition.stages, this)));
     return this.#work(() => {
       if (from) store.restore(from);
@@ -122,6 +126,7 @@ export class Engine {
   dispose(): void {
     for (const strands of this.#strands.splice(0))
       for (const strand of strands.values()) strand.close();
+    this.store.trim();
   }
 
   #work(work: () => Snapshot): Snapshot {
@@ -151,14 +156,18 @@ export class Engine {
   /** Applies the edits. After a refusal it starts over without that one, so nothing of it stays. */
   #edit(last: Snapshot, edits: readonly Edit[]): void {
     const { store } = this;
-    let refused: Edit | undefined;
-    for (let left = edits; ; left = left.filter((edit) => edit !== refused)) {
-      store.begin(true);
-      refused = left.find((edit) => !this.#tryEdit(edit));
-      if (!refused) break;
+    const timers = new Set(this.timers.all());
+    const refused = new Set<Edit>();
+    const spoils = (edit: Edit): boolean => {
+      if (refused.has(edit) || this.#tryEdit(edit)) return false;
+      refused.add(edit);
+      return !edit.atomic;
+    };
+    for (store.begin(true); edits.some(spoils); store.begin(true)) {
       store.restore(last);
       store.tick = last.tick + 1;
       this.#died = [];
+      for (const timer of this.timers.all()) if (!timers.has(timer)) timer.unsubscribe();
     }
     store.end();
   }

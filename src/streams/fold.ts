@@ -22,7 +22,7 @@ export function fold<In, State>(
         kept.set(self, next(kept.get(self), input as In));
         return kept.get(self);
       },
-      { plain: true },
+      { plain: true, remembers: true },
     ),
   );
   return (source) =>

@@ -1,6 +1,12 @@
+import { readVector } from '../world/column.js';
+import { fail, suggest } from '../world/errors.js';
+import { check } from '../world/fields.js';
 import type { Kind } from '../world/kind.js';
 import { immutable } from '../world/plain.js';
 import type { Snapshot } from '../world/snapshot.js';
+import type { Place } from '../world/space/space.js';
+import { isDerived } from '../world/table.js';
+import type { Vector } from '../world/vec.js';
 import type { World } from '../world/world.js';
 import type { Commands, Model } from './model.js';
 import { run, type Run, type RunOptions } from './run.js';
@@ -66,7 +72,10 @@ export class Host<
       world.spawn(kind, payload);
     };
     // Additions go first, since the ids that they were promised must precede any other.
-    this.run.inbox.queue({ tick, name: 'add', payload }, spawn, this.#added++);
+    this.run.inbox.queue({ tick, name: 'add', payload }, spawn, {
+      atomic: true,
+      at: this.#added++,
+    });
     return id;
   }
 
@@ -77,10 +86,14 @@ export class Host<
     const payload = Object.assign(waiting ?? {}, copyFields(kind, values));
     if (waiting) return;
     this.#writes.set(id, payload);
-    this.run.inbox.queue({ tick, name: 'set', payload }, (world) => {
+    // Only the move can still be refused, so it goes first.
+    const write = (world: World): void => {
       const agent = world.find(kind, id);
-      if (agent) Object.assign(agent, payload);
-    });
+      const { position, ...fields } = payload as { position?: Place };
+      if (position !== undefined) agent?.moveTo(position);
+      if (agent) Object.assign(agent, fields);
+    };
+    this.run.inbox.queue({ tick, name: 'set', payload }, write, { atomic: true });
   }
 
   /** Removes an agent at the next tick. */
@@ -114,15 +127,23 @@ export class Host<
   }
 }
 
-/** Copies `values`. A vector may be an instance of the game's own class. */
-function copyFields<F>({ fields }: Kind<F>, values: Partial<F>): Partial<F> {
+/** Checks and copies `values`. A vector may be an instance of the game's own class. */
+function copyFields<F>({ name: kind, fields }: Kind<F>, values: Partial<F>): Partial<F> {
   const copy: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(values)) {
-    const { x, y, z } = (value ?? {}) as Record<string, unknown>;
-    copy[name] =
-      Object.hasOwn(fields, name) && fields[name].type.startsWith('vec')
-        ? { x, y, z }
-        : immutable(value);
+    if (isDerived(name)) continue;
+    if (!Object.hasOwn(fields, name))
+      fail(`Kind "${kind}" has no field "${name}". ${suggest(name, Object.keys(fields))}`);
+    if (fields[name].type.startsWith('vec')) {
+      if (!readVector(value as Vector, point))
+        fail(`Field "${name}" must be a vector of finite numbers.`);
+      copy[name] = { x: point[0], y: point[1], z: fields[name].type === 'vec3' ? point[2] : 0 };
+    } else {
+      check(fields[name], value, `Field "${name}"`);
+      copy[name] = immutable(value);
+    }
   }
   return copy as Partial<F>;
 }
+
+const point = new Float64Array(3);

@@ -64,13 +64,22 @@ export class Inbox {
     }
   }
 
-  queue(command: Command, apply: (world: World) => unknown, at?: number): void {
+  queue(
+    command: Command,
+    apply: (world: World) => unknown,
+    { atomic = false, at = Infinity } = {},
+  ): void {
     let edits = this.#waiting.get(command.tick);
     if (!edits) this.#waiting.set(command.tick, (edits = []));
     if (edits.length === MAX_WAITING)
       fail(`At most ${MAX_WAITING} commands can wait for one tick.`);
-    const edit = { command, apply, refuse: (reason: unknown) => this.#refuse(command, reason) };
-    edits.splice(at ?? edits.length, 0, edit);
+    const edit = {
+      command,
+      apply,
+      atomic,
+      refuse: (reason: unknown) => this.#refuse(command, reason),
+    };
+    edits.splice(at, 0, edit);
   }
 
   /** Calls `apply` with the edits due at `tick`, and logs those that it did not refuse. */
@@ -79,17 +88,19 @@ export class Inbox {
     if (!edits) return apply([]);
     this.#waiting.delete(tick);
     const refused = new Set<Command>();
-    const result = apply(
-      edits.map((edit) => ({
-        apply: (world) => edit.apply(world),
-        refuse: (reason) => {
-          refused.add(edit.command);
-          edit.refuse(reason);
-        },
-      })),
-    );
-    for (const { command } of edits) if (!refused.has(command)) this.#log?.push(command);
-    return result;
+    const noting = edits.map((edit) => ({
+      ...edit,
+      refuse(reason: unknown) {
+        refused.add(edit.command);
+        edit.refuse(reason);
+      },
+    }));
+    try {
+      return apply(noting);
+    } finally {
+      // Also if the tick fails, so that the failure replays.
+      for (const { command } of edits) if (!refused.has(command)) this.#log?.push(command);
+    }
   }
 
   takeRefusals(): readonly Refusal[] {

@@ -2,6 +2,7 @@ import type { OperatorFunction } from 'rxjs';
 import { fail } from '../world/errors.js';
 import { specOf, type Values } from '../world/fields.js';
 import { checkName, Kind } from '../world/kind.js';
+import { truth } from '../world/plain.js';
 import type { World } from '../world/world.js';
 import { operators, type Operators } from './operators.js';
 import { probe, type Step } from './plan.js';
@@ -60,6 +61,6 @@ export class Behaviour<F = unknown, Out = unknown> {
   /** The same behaviour, but it sits out each tick in which `test` fails as its stage begins. */
   while(test: (world: World) => boolean): Behaviour<F, Out> {
     const { kind, chain, enabled = () => true } = this;
-    return new Behaviour(kind, chain, (world) => enabled(world) && test(world));
+    return new Behaviour(kind, chain, (world) => enabled(world) && truth(test(world)));
   }
 }

@@ -1,7 +1,7 @@
 import type { MonoTypeOperatorFunction, OperatorFunction } from 'rxjs';
 import type { Agent } from '../world/agent.js';
 import { fail } from '../world/errors.js';
-import { isRecord, plain, type Plain } from '../world/plain.js';
+import { isRecord, plain, truth, type Plain } from '../world/plain.js';
 import { needOf, type Decider } from './decider.js';
 import { step, stepOperator, type Step } from './plan.js';
 import { share, type Message, type ShareOptions } from './share.js';
@@ -72,5 +72,5 @@ export const operators = {
   decide: (run: Run) => stepOperator(step('decide', run, { needsSequential: needOf(run) })),
   act: (run: Run) => stepOperator(step('act', run, { passes: true, needsSequential: needOf(run) })),
   when: (test: Run) =>
-    stepOperator(step('when', (self, input) => (test(self, input) ? input : undefined))),
+    stepOperator(step('when', (self, input) => (truth(test(self, input)) ? input : undefined))),
 } as Record<keyof Operators<object>, unknown>;

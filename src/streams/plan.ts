@@ -20,6 +20,8 @@ export interface Step {
   readonly passes: boolean;
   /** Whether `run` is known to return plain data, which saves looking through it. */
   readonly plain: boolean;
+  /** Whether it keeps state for each agent. */
+  readonly remembers: boolean;
   /** The channel on which the chain waits after this step. */
   readonly channel: string | undefined;
   readonly needsSequential: string | undefined;
@@ -57,8 +59,8 @@ let stepsMade = 0;
 
 export function step(operator: string, run: Step['run'], traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
-  const { passes = false, plain = false, channel, needsSequential } = traits;
-  return { id: stepsMade++, operator, run, passes, plain, channel, needsSequential };
+  const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
+  return { id: stepsMade++, operator, run, passes, plain, remembers, channel, needsSequential };
 }
 
 /** Applies a chain to an empty plan, to learn its steps and whether they are all there is. */

@@ -29,6 +29,10 @@ export function checkpoint<P, M extends string, C extends Commands>(
       'This run holds state in RxJS operators, which only a replay restores, and a hosted run ' +
         'cannot be replayed. Keep that state with fold() or memory().',
     );
+  if (running.timersAtOrigin)
+    fail(
+      'This run was edited while it had timers, so a replay would lose them. Set them in setup or a command, with no edit.',
+    );
   const origin = inbox.logged ? running.origin : snapshot;
   return {
     model: model.name,

@@ -1,5 +1,6 @@
 import { defer, filter, finalize, map, mergeMap, Observable, Subject } from 'rxjs';
 import { checkKeys, fail, show, whole } from '../world/errors.js';
+import { truth } from '../world/plain.js';
 import type { Snapshot, WorldEvent } from '../world/snapshot.js';
 import type { World } from '../world/world.js';
 import { Engine, type SimulationError } from './engine.js';
@@ -56,6 +57,8 @@ export class Run<
   readonly pacer: Pacer;
   /** @internal The first snapshot, if the model's own set-up did not make it. A replay starts there. */
   origin: Snapshot | undefined;
+  /** @internal Whether timers were set before `origin`, which a replay from there would lack. */
+  readonly timersAtOrigin: boolean;
   readonly #snapshots = new Subject<Snapshot>();
   readonly #refusals = new Subject<Refusal>();
   readonly #inspectors = new Map<number, number>();
@@ -86,6 +89,7 @@ export class Run<
     this.engine.onLateFailure = (error) => this.#end(error);
     this.#snapshot = this.engine.start(from, edit);
     this.origin = (from ?? edit) && this.#snapshot;
+    this.timersAtOrigin = !!this.origin && this.engine.timers.all().length > 0;
     if (this.#hasEnded()) this.#end();
   }
 
@@ -258,7 +262,7 @@ export class Run<
   }
 
   #hasEnded(): boolean {
-    return this.#snapshot.tick >= this.#limit || (this.definition.until?.(this.#snapshot) ?? false);
+    return this.#snapshot.tick >= this.#limit || truth(this.definition.until?.(this.#snapshot));
   }
 
   #reportRefusals(): void {

@@ -1,6 +1,6 @@
 import type { OperatorFunction } from 'rxjs';
 import type { Column } from '../world/column.js';
-import { checkKeys, inRange } from '../world/errors.js';
+import { checkKeys, fail, inRange, show } from '../world/errors.js';
 import type { FieldSpec } from '../world/fields.js';
 import { immutable, isRecord, settled } from '../world/plain.js';
 import type { Table } from '../world/table.js';
@@ -42,6 +42,8 @@ export function share<In, Out>(
 ): OperatorFunction<In, Out> {
   checkKeys(options, ['channel', 'audience', 'radius', 'delay', 'loss'], 'share()');
   const { channel = 'team', audience = 'team', radius = Infinity, delay = 0, loss = 0 } = options;
+  if (audience !== 'team' && audience !== 'everyone')
+    fail(`The audience of share() is 'team' or 'everyone', not ${show(audience)}.`);
   inRange(radius, 'The radius of share()', 0);
   inRange(delay, 'The delay of share()', 0);
   inRange(loss, 'The loss of share()', 0, 1);

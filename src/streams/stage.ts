@@ -44,3 +44,30 @@ export class Activation {
     }
   }
 }
+
+/** Refuses chains of one kind that would mix their messages, or the state of one `fold`. */
+export function checkSharing(stages: readonly Stage[]): void {
+  const parts = (stage: Stage): unknown[] =>
+    Array.isArray(stage)
+      ? (stage as Stage[]).flatMap(parts)
+      : stage instanceof Activation
+        ? [...stage.parts]
+        : [stage];
+  const used = new Map<unknown, Set<unknown>>();
+  for (const part of new Set(parts(stages))) {
+    if (!(part instanceof Behaviour)) continue;
+    const { kind, steps } = part as Behaviour;
+    const taken = used.get(kind) ?? new Set();
+    used.set(kind, taken);
+    for (const step of steps) {
+      if (taken.has(step))
+        fail(`"${kind.name}" uses one fold, "${step.operator}", twice. Call fold() for each use.`);
+      if (taken.has(step.channel))
+        fail(
+          `Two chains of "${kind.name}" share on the default channel. Give one its own: { channel }.`,
+        );
+      if (step.remembers) taken.add(step);
+      if (step.channel === 'team') taken.add(step.channel);
+    }
+  }
+}

@@ -1,6 +1,7 @@
 /** Reading, comparing and drawing marble diagrams. */
 import type { ObservableNotification } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
+import { messageOf } from '../world/errors.js';
 import { digest } from '../world/hash.js';
 
 export interface Marble {
@@ -57,7 +58,12 @@ export function assertSame(
     `  ${label}actual    ${draw(actual, frames, letterOf)}`,
   ]);
   const values = [...used].map(([letter, value]) => `  ${letter} = ${describe(value)}`);
-  throw new Error(['The marbles differ:', ...drawings, ...values].join('\n'));
+  const errors = wrong.flatMap(({ actual }) =>
+    actual.flatMap(({ notification: n }) =>
+      n.kind === 'E' ? [`  # = ${messageOf(n.error)}`] : [],
+    ),
+  );
+  throw new Error(['The marbles differ:', ...drawings, ...values, ...errors].join('\n'));
 }
 
 const SPARE = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';

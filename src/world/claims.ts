@@ -1,17 +1,18 @@
 import { fail, show } from './errors.js';
+import { refusePromise } from './plain.js';
 import type { Store } from './store.js';
 import type { Table } from './table.js';
 import { turn } from './turn.js';
 import type { View } from './view.js';
 
 type Prize = string | { id: number; kind: string };
-type Win = (self: View, prize: View) => void;
+type Win = (self: View, prize: View) => unknown;
 
 interface Claim {
   table: Table;
   row: number;
-  /** An agent's id, a name, or nothing if the claim has no rival. */
-  key: string | number | undefined;
+  /** An agent's id, or a name. */
+  key: string | number;
   prizeTable: Table | undefined;
   win: Win;
 }
@@ -22,9 +23,9 @@ export class Claims {
 
   constructor(private readonly store: Store) {}
 
-  add(table: Table, row: number, prize: Prize | undefined, win: Win): void {
-    const named = typeof prize !== 'object';
-    const prizeTable = named ? undefined : this.store.tableNamed(prize.kind);
+  add(table: Table, row: number, prize: Prize, win: Win): void {
+    const named = typeof prize === 'string';
+    const prizeTable = named ? undefined : this.store.tableNamed(prize?.kind);
     if (!named && !prizeTable) fail(`A claim needs an agent or a name, not ${show(prize)}.`);
     const claim = { table, row, key: named ? prize : prize.id, prizeTable, win };
     if (turn.sequential) this.#award(claim, table.view(row));
@@ -40,8 +41,8 @@ export class Claims {
     const taken = new Set<string | number>();
     for (const claim of this.store.stream('claims').shuffled(this.#claims.splice(0))) {
       const { table, row, key } = claim;
-      if (table.dead[row] || (key !== undefined && taken.has(key))) continue;
-      if (key !== undefined) taken.add(key);
+      if (table.dead[row] || taken.has(key)) continue;
+      taken.add(key);
       this.#award(claim, this.store.open(table, row));
       this.store.drafts.finish();
     }
@@ -53,6 +54,6 @@ export class Claims {
 
   #award({ key, prizeTable, win }: Claim, self: View): void {
     const prize = prizeTable?.find(key as number);
-    if (prize || !prizeTable) win(self, prize as View);
+    if (prize || !prizeTable) refusePromise(win(self, prize as View));
   }
 }

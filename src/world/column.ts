@@ -2,7 +2,7 @@
 import { fail, show } from './errors.js';
 import { check, type FieldSpec } from './fields.js';
 import { grown } from './grown.js';
-import { immutable } from './plain.js';
+import { immutable, isRecord, refuseSpread } from './plain.js';
 import type { Vector } from './vec.js';
 
 /** The values of a column, row after row. */
@@ -59,11 +59,13 @@ const axes = new Float64Array(3);
 /** Numbers, vectors, and the codes of booleans and choices. */
 export class NumberColumn extends BaseColumn<Float64Array> {
   private readonly ranged: boolean;
+  private readonly boolean: boolean;
   private readonly initial: Float64Array;
 
   constructor(name: string, spec: FieldSpec) {
     super(name, spec, widthOf(spec), new Float64Array(0));
     this.ranged = spec.integer ?? (spec.min ?? spec.max) !== undefined;
+    this.boolean = spec.type === 'boolean';
     this.reserve(1);
     this.put(0, spec.default);
     this.initial = this.data.slice();
@@ -93,7 +95,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   putChoice(row: number, value: unknown): void {
-    const code = this.encode(value);
+    const code = typeof value === 'boolean' && this.boolean ? +value : this.encode(value);
     if (this.data[row] === code) return;
     this.data[row] = code;
     this.sealed = undefined;
@@ -153,6 +155,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   refuseVector(value: unknown): never {
+    if (isRecord(value) && '$owner' in value) refuseSpread();
     const { x, y, z } = (value ?? {}) as Vector;
     const parts = [x, y, ...(z === undefined ? [] : [z])].map(show).join(', ');
     const given = typeof value === 'object' && value ? `(${parts})` : show(value);

@@ -5,6 +5,7 @@ import { fail, inRange, show, suggest } from './errors.js';
 import { found, STRIDE } from './found.js';
 import { cos } from './math.js';
 import { sees, whereIs, type Asker } from './places.js';
+import { truth } from './plain.js';
 import type { Table } from './table.js';
 import type { Slot } from './turn.js';
 import { fromAngle, length, like, type Vector } from './vec.js';
@@ -24,28 +25,45 @@ export class Criteria {
   fov: number | undefined = undefined;
   facing: number | Vector | undefined = undefined;
   visible = false;
+  /** Whether it is a radius and nothing else. */
+  bare = true;
+
+  clear(): void {
+    this.limit = Infinity;
+    this.same = this.different = this.values = this.test = this.fov = this.facing = undefined;
+    this.visible = false;
+    this.bare = true;
+  }
+
+  copy(): Criteria {
+    return Object.assign(new Criteria(), this);
+  }
 }
 
-/** The criteria of the usual query, a bare radius. Nothing that could ask another runs during one. */
-const RADIUS = new Criteria();
+const shared = new Criteria();
 
+/** A query's criteria. They last until the next query, unless they have a `test`, which may ask one. */
 export function criteriaOf(ask: Ask): Criteria {
-  const criteria = typeof ask === 'object' ? parse(ask) : RADIUS;
-  if (criteria === RADIUS) criteria.within = (ask as number | undefined) ?? Infinity;
+  const criteria = shared;
+  if (!criteria.bare) criteria.clear();
+  if (typeof ask === 'object') parse(ask, criteria);
+  else criteria.within = ask ?? Infinity;
   if (!(criteria.within >= 0)) inRange(criteria.within, 'The radius of a query', 0);
-  return criteria;
+  return criteria.test ? criteria.copy() : criteria;
 }
 
 // Visiting the keys that are there stays fast when queries of many shapes have been seen.
-function parse(query: Query<object>): Criteria {
-  const criteria = new Criteria();
+function parse(query: Query<object>, criteria: Criteria): void {
+  criteria.within = Infinity;
+  criteria.bare = false;
   for (const key in query) {
     const value = query[key as keyof typeof query] as never;
     if (value === undefined) continue;
     if (key === 'within') criteria.within = value;
     else if (key === 'same') criteria.same = value;
     else if (key === 'different') criteria.different = value;
-    else if (key === 'where' && typeof value === 'function') criteria.test = value;
+    else if (key === 'where' && typeof value === 'function')
+      criteria.test = (other) => truth((value as (other: unknown) => unknown)(other));
     else if (key === 'where') criteria.values = value;
     else if (key === 'limit') criteria.limit = inRange(value, 'The limit of a query', 0);
     else if (key === 'fov')
@@ -54,12 +72,11 @@ function parse(query: Query<object>): Criteria {
     else if (key === 'visible') criteria.visible = value;
     else fail(`A query has no "${key}". ${suggest(key, OPTIONS)}`);
   }
-  return criteria;
 }
 
 /** Drops from `found` the rows of `table` that fail the criteria. It leaves `test` to the caller. */
 export function sift(asker: Asker, slot: Slot, table: Table, criteria: Criteria): void {
-  if (criteria === RADIUS) return;
+  if (criteria.bare) return;
   const { same, different, values, fov, visible } = criteria;
   if (same !== undefined) compareWithAsker(asker, slot, table.column(same), true);
   if (different !== undefined) compareWithAsker(asker, slot, table.column(different), false);

@@ -1,5 +1,5 @@
 import { current, type Objectish } from 'immer';
-import type { DataColumn } from './column.js';
+import type { Column, DataColumn } from './column.js';
 import { immer } from './plain.js';
 
 /** The immer drafts that the present callback has opened on agents' arrays and objects. */
@@ -26,18 +26,23 @@ export class Drafts {
     column.put(row, value);
   }
 
-  /** Writes the drafts to their columns, and leaves them open. */
-  flush(): void {
+  /** Writes one agent's drafts to its columns, and leaves them open. */
+  flush(columns: readonly Column[], row: number): void {
     if (!this.any) return;
-    this.any = false; // A draft may hold an agent, whose copy would flush again.
-    for (const [column, rows] of this.#open)
-      for (const [row, draft] of rows) column.put(row, current(draft));
-    this.any = true;
+    for (const column of columns) {
+      const rows = this.#open.get(column as DataColumn);
+      const draft = rows?.get(row);
+      if (!rows || !draft) continue;
+      rows.delete(row); // The draft may hold its own agent, whose copy would flush it again.
+      column.put(row, current(draft));
+      rows.set(row, draft);
+    }
   }
 
   /** Writes the drafts to their columns, and revokes them. */
   finish(): void {
-    this.flush();
+    for (const [column, rows] of this.#open)
+      for (const row of [...rows.keys()]) this.flush([column], row);
     for (const rows of this.#open.values())
       for (const draft of rows.values()) immer().finishDraft(draft, undefined);
     this.discard();

@@ -64,6 +64,11 @@ export function check(spec: FieldSpec, value: unknown, what: string): void {
   const { type, choices, integer, min = -Infinity, max = Infinity } = spec;
   if (choices && !choices.includes(value as string))
     fail(`${what} cannot be ${show(value)}. ${suggest(String(value), choices.map(String))}`);
+  if (type === 'vec2' || type === 'vec3') {
+    const { x, y, z } = (value ?? {}) as Vec3;
+    if (![x, y, type === 'vec3' ? z : 0].every(Number.isFinite))
+      fail(`${what} must be a vector of finite numbers.`);
+  }
   if (type !== 'number') return;
   if (typeof value !== 'number' || Number.isNaN(value))
     fail(`${what} must be a number, not ${show(value)}.`);

@@ -27,6 +27,8 @@ export function digest(value: unknown): string {
       new Int32Array(part.buffer, part.byteOffset, 2 * part.length).forEach(mix);
     } else if (typeof part !== 'object' || part === null) {
       text(`${typeof part} ${String(part)}`);
+    } else if (part instanceof Date || part instanceof RegExp || part instanceof Error) {
+      text(part instanceof Date ? `date ${+part}` : String(part));
     } else {
       const listed = Symbol.iterator in part;
       const parts = listed

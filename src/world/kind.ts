@@ -4,7 +4,7 @@ import { NumberColumn, type Column } from './column.js';
 import { fail, show } from './errors.js';
 import type { FieldSpec } from './fields.js';
 import type { Table } from './table.js';
-import { turn, type Slot } from './turn.js';
+import { KEPT, turn, type Slot } from './turn.js';
 
 const UNBOUND = new NumberColumn('', { type: 'number', default: 0 });
 
@@ -23,7 +23,6 @@ export class Kind<F = object> {
     readonly name: string,
     readonly fields: Readonly<Record<string, FieldSpec>>,
   ) {
-    checkName(name, 'A kind');
     for (const field of Object.keys(fields))
       if (RESERVED.has(field) || field.startsWith('$'))
         fail(`Kind "${name}" cannot have a field "${field}": agents use that name. Rename it.`);
@@ -48,6 +47,7 @@ export class Kind<F = object> {
 class Views<V extends View> {
   readonly accessors: Accessor[] = [];
   private readonly made: V[] = [];
+  private trims = 0;
   private readonly make: (slot: Slot) => V;
 
   constructor(
@@ -68,12 +68,14 @@ class Views<V extends View> {
   /** The views of the slots below `end`. */
   upTo(end: number): V[] {
     const { made } = this;
+    if (this.trims !== turn.trims)
+      [made.length, this.trims] = [Math.min(made.length, KEPT), turn.trims];
     while (made.length < end) made.push(this.make(this.slots[made.length]));
     return made;
   }
 
   of({ index }: Slot): V {
-    return (index < this.made.length ? this.made : this.upTo(index + 1))[index];
+    return (index < this.made.length && index < KEPT ? this.made : this.upTo(index + 1))[index];
   }
 }
 

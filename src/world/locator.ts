@@ -1,7 +1,9 @@
 import { readVector, type Column, type NumberColumn } from './column.js';
 import { fail, show } from './errors.js';
 import { found, STRIDE } from './found.js';
+import { refuseSpread } from './plain.js';
 import type { Discrete } from './space/discrete.js';
+import type { Occupancy } from './space/occupancy.js';
 import { origin, target, type Index, type Place, type Space } from './space/space.js';
 import type { Table } from './table.js';
 import { turn } from './turn.js';
@@ -28,11 +30,14 @@ export class Locator {
   readonly column: NumberColumn;
   /** Where a search for the nearest agent starts, as learned in this stage. */
   searchRadius = 0;
+  /** Whether anyone has moved, died or been born in this stage. */
+  changed = false;
+  /** The rows born in this simultaneous stage with no position given. */
+  readonly unplaced = new Set<number>();
   private readonly space: Space;
   private entries: Entry[] = [];
   /** The indexes that follow each change in this stage. */
   private live: Index[] = [];
-  private changed = false;
   private readonly point = new Float64Array(3);
 
   constructor(
@@ -79,24 +84,32 @@ export class Locator {
     const space = this.space;
     readPlace(space, place ?? this.anywhere(), target);
     if (space.exclusive && this.isTaken()) this.refuseCell();
-    store.occupancy?.enter((space as Discrete).cellAt(target));
+    if (turn.sequential) store.occupancy?.enter((space as Discrete).cellAt(target));
+    else if (space.exclusive && place === undefined) this.unplaced.add(row);
     this.column.putAxes(row, target);
     const live = this.change();
     for (let i = 0; i < live.length; i++) live[i].insert(row);
   }
 
   remove(row: number): void {
-    this.table.store.occupancy?.leave(this.cellOf(row));
+    if (turn.sequential) this.table.store.occupancy?.leave(this.cellOf(row, true));
     const live = this.change();
     for (let i = 0; i < live.length; i++) live[i].remove(row);
   }
 
-  cellOf(row: number): number {
-    return (this.space as Discrete).cellAt(this.read(row, this.point, true));
+  cellOf(row: number, own: boolean): number {
+    return (this.space as Discrete).cellAt(this.read(row, this.point, own));
+  }
+
+  /** Writes a position while a stage is being settled, and returns its cell. */
+  putAt(row: number, place: Place): number {
+    this.column.putAxes(row, readPlace(this.space, place, target));
+    return this.cellOf(row, true);
   }
 
   begin(): void {
     this.searchRadius = 0;
+    if (this.unplaced.size > 0) this.unplaced.clear();
     if (this.entries.length > MAX_INDEXES) this.entries = this.entries.filter((e) => e.used);
     for (const entry of this.entries) {
       entry.used = false;
@@ -112,6 +125,12 @@ export class Locator {
     if (key === key) this.index(key).gather(except);
     else this.table.gatherAll(except);
     if (!found.measured && (measure || key !== key)) this.measureFound();
+  }
+
+  /** How many near `origin` have `code` in `cells`, or −1 if only a full search can say. */
+  tally(except: number, cells: Float64Array, code: number): number {
+    const key = this.space.indexKey(origin[3], this.table.visible);
+    return key === key ? (this.index(key).tally?.(except, cells, code) ?? -1) : -1;
   }
 
   /** Gives each find its offset, and drops those beyond the radius. */
@@ -159,30 +178,21 @@ export class Locator {
 
   private relocate(row: number): void {
     if (this.table.dead[row] === 0) {
-      if (this.table.store.occupancy && !this.occupy(row)) return;
+      const { occupancy } = this.table.store;
+      if (occupancy && turn.sequential) this.occupy(row, occupancy);
       const live = this.change();
       for (let i = 0; i < live.length; i++) live[i].move(row);
     }
     this.column.putAxes(row, target);
   }
 
-  /** Takes the cell at `target`, unless the move must wait to be settled as a claim. */
-  private occupy(row: number): boolean {
-    const { table } = this;
+  private occupy(row: number, occupancy: Occupancy): void {
     const space = this.space as Discrete;
-    const from = this.cellOf(row);
+    const from = this.cellOf(row, true);
     const to = space.cellAt(target);
-    if (space.exclusive && !turn.sequential) {
-      table.store.claims.add(table, row, undefined, () => {
-        readPlace(space, space.placeOf(to), target);
-        if (!this.isTaken()) this.relocate(row);
-      });
-      return false;
-    }
     if (space.exclusive && from !== to && this.isTaken()) this.refuseCell();
-    table.store.occupancy?.leave(from);
-    table.store.occupancy?.enter(to);
-    return true;
+    occupancy.leave(from);
+    occupancy.enter(to);
   }
 
   private isTaken(): boolean {
@@ -220,6 +230,8 @@ export function readPlace(space: Space, place: Place, point: Float64Array): Floa
 }
 
 function misplaced(place: Place | undefined, expected: string): never {
+  if (typeof place === 'object' && place && '$owner' in place && !('x' in place && 'y' in place))
+    refuseSpread();
   const given = place && typeof place === 'object' ? `(${place.x}, ${place.y})` : show(place);
   return fail(`A "position" must be ${expected}, not ${given}.`);
 }

@@ -90,7 +90,7 @@ const MAX_MEMORIES = 1000;
 /** The memory columns of one table. Each is made when it is first used. */
 export class Memories {
   readonly columns: Column[] = [];
-  readonly serial = tablesMade++;
+  serial = tablesMade++;
   private readonly owners = new Map<object, number>();
 
   constructor(private readonly table: Table) {}
@@ -117,7 +117,12 @@ export class Memories {
     }));
   }
 
+  /** Replaces the columns. A memory that has been used keeps its place, unless that is gone. */
   load(memories: readonly MemoryData[]): void {
+    this.serial = tablesMade++;
+    this.columns.length = 0;
+    for (const [memory, index] of this.owners)
+      if (index >= memories.length) this.owners.delete(memory);
     for (const { name, spec, cells } of memories) this.add(name, spec).load(cells as never);
   }
 

@@ -50,6 +50,7 @@ function widen(asker: Asker, slot: Slot, table: Table, criteria: Criteria, limit
   for (let radius = start, round = 0; ; radius *= 4, round++) {
     const last = radius >= within || radius >= widest || round > 8;
     const inRange = search(asker, slot, table, criteria, last ? within : radius, true);
+    if (space.dimensions === 1) found.keep((find) => found.offsets[find * STRIDE + 3] < Infinity);
     if (!last && found.size < limit) continue;
     const best = test ? firstPassing(table, test, limit) : closest(table, limit);
     if (last || best.length >= limit) {

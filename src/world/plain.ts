@@ -43,6 +43,18 @@ export function refusePromise(value: unknown): void {
   }
 }
 
+/** Whether a test's result counts as true. A promise always would, so it is refused. */
+export function truth(result: unknown): boolean {
+  if (typeof result === 'object') refusePromise(result);
+  return Boolean(result);
+}
+
+export function refuseSpread(): never {
+  return fail(
+    'A live agent or vector has no fields to spread. Spread a copy: { ...plain(self.position) }.',
+  );
+}
+
 let instance: Immer | undefined;
 
 /** Pincer's own immer. It does not freeze, as a draft may hold objects of the user's. */
@@ -78,6 +90,7 @@ function convertParts(value: Container, keep: boolean, previous: unknown, depth:
     const key = keys ? keys[i] : i;
     const part = value[key];
     if (typeof part !== 'object' && typeof part !== 'function') continue;
+    if (key === '$slot' || key === '$owner') refuseSpread();
     const converted = convert(part, keep, before?.[key], depth);
     if (converted !== part) (copy ??= shallow(value))[key] = converted;
   }

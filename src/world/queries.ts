@@ -1,5 +1,6 @@
 /** Finding agents from a place. A search fills `found`, and only what a callback sees takes slots. */
 import type { Kinds } from './agent.js';
+import type { NumberColumn } from './column.js';
 import { criteriaOf, sift, type Ask, type Criteria } from './criteria.js';
 import { found, STRIDE } from './found.js';
 import type { Kind } from './kind.js';
@@ -28,13 +29,36 @@ function nearEach(asker: Asker, slot: Slot, kinds: readonly Kind[], ask: Ask): O
 
 export function count(asker: Asker, slot: Slot, kinds: Kinds<object>, ask: Ask): number {
   const criteria = criteriaOf(ask);
-  if (criteria.test || criteria.limit < Infinity || isList(kinds)) {
-    const first = turn.end;
-    const { length } = near(asker, slot, kinds, ask);
-    release(first);
-    return length;
+  if (criteria.test || criteria.limit < Infinity) return countViews(asker, slot, kinds, ask);
+  if (!isList(kinds)) return countRows(asker, slot, tableOf(kinds), criteria);
+  return kinds.reduce((sum, kind) => sum + countRows(asker, slot, tableOf(kind), criteria), 0);
+}
+
+function countViews(asker: Asker, slot: Slot, kinds: Kinds<object>, ask: Ask): number {
+  const first = turn.end;
+  const { length } = near(asker, slot, kinds, ask);
+  release(first);
+  return length;
+}
+
+function countRows(asker: Asker, slot: Slot, table: Table, criteria: Criteria): number {
+  const { same, within, different, values, fov, visible } = criteria;
+  // Counting one's own sort nearby is the commonest question on a grid, and needs no list.
+  if (
+    same !== undefined &&
+    asker === table.kind &&
+    (different ?? values ?? fov) === undefined &&
+    !visible
+  ) {
+    const column = table.column(same);
+    if (column.width === 1 && column.spec.type !== 'data' && within < Infinity) {
+      const { data, seen } = column as NumberColumn;
+      standAt(asker, slot)[3] = within;
+      const tally = table.located().tally(slot.row, seen, (slot.own ? data : seen)[slot.row]);
+      if (tally >= 0) return tally;
+    }
   }
-  search(asker, slot, tableOf(kinds), criteria, criteria.within, false);
+  search(asker, slot, table, criteria, within, false);
   return found.size;
 }
 
@@ -70,6 +94,7 @@ export function search(
 /** Puts what was found in new slots, and returns their views. */
 export function viewsOfFound(table: Table): Other[] {
   const { size, rows, offsets } = found;
+  if (size === 0) return [];
   if (!found.measured) offsets.fill(NaN, 0, size * STRIDE);
   const first = takeOthers(size);
   const views = table.kind.others.upTo(first + size);

@@ -12,12 +12,19 @@ export type RandomState = Readonly<{ c: number; s0: number; s1: number; s2: numb
  */
 export class Random {
   /** A uniform number in [0, 1). */
-  readonly next: () => number;
+  next!: () => number;
   /** The stream's present state. */
-  readonly state: () => RandomState;
+  state!: () => RandomState;
+  private readonly key: string;
 
   constructor(seed: string | number, name = '', state?: RandomState) {
-    const generator = alea(JSON.stringify([String(seed), name]), { state: state ?? true });
+    this.key = JSON.stringify([String(seed), name]);
+    this.restore(state);
+  }
+
+  /** Goes on from `state`, or from the start. */
+  restore(state?: RandomState): void {
+    const generator = alea(this.key, { state: state ?? true });
     this.next = generator;
     this.state = () => generator.state();
   }

@@ -153,6 +153,6 @@ function simpleQuery(sensor: object): { kind: Kind; criteria: Criteria } | undef
   const description = descriptions.get(sensor);
   if (description?.verb !== 'near' || isList(description.kinds)) return undefined;
   const { kinds: kind, ask } = description;
-  const criteria = criteriaOf(typeof ask === 'object' ? ask : { within: ask });
+  const criteria = criteriaOf(ask).copy();
   return criteria.test || criteria.limit < Infinity ? undefined : { kind, criteria };
 }

@@ -1,10 +1,11 @@
 import type { AgentData, Summable, Total } from './agent.js';
 import { widthOf } from './column.js';
-import { fail } from './errors.js';
+import { fail, show } from './errors.js';
+import { check } from './fields.js';
 import { digest } from './hash.js';
 import type { Kind } from './kind.js';
 import { Lattice, Layer } from './layer.js';
-import { immutable } from './plain.js';
+import { immutable, isRecord } from './plain.js';
 import { columnsOf, Population, type PopulationData } from './population.js';
 import type { RandomState } from './random.js';
 import { Raster, valuesOf } from './raster.js';
@@ -86,33 +87,39 @@ export class Snapshot implements Common {
     return this.#space;
   }
 
-  /** A digest of everything that the run's future depends on. */
+  /** A digest of the world's contents and of its random streams. */
   get hash(): string {
+    if (this.#hash) return this.#hash;
     const { tick, state, nextId, streams, populations, layers } = this.#data();
     const stored = populations.map(({ kind, ids, columns, memories }) => [
       kind,
       [ids, columns, memories.map(({ name, cells }) => [name, cells])],
     ]);
-    return (this.#hash ??= digest([tick, state, nextId, streams, stored, layers]));
+    return (this.#hash = digest([tick, state, nextId, streams, stored, layers]));
   }
 
   /** The agents of a kind, in order of id. */
   all<F>(kind: Kind<F>): readonly AgentData<F>[] {
-    return (this.populations[kind.name]?.agents ?? []) as readonly AgentData<F>[];
+    return (this.#of(kind)?.agents ?? []) as readonly AgentData<F>[];
   }
 
   find<F>(kind: Kind<F>, id: number): AgentData<F> | undefined {
-    return this.populations[kind.name]?.find(id) as AgentData<F> | undefined;
+    return this.#of(kind)?.find(id) as AgentData<F> | undefined;
   }
 
   /** How many agents a kind has, or how many of them have the values in `where`. */
   count<F>(kind: Kind<F>, where?: Partial<F>): number {
-    const population = this.populations[kind.name];
+    const population = this.#of(kind);
     if (!population || !where) return population?.size ?? 0;
-    const tests = Object.entries(where).map(([field, value]) => ({
-      cells: population.column(field),
-      code: population.fields[field].choices?.indexOf(value as string) ?? value,
-    }));
+    if (!isRecord(where)) fail('count() takes values to match. For a test, filter all(kind).');
+    const tests = Object.entries(where).map(([field, value]) => {
+      const cells = population.column(field);
+      const spec = population.fields[field];
+      if (spec.choices) check(spec, value, `Field "${field}"`);
+      if (typeof value === 'object' && value)
+        fail(`count() cannot match "${field}" by ${show(value)}. Filter all(kind).`);
+      return { cells, code: spec.choices?.indexOf(value as string) ?? value };
+    });
     let count = 0;
     for (let row = 0; row < population.size; row++)
       if (tests.every(({ cells, code }) => cells[row] === code)) count++;
@@ -153,6 +160,11 @@ export class Snapshot implements Common {
     };
   }
 
+  #of(kind: Kind<unknown>): Population | undefined {
+    if (!kind?.fields) fail(`Expected a kind, made with kind(), not ${show(kind)}.`);
+    return this.populations[kind.name];
+  }
+
   #data(): SnapshotData {
     const { populations, layers, ...common } = this as Parts;
     return {
@@ -167,7 +179,7 @@ export class Snapshot implements Common {
   }
 
   #total(kind: Kind<unknown>, field: string, divisor: number): unknown {
-    const cells = this.populations[kind.name]?.column(field) ?? [];
+    const cells = this.#of(kind)?.column(field) ?? [];
     const spec = kind.fields[field] as Kind['fields'][string] | undefined;
     if (!spec || spec.type === 'data' || spec.type === 'choice')
       fail(`Kind "${kind.name}" has no number, boolean or vector field "${field}" to add up.`);

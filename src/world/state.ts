@@ -1,4 +1,5 @@
 import { isDraftable, type Draft } from 'immer';
+import { fail } from './errors.js';
 import { check, specOf, type Field, type FieldSpec } from './fields.js';
 import { checkName } from './kind.js';
 import { immer, immutable } from './plain.js';
@@ -62,6 +63,7 @@ export class State<T> {
     const next = isDraftable(value)
       ? immer().produce(value, recipe as (draft: Draft<T>) => undefined)
       : recipe(value as Draft<T>);
+    if (next === undefined) fail(`The recipe for state "${this.name}" must return its new value.`);
     this.set(next as T);
   }
 

@@ -8,13 +8,14 @@ import { cellsOf } from './places.js';
 import { columnsOf, type Population } from './population.js';
 import type { Random } from './random.js';
 import { Raster, valuesOf } from './raster.js';
+import { settleCells } from './settle.js';
 import { Snapshot, type WorldEvent } from './snapshot.js';
 import { Occupancy } from './space/occupancy.js';
 import type { Space } from './space/space.js';
 import { Cell, type State } from './state.js';
 import { Streams } from './streams.js';
 import { Table } from './table.js';
-import { endTurn, suspendTurn, takeSelf, turn } from './turn.js';
+import { endTurn, suspendTurn, takeSelf, trimSlots, turn } from './turn.js';
 import type { View } from './view.js';
 import { World } from './world.js';
 
@@ -41,7 +42,7 @@ export class Store {
   /** The agent whose turn it is. */
   actor: Table | undefined = undefined;
   actorRow = 0;
-  private streams: Streams;
+  private readonly streams: Streams;
   #cells = new Map<string, Cell>();
   #sheets = new Map<string, Sheet>();
   /** Kinds made from a snapshot's declarations, until the model's own turn up. */
@@ -115,9 +116,9 @@ export class Store {
   occupied(): Occupancy {
     if (this.occupancy) return this.occupancy;
     const occupancy = new Occupancy(cellsOf(this.space, 'Looking for an empty place').cells);
-    for (const { locator, count, dead } of this.tables)
-      for (let row = 0; locator && row < count; row++)
-        if (!dead[row]) occupancy.enter(locator.cellOf(row));
+    for (const table of this.tables)
+      for (let row = 0; table.locator && row < table.visible; row++)
+        if (table.isVisible(row)) occupancy.enter(table.locator.cellOf(row, false));
     return (this.occupancy = occupancy);
   }
 
@@ -125,6 +126,7 @@ export class Store {
   begin(sequential: boolean): void {
     turn.sequential = sequential;
     for (const table of this.tables) table.begin(sequential);
+    if (this.space.exclusive) this.occupied();
     if (this.#sheets.size > 0)
       for (const { column, size } of this.#sheets.values()) column.begin(size, sequential);
     if (!sequential) for (const cell of this.#cells.values()) cell.seen = cell.value;
@@ -149,6 +151,7 @@ export class Store {
   /** Ends a stage: settles its claims, and clears away the dead. */
   end(): void {
     if (this.drafts.any) this.drafts.finish();
+    if (this.occupancy && !turn.sequential) settleCells(this, this.occupancy);
     if (this.claims.pending) {
       this.begin(true);
       this.claims.settle();
@@ -180,7 +183,6 @@ export class Store {
 
   /** Replaces everything with the contents of `snapshot`. Under another seed, the streams restart. */
   restore(snapshot: Snapshot): void {
-    const kinds = this.tables.map(({ kind }) => kind);
     this.bind(false);
     this.epoch = {};
     this.tick = snapshot.tick;
@@ -189,23 +191,23 @@ export class Store {
     this.occupancy = undefined;
     this.claims.clear();
     this.drafts.discard();
-    this.streams = new Streams(
-      this.seed,
-      snapshot.seed === this.seed ? snapshot.streams : undefined,
-    );
+    this.streams.restore(snapshot.seed === this.seed ? snapshot.streams : undefined);
     this.#cells = new Map(Object.entries(snapshot.state).map(([name, v]) => [name, new Cell(v)]));
     this.#sheets.clear();
     for (const [name, raster] of Object.entries(snapshot.layers) as [string, Raster][])
       this.#addSheet(name, raster.cellSize).column.load(valuesOf(raster));
     this.tables = (Object.values(snapshot.populations) as Population[]).map((population) => {
-      const known = kinds.find(({ name }) => name === population.kind);
-      const table = new Table(this, known ?? this.#standIn(population));
-      if (known) checkFields(known, population.fields);
+      const table = this.tableNamed(population.kind) ?? new Table(this, this.#standIn(population));
+      checkFields(table.kind, population.fields);
       table.load(columnsOf(population));
       return table;
     });
-    if (this.space.exclusive) this.occupied();
     this.bind(true);
+  }
+
+  /** Frees the slots and views that an unusually large turn left behind. */
+  trim(): void {
+    if (!turn.store && trimSlots()) for (const { kind } of this.tables) kind.others.upTo(0);
   }
 
   bind(on: boolean): void {

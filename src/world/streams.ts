@@ -7,10 +7,9 @@ export class Streams {
   private readonly open = new Map<string, { stream: Random; sealed: RandomState }>();
   private world: Random | undefined = undefined;
 
-  constructor(
-    private readonly seed: string,
-    private states: States = Object.freeze({}),
-  ) {}
+  private states: States = Object.freeze({});
+
+  constructor(private readonly seed: string) {}
 
   /** The stream for what no agent does. */
   get own(): Random {
@@ -20,13 +19,18 @@ export class Streams {
   named(name: string): Random {
     const known = this.open.get(name);
     if (known) return known.stream;
-    const stream = new Random(
-      this.seed,
-      name,
-      Object.hasOwn(this.states, name) ? this.states[name] : undefined,
-    );
+    const stream = new Random(this.seed, name, this.states[name]);
     this.open.set(name, { stream, sealed: stream.state() });
     return stream;
+  }
+
+  /** Puts every stream back to its state in `states`, or to its start. */
+  restore(states: States = Object.freeze({})): void {
+    this.states = states;
+    for (const [name, entry] of this.open) {
+      entry.stream.restore(states[name]);
+      entry.sealed = entry.stream.state();
+    }
   }
 
   /** The state of each stream that has been drawn from. Asking for a stream leaves no trace. */

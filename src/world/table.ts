@@ -5,15 +5,16 @@ import { grown } from './grown.js';
 import type { Kind } from './kind.js';
 import { Locator } from './locator.js';
 import { Memories } from './memory.js';
+import { refuseSpread } from './plain.js';
 import { columnsOf, Population, type PopulationData } from './population.js';
 import type { Random } from './random.js';
 import type { Place } from './space/space.js';
 import type { Store } from './store.js';
-import { takeOthers, turn } from './turn.js';
+import { takeOthers, turn, type Slot } from './turn.js';
 import type { Other } from './view.js';
 
 /** What a copy of an agent holds besides its fields. Spawning from one skips them. */
-const isDerived = (name: string): boolean =>
+export const isDerived = (name: string): boolean =>
   name === 'id' ||
   name === 'kind' ||
   name === 'offset' ||
@@ -34,6 +35,8 @@ export class Table {
   deaths = 0;
   capacity = 0;
   dead = new Uint8Array(0);
+  /** The slot that each row was last given by `view`. */
+  private slotOf = new Int32Array(0);
   private stream: Random | undefined;
   private population: Population | undefined;
 
@@ -65,11 +68,14 @@ export class Table {
     return fail(`Kind "${this.kind.name}" has no field "${name}". ${remedy}`);
   }
 
-  /** A view of `row`, in a new slot. */
+  /** A view of `row`, with no offset. Asking again in the same turn takes no further slot. */
   view(row: number): Other {
-    const slot = turn.others[takeOthers(1)];
-    slot.row = row;
-    slot.distance = slot.offset.x = slot.offset.y = NaN;
+    let slot = turn.others[this.slotOf[row]] as Slot | undefined;
+    if (slot?.row !== row || slot.distance >= 0) {
+      slot = turn.others[(this.slotOf[row] = takeOthers(1))];
+      slot.row = row;
+      slot.distance = slot.offset.x = slot.offset.y = NaN;
+    }
     return this.kind.others.of(slot);
   }
 
@@ -107,6 +113,7 @@ export class Table {
     let place: Place | undefined;
     for (const name in values)
       if (name === 'position' && locator) place = values.position as Place;
+      else if (name === '$slot') refuseSpread();
       else if (!isDerived(name)) this.column(name).put(row, values[name]);
     this.memories.reset(row);
     this.ids.putNumber(row, id);
@@ -128,6 +135,7 @@ export class Table {
     if (capacity <= this.capacity) return;
     this.capacity = capacity;
     for (const column of this.stored()) column.reserve(capacity);
+    this.slotOf = grown(this.slotOf, new Int32Array(capacity));
     this.dead = grown(this.dead, new Uint8Array(capacity));
     this.rebind();
   }
@@ -153,6 +161,7 @@ export class Table {
     dead.fill(0, 0, this.count);
     this.count = this.visible = count;
     this.deaths = 0;
+    if (this.locator) this.locator.changed = true;
   }
 
   /** The population as it stands. It is the last one again if nothing has changed. */
@@ -180,6 +189,8 @@ export class Table {
   load({ ids, columns, memories }: PopulationData): void {
     this.reserve(ids.length);
     this.count = this.visible = ids.length;
+    this.dead.fill((this.deaths = 0));
+    if (this.locator) this.locator.changed = true;
     this.ids.load(ids);
     this.columns.forEach((column, i) => column.load(columns[i] as never));
     this.memories.load(memories);

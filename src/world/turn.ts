@@ -13,6 +13,8 @@ import type { Vector } from './vec.js';
 /** Primes, so that no usual population brings a kept view back to life in step with itself. */
 export const SELVES = 61;
 const OTHERS = 251;
+/** How many slots outlive a run. */
+export const KEPT = 4096;
 
 /** A neighbour's offset. It is reused, so it is copied on leaving a callback. */
 export class Offset implements Vector {
@@ -55,6 +57,8 @@ class Turn {
   end = 0;
   /** Slots below this belong to an outer run, whose callback is stepping this one. */
   floor = 0;
+  /** How often `others` has been cut back. */
+  trims = 0;
 }
 
 export const turn = new Turn();
@@ -94,6 +98,14 @@ export function release(first: number): void {
   const { others, end } = turn;
   for (let i = first; i < end; i++) others[i].row = -1;
   turn.end = first;
+}
+
+/** Cuts `others` back, between runs, and says whether it had to. */
+export function trimSlots(): boolean {
+  if (turn.others.length <= KEPT) return false;
+  turn.others.length = KEPT;
+  turn.trims++;
+  return true;
 }
 
 /** Sets the turn aside, so that another run can step. Returns the function that takes it up again. */

@@ -127,7 +127,7 @@ export class View extends Lookout {
     const slot = this.$slot;
     const row = rowOf(slot);
     const table = this.$kind.table as Table;
-    table.store.drafts.flush();
+    table.store.drafts.flush(table.columns, row);
     const copy: Record<string, unknown> = { id: table.ids.data[row], kind: table.kind.name };
     for (const column of table.columns)
       copy[column.name] = decode(column.spec, slot.own ? column.data : column.seen, row);

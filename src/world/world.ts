@@ -3,7 +3,7 @@ import { fail, whole } from './errors.js';
 import type { Kind } from './kind.js';
 import { readPlace } from './locator.js';
 import { cellsOf, placeOf } from './places.js';
-import { immutable, plain } from './plain.js';
+import { immutable, plain, refusePromise } from './plain.js';
 import type { Random } from './random.js';
 import type { Place, Space } from './space/space.js';
 import type { Store } from './store.js';
@@ -61,6 +61,7 @@ export class World {
     const store = this.#live();
     const table = store.table(kind);
     if (table.count >= MAX_AGENTS) fail(`A kind has at most ${MAX_AGENTS} agents.`);
+    refusePromise(values);
     table.spawn(store.nextId, values instanceof Lookout ? (plain(values) as Partial<F>) : values);
     return store.nextId++;
   }
@@ -113,7 +114,7 @@ export class World {
   at<P extends Place>(place: P): Vantage<P> {
     readPlace(this.#live().space, place, point);
     const slot = turn.others[takeOthers(1)];
-    slot.row = 0;
+    slot.row = slot.distance = 0;
     const solid = this.space.dimensions > 2;
     if ((slot.offset.z !== undefined) !== solid) slot.offset = new Offset(solid);
     slot.offset.x = point[0];

@@ -230,3 +230,27 @@ test('fold is a scan on any Observable', () => {
     .subscribe((sum) => sums.push(sum));
   expect(sums).toEqual([1, 3, 6]);
 });
+
+test('operators that would share state or a channel by accident are refused', () => {
+  const counter = fold('count', 0, (n) => n + 1);
+  const twice = (chain) => () => start({ stages: [ant.does(chain), ant.does(chain)] });
+  expect(twice(() => counter)).toThrow(/one fold, "count", twice/);
+  expect(twice(({ share }) => share(() => 1))).toThrow(/default channel/);
+  expect(twice(({ share }) => share(() => 1, { audience: 'teams' }))).toThrow(/audience/);
+});
+
+test('a test that gives a promise is refused', () => {
+  expect(() => start({ stages: [], until: async () => false })).toThrow(/promise/);
+  expect(() =>
+    start({ setup: one, stages: [ant.does(({ when }) => when(async () => false))] }).step(),
+  ).toThrow(/promise/);
+});
+
+test("a throw in a subscriber to the world's own timer ends the run", () => {
+  const running = start({
+    setup: (world) => timer(2000).subscribe(() => world.spawn(ant, { load: NaN })),
+    stages: [],
+  });
+  expect(() => running.step(5)).toThrow(/Tick 2: Field "load"/);
+  expect(running.snapshot.tick).toBe(1);
+});

@@ -1,5 +1,6 @@
 import {
   checkpoint,
+  clock,
   continuous,
   explain,
   fold,
@@ -186,6 +187,57 @@ describe('commands', () => {
   });
 });
 
+test('a refusal undoes timers, and leaves held streams and namesake memories in place', () => {
+  const total = state('total', 0);
+  const counting = (by, test) =>
+    cart.does(({ when }) =>
+      pipe(
+        when((self, tick) => test(tick)),
+        fold('n', 0, (n) => n + by),
+      ),
+    );
+  const fuse = model('fuse', {}, () => {
+    let held;
+    return {
+      setup: (world) => ((held = world.stream('held')), world.spawn(cart)),
+      stages: [
+        counting(1, (tick) => tick % 2 === 1),
+        counting(100, () => true),
+        () => total.add(held.next()),
+      ],
+      commands: {
+        light: () => clock.schedule(() => total.add(1), 2000),
+        bad: () => JSON.parse(`${held.next()}{`),
+      },
+    };
+  });
+  const live = run(fuse, { seed: 1 });
+  live.step(3);
+  for (const name of ['light', 'bad']) live.send(name);
+  expect(run(fuse, { seed: 1, commands: (live.step(5), live.commands) }).step(8)).toEqual(
+    live.snapshot,
+  );
+});
+
+test('a failure that a command caused replays', () => {
+  const brittle = model('brittle', {
+    stages: [cart.does(({ act }) => act((self) => (self.speed = NaN)))],
+    commands: { add: (world) => world.spawn(cart) },
+  });
+  const live = run(brittle);
+  live.send('add');
+  expect(() => live.step()).toThrow(/speed/);
+  expect(() => run(brittle, { commands: live.commands }).step()).toThrow(live.error.message);
+});
+
+test('an edited run whose set-up has timers cannot be saved without them', () => {
+  const running = start(
+    { setup: () => clock.schedule(() => undefined, 5000), stages: [] },
+    { edit: () => undefined },
+  );
+  expect(() => checkpoint(running)).toThrow(/timers/);
+});
+
 describe('pacing', () => {
   test.each([30, 60, 144])(
     'at %d Hz with a stall, each tick has the same state and catch-up is bounded',
@@ -234,6 +286,9 @@ test('a host game writes poses, adds and removes agents, and reads intents', () 
   game.set(cart, b, { position: pose });
   pose.y = 99;
   expect(game.advance(0.1).snapshot.find(cart, a).intent).toEqual({ x: 0, y: 5 });
+  game.set(cart, a, { ...game.run.snapshot.find(cart, a), speed: 5 });
+  expect(game.advance(0.1).snapshot.find(cart, a).speed).toBe(5);
+  expect(() => game.set(cart, a, { speed: NaN })).toThrow(/"speed"/);
   game.remove(b);
   expect(game.advance(0.1).snapshot.count(cart)).toBe(1);
   expect(() => game.run.commands).toThrow(/keeps no log/);

@@ -125,3 +125,16 @@ test('a failure draws both diagrams, with the values', () => {
     }),
   ).toThrow(/actual +aA/);
 });
+
+test('a failure names an error, and tells dates apart', () => {
+  expect(() =>
+    given('a')
+      .through(scout, () => map(() => JSON.parse('{')))
+      .expect('a'),
+  ).toThrow(/# = .*JSON/);
+  expect(() =>
+    given('a')
+      .through(scout, () => map(() => new Date(5)))
+      .expect('a', { a: new Date(9) }),
+  ).toThrow(/differ/);
+});

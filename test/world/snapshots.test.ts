@@ -139,6 +139,19 @@ test.each([
   [(self) => (self.agee = 1), /agee/],
   [(self) => (self.diary = new Float64Array(1)), /Float64Array cannot be stored/],
   [(self) => self.world.spawn(monk, { aeg: 1 }), /no field "aeg"/],
+  [(self) => self.diary.push({ ...self.position }), /Spread a copy/],
+  [(self) => (self.position = { ...self.position, x: 1 }), /Spread a copy/],
+  [(self) => self.world.spawn(monk, { ...self }), /Spread a copy/],
+  [(self) => self.moveBy({ x: 0, y: 0, z: 1 }), /flat space/],
+  [(self) => self.claim(undefined, () => 1), /needs an agent or a name/],
+  [
+    (self) =>
+      self.count(monk, { where: async () => false }) +
+      self.world.at({ x: 0, y: 0 }).count(monk, { where: async () => false }),
+    /promise/,
+  ],
+  [() => state('word', 'a').update(() => undefined), /must return/],
+  [() => state('wind', vec2()).set({ x: NaN, y: 0 }), /finite/],
   [async () => 1, /promise/],
   [() => JSON.parse('{'), /JSON/],
 ])(
@@ -172,4 +185,20 @@ test('a declaration that cannot work is refused', () => {
   const loop = {};
   loop.self = loop;
   expect(() => state('loop', loop)).toThrow(/refers to itself/);
+});
+
+test('a question that a snapshot cannot answer is refused', () => {
+  const world = doing(() => undefined).step();
+  expect(() => world.count(monk, { mood: 'clam' })).toThrow(/"calm"/);
+  expect(() => world.count(monk, () => true)).toThrow(/filter/);
+  expect(() => world.all('monk')).toThrow(/Expected a kind/);
+});
+
+test('asking for the same agents again in one turn gives the same drafts', () => {
+  const setup = (world) => {
+    world.populate(monk, 5000);
+    const [first, again] = [world.all(monk), world.all(monk)];
+    expect(first.every((agent, i) => agent === again[i] && agent.id === i)).toBe(true);
+  };
+  for (let i = 0; i < 2; i++) start({ setup, stages: [] }).stop();
 });

@@ -142,3 +142,77 @@ test('a random place is never inside an obstacle', () => {
     ).toBeGreaterThanOrEqual(8);
   }
 });
+
+test('an index does not outlive the rows that the dead leave', () => {
+  const row = pawn.does(({ act }) =>
+    act((self) =>
+      self.id === 0 ? self.die() : self.id === 1 && self.claim('x', (it) => it.count(pawn, 1)),
+    ),
+  );
+  for (const space of [continuous(), grid({ size: [400, 1] })]) {
+    let found;
+    const setup = (world) => world.populate(pawn, 40, (i) => ({ position: { x: 10 * i, y: 0 } }));
+    start({
+      space,
+      setup,
+      stages: [
+        row,
+        (world) =>
+          void (found = world
+            .at({ x: 50, y: 0 })
+            .near(pawn, 1)
+            .map(({ id }) => id)),
+      ],
+    }).step();
+    expect(found).toEqual([5]);
+  }
+});
+
+test('of several moves in one simultaneous turn, the last counts', () => {
+  const twice = pawn.does(({ act }) => act((self) => [self.position.x++, self.position.y++]));
+  const setup = (world) => world.spawn(pawn, { position: { x: 0, y: 0 } });
+  expect(
+    start({ space: grid({ size: [3, 3], exclusive: true }), setup, stages: [twice] })
+      .step(2)
+      .all(pawn)[0].position,
+  ).toEqual({ x: 2, y: 2 });
+});
+
+test('simultaneous agents see cells as they were, and their births compete fairly', () => {
+  const child = kind('child', { position: vec2(), parent: 0 });
+  const middle = { x: 1, y: 0 };
+  const setup = (world) => world.populate(pawn, 2, (i) => ({ position: { x: 2 * i, y: 0 } }));
+  const after = (options, action, seed) =>
+    start(
+      { space: grid(options), setup, stages: [pawn.does(({ act }) => act(action))] },
+      { seed },
+    ).step();
+  const met = after({ size: [3, 1] }, (self) => self.world.isEmpty(middle) && self.moveTo(middle));
+  expect(met.all(pawn).map(({ position }) => position.x)).toEqual([1, 1]);
+
+  const bear = (self) =>
+    self.world.isEmpty(middle) && self.world.spawn(child, { position: middle, parent: self.id });
+  const parents = Array.from({ length: 200 }, (_, seed) =>
+    after({ size: [3, 1], exclusive: true }, bear, seed)
+      .all(child)
+      .map(({ parent }) => parent)
+      .join(),
+  );
+  expect(new Set(parents)).toEqual(new Set(['0', '1']));
+  expect(Math.abs(parents.filter((parent) => parent === '0').length - 100)).toBeLessThan(25);
+
+  for (let seed = 0; seed < 20; seed++) {
+    const born = after(
+      { size: [4, 1], exclusive: true },
+      (self) => self.world.spawn(child),
+      seed,
+    ).all(child);
+    expect(born.map(({ position }) => position.x).sort()).toEqual([1, 3]);
+  }
+});
+
+test('on a graph, an agent that cannot be reached is not the nearest', () => {
+  const node = kind('node', { position: 0 });
+  const ask = (world) => (world.spawn(node, { position: 1 }), world.at(0).nearest(node));
+  expect(inWorld(graph({ nodes: 2, edges: [] }), ask)).toBeUndefined();
+});

@@ -109,6 +109,21 @@ class CellIndex implements Index {
     found.measured = false;
   }
 
+  tally(except: number, cells: Float64Array, code: number): number {
+    const { space, heads } = this;
+    if (!space.exclusive || this.highest === 0) return -1;
+    const centre = space.cellAt(origin);
+    const here = heads[centre] - 1;
+    const steps = space.around(origin, origin[3]);
+    let count = +(here >= 0 && here !== except && cells[here] === code);
+    for (let i = 0, { length } = steps; i < length; i++) {
+      const link = heads[(centre + steps[i]) | 0];
+      const taken = +(link !== 0);
+      count = (count + (taken & +(cells[(link - taken) | 0] === code))) | 0;
+    }
+    return count;
+  }
+
   private link(link: number, cell: number): void {
     const head = this.heads[cell];
     this.next[link] = head;

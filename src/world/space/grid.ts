@@ -38,6 +38,9 @@ class Grid extends Discrete {
   readonly type = 'grid';
   /** For each radius, the steps around a cell, by how near the cell is to each edge. */
   private readonly stencils: (Int32Array | undefined)[][] = [];
+  /** The steps around any cell that is far from the edges, for the last radius asked. */
+  private inland: Int32Array = new Int32Array(0);
+  private inlandRadius = -1;
 
   constructor(
     { size, wrap = false, terrain, exclusive = false }: GridOptions,
@@ -58,6 +61,17 @@ class Grid extends Discrete {
   around(point: Float64Array, radius: number): Int32Array {
     const x = point[0] | 0;
     const y = point[1] | 0;
+    if (radius === this.inlandRadius && this.isInland(x, y, radius)) return this.inland;
+    const steps = this.lookUp(x, y, radius);
+    if (this.isInland(x, y, radius)) [this.inland, this.inlandRadius] = [steps, radius];
+    return steps;
+  }
+
+  private isInland(x: number, y: number, radius: number): boolean {
+    return x >= radius && y >= radius && x + radius < this.width && y + radius < this.height;
+  }
+
+  private lookUp(x: number, y: number, radius: number): Int32Array {
     if (radius > CACHED_RADIUS) return this.stencil(x, y, Math.floor(radius));
     const reach = radius | 0;
     const key = zone(y, this.height, reach) * (2 * reach + 1) + zone(x, this.width, reach);

@@ -37,6 +37,8 @@ export interface Index {
   move(row: number): void;
   /** Fills `found` with the agents near `origin`. */
   gather(except: number): void;
+  /** How many of those have `code` in `cells`, if the index can say so faster; or else −1. */
+  tally?(except: number, cells: Float64Array, code: number): number;
 }
 
 /** The place that a query starts from, and its radius. An array keeps the numbers unboxed. */
@@ -124,7 +126,9 @@ export abstract class Space {
     if (inside && (!this.discrete || (x === (x | 0) && y === (y | 0)))) return;
     point[0] = this.fitAxis(x, this.width);
     point[1] = this.fitAxis(y, this.height);
-    point[2] = this.dimensions > 2 ? this.fitAxis(point[2], this.depth) : 0;
+    if (this.dimensions > 2) point[2] = this.fitAxis(point[2], this.depth);
+    else if (point[2] !== 0)
+      fail(`A flat space has no z = ${point[2]}. Give the model a 3D space.`);
   }
 
   /** @internal The place at a point's coordinates. */
