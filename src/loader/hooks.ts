@@ -23,7 +23,7 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
 
 export const load: LoadHook = async (url, context, next) => {
   const users = url.startsWith('file:') && !url.startsWith(OWN) && !url.includes('/node_modules/');
-  if (!users || !/\.(m?ts|js)$/.test(url)) return next(url, context);
+  if (!users || !/\.m?ts$/.test(url)) return next(url, context);
   const sourcefile = fileURLToPath(url);
   const { code } = await transform(await readFile(sourcefile), {
     sourcefile,

@@ -29,15 +29,15 @@ export interface Motion {
 export function drive<F extends Moving, In>(
   body: Body<NoInfer<F>>,
   steering: Steering<NoInfer<F>, NoInfer<In>>,
-): (self: Agent<F>, input: In) => void;
+): Decider<F, In, void>;
 export function drive<F extends Moving, In>(
   body: Body<F>,
   steering: Steering<F, In>,
-): (self: Agent<F>, input: In) => void;
+): Decider<F, In, void>;
 export function drive<F extends Moving, In>(
   body: Body<F>,
   steering: Steering<F, In>,
-): (self: Agent<F>, input: In) => void {
+): Decider<F, In, void> {
   const pilot = new Pilot(body as Body, steering, 'drive()');
   const driver = (agent: Agent<F>, input: In): void => {
     const self = agent as unknown as Agent<Headed & { acceleration: Vector }>;

@@ -1,12 +1,13 @@
 /** The shapes of steering's parts. A user's own part is any value of one of these types. */
 import type { Decider } from '../../streams/decider.js';
 import type { Agent } from '../../world/agent.js';
-import type { Vec3, Vector } from '../../world/vec.js';
+import type { Vec2, Vec3, Vector } from '../../world/vec.js';
 
 /** The fields that an agent needs in order to be steered. */
 export interface Moving {
-  position: Vector;
-  velocity: Vector;
+  // Naming Vec2 makes a flat kind a subtype, so that inference prefers it to this.
+  position: Vec2 | Vector;
+  velocity: Vec2 | Vector;
 }
 
 /** A moving agent that also faces some way, in radians. */
