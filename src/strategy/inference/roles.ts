@@ -28,6 +28,7 @@ export interface Dealer {
 
 /** Enough for any one strategy of 12 roles. */
 const MAX_EDGES = 25_000;
+/** The most probability whose shares one sum may leave out. */
 const SLIGHT = 1e-3;
 
 /** One lattice for the whole library if that is small, and otherwise a sum for each strategy. */
