@@ -32,9 +32,9 @@ async function cost() {
   };
   const rows = [];
   for (const [name, model, params] of [
-    ['flocking, 200 birds', flocking, { steps: 500 }],
-    ['flocking, 10,000 birds', flocking, { birds: 10_000, steps: 30 }],
-    ['wolf-sheep, large', wolfSheep, { size: 'large', steps: 70 }],
+    ['flocking, 200 birds', flocking, { steps: 1000 }],
+    ['flocking, 10,000 birds', flocking, { birds: 10_000, steps: 60 }],
+    ['wolf-sheep, large', wolfSheep, { size: 'large', steps: 150 }],
   ]) {
     const results = await race(
       {
@@ -42,7 +42,7 @@ async function cost() {
         stalled: timed(model, params, 'stalled'),
         reading: timed(model, params, 'reading'),
       },
-      { rounds: 9, warmUp: 1 },
+      { rounds: 13, warmUp: 1 },
     );
     const alone = results.alone.values;
     const ratio = ({ values }, clock) =>

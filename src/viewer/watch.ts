@@ -25,7 +25,9 @@ const KEYS = [
 
 /** The page of one model. */
 export function watchPage(inGallery: boolean): HTMLElement[] {
-  const live = connect(location.href.split('#')[0], { scheduler: animationFrameScheduler });
+  const address = new URL(location.search, location.origin);
+  address.searchParams.set('rough', '');
+  const live = connect(address, { scheduler: animationFrameScheduler });
   const shortcuts: Shortcuts = {};
   const [title, about] = [h('h1'), h('p.about')];
   live.scene$.subscribe((scene) => {

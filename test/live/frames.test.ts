@@ -71,6 +71,29 @@ test('any text, number and column survives the wire', () => {
   );
 });
 
+test('a rough column is a quarter of the size, within its stated error, and exact if whole', () => {
+  const cell = fc.oneof(
+    fc.double({ min: -1e9, max: 1e9, noNaN: true }),
+    fc.integer({ min: 0, max: 9e4 }),
+    fc.double(),
+  );
+  fc.assert(
+    fc.property(fc.array(cell, { minLength: 1, maxLength: 4 }), (values) => {
+      const cells = Float64Array.from({ length: 2000 }, (_, i) => values[i % values.length] + 0);
+      const back = decode(encode(cells, { rough: true }).buffer);
+      const range = Math.max(...values) - Math.min(...values);
+      const exact = values.every(Number.isInteger) || !Number.isFinite(range);
+      if (exact) expect([...back]).toEqual([...cells]);
+      else
+        for (let i = 0; i < 4; i++)
+          expect(Math.abs(back[i] - cells[i])).toBeLessThanOrEqual(range / 131_000 + 1e-300);
+    }),
+    { seed: 1 },
+  );
+  const places = Float64Array.from({ length: 10_000 }, (_, i) => i / 7);
+  expect(encode(places, { rough: true }).length).toBeLessThan(20_100);
+});
+
 test('the bytes are laid out as documented, and another version is refused', () => {
   const bytes = Buffer.from(encode({ a: Float64Array.of(1.5) }).buffer);
   const json = '{"a":{"$column":[0,1]}}';

@@ -74,6 +74,16 @@ describe('viewers', () => {
     expect(connected).toEqual([false, true, false, true]);
   });
 
+  test('one that takes rough frames gets an exact one when the run pauses', async () => {
+    const options = { seed: 1, params: { walkers: 1500 } };
+    const viewer = watch(`${(await served(drift, options)).url}?rough`);
+    const { frame } = await viewer.until((latest) => latest.frame.tick > 0 && { ...latest });
+    expect(() => expectWhole(frame, options)).toThrow();
+    viewer.request({ type: 'pause' });
+    await viewer.until(({ status }) => !status.playing);
+    expectWhole(viewer.latest.frame, options);
+  });
+
   test('a bare stream can be watched, and not controlled', async () => {
     const running = run(drift);
     const viewer = watch((await served(running.world$)).url);

@@ -111,7 +111,9 @@ function route(
       .then((studio) => {
         if (sockets.clients.size >= MAX_VIEWERS)
           return refuse('503 Service Unavailable', `At most ${MAX_VIEWERS} viewers can connect.`);
-        sockets.handleUpgrade(request, stream, head, (socket) => admit(socket, studio));
+        sockets.handleUpgrade(request, stream, head, (socket) =>
+          admit(socket, studio, targetOf(request).rough),
+        );
       })
       .catch((error) => refuse('404 Not Found', messageOf(error)));
   });
@@ -129,18 +131,20 @@ async function answer(request: IncomingMessage, content: Content): Promise<Answe
     return [200, 'application/json', JSON.stringify(content.models)];
   }
   if (path === '/preview' && content.preview)
-    return [200, 'application/octet-stream', encode(await content.preview(model))];
+    return [200, 'application/octet-stream', encode(await content.preview(model), { rough: true })];
   return [404, 'text/plain', 'There is no such page.'];
 }
 
-function targetOf({ url = '' }: IncomingMessage): { path: string; model: string } {
+function targetOf({ url = '' }: IncomingMessage): { path: string; model: string; rough: boolean } {
   const [path, query] = url.split('?');
-  return { path, model: new URLSearchParams(query).get('model') ?? '' };
+  const search = new URLSearchParams(query);
+  return { path, model: search.get('model') ?? '', rough: search.has('rough') };
 }
 
-function admit(socket: WebSocket, studio: Studio): void {
+function admit(socket: WebSocket, studio: Studio, rough: boolean): void {
   const seat = studio.join({
-    send: (update) => socket.send(encode(update)),
+    rough,
+    send: (update) => socket.send(encode(update, { rough: rough && update.status.playing })),
     busy: () => socket.bufferedAmount > 0,
   });
   socket.on('message', (data: Buffer) => {

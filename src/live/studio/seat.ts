@@ -13,6 +13,8 @@ export interface Link {
   send(update: Update): void;
   /** Whether earlier updates still wait to be written. */
   busy?(): boolean;
+  /** Whether it rounds the frames of a playing run, so that a paused one must be sent again. */
+  rough?: boolean;
 }
 
 /** The most updates that can be on their way to a viewer. This is all that a stalled one costs. */
@@ -24,6 +26,7 @@ const MAX_NOTICES = 10;
 interface Sent {
   showing: Showing;
   snapshot?: Snapshot;
+  rough?: boolean;
   status?: string;
   samples?: readonly Sample[];
   sampleCount: number;
@@ -98,8 +101,9 @@ export class Seat {
     if (sent.status === undefined) update.scene = showing.scene;
 
     const snapshot = this.#past === undefined ? history.latest : history.at(this.#past);
-    if (snapshot !== sent.snapshot) {
+    if (snapshot !== sent.snapshot || (sent.rough && !status.playing)) {
       sent.snapshot = snapshot;
+      sent.rough = this.link.rough && status.playing;
       update.frame = frameOf(snapshot, options);
       update.dress = showing.dresser.dress(snapshot);
       update.reading = showing.sample(snapshot);

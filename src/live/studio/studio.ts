@@ -31,7 +31,8 @@ export interface LiveOptions<P = Record<string, unknown>> extends FrameOptions {
 }
 
 export const LIVE_KEYS = ['view', 'seed', 'params', 'replay', 'paused', 'include'];
-const UPDATE_MS = 16;
+/** Shorter than a screen's frame, so that ticks at 60 Hz do not fall into every second update. */
+const UPDATE_MS = 10;
 const MAX_GAMES = 100;
 const MAX_COMMANDS_A_TICK = 1000;
 
