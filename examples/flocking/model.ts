@@ -1,4 +1,5 @@
 import { continuous, integer, kind, model, oneOf, sequential, state, vec, vec2 } from 'pincer';
+import type { Neighbour } from 'pincer';
 
 const SIZES = {
   small: { side: 100, birds: 200, vision: 5 },
@@ -9,17 +10,22 @@ const [COHERE, SEPARATE, MATCH] = [0.03, 0.015, 0.05];
 export const bird = kind('bird', { position: vec2(), velocity: vec2() });
 const sightings = state('sightings', 0);
 
+/** The mean pull of cohesion, separation and alignment. */
+function pull(mates: Neighbour<typeof bird.values>[]) {
+  let [x, y] = [0, 0];
+  for (const { offset, distance, velocity } of mates) {
+    const attraction = distance < 1 ? COHERE - SEPARATE : COHERE;
+    x += attraction * offset.x + MATCH * velocity.x;
+    y += attraction * offset.y + MATCH * velocity.y;
+  }
+  return vec.scale({ x, y }, 1 / (mates.length || 1));
+}
+
 const fly = (vision: number) =>
   bird.does(({ act }) =>
     act((self) => {
       const mates = self.near(bird, vision);
-      const steer = { x: 0, y: 0 };
-      for (const { offset, distance, velocity } of mates) {
-        const pull = distance < 1 ? COHERE - SEPARATE : COHERE;
-        steer.x += pull * offset.x + MATCH * velocity.x;
-        steer.y += pull * offset.y + MATCH * velocity.y;
-      }
-      self.velocity = vec.normalize(vec.add(self.velocity, steer, 1 / (mates.length || 1)));
+      self.velocity = vec.normalize(vec.add(self.velocity, pull(mates)));
       self.moveBy(self.velocity);
       sightings.add(mates.length);
     }),

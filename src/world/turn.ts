@@ -12,7 +12,7 @@ import type { Vector } from './vec.js';
 
 /** Primes, so that no usual population brings a kept view back to life in step with itself. */
 export const SELVES = 61;
-const OTHERS = 251;
+const OTHERS = 61;
 /** How many slots outlive a run. */
 export const KEPT = 4096;
 
@@ -74,7 +74,9 @@ export function endTurn(): void {
   const { start, end } = turn;
   if (end === start) return;
   release(start);
-  turn.start = turn.end = end > turn.floor + OTHERS ? turn.floor : end;
+  // A short ring stays in the processor's cache, but two turns running should not share slots.
+  const wraps = end > turn.floor + (start > turn.floor ? OTHERS : KEPT / 2);
+  turn.start = turn.end = wraps ? turn.floor : end;
 }
 
 /** Puts the agent whose turn it is in the next slot of its ring. */
