@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 
 /** From the inside out. A layer imports only those before it. */
 const LAYERS = ['world', 'streams', 'agents', 'strategy', 'testing'];
-const EDGES = ['loader', 'recording', 'sweep', 'environment', 'live', 'viewer', 'cli'];
+const EDGES = ['loader', 'tracks', 'recording', 'sweep', 'environment', 'live', 'viewer', 'cli'];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const UNPORTABLE =

@@ -3,7 +3,7 @@ import { run } from '../streams/run.js';
 import type { AgentData } from '../world/agent.js';
 import { checkKeys, fail, suggest, whole } from '../world/errors.js';
 import { plain } from '../world/plain.js';
-import { turn } from '../world/turn.js';
+import { currentWorld } from '../world/raw.js';
 import type { World } from '../world/world.js';
 import type { PayoffEstimate } from './payoffs.js';
 import type { Situation } from './selection.js';
@@ -70,6 +70,6 @@ export function rollouts<P, M extends string, C extends Commands>(
 }
 
 function agentsIn({ members = [] }: Situation): AgentData[] {
-  const world = turn.store?.world;
+  const world = currentWorld();
   return members.flatMap((id) => (typeof id === 'number' && plain(world?.find(id))) || []);
 }

@@ -6,7 +6,7 @@ import { run } from '../streams/run.js';
 import { sequential } from '../streams/stage.js';
 import { fail, suggest } from '../world/errors.js';
 import type { Snapshot } from '../world/snapshot.js';
-import { activeStore } from '../world/turn.js';
+import { currentId, currentWorld } from '../world/raw.js';
 import { assertSame, framesIn, parse, type Legend, type Marble } from './diagram.js';
 
 export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
@@ -64,7 +64,7 @@ export function given<D extends Diagrams, In = string>(
         const behaviour = kind.does((operators) =>
           pipe(
             mergeMap((tick: number) =>
-              (percepts[actorId()] ?? []).flatMap((m) =>
+              (percepts[currentId() ?? -1] ?? []).flatMap((m) =>
                 m.frame === tick - 1 ? [m.notification] : [],
               ),
             ),
@@ -77,7 +77,10 @@ export function given<D extends Diagrams, In = string>(
                 value,
                 error: error as unknown,
               } as Marble['notification'];
-              actual.at(actorId())?.push({ frame: activeStore('A test').tick - 1, notification });
+              actual[currentId() ?? -1]?.push({
+                frame: (currentWorld()?.tick ?? 0) - 1,
+                notification,
+              });
             }),
           ),
         );
@@ -110,8 +113,3 @@ export function given<D extends Diagrams, In = string>(
 
 const byName = (diagrams: Diagrams): Readonly<Record<string, string>> =>
   typeof diagrams === 'string' ? { '': diagrams } : diagrams;
-
-function actorId(): number {
-  const { actor, actorRow } = activeStore('A test');
-  return actor?.ids.data[actorRow] ?? -1;
-}

@@ -9,9 +9,10 @@ import { found, STRIDE } from './found.js';
 import type { Kind } from './kind.js';
 import { isList, search, tableOf } from './queries.js';
 import type { Table } from './table.js';
-import { rowOf, writableRowOf } from './turn.js';
+import { rowOf, turn, writableRowOf } from './turn.js';
 import type { Vec3 } from './vec.js';
 import { View } from './view.js';
+import type { World } from './world.js';
 
 /** The query that a sensor asks. */
 interface Description {
@@ -32,6 +33,12 @@ export function described<S extends object, F>(
   descriptions.set(sensor, { verb, kinds: kinds as Kinds<object>, ask: ask as Ask });
   return sensor;
 }
+
+/** The world now stepping, if any. */
+export const currentWorld = (): World | undefined => turn.store?.world;
+
+/** The id of the agent whose turn it is, if any. */
+export const currentId = (): number | undefined => turn.store?.actor?.ids.data[turn.store.actorRow];
 
 export const isLive = (thing: unknown): boolean => thing instanceof View;
 
