@@ -8,6 +8,8 @@ import { whereIs, type Instant } from './motion.js';
 
 /** In pixels: the arrow of the strongest force, and the head of any. */
 const [LONGEST, HEAD] = [70, 7];
+/** A force this small is rounding error. */
+const NOTHING = 1e-9;
 
 /** What the chosen agent can see, a line to each thing that it sensed, and the forces on it. */
 export function inspectionMarks(
@@ -20,11 +22,11 @@ export function inspectionMarks(
   const { sight, sensed, trace } = inspection;
   const asked = (trace?.reasons ?? []).flatMap(({ detail }) => {
     const { force, behaviour } = (detail ?? {}) as Record<string, unknown>;
-    return isVector(force) && length(force) > 0 ? [{ force, name: String(behaviour) }] : [];
+    return isVector(force) && length(force) > NOTHING ? [{ force, name: String(behaviour) }] : [];
   });
   // A combination that passes one force on unchanged needs no arrow of its own.
   const forces = asked.filter(
-    ({ force }, i) => i === 0 || length(add(force, asked[i - 1].force, -1)) > 1e-9,
+    ({ force }, i) => i === 0 || length(add(force, asked[i - 1].force, -1)) > NOTHING,
   );
   const strongest = Math.max(...forces.map(({ force }) => length(force)));
   const lit =
