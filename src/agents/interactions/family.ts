@@ -1,6 +1,6 @@
 import { AgentKind } from '../../streams/kind.js';
 import type { Agent, Neighbour, PlaceOf, Vantage } from '../../world/agent.js';
-import { checkKeys, fail, inRange, positive, show } from '../../world/errors.js';
+import { checkKeys, fail, inRange, positive, show, suggest } from '../../world/errors.js';
 import { isRecord } from '../../world/plain.js';
 import type { Random } from '../../world/random.js';
 import type { Vec2, Vector } from '../../world/vec.js';
@@ -31,10 +31,17 @@ export interface Perception<Self = never, Other = never> {
   fov?: number;
   /** Whether the terrain must leave a line of sight. */
   visible?: boolean;
+  /** A field in which the other must equal it, such as `'team'`. */
+  same?: keyof Self & string;
+  /** A field in which the other must differ from it. */
+  different?: keyof Self & string;
   where?: ((self: Self, other: Other) => boolean) | CallableFunction;
 }
 
-export interface CellOptions<P = Vec2> extends Omit<Perception<Cell<P>, Placed<P>>, 'fov'> {
+export interface CellOptions<P = Vec2> extends Omit<
+  Perception<Cell<P>, Placed<P>>,
+  'fov' | 'same' | 'different'
+> {
   /** In continuous space, the side of a cell. The default is 1. */
   cellSize?: number;
 }
@@ -56,7 +63,11 @@ export class Family<Self = unknown, P = unknown, Seen = unknown> {
     for (const [name, primitive] of Object.entries(primitives as object))
       if (typeof primitive !== 'function')
         fail(`${what} has ${show(primitive)} as its primitive "${name}". Give it a function.`);
-    const { within = Infinity, fov } = perception;
+    const { within = Infinity, fov, same, different } = perception;
+    const fields = Object.keys(kind?.fields ?? {});
+    for (const field of [same, different])
+      if (field !== undefined && !fields.includes(field))
+        fail(`${what} has no field ${show(field)} to compare. ${suggest(String(field), fields)}`);
     inRange(within, 'The radius of perception', 0);
     if (fov === undefined) return;
     inRange(fov, 'A field of view, in radians,', 0, 2 * Math.PI);
@@ -85,7 +96,7 @@ export function family(
   if (!(kind instanceof AgentKind))
     fail(`family() takes a kind, made with kind(), not ${show(kind)}.`);
   const senses = isRecord(perception) ? perception : { within: perception as number };
-  checkKeys(senses, ['within', 'fov', 'visible', 'where'], 'A perception');
+  checkKeys(senses, ['within', 'fov', 'visible', 'same', 'different', 'where'], 'A perception');
   return new Family(kind, { die: (self: Agent) => self.die(), ...primitives }, senses, 1);
 }
 

@@ -82,10 +82,21 @@ function metricOf(space: Space): Metric | undefined {
   return space.distance({ x: 0, y: 0 }, { x: 1, y: 1 }) > 1 ? 'von-neumann' : 'moore';
 }
 
+/** A target that lacks the field, such as a cell, is on no side, and is noticed either way. */
+const alike =
+  (field: string, wanted: boolean): Sense =>
+  (source, other) => {
+    const theirs: unknown = Reflect.get(other, field);
+    return theirs === undefined || (theirs === Reflect.get(source, field)) === wanted;
+  };
+
 type Sense = (source: Party, other: Party) => boolean;
 
-function sensesOf({ fov = 2 * Math.PI, visible, where }: Perception, space: Space): Sense[] {
+function sensesOf(perception: Perception, space: Space): Sense[] {
+  const { fov = 2 * Math.PI, visible, same, different, where } = perception;
   const senses: Sense[] = [];
+  if (same) senses.push(alike(same, true));
+  if (different) senses.push(alike(different, false));
   if (fov < 2 * Math.PI) {
     if (space.type === 'graph') fail('A graph has no directions. Leave out fov.');
     const least = cos(fov / 2) - 1e-15;

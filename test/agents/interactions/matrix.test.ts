@@ -1,11 +1,13 @@
 import {
   checkpoint,
   continuous,
+  kind,
   machine,
   obstacles,
   resume,
   sequential,
   simultaneous,
+  vec2,
 } from 'pincer';
 import { family, interaction, matrix, operative } from 'pincer/interactions';
 import { follow, team } from 'pincer/strategy';
@@ -153,6 +155,24 @@ test.each([
   };
   start(table, setup, { space: continuous({ size: [20, 20], terrain }) }).step();
   expect(seen).toEqual(expected);
+});
+
+test.each([
+  [{ same: 'team' }, [1]],
+  [{ different: 'team' }, [2]],
+])('the perception %j finds %j, and those that are on no side', (perception, expected) => {
+  const player = kind('player', { position: vec2(), team: 'red' });
+  const seen = { player: [], hare: [] };
+  const note = (self, all) => self.id === 0 && all.forEach(({ id, kind }) => seen[kind].push(id));
+  const Look = interaction('Look', { actions: 'note' })(0, { within: 5, policy: 'all' });
+  const sides = { players: family(player, { note }, perception), hares: family(hare) };
+  for (const column of ['players', 'hares'])
+    start(matrix('m', sides, { players: { [column]: Look } }), (world) => {
+      for (const team of ['red', 'red', 'blue']) world.spawn(player, { team, ...at(1, 1) });
+      world.spawn(hare, at(1, 1));
+    }).step();
+  expect(seen).toEqual({ player: expected, hare: [3] });
+  expect(() => family(player, {}, { same: 'taem' })).toThrow('Did you mean "team"?');
 });
 
 describe('changes during a run', () => {
