@@ -35,16 +35,24 @@ export const reports = memory<readonly { tick: number; seen: readonly Report[] }
 
 /**
  * The decider of a team's members: each calls the policy that its team has given it, under the
- * weights of the team's strategy. A policy is any decider. `plans` is the team, or strategies that
- * several teams share; every policy that they name must be here.
+ * weights of the team's strategy. A policy is any decider, and each may decide its own type. `plans`
+ * is the team, or strategies that several teams share; every policy that they name must be here.
  *
  * @example decide(follow(pack, { chase: (self, { prey }) => prey.bearing, flank: flanking }))
  */
-export function follow<F, In, const Out, P extends string>(
+export function follow<F, In, const Decisions, P extends string>(
   plans: Team<string, P> | Strategies<string, P>,
-  policies: Record<NoInfer<P>, Decider<F, In, Out>> & Record<string, Decider<F, In, Out>>,
+  policies: { [Name in keyof Decisions]: Decider<F, In, Decisions[Name]> } & Record<
+    NoInfer<P>,
+    unknown
+  > &
+    Record<string, Decider<F, In, unknown>>,
+): Decider<F, In, Exclude<Decisions[keyof Decisions], undefined>>;
+export function follow<F, In, Out>(
+  plans: Team<string, string> | Strategies<string, string>,
+  policies: Record<string, Decider<F, In, Out>>,
 ): Decider<F, In, Out> {
-  const deciders = new Map(Object.entries<Decider<F, In, Out>>(policies));
+  const deciders = new Map(Object.entries(policies));
   const missing = (policy: string): never =>
     fail(`follow() has no policy "${policy}". ${suggest(policy, deciders.keys())}`);
   for (const [name, policy] of deciders)

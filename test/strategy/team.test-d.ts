@@ -62,3 +62,12 @@ team('army', {
 });
 
 expectTypeOf(pack.get({} as Snapshot)?.strategy).toEqualTypeOf<string | undefined>();
+
+const mixed = follow({ both: ['howl', 'count'] }, { howl: () => 'howl', count: () => ({ n: 1 }) });
+wolf.does(({ decide }) => decide(mixed));
+wolf.does(({ decide, act }) =>
+  pipe(
+    decide(follow(pack, { chase: () => 'run', flank: (self) => self.age || undefined })),
+    act((self, decision) => expectTypeOf(decision).toEqualTypeOf<'run' | number>()),
+  ),
+);
