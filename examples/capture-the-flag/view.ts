@@ -1,4 +1,4 @@
-import type { Snapshot } from 'pincer';
+import { vec, type Snapshot } from 'pincer';
 import { look, view, type Mark } from 'pincer/live';
 import { teamsIn } from 'pincer/strategy';
 import { HALFWAY, OUR_FLAG, player, spot, TEAMS, WIDTH } from './field.js';
@@ -14,8 +14,9 @@ const badges = (world: Snapshot): Mark[] =>
   world.all(player).flatMap((at) => {
     const { members = [], policies = [] } = teamsIn(world)[at.team] ?? {};
     const text = policies[members.indexOf(at.id)] ?? '';
+    const label = { text, at: vec.add(at.position, { x: 0, y: 2 }) };
     const halo = { circle: at, radius: 1.4, colour: 'yellow', fill: 0.5 };
-    return at.carrying ? [halo, { text, at }] : [{ text, at }];
+    return at.carrying ? [halo, label] : [label];
   });
 
 export default view(game, {
