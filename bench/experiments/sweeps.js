@@ -5,20 +5,22 @@ import { lastValueFrom } from 'rxjs';
 import { race, report, table } from '../harness.js';
 import coin from './coin.js';
 
-export async function sweeps(fresh) {
-  const study = (model, plan) => (round) =>
-    lastValueFrom(sweep(model, { ...plan, seed: round, out: fresh() }));
+const study = (fresh, model, plan) => (round) =>
+  lastValueFrom(sweep(model, { ...plan, seed: round, out: fresh() }));
 
-  const plan = { params: { size: 'large' }, runs: 96 };
+export async function workers(fresh) {
+  const plan = { params: { size: 'large' }, runs: 200 };
   const scaling = await race(
     {
-      'one worker': study('wolf-sheep', { ...plan, workers: 1 }),
-      'two workers': study('wolf-sheep', { ...plan, workers: 2 }),
+      'one worker': study(fresh, 'wolf-sheep', { ...plan, workers: 1 }),
+      'two workers': study(fresh, 'wolf-sheep', { ...plan, workers: 2 }),
     },
-    { rounds: 3, warmUp: 0 },
+    { rounds: 2, warmUp: 0 },
   );
   report(`A sweep of ${plan.runs} runs of the large wolf-sheep`, scaling, 'two workers');
+}
 
+export async function overhead(fresh) {
   const runs = 10_000;
   const tiny = { vary: { bias: { from: 0.1, to: 1, step: 0.1 } }, runs: runs / 10, workers: 1 };
   const { loop, swept } = await race(
@@ -26,7 +28,7 @@ export async function sweeps(fresh) {
       loop: () => {
         for (let seed = 0; seed < runs; seed++) run(coin, { seed }).finish();
       },
-      swept: study(new URL('coin.js', import.meta.url), tiny),
+      swept: study(fresh, new URL('coin.js', import.meta.url), tiny),
     },
     { rounds: 3, warmUp: 0 },
   );

@@ -1,11 +1,11 @@
-// What recordings and sweeps cost. One part alone: node bench/suites/experiments.js sweeps
+// What recordings and sweeps cost. One part alone: node bench/suites/experiments.js workers
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { agentRows, metrics } from '../experiments/recording.js';
-import { sweeps } from '../experiments/sweeps.js';
+import { overhead, workers } from '../experiments/sweeps.js';
 
-const parts = { sweeps, metrics, rows: agentRows };
+const parts = { workers, overhead, metrics, rows: agentRows };
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) {
   const folder = mkdtempSync(join(tmpdir(), 'pincer-'));
