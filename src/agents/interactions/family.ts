@@ -119,7 +119,8 @@ type CellFamily<At> = <P extends Primitives<Cell<At>, Placed<At>> = Record<never
   options?: CellOptions<At>,
 ) => Family<Cell<At>, P, Cell<At>>;
 
-interface Placed<P> {
+/** A partner that has a position. */
+export interface Placed<P> {
   readonly position: P;
 }
 

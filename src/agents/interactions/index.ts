@@ -1,6 +1,14 @@
 export type { Assignation } from './assignation.js';
 export { cells, family, nodes } from './family.js';
-export type { Cell, CellOptions, Families, Family, Perception, Primitives } from './family.js';
+export type {
+  Cell,
+  CellOptions,
+  Families,
+  Family,
+  Perception,
+  Placed,
+  Primitives,
+} from './family.js';
 export { interaction } from './interaction.js';
 export type { Entry, Interaction, InteractionData, InteractionOptions } from './interaction.js';
 export { matrix, type Matrix, type MatrixOptions } from './matrix.js';
