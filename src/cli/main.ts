@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { isAbsolute, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { SimulationError } from '../streams/engine.js';
 import { PincerError } from '../world/errors.js';
@@ -43,8 +45,20 @@ function report(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const cause = error instanceof SimulationError ? error.cause : error;
   const ofInput =
-    cause instanceof PincerError ||
-    (cause instanceof Error && ('syscall' in cause || 'errors' in cause || 'url' in cause));
+    cause instanceof Error && ('syscall' in cause || 'errors' in cause || 'url' in cause);
+  if (cause instanceof PincerError) return error.message + placeInModel(cause);
   if (ofInput || !(cause instanceof Error)) return error.message;
   return cause === error ? String(error.stack) : `${error.message}\n${String(cause.stack)}`;
+}
+
+/** The line of the user's own files that made a refused call, if one did. */
+function placeInModel({ stack = '' }: Error): string {
+  const own = fileURLToPath(new URL('../..', import.meta.url));
+  const places = [...stack.matchAll(/\n +at (?:.*\()?(.*?:\d+:\d+)/g)].map(([, place]) =>
+    place.startsWith('file:') ? fileURLToPath(place) : place,
+  );
+  const place = places.find(
+    (it) => isAbsolute(it) && !it.includes(own) && !it.includes('node_modules'),
+  );
+  return place ? `\n  in ${relative('.', place)}` : '';
 }

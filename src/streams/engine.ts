@@ -12,7 +12,6 @@ import type { Trace } from './inspection.js';
 import type { Definition } from './model.js';
 import type { Message } from './share.js';
 import { compile } from './runner.js';
-import { checkSharing } from './stage.js';
 import type { Strand } from './strand.js';
 
 /** What ended a run: something thrown during a tick, and where. */
@@ -66,7 +65,6 @@ export class Engine {
   /** The first snapshot: the model's set-up, or else `from`, with `edit` applied. */
   start(from: Snapshot | undefined, edit: ((world: World) => unknown) | undefined): Snapshot {
     const { store, definition } = this;
-    checkSharing(definition.stages);
     store.within(() => (this.#stages = compile(definition.stages, this)));
     return this.#work(() => {
       if (from) store.restore(from);

@@ -2,6 +2,7 @@ import { checkKeys, fail, positive, show, suggest } from '../world/errors.js';
 import { check, specOf, type FieldSpec, type Values } from '../world/fields.js';
 import { checkName } from '../world/kind.js';
 import { immutable, isRecord } from '../world/plain.js';
+import { Random } from '../world/random.js';
 import type { Snapshot } from '../world/snapshot.js';
 import { continuous } from '../world/space/continuous.js';
 import { Space } from '../world/space/space.js';
@@ -29,6 +30,7 @@ export interface Definition<M extends string = string, C extends Commands = Comm
 
 /**
  * Declares a model: its parameters, each given by its default, and how to build it from them.
+ * `build` also gets a stream of the run's seed, for a random network or map.
  *
  * @example
  * export default model('meadow', { flock: integer(50, { min: 1 }) }, ({ flock }) => ({
@@ -44,18 +46,14 @@ export function model<
 >(
   name: string,
   params: S,
-  build: (params: Readonly<Values<S>>) => Definition<M, C>,
+  build: (params: Readonly<Values<S>>, random: Random) => Definition<M, C>,
 ): Model<Values<S>, M, C>;
 /** Declares a model that has no parameters. */
 export function model<M extends string = never, C extends Commands = Record<never, never>>(
   name: string,
   definition: Definition<M, C>,
 ): Model<Record<never, never>, M, C>;
-export function model(
-  name: string,
-  second: object,
-  build?: (params: never) => Definition,
-): unknown {
+export function model(name: string, second: object, build?: Build): unknown {
   checkName(name, 'A model');
   const specs = Object.entries(build ? second : {}).map(([param, declared]) => [
     param,
@@ -65,6 +63,8 @@ export function model(
   return new Model(name, params, build ?? (() => second as Definition));
 }
 
+type Build = (params: never, random: Random) => Definition;
+
 const KEYS = ['space', 'step', 'setup', 'stages', 'until', 'metrics', 'commands'];
 
 /** A model with the parameters `P`, the metrics `M` and the commands `C`. `Model` alone is any model. */
@@ -73,12 +73,12 @@ export class Model<
   M extends string = string,
   C extends Commands = Commands,
 > {
-  readonly #build: (params: never) => Definition;
+  readonly #build: Build;
 
   constructor(
     readonly name: string,
     readonly params: Readonly<Record<string, FieldSpec>>,
-    build: (params: never) => Definition,
+    build: Build,
   ) {
     this.#build = build;
   }
@@ -124,9 +124,9 @@ export class Model<
     }
   }
 
-  /** The definition for these parameters, checked, with its defaults filled in. */
-  build(params: Readonly<P>): Definition<M, C> & { space: Space; step: number } {
-    const definition = this.#build(params as never);
+  /** The definition for these parameters and this seed, checked, with its defaults filled in. */
+  build(params: Readonly<P>, seed = ''): Definition<M, C> & { space: Space; step: number } {
+    const definition = this.#build(params as never, new Random(seed, 'model'));
     if (!isRecord(definition) || !Array.isArray(definition.stages))
       fail(`Model "${this.name}" needs a definition with a list of stages: { stages: […] }.`);
     checkKeys(definition, KEYS, `Model "${this.name}"`);

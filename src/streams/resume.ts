@@ -57,7 +57,7 @@ export function resume<P, M extends string, C extends Commands>(
     );
   const { seed, tick } = saved.snapshot;
   const params = model.resolve(saved.params as Partial<P>);
-  const { space } = model.build(params);
+  const { space } = model.build(params, saved.snapshot.firstSeed);
   const origin = saved.origin && Snapshot.fromData(space, saved.origin);
   const from = saved.replay ? origin : Snapshot.fromData(space, saved.snapshot);
   const limit = ticks === undefined ? ticks : Math.max(ticks, tick);

@@ -78,7 +78,7 @@ export class Run<
     this.#limit = whole(ticks, 'The number of ticks');
     this.seed = String(options.seed ?? from?.seed ?? freshSeed());
     this.params = model.resolve(options.params);
-    this.definition = model.build(this.params);
+    this.definition = model.build(this.params, from?.firstSeed ?? this.seed);
     this.inbox = new Inbox(
       this.definition.commands ?? {},
       commands.filter(({ tick }) => tick <= start),

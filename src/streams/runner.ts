@@ -8,24 +8,22 @@ import { context } from './context.js';
 import type { Engine } from './engine.js';
 import type { Behaviour } from './kind.js';
 import { flow } from './plan.js';
-import { Activation, simultaneous, Turns, type Stage } from './stage.js';
+import { Activation, checkSharing, flatten, Turns, type Stage } from './stage.js';
 import { Strand } from './strand.js';
 
-/** The functions that run `stage`. */
-export function compile(stage: Stage, engine: Engine): (() => void)[] {
-  if (Array.isArray(stage)) return (stage as Stage[]).flatMap((part) => compile(part, engine));
+/** The functions that run a model's stages. */
+export function compile(stages: Stage, engine: Engine): (() => void)[] {
   const { store } = engine;
-  if (typeof stage !== 'function')
-    return [
-      activate(stage instanceof Activation ? stage : simultaneous(stage as Behaviour), engine),
-    ];
-  return [
-    () => {
+  const flat = flatten(stages);
+  checkSharing(flat);
+  return flat.map((stage) => {
+    if (stage instanceof Activation) return activate(stage, engine);
+    return () => {
       store.begin(true);
       refusePromise(stage(store.world));
       store.end();
-    },
-  ];
+    };
+  });
 }
 
 function activate({ sequential, parts }: Activation, engine: Engine): () => void {

@@ -2,8 +2,18 @@ import { fail, show } from '../world/errors.js';
 import type { World } from '../world/world.js';
 import { Behaviour } from './kind.js';
 
-/** One part of a tick: behaviours, a function of the world, or a list of stages. */
-export type Stage = Behaviour | Activation | ((world: World) => unknown) | readonly Stage[];
+/** One part of a tick: behaviours, a function of the world, a list of stages, or a team or matrix. */
+export type Stage = Behaviour | Activation | Rule | readonly Stage[] | { readonly stages: Stage };
+type Rule = (world: World) => unknown;
+
+/** The activations and functions in `stage`, in order. */
+export function flatten(stage: Stage): (Activation | Rule)[] {
+  if (Array.isArray(stage)) return (stage as Stage[]).flatMap(flatten);
+  if (stage instanceof Activation) return [stage];
+  const { stages } = (stage ?? {}) as { stages?: Stage };
+  if (stages) return flatten(stages);
+  return [typeof stage === 'function' ? stage : simultaneous(stage as Behaviour)];
+}
 
 /**
  * A stage in which every agent sees the world as it was when the stage began, and changes only
@@ -46,17 +56,12 @@ export class Activation {
 }
 
 /** Refuses chains of one kind that would mix their messages, or the state of one `fold`. */
-export function checkSharing(stages: readonly Stage[]): void {
-  const parts = (stage: Stage): unknown[] =>
-    Array.isArray(stage)
-      ? (stage as Stage[]).flatMap(parts)
-      : stage instanceof Activation
-        ? [...stage.parts]
-        : [stage];
+export function checkSharing(stages: readonly (Activation | Rule)[]): void {
+  const parts = stages.flatMap((stage) => (stage instanceof Activation ? stage.parts : []));
   const used = new Map<unknown, Set<unknown>>();
-  for (const part of new Set(parts(stages))) {
+  for (const part of new Set(parts)) {
     if (!(part instanceof Behaviour)) continue;
-    const { kind, steps } = part as Behaviour;
+    const { kind, steps } = part;
     const taken = used.get(kind) ?? new Set();
     used.set(kind, taken);
     for (const step of steps) {

@@ -99,7 +99,7 @@ export interface Vantage<P = Vec2> {
   distanceTo(to: Located): number;
   /** Whether the terrain leaves a line of sight. */
   sees(to: Located): boolean;
-  /** The places that lead there, ending with the goal; `undefined` if there is no way. */
+  /** Each cell or node on the way, or each corner, ending with the goal; `undefined` if there is no way. */
   routeTo(to: Located): readonly P[] | undefined;
   /** The other cells or nodes within `radius` steps (default 1). */
   placesNear(radius?: number): P[];
@@ -116,6 +116,11 @@ export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {
   moveTo(to: Located): void;
   /** Moves by `step × times`. */
   moveBy(step: Vector, times?: number): void;
+  /**
+   * Goes up to `distance` (default 1) along the route to a place, around obstacles and with no
+   * overshoot. Returns whether it is there. With no route, it stays.
+   */
+  moveToward(to: Located, distance?: number): boolean;
   /** Leaves the world. The rest of its chain does not run. */
   die(): void;
   /**

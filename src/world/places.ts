@@ -50,6 +50,29 @@ export function randomPlaceNear(point: Float64Array, radius: number): Place {
   return cells.placeOf(cells.cellAt(point) + step);
 }
 
+/** Where `distance` along the route from one place to another leads. */
+export function advance(
+  space: Space,
+  from: Place,
+  to: Place,
+  distance: number,
+): { place: Place; arrived: boolean } {
+  let left = inRange(distance, 'The distance to move', 0);
+  let place = from;
+  const route = space.route(from, to);
+  for (const next of route ?? []) {
+    const leg = space.distance(place, next);
+    if (leg > left) {
+      if (!space.discrete)
+        place = add(place as Vector, space.offset(place as Vector, next as Vector), left / leg);
+      return { place, arrived: false };
+    }
+    left -= leg;
+    place = next;
+  }
+  return { place, arrived: route !== undefined };
+}
+
 export function sees(from: Vector, offset: Vector): boolean {
   const hit = activeStore('sees').space.terrain?.raycast(from, add(from, offset));
   return !hit || hit.distance >= length(offset);

@@ -35,7 +35,9 @@ export class Random {
   }
 
   /** A uniform whole number from 0 up to, but not including, `count`. */
-  int(count: number): number {
+  int(count: number, extra?: never): number {
+    if (extra !== undefined)
+      fail('random.int takes one number, a count. For a range, use min + random.int(count).');
     if (!(count >= 1)) inRange(count, 'The count for random.int', 1);
     return Math.floor(this.next() * count);
   }

@@ -27,6 +27,8 @@ interface Common {
   /** What happened in this tick. */
   readonly events: readonly WorldEvent[];
   readonly seed: string;
+  /** The seed that the model was built with. It differs from `seed` after a fork. */
+  readonly firstSeed: string;
   readonly nextId: number;
   readonly streams: Readonly<Record<string, RandomState>>;
 }
@@ -49,6 +51,7 @@ export class Snapshot implements Common {
   declare readonly state: Readonly<Record<string, unknown>>;
   declare readonly events: readonly WorldEvent[];
   declare readonly seed: string;
+  declare readonly firstSeed: string;
   declare readonly nextId: number;
   declare readonly streams: Readonly<Record<string, RandomState>>;
   readonly #space: Space;
@@ -64,6 +67,7 @@ export class Snapshot implements Common {
     this.state = parts.state;
     this.events = parts.events;
     this.seed = parts.seed;
+    this.firstSeed = parts.firstSeed;
     this.nextId = parts.nextId;
     this.streams = parts.streams;
     Object.freeze(this);

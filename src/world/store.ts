@@ -43,6 +43,7 @@ export class Store {
   actor: Table | undefined = undefined;
   actorRow = 0;
   private readonly streams: Streams;
+  private firstSeed: string;
   #cells = new Map<string, Cell>();
   #sheets = new Map<string, Sheet>();
   /** Kinds made from a snapshot's declarations, until the model's own turn up. */
@@ -55,6 +56,7 @@ export class Store {
     readonly seed: string,
   ) {
     this.streams = new Streams(seed);
+    this.firstSeed = seed;
   }
 
   /** The stream of the kind whose turn it is, or else the world's. */
@@ -176,6 +178,7 @@ export class Store {
       state: mapEntries(this.#cells, last?.state, (cell) => cell.value),
       events,
       seed: this.seed,
+      firstSeed: this.firstSeed,
       nextId: this.nextId,
       streams: this.streams.seal(),
     });
@@ -186,6 +189,7 @@ export class Store {
     this.bind(false);
     this.epoch = {};
     this.tick = snapshot.tick;
+    this.firstSeed = snapshot.firstSeed;
     this.nextId = snapshot.nextId;
     this.events = [];
     this.occupancy = undefined;

@@ -5,7 +5,7 @@ import type { Ask } from './criteria.js';
 import type { Kind } from './kind.js';
 import { atan2 } from './math.js';
 import { nearest } from './nearest.js';
-import { placeOf, placesNear, randomPlaceNear, sees, standAt, whereIs } from './places.js';
+import { advance, placeOf, placesNear, randomPlaceNear, sees, standAt, whereIs } from './places.js';
 import { COPY } from './plain.js';
 import { count, near } from './queries.js';
 import type { Random } from './random.js';
@@ -107,6 +107,14 @@ export class View extends Lookout {
   moveBy(step: Vector, times = 1): void {
     const row = writableRowOf(this.$slot);
     (this.$kind.table as Table).located().moveBy(row, step, times);
+  }
+
+  moveToward(to: Located, distance = 1): boolean {
+    const { space } = activeStore('moveToward');
+    const from = whereIs(this.$kind, this.$slot);
+    const { place, arrived } = advance(space, from, placeOf(to), distance);
+    this.moveTo(place);
+    return arrived;
   }
 
   die(): void {

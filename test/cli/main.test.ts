@@ -82,3 +82,13 @@ test("an error in the user's own code comes with its line", () => {
   );
   expect(pincer('run', file, '--ticks', '1').stderr).toMatch(/Tick 1: oops[^]*throws\.ts:2/);
 });
+
+test('a refused call is reported with its line in the model', () => {
+  const file = write(
+    'misuse.ts',
+    `import { model } from 'pincer';\nexport default model('x', { stages: [(w) => w.random.int(3, 10)] });`,
+  );
+  expect(pincer('run', file, '--ticks', '1').stderr).toMatch(
+    /one number.*\n {2}in misuse\.ts:2:\d+\n$/,
+  );
+});

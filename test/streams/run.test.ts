@@ -347,3 +347,19 @@ describe('resuming is exact', () => {
     expect(real.step(10).all(cart)[0].position.x).toBeCloseTo(2);
   });
 });
+
+test("a model's random space follows the seed, and a fork keeps it", () => {
+  const island = model('island', {}, (params, random) => ({
+    space: continuous({ size: [1 + random.next(), 1] }),
+    stages: [{ stages: [roll] }],
+  }));
+  const width = (running) => running.step().space.width;
+  const first = run(island, { seed: 1 });
+  const forked = run(island, { seed: 2, from: first.snapshot });
+  expect([
+    width(run(island, { seed: 1 })),
+    width(forked),
+    width(resume(island, checkpoint(forked))),
+  ]).toEqual(Array(3).fill(width(first)));
+  expect(width(run(island, { seed: 2 }))).not.toBe(width(first));
+});

@@ -216,3 +216,42 @@ test('on a graph, an agent that cannot be reached is not the nearest', () => {
   const ask = (world) => (world.spawn(node, { position: 1 }), world.at(0).nearest(node));
   expect(inWorld(graph({ nodes: 2, edges: [] }), ask)).toBeUndefined();
 });
+
+test('an agent moves toward a place in the same way on every space', () => {
+  const node = kind('node', { position: 0 });
+  const path = (space, of, from, to, distance) =>
+    inWorld(space, (world) => {
+      const self = world.find(of, world.spawn(of, { position: from }));
+      return [1, 2, 3].map(() =>
+        [
+          self.moveToward(to, distance),
+          ...Object.values(self.toJSON().position),
+          ...(of === node ? [self.position] : []),
+        ].join(),
+      );
+    });
+  const corner = { x: 0, y: 0 };
+  expect(path(continuous(), pawn, corner, { x: 6, y: 8 }, 5)).toEqual([
+    'false,3,4',
+    'true,6,8',
+    'true,6,8',
+  ]);
+  expect(path(grid({ size: [9, 9], wrap: true }), pawn, corner, { x: 6, y: 1 })).toEqual([
+    'false,8,1',
+    'false,7,1',
+    'true,6,1',
+  ]);
+  expect(
+    path(grid({ size: [9, 9], neighbourhood: 'von-neumann' }), pawn, corner, { x: 1, y: 2 }),
+  ).toEqual(['false,0,1', 'false,1,1', 'true,1,2']);
+  const line = graph({
+    nodes: 5,
+    edges: [
+      [0, 1],
+      [1, 2],
+      [2, 3],
+    ],
+  });
+  expect(path(line, node, 0, 3, 2)).toEqual(['false,2', 'true,3', 'true,3']);
+  expect(path(line, node, 0, 4)).toEqual(['false,0', 'false,0', 'false,0']);
+});

@@ -1,6 +1,7 @@
 import { checkKeys, fail, suggest, whole } from '../errors.js';
+import type { Vector } from '../vec.js';
 import { Discrete } from './discrete.js';
-import { checkSize, type Space, type Terrain } from './space.js';
+import { checkSize, type Place, type Space, type Terrain } from './space.js';
 
 export interface GridOptions {
   /** `[columns, rows]`. */
@@ -52,6 +53,24 @@ class Grid extends Discrete {
   override squaredLength(x: number, y: number): number {
     const steps = this.diagonals ? Math.max(Math.abs(x), Math.abs(y)) : Math.abs(x) + Math.abs(y);
     return steps * steps;
+  }
+
+  /** Every cell on the way. */
+  override route<P extends Place>(from: P, to: P): readonly P[] | undefined {
+    if (this.terrain) return super.route(from, to);
+    const point = Float64Array.of((from as Vector).x, (from as Vector).y, 0);
+    let { x, y } = this.offset(from as Vector, to as Vector);
+    const cells: P[] = [];
+    do {
+      const across = this.diagonals || Math.abs(x) >= Math.abs(y) ? Math.sign(x) : 0;
+      const down = this.diagonals || across === 0 ? Math.sign(y) : 0;
+      point[0] += across;
+      point[1] += down;
+      this.fit(point);
+      cells.push({ x: point[0], y: point[1] } as P);
+      [x, y] = [x - across, y - down];
+    } while (Math.abs(x) >= 1 || Math.abs(y) >= 1);
+    return cells;
   }
 
   indexKey(radius: number, count: number): number {
