@@ -12,6 +12,7 @@ import {
 import { dirname, join, posix, sep } from 'node:path';
 import { build } from 'esbuild';
 import { rolldown } from 'rolldown';
+import { bundleViewer } from './build-viewer.js';
 
 const ENGINE = /^src\/(world|streams)\//;
 
@@ -40,7 +41,8 @@ const modules = new Map(
 );
 
 const outer = [...modules].filter(([path]) => !ENGINE.test(path));
-for (const [path, text] of [...(await joinEngine()), ...outer]) write(join('dist', path), text);
+for (const [path, text] of [...(await joinEngine()), ...outer, ...(await bundleViewer())])
+  write(join('dist', path), text);
 
 /** The engine as one module, and a stub that re-exports from it for each file that others import. */
 async function joinEngine() {
@@ -76,4 +78,3 @@ function write(path, text) {
   writeFileSync(`${path}.${process.pid}`, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
-await import('./build-viewer.js');
