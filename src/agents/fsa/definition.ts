@@ -13,7 +13,10 @@ import type { Weights } from './weighted.js';
 export type Chance<F, In> =
   number | ((self: Agent<F>, input: In, seconds: number) => number | boolean | undefined);
 
-type Transitions<F, In, S extends string> = { readonly [To in S]?: Chance<F, In> };
+/** No machine takes the first branch. It lets a guard's annotation give `F` and `In`. */
+type Transitions<F, In, S extends string> = [S] extends [never]
+  ? { readonly [to: string]: Chance<F, In> }
+  : { readonly [To in S]?: Chance<F, In> };
 type Hook<F, In> = (self: Agent<F>, input: In) => unknown;
 
 export interface MachineState<F, In, Out, S extends string = string> {

@@ -141,7 +141,9 @@ export function machine<F, In, const Out, S extends string>(
  *
  * @example rest: { to: { patrol: after(2) } }
  */
-export function after(seconds: number): (self: unknown, input: unknown, spent: number) => boolean {
+export function after<Self, In>(
+  seconds: number,
+): (self: Self, input: In, spent: number) => boolean {
   inRange(seconds, 'The seconds for after()', 0);
   return (_self, _input, spent) => spent >= seconds * (1 - 1e-9);
 }

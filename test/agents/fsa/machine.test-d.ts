@@ -1,4 +1,5 @@
-import { after, kind, machine, nearest, vec2, weighted } from 'pincer';
+import { after, kind, machine, nearest, vec2, weighted, type Agent } from 'pincer';
+import { drive, flee, pointMass, wander } from 'pincer/steering';
 import { pipe } from 'rxjs';
 import { expectTypeOf } from 'vitest';
 
@@ -41,3 +42,16 @@ sheep.does(({ decide, act }) =>
 
 // @ts-expect-error There is no such state.
 machine('typo', { states: { graze: { to: { fly: 1 } }, flee: {} } });
+
+// Outside a chain, a guard that is declared elsewhere says what agent the machine is for.
+const lamb = kind('lamb', { position: vec2(), velocity: vec2(), nerve: 1 });
+const alarmed = (self: Agent<typeof lamb.values>): boolean => self.count(wolf, self.nerve) > 0;
+const timid = machine('timid', {
+  states: {
+    graze: { do: wander(), to: { bolt: alarmed } },
+    bolt: { do: flee(nearest(wolf)), to: { graze: after(3) } },
+  },
+});
+lamb.does(({ act }) => act(drive(pointMass({ maxSpeed: 1, maxForce: 1 }), timid)));
+// @ts-expect-error Wolves have no nerve.
+wolf.does(({ decide }) => decide(timid));
