@@ -31,18 +31,21 @@ export function coach(roster: Roster, engines: Engines): Stage {
   const { name } = roster;
   const { inference = {}, evaluation, selection, scoreboard } = engines;
   if (!isRecord(inference))
-    fail(`Team "${name}" needs its inference by rival, such as { red: infer(library) }.`);
+    fail(`Team "${name}" needs its inference by rival, such as { red: inferStrategy(library) }.`);
   const rivals = Object.keys(inference);
   const seats = new Set<AgentKind<object>>();
 
   const engine = <In, Out>(
+    example: string,
     seat: AgentKind<object>,
     feed: (world: World) => In,
     operator: OperatorFunction<In, Out>,
     apply: (world: World, output: Out) => void,
   ): Stage => {
     if (typeof operator !== 'function')
-      fail(`Each engine of team "${name}" must be an operator, not ${show(operator)}.`);
+      fail(
+        `Each engine of team "${name}" must be an operator, such as ${example}, not ${show(operator)}.`,
+      );
     seats.add(seat);
     return sequential(
       seat.does(({ decide, act }) =>
@@ -58,6 +61,7 @@ export function coach(roster: Roster, engines: Engines): Stage {
   const head = seatOf(`${name}:coach`);
   const stages = rivals.map((rival, i) =>
     engine(
+      'inferStrategy(library)',
       // Each filter needs an agent of its own to remember in.
       i === 0 ? head : seatOf(`${name}:coach:${rival}`),
       (world) => gather(world, roster, rival, rivals),
@@ -68,6 +72,7 @@ export function coach(roster: Roster, engines: Engines): Stage {
   if (evaluation)
     stages.push(
       engine(
+        'evaluate()',
         head,
         (world) => results(world, roster),
         evaluation,
@@ -80,6 +85,7 @@ export function coach(roster: Roster, engines: Engines): Stage {
   if (selection)
     stages.push(
       engine(
+        'select({ payoffs })',
         head,
         (world) => situation(world, roster, scoreboard?.(world)),
         selection,

@@ -91,13 +91,22 @@ export function ordersOf(member: Member): Orders {
 
 /**
  * Tells the member's team what it sees of others. This is all that inference ever learns of them.
- * The report is read in the next tick, if the member is still alive.
+ * The report is read in the next tick, if the member is still alive. `undefined` reports nothing.
  *
  * @example act((self, { foes }) => report(self, foes.map(({ id, post }) => ({ agent: id, state: post }))))
  */
-export function report<R extends Report>(member: Member, sightings: R | readonly R[]): void {
+export function report<R extends Report>(
+  member: Member,
+  sightings: R | readonly R[] | undefined,
+): void {
+  if (sightings === undefined) return;
   const seen: readonly Report[] = Array.isArray(sightings) ? sightings : [sightings as Report];
   if (seen.length === 0) return;
+  for (const sighting of seen)
+    if (sighting?.agent === undefined)
+      fail(
+        'A sighting must say who was seen, as in report(self, { agent: foe.id, state: foe.post }).',
+      );
   const { tick } = member.world;
   const unread = reports.get(member).filter((report) => report.tick >= tick - 1);
   reports.set(member, [...unread, { tick, seen }]);

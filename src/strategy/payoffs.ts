@@ -61,11 +61,12 @@ export function checkNames(table: Table<number>, mine: readonly string[], theirs
     if (!mine.includes(row))
       fail(`The payoffs have a row "${row}", which is no strategy of ours. ${suggest(row, mine)}`);
   const columns = new Set(Object.values(table).flatMap((row) => Object.keys(row)));
+  const idle = [...columns].filter((column) => !theirs.includes(column));
   for (const name of theirs)
     if (name !== UNKNOWN && !columns.has(name))
       fail(
-        `The payoffs say nothing against "${name}". Add that column, or set learn: true. ` +
-          suggest(name, columns),
+        `The payoffs say nothing against "${name}". Add that column, or set learn: true.` +
+          (idle.length > 0 ? ` No rival plays these columns: ${idle.join(', ')}.` : ''),
       );
 }
 

@@ -50,7 +50,7 @@ export interface TeamOptions<F, S extends string, P extends string> {
  * const pack = team('pack', {
  *   members: wolf,
  *   strategies: { rush: ['chase'], surround: ['chase', 'left', 'right'] },
- *   inference: { herd: infer(library) },
+ *   inference: { herd: inferStrategy(library) },
  *   selection: select({ payoffs }),
  * });
  */

@@ -202,7 +202,10 @@ test('rollouts play each reply against what is believed, in the imagined world',
 test.each([
   [() => select({ payoffs: { a: { x: NaN } } }), /payoffs\.a\.x must be a finite number/],
   [() => select({ cost: 1 }), /no "cost"/],
-  [() => chooser({ payoffs })(facing({ lizard: 1 })), /nothing against "lizard"/],
+  [
+    () => chooser({ payoffs })(facing({ lizard: 1 })),
+    /nothing against "lizard".*No rival plays these columns/,
+  ],
   [
     () => chooser({ payoffs })(facing({ rock: 1 }, { strategies: ['rock', 'papr'] })),
     /row "paper".*"papr"/,

@@ -317,6 +317,7 @@ test('an inspector sees the orders', () => {
 
 const red = (options) => team('red', { members: ant, strategies: hands, ...options });
 const started = (...stages) => run(nest({ red: 1 }, stages)).step(3);
+const reporting = (seen) => ant.does(({ act }) => act((self) => report(self, seen(self))));
 const bee = kind('bee', {});
 const hive = (name) => team(name, { members: bee, strategies: hands }).stages;
 
@@ -325,7 +326,9 @@ test.each([
   [() => red({ members: 'ant' }), /needs members/],
   [() => red({ start: 'rok' }), /no strategy "rok".*"rock"/],
   [() => red({ inference: oracle() }), /inference by rival/],
-  [() => red({ selection: { payoffs } }), /must be an operator/],
+  [() => red({ selection: { payoffs } }), /must be an operator, such as select/],
+  [() => red({ inference: { blue: {} } }), /must be an operator, such as inferStrategy/],
+  [() => started(reporting((self) => self)), /ant 0: A sighting must say who was seen/],
   [() => team('rde', { members: ant, strategies: hands }), /No ant can be in team "rde"/],
   [() => team('army', { members: [red()], strategies: { go: ['rocks'] } }), /no strategy "rocks"/],
   [() => follow(hands, saying('a', 'b')), /no policy "c"/],
@@ -353,3 +356,16 @@ test.each([
     /a bite.*sequential/,
   ],
 ])('a mistake is named: %#', (make, message) => expect(make).toThrow(message));
+
+test('a member that reports undefined has seen nothing', () => {
+  const frames = [];
+  const watching = pipe(
+    tap(({ sightings }) => frames.push(sightings)),
+    map(() => ({ belief: { unknown: 1 } })),
+  );
+  started(
+    red({ inference: { blue: watching } }).stages,
+    reporting(() => undefined),
+  );
+  expect(frames).toEqual([[], []]);
+});
