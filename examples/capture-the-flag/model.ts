@@ -53,7 +53,7 @@ export default model('capture-the-flag', params, (chosen) => {
       for (const team of TEAMS)
         world.populate(player, 4, (i) => ({ team, position: spot(team, 3, 6 + 6 * i) }));
     },
-    stages: [red.stages, blue.stages, sequential(play), referee, scout],
+    stages: [red, blue, sequential(play), referee, scout],
     until: (world) => world.time >= chosen.seconds,
     metrics: {
       redCaptures: (world) => world.get(captures.red),

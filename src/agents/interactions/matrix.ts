@@ -88,7 +88,6 @@ export function assemble<Fs extends Families>(
   const read = (lines: Source): Change[] => readChanges(lines, library, families);
 
   const decide = (self: Party, input: unknown): Choice | undefined => {
-    if (self?.kind === undefined) fail(`To run matrix "${name}" as a stage, give its .stages.`);
     const index =
       indexOf.get(self.kind) ??
       fail(`Matrix "${name}" has no family of kind "${self.kind}". Add one with family().`);

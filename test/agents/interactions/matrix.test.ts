@@ -339,7 +339,13 @@ describe('a mistake is refused with its remedy', () => {
     [() => family(hare, {}, { fov: 1 }), 'give the kind a heading'],
     [step({ hungry: () => 1, digest() {} }), 'hunter 0: "hungry" is used as a test'],
     [step({ hungry: () => true, async digest() {} }), 'cannot wait for a promise'],
-    [() => start(resting, alone, { stages: [resting] }).step(), 'give its .stages'],
     [() => resting.add({}), 'only inside a running model'],
   ])('case %#', (mistake, message) => expect(mistake).toThrow(message));
+});
+
+test('a matrix stands in stages as it is', () => {
+  const Leave = interaction('Leave', { actions: 'die' });
+  const leaving = matrix('m', families, { hunters: { alone: Leave(0) } });
+  const running = start(leaving, (world) => world.spawn(hunter), { stages: [leaving] });
+  expect([running.snapshot.count(hunter), running.step().count(hunter)]).toEqual([1, 0]);
 });
