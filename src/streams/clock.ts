@@ -10,6 +10,7 @@ import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import { fail } from '../world/errors.js';
 import { activeStore } from '../world/turn.js';
 import { context } from './context.js';
+import type { Engine } from './engine.js';
 
 /**
  * Simulated time, as an RxJS scheduler for the run now stepping. It counts milliseconds, as RxJS
@@ -27,7 +28,10 @@ export const clock: SchedulerLike = {
 
   schedule<T>(work: (this: SchedulerAction<T>, state: T) => void, delay = 0, state?: T) {
     activeStore('The clock').hiddenState = true;
-    return new Timer<T>(context.timers as Timers, work).schedule(state, delay);
+    return new Timer<T>((context.strand ?? (context.engine as Engine)).timers, work).schedule(
+      state,
+      delay,
+    );
   },
 };
 

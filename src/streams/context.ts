@@ -1,4 +1,3 @@
-import type { Timers } from './clock.js';
 import type { Engine } from './engine.js';
 import type { Trace } from './inspection.js';
 import type { Strand } from './strand.js';
@@ -8,8 +7,6 @@ class Context {
   engine: Engine | undefined = undefined;
   /** The per-agent subscription whose operators are running, outside any callback of a step. */
   strand: Strand | undefined = undefined;
-  /** The queue that is being emptied, or that a new timer joins. */
-  timers: Timers | undefined = undefined;
   /** Set while an agent that someone is inspecting takes its turn. */
   trace: Trace | undefined = undefined;
 }

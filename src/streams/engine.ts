@@ -1,4 +1,5 @@
 import { messageOf } from '../world/errors.js';
+import type { Kind } from '../world/kind.js';
 import { refusePromise } from '../world/plain.js';
 import type { Snapshot } from '../world/snapshot.js';
 import type { Space } from '../world/space/space.js';
@@ -12,7 +13,7 @@ import type { Trace } from './inspection.js';
 import type { Definition } from './model.js';
 import type { Message } from './share.js';
 import { compile } from './runner.js';
-import type { Strand } from './strand.js';
+import type { Strands } from './strands.js';
 
 /** What ended a run: something thrown during a tick, and where. */
 export class SimulationError extends Error {
@@ -50,8 +51,7 @@ export class Engine {
   failure: SimulationError | undefined = undefined;
   onLateFailure: (error: SimulationError) => void = () => undefined;
   #stages: (() => void)[] = [];
-  readonly #strands: Map<number, Strand>[] = [];
-  #died: number[] = [];
+  readonly #strands: { kind: Kind<unknown>; strands: Strands }[] = [];
   #stepping = false;
   readonly #working = (): boolean => !this.failure;
 
@@ -85,6 +85,7 @@ export class Engine {
       if (edits.length > 0) this.#edit(last, edits);
       this.#fireTimers();
       store.firstNewborn = store.nextId;
+      this.#bury();
       for (const stage of this.#stages) {
         stage();
         context.trace = undefined;
@@ -102,10 +103,9 @@ export class Engine {
   }
 
   /** Ends the subscriptions in `strands` when their agents die. */
-  track(strands: Map<number, Strand>): void {
-    this.#strands.push(strands);
+  track(kind: Kind<unknown>, strands: Strands): void {
+    this.#strands.push({ kind, strands });
     this.store.hiddenState = true;
-    this.store.onDeath ??= (id) => this.#died.push(id);
   }
 
   /** Records an error that must not travel through RxJS, where an operator could swallow it. */
@@ -122,16 +122,14 @@ export class Engine {
   }
 
   dispose(): void {
-    for (const strands of this.#strands.splice(0))
-      for (const strand of strands.values()) strand.close();
+    for (const { strands } of this.#strands.splice(0)) strands.close();
     this.store.trim();
   }
 
   #work(work: () => Snapshot): Snapshot {
-    const { engine, strand, timers, trace } = context;
+    const { engine, strand, trace } = context;
     if (!engine) lendClock(true);
     context.engine = this;
-    context.timers = this.timers;
     context.strand = context.trace = undefined;
     this.#stepping = true;
     try {
@@ -145,7 +143,6 @@ export class Engine {
       this.#stepping = false;
       context.engine = engine;
       context.strand = strand;
-      context.timers = timers;
       context.trace = trace;
       if (!engine) lendClock(false);
     }
@@ -164,7 +161,6 @@ export class Engine {
     for (store.begin(true); edits.some(spoils); store.begin(true)) {
       store.restore(last);
       store.tick = last.tick + 1;
-      this.#died = [];
       for (const timer of this.timers.all()) if (!timers.has(timer)) timer.unsubscribe();
     }
     store.end();
@@ -191,12 +187,7 @@ export class Engine {
   }
 
   #bury(): void {
-    if (this.#died.length === 0) return;
-    for (const id of this.#died.splice(0))
-      for (const strands of this.#strands) {
-        strands.get(id)?.close();
-        strands.delete(id);
-      }
+    for (const { kind, strands } of this.#strands) strands.bury(this.store.table(kind));
   }
 
   #traceOf(id: number): Trace | undefined {

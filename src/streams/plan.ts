@@ -3,7 +3,7 @@
  * is all one plan runs as a loop over the population. Any other is subscribed for each agent, and
  * its plans run the same steps through the same `flow`.
  */
-import { Observable, type OperatorFunction } from 'rxjs';
+import { Observable, type OperatorFunction, type Subscriber } from 'rxjs';
 import { fail } from '../world/errors.js';
 import { plain, refusePromise } from '../world/plain.js';
 import type { Table } from '../world/table.js';
@@ -36,14 +36,19 @@ export class Plan<T> extends Observable<T> {
     readonly upstream: Observable<unknown> | undefined,
     readonly steps: readonly Step[],
   ) {
-    super((subscriber) => {
-      const strand =
-        context.strand ??
-        fail('sense, share, decide and act run only in a chain that kind.does() returns.');
-      return strand.connect(upstream, steps, subscriber);
-    });
+    super(subscribeToPlan as never);
   }
 }
+
+function subscribeToPlan(this: Plan<unknown>, subscriber: Subscriber<unknown>): void {
+  const strand =
+    context.strand ??
+    fail('sense, share, decide and act run only in a chain that kind.does() returns.');
+  strand.connect(this, subscriber);
+}
+
+/** The ticks of whichever agent subscribes. */
+export const TICKS = new Plan<number>(undefined, []);
 
 /** The operator that appends `steps` to its source. */
 export function stepOperator<In, Out>(...steps: Step[]): OperatorFunction<In, Out> {
@@ -68,7 +73,7 @@ export function probe(chain: OperatorFunction<number, unknown>): { steps: Step[]
   const outer = probed;
   const steps: Step[] = (probed = []);
   try {
-    const result = chain(new Plan(undefined, []));
+    const result = chain(TICKS);
     const fused = result instanceof Plan && !result.upstream;
     return { steps: fused ? [...result.steps] : steps, fused };
   } finally {

@@ -10,6 +10,7 @@ import type { Behaviour } from './kind.js';
 import { flow } from './plan.js';
 import { Activation, checkSharing, flatten, Turns, type Stage } from './stage.js';
 import { Strand } from './strand.js';
+import { Strands } from './strands.js';
 
 /** The functions that run a model's stages. */
 export function compile(stages: Stage, engine: Engine): (() => void)[] {
@@ -76,7 +77,7 @@ function inTurn(groups: readonly Group[], order: Int32Array): void {
 class Agents implements Group {
   size = 0;
   private table: Table;
-  private readonly strands = new Map<number, Strand>();
+  private readonly strands: Strands;
 
   constructor(
     private readonly engine: Engine,
@@ -84,7 +85,8 @@ class Agents implements Group {
     private readonly barrier: Barrier | undefined,
   ) {
     this.table = engine.store.table(behaviour.kind);
-    if (!behaviour.fused) engine.track(this.strands);
+    this.strands = new Strands(() => new Strand(engine, barrier));
+    if (!behaviour.fused) engine.track(behaviour.kind, this.strands);
   }
 
   begin(): number {
@@ -101,14 +103,7 @@ class Agents implements Group {
     const { engine, behaviour } = this;
     const self = engine.open(table, row);
     if (behaviour.fused) flow(behaviour.steps, 0, self, engine.store.tick, this.barrier, undefined);
-    else this.strand(table.ids.data[row]).takeTurn(engine.store.tick);
-  }
-
-  private strand(id: number): Strand {
-    let strand = this.strands.get(id);
-    if (!strand)
-      this.strands.set(id, (strand = new Strand(this.engine, this.behaviour.chain, this.barrier)));
-    return strand;
+    else this.strands.at(row, table).takeTurn(behaviour.chain, engine.store.tick);
   }
 }
 

@@ -1,10 +1,4 @@
-import {
-  Subscription,
-  type Observable,
-  type OperatorFunction,
-  type Subscriber,
-  type TeardownLogic,
-} from 'rxjs';
+import { Subscriber, type Observable, type OperatorFunction } from 'rxjs';
 import { PincerError } from '../world/errors.js';
 import { plain } from '../world/plain.js';
 import type { Table } from '../world/table.js';
@@ -13,135 +7,133 @@ import type { Barrier, Sink } from './barrier.js';
 import { Timers } from './clock.js';
 import { context } from './context.js';
 import type { Engine } from './engine.js';
-import { flow, Plan, STOPPED, type Step } from './plan.js';
+import { flow, Plan, STOPPED, TICKS, type Step } from './plan.js';
 
-/** One agent's subscription to a chain that has operators other than Pincer's own. */
+const NONE: readonly Subscriber<unknown>[] = [];
+
+/**
+ * One agent's subscription to a chain that has operators other than Pincer's own. A population's
+ * strands outgrow the processor's cache, so a turn touches as few objects as it can.
+ */
 export class Strand {
-  readonly #timers = new Timers();
-  readonly #subscription = new Subscription();
-  /** The plans that start from the agent's ticks. */
-  #roots: Link[] = [];
-  #lastTurn = 0;
-  #chain: OperatorFunction<number, unknown> | undefined;
+  private queue: Timers | undefined = undefined;
+  /** What listens to the agent's ticks. There is rarely a second. */
+  private root: Subscriber<unknown> | undefined = undefined;
+  private others = NONE;
+  private end: Link | undefined = undefined;
+  private lastTurn = 0;
 
   constructor(
     readonly engine: Engine,
-    chain: OperatorFunction<number, unknown>,
     readonly barrier: Barrier | undefined,
-  ) {
-    this.#chain = chain;
+  ) {}
+
+  get timers(): Timers {
+    return (this.queue ??= new Timers());
   }
 
-  /** Whether the agent lives and the run has not failed. Meaningful during its turn. */
-  readonly active = (): boolean => {
-    const { store, failure } = this.engine;
-    return !failure && (store.actor as Table).dead[store.actorRow] === 0;
-  };
-
   /** Fires the due timers, and then sends the tick down the chain. */
-  takeTurn(tick: number): void {
-    this.enter();
-    if (this.#chain) this.#subscribe(this.#chain);
-    else if (tick > this.#lastTurn + 1) this.#timers.catchUp(tick, this.active);
-    this.#lastTurn = tick;
-    this.#timers.fire(tick, this.active);
-    const roots = this.#roots;
-    for (let i = 0; i < roots.length; i++) roots[i].run(roots[i].steps, 0, tick);
+  takeTurn(chain: OperatorFunction<number, unknown>, tick: number): void {
+    context.strand = this;
+    if (!this.end) this.subscribe(chain(TICKS));
+    else if (tick > this.lastTurn + 1) this.queue?.catchUp(tick, isActive);
+    this.lastTurn = tick;
+    this.queue?.fire(tick, isActive);
+    const { root, others } = this;
+    if (isActive()) root?.next(tick);
+    for (let i = 0; i < others.length && isActive(); i++) others[i].next(tick);
     this.leave();
   }
 
-  enter(): void {
-    context.strand = this;
-    context.timers = this.#timers;
-  }
-
   leave(): void {
-    this.#timers.fire(this.engine.store.tick, this.active);
+    this.queue?.fire(this.engine.store.tick, isActive);
     context.strand = undefined;
-    context.timers = this.engine.timers;
     this.engine.checkFailure();
   }
 
-  connect(
-    upstream: Observable<unknown> | undefined,
-    steps: readonly Step[],
-    subscriber: Subscriber<never>,
-  ): TeardownLogic {
-    const link = new Link(this, steps, subscriber);
-    if (upstream)
-      return upstream.subscribe({
-        next: (value) => link.receive(value),
-        error: (error: unknown) => subscriber.error(error),
-        complete: () => link.complete(),
-      });
-    this.#roots = [...this.#roots, link];
-    return () => (this.#roots = this.#roots.filter((root) => root !== link));
+  /** Subscribes `subscriber` to a plan. */
+  connect({ upstream, steps }: Plan<unknown>, subscriber: Subscriber<unknown>): void {
+    this.feed(upstream, steps.length > 0 ? new Link(this, steps, subscriber) : subscriber);
   }
 
   close(): void {
-    this.#subscription.unsubscribe();
+    this.end?.unsubscribe();
   }
 
-  #subscribe(chain: OperatorFunction<number, unknown>): void {
-    this.#chain = undefined;
-    const error = (cause: unknown): void => this.engine.report(cause);
-    this.#subscription.add(chain(new Plan(undefined, [])).subscribe({ error }));
+  private subscribe(chain: Observable<unknown>): void {
+    const { upstream, steps } = chain instanceof Plan ? chain : { upstream: chain, steps: [] };
+    this.feed(upstream, (this.end = new Link(this, steps, undefined)));
+  }
+
+  private feed(upstream: Observable<unknown> | undefined, subscriber: Subscriber<unknown>): void {
+    if (upstream) upstream.subscribe(subscriber);
+    else if (!this.root) this.root = subscriber;
+    else this.others = [...this.others.filter(({ closed }) => !closed), subscriber];
   }
 }
 
-/** One subscription to a plan. */
-class Link implements Sink {
-  #held = 0;
-  #completed = false;
+/** Whether the agent whose turn it is lives, and the run has not failed. */
+function isActive(): boolean {
+  const { store, failure } = context.engine as Engine;
+  return !failure && (store.actor as Table).dead[store.actorRow] === 0;
+}
+
+/** Runs a plan's steps on each value. The last link of a chain has nobody to pass them to. */
+class Link extends Subscriber<unknown> implements Sink {
+  /** How many of its values wait at a barrier. */
+  private held = 0;
 
   constructor(
     private readonly strand: Strand,
-    readonly steps: readonly Step[],
-    private readonly subscriber: Subscriber<unknown>,
-  ) {}
-
-  receive(value: unknown): void {
-    if (context.strand === this.strand) this.run(this.steps, 0, value);
-    else
-      this.strand.engine.report(
-        new PincerError(
-          "A value reached an agent's chain outside its turn, from a promise, a real timer or a " +
-            'shared Subject. Send outside input with run.send(), and talk to others with share().',
-        ),
-      );
+    private readonly steps: readonly Step[],
+    private readonly target: Subscriber<unknown> | undefined,
+  ) {
+    super(target);
   }
 
-  run(steps: readonly Step[], from: number, input: unknown): void {
-    const { strand, subscriber } = this;
-    if (subscriber.closed || !strand.active()) return;
+  hold(): void {
+    this.held++;
+  }
+
+  resume(steps: readonly Step[], from: number, value: unknown): void {
+    context.strand = this.strand;
+    if (!this.target?.closed) this.run(steps, from, value);
+    if (--this.held === 0 && this.isStopped) this._complete();
+    this.strand.leave();
+  }
+
+  protected override _next(value: unknown): void {
+    if (context.strand === this.strand) this.run(this.steps, 0, value);
+    else this.strand.engine.report(new PincerError(OUTSIDE));
+  }
+
+  protected override _error(error: unknown): void {
+    if (this.target) super._error(error);
+    else this.strand.engine.report(error);
+  }
+
+  protected override _complete(): void {
+    if (this.held === 0) super._complete();
+  }
+
+  private run(steps: readonly Step[], from: number, input: unknown): void {
+    if (!isActive()) return;
+    const { strand } = this;
     const { engine } = strand;
     let value: unknown = STOPPED;
     // A callback sees the same context here as in a fused chain, and no operator can catch its error.
     context.strand = undefined;
-    context.timers = engine.timers;
     try {
       const self = (engine.store.actor as Table).kind.selves.of(turn.self);
       value = flow(steps, from, self, plain(input), strand.barrier, this);
     } catch (error) {
       engine.report(error);
     }
-    strand.enter();
-    if (value !== STOPPED) subscriber.next(value);
-  }
-
-  hold(): void {
-    this.#held++;
-  }
-
-  resume(steps: readonly Step[], from: number, value: unknown): void {
-    this.strand.enter();
-    this.run(steps, from, value);
-    if (--this.#held === 0 && this.#completed) this.subscriber.complete();
-    this.strand.leave();
-  }
-
-  complete(): void {
-    this.#completed = true;
-    if (this.#held === 0) this.subscriber.complete();
+    context.strand = strand;
+    if (value !== STOPPED) this.target?.next(value);
   }
 }
+
+const OUTSIDE =
+  "A value reached an agent's chain outside its turn, from a promise, a real timer or a shared " +
+  'Subject. Send outside input with run.send(), and talk to others with share().';

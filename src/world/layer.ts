@@ -125,7 +125,13 @@ export class Layer {
   /** Replaces each cell's value with a function of it. */
   update(next: (value: number) => number): void {
     const { column, size } = this.current();
-    for (let cell = 0; cell < size; cell++) column.putNumber(cell, next(column.data[cell]));
+    const { data } = column;
+    column.sealed = undefined;
+    for (let cell = 0; cell < size; cell++) {
+      const value = next(data[cell]);
+      if (Number.isFinite(value)) data[cell] = value;
+      else column.putNumber(cell, value);
+    }
   }
 
   /** Every cell loses the share `rate` of its value. */

@@ -1,6 +1,6 @@
 import { readVector, type Column, type NumberColumn } from './column.js';
 import { fail, show } from './errors.js';
-import { found, STRIDE } from './found.js';
+import { found } from './found.js';
 import { refuseSpread } from './plain.js';
 import type { Discrete } from './space/discrete.js';
 import type { Occupancy } from './space/occupancy.js';
@@ -124,27 +124,14 @@ export class Locator {
     const key = this.space.indexKey(origin[3], this.table.visible);
     if (key === key) this.index(key).gather(except);
     else this.table.gatherAll(except);
-    if (!found.measured && (measure || key !== key)) this.measureFound();
+    if (!found.measured && (measure || key !== key))
+      this.space.measure(this.column.seen, this.column.width);
   }
 
   /** How many near `origin` have `code` in `cells`, or −1 if only a full search can say. */
   tally(except: number, cells: Float64Array, code: number): number {
     const key = this.space.indexKey(origin[3], this.table.visible);
     return key === key ? (this.index(key).tally?.(except, cells, code) ?? -1) : -1;
-  }
-
-  /** Gives each find its offset, and drops those beyond the radius. */
-  private measureFound(): void {
-    const { seen, width } = this.column;
-    const { rows, offsets, size } = found;
-    let kept = 0;
-    for (let find = 0; find < size; find++) {
-      rows[kept] = rows[find];
-      this.space.measure(kept, seen, width);
-      kept += +(offsets[kept * STRIDE + 3] <= origin[3] * origin[3]);
-    }
-    found.size = kept;
-    found.measured = true;
   }
 
   private index(key: number): Index {

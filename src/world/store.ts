@@ -38,7 +38,6 @@ export class Store {
   occupancy: Occupancy | undefined = undefined;
   /** Whether the run holds state that its snapshots lack. */
   hiddenState = false;
-  onDeath: ((id: number) => void) | undefined = undefined;
   /** The agent whose turn it is. */
   actor: Table | undefined = undefined;
   actorRow = 0;

@@ -34,6 +34,8 @@ export class Table {
   visible = 0;
   deaths = 0;
   capacity = 0;
+  /** How often rows have shifted. */
+  compactions = 0;
   dead = new Uint8Array(0);
   /** The slot that each row was last given by `view`. */
   private slotOf = new Int32Array(0);
@@ -128,7 +130,6 @@ export class Table {
     this.dead[row] = 1;
     this.deaths++;
     this.locator?.remove(row);
-    this.store.onDeath?.(this.ids.data[row]);
   }
 
   reserve(capacity: number): void {
@@ -161,6 +162,7 @@ export class Table {
     dead.fill(0, 0, this.count);
     this.count = this.visible = count;
     this.deaths = 0;
+    this.compactions++;
     if (this.locator) this.locator.changed = true;
   }
 

@@ -83,10 +83,14 @@ export class Graph extends Discrete {
       .map((node) => node.id as P);
   }
 
-  override measure(find: number, cells: Float64Array): void {
-    const hops = this.distance(origin[0], cells[found.rows[find]]);
-    found.offsets.fill(0, find * STRIDE, find * STRIDE + 3);
-    found.offsets[find * STRIDE + 3] = hops * hops;
+  override measure(cells: Float64Array): void {
+    const { rows, offsets } = found;
+    found.measured = true;
+    found.keep((find) => {
+      const hops = this.distance(origin[0], cells[rows[find]]);
+      offsets.fill(0, find * STRIDE, find * STRIDE + 3)[find * STRIDE + 3] = hops * hops;
+      return hops <= origin[3];
+    });
   }
 
   override fit(point: Float64Array): void {

@@ -51,7 +51,10 @@ class Grid extends Discrete {
   }
 
   override squaredLength(x: number, y: number): number {
-    const steps = this.diagonals ? Math.max(Math.abs(x), Math.abs(y)) : Math.abs(x) + Math.abs(y);
+    const across = Math.abs(x);
+    const down = Math.abs(y);
+    // The larger of the two, found with no branch.
+    const steps = this.diagonals ? (across + down + Math.abs(across - down)) / 2 : across + down;
     return steps * steps;
   }
 

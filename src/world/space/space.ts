@@ -99,17 +99,35 @@ export abstract class Space {
     return x * x + y * y + z * z;
   }
 
-  /** @internal Gives a find the offset from `origin` to its row's position. */
-  measure(find: number, cells: Float64Array, width: number): void {
-    const at = found.rows[find] * width;
-    const x = this.shortest(cells[at] - origin[0], this.width);
-    const y = this.shortest(cells[at + 1] - origin[1], this.height);
-    const z = width > 2 ? this.shortest(cells[at + 2] - origin[2], this.depth) : 0;
-    const { offsets } = found;
-    offsets[find * STRIDE] = x;
-    offsets[find * STRIDE + 1] = y;
-    offsets[find * STRIDE + 2] = z;
-    offsets[find * STRIDE + 3] = this.squaredLength(x, y, z);
+  /** @internal Gives each find its offset from `origin`, and drops those beyond the radius. */
+  measure(cells: Float64Array, width: number): void {
+    const { rows, offsets, size } = found;
+    const fromX = origin[0];
+    const fromY = origin[1];
+    const limit = origin[3] * origin[3];
+    let kept = 0;
+    for (let find = 0; find < size; find++) {
+      const row = rows[find];
+      const at = Math.imul(row, width);
+      let x = cells[at] - fromX;
+      let y = cells[(at + 1) | 0] - fromY;
+      let z = width > 2 ? cells[(at + 2) | 0] - origin[2] : 0;
+      if (this.wrap) {
+        x = this.shortest(x, this.width);
+        y = this.shortest(y, this.height);
+        z = this.shortest(z, this.depth);
+      }
+      const squared = this.squaredLength(x, y, z);
+      const to = Math.imul(kept, STRIDE);
+      rows[kept] = row;
+      offsets[to] = x;
+      offsets[to | 1] = y;
+      offsets[to | 2] = z;
+      offsets[to | 3] = squared;
+      if (squared <= limit) kept++;
+    }
+    found.size = kept;
+    found.measured = true;
   }
 
   /** @internal */
