@@ -58,6 +58,9 @@ const axes = new Float64Array(3);
 
 /** Numbers, vectors, and the codes of booleans and choices. */
 export class NumberColumn extends BaseColumn<Float64Array> {
+  /** Rises whenever a choice in `seen` changes. */
+  revision = 0;
+  private unseen = false;
   private readonly ranged: boolean;
   private readonly boolean: boolean;
   private readonly initial: Float64Array;
@@ -75,6 +78,12 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     const { data, width, initial } = this;
     for (let i = 0; i < width; i++) data[row * width + i] = initial[i];
     this.sealed = undefined;
+  }
+
+  override begin(count: number, sequential: boolean): void {
+    super.begin(count, sequential);
+    if (this.unseen) this.revision++;
+    this.unseen = false;
   }
 
   protected copy(count: number): Float64Array {
@@ -98,6 +107,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     const code = typeof value === 'boolean' && this.boolean ? +value : this.encode(value);
     if (this.data[row] === code) return;
     this.data[row] = code;
+    if (this.seen === this.data) this.revision++;
+    else this.unseen = true;
     this.sealed = undefined;
   }
 

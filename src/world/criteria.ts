@@ -25,14 +25,14 @@ export class Criteria {
   fov: number | undefined = undefined;
   facing: number | Vector | undefined = undefined;
   visible = false;
-  /** Whether it is a radius and nothing else. */
-  bare = true;
+  /** How many it has besides the radius. */
+  conditions = 0;
 
   clear(): void {
     this.limit = Infinity;
     this.same = this.different = this.values = this.test = this.fov = this.facing = undefined;
     this.visible = false;
-    this.bare = true;
+    this.conditions = 0;
   }
 
   copy(): Criteria {
@@ -45,7 +45,7 @@ const shared = new Criteria();
 /** A query's criteria. They last until the next query, unless they have a `test`, which may ask one. */
 export function criteriaOf(ask: Ask): Criteria {
   const criteria = shared;
-  if (!criteria.bare) criteria.clear();
+  if (criteria.conditions > 0) criteria.clear();
   if (typeof ask === 'object') parse(ask, criteria);
   else criteria.within = ask ?? Infinity;
   if (!(criteria.within >= 0)) inRange(criteria.within, 'The radius of a query', 0);
@@ -55,10 +55,10 @@ export function criteriaOf(ask: Ask): Criteria {
 // Visiting the keys that are there stays fast when queries of many shapes have been seen.
 function parse(query: Query<object>, criteria: Criteria): void {
   criteria.within = Infinity;
-  criteria.bare = false;
   for (const key in query) {
     const value = query[key as keyof typeof query] as never;
     if (value === undefined) continue;
+    if (key !== 'within') criteria.conditions++;
     if (key === 'within') criteria.within = value;
     else if (key === 'same') criteria.same = value;
     else if (key === 'different') criteria.different = value;
@@ -76,7 +76,7 @@ function parse(query: Query<object>, criteria: Criteria): void {
 
 /** Drops from `found` the rows of `table` that fail the criteria. It leaves `test` to the caller. */
 export function sift(asker: Asker, slot: Slot, table: Table, criteria: Criteria): void {
-  if (criteria.bare) return;
+  if (criteria.conditions === 0) return;
   const { same, different, values, fov, visible } = criteria;
   if (same !== undefined) compareWithAsker(asker, slot, table.column(same), true);
   if (different !== undefined) compareWithAsker(asker, slot, table.column(different), false);

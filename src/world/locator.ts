@@ -97,6 +97,11 @@ export class Locator {
     for (let i = 0; i < live.length; i++) live[i].remove(row);
   }
 
+  /** Whether the row is where others see it. */
+  isStill(row: number): boolean {
+    return !this.space.discrete || this.cellOf(row, true) === this.cellOf(row, false);
+  }
+
   cellOf(row: number, own: boolean): number {
     return (this.space as Discrete).cellAt(this.read(row, this.point, own));
   }
@@ -128,10 +133,10 @@ export class Locator {
       this.space.measure(this.column.seen, this.column.width);
   }
 
-  /** How many near `origin` have `code` in `cells`, or −1 if only a full search can say. */
-  tally(except: number, cells: Float64Array, code: number): number {
+  /** How many in the cells around `origin` have the choice `code`, or −1 if only a full search can say. */
+  tally(column: NumberColumn, code: number): number {
     const key = this.space.indexKey(origin[3], this.table.visible);
-    return key === key ? (this.index(key).tally?.(except, cells, code) ?? -1) : -1;
+    return key === key ? (this.index(key).tally?.(column, code) ?? -1) : -1;
   }
 
   private index(key: number): Index {

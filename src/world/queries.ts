@@ -42,19 +42,21 @@ function countViews(asker: Asker, slot: Slot, kinds: Kinds<object>, ask: Ask): n
 }
 
 function countRows(asker: Asker, slot: Slot, table: Table, criteria: Criteria): number {
-  const { same, within, different, values, fov, visible } = criteria;
+  const { same, within } = criteria;
   // Counting one's own sort nearby is the commonest question on a grid, and needs no list.
-  if (
-    same !== undefined &&
-    asker === table.kind &&
-    (different ?? values ?? fov) === undefined &&
-    !visible
-  ) {
-    const column = table.column(same);
-    if (column.width === 1 && column.spec.type !== 'data' && within < Infinity) {
-      const { data, seen } = column as NumberColumn;
-      standAt(asker, slot)[3] = within;
-      const tally = table.located().tally(slot.row, seen, (slot.own ? data : seen)[slot.row]);
+  if (same !== undefined && criteria.conditions === 1 && asker === table.kind && table.locator) {
+    const column = table.column(same) as NumberColumn;
+    const row = rowOf(slot);
+    // An agent that has moved in a simultaneous stage would count its own old place.
+    if (
+      column.spec.choices &&
+      column.spec.choices.length < 256 &&
+      (turn.sequential || !slot.own || table.locator.isStill(row))
+    ) {
+      table.locator.read(row, origin, slot.own)[3] = within;
+      const tally = table.isVisible(row)
+        ? table.locator.tally(column, (slot.own ? column.data : column.seen)[row])
+        : -1;
       if (tally >= 0) return tally;
     }
   }

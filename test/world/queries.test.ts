@@ -31,6 +31,7 @@ function checkAgainstBruteForce({ space, of, metric, radius, count, seed, inSequ
   const check = of.does(({ act }) =>
     act((self) => {
       const { world, random } = self;
+      if (random.chance(0.2)) self.moveTo(place(world));
       const within = radius * random.pick([1, 1, 0.3]);
       const others = world
         .all(of)
@@ -55,6 +56,7 @@ function checkAgainstBruteForce({ space, of, metric, radius, count, seed, inSequ
       checked++;
       if (random.chance(0.1)) self.die();
       else if (random.chance(0.1)) world.spawn(of, { position: place(world) });
+      else if (random.chance(0.03)) self.team = random.pick(['a', 'b']);
       else self.moveTo(place(world));
     }),
   );

@@ -1,3 +1,4 @@
+import type { NumberColumn } from '../column.js';
 import { found } from '../found.js';
 import { grown } from '../grown.js';
 import type { Random } from '../random.js';
@@ -40,6 +41,11 @@ class CellIndex implements Index {
   private previous = new Int32Array(0);
   private cellOf = new Int32Array(0);
   private highest = 0;
+  private marks = new Uint8Array(0);
+  /** The column that `marks` shows, with its revision and the tick in which it was drawn. */
+  private mapped: NumberColumn | undefined = undefined;
+  private mappedAt = 0;
+  private mappedIn = -1;
 
   constructor(
     private readonly table: Table,
@@ -54,6 +60,7 @@ class CellIndex implements Index {
     else for (let link = 1; link <= this.highest; link++) heads[cellOf[link]] = 0;
     if (table.visible >= this.next.length) this.grow();
     this.highest = table.visible;
+    this.mapped = undefined;
     const { seen, width } = table.located().column;
     const columns = this.space.width;
     for (let row = 0; row < table.visible; row++)
@@ -74,6 +81,7 @@ class CellIndex implements Index {
     const next = this.next[row + 1];
     const previous = this.previous[row + 1];
     this.previous[next] = previous;
+    if (this.mapped) this.marks[this.cellOf[row + 1]] = 0;
     if (previous) this.next[previous] = next;
     else this.heads[this.cellOf[row + 1]] = next;
   }
@@ -88,9 +96,11 @@ class CellIndex implements Index {
     const centre = space.cellAt(origin);
     found.reserve(this.highest + 1);
     const { rows } = found;
+    // An agent that has moved in a simultaneous stage is still listed in its old cell.
+    const own = (except + 1) | 0;
     let size = 0;
     for (let link = heads[centre]; link !== 0; link = next[link])
-      if (link - 1 !== except) rows[size++] = link - 1;
+      if (link !== own) rows[size++] = link - 1;
     if (origin[3] >= 1) {
       const steps = space.around(origin, origin[3]);
       const { length } = steps;
@@ -98,30 +108,43 @@ class CellIndex implements Index {
         for (let i = 0; i < length; i++) {
           const link = heads[(centre + steps[i]) | 0];
           rows[size] = (link - 1) | 0;
-          size = (size + +(link !== 0)) | 0;
+          size = (size + (+(link !== 0) & +(link !== own))) | 0;
         }
       else
         for (let i = 0; i < length; i++)
           for (let link = heads[centre + steps[i]]; link !== 0; link = next[link])
-            rows[size++] = link - 1;
+            if (link !== own) rows[size++] = link - 1;
     }
     found.size = size;
     found.measured = false;
   }
 
-  tally(except: number, cells: Float64Array, code: number): number {
-    const { space, heads } = this;
-    if (!space.exclusive || this.highest === 0) return -1;
+  /** Counts on a map of the cells' choices, a byte each, which is small enough for the cache. */
+  tally(column: NumberColumn, code: number): number {
+    if ((this.mapped !== column || this.mappedAt !== column.revision) && !this.map(column))
+      return -1;
+    const { space, marks } = this;
     const centre = space.cellAt(origin);
-    const here = heads[centre] - 1;
     const steps = space.around(origin, origin[3]);
-    let count = +(here >= 0 && here !== except && cells[here] === code);
-    for (let i = 0, { length } = steps; i < length; i++) {
-      const link = heads[(centre + steps[i]) | 0];
-      const taken = +(link !== 0);
-      count = (count + (taken & +(cells[(link - taken) | 0] === code))) | 0;
-    }
+    const mark = (code + 1) | 0;
+    let count = 0;
+    for (let i = 0, { length } = steps; i < length; i++)
+      count = (count + +(marks[(centre + steps[i]) | 0] === mark)) | 0;
     return count;
+  }
+
+  /** Draws the map, unless that would cost more than it saves: more than once a tick, or if sparse. */
+  private map(column: NumberColumn): boolean {
+    const { table, space, cellOf } = this;
+    const { tick } = table.store;
+    if (!space.exclusive || tick === this.mappedIn || space.cells > 32 * table.visible)
+      return false;
+    const marks = (this.marks =
+      this.marks.length > 0 ? this.marks.fill(0) : new Uint8Array(space.cells));
+    for (let row = 0; row < table.visible; row++)
+      if (table.isVisible(row)) marks[cellOf[row + 1]] = column.seen[row] + 1;
+    [this.mapped, this.mappedAt, this.mappedIn] = [column, column.revision, tick];
+    return true;
   }
 
   private link(link: number, cell: number): void {
@@ -131,6 +154,7 @@ class CellIndex implements Index {
     this.previous[head] = link;
     this.heads[cell] = link;
     this.cellOf[link] = cell;
+    if (this.mapped) this.marks[cell] = this.mapped.seen[link - 1] + 1;
   }
 
   private grow(): void {

@@ -1,3 +1,4 @@
+import type { NumberColumn } from '../column.js';
 import { fail, positive, show } from '../errors.js';
 import { found, STRIDE } from '../found.js';
 import type { Random } from '../random.js';
@@ -37,8 +38,8 @@ export interface Index {
   move(row: number): void;
   /** Fills `found` with the agents near `origin`. */
   gather(except: number): void;
-  /** How many of those have `code` in `cells`, if the index can say so faster; or else −1. */
-  tally?(except: number, cells: Float64Array, code: number): number;
+  /** How many in the cells around `origin` have the choice `code`; or −1 if a search must say. */
+  tally?(column: NumberColumn, code: number): number;
 }
 
 /** The place that a query starts from, and its radius. An array keeps the numbers unboxed. */
