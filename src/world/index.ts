@@ -9,6 +9,7 @@ export type {
   PlaceOf,
   Query,
   Vantage,
+  Verbs,
 } from './agent.js';
 export { PincerError } from './errors.js';
 export { integer, number, oneOf, vec2, vec3 } from './fields.js';
