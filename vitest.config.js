@@ -1,6 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-const shared = { resolve: { tsconfigPaths: true } };
+// Tests import the package by name, and get its source.
+const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions;
+const alias = Object.entries(paths).map(([name, [file]]) => ({
+  find: new RegExp(`^${name.replace('*', '(.*)')}$`),
+  replacement: resolve(file.replace('*', '$1')),
+}));
+const shared = { resolve: { alias } };
 
 export default defineConfig({
   test: {
