@@ -65,7 +65,9 @@ export class Environment<
     this.#ticksPerStep = whole(options.ticksPerStep ?? 1, 'The number of ticks in a step', 1);
     this.actionSpace = options.actions;
     this.observationSpace = options.observations;
-    this.model = new Model(model.name, model.params, (params) => this.#define(model.build(params)));
+    this.model = new Model(model.name, model.params, (params, random) =>
+      this.#define(model.build(params, random)),
+    );
   }
 
   /** The agents that must act in the next step. It is empty once the episode is over. */

@@ -124,9 +124,16 @@ export class Model<
     }
   }
 
-  /** The definition for these parameters and this seed, checked, with its defaults filled in. */
-  build(params: Readonly<P>, seed = ''): Definition<M, C> & { space: Space; step: number } {
-    const definition = this.#build(params as never, new Random(seed, 'model'));
+  /**
+   * The definition for these parameters and this seed, checked, with its defaults filled in. A
+   * model that wraps another passes on the stream that it was given, in place of a seed.
+   */
+  build(
+    params: Readonly<P>,
+    seed: string | Random = '',
+  ): Definition<M, C> & { space: Space; step: number } {
+    const random = seed instanceof Random ? seed : new Random(seed, 'model');
+    const definition = this.#build(params as never, random);
     if (!isRecord(definition) || !Array.isArray(definition.stages))
       fail(`Model "${this.name}" needs a definition with a list of stages: { stages: […] }.`);
     checkKeys(definition, KEYS, `Model "${this.name}"`);

@@ -77,9 +77,10 @@ export class Design {
   /** Refuses at once what would spoil every run. */
   #tryModel(): void {
     const { model, plan } = this;
+    const { params, seed } = this.job(0);
     let definition;
     try {
-      definition = model.build(model.resolve(this.job(0).params));
+      definition = model.build(model.resolve(params), seed);
     } catch {
       return; // The fault may lie with this one condition, whose runs will report it.
     }

@@ -33,7 +33,7 @@ export function fork<P, M extends string, C extends Commands>(
     return reach(model, saved, at, ticks);
   const past =
     at === saved.snapshot.tick ? saved.snapshot : reach(model, saved, at, at).snapshot.toData();
-  const from = Snapshot.fromData(model.build(params).space, past);
+  const from = Snapshot.fromData(model.build(params, past.firstSeed).space, past);
   return run(model, { seed, params, from, edit, ticks, commands: saved.commands });
 }
 
@@ -52,7 +52,7 @@ function restart<P, M extends string, C extends Commands>(
   ticks: number | undefined,
 ): Run<P, M, C> {
   const resolved = model.resolve(params as Partial<P>);
-  const from = origin && Snapshot.fromData(model.build(resolved).space, origin);
+  const from = origin && Snapshot.fromData(model.build(resolved, origin.firstSeed).space, origin);
   return run(model, { seed: snapshot.seed, params: resolved, from, commands, ticks });
 }
 
