@@ -26,3 +26,7 @@ function briefNumber(value: number): string {
   if (Math.abs(value) < 1e-9) return '0';
   return String(Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3));
 }
+
+/** A number with so many decimals. One that rounds to 0 has no sign. */
+export const fixed = (value: number, decimals: number): string =>
+  Number(value.toFixed(decimals)).toFixed(decimals);

@@ -24,6 +24,13 @@ test('with no view, a team called red is red, and what has a heading is an arrow
   expect(scene.obstacles).toMatchObject([{ circle: { x: 4, y: 4 }, radius: 1 }]);
 });
 
+test('the legend of a boolean reads as words', async () => {
+  const ant = kind('ant', { position: vec2(), laden: false });
+  const setup = (world) => world.populate(ant, 1);
+  const { dress } = await shown(model('nest', { setup, stages: [] }));
+  expect(dress.kinds.ant.names).toEqual(['not laden', 'laden']);
+});
+
 test("a view's parameters, looks and marks reach the viewer", async () => {
   const styled = view(drift, {
     params: { walkers: 2 },
@@ -32,7 +39,7 @@ test("a view's parameters, looks and marks reach the viewer", async () => {
         colourBy: ({ id }) => `no. ${id}`,
         colours: { 'no. 1': 'teal' },
         size: ({ id }) => id + 1,
-        label: ({ name }) => name,
+        label: ({ name }, world) => `${name} of ${world.count(walker)}`,
       }),
     ],
     marks: (world, { walkers }) => [{ circle: world.all(walker)[1], radius: walkers }],
@@ -42,7 +49,7 @@ test("a view's parameters, looks and marks reach the viewer", async () => {
   expect([...groups].map((group) => colours[group])).toEqual(['blue', 'teal']);
   expect([[...size], labels]).toEqual([
     [1, 2],
-    ['anon', 'anon'],
+    ['anon of 2', 'anon of 2'],
   ]);
   expect(dress.marks).toMatchObject([{ circle: { id: 1, kind: 'walker' }, radius: 2 }]);
 });

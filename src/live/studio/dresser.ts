@@ -77,9 +77,7 @@ export class Dresser {
     const { type, choices } = fields[by];
     const cells = population.column(by);
     if (choices) {
-      const names = choices.map((choice) =>
-        typeof choice === 'string' ? choice : `${by} ${choice}`,
-      );
+      const names = choices.map((choice) => legendOf(by, choice));
       const colours = choices.map((c, i) => look.colours?.[String(c)] ?? this.#colour(names[i]));
       return { colours, names, groups: cells as Float64Array };
     }
@@ -127,6 +125,11 @@ export class Dresser {
     }
     return this.#given.get(name) as Colour;
   }
+}
+
+function legendOf(field: string, choice: unknown): string {
+  if (typeof choice === 'boolean') return choice ? field : `not ${field}`;
+  return typeof choice === 'string' ? choice : `${field} ${String(choice)}`;
 }
 
 /** A team's engines run as an agent of such a kind. */

@@ -1,4 +1,5 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
+import { fixed } from '../../live/brief.js';
 import type { Live } from '../../live/client.js';
 import type { GamesFile, Scene, Update } from '../../live/protocol.js';
 import type { Study } from '../../live/view.js';
@@ -100,7 +101,7 @@ function results(
       h(
         'button.link',
         { title: 'Replay this game', onclick: () => replay(game) },
-        score(game).toFixed(1),
+        fixed(score(game), 1),
       ),
     );
     return h(
@@ -108,7 +109,7 @@ function results(
       {},
       h('th', { scope: 'row' }, String(value)),
       h('td', {}, times),
-      h('td', {}, own.length > 0 && mean.toFixed(1)),
+      h('td', {}, own.length > 0 && fixed(mean, 1)),
     );
   });
   const head = h(

@@ -80,7 +80,7 @@ export class Plot {
       padding: [above?.height ?? 6, 8, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
-      scales: { x: { time: false }, y: range ? { range } : {} },
+      scales: { x: { time: false }, y: { range: range ?? fitted } },
       axes: [
         { ...axis, size: 18, space: 56 },
         {
@@ -132,6 +132,10 @@ export class Plot {
     );
   }
 }
+
+/** uPlot's own range, but for a series that is all 0, to which it would give 0 to 100. */
+const fitted: uPlot.Range.Function = (_, min, max) =>
+  min || max ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1];
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const compact = (value: number): string =>

@@ -1,5 +1,5 @@
 import type { Selection } from '../../agents/interactions/reasons.js';
-import { brief } from '../../live/brief.js';
+import { brief, fixed } from '../../live/brief.js';
 import type { Reason } from '../../streams/inspection.js';
 import { bar, h, type Child } from '../dom.js';
 import { branch } from './tree.js';
@@ -34,7 +34,7 @@ function levels(values: object | undefined): Child {
   );
   const most = Math.max(1, ...numbers.map(([, level]) => Math.abs(level)));
   return numbers.map(([name, level]) =>
-    bar(name, Math.abs(level) / most, level.toFixed(2), level < 0 ? 'orange' : 'blue'),
+    bar(name, Math.abs(level) / most, fixed(level, 2), level < 0 ? 'orange' : 'blue'),
   );
 }
 

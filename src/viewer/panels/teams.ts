@@ -1,5 +1,5 @@
 import type uPlot from 'uplot';
-import { brief } from '../../live/brief.js';
+import { brief, fixed } from '../../live/brief.js';
 import type { Live } from '../../live/client.js';
 import type { Sample, Scene, TeamReading } from '../../live/protocol.js';
 import { PALETTE, type Colour } from '../../live/view.js';
@@ -71,7 +71,7 @@ function scoresOf(title: string, scores: TeamReading['scores']): Child {
   const bars = entries.slice(0, MAX_BARS).map(([name, { mean, error }]) => {
     const text =
       error === undefined
-        ? mean.toFixed(2)
+        ? fixed(mean, 2)
         : `${brief(+mean.toPrecision(2))} ± ${brief(+error.toPrecision(1))}`;
     return bar(name, (mean - low) / (high - low) || 0, text, 'grey');
   });
@@ -130,7 +130,8 @@ function beliefChart(live: Live, team: string, rival: string, strategies: string
           bands[i].push(strategies[i] in belief ? (sum += belief[strategies[i]]) : null);
       plot.show(timeline, bands);
       const [belief, truth] = [beliefIn(timeline.reading), truthIn(timeline.reading)];
-      const likeliest = strategies.toSorted((a, b) => belief[b] - belief[a]).slice(0, 7);
+      const possible = strategies.filter((name) => name !== 'unknown' || belief[name] > 0);
+      const likeliest = possible.toSorted((a, b) => belief[b] - belief[a]).slice(0, 7);
       const shown = strategies.filter((name) => likeliest.includes(name) || name === truth);
       fill(
         bars,

@@ -72,7 +72,7 @@ export class Painter {
     const instant = motion.instant();
     const { under, over } = inspectionMarks(this.#inspection, instant, camera);
     const marks = dress.marks.map((mark) => mapSpots(mark, (spot) => pointOf(spot, instant)));
-    drawMarks(pen, camera, [...marks, ...under]);
+    drawMarks(pen, camera, [...marks.filter((mark) => !('text' in mark)), ...under]);
     drawMarks(pen, camera, scene.obstacles);
     pen.restore();
     const shown = Object.entries(dress.kinds).flatMap(([kind, outfit]) => {
@@ -88,7 +88,7 @@ export class Painter {
       return project(camera, frame.kinds[kind], now, outfit, usual);
     });
     for (const glyphs of this.#glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
-    drawMarks(pen, camera, over);
+    drawMarks(pen, camera, [...marks.filter((mark) => 'text' in mark), ...over]);
     this.#annotate();
   }
 
