@@ -3,4 +3,4 @@ export const freshSeed = (): string => String(crypto.getRandomValues(new Uint32A
 
 /** The seed of a replication, counted from 0. The first one takes the master seed itself. */
 export const replicationSeed = (master: string, replication: number): string =>
-  replication === 0 ? master : `${master}/${replication}`;
+  replication === 0 ? master : `${master}_r${replication}`;

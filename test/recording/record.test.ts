@@ -208,7 +208,7 @@ describe('pincer run', () => {
     );
     const rows = await READERS.csv(file);
     expect(rows.map(({ seed, tick }) => `${seed} ${tick}`).join()).toBe(
-      's 0,s 3,s 5,s/1 0,s/1 3,s/1 5',
+      's 0,s 3,s 5,s_r1 0,s_r1 3,s_r1 5',
     );
     expect([rows[2], rows[5]]).toMatchObject(jsonLines(stdout).map(({ metrics }) => metrics));
     expect(existsSync(`${file}.meta.json`)).toBe(true);

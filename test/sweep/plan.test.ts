@@ -21,7 +21,7 @@ describe('a plan', () => {
   it('runs every combination, in order, each as run() does', async () => {
     const results = await all({ vary: { x: [5, 7], red: ['b', 'a'] }, params: { n: 2 }, runs: 2 });
     expect(results.map(({ params, seed }) => `${params.x}${params.red} ${seed}`).join()).toBe(
-      '5b s,5b s/1,5a s,5a s/1,7b s,7b s/1,7a s,7a s/1',
+      '5b s,5b s_r1,5a s,5a s_r1,7b s,7b s_r1,7a s,7a s_r1',
     );
     for (const { seed, params, ...result } of results) {
       const { snapshot, metrics } = run(toy, { seed, params }).finish();
