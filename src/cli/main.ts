@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { isAbsolute, relative } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
-import { SimulationError } from '../streams/engine.js';
-import { PincerError } from '../world/errors.js';
+import { fail } from '../world/errors.js';
+import { report } from './report.js';
 
 /** Each is defined by `commands/NAME.ts`, which loads only when it is called. */
 const COMMANDS = {
@@ -18,12 +16,27 @@ const COMMANDS = {
   ioda: 'check IODA matrix and interactions files',
 };
 
+const MAY_BE_EMPTY = new Set(['seed', 'separators']);
+
 const { version } = createRequire(import.meta.url)('pincer/package.json') as { version: string };
 const program = new Command('pincer').version(version).description('Simulate agents and teams.');
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code !== 'EPIPE') complain(`Could not print the results (${error.message}).`);
   process.exit();
+});
+// The work goes on when nobody reads its messages.
+process.stderr.on('error', () => undefined);
+
+const stalled = (): void => complain('The model awaits a promise that nothing will ever settle.');
+process.once('beforeExit', stalled);
+
+// An empty value is most often a shell's variable that was never set.
+program.hook('preAction', (_, command) => {
+  for (const option of command.options)
+    if (command.getOptionValue(option.attributeName()) === '' && !MAY_BE_EMPTY.has(option.name()))
+      fail(`--${option.name()} cannot be empty. Give it a value, or leave it out.`);
+  if (command.args.includes('')) fail("A model's or a file's name cannot be empty.");
 });
 
 try {
@@ -36,29 +49,11 @@ try {
   }
   await program.parseAsync();
 } catch (error) {
-  console.error(`pincer: ${report(error)}`);
+  complain(report(error));
+}
+process.off('beforeExit', stalled);
+
+function complain(message: string): void {
+  console.error(`pincer: ${message}`);
   process.exitCode = 1;
-}
-
-/** Bad input gets its message alone. A stack trace is for what the user's own code threw. */
-function report(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const cause = error instanceof SimulationError ? error.cause : error;
-  const ofInput =
-    cause instanceof Error && ('syscall' in cause || 'errors' in cause || 'url' in cause);
-  if (cause instanceof PincerError) return error.message + placeInModel(cause);
-  if (ofInput || !(cause instanceof Error)) return error.message;
-  return cause === error ? String(error.stack) : `${error.message}\n${String(cause.stack)}`;
-}
-
-/** The line of the user's own files that made a refused call, if one did. */
-function placeInModel({ stack = '' }: Error): string {
-  const own = fileURLToPath(new URL('../..', import.meta.url));
-  const places = [...stack.matchAll(/\n +at (?:.*\()?(.*?:\d+:\d+)/g)].map(([, place]) =>
-    place.startsWith('file:') ? fileURLToPath(place) : place,
-  );
-  const place = places.find(
-    (it) => isAbsolute(it) && !it.includes(own) && !it.includes('node_modules'),
-  );
-  return place ? `\n  in ${relative('.', place)}` : '';
 }

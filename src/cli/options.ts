@@ -13,6 +13,12 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
 
+/** A parser for an option that takes a number above 0. */
+export function positiveNumber(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0, such as 2.5.');
+}
+
 /** A parser for an option that may repeat. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 

@@ -1,18 +1,24 @@
 /** Node's module hooks for a user's model: TypeScript, and the same Pincer as the command's own. */
-import { readFile } from 'node:fs/promises';
-import type { LoadHook, ResolveHook } from 'node:module';
+import { createRequire, type LoadHook, type ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { transform } from 'esbuild';
+import { fail, suggest } from '../world/errors.js';
+import { readText } from './read-text.js';
 
 /** Packages that a model and the engine must share, wherever the model's file is. */
-export const SHARED = /^(pincer|rxjs)(\/|$)/;
+const SHARED = /^(pincer|rxjs)(\/|$)/;
 const OWN = new URL('../../', import.meta.url).href;
 
+const { exports } = createRequire(import.meta.url)('pincer/package.json') as { exports: object };
+const ENTRIES = Object.keys(exports).map((entry) => entry.replace('.', 'pincer'));
+
 export const resolve: ResolveHook = async (specifier, context, next) => {
-  if (SHARED.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
   try {
-    return await next(specifier, context);
+    const shared = SHARED.test(specifier);
+    return await next(specifier, shared ? { ...context, parentURL: import.meta.url } : context);
   } catch (error) {
+    if (specifier.startsWith('pincer/'))
+      fail(`There is no "${specifier}" to import. ${suggest(specifier, ENTRIES)}`);
     // TypeScript lets `./a.js` and `./a` stand for `./a.ts`.
     if (!specifier.startsWith('.')) throw error;
     return Promise.resolve(next(specifier.replace(/(\.js)?$/, '.ts'), context)).catch(() => {
@@ -23,12 +29,15 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
 
 export const load: LoadHook = async (url, context, next) => {
   const users = url.startsWith('file:') && !url.startsWith(OWN) && !url.includes('/node_modules/');
-  if (!users || !/\.m?ts$/.test(url)) return next(url, context);
+  const typed = /\.m?ts$/.test(url);
+  if (!users || !(typed || (/\.m?js$/.test(url) && context.format !== 'commonjs')))
+    return next(url, context);
+  // JavaScript goes this way too, since Node does not say where its syntax errors are.
   const sourcefile = fileURLToPath(url);
-  const { code } = await transform(await readFile(sourcefile), {
+  const { code } = await transform(readText(sourcefile), {
     sourcefile,
-    loader: 'ts',
-    target: 'es2022',
+    loader: typed ? 'ts' : 'js',
+    target: `node${process.versions.node}`,
     sourcemap: 'inline',
   });
   return { format: 'module', source: code, shortCircuit: true };

@@ -1,10 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { register } from 'node:module';
-import { resolve } from 'node:path';
+import { normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Model } from '../streams/model.js';
 import { fail, suggest } from '../world/errors.js';
+import { checkFile } from './read-text.js';
 
+/** The ending of a file that can be imported. */
+export const SCRIPT = /\.m?[jt]s$/;
 const EXAMPLES = new URL('../../examples/', import.meta.url);
 const exampleUrl = (name: string): URL => new URL(`${name}/model.js`, EXAMPLES);
 
@@ -15,12 +18,19 @@ export const exampleNames = (): string[] =>
 /** The file of a model, given an example's name or the path of a user's file. */
 export function locateModel(reference: string): URL {
   if (exampleNames().includes(reference)) return exampleUrl(reference);
-  if (!/\.m?[jt]s$/.test(reference))
-    fail(
-      `"${reference}" is not an example, nor a .ts or .js file. ${suggest(reference, exampleNames())}`,
-    );
-  if (!existsSync(reference)) fail(`There is no file ${resolve(reference)}.`);
-  return pathToFileURL(reference);
+  if (SCRIPT.test(reference)) return locateScript(reference);
+  const meant = ['.ts', '.js', '/model.ts', '/model.js']
+    .map((ending) => normalize(reference + ending))
+    .find((path) => existsSync(path));
+  const remedy = meant ? `Did you mean ${meant}?` : suggest(reference, exampleNames());
+  return fail(`"${reference}" is not an example, nor a .ts or .js file. ${remedy}`);
+}
+
+/** The address of a user's `.ts` or `.js` file. */
+export function locateScript(path: string): URL {
+  checkFile(path);
+  if (!SCRIPT.test(path)) fail(`${path} is not code. Name a file that ends in .ts or .js.`);
+  return pathToFileURL(path);
 }
 
 let hooked = false;

@@ -4,7 +4,7 @@ import type { Population } from '../world/population.js';
 import { populationsOf, type AgentSelection, type Layout } from './selection.js';
 import { apart, type Block, type Column, type Table } from './table.js';
 
-export interface AgentsTable extends Table {
+interface AgentsTable extends Table {
   /** Takes in a kind that has appeared since the start, if there are columns for its fields. */
   admit(layout: Layout): boolean;
 }

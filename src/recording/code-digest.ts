@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'esbuild';
+import { SCRIPT } from '../loader/load-model.js';
+import { readText } from '../loader/read-text.js';
 
 /** What identifies a version of a model. */
 export interface Code {
@@ -25,6 +28,7 @@ export async function codeOf(model: URL): Promise<Code> {
     legalComments: 'none',
     tsconfigRaw: {},
     metafile: true,
+    plugins: [asLoaded],
     write: false,
     logLevel: 'silent',
   });
@@ -34,6 +38,16 @@ export async function codeOf(model: URL): Promise<Code> {
     files: Object.fromEntries(files.map((file) => [file, sha(readFileSync(file))])),
   };
 }
+
+/** Reads code as the loader does, since esbuild knows only UTF-8. */
+const asLoaded: Plugin = {
+  name: 'text',
+  setup: (build) =>
+    build.onLoad({ filter: SCRIPT }, ({ path }) => ({
+      contents: readText(path),
+      loader: 'default',
+    })),
+};
 
 /** One of the model's files that has been edited since `code` was worked out, if any has. */
 export const editedFile = ({ files }: Code): string | undefined =>

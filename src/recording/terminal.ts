@@ -1,4 +1,5 @@
 /** What a long command needs of its process. */
+import { Console } from 'node:console';
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 
@@ -6,6 +7,11 @@ import { setImmediate } from 'node:timers/promises';
 export async function print(line: string): Promise<void> {
   await new Promise((written) => process.stdout.write(`${line}\n`, written));
   await setImmediate();
+}
+
+/** Sends what a model logs to standard error, so that standard output holds only results. */
+export function reserveOutput(): void {
+  globalThis.console = new Console(process.stderr);
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;

@@ -4,7 +4,7 @@ import { fail, messageOf } from '../world/errors.js';
 import { revive, STATUSES, type Outcome } from './execute.js';
 
 /** What tells one run of a study from another, wherever it stands in the plan. */
-export interface RunKey {
+interface RunKey {
   readonly seed: string;
   /** All of the model's parameters. */
   readonly params: Readonly<Record<string, unknown>>;
@@ -16,6 +16,8 @@ const keyOf = ({ seed, params }: RunKey): string => toJson([seed, params]);
 
 /** A sweep's memory: a line of JSON for each run, appended as soon as the run ends. */
 export class Journal {
+  /** Whether any run had given a result at the last refresh. */
+  hasResult = false;
   readonly #descriptor: number;
   /** Where each run's line starts, and where the next line does. */
   readonly #starts = new Map<string, number>();
@@ -55,6 +57,7 @@ export class Journal {
       for (let from = 0, to; (to = chunk.indexOf(NEWLINE, from) + 1) > 0; from = to) {
         const entry = parse(chunk.toString('utf8', from, to));
         if (entry) this.#starts.set(keyOf(entry), this.#bounds.length - 1);
+        if (entry?.metrics) this.hasResult = true;
         this.#bounds.push(start + to);
       }
       if (chunk.length < size) return;
@@ -76,7 +79,7 @@ export class Journal {
   }
 }
 
-function parse(line: string): RunKey | undefined {
+function parse(line: string): (RunKey & Outcome) | undefined {
   try {
     const entry = JSON.parse(line) as RunKey & Outcome;
     return STATUSES.includes(entry.status) ? entry : undefined;

@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import type { Progress } from './schedule.js';
 
-export interface ProgressBar {
+interface ProgressBar {
   update: (progress: Progress) => void;
   /** Prints a message above the bar. */
   say: (message: string) => void;

@@ -1,5 +1,5 @@
 /** A sweep's folder. */
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../recording/files.js';
 import { csvLine } from '../recording/formats/text.js';
@@ -12,30 +12,31 @@ import { Tally } from './report/tally.js';
 import { identify, type SweepResult } from './schedule.js';
 
 const [MANIFEST, JOURNAL, TABLE] = ['manifest.json', 'runs.jsonl', 'results.csv'];
-const OWN = [
-  JOURNAL,
-  TABLE,
-  'summary.csv',
-  'differences.csv',
-  'standings.csv',
-  'report.html',
-  'plots',
-];
+const FILES = [JOURNAL, TABLE, 'summary.csv', 'differences.csv', 'standings.csv', 'report.html'];
 
 /** The manifest of the sweep that has used this folder, if one has. */
 export function earlierStudy(folder: string): Manifest | undefined {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
     fail(`${folder} is a file, and a sweep needs a folder. Choose another name.`);
   if (existsSync(join(folder, MANIFEST))) return readManifest(join(folder, MANIFEST));
-  const found = OWN.find((name) => existsSync(join(folder, name)));
+  const found = [...FILES, 'plots'].find((name) => existsSync(join(folder, name)));
   if (found) fail(`${folder} holds ${found}, but no sweep to resume. Choose another folder.`);
   return undefined;
 }
 
-/** Starts a study, or takes up the one in the folder. The plan may have grown or shrunk since. */
+/**
+ * Starts a study, or takes up the one in the folder. The plan may have grown or shrunk since.
+ * Another study gives way if none of its runs gave a result.
+ */
 export function openStudy(folder: string, manifest: Manifest, earlier?: Manifest): Journal {
   const reason = earlier && conflict(earlier, manifest);
-  if (reason) fail(`${folder} holds runs made with ${reason}. Sweep into another folder.`);
+  if (reason) {
+    const journal = new Journal(join(folder, JOURNAL));
+    journal.close();
+    if (journal.hasResult)
+      fail(`${folder} holds runs made with ${reason}. Sweep into another folder.`);
+    for (const name of FILES) rmSync(join(folder, name), { force: true });
+  }
   mkdirSync(folder, { recursive: true });
   writeManifest(join(folder, MANIFEST), manifest);
   return new Journal(join(folder, JOURNAL));

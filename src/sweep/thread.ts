@@ -2,6 +2,7 @@
 import { workerData } from 'node:worker_threads';
 import { loadModel } from '../loader/load-model.js';
 import { editedFile } from '../recording/code-digest.js';
+import { reserveOutput } from '../recording/terminal.js';
 import type { Model } from '../streams/model.js';
 import { fail } from '../world/errors.js';
 import { execute, type Job, type Outcome } from './execute.js';
@@ -9,8 +10,7 @@ import type { Source } from './source.js';
 
 const models: Model[] = [];
 
-// Standard output belongs to the results.
-console.log = console.info = console.debug = console.error;
+reserveOutput();
 
 export async function load(): Promise<void> {
   for (const { reference, code } of workerData as Source[]) {

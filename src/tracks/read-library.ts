@@ -1,4 +1,4 @@
-import { importFile, locateModel } from '../loader/load-model.js';
+import { importFile, locateScript, SCRIPT } from '../loader/load-model.js';
 import { readText } from '../loader/read-text.js';
 import { library, type Library } from '../strategy/inference/library.js';
 import { loadLibrary } from '../strategy/inference/saved.js';
@@ -6,8 +6,8 @@ import { at } from './records.js';
 
 /** The library in a JSON file, or the default export of a `.ts` or `.js` file. */
 export async function readLibrary(path: string): Promise<Library> {
-  if (/\.m?[jt]s$/.test(path)) {
-    const module = await importFile(locateModel(path));
+  if (SCRIPT.test(path)) {
+    const module = await importFile(locateScript(path));
     return at(`${path}, default export`, () => library(module.default as Library));
   }
   const text = readText(path);

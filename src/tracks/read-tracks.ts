@@ -157,6 +157,9 @@ class TrackReader implements RecordReader {
 
 function textOf(cell: unknown, what: string, line: number): string | undefined {
   if (isBlank(cell)) return undefined;
+  // Two names that differ in a letter which was lost would become one.
+  if (typeof cell === 'string' && cell.includes('\ufffd'))
+    fail(`line ${line}: the ${what} ${show(cell)} has a garbled letter. Save the file as UTF-8.`);
   if (typeof cell === 'string') return cell;
   if (typeof cell === 'number' || typeof cell === 'boolean') return String(cell);
   return fail(`line ${line}: the ${what} must be a name or a number, not ${show(cell)}.`);

@@ -139,3 +139,10 @@ test('a bad library gets the file, the place and the cause', () => {
     'pincer: bad.json: policies.runner.home: the probabilities add up to 0.7. Make their sum 1.\n',
   );
 });
+
+test('names in a code page are refused, and not merged', () => {
+  const text = CSV.replaceAll('ann', 'Zoé').replaceAll('bo', 'Zoë');
+  expect(infer(LIBRARY, file('latin.csv', Buffer.from(text, 'latin1'))).stderr).toMatch(
+    /line 2: the agent .* Save the file as UTF-8/,
+  );
+});

@@ -57,6 +57,30 @@ test("a user's TypeScript runs from a folder with nothing installed", () => {
   ]);
 });
 
+test('a model loads as Windows saves it, and can import JSON', () => {
+  write('data.json', '{ "worth": 7 }');
+  const code = `import { model } from 'pincer';\r
+    import data from './data.json' with { type: 'json' };\r
+    export default model('w', { stages: [], metrics: { worth: () => data.worth } });`;
+  for (const name of ['wide.ts', 'wide.mjs']) {
+    write(name, Buffer.from(`\ufeff${code}`, 'utf16le'));
+    expect(lines('run', name, '--ticks', '1', '--checkpoint', `${name}.saved`)).toMatchObject([
+      { metrics: { worth: 7 } },
+    ]);
+  }
+});
+
+test("with --json, a model's own logging stays out of the results", () => {
+  const file = write(
+    'chatty.ts',
+    `import { model } from 'pincer';
+     console.log('loading');
+     export default model('chatty', { stages: [() => console.log('ticking')] });`,
+  );
+  for (const args of [['run'], ['sweep', '--out', 'chatter']])
+    expect(lines(...args, file, '--ticks', '1')).toMatchObject([{ model: 'chatty' }]);
+});
+
 test.each([
   [['run', 'floking'], /Did you mean "flocking"/],
   [['run', 'missing.ts'], /no file .*missing\.ts/],
@@ -67,6 +91,20 @@ test.each([
   [['run', write('empty.ts', 'export const x = 1;')], /export default model/],
   [['run', write('broken.ts', '\nconst x = ;')], /broken\.ts:2:10/],
   [['run', write('lost.ts', 'import "./nowhere.js";')], /nowhere\.js/],
+  [['run', write('broken.js', '\nexport const x = ;')], /broken\.js:2:17/],
+  [['run', write('needy.ts', 'import "not-installed";')], /package 'not-installed'.*needy\.ts/],
+  [['run', write('typo.ts', 'import "pincer/stering";')], /Did you mean "pincer\/steering"/],
+  [['run', write('waits.ts', 'await new Promise(() => {});')], /awaits a promise/],
+  [['run', 'empty'], /Did you mean empty\.ts/],
+  [['run', 'boids', '--out', 'a.csv', '--checkpoint', './a.csv'], /different files/],
+  [['run', 'boids', '--checkpoint-every', '5'], /Add --checkpoint/],
+  [['run', ''], /name cannot be empty/],
+  [['run', 'boids', '--out', 'empty.ts/a.csv'], /Cannot use empty\.ts.a\.csv: not a directory/],
+  [['sweep', 'boids', '--out', ''], /--out cannot be empty/],
+  [['view', 'boids', '--view', write('look.json', '{}')], /look\.json is not code/],
+  [['view', 'gone.checkpoint'], /no file .*gone\.checkpoint/],
+  [['infer', 'tracks.csv', 'library.json'], /Name the library first/],
+  [['infer', '--learn', 'tracks.csv', '--cell', '2,5'], /number above 0/],
   [['walk'], /unknown command/],
 ])('%j is refused briefly', (args, message) => {
   const { status, stdout, stderr } = pincer(...args);

@@ -32,3 +32,7 @@ test('says why it cannot read something', () => {
   );
   expect(() => readText(saved(Buffer.from(TEXT, 'utf16le')))).toThrow('Save it as plain text');
 });
+
+test.skipIf(process.platform === 'win32')('stops reading an endless stream at the limit', () => {
+  expect(() => readText('/dev/zero', { maxBytes: 1e6 })).toThrow('the limit is 1 MB');
+});

@@ -80,7 +80,7 @@ describe.each([true, false])('with RxJS operators of its own: %s', (foreign) => 
 describe('a checkpoint file', () => {
   it('opens the sample of version 1', () => {
     const saved = loadCheckpoint('test/recording/fixtures/version-1.checkpoint');
-    expect(saved.snapshot).toMatchObject({ seed: 'sample', tick: 100 });
+    expect(saved.snapshot).toMatchObject({ seed: 'sample', firstSeed: 'sample', tick: 100 });
     expect(hashOf(resume(hive, saved))).toBe(hashOf(run(hive, { seed: 'sample' })));
   });
 
@@ -98,7 +98,7 @@ describe('a checkpoint file', () => {
     }
     expect(load('tick,time\n')).toThrow('is not a checkpoint');
     expect(load('pincer checkpoint 2\n')).toThrow('version 2');
-    expect(() => loadCheckpoint(path('none'))).toThrow('There is no checkpoint');
+    expect(() => loadCheckpoint(path('none'))).toThrow('There is no file');
     for (const open of [resume, fork, replay])
       expect(() => open(model('other', { stages: [] }), loadCheckpoint(path('good')))).toThrow(
         'of model "hive", not "other"',

@@ -97,6 +97,18 @@ describe('pincer sweep', () => {
     expect(swept.stderr).toMatch(/4\/4[^]*2 ended, 2 cut off/);
   });
 
+  it('tells a shared error once, and frees a folder that has no result', async () => {
+    const path = scratch();
+    const args = ['sweep', path('dice.js'), '--runs', 4, '--workers', 1, '--out', path('study')];
+    writeFileSync(path('dice.js'), readFileSync(DICE, 'utf8').replace('total.add', 'total.ad'));
+    const { code, stderr } = await pincer(...args);
+    expect([code, stderr.match(/is not a function/g).length]).toEqual([1, 1]);
+    expect(stderr).toContain('4 runs had the error');
+    copyFileSync(DICE, path('dice.js'));
+    expect((await pincer(...args)).stdout).toContain('Runs: 4 ended\n');
+    expect(linesOf(path('study', 'runs.jsonl'))).toHaveLength(4);
+  });
+
   it('has 99 results and a failure, and runs nothing twice, though killed after 40 of 100', async () => {
     const path = scratch();
     const args = [

@@ -1,8 +1,10 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
 import { readText } from '../../loader/read-text.js';
+import { writeAtomically } from '../../recording/files.js';
 import type { Belief, Matcher } from '../../strategy/inference/belief.js';
 import { discover } from '../../strategy/inference/discover.js';
 import { bayesFilter } from '../../strategy/inference/filter.js';
@@ -18,7 +20,7 @@ import { at } from '../../tracks/records.js';
 import { checkTrack, replay } from '../../tracks/replay.js';
 import { summary } from '../../tracks/summary.js';
 import { checkKeys, fail } from '../../world/errors.js';
-import { assignment, jsonOption, repeated, wholeNumber } from '../options.js';
+import { assignment, jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
 
 interface Options {
   json?: boolean;
@@ -65,7 +67,7 @@ export function define(command: Command): void {
     .addOption(
       forLearning('--places <file>', 'map positions to the nearest of {"NAME": [x, y], …}'),
     )
-    .addOption(forLearning('--cell <side>', 'map positions to squares').argParser(Number))
+    .addOption(forLearning('--cell <side>', 'map positions to squares').argParser(positiveNumber))
     .addOption(
       forLearning('--sectors <n>', 'map headings to sectors').argParser(wholeNumber(2, 360)),
     )
@@ -89,6 +91,8 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
     fail(
       `--places, --cell and --sectors go with --learn. To infer, put the mapping in ${libraryPath}.`,
     );
+  if (/\.(csv|tsv|jsonl)$/i.test(libraryPath))
+    fail(`${libraryPath} holds tracks. Name the library first: pincer infer LIBRARY TRACKS`);
   const library = await readLibrary(libraryPath);
   const make = options.matcher === 'graph' ? graphMatcher : bayesFilter;
   const matcher: Matcher = at(libraryPath, () => make(library));
@@ -165,6 +169,7 @@ async function tracksIn(
 }
 
 function write(library: Library, out: string | undefined): void {
-  if (out) writeFileSync(out, `${saveLibrary(library)}\n`, { flag: 'wx' });
-  else console.log(saveLibrary(library));
+  if (!out) return console.log(saveLibrary(library));
+  mkdirSync(dirname(out), { recursive: true });
+  writeAtomically(out, [saveLibrary(library), '\n']);
 }

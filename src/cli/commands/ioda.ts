@@ -1,13 +1,10 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
-import { groups } from '../../agents/interactions/groups.js';
+import { groups } from '../../agents/groups.js';
 import { checkFiles, printMatrix } from '../../agents/interactions/index.js';
 import type { CheckedFiles, Families } from '../../agents/interactions/index.js';
 import { locate, MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
-import { importFile } from '../../loader/load-model.js';
+import { importFile, locateScript } from '../../loader/load-model.js';
 import { readText } from '../../loader/read-text.js';
 import { fail } from '../../world/errors.js';
 import { jsonOption } from '../options.js';
@@ -48,8 +45,7 @@ const load = (file: string): { file: string; text: string } => ({
 });
 
 async function familiesIn(file: string): Promise<Families> {
-  if (!existsSync(file)) fail(`There is no file ${resolve(file)}.`);
-  const { families } = await importFile(pathToFileURL(file));
+  const { families } = await importFile(locateScript(file));
   return (
     (families as Families | undefined) ?? fail(`${file} must have: export const families = { … }`)
   );

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { exampleNames, loadModel } from '../../loader/load-model.js';
+import { toJson } from '../../recording/json.js';
 import type { FieldSpec } from '../../world/fields.js';
 import { jsonOption } from '../options.js';
 
@@ -10,7 +11,7 @@ export function define(command: Command): void {
       const lines = Object.entries(params).map(
         ([name, spec]) => `  ${name.padEnd(18)} ${describe(spec)}`,
       );
-      console.log(json ? JSON.stringify({ model, params }) : [model, ...lines].join('\n'));
+      console.log(json ? toJson({ model, params }) : [model, ...lines].join('\n'));
     }
   });
 }
@@ -18,6 +19,6 @@ export function define(command: Command): void {
 function describe({ default: initial, choices, min, max }: FieldSpec): string {
   const range = (min ?? max) === undefined ? undefined : `${min ?? ''}..${max ?? ''}`;
   const allowed = choices?.join(', ') ?? range;
-  const value = typeof initial === 'string' ? initial : JSON.stringify(initial);
+  const value = typeof initial === 'string' ? initial : toJson(initial);
   return allowed ? `${value}  (${allowed})` : value;
 }

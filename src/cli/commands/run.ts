@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { loadModel, locateModel } from '../../loader/load-model.js';
 import type { CheckpointOptions } from '../../recording/checkpoint/session.js';
@@ -5,7 +6,7 @@ import { checkEnds, drive } from '../../recording/drive.js';
 import { toJson } from '../../recording/json.js';
 import type { Recorder } from '../../recording/recorder.js';
 import type { RecordOptions } from '../../recording/selection.js';
-import { onInterrupt, print } from '../../recording/terminal.js';
+import { onInterrupt, print, reserveOutput } from '../../recording/terminal.js';
 import { run, type Run } from '../../streams/run.js';
 import { freshSeed, replicationSeed } from '../../streams/seeds.js';
 import { fail } from '../../world/errors.js';
@@ -50,7 +51,11 @@ export function define(command: Command): void {
     .option('--overwrite', 'replace a recording or checkpoint that exists')
     .optionsGroup('Checkpoints:')
     .option('--checkpoint <file>', 'save the state at the end, or on Ctrl-C')
-    .option('--checkpoint-every <seconds>', 'and this often meanwhile', wholeNumber(1), 300)
+    .option(
+      '--checkpoint-every <seconds>',
+      'and this often meanwhile (default: 300)',
+      wholeNumber(1),
+    )
     .option('--resume <file>', 'go on exactly from a saved state')
     .addOption(
       new Option('--fork <file>', 'go on from one with another --seed or --set').conflicts(
@@ -64,6 +69,7 @@ export function define(command: Command): void {
 async function runModel(reference: string, options: Options): Promise<void> {
   checkCombination(options);
   const { json, runs = 1, ticks, out, checkpoint, overwrite } = options;
+  if (json) reserveOutput();
   const model = await loadModel(reference);
   const params = paramsFrom(model, options.set);
   const master = options.seed ?? freshSeed();
@@ -123,10 +129,12 @@ function checkCombination(options: Options): void {
   const choice = CHOICES.find((key) => options[key] !== undefined);
   if (choice && out === undefined) fail(`--${choice} chooses what to record. Add --out FILE.`);
   if (at !== undefined && !fork) fail('--at is the tick of a fork. Add --fork FILE.');
-  if ([out, checkpoint, resume, fork].includes('')) fail("A file's name cannot be empty.");
+  if (options.checkpointEvery && !checkpoint)
+    fail('--checkpoint-every is how often to save. Add --checkpoint FILE.');
   if (runs > 1 && (checkpoint ?? resume ?? fork))
     fail('A checkpoint holds one run, so leave out --runs. For many runs, pincer sweep resumes.');
-  if (out && out === checkpoint) fail('--out and --checkpoint need different files.');
+  if (out && [checkpoint, resume, fork].some((file) => file && resolve(file) === resolve(out)))
+    fail('A recording and a checkpoint need different files. Give --out another name.');
 }
 
 function resultOf({ model, seed, params, snapshot, metrics }: Run): object {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { fromEvent, lastValueFrom, takeUntil, tap } from 'rxjs';
 import { loadModel } from '../../loader/load-model.js';
 import { toJson } from '../../recording/json.js';
-import { onInterrupt } from '../../recording/terminal.js';
+import { onInterrupt, reserveOutput } from '../../recording/terminal.js';
 import { readManifest } from '../../sweep/manifest.js';
 import { planFromText, type PlanText } from '../../sweep/plan-text.js';
 import { progressBar } from '../../sweep/progress-bar.js';
@@ -12,7 +12,7 @@ import type { Progress, SweepResult } from '../../sweep/schedule.js';
 import { sweep, type SweepOptions } from '../../sweep/sweep.js';
 import { fail } from '../../world/errors.js';
 import { assignment, jsonOption, paramsFrom, repeated, runsOption } from '../options.js';
-import { seedOption, setOption, ticksOption, wholeNumber } from '../options.js';
+import { positiveNumber, seedOption, setOption, ticksOption, wholeNumber } from '../options.js';
 
 type Passed = 'seed' | 'runs' | 'ticks' | 'workers' | 'redis' | 'timeout' | 'retry';
 interface Options
@@ -40,7 +40,7 @@ export function define(command: Command): void {
     .addOption(new Option('--manifest <file>', "run a study's manifest.json again").conflicts(PLAN))
     .option('--workers <n>', 'threads (default: one for each core)', wholeNumber(1))
     .option('--redis <url>', 'hand the runs to "pincer worker"s, through Redis or Valkey')
-    .option('--timeout <seconds>', 'give a run up after this long (default: 600)', seconds)
+    .option('--timeout <seconds>', 'give a run up after this long (default: 600)', positiveNumber)
     .option('--retry', 'redo the runs that failed or timed out');
   for (const option of [jsonOption, seedOption, runsOption, ticksOption, setOption])
     command.addOption(option());
@@ -49,6 +49,7 @@ export function define(command: Command): void {
 
 async function sweepModel(reference: string | undefined, options: Options): Promise<void> {
   const { out, json, manifest, seed, runs, ticks, workers, redis, timeout, retry } = options;
+  if (json) reserveOutput();
   const rerun = manifest === undefined ? undefined : readManifest(manifest);
   const subject = rerun
     ? { ...rerun, model: { ...rerun.model, source: reference ?? rerun.model.source } }
@@ -57,13 +58,20 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
 
   const bar = progressBar();
   const counts = { ended: 0, 'cut-off': 0, failed: 0, 'timed-out': 0 };
+  const faults = new Map<string, { run: string; count: number }>();
   const report = (result: SweepResult): void => {
     const { model, seed, params, ticks, hash, metrics, error, status } = result;
     counts[status]++;
     if (json)
       process.stdout.write(`${toJson({ model, seed, params, ticks, hash, metrics, error })}\n`);
-    if (error !== undefined && counts.failed + counts['timed-out'] <= MAX_SHOWN)
-      bar.say(`The run with seed ${seed} (${describe(params)}) has no result. ${error}`);
+    if (error === undefined) return;
+    const known = faults.get(error);
+    if (known) known.count++;
+    else if (faults.size < MAX_SHOWN) {
+      const run = [`seed ${seed}`, describe(params)].filter(Boolean).join(', ');
+      faults.set(error, { run, count: 1 });
+      bar.say(`The run with ${run} has no result. ${error}`);
+    }
   };
   // Reading the journal and writing the report take no turns, and are safe to cut short.
   const interruption = new AbortController();
@@ -88,11 +96,12 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
   if (signal.aborted) return console.error('Stopped. Run the same command again to resume.');
   const outcomes = Object.entries(counts).filter(([, count]) => count > 0);
   const lost = counts.failed + counts['timed-out'];
-  const tell = json ? console.error : console.log;
-  tell(
+  for (const { run, count } of faults.values())
+    if (count > 1) console.error(`${count} runs had the error of the one with ${run}.`);
+  console.log(
     `Runs: ${outcomes.map(([status, count]) => `${count} ${status.replace('-', ' ')}`).join(', ')}`,
   );
-  tell(`Table: ${join(out, 'results.csv')}\nReport: ${join(out, 'report.html')}`);
+  console.log(`Table: ${join(out, 'results.csv')}\nReport: ${join(out, 'report.html')}`);
   if (lost > 0) console.error('To redo the runs that have no result, add --retry.');
   if (counts.ended + counts['cut-off'] === 0) fail('No run gave a result.');
 }
@@ -105,9 +114,4 @@ async function planOf(reference: string, options: Options): Promise<SweepOptions
     params: paramsFrom(model, options.set),
     ...planFromText(model, { ...options, vary, sample }),
   };
-}
-
-function seconds(text: string): number {
-  if (Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError('Give a number of seconds above 0.');
 }

@@ -1,12 +1,18 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { existsSync, statSync } from 'node:fs';
+import { extname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { serve, serveGallery, type Exhibit, type Server } from '../../live/server/index.js';
 import { loadSaved } from '../../live/server/saved.js';
 import type { View } from '../../live/view.js';
-import { exampleNames, importFile, loadModel, locateModel } from '../../loader/load-model.js';
-
+import {
+  exampleNames,
+  importFile,
+  loadModel,
+  locateModel,
+  locateScript,
+  SCRIPT,
+} from '../../loader/load-model.js';
 import { fail } from '../../world/errors.js';
 import {
   jsonOption,
@@ -28,8 +34,6 @@ interface Options {
   game?: number;
   paused?: boolean;
 }
-
-const SCRIPT = /\.m?[jt]s$/;
 
 export function define(command: Command): void {
   command
@@ -54,7 +58,7 @@ export function define(command: Command): void {
 async function start(given: string | undefined, options: Options): Promise<Server> {
   const { port, allowOrigin: origins, seed, set, paused, game = 1 } = options;
   const isSaved =
-    given && !SCRIPT.test(given) && !exampleNames().includes(given) && existsSync(given);
+    given !== undefined && !SCRIPT.test(given) && (extname(given) !== '' || isFile(given));
   const file = options.replay ?? (isSaved ? given : undefined);
   const saved = file === undefined ? undefined : loadSaved(file);
   if (saved && (seed ?? set) !== undefined)
@@ -83,20 +87,21 @@ async function start(given: string | undefined, options: Options): Promise<Serve
   return serve(model, { ...common, replay });
 }
 
+const isFile = (name: string): boolean =>
+  !exampleNames().includes(name) && statSync(name, { throwIfNoEntry: false })?.isFile() === true;
+
 async function exhibit(reference: string, viewFile?: string): Promise<Exhibit> {
   const model = await loadModel(reference);
-  if (viewFile !== undefined && !existsSync(viewFile))
-    fail(`There is no file ${resolve(viewFile)}.`);
   const { href } = locateModel(reference);
   const beside = [href.replace(SCRIPT, '.view$&'), href.replace(/\/model(\.\w+)$/, '/view$1')];
   const url = viewFile
-    ? pathToFileURL(viewFile)
+    ? locateScript(viewFile)
     : beside.map((each) => new URL(each)).find((each) => each.href !== href && existsSync(each));
   if (!url) return { model };
   const { default: view } = (await importFile(url)) as { default?: Partial<View> };
   if (typeof view?.model !== 'string')
     fail(
-      `${viewFile ?? url.pathname} does not export a view. End it with: export default view(model, {…})`,
+      `${viewFile ?? fileURLToPath(url)} does not export a view. End it with: export default view(model, {…})`,
     );
   return { model, view: view as View };
 }

@@ -1,13 +1,12 @@
-import { openSync, readSync, closeSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { readText } from '../../loader/read-text.js';
-import { loadCheckpoint } from '../../recording/checkpoint/file.js';
+import { headerOf, loadCheckpoint } from '../../recording/checkpoint/file.js';
 import { checkVersion } from '../../recording/files.js';
 import type { Checkpoint } from '../../streams/resume.js';
 import { fail, messageOf } from '../../world/errors.js';
 import type { Game, GamesFile } from '../protocol.js';
 
-export interface Saved {
+interface Saved {
   readonly model: string;
   readonly games: readonly (Game | Checkpoint)[];
 }
@@ -30,8 +29,7 @@ const GAMES = z.object({
 
 /** Reads a checkpoint, or the games that the viewer exported. */
 export function loadSaved(file: string): Saved {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) fail(`There is no file ${file}.`);
-  if (!startsWith(file, 'pincer checkpoint')) return loadGames(file);
+  if (!headerOf(file)) return loadGames(file);
   const checkpoint = loadCheckpoint(file);
   return { model: checkpoint.model, games: [checkpoint] };
 }
@@ -52,11 +50,4 @@ function loadGames(file: string): Saved {
   checkVersion(file, content.version, 1);
   const { data, error } = GAMES.safeParse(content);
   return data ?? refuse(`has a wrong or missing ${error.issues[0].path.join('.')}`);
-}
-
-function startsWith(file: string, text: string): boolean {
-  const [handle, start] = [openSync(file, 'r'), Buffer.alloc(text.length)];
-  readSync(handle, start);
-  closeSync(handle);
-  return start.toString() === text;
 }

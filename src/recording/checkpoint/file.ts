@@ -1,7 +1,8 @@
 /** A checkpoint file is one line of text, then V8's serialisation of the checkpoint, gzipped. */
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { checkFile, readStart } from '../../loader/read-text.js';
 import { checkpoint, type Checkpoint } from '../../streams/resume.js';
 import type { Commands } from '../../streams/model.js';
 import { Run } from '../../streams/run.js';
@@ -40,15 +41,13 @@ export function saveCheckpoint<P, M extends string, C extends Commands>(
  * @example resume(meadow, loadCheckpoint('day-100.checkpoint')).finish()
  */
 export function loadCheckpoint(file: string): SavedCheckpoint {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
-    fail(`There is no checkpoint file ${file}.`);
-  const bytes = readFileSync(file);
   const [header, version] =
-    /^pincer checkpoint (\d+)\n/.exec(bytes.toString('latin1', 0, 32)) ??
+    headerOf(file) ??
     fail(`${file} is not a checkpoint. One is made by --checkpoint or saveCheckpoint().`);
   checkVersion(file, Number(version), VERSION);
+  const packed = readFileSync(file).subarray(header.length);
   try {
-    const state = gunzipSync(bytes.subarray(header.length), { maxOutputLength: MAX_BYTES });
+    const state = gunzipSync(packed, { maxOutputLength: MAX_BYTES });
     const saved = deserialize(state) as SavedCheckpoint;
     if (!Array.isArray(saved.snapshot?.populations)) fail('it holds no snapshot');
     return saved;
@@ -56,3 +55,7 @@ export function loadCheckpoint(file: string): SavedCheckpoint {
     return fail(`${file} is damaged (${messageOf(error)}). Use an earlier checkpoint or a copy.`);
   }
 }
+
+/** The first line of a checkpoint file and the version in it, or `null` for any other file. */
+export const headerOf = (file: string): RegExpExecArray | null =>
+  checkFile(file).isFile() ? /^pincer checkpoint (\d+)\n/.exec(String(readStart(file, 32))) : null;

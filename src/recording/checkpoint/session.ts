@@ -13,7 +13,7 @@ import { fork } from './fork.js';
 export interface CheckpointOptions {
   checkpoint?: string;
   /** In seconds of real time. */
-  checkpointEvery: number;
+  checkpointEvery?: number;
   resume?: string;
   fork?: string;
   at?: number;
@@ -33,7 +33,7 @@ export async function checkpoints(
   options: CheckpointOptions,
   changes: Pick<RunOptions, 'seed' | 'params' | 'ticks'>,
 ): Promise<Checkpoints> {
-  const { checkpoint: target, resume: resumed, fork: forked, at, checkpointEvery } = options;
+  const { checkpoint: target, resume: resumed, fork: forked, at, checkpointEvery = 300 } = options;
   const { digest: code } = await codeOf(source);
   const continues = !!target && !!resumed && resolve(target) === resolve(resumed);
   if (target) prepare(target, options.overwrite ?? continues);

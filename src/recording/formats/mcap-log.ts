@@ -1,7 +1,7 @@
 import type * as Mcap from '@mcap/core';
 import type { Piece } from '../growing-file.js';
 
-export interface Topic {
+interface Topic {
   readonly topic: string;
   /** The name of its messages' type. */
   readonly type: string;

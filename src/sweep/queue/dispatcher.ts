@@ -10,7 +10,7 @@ import { briefly, connect, ignore, type Connection } from './connection.js';
 import { addressOf, PROTOCOL, readOutcome, type Address, type Order } from './protocol.js';
 import { startWorker, type QueueWorker } from './worker.js';
 
-export interface DispatchOptions {
+interface DispatchOptions {
   readonly name: string;
   readonly source: Source;
   readonly timeout: number;

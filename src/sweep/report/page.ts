@@ -4,7 +4,7 @@ import { figure, Markup, markup } from './markup.js';
 import { describe, MAX_COMPARISONS, type Sheet } from './tables.js';
 import type { Tally } from './tally.js';
 
-export interface Findings {
+interface Findings {
   readonly plots: readonly Markup[];
   readonly summary: Sheet;
   readonly differences: Sheet | undefined;

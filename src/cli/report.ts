@@ -1,0 +1,42 @@
+import { isAbsolute, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { getSystemErrorMap } from 'node:util';
+import { SimulationError } from '../streams/engine.js';
+
+const REMEDIES: Partial<Record<string, string>> = {
+  ENOSPC: 'Make room, and try again.',
+  EACCES: 'Check its permissions, or choose another.',
+};
+
+/** Bad input gets its message alone. A stack trace is for what the user's own code threw. */
+export function report(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const cause: unknown = error instanceof SimulationError ? error.cause : error;
+  if (!(cause instanceof Error)) return error.message;
+  // By name, since an error of the loader's thread arrives without its class.
+  if (cause.name === 'PincerError') return error.message + placeInModel(cause);
+  if (cause === error && 'syscall' in cause) return refusal(cause as Error) + placeInModel(cause);
+  const { code } = cause as NodeJS.ErrnoException;
+  const ofImport = 'errors' in cause || /^ERR_.*(MODULE|IMPORT|PACKAGE|EXTENSION)/.test(`${code}`);
+  if (ofImport) return error.message;
+  return cause === error ? String(error.stack) : `${error.message}\n${String(cause.stack)}`;
+}
+
+/** What the operating system refused, in words. */
+function refusal({ errno = 0, code = '', path, message }: NodeJS.ErrnoException): string {
+  const reason = getSystemErrorMap().get(errno)?.[1];
+  if (path === undefined || reason === undefined) return message;
+  return `Cannot use ${path}: ${reason}. ${REMEDIES[code] ?? 'Check its name and folder.'}`;
+}
+
+/** The line of the user's own files that made a refused call, if one did. */
+function placeInModel({ stack = '' }: Error): string {
+  const own = fileURLToPath(new URL('../..', import.meta.url));
+  const places = [...stack.matchAll(/\n +at (?:.*\()?(.*?:\d+:\d+)/g)].map(([, place]) =>
+    place.startsWith('file:') ? fileURLToPath(place) : place,
+  );
+  const place = places.find(
+    (it) => isAbsolute(it) && !it.includes(own) && !it.includes('node_modules'),
+  );
+  return place ? `\n  in ${relative('.', place)}` : '';
+}
