@@ -4,7 +4,7 @@ import type { Agent, Kind, Query, Vec2 } from 'pincer';
 
 export const SIZE = [120, 80];
 /** Half the width and height of the rectangle that a creature senses. */
-export const SENSOR = { x: 12, y: 8 };
+const SENSOR = { x: 12, y: 8 };
 export const REACH = 1.5;
 export const [MEAL, BIRTH, FULL] = [20, 20, 100];
 const [UPKEEP, EFFORT, BLOW, RIPOSTE] = [0.15, 0.15, 0.3, 0.15];

@@ -3,7 +3,7 @@ import { continuous, obstacles, type Vec2 } from 'pincer';
 import { movementDiagram } from 'pincer/strategy';
 
 export type Side = 'blue' | 'red';
-export const LANES = ['north', 'centre', 'south'] as const;
+const LANES = ['north', 'centre', 'south'] as const;
 export type Lane = (typeof LANES)[number];
 
 export const [WIDTH, HEIGHT] = [104, 64];

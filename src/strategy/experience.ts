@@ -2,9 +2,7 @@
 import { brief, faded, keptOver, NO_EVIDENCE, pooled, type Average } from './average.js';
 import { census, type Advice } from './evaluation.js';
 import { learnFrom, type LearnedPayoffs, type Lesson } from './payoffs.js';
-import type { Situation } from './selection.js';
-
-type Chances = Readonly<Record<string, number>>;
+import type { Chances, Situation } from './selection.js';
 
 export interface Experience {
   readonly learned: LearnedPayoffs;

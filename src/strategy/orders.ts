@@ -1,4 +1,5 @@
 /** A member's side of a team: following its policy, reporting what it sees, and being rewarded. */
+import { finite } from '../agents/finite.js';
 import { leaning } from '../agents/fsa/weighted.js';
 import { decider, type Decider } from '../streams/decider.js';
 import { explain, inspected } from '../streams/inspection.js';
@@ -83,7 +84,7 @@ export function ordersOf(member: Member): Orders {
   return (
     orders.get(member) ??
     fail(
-      `This ${member.kind} is in no team. Put its team's stages before its behaviours, and if the ` +
+      `This ${member.kind} is in no team. Put its team in stages before its behaviours, and if the ` +
         "kind has a team field, give it the team's name.",
     )
   );
@@ -114,7 +115,7 @@ export function report<R extends Report>(
 
 /** Credits `amount`, which may be below 0, to the policy that the member follows. */
 export function reward(member: Member, amount: number): void {
-  if (!Number.isFinite(amount)) fail(`A reward must be a finite number, not ${show(amount)}.`);
+  finite(amount, 'A reward');
   const names = ordersOf(member).accounts;
   for (let i = 0; i < names.length; i++) account(names[i]).add(amount);
 }

@@ -1,4 +1,5 @@
 /** What each strategy is worth against each other one: given, estimated, or learned. */
+import { finite } from '../agents/finite.js';
 import { fail, show, suggest } from '../world/errors.js';
 import { isRecord } from '../world/plain.js';
 import { faded, keptOver, NO_EVIDENCE, pooled, type Average } from './average.js';
@@ -128,6 +129,3 @@ export function learnFrom(
   }
   return next;
 }
-
-const finite = (value: number, what: string): number =>
-  Number.isFinite(value) ? value : fail(`${what} must be a finite number, not ${show(value)}.`);

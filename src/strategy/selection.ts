@@ -9,7 +9,8 @@ import type { Sighting } from './inference/sighting.js';
 import { checkNames, estimated, expectation, readPayoffs, spreadOf } from './payoffs.js';
 import type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './payoffs.js';
 
-type Chances = Readonly<Record<string, number>>;
+/** A number, most often a probability, for each name. */
+export type Chances = Readonly<Record<string, number>>;
 
 /** What a team believes of another. */
 export interface Rival {

@@ -1,6 +1,7 @@
 import { fail, inRange, show, suggest } from '../../world/errors.js';
 import { memory, numbers, type Memory, type Numbers } from '../../world/memory.js';
 import type { Vector } from '../../world/vec.js';
+import { finite } from '../finite.js';
 import type { Entry, Scope } from './scope.js';
 import type { AnyOptions, Self, Variables } from './types.js';
 import { readField, variablesOf } from './variables.js';
@@ -109,8 +110,7 @@ export class Frame {
   set(agent: Self, name: string, value: number): void {
     const { role, slot, field, axis, min, max } = this.stored(name);
     const what = `${this.scope.what}: "${name}"`;
-    if (!Number.isFinite(value)) fail(`${what} must be a finite number, not ${show(value)}.`);
-    inRange(value, what, min, max);
+    inRange(finite(value, what), what, min, max);
     if (field && axis) {
       const { x, y, z } = agent[field] as Vector;
       agent[field] = { x, y, z, [axis]: value };

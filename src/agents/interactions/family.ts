@@ -1,6 +1,7 @@
 import { AgentKind } from '../../streams/kind.js';
 import type { Agent, Neighbour, PlaceOf, Vantage } from '../../world/agent.js';
 import { checkKeys, fail, inRange, positive, show, suggest } from '../../world/errors.js';
+import { TAU } from '../../world/math.js';
 import { isRecord } from '../../world/plain.js';
 import type { Random } from '../../world/random.js';
 import type { Vec2, Vector } from '../../world/vec.js';
@@ -70,7 +71,7 @@ export class Family<Self = unknown, P = unknown, Seen = unknown> {
         fail(`${what} has no field ${show(field)} to compare. ${suggest(String(field), fields)}`);
     inRange(within, 'The radius of perception', 0);
     if (fov === undefined) return;
-    inRange(fov, 'A field of view, in radians,', 0, 2 * Math.PI);
+    inRange(fov, 'A field of view, in radians,', 0, TAU);
     if (!kind?.fields.heading && !kind?.fields.velocity)
       fail(`${what} has a field of view, so give the kind a heading or a velocity.`);
   }

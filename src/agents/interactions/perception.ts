@@ -1,5 +1,5 @@
 import { fail } from '../../world/errors.js';
-import { cos } from '../../world/math.js';
+import { cos, TAU } from '../../world/math.js';
 import type { Space } from '../../world/space/space.js';
 import { dot, fromAngle, length, type Vec2, type Vector } from '../../world/vec.js';
 import type { World } from '../../world/world.js';
@@ -93,11 +93,11 @@ const alike =
 type Sense = (source: Party, other: Party) => boolean;
 
 function sensesOf(perception: Perception, space: Space): Sense[] {
-  const { fov = 2 * Math.PI, visible, same, different, where } = perception;
+  const { fov = TAU, visible, same, different, where } = perception;
   const senses: Sense[] = [];
   if (same) senses.push(alike(same, true));
   if (different) senses.push(alike(different, false));
-  if (fov < 2 * Math.PI) {
+  if (fov < TAU) {
     if (space.type === 'graph') fail('A graph has no directions. Leave out fov.');
     const least = cos(fov / 2) - 1e-15;
     senses.push((source, other) => {

@@ -1,5 +1,5 @@
+import { groups } from '../groups.js';
 import type { Assignation } from './assignation.js';
-import { groups } from './groups.js';
 
 /** The widest table that is printed with a column for each target. */
 const MAX_WIDTH = 120;

@@ -1,8 +1,8 @@
 import { inspected } from '../../streams/inspection.js';
 import type { World } from '../../world/world.js';
+import { groups } from '../groups.js';
 import { keyOf, type Assignation } from './assignation.js';
 import type { Family, Party } from './family.js';
-import { groups } from './groups.js';
 import { Line, type Setting, type Tuple } from './line.js';
 import { Ledger } from './operative.js';
 import { draw, pick } from './pick.js';

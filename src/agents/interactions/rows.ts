@@ -3,9 +3,9 @@ import { immutable, plain } from '../../world/plain.js';
 import type { Space } from '../../world/space/space.js';
 import { state, type State } from '../../world/state.js';
 import type { World } from '../../world/world.js';
+import { groups } from '../groups.js';
 import { changed, type Assignation, type Change } from './assignation.js';
 import type { Families } from './family.js';
-import { groups } from './groups.js';
 import type { Metric } from './perception.js';
 import { Row } from './row.js';
 

@@ -1,5 +1,6 @@
 import { fail, inRange, show, suggest } from '../../world/errors.js';
 import { isRecord } from '../../world/plain.js';
+import { finite } from '../finite.js';
 import { faultsOf, type Assignation } from './assignation.js';
 import type { Families, Family } from './family.js';
 import type { Entry } from './interaction.js';
@@ -72,8 +73,7 @@ function readEntry(entry: Entry, source: string, column: string, place: string):
     fail(`${place} is ${show(entry)}. Call an interaction with its priority, as in Move(1).`);
   const { interaction, priority, within } = entry;
   const { name } = interaction;
-  if (!Number.isFinite(priority))
-    fail(`${place}: the priority of ${name} must be a finite number, not ${show(priority)}.`);
+  finite(priority, `${place}: the priority of ${name}`);
   const targeted = !UNTARGETED.includes(column);
   if (targeted && within === undefined)
     fail(`${place}: ${name} needs a distance. Write ${name}(${priority}, { within: 1 }).`);

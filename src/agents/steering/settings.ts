@@ -1,17 +1,16 @@
 /** Checking the numbers that parts are given: constants at once, and functions as they answer. */
 import { checkKeys, fail, inRange, positive, show } from '../../world/errors.js';
 import { isRecord } from '../../world/plain.js';
+import { finite } from '../finite.js';
 import type { Mover } from './mover.js';
 
 export type Check = (value: number, what: string) => number;
 
-export const finite: Check = (value, what) =>
-  Number.isFinite(value) ? value : fail(`${what} must be a finite number, not ${show(value)}.`);
 export const size: Check = (value, what) => finite(inRange(value, what, 0), what);
 export const share: Check = (value, what) => inRange(value, what, 0, 1);
 /** Above 0, and perhaps infinite. */
 export const extent: Check = (value, what) => (value === Infinity ? value : positive(value, what));
-export { positive };
+export { finite, positive };
 
 /** Refuses unknown options, and checks each number that is given. */
 export function checkOptions<O extends object>(

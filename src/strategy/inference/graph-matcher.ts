@@ -1,10 +1,11 @@
+import { groups } from '../../agents/groups.js';
 import { checkKeys, fail, inRange, positive } from '../../world/errors.js';
 import { exp } from '../../world/math.js';
 import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './belief.js';
 import { MAX_STATES, type Chains } from './chains.js';
 import { library as checked, priorsOf, type Library } from './library.js';
 import { Segments } from './segments.js';
-import { frameOf, groupBy, type Seen, type Sighting } from './sighting.js';
+import { frameOf, type Seen, type Sighting } from './sighting.js';
 import { count, type Tally } from './tally.js';
 import { partsOf, Tracker } from './tracker.js';
 
@@ -76,7 +77,7 @@ function graphOf(moves: readonly number[], fade: number): Tally {
 function distances(graph: Tally, chains: Chains, policies: number, slack: number): number[] {
   const far = new Array<number>(policies + 1).fill(0);
   const states = chains.states.length;
-  for (const edges of groupBy(graph, ([move]) => Math.floor(move / MAX_STATES)).values()) {
+  for (const edges of groups(graph, ([move]) => Math.floor(move / MAX_STATES))) {
     const { from, gap } = partsOf(edges[0][0]);
     if (from >= states) continue;
     // A move across a gap is compared with the policy's walks of that length.

@@ -1,9 +1,10 @@
+import { groupBy, groups } from '../../agents/groups.js';
 import { fail, show } from '../../world/errors.js';
 import { MAX_STATES } from './chains.js';
 import { stepsOf, tableOf } from './estimate.js';
 import { checkMapping, library, type Library } from './library.js';
 import { mapperOf } from './mapping.js';
-import { agentOf, byTeam, groupBy, type Sighting, type TrackRow } from './sighting.js';
+import { agentOf, byTeam, type Sighting, type TrackRow } from './sighting.js';
 import { count, difference, grouped, pooled, type Tally } from './tally.js';
 import { isMove, moveOf } from './tracker.js';
 
@@ -164,7 +165,7 @@ function strategiesOf(episodes: readonly Episode[]): Library['strategies'] {
     return { name: episode.strategy || roles.join('+'), roles };
   });
   const chosen = [...groupBy(lineups, ({ name }) => name)].map(([name, all]) => {
-    const votes = [...groupBy(all, ({ roles }) => JSON.stringify(roles)).values()];
+    const votes = groups(all, ({ roles }) => JSON.stringify(roles));
     votes.sort((a, b) => b[0].roles.length - a[0].roles.length || b.length - a.length);
     return [name, votes[0][0].roles] as const;
   });

@@ -58,7 +58,7 @@ export function inferTeams<S extends Sighting, State extends MatcherState<S> = M
     });
 }
 
-export const matcherOf = <S extends Sighting>(by: Library<S> | Matcher<S>): Matcher<S> =>
+const matcherOf = <S extends Sighting>(by: Library<S> | Matcher<S>): Matcher<S> =>
   (by as Partial<Matcher<S>> | undefined)?.step
     ? (by as Matcher<S>)
     : bayesFilter(by as Library<S>);

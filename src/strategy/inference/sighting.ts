@@ -1,3 +1,4 @@
+import { groupBy, groups } from '../../agents/groups.js';
 import { fail, show } from '../../world/errors.js';
 
 /** One look at one opponent. Add whatever fields your likelihoods or `stateOf` read. */
@@ -51,7 +52,7 @@ export const teamKey = ({ match = '', team = '' }: Whose): string | number =>
 
 /** The rows of each team in each match, in order of tick. */
 export function byTeam<Row extends TrackRow>(rows: Iterable<Row>): Row[][] {
-  return [...groupBy(rows, teamKey).values()].map((track) => {
+  return groups(rows, teamKey).map((track) => {
     for (const { tick } of track) checkTick(tick);
     return track.sort((a, b) => a.tick - b.tick);
   });
@@ -71,14 +72,3 @@ export const whose = ({ match, team }: Whose): Whose => ({
   ...(match !== undefined && { match }),
   ...(team !== undefined && { team }),
 });
-
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
