@@ -1,3 +1,4 @@
+export type { Average } from './average.js';
 export type { Watch } from './coach.js';
 export { movementDiagram, type Move, type MovementDiagram, type Moves } from './diagram.js';
 export { evaluate } from './evaluation.js';
@@ -9,6 +10,6 @@ export type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './payoffs.js';
 export { teamsIn, type TeamEvent, type TeamView } from './record.js';
 export { rollouts, type Knowledge, type RolloutOptions } from './rollouts.js';
 export { select } from './selection.js';
-export type { Choice, Decision, Rival, SelectOptions, Situation } from './selection.js';
+export type { Chances, Choice, Decision, Rival, SelectOptions, Situation } from './selection.js';
 export type { Strategies, Strategy } from './strategies.js';
 export { team, Team, type TeamOptions } from './team.js';

@@ -5,7 +5,8 @@ export { graphMatcher, type GraphOptions } from './graph-matcher.js';
 export { aimedAt, type AimOptions } from './heading.js';
 export { learnLibrary, type LabelledRow } from './learn.js';
 export { library, UNKNOWN, type Library, type Likelihood, type MoveTable } from './library.js';
-export { inferStrategy, inferTeams, noticeSwitches, type NoticedSwitch } from './operators.js';
+export { inferStrategy, inferTeams, noticeSwitches } from './operators.js';
+export type { InferOptions, NoticedSwitch } from './operators.js';
 export {
   loadBeliefs,
   loadLibrary,
@@ -13,5 +14,15 @@ export {
   saveBeliefs,
   saveLibrary,
   savePayoffs,
+  type PayoffRecord,
 } from './saved.js';
-export { framesOf, type Frame, type Seen, type Sighting, type TrackRow } from './sighting.js';
+export type { Segment } from './segments.js';
+export {
+  framesOf,
+  type Frame,
+  type Seen,
+  type Sighting,
+  type TrackRow,
+  type Whose,
+} from './sighting.js';
+export type { Trail, Trails } from './tracker.js';

@@ -1,2 +1,2 @@
 export { obstacles, Obstacles, type ObstacleOptions, type Surface } from './obstacles.js';
-export type { Shape, ShapeInput } from './shapes.js';
+export type { Circle, Polygon, Shape, ShapeInput, Wall } from './shapes.js';
