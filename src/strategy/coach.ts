@@ -8,13 +8,15 @@ import { sequential, type Stage } from '../streams/stage.js';
 import { fail, show, suggest } from '../world/errors.js';
 import { isRecord } from '../world/plain.js';
 import type { World } from '../world/world.js';
-import type { Results } from './evaluation.js';
+import { evaluate, type Results } from './evaluation.js';
 import { UNKNOWN } from './inference/library.js';
+import { inferStrategy } from './inference/operators.js';
 import type { Sighting } from './inference/sighting.js';
+import { oracle } from './oracle.js';
 import { account, accountName, reports } from './orders.js';
 import { amend, announce, viewOf } from './record.js';
 import type { Roster } from './roster.js';
-import type { Decision, Rival, Situation } from './selection.js';
+import { select, type Decision, type Rival, type Situation } from './selection.js';
 import type { TeamOptions } from './team.js';
 
 /** What a team's members reported of one other team in one tick, each agent at most once. */
@@ -25,6 +27,8 @@ export interface Watch<S extends Sighting = Sighting> {
 }
 
 type Engines = Omit<TeamOptions<unknown, string, string>, 'members' | 'strategies'>;
+
+const MAKERS = new Set<unknown>([inferStrategy, oracle, evaluate, select]);
 
 /** The stages of one team, without those of its sub-teams. */
 export function coach(roster: Roster, engines: Engines): Stage {
@@ -46,6 +50,8 @@ export function coach(roster: Roster, engines: Engines): Stage {
       fail(
         `Each engine of team "${name}" must be an operator, such as ${example}, not ${show(operator)}.`,
       );
+    if (MAKERS.has(operator))
+      fail(`Team "${name}" was given ${operator.name} itself. Call it, as in ${example}.`);
     seats.add(seat);
     return sequential(
       seat.does(({ decide, act }) =>
@@ -95,6 +101,8 @@ export function coach(roster: Roster, engines: Engines): Stage {
 
   const muster = (world: World): void => {
     roster.form(world);
+    // Every team has formed by now, and no engine has run.
+    if (world.tick === 2) roster.checkRivals(rivals);
     for (const seat of seats) if (world.count(seat) === 0) world.spawn(seat);
     roster.muster(world);
   };

@@ -1,4 +1,4 @@
-import type { Weights } from '../agents/fsa/weighted.js';
+import { declaredStates, type Weights } from '../agents/fsa/weighted.js';
 import type { Agent } from '../world/agent.js';
 import { fail, show, suggest } from '../world/errors.js';
 import type { Kind } from '../world/kind.js';
@@ -23,11 +23,25 @@ interface Rules {
 const rolls = new WeakMap<Members, Members>();
 const rostersIn = new WeakMap<World, Map<string, Roster>>();
 
+const NEWLY_FORMED: Omit<TeamView, 'strategy' | 'plan'> = {
+  members: [],
+  policies: [],
+  rivals: {},
+  scores: {},
+  advice: null,
+  expected: {},
+  learned: {},
+  last: null,
+  reason: '',
+  above: { weights: null, accounts: [] },
+};
+
 /** Who is in a team, in which role, and under what orders. All of its state is in the snapshot. */
 export class Roster {
   /** The names of the strategies, and of every policy that a member can be given. */
   readonly choices: readonly string[];
   readonly repertoire: readonly string[];
+  #superior: Roster | undefined;
 
   constructor(
     readonly name: string,
@@ -39,6 +53,7 @@ export class Roster {
     const named = Object.values(strategies).flatMap(({ policies }) => policies);
     this.choices = Object.freeze(Object.keys(strategies));
     this.repertoire = Object.freeze([...new Set([...named, ...(rules.spare ?? [])])]);
+    for (const squad of squads) squad.#superior = this;
     if (typeof rules.start === 'string') this.strategy(rules.start);
     if (rules.rank && squads.length > 0)
       fail(`Team "${name}" cannot rank sub-teams. They take their roles in the order given.`);
@@ -57,22 +72,30 @@ export class Roster {
   form(world: World): void {
     this.#claimName(world);
     if (teams.get()[this.name]) return;
+    this.#checkWeights();
     for (const squad of this.squads) squad.form(world);
     const { start = this.choices[0] } = this.rules;
     const strategy = typeof start === 'function' ? start(world) : start;
-    amend(this.name, {
-      ...{ strategy, plan: this.strategy(strategy).policies, members: [], policies: [] },
-      ...{
-        rivals: {},
-        scores: {},
-        advice: null,
-        expected: {},
-        learned: {},
-        last: null,
-        reason: '',
-      },
-      above: { weights: null, accounts: [] },
-    });
+    amend(this.name, { strategy, plan: this.strategy(strategy).policies, ...NEWLY_FORMED });
+  }
+
+  /**
+   * A rival need not be a team: it may be a person, or in a host's game. So a strange name is
+   * refused only if there is another side that it could have meant.
+   */
+  checkRivals(rivals: readonly string[]): void {
+    const allies = this.#allies();
+    const sides = new Set([
+      ...Object.keys(teams.get()),
+      ...allies.flatMap(({ kinds }) => kinds.flatMap((kind) => sidesOf(kind) ?? [])),
+    ]);
+    const strange = rivals.find((rival) => !sides.has(rival));
+    for (const name of [...rivals, ...allies.map(({ name }) => name)]) sides.delete(name);
+    if (strange !== undefined && sides.size > 0)
+      fail(
+        `Team "${this.name}" watches "${strange}", but there is no team "${strange}". ` +
+          `${suggest(strange, sides)} If it is another side, make it a team, or a choice of the team field.`,
+      );
   }
 
   /** The team's living agents, and with `deep` those of its sub-teams. */
@@ -153,6 +176,23 @@ export class Roster {
     });
   }
 
+  /** Every team under the same top team, this one included. */
+  #allies(): Roster[] {
+    const below = (roster: Roster): Roster[] => [roster, ...roster.squads.flatMap(below)];
+    return this.#superior ? this.#superior.#allies() : below(this);
+  }
+
+  /** A policy may hide its machines in a function, so any machine's state is accepted. */
+  #checkWeights(): void {
+    for (const [strategy, { weights = {} }] of Object.entries(this.strategies))
+      for (const state of Object.keys(weights))
+        if (!declaredStates.has(state))
+          fail(
+            `Strategy "${strategy}" of team "${this.name}" weighs "${state}", which is no state of a machine. ` +
+              suggest(state, declaredStates),
+          );
+  }
+
   #claimName(world: World): void {
     const known = rostersIn.get(world) ?? new Map<string, Roster>();
     if (known.get(this.name) === this) return;
@@ -187,6 +227,10 @@ export class Roster {
     return ranks.sort((a, b) => a.rank - b.rank).map(({ id }) => id);
   }
 }
+
+/** The teams that a kind's `team` field can name, if it lists them. */
+export const sidesOf = ({ fields }: Kind<unknown>): string[] | undefined =>
+  Object.hasOwn(fields, 'team') ? fields.team.choices?.map(String) : undefined;
 
 function same(a: Members, b: Members): boolean {
   if (a.length !== b.length) return false;

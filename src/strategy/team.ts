@@ -8,7 +8,7 @@ import type { World } from '../world/world.js';
 import { coach, type Watch } from './coach.js';
 import type { Evaluation, Results } from './evaluation.js';
 import { teams, teamsIn, type TeamView } from './record.js';
-import { Roster } from './roster.js';
+import { Roster, sidesOf } from './roster.js';
 import type { Decision, Rival, Situation } from './selection.js';
 import { readStrategies, type Strategies, type Strategy } from './strategies.js';
 
@@ -43,7 +43,7 @@ export interface TeamOptions<F, S extends string, P extends string> {
 }
 
 /**
- * Declares a team. Put `team.stages` in the model before its members' behaviours, in which
+ * Declares a team. Put it in the model's `stages` before its members' behaviours, in which
  * `follow` calls each member's policy.
  *
  * @example
@@ -86,14 +86,14 @@ export class Team<S extends string = string, P extends string = string> {
         fail(`${what} needs members: kinds, or other teams, not ${show(member)}.`);
     const squads = members.filter((member) => member instanceof Team);
     const kinds = members.filter((member) => member instanceof Kind);
-    for (const { name: kind, fields } of kinds) {
-      const choices = Object.hasOwn(fields, 'team') ? fields.team.choices : undefined;
-      if (choices && !choices.includes(name))
-        fail(`No ${kind} can be in team "${name}". ${suggest(name, choices.map(String))}`);
+    for (const kind of kinds) {
+      const sides = sidesOf(kind);
+      if (sides && !sides.includes(name))
+        fail(`No ${kind.name} can be in team "${name}". ${suggest(name, sides)}`);
     }
     const rosters = squads.map(({ roster }) => roster);
     this.roster = new Roster(name, this.strategies, kinds, rosters, options);
-    this.stages = [squads.map(({ stages }) => stages), coach(this.roster, options)];
+    this.stages = [squads, coach(this.roster, options)];
   }
 
   /** The team in a snapshot, or with none, in the tick being made. It forms in the first tick. */

@@ -67,7 +67,7 @@ test.each([simultaneous, sequential])(
   (stage) => {
     const red = team('red', { members: ant, strategies: { one: ['a', 'b'], two: ['c'] } });
     const script = (world) => world.tick === 3 && red.order(world, 'two');
-    watch(nest({ red: 3 }, [script, red.stages, stage(obeying(red))]), ({ world$ }) =>
+    watch(nest({ red: 3 }, [script, red, stage(obeying(red))]), ({ world$ }) =>
       world$.pipe(map(deeds)),
     ).expect('_xxy', { _: '', x: 'aba', y: 'ccc' });
   },
@@ -75,7 +75,7 @@ test.each([simultaneous, sequential])(
 
 test('whoever is lost or born, the first roles are filled and nobody else moves', () => {
   const red = team('red', { members: ant, strategies: { plan: ['a', 'b', 'c'] } });
-  const colony = nest({ red: 6 }, [red.stages, obeying(red)]);
+  const colony = nest({ red: 6 }, [red, obeying(red)]);
   fc.assert(
     fc.property(
       fc.array(fc.tuple(fc.subarray([0, 1, 2, 3, 4, 5]), fc.nat(2)), { maxLength: 5 }),
@@ -107,7 +107,7 @@ test('a rank deals the roles afresh, and a defector takes a role in its new team
     rank: ({ size }) => size,
   });
   const blue = team('blue', { members: ant, strategies: { plan: ['c'] } });
-  const running = run(nest({ red: 2 }, [blue.stages, red.stages, obeying(red)]));
+  const running = run(nest({ red: 2 }, [blue, red, obeying(red)]));
   const after = (id, fields) => (running.send('edit', [id, fields]), deeds(running.step()));
   expect([after(0, {}), after(0, { size: 1 }), after(1, { team: 'blue' })]).toEqual([
     'ab',
@@ -132,19 +132,19 @@ test('teams of teams hand down strategies and weights, and pass up rewards and s
     strategies: { wait: ['rest'], go: { policies: ['split'], weights: { y: 0 } } },
     start: 'go',
     evaluation: evaluate(),
-    inference: { foe: map(({ sightings }) => ({ belief: { count: sightings.length } })) },
+    inference: { green: map(({ sightings }) => ({ belief: { count: sightings.length } })) },
   });
   const work = ant.does(({ act }) =>
     act((self) => (reward(self, 2), report(self, { agent: self.team, state: 'here' }))),
   );
   const running = run(
-    nest({ red: 2, blue: 3 }, [army.stages, obeying(plans, { a: () => 'a', b: mind }), work]),
+    nest({ red: 2, blue: 3 }, [army, obeying(plans, { a: () => 'a', b: mind }), work]),
   );
   const world = running.step(10);
   expect(deeds(world)).toBe('aazzz');
   expect(army.get(world)).toMatchObject({
     scores: { split: { mean: 10 } },
-    rivals: { foe: { belief: { count: 2 } } },
+    rivals: { green: { belief: { count: 2 } } },
   });
   for (const id of [0, 1]) running.send('kill', id);
   expect(deeds(running.step())).toBe('aaa');
@@ -169,7 +169,7 @@ test.each([undefined, select({ payoffs: { plan: { unknown: 0 } } })])(
         reward(self, self.random.normal({ a: 0, b: 1, c: 2 }[ordersOf(self).policy], 0.3)),
       ),
     );
-    const running = run(nest({ red: 3 }, [red.stages, obeying(red), pay]), { seed: 1 });
+    const running = run(nest({ red: 3 }, [red, obeying(red), pay]), { seed: 1 });
     const made = decisions(running);
     expect([...deeds(running.step(70))].sort().join('')).toBe('acc');
     expect(made.find(({ choice }) => choice === 'adapt')).toMatchObject({
@@ -191,7 +191,7 @@ test('a reward earned in the moment of dying counts', () => {
     ),
   });
   const sting = ant.does(({ act }) => act((self) => (reward(self, 5), self.die())));
-  run(nest({ red: 2 }, [red.stages, sting])).step(2);
+  run(nest({ red: 2 }, [red, sting])).step(2);
   expect(seen).toEqual([10]);
 });
 
@@ -227,14 +227,7 @@ function contest(engines, sees = ['red']) {
     ),
   );
   const script = (world) => world.tick === 10 && red.order(world, 'paper');
-  return nest({ blue: 2, red: 1, green: 1 }, [
-    script,
-    red.stages,
-    green.stages,
-    blue.stages,
-    obeying(hands),
-    look,
-  ]);
+  return nest({ blue: 2, red: 1, green: 1 }, [script, red, green, blue, obeying(hands), look]);
 }
 
 const blueStrategy = ({ world$ }) =>
@@ -318,8 +311,9 @@ test('an inspector sees the orders', () => {
 const red = (options) => team('red', { members: ant, strategies: hands, ...options });
 const started = (...stages) => run(nest({ red: 1 }, stages)).step(3);
 const reporting = (seen) => ant.does(({ act }) => act((self) => report(self, seen(self))));
+const unsure = map(() => ({ belief: { unknown: 1 } }));
 const bee = kind('bee', {});
-const hive = (name) => team(name, { members: bee, strategies: hands }).stages;
+const hive = (name) => team(name, { members: bee, strategies: hands });
 
 test.each([
   [() => red({ strategies: { rush: [] } }), /Strategy "rush" of Team "red" needs a list/],
@@ -328,19 +322,30 @@ test.each([
   [() => red({ inference: oracle() }), /inference by rival/],
   [() => red({ selection: { payoffs } }), /must be an operator, such as select/],
   [() => red({ inference: { blue: {} } }), /must be an operator, such as inferStrategy/],
+  [() => red({ selection: select }), /given select itself. Call it/],
+  [() => red({ evaluation: evaluate }), /given evaluate itself. Call it/],
+  [() => red({ inference: { blue: oracle } }), /given oracle itself. Call it/],
+  [() => started(red({ inference: { bleu: unsure } })), /watches "bleu".*Did you mean "blue"/],
+  [
+    () => {
+      machine('mood', { states: saying('attack', 'defend') });
+      started(red({ strategies: { rush: { policies: ['a'], weights: { atack: 2 } } } }));
+    },
+    /"rush" of team "red" weighs "atack".*Did you mean "attack"/,
+  ],
   [() => started(reporting((self) => self)), /ant 0: A sighting must say who was seen/],
   [() => team('rde', { members: ant, strategies: hands }), /No ant can be in team "rde"/],
   [() => team('army', { members: [red()], strategies: { go: ['rocks'] } }), /no strategy "rocks"/],
   [() => follow(hands, saying('a', 'b')), /no policy "c"/],
-  [() => started(obeying(hands), red().stages), /stages before its behaviours/],
-  [() => started(red().stages, red().stages), /Two teams are named "red"/],
+  [() => started(obeying(hands), red()), /stages before its behaviours/],
+  [() => started(red(), red()), /Two teams are named "red"/],
   [() => started((world) => world.spawn(bee), hive('one'), hive('two')), /both have every bee/],
-  [() => started(red({ rank: () => undefined }).stages), /rank of agent 0/],
-  [() => started(red({ inference: { blu: oracle() } }).stages), /no team "blu"/],
+  [() => started(red({ rank: () => undefined })), /rank of agent 0/],
+  [() => started(red({ inference: { blu: oracle() } })), /no team "blu"/],
   [
     () =>
       started(
-        red().stages,
+        red(),
         ant.does(({ act }) => act((self) => reward(self, NaN))),
       ),
     /finite/,
@@ -357,14 +362,20 @@ test.each([
   ],
 ])('a mistake is named: %#', (make, message) => expect(make).toThrow(message));
 
+test('a rival need not be a team, if no other side could be meant', () => {
+  const scouts = team('scouts', { members: bee, strategies: hands, inference: { keeper: unsure } });
+  const swarm = team('swarm', { members: [scouts], strategies: { go: ['rock'] } });
+  expect(scouts.get(started(swarm)).rivals).toHaveProperty('keeper');
+});
+
 test('a member that reports undefined has seen nothing', () => {
   const frames = [];
   const watching = pipe(
     tap(({ sightings }) => frames.push(sightings)),
-    map(() => ({ belief: { unknown: 1 } })),
+    unsure,
   );
   started(
-    red({ inference: { blue: watching } }).stages,
+    red({ inference: { blue: watching } }),
     reporting(() => undefined),
   );
   expect(frames).toEqual([[], []]);

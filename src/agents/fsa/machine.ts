@@ -7,7 +7,14 @@ import { checkName } from '../../world/kind.js';
 import { memory } from '../../world/memory.js';
 import { isRecord } from '../../world/plain.js';
 import { compile, type MachineOptions } from './definition.js';
-import { checkWeights, leanings, nested, statesIn, type Weights } from './weighted.js';
+import {
+  checkWeights,
+  declaredStates,
+  leanings,
+  nested,
+  statesIn,
+  type Weights,
+} from './weighted.js';
 
 export interface Machine<F, In, Out, S extends string = string> extends Decider<F, In, Out> {
   readonly states: readonly S[];
@@ -34,6 +41,7 @@ export function machine<F, In, const Out, S extends string>(
   const what = `Machine "${name}"`;
   const states = compile(options as MachineOptions<F, In, Out, string>, what);
   const names = states.map((state) => state.name as S);
+  for (const state of names) declaredStates.add(state);
   const { weights } = options;
   if (isRecord(weights)) checkWeights(weights, names, `the weights of "${name}"`);
   const current = memory<string>(name, oneOf<string>('', ...names));

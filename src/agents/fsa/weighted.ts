@@ -49,6 +49,9 @@ export interface Nested {
   leave(self: never, input: never): void;
 }
 
+/** The name of each state of every machine made so far. */
+export const declaredStates = new Set<string>();
+
 export const nested = new WeakMap<object, Nested>();
 
 export const statesIn = (part: object): readonly string[] | undefined => nested.get(part)?.names;
