@@ -3,11 +3,11 @@ import { continuous, model, near, number, oneOf, sequential } from 'pincer';
 import { move } from 'pincer/steering';
 import { follow, inferStrategy, report, select, team } from 'pincer/strategy';
 import { pipe } from 'rxjs';
-import { captures, depthOf, LENGTH, player, referee, spot, TEAMS, WIDTH } from './field.js';
-import { payoffs, scouting, strategies, zoneAt } from './playbook.js';
+import { captures, LENGTH, player, referee, spot, TEAMS, WIDTH } from './field.js';
+import { payoffs, scouting, strategies, zoneOf } from './playbook.js';
 import { guard, hunter, lurker, raider } from './policies.js';
 
-export { payoffs, player, strategies };
+export { payoffs, player, strategies, zoneOf };
 
 const foes = near(player, { within: 25, different: 'team' });
 
@@ -17,7 +17,7 @@ const scout = player
     act((self) =>
       report(
         self,
-        foes(self).map((foe) => ({ agent: foe.id, zone: zoneAt(depthOf(foe)) })),
+        foes(self).map((foe) => ({ agent: foe.id, zone: zoneOf(foe) })),
       ),
     ),
   )

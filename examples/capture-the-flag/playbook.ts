@@ -1,5 +1,9 @@
-/** The strategies, how to recognise them, and what beats what. */
+/**
+ * The strategies, how to recognise them, and what beats what. The payoffs and the shares are measured
+ * between fixed strategies by `npm run bench -- capture-the-flag`. Run it again after changing a policy.
+ */
 import { library, type Sighting } from 'pincer/strategy';
+import { depthOf, HALFWAY, type Player } from './field.js';
 
 export const strategies = {
   balanced: ['raider', 'guard', 'hunter', 'lurker'],
@@ -7,19 +11,25 @@ export const strategies = {
   ambush: ['hunter', 'lurker', 'lurker', 'lurker'],
 };
 
-/** The row's lead over the column in captures a minute: the mean of 30 games. */
+/**
+ * The row's lead over the column in captures a minute, if both play so from the start. A team that
+ * switches gains less: above all, its new lurkers breathe out of step with the old one, and a dash
+ * made alone is easier to stop.
+ */
 export const payoffs = {
-  balanced: { balanced: 0, rush: 3.6, ambush: -1.5 },
-  rush: { balanced: -3.6, rush: 0, ambush: 2.1 },
-  ambush: { balanced: 1.5, rush: -2.1, ambush: 0 },
+  balanced: { balanced: 0, rush: 3.5, ambush: -1.5 },
+  rush: { balanced: -3.5, rush: 0, ambush: 1.8 },
+  ambush: { balanced: 1.5, rush: -1.8, ambush: 0 },
 };
 
-export type Zone = 'base' | 'midfield' | 'line' | 'away';
+type Zone = 'base' | 'midfield' | 'line' | 'away';
 
-export const zoneAt = (depth: number): Zone =>
-  depth < 15 ? 'base' : depth < 24 ? 'midfield' : depth < 30 ? 'line' : 'away';
+export function zoneOf(player: Player): Zone {
+  const depth = depthOf(player);
+  return depth < 15 ? 'base' : depth < 24 ? 'midfield' : depth < HALFWAY ? 'line' : 'away';
+}
 
-/** A policy is known by the share of its time that it spends in each zone. */
+/** A policy is known by its share of time in each zone: 0.01 at least, so that none is ruled out. */
 const haunts =
   (shares: Record<Zone, number>) =>
   ({ zone }: Sighting & { zone: Zone }) =>
@@ -28,10 +38,10 @@ const haunts =
 export const scouting = library({
   strategies,
   policies: {
-    raider: haunts({ base: 0.12, midfield: 0.07, line: 0.1, away: 0.71 }),
-    guard: haunts({ base: 0.8, midfield: 0.15, line: 0.04, away: 0.01 }),
-    hunter: haunts({ base: 0.11, midfield: 0.62, line: 0.26, away: 0.01 }),
-    lurker: haunts({ base: 0.07, midfield: 0.05, line: 0.57, away: 0.31 }),
+    raider: haunts({ base: 0.09, midfield: 0.07, line: 0.1, away: 0.74 }),
+    guard: haunts({ base: 0.86, midfield: 0.11, line: 0.02, away: 0.01 }),
+    hunter: haunts({ base: 0.12, midfield: 0.64, line: 0.23, away: 0.01 }),
+    lurker: haunts({ base: 0.08, midfield: 0.05, line: 0.55, away: 0.33 }),
   },
   switchProbability: 0.0002,
   unknown: 0,
