@@ -85,7 +85,7 @@ export default model('ecosystem', params, ({ side, steps }) => ({
     world.populate(goat, Math.ceil(0.04 * side * side));
     world.populate(wolf, Math.ceil(0.01 * side * side));
   },
-  stages: web.stages,
+  stages: [web],
   until: ({ tick }) => tick === steps,
   metrics: {
     wolves: (world) => world.count(wolf),

@@ -72,7 +72,7 @@ export default model('paintball', params, ({ team: ours, opponent, without }) =>
           boldness: world.random.between(0.8, 1.25),
         }));
     },
-    stages: [opponent === 'switching' ? script : [], red.stages, blue.stages, play, referee],
+    stages: [opponent === 'switching' ? script : [], red, blue, play, referee],
     until: (world) => world.get(result) !== 'playing',
     metrics: { won: (world) => ({ blue: 1, red: 0, draw: 0.5, playing: 0.5 })[world.get(result)] },
   };

@@ -35,8 +35,8 @@ export default model('pursuit', params, ({ strategy, evader: type, pursuerSpeed,
       }));
     },
     stages: [
-      pursuers(strategy).stages,
-      evaders(type).stages,
+      pursuers(strategy),
+      evaders(type),
       strategy === 'adaptive' ? watch : [],
       type === 'inferring' ? glance : [],
       simultaneous(chase(pursuerSpeed), evade(type, speed, pursuerSpeed), dash(speed)),

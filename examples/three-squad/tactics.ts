@@ -80,4 +80,4 @@ const watch = player.does(({ act }) =>
   }),
 );
 
-export default model('three-squad', { step: 0.1, stages: [squad.stages, sequential(watch), hunt] });
+export default model('three-squad', { step: 0.1, stages: [squad, sequential(watch), hunt] });

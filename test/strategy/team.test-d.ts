@@ -47,7 +47,7 @@ const hunt = wolf.does(({ sense, decide, act }) =>
   ),
 );
 
-model('hunt', { stages: [pack.stages, hunt, (world) => pack.order(world, 'rush')] });
+model('hunt', { stages: [pack, hunt, (world) => pack.order(world, 'rush')] });
 // @ts-expect-error There is no such strategy.
 model('typo', { stages: [(world) => pack.order(world, 'rsh')] });
 // @ts-expect-error The policy "flank" is missing.

@@ -254,7 +254,7 @@ describe('in a run', () => {
     const work = dot.does(({ decide }) => decide(follow(crew, { climb, rest: () => 'rest' })));
     const shift = model('shift', {
       setup: (world) => world.spawn(dot),
-      stages: [crew.stages, work],
+      stages: [crew, work],
       commands: { order: (world, strategy) => crew.order(world, strategy) },
     });
     const running = run(shift, { seed: 1 });

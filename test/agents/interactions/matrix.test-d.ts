@@ -73,7 +73,7 @@ const obey = wolf.does(({ when, decide, act }) =>
     act((self, choice) => expectTypeOf(choice).toExtend<Choice>()),
   ),
 );
-model('both', { stages: [hunting.stages, sequential(obey)] });
+model('both', { stages: [hunting, sequential(obey)] });
 
 const Flee = interaction('Flee', { trigger: 'alarmed' });
 const alarmed = (self: unknown, other: unknown, { noise }: { noise: number }): boolean => noise > 1;

@@ -257,7 +257,7 @@ describe('as a decider', () => {
     const pack = team('pack', { members: hunter, strategies: { split: ['hunting', 'resting'] } });
     const obey = hunter.does(({ decide }) => decide(follow(pack, { hunting, resting })));
     const both = (world) => [hunter, hunter, deer, deer].forEach((kind) => world.spawn(kind));
-    const world = start(hunting, both, { stages: [pack.stages, sequential(obey)] }).step(2);
+    const world = start(hunting, both, { stages: [pack, sequential(obey)] }).step(2);
     expect(world.all(hunter).map(({ energy }) => energy)).toEqual([2, -2]);
     expect(() => simultaneous(obey)).toThrow(/matrix "hunting".*sequential/);
   });
@@ -274,7 +274,7 @@ describe('as a decider', () => {
       ),
     );
     const three = (world) => [hunter, hare, hare].forEach((kind) => world.spawn(kind));
-    start(grabbing, three, { stages: [grabbing.stages, free, idling.stages] }).step();
+    start(grabbing, three, { stages: [grabbing, free, idling] }).step();
     expect(log).toEqual(['grab', 'free', 'idle']);
   });
 

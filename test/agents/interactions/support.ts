@@ -10,10 +10,9 @@ export const anywhere = { within: Infinity };
 
 /** A run of a matrix's stages, on a 9 × 9 grid unless the definition says otherwise. */
 export const start = (table, setup, definition = {}, seed = 'interactions') =>
-  run(
-    model('trial', { space: grid({ size: [9, 9] }), setup, stages: table.stages, ...definition }),
-    { seed },
-  );
+  run(model('trial', { space: grid({ size: [9, 9] }), setup, stages: [table], ...definition }), {
+    seed,
+  });
 
 /** Expects each outcome within four standard errors of its share, and no other outcome at all. */
 export function expectShares(outcomes, shares) {

@@ -268,7 +268,7 @@ describe('nesting', () => {
       ),
     );
     const setup = (world) => world.populate(sheep, 2, { position: { x: 0, y: 0 } });
-    const world = run(model('team', { setup, stages: [flock.stages, live] })).step();
+    const world = run(model('team', { setup, stages: [flock, live] })).step();
     expect(world.all(sheep).map(({ did }) => did)).toEqual(['flee', 'graze']);
   });
 

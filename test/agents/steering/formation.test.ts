@@ -108,7 +108,7 @@ test("formations serve as a team's policies", () => {
       setup: (world) => world.populate(guard, 2),
       stages: [
         (world) => world.tick === 101 && squad.order(world, 'march'),
-        squad.stages,
+        squad,
         guard.does(({ act }) => act(s.drive(s.pointMass(LIMITS), policy))),
       ],
     }),
