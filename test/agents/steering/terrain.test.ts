@@ -1,7 +1,7 @@
 import { nearest, obstacles, Random, vec } from 'pincer';
 import * as s from 'pincer/steering';
 import { describe, expect, test } from 'vitest';
-import { at, gap, least, LIMITS, mark, most, play } from './arena.js';
+import { at, forceOf, gap, least, LIMITS, mark, most, play } from './arena.js';
 
 /** The same obstacles as a host game would offer them. */
 const hosted = (terrain) => ({
@@ -13,6 +13,12 @@ const room =
   ({ me }) =>
     terrain.near(me.position, 1e3)[0].distance;
 const ell = { points: [at(0, 0), at(30, 0), at(30, 10), at(10, 10), at(10, 30), at(0, 30)] };
+
+test('a stunned agent swerves from an obstacle with a real force', () => {
+  const body = s.pointMass({ ...LIMITS, maxSpeed: () => 0 });
+  const space = { terrain: obstacles([{ centre: at(2.2, 0), radius: 1 }]) };
+  expect(vec.length(forceOf(s.avoidObstacles(), { body, space }))).toBeCloseTo(LIMITS.maxForce);
+});
 
 describe.each([
   ['obstacles', (terrain) => terrain, s.pointMass(LIMITS)],

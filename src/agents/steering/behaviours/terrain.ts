@@ -43,7 +43,7 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
     out
       .resize(1 - urgency)
       .add(normal, urgency)
-      .add(me.velocity, -urgency / me.maxSpeed)
+      .add(me.velocity, -urgency / (me.maxSpeed || Infinity))
       .resize(me.maxForce);
     return true;
   });

@@ -41,7 +41,10 @@ export function flee<F extends Moving, In>(
 }
 
 export interface ArriveOptions {
-  /** It goes at the speed that would get it there in this many seconds. By default, 4 reactions. */
+  /**
+   * It goes at the speed that would get it there in this many seconds. The default is its stopping
+   * time, or 4 reactions if that is longer.
+   */
   slowing?: number;
   /** It only brakes when it is this near. The default is 0. */
   tolerance?: number;
