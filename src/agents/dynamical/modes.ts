@@ -1,6 +1,8 @@
 /** Checks the modes of a dynamics, and compiles their equations, guards and resets. */
 import { checkKeys, fail, positive, show, suggest } from '../../world/errors.js';
+import { clamp } from '../../world/math.js';
 import { isRecord } from '../../world/plain.js';
+import { checkState } from '../fsa/definition.js';
 import { finished, overtaken, type Task } from './cognition.js';
 import type { Frame } from './frame.js';
 import { Integrator } from './integrator.js';
@@ -24,8 +26,6 @@ export interface CompiledMode extends Pick<AnyMode, 'do' | 'enter' | 'exit'> {
   readonly integrator: Integrator;
   readonly exits: readonly Exit[];
 }
-
-const KEYS = ['flow', 'to', 'do', 'enter', 'exit', 'intention', 'done', 'boredom'];
 
 export function compileModes(
   options: AnyOptions,
@@ -85,10 +85,7 @@ function intentionOf(name: string, mode: AnyMode, scope: Scope, place: string): 
   if (name === 'next') fail(`${place}: "next" stands for the strongest task. Rename the mode.`);
   if (typeof mode !== 'object' || mode === null)
     fail(`${place} must be { flow, to, do }, not ${show(mode)}.`);
-  checkKeys(mode, KEYS, place);
-  for (const hook of ['do', 'enter', 'exit'] as const)
-    if (mode[hook] !== undefined && typeof mode[hook] !== 'function')
-      fail(`${place}: ${hook} must be a function of (self, input), not ${show(mode[hook])}.`);
+  checkState(mode, ['flow', 'intention', 'done', 'boredom'], place);
   const { intention, done, boredom } = mode;
   if (intention === undefined && (done ?? boredom) === undefined) return undefined;
   if (intention === undefined)
@@ -146,7 +143,7 @@ function jump(reset: AnyEquations, scope: Scope, place: string): Routine {
     for (const [{ name, slot, min, max }, from] of values) {
       if (!Number.isFinite(r[from]))
         fail(`${place} makes "${name}" ${r[from]}. It must be finite.`);
-      r[slot] = Math.min(max, Math.max(min, r[from]));
+      r[slot] = clamp(r[from], min, max);
     }
   };
 }

@@ -1,6 +1,7 @@
 /** Turns formulas and equations, typed or text, into routines over a frame's registers. */
 import { fail, show } from '../../world/errors.js';
 import { isRecord } from '../../world/plain.js';
+import { waits } from '../fsa/after.js';
 import type { Frame } from './frame.js';
 import type { Entry, Scope } from './scope.js';
 import type { AnyEquations, AnyFormula } from './types.js';
@@ -45,6 +46,8 @@ export function formulaInto(
   if (typeof formula === 'string') fail(`${place} is bare text. Wrap it in formula() ${IMPORT}.`);
   if (typeof formula !== 'function')
     fail(`${place} must be a number, a function or a formula(), not ${show(formula)}.`);
+  const wait = waits.get(formula);
+  if (wait !== undefined) return formulaInto(slot, (v) => v.elapsed >= wait, scope, place);
   return (frame) => {
     const value = formula(frame.variables, frame.self, frame.input);
     if (typeof value === 'number') frame.registers[slot] = value;

@@ -60,7 +60,7 @@ export function compile<F, In, Out>(
     const state = typeof given === 'function' ? { do: given } : given;
     if (typeof state !== 'object' || state === null)
       fail(`${what}: state "${name}" must be a function or { do, to }, not ${show(state)}.`);
-    checkKeys(state, ['do', 'to', 'enter', 'exit'], `${what}: state "${name}"`);
+    checkState(state, [], `${what}: state "${name}"`);
     return state;
   });
   const free = !options.to && states.every(({ to }) => !to);
@@ -83,4 +83,18 @@ export function compile<F, In, Out>(
         return { to: names.indexOf(target), chance: chance as Chance<F, In>, label };
       }),
   }));
+}
+
+const HOOKS = ['do', 'enter', 'exit'] as const;
+
+/** Checks what a machine's state and a dynamics' mode have in common. `more` are its other keys. */
+export function checkState(
+  state: { readonly [Name in (typeof HOOKS)[number]]?: unknown },
+  more: readonly string[],
+  place: string,
+): void {
+  checkKeys(state, [...HOOKS, 'to', ...more], place);
+  for (const hook of HOOKS)
+    if (state[hook] !== undefined && typeof state[hook] !== 'function')
+      fail(`${place}: ${hook} must be a function of (self, input), not ${show(state[hook])}.`);
 }

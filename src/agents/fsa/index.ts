@@ -1,3 +1,4 @@
+export { after } from './after.js';
 export type { Chance, MachineOptions, MachineState } from './definition.js';
-export { after, machine, type Machine } from './machine.js';
+export { machine, type Machine } from './machine.js';
 export { weighted, type Weights } from './weighted.js';

@@ -144,18 +144,6 @@ export function machine<F, In, const Out, S extends string>(
   });
 }
 
-/**
- * A guard that holds once the agent has been in its state for `seconds`.
- *
- * @example rest: { to: { patrol: after(2) } }
- */
-export function after<Self, In>(
-  seconds: number,
-): (self: Self, input: In, spent: number) => boolean {
-  inRange(seconds, 'The seconds for after()', 0);
-  return (_self, _input, spent) => spent >= seconds * (1 - 1e-9);
-}
-
 function report(
   name: string,
   names: readonly string[],

@@ -1,4 +1,4 @@
-import { kind, machine, number, oneOf, run, vec2, type Model } from 'pincer';
+import { after, kind, machine, number, oneOf, run, vec2, type Model } from 'pincer';
 import { activations, advance, dynamics, navigation } from 'pincer/dynamical';
 import { equations, formula } from 'pincer/equations';
 import { pipe } from 'rxjs';
@@ -27,7 +27,7 @@ fox.does(({ sense, decide, act }) =>
         },
         modes: {
           hunt: { intention: 'iHunt', do: () => ({ x: 0, y: 0 }), to: { hide: formula('loud') } },
-          hide: { intention: 'iHide', do: (_self, { den }) => den },
+          hide: { intention: 'iHide', done: after(5), do: (_self, { den }) => den },
         },
       }),
     ),
@@ -39,7 +39,9 @@ fox.does(({ sense, decide, act }) =>
 fox.does(({ decide, act }) =>
   pipe(
     decide(
-      dynamics('sleep', fox, { modes: { up: { to: { down: (v) => v.elapsed > 1 } }, down: {} } }),
+      dynamics('sleep', fox, {
+        modes: { up: { to: { down: (v) => v.elapsed > 1 } }, down: { to: { up: after(2) } } },
+      }),
     ),
     act((_self, mode) => expectTypeOf(mode).toEqualTypeOf<'up' | 'down'>()),
     decide(

@@ -1,4 +1,4 @@
-import { checkpoint, continuous, decider, integer, kind, machine, model } from 'pincer';
+import { after, checkpoint, continuous, decider, integer, kind, machine, model } from 'pincer';
 import { number, resume, run, vec2 } from 'pincer';
 import { activations, dynamics } from 'pincer/dynamical';
 import { equations, formula } from 'pincer/equations';
@@ -196,6 +196,12 @@ describe('modes', () => {
     given('oooxoo')
       .through(dot, ({ decide }) => decide(machine('outer', { states })), { step: 1 })
       .expect('abb-ab');
+  });
+
+  it("takes a machine's after() as a guard on the time in the mode", () => {
+    const modes = { a: { to: { b: after(0.25) } }, b: { to: { c: after(0.5) } }, c: {} };
+    const times = trace(dot, dynamics('s', dot, { modes })).switches.map(({ time }) => time);
+    expect(times).toEqual([expect.closeTo(0.25, 6), expect.closeTo(0.75, 6)]);
   });
 
   it('passes on the needs of what it calls', () => {
