@@ -1,3 +1,5 @@
+import { isRecord } from './plain.js';
+
 /** A 64-bit digest of plain data and typed columns, as 16 hexadecimal digits. Not cryptographic. */
 export function digest(value: unknown): string {
   const number = new Float64Array(1);
@@ -27,8 +29,9 @@ export function digest(value: unknown): string {
       new Int32Array(part.buffer, part.byteOffset, 2 * part.length).forEach(mix);
     } else if (typeof part !== 'object' || part === null) {
       text(`${typeof part} ${String(part)}`);
-    } else if (part instanceof Date || part instanceof RegExp || part instanceof Error) {
-      text(part instanceof Date ? `date ${+part}` : String(part));
+    } else if (!isRecord(part) && !(Symbol.iterator in part) && Object.keys(part).length === 0) {
+      // A date, pattern or error, which a marble test may carry.
+      text(JSON.stringify(part) + (part as { toString(): string }).toString());
     } else {
       const listed = Symbol.iterator in part;
       const parts = listed

@@ -64,7 +64,7 @@ export class State<T> {
       ? immer().produce(value, recipe as (draft: Draft<T>) => undefined)
       : recipe(value as Draft<T>);
     if (next === undefined) fail(`The recipe for state "${this.name}" must return its new value.`);
-    this.set(next as T);
+    this.set(next);
   }
 
   /** Adds to a number. Every agent's addition counts. */

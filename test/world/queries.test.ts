@@ -55,7 +55,7 @@ function checkAgainstBruteForce({ space, of, metric, radius, count, seed, inSequ
       );
       checked++;
       if (random.chance(0.1)) self.die();
-      else if (random.chance(0.1)) world.spawn(of, { position: place(world) });
+      else if (random.chance(0.11)) world.spawn(of, { position: place(world) });
       else if (random.chance(0.03)) self.team = random.pick(['a', 'b']);
       else self.moveTo(place(world));
     }),
