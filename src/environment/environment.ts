@@ -87,6 +87,10 @@ export class Environment<
 
   reset(options: ResetOptions<P> = {}): Observed<O> {
     checkKeys(options, ['seed', 'params'], 'reset()');
+    if (!['undefined', 'string', 'number'].includes(typeof options.seed))
+      fail(`The seed must be text or a number, not ${show(options.seed)}.`);
+    if (!isRecord(options.params ?? {}))
+      fail(`params takes each value under its name, not ${show(options.params)}.`);
     const params = this.model.resolve({ ...this.#options.params, ...options.params });
     this.close();
     if (options.seed !== undefined) this.#seeds = { master: String(options.seed), used: 0 };

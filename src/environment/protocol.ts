@@ -24,7 +24,7 @@ export function answer<P, F, O, A extends ValueSpace>(
 
 function parse(line: string): unknown {
   try {
-    return JSON.parse(line);
+    return JSON.parse(line.trim()); // PowerShell starts a pipe with a byte order mark.
   } catch (error) {
     return fail(`The line is not JSON (${messageOf(error)}). ${USAGE}`);
   }

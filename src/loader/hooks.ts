@@ -29,9 +29,12 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
 
 export const load: LoadHook = async (url, context, next) => {
   const users = url.startsWith('file:') && !url.startsWith(OWN) && !url.includes('/node_modules/');
-  const typed = /\.m?ts$/.test(url);
-  if (!users || !(typed || (/\.m?js$/.test(url) && context.format !== 'commonjs')))
-    return next(url, context);
+  if (!users || !/\.m?[jt]s$/.test(url)) return next(url, context);
+  const typed = url.endsWith('ts');
+  if (!typed) {
+    const loaded = await next(url, context);
+    if (loaded.format !== 'module') return loaded;
+  }
   // JavaScript goes this way too, since Node does not say where its syntax errors are.
   const sourcefile = fileURLToPath(url);
   const { code } = await transform(readText(sourcefile), {

@@ -57,11 +57,13 @@ test("a user's TypeScript runs from a folder with nothing installed", () => {
   ]);
 });
 
-test('a model loads as Windows saves it, and can import JSON', () => {
+test('a model loads as Windows saves it, and can import JSON and CommonJS', () => {
+  write('old.js', 'module.exports = 1;');
   write('data.json', '{ "worth": 7 }');
   const code = `import { model } from 'pincer';\r
+    import one from './old.js';\r
     import data from './data.json' with { type: 'json' };\r
-    export default model('w', { stages: [], metrics: { worth: () => data.worth } });`;
+    export default model('w', { stages: [], metrics: { worth: () => data.worth * one } });`;
   for (const name of ['wide.ts', 'wide.mjs']) {
     write(name, Buffer.from(`\ufeff${code}`, 'utf16le'));
     expect(lines('run', name, '--ticks', '1', '--checkpoint', `${name}.saved`)).toMatchObject([

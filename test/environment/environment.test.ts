@@ -1,5 +1,5 @@
 import { grid, model, run } from 'pincer';
-import { box, discrete, environment } from 'pincer/environment';
+import { answer, box, discrete, environment } from 'pincer/environment';
 import { describe, expect, it } from 'vitest';
 import { jsonLines, launch } from '../recording/harness.js';
 import standard, { ledge, walker } from './fixtures/ledge.js';
@@ -21,6 +21,13 @@ function play(env, options) {
 }
 
 describe('an environment', () => {
+  it('takes a line with a byte order mark, and refuses a seed or params of the wrong sort', () => {
+    const ask = (line) => JSON.parse(answer(standard, line));
+    expect(ask('\ufeff{"reset": {"seed": 4}}').seed).toBe('4');
+    expect(ask('{"reset": {"seed": [4]}}').error).toMatch('text or a number, not an array');
+    expect(ask('{"reset": {"params": 3}}').error).toMatch('under its name, not 3');
+  });
+
   it('reports a death once, and brings a newborn in', () => {
     expect(standard.reset({ seed: 1 })).toEqual({
       observations: { walker_0: [0, 2], walker_1: [2, 2] },
