@@ -11,7 +11,7 @@ import type { Store } from './store.js';
 import type { Vector } from './vec.js';
 
 /** Primes, so that no usual population brings a kept view back to life in step with itself. */
-export const SELVES = 61;
+const SELVES = 61;
 const OTHERS = 61;
 /** How many slots outlive a run. */
 export const KEPT = 4096;
