@@ -40,6 +40,7 @@ function activate({ sequential, parts }: Activation, engine: Engine): () => void
     part instanceof Turns ? new Extras(engine, part) : new Agents(engine, part, barrier),
   );
   const order = `order:${parts.map((part) => (part instanceof Turns ? part : part.kind).name).join()}`;
+  let turns = new Int32Array(0);
   return () => {
     store.begin(sequential);
     let total = 0;
@@ -48,7 +49,10 @@ function activate({ sequential, parts }: Activation, engine: Engine): () => void
       barrier.open();
       for (const group of groups) inOrder(group);
       barrier.release();
-    } else if (total > 0) inTurn(groups, store.stream(order).permutation(total));
+    } else if (total > 0) {
+      if (turns.length < total) turns = new Int32Array(Math.ceil(total * 1.25));
+      inTurn(groups, store.stream(order).permutation(total, turns), total);
+    }
     store.end();
   };
 }
@@ -64,8 +68,8 @@ function inOrder(group: Group): void {
   for (let turn = 0; turn < group.size; turn++) group.take(turn);
 }
 
-function inTurn(groups: readonly Group[], order: Int32Array): void {
-  for (let i = 0; i < order.length; i++) {
+function inTurn(groups: readonly Group[], order: Int32Array, total: number): void {
+  for (let i = 0; i < total; i++) {
     let turn = order[i];
     let g = 0;
     while (turn >= groups[g].size) turn -= groups[g++].size;

@@ -153,6 +153,11 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   keep(rows: Int32Array, count: number): void {
     const { data, width } = this;
     if (width === 1) for (let i = 0; i < count; i++) data[i] = data[rows[i]];
+    else if (width === 2)
+      for (let i = 0; i < count; i++) {
+        data[2 * i] = data[2 * rows[i]];
+        data[2 * i + 1] = data[2 * rows[i] + 1];
+      }
     else
       for (let i = 0; i < count; i++)
         for (let axis = 0; axis < width; axis++)
@@ -260,8 +265,8 @@ export function searchIds(ids: Float64Array, count: number, id: number): number 
 
 /** V8 keeps an array of up to 8 doubles on its heap. A buffer for a longer one costs 500 ns. */
 const ON_HEAP = 8;
-const SHARED_UP_TO = 128;
-const SLAB = 2048;
+const SHARED_UP_TO = 1024;
+const SLAB = 4096;
 let slab = new ArrayBuffer(0);
 let slabUsed = SLAB;
 
@@ -270,7 +275,8 @@ function copyOf(cells: Float64Array, length: number): Float64Array {
   if (length <= ON_HEAP || length > SHARED_UP_TO) return cells.slice(0, length);
   if (slabUsed + length > SLAB) [slab, slabUsed] = [new ArrayBuffer(8 * SLAB), 0];
   const copy = new Float64Array(slab, 8 * slabUsed, length);
-  for (let i = 0; i < length; i++) copy[i] = cells[i];
+  if (length > 64) copy.set(cells.subarray(0, length));
+  else for (let i = 0; i < length; i++) copy[i] = cells[i];
   slabUsed += length;
   return copy;
 }

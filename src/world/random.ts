@@ -93,9 +93,9 @@ export class Random {
     return Array.from(this.permutation(all.length), (index) => all[index]);
   }
 
-  /** The numbers from 0 to `count` − 1 in random order. */
-  permutation(count: number): Int32Array {
-    const order = new Int32Array(count);
+  /** The numbers from 0 to `count` − 1 in random order, at the start of `order`. */
+  permutation(count: number, order: Int32Array = new Int32Array(count)): Int32Array {
+    if (count > 0) order[0] = 0;
     for (let i = 1; i < count; i++) {
       const j = this.int(i + 1);
       order[i] = order[j];

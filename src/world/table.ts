@@ -152,7 +152,8 @@ export class Table {
   compact(): void {
     if (this.deaths === 0) return;
     const { dead } = this;
-    const rows = new Int32Array(this.count);
+    found.reserve(this.count);
+    const { rows } = found;
     let count = 0;
     for (let row = 0; row < this.count; row++) {
       rows[count] = row;
