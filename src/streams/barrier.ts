@@ -38,10 +38,8 @@ export class Barrier {
   open(): void {
     if (this.#passed.size > 0) this.#passed.clear();
     if (this.#late.length === 0) return;
-    for (const waiter of this.#late.splice(0)) {
-      const table = this.engine.store.table(waiter.table.kind);
-      this.#resume({ ...waiter, table, row: table.rowOf(waiter.id) });
-    }
+    for (const waiter of this.#late.splice(0))
+      this.#resume({ ...waiter, row: waiter.table.rowOf(waiter.id) });
   }
 
   deferIfLate(steps: readonly Step[], at: number, value: unknown, sink: Sink | undefined): boolean {

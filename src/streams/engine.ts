@@ -36,6 +36,8 @@ export interface Edit {
   apply(world: World): unknown;
   /** Whether `apply` changes nothing if it throws, so that nothing need be undone. */
   readonly atomic: boolean;
+  /** Set once `apply` has thrown. */
+  refused: boolean;
   /** Called in place of the change if `apply` throws. */
   refuse(reason: unknown): void;
 }
@@ -152,12 +154,7 @@ export class Engine {
   #edit(last: Snapshot, edits: readonly Edit[]): void {
     const { store } = this;
     const timers = new Set(this.timers.all());
-    const refused = new Set<Edit>();
-    const spoils = (edit: Edit): boolean => {
-      if (refused.has(edit) || this.#tryEdit(edit)) return false;
-      refused.add(edit);
-      return !edit.atomic;
-    };
+    const spoils = (edit: Edit): boolean => !edit.refused && !this.#tryEdit(edit) && !edit.atomic;
     for (store.begin(true); edits.some(spoils); store.begin(true)) {
       store.restore(last);
       store.tick = last.tick + 1;
@@ -173,6 +170,7 @@ export class Engine {
       this.store.drafts.finish();
       return true;
     } catch (error) {
+      edit.refused = true;
       edit.refuse(error);
       return false;
     }

@@ -1,6 +1,6 @@
 import { readVector } from '../world/column.js';
-import { fail, suggest } from '../world/errors.js';
-import { check } from '../world/fields.js';
+import { fail } from '../world/errors.js';
+import { check, refuseField } from '../world/fields.js';
 import type { Kind } from '../world/kind.js';
 import { immutable } from '../world/plain.js';
 import type { Snapshot } from '../world/snapshot.js';
@@ -132,8 +132,7 @@ function copyFields<F>({ name: kind, fields }: Kind<F>, values: Partial<F>): Par
   const copy: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(values)) {
     if (isDerived(name)) continue;
-    if (!Object.hasOwn(fields, name))
-      fail(`Kind "${kind}" has no field "${name}". ${suggest(name, Object.keys(fields))}`);
+    if (!Object.hasOwn(fields, name)) refuseField(kind, fields, name);
     if (fields[name].type.startsWith('vec')) {
       if (!readVector(value as Vector, point))
         fail(`Field "${name}" must be a vector of finite numbers.`);

@@ -77,6 +77,7 @@ export class Inbox {
       command,
       apply,
       atomic,
+      refused: false,
       refuse: (reason: unknown) => this.#refuse(command, reason),
     };
     edits.splice(at, 0, edit);
@@ -87,19 +88,11 @@ export class Inbox {
     const edits = this.#waiting.get(tick);
     if (!edits) return apply([]);
     this.#waiting.delete(tick);
-    const refused = new Set<Command>();
-    const noting = edits.map((edit) => ({
-      ...edit,
-      refuse(reason: unknown) {
-        refused.add(edit.command);
-        edit.refuse(reason);
-      },
-    }));
     try {
-      return apply(noting);
+      return apply(edits);
     } finally {
       // Also if the tick fails, so that the failure replays.
-      for (const { command } of edits) if (!refused.has(command)) this.#log?.push(command);
+      for (const { command, refused } of edits) if (!refused) this.#log?.push(command);
     }
   }
 

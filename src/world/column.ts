@@ -1,8 +1,8 @@
 /** Storage for one field of a whole population. */
 import { fail, show } from './errors.js';
-import { check, type FieldSpec } from './fields.js';
+import { check, isRestricted, type FieldSpec } from './fields.js';
 import { grown } from './grown.js';
-import { immutable, isRecord, refuseSpread } from './plain.js';
+import { immutable, refuseSpreadVector } from './plain.js';
 import type { Vector } from './vec.js';
 
 /** The values of a column, row after row. */
@@ -67,7 +67,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
 
   constructor(name: string, spec: FieldSpec) {
     super(name, spec, widthOf(spec), new Float64Array(0));
-    this.ranged = spec.integer ?? (spec.min ?? spec.max) !== undefined;
+    this.ranged = isRestricted(spec);
     this.boolean = spec.type === 'boolean';
     this.reserve(1);
     this.put(0, spec.default);
@@ -171,7 +171,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   refuseVector(value: unknown): never {
-    if (isRecord(value) && '$owner' in value) refuseSpread();
+    refuseSpreadVector(value);
     const { x, y, z } = (value ?? {}) as Vector;
     const parts = [x, y, ...(z === undefined ? [] : [z])].map(show).join(', ');
     const given = typeof value === 'object' && value ? `(${parts})` : show(value);

@@ -59,6 +59,14 @@ export function specOf(declared: unknown, what: string): FieldSpec {
   return immutable(spec);
 }
 
+/** Whether a field takes fewer values than every number, so that each write must be checked. */
+export const isRestricted = ({ choices, integer, min, max }: FieldSpec): boolean =>
+  (choices ?? integer ?? min ?? max) !== undefined;
+
+export function refuseField(kind: string, fields: object, name: string): never {
+  return fail(`Kind "${kind}" has no field "${name}". ${suggest(name, Object.keys(fields))}`);
+}
+
 /** Throws unless `value` fits a number's range, or is among a field's choices. */
 export function check(spec: FieldSpec, value: unknown, what: string): void {
   const { type, choices, integer, min = -Infinity, max = Infinity } = spec;

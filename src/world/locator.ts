@@ -1,7 +1,7 @@
 import { readVector, type Column, type NumberColumn } from './column.js';
 import { fail, show } from './errors.js';
 import { found } from './found.js';
-import { refuseSpread } from './plain.js';
+import { refuseSpreadVector } from './plain.js';
 import type { Discrete } from './space/discrete.js';
 import type { Occupancy } from './space/occupancy.js';
 import { origin, target, type Index, type Place, type Space } from './space/space.js';
@@ -214,16 +214,13 @@ export function readPlace(space: Space, place: Place, point: Float64Array): Floa
     if (typeof place !== 'number') misplaced(place, 'the number of a node');
     point[0] = place;
     point[1] = point[2] = 0;
-  } else {
-    if (!readVector(place as Vector, point)) misplaced(place, 'a vector of finite numbers');
-  }
+  } else if (!readVector(place as Vector, point)) misplaced(place, 'a vector of finite numbers');
   space.fit(point);
   return point;
 }
 
 function misplaced(place: Place | undefined, expected: string): never {
-  if (typeof place === 'object' && place && '$owner' in place && !('x' in place && 'y' in place))
-    refuseSpread();
+  refuseSpreadVector(place);
   const given = place && typeof place === 'object' ? `(${place.x}, ${place.y})` : show(place);
   return fail(`A "position" must be ${expected}, not ${given}.`);
 }

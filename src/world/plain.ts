@@ -55,6 +55,11 @@ export function refuseSpread(): never {
   );
 }
 
+/** Says so if `value` is what spreading a live vector leaves. */
+export function refuseSpreadVector(value: unknown): void {
+  if (isRecord(value) && '$owner' in value) refuseSpread();
+}
+
 let instance: Immer | undefined;
 
 /** Pincer's own immer. It does not freeze, as a draft may hold objects of the user's. */

@@ -1,7 +1,6 @@
 import type { AgentData } from './agent.js';
 import { decode, searchIds, type Cells } from './column.js';
-import { fail, suggest } from './errors.js';
-import type { FieldSpec } from './fields.js';
+import { refuseField, type FieldSpec } from './fields.js';
 
 export interface MemoryData {
   readonly name: string;
@@ -87,8 +86,7 @@ export class Population<F = Record<string, unknown>> {
     const { ids, columns, fields, kind } = this.#data;
     if (field === 'id') return ids.slice();
     const names = Object.keys(fields);
-    if (!names.includes(field))
-      fail(`Kind "${kind}" has no field "${field}". ${suggest(field, names)}`);
+    if (!names.includes(field)) refuseField(kind, fields, field);
     return columns[names.indexOf(field)].slice();
   }
 

@@ -8,7 +8,7 @@ import { nearestFew } from './nearest.js';
 import { standAt, type Asker } from './places.js';
 import { origin } from './space/space.js';
 import type { Table } from './table.js';
-import { activeStore, Offset, release, rowOf, takeOthers, turn, type Slot } from './turn.js';
+import { activeStore, release, rowOf, takeOthers, turn, type Slot } from './turn.js';
 import type { Other } from './view.js';
 
 export function near(asker: Asker, slot: Slot, kinds: Kinds<object>, ask: Ask): Other[] {
@@ -42,26 +42,26 @@ function countViews(asker: Asker, slot: Slot, kinds: Kinds<object>, ask: Ask): n
 }
 
 function countRows(asker: Asker, slot: Slot, table: Table, criteria: Criteria): number {
-  const { same, within } = criteria;
+  const { same, within, conditions } = criteria;
   // Counting one's own sort nearby is the commonest question on a grid, and needs no list.
-  if (same !== undefined && criteria.conditions === 1 && asker === table.kind && table.locator) {
-    const column = table.column(same) as NumberColumn;
-    const row = rowOf(slot);
-    // An agent that has moved in a simultaneous stage would count its own old place.
-    if (
-      column.spec.choices &&
-      column.spec.choices.length < 256 &&
-      (turn.sequential || !slot.own || table.locator.isStill(row))
-    ) {
-      table.locator.read(row, origin, slot.own)[3] = within;
-      const tally = table.isVisible(row)
-        ? table.locator.tally(column, (slot.own ? column.data : column.seen)[row])
-        : -1;
-      if (tally >= 0) return tally;
-    }
+  if (same !== undefined && conditions === 1 && asker === table.kind) {
+    const tally = tallyAlike(slot, table, table.column(same) as NumberColumn, within);
+    if (tally >= 0) return tally;
   }
   search(asker, slot, table, criteria, within, false);
   return found.size;
+}
+
+/** How many nearby share the agent's choice in `column`, or −1 if only a search can say. */
+function tallyAlike(slot: Slot, table: Table, column: NumberColumn, within: number): number {
+  const { locator } = table;
+  const { choices } = column.spec;
+  const row = rowOf(slot);
+  if (!locator || !choices || choices.length >= 256 || !table.isVisible(row)) return -1;
+  // An agent that has moved in a simultaneous stage would count its own old place.
+  if (!turn.sequential && slot.own && !locator.isStill(row)) return -1;
+  locator.read(row, origin, slot.own)[3] = within;
+  return locator.tally(column, (slot.own ? column.data : column.seen)[row]);
 }
 
 /**
@@ -105,8 +105,7 @@ export function viewsOfFound(table: Table): Other[] {
   const list = new Array<Other>(size);
   for (let find = 0, at = 0; find < size; find++, at += STRIDE) {
     const slot = slots[first + find];
-    let { offset } = slot;
-    if ((offset.z !== undefined) !== solid) offset = slot.offset = new Offset(solid);
+    const offset = slot.offsetIn(solid);
     offset.x = offsets[at];
     offset.y = offsets[at + 1];
     if (solid) offset.z = offsets[at + 2];

@@ -1,6 +1,6 @@
 import { isDraftable, type Draft } from 'immer';
 import { fail } from './errors.js';
-import { check, specOf, type Field, type FieldSpec } from './fields.js';
+import { check, isRestricted, specOf, type Field, type FieldSpec } from './fields.js';
 import { checkName } from './kind.js';
 import { immer, immutable } from './plain.js';
 import type { Store } from './store.js';
@@ -38,7 +38,7 @@ export class State<T> {
     readonly name: string,
     readonly spec: FieldSpec,
   ) {
-    this.ranged = (spec.choices ?? spec.integer ?? spec.min ?? spec.max) !== undefined;
+    this.ranged = isRestricted(spec);
   }
 
   /** The frozen value. In a simultaneous stage it is the value at the stage's start. */

@@ -1,5 +1,6 @@
 import { createColumn, NumberColumn, searchIds, type Column } from './column.js';
-import { fail, suggest } from './errors.js';
+import { fail } from './errors.js';
+import { refuseField } from './fields.js';
 import { found } from './found.js';
 import { grown } from './grown.js';
 import type { Kind } from './kind.js';
@@ -66,8 +67,7 @@ export class Table {
   column(name: string): Column {
     const { columns } = this;
     for (let i = 0; i < columns.length; i++) if (columns[i].name === name) return columns[i];
-    const remedy = suggest(name, Object.keys(this.kind.fields));
-    return fail(`Kind "${this.kind.name}" has no field "${name}". ${remedy}`);
+    return refuseField(this.kind.name, this.kind.fields, name);
   }
 
   /** A view of `row`, with no offset. Asking again in the same turn takes no further slot. */

@@ -43,6 +43,13 @@ export class Slot {
     /** Whether it holds the agent whose turn it is. */
     readonly own: boolean,
   ) {}
+
+  /** Its offset, with a z if the space is `solid`. */
+  offsetIn(solid: boolean): Offset {
+    return (this.offset.z !== undefined) === solid
+      ? this.offset
+      : (this.offset = new Offset(solid));
+  }
 }
 
 class Turn {

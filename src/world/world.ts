@@ -7,7 +7,7 @@ import { immutable, plain, refusePromise } from './plain.js';
 import type { Random } from './random.js';
 import type { Place, Space } from './space/space.js';
 import type { Store } from './store.js';
-import { Offset, takeOthers, turn } from './turn.js';
+import { takeOthers, turn } from './turn.js';
 import type { Vec2 } from './vec.js';
 import { Lookout } from './view.js';
 
@@ -116,10 +116,10 @@ export class World {
     const slot = turn.others[takeOthers(1)];
     slot.row = slot.distance = 0;
     const solid = this.space.dimensions > 2;
-    if ((slot.offset.z !== undefined) !== solid) slot.offset = new Offset(solid);
-    slot.offset.x = point[0];
-    slot.offset.y = point[1];
-    if (solid) slot.offset.z = point[2];
+    const offset = slot.offsetIn(solid);
+    offset.x = point[0];
+    offset.y = point[1];
+    if (solid) offset.z = point[2];
     return new Lookout(slot) as unknown as Vantage<P>;
   }
 
