@@ -1,6 +1,7 @@
 import alea from 'seedrandom/lib/alea.js';
-import { fail, inRange, show, whole } from './errors.js';
-import { cos, log, TAU } from './math.js';
+import { beta, binomial, gamma, log1p, poissonByRejection } from './distributions.js';
+import { fail, inRange, positive, show, whole } from './errors.js';
+import { cos, exp, log, TAU } from './math.js';
 
 /** All that a stream needs to go on from where it was. */
 export type RandomState = Readonly<{ c: number; s0: number; s1: number; s2: number }>;
@@ -67,6 +68,41 @@ export class Random {
     return events;
   }
 
+  /** How many of `trials` succeed, if each does with the given probability. */
+  binomial(trials: number, probability: number): number {
+    whole(trials, 'The trials for random.binomial', 0, Number.MAX_SAFE_INTEGER);
+    return binomial(
+      this,
+      trials,
+      inRange(probability, 'The probability for random.binomial', 0, 1),
+    );
+  }
+
+  /** How many trials it takes to succeed once, counting the success. Its mean is 1 / `probability`. */
+  geometric(probability: number): number {
+    const what = 'The probability for random.geometric';
+    if (positive(inRange(probability, what, 0, 1), what) === 1) return 1;
+    return 1 + Math.floor(this.exponential() / -log1p(-probability));
+  }
+
+  /** A number above 0, with the mean `shape` × `scale`. */
+  gamma(shape: number, scale = 1): number {
+    positive(scale, 'The scale for random.gamma');
+    return scale * gamma(this, positive(shape, 'The shape for random.gamma'));
+  }
+
+  /** A number from 0 to 1, with the mean `a` / (`a` + `b`). */
+  beta(a: number, b: number): number {
+    const what = 'Each shape for random.beta';
+    return beta(this, positive(a, what), positive(b, what));
+  }
+
+  /** A number whose logarithm is normal, with the mean `mu` and the deviation `sigma`. */
+  logNormal(mu = 0, sigma = 1): number {
+    inRange(mu, 'The mu for random.logNormal', -Infinity);
+    return exp(this.normal(mu, inRange(sigma, 'The sigma for random.logNormal', 0)));
+  }
+
   /** A uniform direction, in [0, 2π). */
   angle(): number {
     return this.next() * TAU;
@@ -108,25 +144,6 @@ export class Random {
       order[j] = i;
     }
     return order;
-  }
-}
-
-/** Hörmann's transformed rejection (PTRS), which takes just over one try for any large mean. */
-function poissonByRejection(random: Random, mean: number): number {
-  const b = 0.931 + 2.53 * Math.sqrt(mean);
-  const a = -0.059 + 0.02483 * b;
-  const scale = 1.1239 + 1.1328 / (b - 3.4);
-  const surely = 0.9277 - 3.6224 / (b - 2);
-  for (;;) {
-    const u = random.next() - 0.5;
-    const v = random.next();
-    const edge = 0.5 - Math.abs(u);
-    const k = Math.floor(((2 * a) / edge + b) * u + mean + 0.43);
-    if (edge >= 0.07 && v <= surely) return k;
-    if (k < 1 || (edge < 0.013 && v > edge)) continue;
-    // Stirling's series for the logarithm of k!.
-    const logFactorial = k * log(k) - k + log(TAU * k) / 2 + 1 / (12 * k);
-    if (log((v * scale) / (a / (edge * edge) + b)) <= k * log(mean) - mean - logFactorial) return k;
   }
 }
 
