@@ -71,3 +71,13 @@ export function checkKeys(options: object, known: readonly string[], what: strin
   for (const key of Object.keys(options))
     if (!known.includes(key)) fail(`${what} has no "${key}". ${suggest(key, known)}`);
 }
+
+/** Does `work`, and puts `place` before the message of any error about its input. */
+export function at<T>(place: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof PincerError) fail(`${place}: ${error.message}`);
+    throw error;
+  }
+}

@@ -21,10 +21,9 @@ import {
   type FileRow,
   type TrackOptions,
 } from '../../node/tracks/read-tracks.js';
-import { at } from '../../node/tracks/records.js';
 import { checkTrack, replay } from '../../node/tracks/replay.js';
 import { summary } from '../../node/tracks/summary.js';
-import { checkKeys, fail } from '../../base/errors.js';
+import { at, checkKeys, fail } from '../../base/errors.js';
 import { assignment, jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
 
 interface Options {
@@ -87,7 +86,7 @@ export function define(command: Command): void {
           '--out takes the library that --learn or --discover makes. For beliefs, use --json > FILE.',
         );
       if (out && existsSync(out)) fail(`${out} exists. Give --out a new name, or remove the file.`);
-      if (learn && first && !second) write(await learnFrom(first, options), options);
+      if (learn && first && !second) write(learnFrom(first, options), options);
       else if (!learn && first && second) await infer(first, second, options);
       else fail('Use: pincer infer LIBRARY TRACKS, or: pincer infer --learn TRACKS');
     });
@@ -105,7 +104,7 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
   const matcher: Matcher = at(libraryPath, () => make(library));
   const { chains, open, size } = new Tracker(library, 0);
   const states = { known: chains.states, open };
-  const tracks = await tracksIn(path, options, { reads: readsOf(library), states });
+  const tracks = tracksIn(path, options, { reads: readsOf(library), states });
 
   function* beliefs(track: FileRow[]): Generator<Belief> {
     for (const state of replay(matcher, track, path)) yield matcher.belief(state);
@@ -138,13 +137,13 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
       );
 }
 
-async function learnFrom(path: string, options: Options): Promise<Library> {
+function learnFrom(path: string, options: Options): Library {
   const { places: file, cell, sectors } = options;
   const text = file === undefined ? undefined : readText(file);
   const places = text === undefined ? undefined : at(String(file), () => parseJson(text));
   const mapping = { places: places as Library['places'], cell, sectors };
   at(file ?? path, () => checkMapping(mapping));
-  const rows = (await tracksIn(path, options, { reads: readsOf(mapping) })).flat();
+  const rows = tracksIn(path, options, { reads: readsOf(mapping) }).flat();
   return at(path, () => learnLibrary(rows, mapping));
 }
 
@@ -160,11 +159,7 @@ function readsOf({
   return (places ?? cell ?? sectors) ? 'pose' : 'state';
 }
 
-async function tracksIn(
-  path: string,
-  options: Options,
-  reading: TrackOptions,
-): Promise<FileRow[][]> {
+function tracksIn(path: string, options: Options, reading: TrackOptions): FileRow[][] {
   const { state, column = [], kind, team, match } = options;
   const named = column.map((text) => assignment(text, '--column'));
   if (state) named.push(['state', state]);
@@ -179,7 +174,7 @@ async function tracksIn(
       );
   }
   const only = { ...(kind && { kind }), ...(team && { team }), ...(match && { match }) };
-  const tracks = byTeam(await readTracks(path, { ...reading, columns, only }));
+  const tracks = byTeam(readTracks(path, { ...reading, columns, only }));
   for (const track of tracks) checkTrack(track, path, reading.reads !== 'all');
   return tracks;
 }

@@ -1,8 +1,8 @@
+import { at } from '../../base/errors.js';
 import { importFile, locateScript, SCRIPT } from '../load-model.js';
 import { readText } from '../read-text.js';
 import { library, type Library } from '../../strategy/inference/library.js';
 import { loadLibrary } from '../../strategy/inference/saved.js';
-import { at } from './records.js';
 
 /** The library in a JSON file, or the default export of a `.ts` or `.js` file. */
 export async function readLibrary(path: string): Promise<Library> {

@@ -1,11 +1,11 @@
 import { teamKey } from '../../strategy/inference/sighting.js';
-import { readText } from '../read-text.js';
+import { readRecords } from '../read-table.js';
 import type { LabelledRow } from '../../strategy/inference/learn.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
-import { placed, readRecords, type RecordReader } from './records.js';
-import { Decimals, MISSING, textOf, tickOf } from './cells.js';
-import { folded, Spellings } from './spellings.js';
+import type { RecordReader } from '../../base/table/records.js';
+import { Decimals, folded, MISSING, textOf, tickOf } from '../../base/table/cells.js';
+import { Spellings } from './spellings.js';
 
 /** What each column means, and the names that it goes by. */
 const COLUMNS = {
@@ -42,13 +42,10 @@ export interface TrackOptions {
 export type FileRow = LabelledRow & { readonly line: number };
 
 /** The sightings in a CSV or JSON Lines file. A row with nothing in it to read is no sighting. */
-export async function readTracks(path: string, options: TrackOptions): Promise<FileRow[]> {
-  const text = readText(path);
+export function readTracks(path: string, options: TrackOptions): FileRow[] {
   const rows: FileRow[] = [];
   const reader = new TrackReader(options, rows);
-  if (text.trim() === '')
-    fail(`${path} is empty. Give a header, such as tick,agent,state, and rows.`);
-  await readRecords(text, reader).catch((error: unknown) => placed(path, error));
+  readRecords(path, reader, 'tick,agent,state');
   if (rows.length === 0) fail(`${path}: ${reader.whyEmpty()}`);
   return rows;
 }
@@ -72,8 +69,8 @@ class TrackReader implements RecordReader {
     for (const state of options.states?.known ?? []) this.#states.set(state, state);
   }
 
-  isHeader(names: readonly string[]): boolean {
-    return this.#find(names, 'tick').length > 0 && this.#find(names, 'agent').length > 0;
+  headerScore(names: readonly string[]): number {
+    return Number(this.#find(names, 'tick').length > 0 && this.#find(names, 'agent').length > 0);
   }
 
   open(names: readonly string[], decimalComma: boolean): ReturnType<RecordReader['open']> {

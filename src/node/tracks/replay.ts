@@ -1,9 +1,8 @@
 import type { Matcher, MatcherState } from '../../strategy/inference/belief.js';
 import type { Frame } from '../../strategy/inference/sighting.js';
-import { fail } from '../../base/errors.js';
+import { at, fail } from '../../base/errors.js';
 import { MAX_GAP } from '../../strategy/inference/chains.js';
 import type { FileRow } from './read-tracks.js';
-import { at } from './records.js';
 
 /** The matcher's state after each tick of one team's rows, which are in order of tick. */
 export function* replay(

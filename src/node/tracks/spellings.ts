@@ -1,13 +1,5 @@
 import { fail, show } from '../../base/errors.js';
-
-/** A name without the differences that come of typing it twice, or of a spreadsheet's saving it. */
-export const folded = (name: string): string =>
-  name
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_]+/g, '_')
-    .replace(/\.0?$/, '');
+import { folded } from '../../base/table/cells.js';
 
 /** The names in one column. Two that are nearly alike may be one thing or two, and are refused. */
 export class Spellings {

@@ -1,14 +1,12 @@
 /** The records of a CSV or JSON Lines text, each as named cells. */
-import { Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { CsvError, parse } from 'csv-parse';
-import { fail, messageOf, PincerError, show } from '../../base/errors.js';
-import { isRecord } from '../../base/plain.js';
+import { at, fail, messageOf, show } from '../errors.js';
+import { isRecord } from '../plain.js';
+import { splitRows } from './split.js';
 
 export interface RecordReader {
-  /** Whether these names can be the header of a table. */
-  isHeader(names: readonly string[]): boolean;
-  /** The function that takes each record with these names. */
+  /** How well these names would do as the header. The first line that does best is taken. */
+  headerScore(names: readonly string[]): number;
+  /** The function that takes each record with these names. Semicolons suggest a decimal comma. */
   open(
     names: readonly string[],
     decimalComma: boolean,
@@ -17,62 +15,35 @@ export interface RecordReader {
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_LINES = 50;
-const MAX_RECORD = 1e6;
-const CHUNK = 16_384;
+const MAX_TITLE_LENGTH = 1e6;
 
-export async function readRecords(text: string, reader: RecordReader): Promise<void> {
+/** Hands `reader` one record at a time, and keeps none. Titles and empty rows are passed over. */
+export function parseRecords(text: string, reader: RecordReader): void {
   if (/^\s*\{/.test(text)) readJsonLines(text, reader);
   else if (/^\s*\[\s*[{\]]/.test(text))
     fail(
       'It is one JSON array. Write JSON Lines instead: one object a line, with no commas between.',
     );
-  else await readCsv(text, reader);
+  else readCsv(text, reader);
 }
 
-async function readCsv(text: string, reader: RecordReader): Promise<void> {
-  const head = text.slice(0, MAX_RECORD).split(/\r\n|\n|\r/, MAX_TITLE_LINES);
-  const guesses = head.flatMap((line, at) =>
+function readCsv(text: string, reader: RecordReader): void {
+  const head = text.slice(0, MAX_TITLE_LENGTH).split(/\r\n|\n|\r/, MAX_TITLE_LINES);
+  const guesses = head.flatMap((line, skip) =>
     SEPARATORS.map((delimiter) => {
       const names = line.split(delimiter).map((name) => name.trim().replace(/^"(.*)"$/, '$1'));
-      return { at, delimiter, names };
+      const width = names.filter(Boolean).length;
+      return { skip, delimiter, score: reader.headerScore(names), width, cells: names.length };
     }),
   );
   // Failing a true header, the widest early line stands in, so that the error names its columns.
-  const { at, delimiter } =
-    guesses.find(({ names }) => reader.isHeader(names)) ??
-    guesses.reduce((a, b) => (b.names.length > a.names.length ? b : a));
-  const take = rowTaker(reader, delimiter);
-  const parser = parse({
-    delimiter,
-    from_line: at + 1,
-    record_delimiter: ['\n', '\r\n', '\r'],
-    trim: true,
-    relax_quotes: true,
-    relax_column_count: true,
-    max_record_size: MAX_RECORD,
-  });
-  // The parser's own line numbers would double its time.
-  let line = at + 1;
-  const write = (cells: string[], _: unknown, done: (error?: Error) => void): void => {
-    try {
-      if (cells.some(Boolean)) take(cells, line);
-    } catch (error) {
-      return done(error as Error);
-    }
-    line++;
-    for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
-    done();
-  };
-  const bytes = Buffer.from(text);
-  const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, i) =>
-    bytes.subarray(i * CHUNK, (i + 1) * CHUNK),
+  const { skip, delimiter, cells } = guesses.reduce((a, b) =>
+    b.score > a.score || (b.score === 0 && a.score === 0 && b.width > a.width) ? b : a,
   );
-  await pipeline(chunks, parser, new Writable({ objectMode: true, write })).catch(
-    (error: unknown) => {
-      if (error instanceof CsvError) fail(`It is not valid CSV. ${error.message.slice(0, 200)}.`);
-      throw error;
-    },
-  );
+  // In a table of one column, a comma can only be part of a value.
+  const separator = cells > 1 ? delimiter : '\t';
+  const take = rowTaker(reader, separator);
+  splitRows(text, separator, skip, (row, line) => row.some(Boolean) && take(row, line));
 }
 
 /** Takes the header, and then each row that fits it. A repeat of the header is passed over. */
@@ -132,18 +103,4 @@ function objectIn(text: string, line: number): Record<string, unknown> {
     fail(`line ${line} is not valid JSON: ${messageOf(error)}. Write one whole object a line.`);
   }
   return isRecord(value) ? value : fail(`line ${line} must be an object, not ${show(value)}.`);
-}
-
-/** Does `work`, and puts `place` before the message of any error about its input. */
-export function at<T>(place: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    return placed(place, error);
-  }
-}
-
-export function placed(place: string, error: unknown): never {
-  if (error instanceof PincerError) fail(`${place}: ${error.message}`);
-  throw error;
 }

@@ -1,9 +1,18 @@
-/** What one cell of a track holds: a name, a tick or a number. */
-import { fail, show } from '../../base/errors.js';
-import { FAILED_FORMULA } from '../../base/spreadsheet.js';
+/** What one cell of a table holds: a name, a tick or a number. */
+import { fail, show } from '../errors.js';
+import { FAILED_FORMULA } from '../spreadsheet.js';
 
 /** What R, pandas, databases and spreadsheets write for no value. */
 export const MISSING = new Set(['NA', 'N/A', 'n/a', '#N/A', '<NA>', 'NaN', 'nan', 'NULL', 'null']);
+
+/** A name without the differences that come of typing it twice, or of a spreadsheet's saving it. */
+export const folded = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '_')
+    .replace(/\.0?$/, '');
 
 const isBlank = (cell: unknown): boolean => cell === undefined || cell === null || cell === '';
 
@@ -32,6 +41,9 @@ export function tickOf(cell: unknown, line: number): number {
   return fail(`line ${line}: the tick must be a whole number in plain digits, not ${show(cell)}.`);
 }
 
+/** A number such as 1.250 or 1,250, whose mark may be decimal or may part thousands. */
+export const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+
 /** The numbers of one file, whose decimal mark is known only from all of them. */
 export class Decimals {
   /** For each mark, a number that has it, and one in which it could be parting thousands. */
@@ -52,7 +64,7 @@ export class Decimals {
     const [mark] = /[.,]/.exec(cell) ?? [];
     if (!mark) return;
     this.#any[mark] ??= `${cell} on line ${line}`;
-    if (/^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell)) this.#doubtful[mark] ??= `line ${line}: ${cell}`;
+    if (MAYBE_THOUSANDS.test(cell)) this.#doubtful[mark] ??= `line ${line}: ${cell}`;
     for (const [one, other] of ['.,', ',.'])
       if (this.#doubtful[one] && this.#any[other])
         fail(
