@@ -1,6 +1,7 @@
 import type { OperatorFunction } from 'rxjs';
 import { fail } from '../base/errors.js';
-import { specOf, type Values } from '../world/fields.js';
+import { agentFieldSpec } from '../world/fields.js';
+import type { AgentValues } from '../world/reference.js';
 import { checkName, Kind } from '../world/kind.js';
 import { checkFieldName } from '../world/turn/handle.js';
 import { truth } from '../base/plain.js';
@@ -15,12 +16,12 @@ import type { Step } from './chain/step.js';
  *
  * @example const sheep = kind('sheep', { position: vec2(), energy: 10, coat: oneOf('white', 'black') });
  */
-export function kind<S extends object>(name: string, fields: S): AgentKind<Values<S>> {
+export function kind<S extends object>(name: string, fields: S): AgentKind<AgentValues<S>> {
   checkName(name, 'A kind');
   for (const field of Object.keys(fields)) checkFieldName(name, field);
   const specs = Object.entries(fields).map(([field, declared]) => [
     field,
-    specOf(declared, `Field "${field}" of kind "${name}"`),
+    agentFieldSpec(declared, `Field "${field}" of kind "${name}"`),
   ]);
   return new AgentKind(name, Object.freeze(Object.fromEntries(specs) as Kind['fields']));
 }

@@ -7,6 +7,7 @@ import type { Random } from '../base/random.js';
 import type { Vec2, Vector } from '../base/vec.js';
 import type { Kind } from './kind.js';
 import type { Located } from './query/places.js';
+import type { AnyVia } from './query/via.js';
 import type { Place, Space } from './space/space.js';
 
 /** The type of a kind's `position`. */
@@ -16,12 +17,25 @@ export type OffsetOf<F> = F extends { position: infer P extends Vector } ? P : V
 /** One kind, or several. */
 export type Kinds<F> = Kind<F> | readonly Kind<F>[];
 
-interface Identity {
+export interface Identity {
   /** Unique in the run, and never used again. */
   readonly id: number;
   /** The name of the agent's kind. */
   readonly kind: string;
 }
+
+/** An agent, a copy of one, or its id. */
+export type Identified = { readonly id: number } | number;
+
+/** What a copy holds for a reference to the agent `A`: its id. */
+export type Id<A> = number & { readonly [COPY]?: A };
+
+type Stored<T> = T extends { [COPY](): unknown } ? Id<T> : T;
+type Copied<F> = { readonly [K in keyof F]: Stored<F[K]> };
+type Writable<T> = T extends { [COPY](): unknown } ? Identified : T;
+
+/** Values for some of an agent's fields. A reference takes an agent, a copy of one or an id. */
+export type Given<F> = Partial<F> | { [K in keyof F]?: Writable<F[K]> };
 
 /** Where a neighbour lay from the asker when it was found. */
 export interface Relation<F> {
@@ -32,8 +46,8 @@ export interface Relation<F> {
   readonly bearing: number;
 }
 
-/** A plain, frozen copy of an agent. */
-export type AgentData<F = object> = Identity & Readonly<F>;
+/** A plain, frozen copy of an agent. A reference in it is an id. */
+export type AgentData<F = object> = Identity & Copied<F>;
 
 /** A plain, frozen copy of a neighbour. */
 export type NeighbourData<F = object> = AgentData<F> & Relation<F>;
@@ -57,7 +71,7 @@ type Form = keyof Forms<object>;
 /** The options that a query takes with or without a place. */
 interface Options<F, As extends Form> {
   /** Values that their fields must equal, or a test. */
-  where?: Partial<F> | ((other: Forms<F>[As]) => boolean);
+  where?: Given<F> | ((other: Forms<F>[As]) => boolean);
   /** Which of several equals counts as nearest, least or greatest. The default is the lowest id. */
   ties?: 'id' | 'random';
   /** The stream to draw from, in place of the asker's. */
@@ -65,12 +79,14 @@ interface Options<F, As extends Form> {
 }
 
 /** Which agents a query with no place finds. Bare values stand for `{ where }`. */
-export type Filter<F, As extends Form = 'agent'> = Options<F, As> | Partial<F>;
+export type Filter<F, As extends Form = 'agent'> = Options<F, As> | Given<F>;
 
-/** Which agents a query finds. A bare number stands for `{ within }`. The asker is never found. */
+/** Which agents a query finds. A bare number stands for `{ within }`, and bare links for `{ via }`. The asker is never found. */
 export interface Query<F, As extends Form = 'neighbour'> extends Options<F, As> {
   /** The greatest distance, inclusive. By default there is no limit. */
   within?: number;
+  /** The links that must lead to them, such as `friends` or `follows.reversed`. */
+  via?: AnyVia;
   /** A field in which they must equal the asker, such as `'team'`. */
   same?: keyof F & string;
   /** A field in which they must differ from the asker. */
@@ -92,7 +108,7 @@ type FieldsOfType<F, T> = { [K in keyof F & string]: F[K] extends T ? K : never 
 export type AnyKind = Kind<unknown>;
 /** A query of the kinds `K`, in any of the ways to write one. */
 export type Ask<K extends AnyKind, As extends Form = 'neighbour'> = As extends Placed
-  ? number | Query<NoInfer<K>['values'], As> | Partial<NoInfer<K>['values']>
+  ? number | AnyVia | Query<NoInfer<K>['values'], As> | Given<NoInfer<K>['values']>
   : Filter<NoInfer<K>['values'], As>;
 /** The fields of an agent that can be added up. */
 export type Summable<F, As extends Form = 'agent'> =
@@ -220,13 +236,14 @@ export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {
 }
 
 type Live<G> = G extends { die(): void } ? G : Agent<Mutable<Omit<G, keyof Relation<G>>>>;
-type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+type Mutable<T> = { -readonly [K in keyof T]: Referent<T[K]> };
+type Referent<T> = T extends number ? (typeof COPY extends keyof T ? T[typeof COPY] : T) : T;
 
 /** The world as it is being changed: in `setup`, in a stage, in a command, or as `self.world`. */
 export interface World extends Questions<'agent'> {
   /** The tick being made. It is 0 during set-up. */
   readonly tick: number;
-  /** Simulated seconds since the start. */
+  /** Simulated seconds since the start. In a chronological stage it is the exact time of the event. */
   readonly time: number;
   /** Seconds in a tick. */
   readonly step: number;
@@ -239,17 +256,17 @@ export interface World extends Questions<'agent'> {
    * Adds an agent, and returns its id. Fields that are left out take their defaults, and a missing
    * position is random. An agent born during a stage first acts in the next tick.
    */
-  spawn<F>(kind: Kind<F>, values?: Partial<F>): number;
+  spawn<F>(kind: Kind<F>, values?: Given<F>): number;
   /** Adds `count` agents. `values` may be a function of each one's number, from 0. */
-  populate<F, const V extends Partial<F>>(
+  populate<F, const V extends Given<F>>(
     kind: Kind<F>,
     count: number,
-    values?: Partial<F> | ((index: number) => V),
+    values?: Given<F> | ((index: number) => V),
   ): void;
   /** The living agents that match, in order of id. */
   all<K extends AnyKind>(kinds: K | readonly K[], filter?: Ask<K, 'agent'>): Agent<K['values']>[];
-  /** The living agent with this id. Without a kind, it may be of any. */
-  find<F>(kind: Kind<F>, id: number): Agent<F> | undefined;
+  /** The living agent with this id, or of which this is a copy. Without a kind, it may be of any. */
+  find<F>(kind: Kind<F>, id: Identified | undefined): Agent<F> | undefined;
   find(id: number): Agent | undefined;
   /** Whether an agent was born during this tick, and so has no turn until the next. */
   isNewborn(agent: { readonly id: number }): boolean;
@@ -259,6 +276,7 @@ export interface World extends Questions<'agent'> {
    * @example world.at({ x: 3, y: 4 }).count(sheep, 2)
    */
   at<P extends Place>(place: P | { readonly position: P }): Vantage<P>;
+  at(agent: Identity): Vantage;
   /** A random place outside any obstacle. */
   randomPlace<P extends Place = Vec2>(): P;
   /** A random cell or node with no agent, or `undefined` if there is none. */

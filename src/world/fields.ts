@@ -5,12 +5,15 @@ import type { Vec2, Vec3 } from '../base/vec.js';
 
 /** A field's declaration as plain data. */
 export interface FieldSpec {
-  readonly type: 'number' | 'boolean' | 'choice' | 'vec2' | 'vec3' | 'numbers' | 'data';
+  readonly type:
+    'number' | 'boolean' | 'choice' | 'vec2' | 'vec3' | 'numbers' | 'reference' | 'data';
   readonly default: unknown;
   readonly choices?: readonly (string | number | boolean)[];
   readonly min?: number;
   readonly max?: number;
   readonly integer?: boolean;
+  /** The names of the kinds that a reference may refer to. Without them it refers to its own. */
+  readonly kinds?: readonly string[];
 }
 
 /** A declared field or parameter that holds a `T`. */
@@ -58,6 +61,14 @@ function checked(range: Range, what: string): Range {
 
 /** The spec that a declaration stands for. `what` names it in an error. */
 export function specOf(declared: unknown, what: string): FieldSpec {
+  const spec = agentFieldSpec(declared, what);
+  if (spec.type === 'reference')
+    fail(`${what} cannot be a reference(), as only a kind's field can. Keep the agent's id.`);
+  return spec;
+}
+
+/** As `specOf`, for a field of a kind. */
+export function agentFieldSpec(declared: unknown, what: string): FieldSpec {
   const spec: FieldSpec =
     declared instanceof Field
       ? declared.spec

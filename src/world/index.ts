@@ -2,6 +2,8 @@ export type {
   Agent,
   AgentData,
   Filter,
+  Given,
+  Identified,
   Kinds,
   Neighbour,
   NeighbourData,
@@ -18,6 +20,10 @@ export { integer, number, oneOf, vec2, vec3 } from './fields.js';
 export type { Field, FieldSpec, Values } from './fields.js';
 export type { Kind } from './kind.js';
 export { layer, type Layer } from './layer.js';
+export { links, type Links, type LinksOptions, type Pair, type Topology } from './links.js';
+export type { Link, Via } from './query/via.js';
+export type { Network } from './snapshot/network.js';
+export { reference } from './reference.js';
 export * as math from '../base/math.js';
 export { memory, numbers, type Memory, type Numbers } from './memory.js';
 export { plain, type Plain } from '../base/plain.js';

@@ -25,5 +25,6 @@ export function checkName(name: string, what: string): void {
 /** An id to look up. Where a field that holds one is empty, it is NaN, which no agent has. */
 export function checkId(id: unknown): number {
   if (typeof id === 'number' || id === undefined || id === null) return id ?? NaN;
+  if (typeof (id as { id?: unknown }).id === 'number') return (id as { id: number }).id;
   return fail(`An id is a number, not ${show(id)}.`);
 }

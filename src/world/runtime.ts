@@ -2,12 +2,13 @@ import { lent } from '../base/plain.js';
 import type { World } from './agent.js';
 import { randomPlace } from './query/places.js';
 import { Committer } from './snapshot/committer.js';
-import { dataOf, type Snapshot } from './snapshot/snapshot.js';
+import { dataOf, linksOf, type Snapshot } from './snapshot/snapshot.js';
 import type { Space } from './space/space.js';
 import { closeDraft } from './state.js';
 import { settleCells } from './storage/occupy.js';
 import { Store } from './storage/store.js';
 import { settleClaims } from './turn/claims.js';
+import { settleLinks } from './turn/link-changes.js';
 import { settleArrivals } from './turn/moves.js';
 import { handleClassOf } from './turn/handle.js';
 import { LiveTable, type Handle } from './turn/live-table.js';
@@ -82,12 +83,13 @@ export class Runtime {
     turn.random = this.store.streams.own;
   }
 
-  /** Ends a stage: settles its moves and claims, and clears away the dead. */
+  /** Ends a stage: settles its moves, links and claims, and clears away the dead. */
   end(): void {
     const { store, turn } = this;
     if (turn.dirty) turn.finish();
     if (store.occupancy.counting && !store.sequential)
       settleCells(store, store.streams.named('cells'), () => randomPlace(turn, true));
+    if (!store.sequential && store.ties.any) this.settleTies();
     if (turn.claims.length > 0 || turn.arrivals.length > 0) {
       this.begin(true);
       const open = (table: LiveTable, row: number): Handle => this.open(table, row);
@@ -97,8 +99,12 @@ export class Runtime {
     if (turn.won.size > 0) turn.won.clear();
     this.openWorld();
     this.flush();
-    for (let i = 0; i < store.tables.length; i++)
-      if (store.tables[i].deaths > 0) store.tables[i].compact();
+    for (let i = 0; i < store.tables.length; i++) {
+      const table = store.tables[i];
+      if (table.deaths === 0) continue;
+      for (const links of store.ties.links) links.compact(table);
+      table.compact();
+    }
   }
 
   /** Stores every change so far, and so throws if one of them cannot be stored. */
@@ -125,7 +131,16 @@ export class Runtime {
     store.firstSeed = snapshot.firstSeed;
     store.nextId = snapshot.nextId;
     store.streams.restore(snapshot.seed === store.seed ? streams : undefined);
-    store.load(populations, layers, state);
+    if (store.now === store.now) store.now = snapshot.time;
+    store.load(populations, layers, state, linksOf(snapshot));
     this.committer.reset();
+  }
+
+  /** After a simultaneous stage, makes its changes to links, and undoes the ties of those who died in it. */
+  private settleTies(): void {
+    const { store, turn } = this;
+    this.begin(true);
+    if (turn.linkChanges.length > 0) settleLinks(turn.linkChanges.splice(0));
+    for (const table of store.tables) for (const row of table.dying) store.ties.release(table, row);
   }
 }

@@ -41,6 +41,7 @@ export class State<T> {
     const held = this.heldIn(turn);
     if (turn.store.sequential) {
       if (held.draft) closeDraft(held, turn.store);
+      turn.reads?.state(held);
       return held.value as T;
     }
     held.writes.read(0, turn);

@@ -30,11 +30,13 @@ export class LiveWorld extends Asker {
   }
 
   get tick(): number {
+    this.#turn.reads?.time();
     return this.#turn.store.tick;
   }
 
   get time(): number {
-    return this.tick * this.step;
+    this.#turn.reads?.time();
+    return this.#turn.store.time;
   }
 
   get step(): number {
@@ -137,6 +139,7 @@ export class LiveWorld extends Asker {
     if (!turn.stepping)
       fail('The world can be used only during its own tick. Read a snapshot, or send a command.');
     turn.sync();
+    turn.reads?.anything();
     return turn;
   }
 }

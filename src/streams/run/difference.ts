@@ -44,11 +44,13 @@ function valuesOf({ kind, ids, fields, columns, memories }: PopulationData, row:
   return parts;
 }
 
-function partsOf({ populations, state, layers, nextId, streams }: SnapshotData): Parts {
+function partsOf(data: SnapshotData): Parts {
+  const { populations, state, layers, links = {}, nextId, streams } = data;
   const parts: Parts = new Map();
   for (const { kind } of populations) parts.set(`kind "${kind}"`, true);
   for (const [name, value] of Object.entries(state)) parts.set(`state "${name}"`, value);
   for (const { name, values } of layers) parts.set(`layer "${name}"`, values);
+  for (const [name, set] of Object.entries(links)) parts.set(`the set of links "${name}"`, set);
   parts.set('the number of agents ever born', nextId);
   for (const [name, stream] of Object.entries(streams))
     parts.set(`the random stream "${name}"`, stream);

@@ -1,4 +1,5 @@
 /** The verbs of a query, as methods. `agent.ts` has their types and says what each does. */
+import { isObject } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import type { Place } from '../space/space.js';
 import { count } from './count.js';
@@ -98,21 +99,24 @@ export abstract class PlacedAsker extends Asker {
 
 const point = new Float64Array(3);
 
-/** A bare place to ask from. */
+/** A bare place to ask from. If it is an agent's, queries can also go by that agent's links. */
 export class QueryOrigin extends PlacedAsker {
-  position: Place;
+  position: Place | undefined;
   readonly #asker: Asker;
+  readonly #agent: object | undefined;
 
   /** `asker` is the world or the snapshot that the place is in. */
   constructor(asker: Asker, at: Located) {
     super();
     const { space } = asker.$search();
+    this.#asker = asker;
+    this.#agent = isObject(at) && 'id' in at && 'kind' in at ? at : undefined;
+    if (this.#agent && !('position' in this.#agent)) return;
     space.read(placeOf(at), point);
     this.position = space.placeAt(point[0], point[1], point[2]);
-    this.#asker = asker;
   }
 
   $search(): Search {
-    return this.#asker.$search().fromPlace(this.position);
+    return this.#asker.$search().fromPlace(this.position, this.#agent);
   }
 }

@@ -91,6 +91,7 @@ const choiceReader =
 function seenReader(column: Column): Read {
   if (!(column instanceof NumberColumn)) return cellReader(column);
   if (column.width > 1) return (row) => column.vectorAt(row);
+  if (column.spec.type === 'reference') return (row) => decode(column.spec, column.seen, row);
   return column.choices ? choiceReader(column, column.choices) : cellReader(column);
 }
 

@@ -3,6 +3,7 @@ import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js'
 import { Random } from '../../base/random.js';
 import type { Vector } from '../../base/vec.js';
 import type { Kind } from '../kind.js';
+import { Via, type Walk } from './via.js';
 
 /** One kind, or several. */
 export type Sought = Kind | readonly Kind[];
@@ -12,12 +13,13 @@ export type Ask = number | object | undefined;
 export const isList = (kinds: Sought): kinds is readonly Kind[] => Array.isArray(kinds);
 export const listOf = (kinds: Sought): readonly Kind[] => (isList(kinds) ? kinds : [kinds]);
 
-const OPTIONS = 'within where same different fov facing visible limit ties random'.split(' ');
+const OPTIONS = 'within via where same different fov facing visible limit ties random'.split(' ');
 
 /** A query in one shape. */
 export class Criteria {
   within = Infinity;
   limit = Infinity;
+  via: Walk | undefined = undefined;
   same: string | undefined = undefined;
   different: string | undefined = undefined;
   values: Record<string, unknown> | undefined = undefined;
@@ -37,8 +39,9 @@ export class Criteria {
 
   /** Whether it asks of a whole kind, by fields alone, so that a summary of the table can answer. */
   get global(): boolean {
-    const { within, limit, test, fov, visible } = this;
-    return within === Infinity && limit === Infinity && !test && fov === undefined && !visible;
+    const { within, limit, via, test, fov, visible } = this;
+    const anywhere = within === Infinity && limit === Infinity && !via;
+    return anywhere && !test && fov === undefined && !visible;
   }
 
   /** Takes on a query. Asked from no place, a key that names a field means the field. */
@@ -46,7 +49,10 @@ export class Criteria {
     this.same = this.different = this.values = undefined;
     if (this.elaborate) this.simplify();
     if (typeof ask !== 'object') this.within = radiusOf(ask);
-    else {
+    else if (ask instanceof Via) {
+      this.within = Infinity;
+      this.readElaborate('via', ask as never);
+    } else {
       this.within = Infinity;
       // Visiting the keys that are there stays fast when queries of many shapes have been seen.
       for (const key in ask) {
@@ -54,7 +60,7 @@ export class Criteria {
         if (!placed && isField(key, kinds)) this.match(key, value);
         else if (key === 'within') this.within = radiusOf(value);
         else if (key === 'same') this.same = value;
-        else if (value !== undefined) this.readOption(key, value, kinds);
+        else if (value !== undefined || isReference(key, kinds)) this.readOption(key, value, kinds);
       }
     }
     if (this.elaborate && this.facing !== undefined && this.fov === undefined)
@@ -66,6 +72,8 @@ export class Criteria {
     if (key === 'different') this.different = value;
     else if (key === 'where' && typeof value === 'object')
       this.values = this.values ? { ...this.values, ...(value as object) } : value;
+    else if (key === 'via' && isField(key, kinds) && !((value as object) instanceof Via))
+      this.match(key, value);
     else if (OPTIONS.includes(key)) this.readElaborate(key, value);
     else if (isField(key, kinds)) this.match(key, value);
     else {
@@ -76,7 +84,10 @@ export class Criteria {
 
   private readElaborate(key: string, value: never): void {
     this.elaborate = true;
-    if (key === 'limit') this.limit = Math.floor(inRange(value, 'The limit of a query', 0));
+    if (key === 'via')
+      this.via =
+        (value as unknown) instanceof Via ? (value as Via).walk : refuse(key, 'links', value);
+    else if (key === 'limit') this.limit = Math.floor(inRange(value, 'The limit of a query', 0));
     else if (key === 'fov')
       this.fov = inRange(value, 'A field of view, in radians,', 0, 2 * Math.PI);
     else if (key === 'facing')
@@ -97,13 +108,16 @@ export class Criteria {
 
   private simplify(): void {
     this.limit = Infinity;
-    this.test = this.fov = this.facing = this.random = undefined;
+    this.via = this.test = this.fov = this.facing = this.random = undefined;
     this.visible = this.randomTies = this.elaborate = false;
   }
 }
 
 const isField = (key: string, kinds: Sought): boolean =>
   listOf(kinds).every((kind) => Object.hasOwn(kind?.fields ?? {}, key));
+
+const isReference = (key: string, kinds: Sought): boolean =>
+  isField(key, kinds) && listOf(kinds)[0]?.fields[key].type === 'reference';
 
 function refuse(key: string, expected: string, value: unknown): never {
   return fail(`"${key}" of a query takes ${expected}, not ${show(value)}.`);

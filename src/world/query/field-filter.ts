@@ -1,7 +1,7 @@
 import { fail, show } from '../../base/errors.js';
 import { isObject } from '../../base/plain.js';
 import type { NeighbourBuffer } from '../space/neighbour-buffer.js';
-import { decode } from '../storage/cells.js';
+import { decode, NO_AGENT } from '../storage/cells.js';
 import { NumberColumn, type Column } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
 import type { Criteria } from './criteria.js';
@@ -31,6 +31,16 @@ export class FieldFilter {
 
   get columns(): Column[] {
     return this.comparisons.slice(0, this.size).map(({ column }) => column);
+  }
+
+  /** The comparison by which a reference must be to one agent, if there is one. Its column's index can answer it. */
+  get reference(): Comparison | undefined {
+    for (let i = 0; i < this.size; i++) {
+      const { column, cell, equal } = this.comparisons[i];
+      if (equal && column.spec.type === 'reference' && cell !== NO_AGENT)
+        return this.comparisons[i];
+    }
+    return undefined;
   }
 
   matches(row: number): boolean {
@@ -81,7 +91,7 @@ export class FieldFilter {
   }
 
   private compare(column: Column, value: unknown, equal: boolean): void {
-    if (column.width > 1 || isObject(value))
+    if (column.width > 1 || (isObject(value) && column.spec.type !== 'reference'))
       fail(`A query cannot match "${column.name}" by ${show(value)}. Give where a function.`);
     if (column.spec.type === 'number' && typeof value !== 'number')
       fail(`Field "${column.name}" holds numbers, so ${show(value)} cannot match it.`);

@@ -7,15 +7,21 @@ import { NeighbourBuffer, STRIDE } from '../space/neighbour-buffer.js';
 import type { Occupancy } from '../space/occupancy.js';
 import type { Place, Space } from '../space/space.js';
 import { decode } from '../storage/cells.js';
+import type { ReferenceColumn } from '../storage/reference-column.js';
+import type { Ties } from '../storage/ties.js';
 import { Criteria, type Ask, type Sought } from './criteria.js';
 import { FieldFilter } from './field-filter.js';
 import { lineOfSight } from './line-of-sight.js';
+import type { Reads } from './reads.js';
 import type { SearchableTable } from './searchable-table.js';
 
 /** What a query looks into: a running world, or a snapshot. */
 export interface Scope {
   readonly space: Space;
   readonly random: Random;
+  readonly ties: Ties;
+  /** Who wants to know what is read, if anyone. */
+  readonly reads?: Reads | undefined;
   table(kind: Kind): SearchableTable;
   occupied(): Occupancy;
 }
@@ -30,6 +36,8 @@ export class Search {
   /** The table and the row of the agent that asks, if one does. */
   asker: SearchableTable | undefined = undefined;
   row = -1;
+  /** With no asker, the agent from which a query by links starts, if any. */
+  anchor: object | undefined = undefined;
   results = new NeighbourBuffer();
   /** For rearranging the results. */
   spare = new NeighbourBuffer();
@@ -60,15 +68,17 @@ export class Search {
     return this;
   }
 
-  fromPlace(place: Place): this {
-    this.space.read(place, this.ball);
+  /** Starts from a place, from an agent's links, or from both. */
+  fromPlace(place: Place | undefined, anchor?: object): this {
+    if (place !== undefined) this.space.read(place, this.ball);
     this.asker = undefined;
-    this.placed = true;
+    this.anchor = anchor;
+    this.placed = place !== undefined;
     return this;
   }
 
   fromNowhere(): this {
-    this.asker = undefined;
+    this.asker = this.anchor = undefined;
     this.placed = false;
     return this;
   }
@@ -87,7 +97,7 @@ export class Search {
   /** A query's criteria. They last until this search reads another. */
   read(ask: Ask, kinds: Sought): Criteria {
     if (ask instanceof Criteria) return ask;
-    return this.criteria.read(ask, kinds, this.placed || this.asker !== undefined);
+    return this.criteria.read(ask, kinds, this.placed || !!(this.asker ?? this.anchor));
   }
 
   /** The comparisons that `criteria` make on a table. They last until the next call. */
@@ -117,13 +127,24 @@ export class Search {
       const ball = this.origin();
       const index = table.located().indexFor((ball[3] = radius));
       if (index !== undefined) index.gather(ball, this.except(table), results);
-      else this.gatherAll(table);
+      else if (!criteria.compares || !this.gatherReferrers(table, criteria)) this.gatherAll(table);
       if (!results.measured && (measure || sighted || index === undefined)) this.measure(table);
-    } else this.gatherAll(table);
+    } else if (!criteria.compares || !this.gatherReferrers(table, criteria)) this.gatherAll(table);
     const inRange = results.size;
     if (criteria.compares) this.filter(table, criteria).sift(results);
     if (sighted) this.keepSighted(criteria);
     return inRange;
+  }
+
+  /** Keeps those of `results`, found some other way, that meet the criteria, other than `test` and `limit`. */
+  refine(table: SearchableTable, criteria: Criteria, measure: boolean): void {
+    const sighted = criteria.fov !== undefined || criteria.visible;
+    if (criteria.compares) this.filter(table, criteria).sift(this.results);
+    if (measure || sighted || criteria.within < Infinity) {
+      this.origin()[3] = criteria.within;
+      this.measure(table);
+    }
+    if (sighted) this.keepSighted(criteria);
   }
 
   /** One row as an agent, with its offset if it can have one. */
@@ -191,6 +212,22 @@ export class Search {
       if (row !== except && table.isVisible(row)) rows[size++] = row;
     results.size = size;
     results.measured = false;
+  }
+
+  /** Finds the rows that refer to one agent, if the criteria ask for that, and says whether they do. */
+  private gatherReferrers(table: SearchableTable, criteria: Criteria): boolean {
+    const { reference } = this.filter(table, criteria);
+    if (reference === undefined) return false;
+    const { results } = this;
+    const rows = (reference.column as ReferenceColumn).referrers(reference.cell as number);
+    const except = this.except(table);
+    results.reserve(rows.length);
+    results.size = 0;
+    results.measured = false;
+    for (const row of rows)
+      if (row !== except && row < table.visible && table.isVisible(row))
+        results.rows[results.size++] = row;
+    return true;
   }
 
   private measure(table: SearchableTable): void {

@@ -3,6 +3,7 @@ import { pow } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
 import { STRIDE, type NeighbourBuffer } from '../space/neighbour-buffer.js';
 import { isList, type Criteria, type Sought } from './criteria.js';
+import { gatherLinked } from './linked.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
 
@@ -33,9 +34,11 @@ function selectIn(
   measure: boolean,
   limit: number,
 ): void {
-  if (limit < Infinity) return widen(search, table, criteria, measure, limit);
-  const { test } = criteria;
-  search.gather(table, criteria, criteria.within, measure || test !== undefined);
+  const { test, via } = criteria;
+  if (via !== undefined)
+    gatherLinked(search, table, criteria, measure || test !== undefined, limit < Infinity);
+  else if (limit < Infinity) return widen(search, table, criteria, measure, limit);
+  else search.gather(table, criteria, criteria.within, measure || test !== undefined);
   if (test !== undefined) keepPassing(search, table, test, undefined);
 }
 

@@ -35,7 +35,7 @@ export class Summaries {
       const alike = tree.column === column && tree.operation === operation && tree.axis === axis;
       if (alike && tree.filter.equals(filter)) return tree.catchUp();
     }
-    if (trees.length === MAX_TREES) return undefined;
+    if (trees.length === MAX_TREES || filter.reference) return undefined;
     trees.push(new SegmentTree(table, filter.copy(), operation, column, axis));
     return trees.at(-1);
   }

@@ -157,7 +157,8 @@ function addCells(
 
 function numeric(table: SearchableTable, field: string): NumberColumn {
   const column = table.column(field);
-  if (column instanceof NumberColumn && column.spec.type !== 'choice') return column;
+  const { type } = column.spec;
+  if (column instanceof NumberColumn && type !== 'choice' && type !== 'reference') return column;
   return fail(
     `Field "${field}" cannot be added up or ranked. Use a number, boolean or vector field.`,
   );

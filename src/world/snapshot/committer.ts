@@ -45,7 +45,7 @@ export class Committer {
     if (tree.populations !== last.populations) freeze(tree.populations);
     if (tree.layers !== last.layers) freeze(tree.layers);
     if (tree.state !== last.state) freeze(tree.state);
-    return new Snapshot(store.space, tree, {
+    return new Snapshot(store.space, tree, store.ties.seal(), {
       tick: store.tick,
       time: store.tick * store.step,
       events: store.events.length > 0 ? Object.freeze(store.events.splice(0)) : NO_EVENTS,

@@ -2,20 +2,25 @@ import { fail, show } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { immutable } from '../../base/plain.js';
 import type { RandomState } from '../../base/random.js';
-import type { AgentData, Filter, Questions, Vantage } from '../agent.js';
+import type { Vec2 } from '../../base/vec.js';
+import type { AgentData, Filter, Identified, Identity, Questions, Vantage } from '../agent.js';
 import { checkId, refuseKind, type Kind } from '../kind.js';
 import { Layer } from '../layer.js';
+import { Links } from '../links.js';
 import { Asker, QueryOrigin } from '../query/asker.js';
 import { count } from '../query/count.js';
 import { isList, type Ask, type Sought } from '../query/criteria.js';
 import { all } from '../query/neighbours.js';
+import type { Located } from '../query/places.js';
 import type { Search } from '../query/search.js';
 import { LayerGeometry } from '../space/layer-geometry.js';
 import type { Place, Space } from '../space/space.js';
 import { State } from '../state.js';
 import type { Cells } from '../storage/cells.js';
+import { LinkLog, sealedFrom, type LinksData, type SealedLinks } from '../storage/link-log.js';
 import type { LayerData, WorldEvent } from '../storage/store.js';
 import type { PopulationData } from '../storage/table.js';
+import { Network } from './network.js';
 import { columnsOf, Population } from './population.js';
 import { Raster, valuesOf } from './raster.js';
 import { SealedScope } from './sealed-scope.js';
@@ -38,13 +43,17 @@ export interface SnapshotData extends Common {
   readonly populations: readonly PopulationData[];
   readonly layers: readonly LayerData[];
   readonly state: Readonly<Record<string, unknown>>;
+  /** By the set's name. Absent if there are no links. */
+  readonly links?: Readonly<Record<string, LinksData>>;
 }
 
 /** The parts that one snapshot may share with the next. */
 export type Tree = Pick<Snapshot, 'populations' | 'layers' | 'state'>;
 
 /** @internal A snapshot's contents, with the columns themselves, which nothing outside the world may hold. */
-export let dataOf: (snapshot: Snapshot) => SnapshotData;
+export let dataOf: (snapshot: Snapshot) => Omit<SnapshotData, 'links'>;
+/** @internal */
+export let linksOf: (snapshot: Snapshot) => readonly SealedLinks[];
 
 /** The whole world at the end of one tick. It never changes. */
 export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) implements Common {
@@ -54,23 +63,28 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   declare readonly populations: Readonly<Record<string, Population | undefined>>;
   declare readonly layers: Readonly<Record<string, Raster | undefined>>;
   declare readonly state: Readonly<Record<string, unknown>>;
+  /** The sets that have any links, by name. Absent if there are none. */
+  declare readonly links?: Readonly<Record<string, Network | undefined>>;
   declare readonly events: readonly WorldEvent[];
   declare readonly seed: string;
   declare readonly firstSeed: string;
   declare readonly nextId: number;
   declare readonly streams: Readonly<Record<string, RandomState>>;
   readonly #space: Space;
+  readonly #links: readonly SealedLinks[];
   #hash: string | undefined;
   #scope: SealedScope | undefined;
 
   static {
     dataOf = (snapshot) => snapshot.#data();
+    linksOf = (snapshot) => snapshot.#links;
   }
 
   /** @internal The parts must be frozen. */
-  constructor(space: Space, tree: Tree, parts: Common) {
+  constructor(space: Space, tree: Tree, links: readonly SealedLinks[], parts: Common) {
     super();
     this.#space = space;
+    this.#links = links;
     this.tick = parts.tick;
     this.time = parts.time;
     this.populations = tree.populations;
@@ -81,11 +95,16 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     this.firstSeed = parts.firstSeed;
     this.nextId = parts.nextId;
     this.streams = parts.streams;
+    if (links.length > 0)
+      this.links = Object.freeze(
+        Object.fromEntries(links.map((set) => [set.name, this.#network(set)])),
+      );
     Object.freeze(this);
   }
 
   /** The snapshot that `toData` described. */
-  static fromData(space: Space, { populations, layers, state, ...common }: SnapshotData): Snapshot {
+  static fromData(space: Space, data: SnapshotData): Snapshot {
+    const { populations, layers, state, links = {}, ...common } = data;
     const rasters = layers.map(({ name, cellSize, values }) => [
       name,
       new Raster(new LayerGeometry(space, cellSize, values.length), values.slice()),
@@ -96,7 +115,8 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
       layers: Object.freeze(Object.fromEntries(rasters)) as Tree['layers'],
       state: immutable(state),
     };
-    return new Snapshot(space, tree, immutable(common));
+    const sets = Object.entries(links).map(([name, set]) => sealedFrom(name, set));
+    return new Snapshot(space, tree, sets, immutable(common));
   }
 
   get space(): Space {
@@ -111,7 +131,11 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
       kind,
       [ids, columns, memories.map(({ name, cells }) => [name, frozen(cells)])],
     ]);
-    return (this.#hash = digest([tick, state, nextId, streams, stored, layers]));
+    const links = this.#links.map((set) => {
+      const { from, to, columns } = set.read();
+      return [set.name, from, to, columns];
+    });
+    return (this.#hash = digest([tick, state, nextId, streams, stored, layers, ...links]));
   }
 
   /** The agents that match, in order of id. */
@@ -124,7 +148,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     return Object.freeze(all(this.$search(), kinds, filter));
   }
 
-  find<F>(kind: Kind<F>, id: number): AgentData<F> | undefined {
+  find<F>(kind: Kind<F>, id: Identified | undefined): AgentData<F> | undefined {
     return this.#of(kind)?.find(checkId(id)) as AgentData<F> | undefined;
   }
 
@@ -143,16 +167,23 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
    *
    * @example snapshot.at({ x: 3, y: 4 }).nearest(sheep)
    */
-  at<P extends Place>(place: P | { readonly position: P }): Vantage<P, 'sensed'> {
-    return new QueryOrigin(this, place) as unknown as Vantage<P, 'sensed'>;
+  at<P extends Place>(place: P | { readonly position: P }): Vantage<P, 'sensed'>;
+  at(agent: Identity): Vantage<Vec2, 'sensed'>;
+  at(place: Located | Identity): unknown {
+    return new QueryOrigin(this, place as Located);
   }
 
-  /** The value of a state, or the values of a layer. */
+  /** The value of a state, the values of a layer, or a set of links. */
   get<T>(state: State<T>): T;
   get(layer: Layer): Raster;
-  get(handle: State<unknown> | Layer): unknown {
+  get<F>(links: Links<F>): Network<F>;
+  get(handle: State<unknown> | Layer | object): unknown {
+    if (handle instanceof Links)
+      return this.links?.[handle.name] ?? this.#network(new LinkLog(handle).seal());
     if (!(handle instanceof State || handle instanceof Layer))
-      fail(`get() takes a state or a layer, not ${show(handle)}. For agents, use all(kind).`);
+      fail(
+        `get() takes a state, a layer or links, not ${show(handle)}. For agents, use all(kind).`,
+      );
     const { name } = handle;
     if (!(handle instanceof Layer))
       return name in this.state ? this.state[name] : handle.spec.default;
@@ -171,13 +202,23 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
       ...data,
       populations: data.populations.map(copyOf),
       layers: data.layers.map((layer) => ({ ...layer, values: layer.values.slice() })),
+      ...(this.links && {
+        links: Object.fromEntries(this.#links.map((set) => [set.name, set.read()])),
+      }),
     };
   }
 
   /** @internal */
   $search(): Search {
-    this.#scope ??= new SealedScope(this.#space, this.#data().populations, this.seed, this.tick);
-    return this.#scope.search();
+    return this.#sealedScope().search();
+  }
+
+  #sealedScope(): SealedScope {
+    return (this.#scope ??= new SealedScope(this.#space, this.#data(), this.#links));
+  }
+
+  #network(links: SealedLinks): Network {
+    return new Network(links, () => this.#sealedScope().ties);
   }
 
   #of(kind: Kind<unknown>): Population | undefined {
@@ -185,8 +226,9 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     return this.populations[kind.name];
   }
 
-  #data(): SnapshotData {
-    const { populations, layers, ...common } = this as Tree & Common;
+  #data(): Omit<SnapshotData, 'links'> {
+    const { populations, layers, ...common } = this as Tree & Common & { links?: unknown };
+    if (common.links) delete common.links;
     return {
       ...common,
       populations: (Object.values(populations) as Population[]).map(columnsOf),

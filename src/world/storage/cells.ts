@@ -5,6 +5,15 @@ import type { FieldSpec } from '../fields.js';
 /** The values of a column, row after row. */
 export type Cells = Float64Array | unknown[];
 
+/** What a reference holds while it refers to nobody. */
+export const NO_AGENT = -1;
+
+/** The id of an agent or of a copy of one, or the id itself. Anything else has none. */
+export function idIn(value: unknown): number | undefined {
+  const id = typeof value === 'object' ? (value as { id?: unknown } | null)?.id : value;
+  return Number.isInteger(id) && (id as number) >= 0 ? (id as number) : undefined;
+}
+
 export function widthOf({ type, default: initial }: FieldSpec): number {
   if (type === 'numbers') return (initial as number[]).length;
   return type === 'vec2' ? 2 : type === 'vec3' ? 3 : 1;
@@ -14,6 +23,7 @@ export function widthOf({ type, default: initial }: FieldSpec): number {
 export function decode(spec: FieldSpec, cells: Cells, row: number): unknown {
   if (spec.choices) return spec.choices[cells[row] as number];
   if (spec.type === 'number' || spec.type === 'data') return cells[row];
+  if (spec.type === 'reference') return cells[row] === NO_AGENT ? undefined : cells[row];
   const width = widthOf(spec);
   if (spec.type === 'numbers')
     return Object.freeze([...cells.slice(row * width, (row + 1) * width)]);

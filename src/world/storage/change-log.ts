@@ -1,5 +1,10 @@
+/** Is told of each row that changes. */
+export interface Watcher {
+  note(row: number): void;
+}
+
 /** The rows that have changed since something was worked out from a table, so that it can catch up. */
-export class ChangeLog {
+export class ChangeLog implements Watcher {
   readonly rows: number[] = [];
   /** Whether there were so many changes that looking at every row is cheaper. */
   private overflowed = false;

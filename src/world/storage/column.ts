@@ -6,7 +6,7 @@ import type { Vector } from '../../base/vec.js';
 import { check, isRestricted, refuseDepth, type FieldSpec } from '../fields.js';
 import { readVector } from '../space/space.js';
 import { vectorIn, widthOf, type Cells } from './cells.js';
-import type { ChangeLog } from './change-log.js';
+import type { Watcher } from './change-log.js';
 import { sealedCopy } from './sealed-copy.js';
 
 /**
@@ -19,7 +19,7 @@ abstract class BaseColumn<C extends Cells> {
   /** Absent once `data` has changed. */
   sealed: C | undefined = undefined;
   /** Who wants to know which rows change in this stage. */
-  logs: ChangeLog[] | undefined = undefined;
+  logs: readonly Watcher[] | undefined = undefined;
 
   constructor(
     readonly name: string,

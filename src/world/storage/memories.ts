@@ -81,6 +81,7 @@ export class Memories {
     const column = createColumn(name, spec);
     column.reserve(this.rows.capacity);
     for (let row = 0; row < this.rows.count; row++) column.reset(row);
+    column.logs = this.rows.followers;
     this.columns.push(column);
     return column;
   }

@@ -1,3 +1,5 @@
+import type { Watcher } from './change-log.js';
+
 /** In place of a row. No agent has it, nor has one that has left its table. */
 export const NOBODY = 0x3fffffff;
 
@@ -14,6 +16,8 @@ export class Rows {
   sequential = true;
   /** The one row that always sees its own changes. */
   actorRow = NOBODY;
+  /** Who is told of every birth, death and write, in every stage. */
+  followers: readonly Watcher[] | undefined = undefined;
 
   get living(): number {
     return this.sequential ? this.count - this.deaths : this.visible;

@@ -6,9 +6,11 @@ import { LayerGeometry } from '../space/layer-geometry.js';
 import { Occupancy } from '../space/occupancy.js';
 import type { Space } from '../space/space.js';
 import { LayerStore, StateValue } from './globals.js';
+import type { SealedLinks } from './link-log.js';
 import { occupied } from './occupy.js';
 import { RandomStreams } from './random-streams.js';
 import type { PopulationData, Table } from './table.js';
+import { Ties } from './ties.js';
 
 /** Something that happened during a tick, reported with `world.emit`. */
 export interface WorldEvent<T = unknown> {
@@ -30,6 +32,7 @@ export class Store<T extends Table = Table> {
   readonly occupancy = new Occupancy();
   readonly states = new Map<string, StateValue>();
   readonly layers = new Map<string, LayerStore>();
+  readonly ties = new Ties(this);
   /** The states that have a draft open. */
   readonly drafted = new Set<StateValue>();
   readonly streams: RandomStreams;
@@ -37,6 +40,8 @@ export class Store<T extends Table = Table> {
   firstSeed: string;
   events: WorldEvent[] = [];
   tick = 0;
+  /** In a model with a chronological stage, the seconds that have passed. In any other, NaN. */
+  now = NaN;
   nextId = 0;
   /** Agents with this id or a higher one were born during this tick's stages. */
   firstNewborn = Infinity;
@@ -56,6 +61,12 @@ export class Store<T extends Table = Table> {
   ) {
     this.streams = new RandomStreams(seed);
     this.firstSeed = seed;
+  }
+
+  /** Simulated seconds since the start. */
+  get time(): number {
+    const { now } = this;
+    return now === now ? now : this.tick * this.step;
   }
 
   table(kind: Kind<unknown>): T {
@@ -97,11 +108,12 @@ export class Store<T extends Table = Table> {
     this.occupancy.forget();
   }
 
-  /** Replaces the agents, the layers and the states. */
+  /** Replaces the agents, the layers, the states and the links. */
   load(
     populations: readonly PopulationData[],
     layers: readonly LayerData[],
     states: Readonly<Record<string, unknown>>,
+    links: readonly SealedLinks[],
   ): void {
     this.epoch = {};
     this.events = [];
@@ -119,6 +131,7 @@ export class Store<T extends Table = Table> {
       table.load(data);
       return table;
     });
+    this.ties.load(links);
   }
 
   #meet(kind: Kind): T {
@@ -126,6 +139,7 @@ export class Store<T extends Table = Table> {
     let table = this.tableNamed(kind.name);
     if (!table) {
       this.tables.push((table = this.createTable(kind)));
+      this.ties.adopt(table);
       table.begin(this.sequential);
     } else if (this.#standIns.delete(table.kind)) {
       checkFields(kind, table.kind.fields);

@@ -4,11 +4,12 @@ import { refuseField, type FieldSpec } from '../fields.js';
 import type { Kind } from '../kind.js';
 import type { Occupancy } from '../space/occupancy.js';
 import type { Place, Space } from '../space/space.js';
-import { ChangeLog } from './change-log.js';
+import { ChangeLog, type Watcher } from './change-log.js';
 import { searchIds, type Cells } from './cells.js';
 import { createColumn, NumberColumn, type Column } from './column.js';
 import { Locator } from './locator.js';
 import { Memories, type MemoryData } from './memories.js';
+import { ReferenceColumn } from './reference-column.js';
 import { Rows } from './rows.js';
 
 /** A population's sealed columns, with the declarations that give them meaning. */
@@ -44,6 +45,8 @@ export class Table extends Rows {
   compactions = 0;
   /** Rises as each stage begins, so that what was worked out in an earlier one can be told. */
   stage = 0;
+  /** Undoes the ties of an agent whose death is seen at once. */
+  onDeath: ((row: number) => void) | undefined = undefined;
   private survivors = new Int32Array(0);
   private sealed: PopulationData | undefined = undefined;
 
@@ -53,7 +56,9 @@ export class Table extends Rows {
     occupancy: Occupancy,
   ) {
     super();
-    this.columns = Object.entries(kind.fields).map(([name, spec]) => createColumn(name, spec));
+    this.columns = Object.entries(kind.fields).map(([name, spec]) =>
+      spec.type === 'reference' ? new ReferenceColumn(name, spec) : createColumn(name, spec),
+    );
     this.memories = new Memories(this, kind.name);
     const position = this.find('position');
     this.locator = position && new Locator(this, fitting(position, kind, space), space, occupancy);
@@ -76,8 +81,13 @@ export class Table extends Rows {
 
   /** The row of the agent with this id, dead or alive, or −1. */
   rowOf(id: number): number {
-    const row = searchIds(this.ids.data, this.count, id);
-    return row < this.count && this.ids.data[row] === id ? row : -1;
+    const { count } = this;
+    const ids = this.ids.data;
+    // Unless an earlier one has died or is of another kind, an agent's row follows from its id.
+    const guess = id - ids[0];
+    if (guess >= 0 && guess < count && ids[guess] === id) return guess | 0;
+    const row = searchIds(ids, count, id);
+    return row < count && ids[row] === id ? row : -1;
   }
 
   located(): Locator {
@@ -93,8 +103,14 @@ export class Table extends Rows {
   /** A log of this stage's births and deaths, and of its writes to `columns`. */
   watch(columns: readonly Column[]): ChangeLog {
     const log = new ChangeLog(this.count + 16);
-    for (const column of [this.ids, ...columns]) (column.logs ??= []).push(log);
+    for (const column of [this.ids, ...columns]) column.logs = [...(column.logs ?? []), log];
     return log;
+  }
+
+  /** Tells `follower` of every birth, death and write, from now on. */
+  follow(follower: Watcher): void {
+    this.followers = [...(this.followers ?? []), follower];
+    for (const column of this.stored()) column.logs = [...(column.logs ?? []), follower];
   }
 
   /** Adds a row. `anywhere` gives its place, if `values` has none. */
@@ -128,6 +144,7 @@ export class Table extends Rows {
     this.deaths++;
     this.ids.log(row);
     this.locator?.remove(row);
+    if (this.sequential) this.onDeath?.(row);
   }
 
   reserve(capacity: number): void {
@@ -145,6 +162,7 @@ export class Table extends Rows {
     this.ids.logs = undefined;
     for (let i = 0; i < columns.length; i++) columns[i].begin(this.count, sequential);
     for (let i = 0; i < memories.columns.length; i++) memories.columns[i].logs = undefined;
+    if (this.followers) for (const column of this.stored()) column.logs = this.followers;
     this.locator?.begin();
   }
 

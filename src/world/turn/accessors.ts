@@ -8,6 +8,7 @@ import { outOfLine } from '../../base/out-of-line.js';
 import type { Vector } from '../../base/vec.js';
 import type { FieldSpec } from '../fields.js';
 import type { Place } from '../space/space.js';
+import { NO_AGENT } from '../storage/cells.js';
 import type { DataColumn, NumberColumn } from '../storage/column.js';
 import type { Handle, LiveTable } from './live-table.js';
 
@@ -19,6 +20,7 @@ interface Accessor {
 /** The accessor of the field whose column is at `index`. */
 export function accessor(name: string, spec: FieldSpec, index: number): Accessor {
   if (spec.type === 'data') return dataAccessor(index);
+  if (spec.type === 'reference') return referenceAccessor(index);
   if (spec.choices) return choiceAccessor(index, [...spec.choices]);
   const stored = spec.type === 'number' ? numberAccessor(index) : vectorAccessor(index);
   return name === 'position' ? { get: stored.get, set: outOfLine(setPosition) } : stored;
@@ -41,6 +43,22 @@ const choiceAccessor = (index: number, choices: readonly unknown[]): Accessor =>
   set(value) {
     const table = this.$table;
     (table.columns[index] as NumberColumn).putChoice(table.writable(this.$row), value);
+  },
+});
+
+const referenceAccessor = (index: number): Accessor => ({
+  get() {
+    const id = this.$cells[index][this.$row] as number;
+    if (id === NO_AGENT) return undefined;
+    const { ties, reads } = this.$table.turn;
+    const end = ties.locate(id);
+    if (end === undefined || end.row >= end.table.visible) return undefined;
+    reads?.agent(end.table, id);
+    return (end.table as LiveTable).handle(end.row);
+  },
+  set(value) {
+    const table = this.$table;
+    table.columns[index].put(table.writable(this.$row), value);
   },
 });
 

@@ -13,7 +13,7 @@ export function refuseEditedCopy(draft: unknown, value: unknown, store: Store, w
   if (isCopy(stored, store))
     fail(
       `${what} holds a copy of ${stored.kind} ${stored.id}, not a reference to it, so a change would ` +
-        'not reach that agent. Store its id, and look it up with world.find(kind, id).',
+        'not reach that agent. Store its id, and look it up with world.find(kind, id), or declare a reference().',
     );
   const listed = value instanceof Map || value instanceof Set;
   const parts: unknown[] = listed ? [...value.values()] : Object.values(value);

@@ -3,6 +3,7 @@ import type { Random } from '../../base/random.js';
 import type { Vector } from '../../base/vec.js';
 import type { World } from '../agent.js';
 import type { Kind } from '../kind.js';
+import type { Reads } from '../query/reads.js';
 import { Search, type Scope } from '../query/search.js';
 import type { SearchableTable } from '../query/searchable-table.js';
 import type { Occupancy } from '../space/occupancy.js';
@@ -12,8 +13,10 @@ import { occupied } from '../storage/occupy.js';
 import type { TurnCount } from '../storage/shared-writes.js';
 import type { Store } from '../storage/store.js';
 import type { Table } from '../storage/table.js';
+import type { Ties } from '../storage/ties.js';
 import { Drafts } from './drafts.js';
 import { LentVectors } from './lent-vectors.js';
+import type { DeferredChange } from './link-changes.js';
 import { Relations, type Stamped } from './relations.js';
 
 type TurnTable = SearchableTable & { readonly handles: (Stamped | undefined)[] };
@@ -57,6 +60,10 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   /** The named prizes that have been won in this stage. */
   readonly won = new Set<string>();
   readonly arrivals: Arrival<T>[] = [];
+  readonly linkChanges: DeferredChange[] = [];
+  readonly ties: Ties;
+  /** Set while a rate is worked out. */
+  reads: Reads | undefined = undefined;
   // A fraction makes the engine store these as floats from the start.
   serial = 0.5;
   stageStart = 0.5;
@@ -66,6 +73,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
 
   constructor(readonly store: Store<T>) {
     this.space = store.space;
+    this.ties = store.ties;
     this.random = store.streams.own;
     this.relations = new Relations(store.space.dimensions > 2, () =>
       store.tables.flatMap(({ handles }) => handles),
@@ -85,6 +93,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   /** A search that is not in use, in a world that shows every change so far. */
   search(): Search {
     this.sync();
+    this.reads?.searched();
     return this.outermost.free();
   }
 
@@ -126,7 +135,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   discard(): void {
     this.drafts.discard();
     this.lent.discard();
-    this.claims.length = this.arrivals.length = 0;
+    this.claims.length = this.arrivals.length = this.linkChanges.length = 0;
     this.won.clear();
     this.finish();
   }

@@ -1,0 +1,17 @@
+import type { StateValue } from '../storage/globals.js';
+import type { LinkStore } from '../storage/link-store.js';
+import type { Table } from '../storage/table.js';
+
+/** Is told what a function of an agent reads besides that agent, so as to know when its answer may change. */
+export interface Reads {
+  /** A query has begun. Unless `followed` comes next, it may have read anything. */
+  searched(): void;
+  /** The query went by links to agents of `table`: if `adjacent`, only to those linked with the actor. */
+  followed(links: LinkStore, table: Table, adjacent: boolean): void;
+  /** The links of one agent were read, which is the actor if `own`. */
+  linksOf(links: LinkStore, own: boolean): void;
+  agent(table: Table, id: number): void;
+  state(held: StateValue): void;
+  time(): void;
+  anything(): void;
+}

@@ -1,0 +1,147 @@
+/** Changing links by the rules of the stage. */
+import { fail } from '../../base/errors.js';
+import { groups } from '../../base/groups.js';
+import { digest } from '../../base/hash.js';
+import { linkBetween } from '../query/link-reading.js';
+import { NONE, type LinkStore } from '../storage/link-store.js';
+import { lostWrite } from '../storage/shared-writes.js';
+import type { Table } from '../storage/table.js';
+import type { End } from '../storage/ties.js';
+
+/** One call of a verb that changes a link. For `add`, the values are the amounts. */
+export interface LinkChange {
+  readonly verb: 'link' | 'unlink' | 'set' | 'add';
+  readonly links: LinkStore;
+  readonly from: End;
+  readonly to: End;
+  readonly values: Readonly<Record<string, unknown>> | undefined;
+}
+
+/** A change that waits for the end of a simultaneous stage, and the id of the agent that made it. */
+export interface DeferredChange extends LinkChange {
+  readonly by: number;
+}
+
+/**
+ * Carries out a change at once in a sequential stage, and otherwise adds it to `deferred`. Says
+ * whether it makes or cuts a link.
+ */
+export function changeLink(
+  change: LinkChange,
+  actor: Table | undefined,
+  deferred: DeferredChange[],
+): boolean {
+  const { verb, links, from, to } = change;
+  const edits = verb === 'set' || verb === 'add';
+  if (from.table.sequential && !edits) return apply(change);
+  const stands = linkBetween(links, from, to) !== NONE;
+  const by = actor?.ids.data[actor.actorRow] ?? NONE;
+  if (edits && !stands && !isPromised(change, by, deferred))
+    fail(
+      `There is no link of "${links.spec.name}" from ${named(from)} to ${named(to)}. Ask has() first.`,
+    );
+  if (from.table.sequential) return apply(change);
+  if (!isOwn(from) && !isOwn(to))
+    fail(
+      `In a simultaneous stage an agent changes only its own links. To change that of ${named(from)} ` +
+        `and ${named(to)}, put this behaviour in sequential(…).`,
+    );
+  deferred.push({ verb, links, from, to, values: change.values, by });
+  return stands === (verb === 'unlink');
+}
+
+/** Links two nodes if they are not linked, and sets the values. Says whether the link is new. */
+export function join(
+  links: LinkStore,
+  from: number,
+  to: number,
+  values: LinkChange['values'],
+  adding = false,
+): boolean {
+  const found = links.find(from, to);
+  const link = found === NONE ? links.add(from, to) : found;
+  if (values === undefined) return found === NONE;
+  for (const column of links.log.columns) {
+    if (!Object.hasOwn(values, column.name)) continue;
+    const value = values[column.name];
+    column.put(link, adding ? (column.data[link] as number) + (value as number) : value);
+  }
+  links.touch(from, to);
+  return found === NONE;
+}
+
+function apply({ verb, links, from, to, values }: LinkChange): boolean {
+  const a = links.enrol(from.table, from.row);
+  const b = links.enrol(to.table, to.row);
+  if (verb !== 'unlink') return join(links, a, b, values, verb === 'add');
+  const link = links.find(a, b);
+  if (link !== NONE) links.cut(a, b, link);
+  return link !== NONE;
+}
+
+const idOf = ({ table, row }: End): number => table.ids.data[row];
+const named = (end: End): string => `${end.table.kind.name} ${idOf(end)}`;
+
+/** Whether an end is the actor, or was born in this stage. */
+const isOwn = ({ table, row }: End): boolean => row === table.actorRow || row >= table.visible;
+
+function keyOf({ links: { spec }, from, to }: LinkChange): string {
+  const a = idOf(from);
+  const b = idOf(to);
+  return spec.directed || a < b ? `${a} ${b} ${spec.name}` : `${b} ${a} ${spec.name}`;
+}
+
+/** Whether an agent has asked for this link earlier in the stage. */
+function isPromised(change: LinkChange, by: number, deferred: readonly DeferredChange[]): boolean {
+  const key = keyOf(change);
+  for (let i = deferred.length - 1; i >= 0; i--)
+    if (deferred[i].by === by && deferred[i].verb === 'link' && keyOf(deferred[i]) === key)
+      return true;
+  return false;
+}
+
+/**
+ * Carries out a simultaneous stage's changes, so that the order of the turns decides nothing. Each
+ * agent has the last word on its own changes to a link. A link is then cut if it stood and anyone
+ * wants it gone, and made if it did not stand and anyone wants it.
+ */
+export function settleLinks(changes: readonly DeferredChange[]): void {
+  const living = changes.filter(
+    ({ from, to }) => !from.table.dead[from.row] && !to.table.dead[to.row],
+  );
+  for (const same of groups(living, keyOf)) (same.length > 1 ? agreed(same) : same).forEach(apply);
+}
+
+/** The changes to one link that count, in the order in which to carry them out. */
+function agreed(changes: DeferredChange[]): LinkChange[] {
+  const [{ links, from, to }] = changes;
+  const cut = changes.filter(({ verb }) => verb === 'unlink').slice(0, 1);
+  const wishes: DeferredChange[][] = [];
+  for (const own of groups(changes, ({ by }) => by)) {
+    const verbs = own.map(({ verb }) => verb);
+    const lastCut = verbs.lastIndexOf('unlink');
+    if (lastCut <= verbs.lastIndexOf('link')) wishes.push(own.slice(lastCut + 1));
+    else if (linkBetween(links, from, to) !== NONE) return cut;
+  }
+  refuseLoss(wishes);
+  return [...cut, ...wishes.flat()];
+}
+
+const ADDED = 'added';
+
+/** Agents may all set a field to one value, or all add to it. */
+function refuseLoss(wishes: readonly (readonly DeferredChange[])[]): void {
+  const outcomes = new Map<string, unknown>();
+  for (const own of wishes) {
+    const mine = new Map<string, unknown>();
+    for (const { verb, values = {} } of own)
+      for (const [field, value] of Object.entries(values))
+        if (verb !== 'add') mine.set(field, digest(value));
+        else mine.set(field, (mine.get(field) ?? ADDED) === ADDED ? ADDED : own);
+    for (const [field, outcome] of mine) {
+      if ((outcomes.get(field) ?? outcome) !== outcome)
+        fail(lostWrite(`field "${field}" of one link of "${own[0].links.spec.name}"`, 'add()'));
+      outcomes.set(field, outcome);
+    }
+  }
+}
