@@ -3,8 +3,9 @@ import { Field } from './fields.js';
 import { Kind, refuseKind } from './kind.js';
 
 /** Stands for the kind in which a field is declared. */
-declare const OWN_KIND: unique symbol;
-type OwnKind = typeof OWN_KIND;
+interface OwnKind {
+  readonly $ownKind: true;
+}
 
 /** The values that a kind's fields hold. */
 export type AgentValues<S> = {
