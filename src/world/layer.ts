@@ -18,7 +18,7 @@ export interface LayerOptions {
 }
 
 /**
- * A number for each cell or node of the world: grass, scent, heat. In 3D it is a flat map.
+ * A number for each cell or node of the world: grass, scent, heat. Over a continuous 3D space it is a flat map.
  *
  * @example
  * const scent = layer('scent');
@@ -99,8 +99,9 @@ export class Layer {
   }
 
   /**
-   * Every cell gives the share `rate` of its value to the eight around it, or to its linked nodes,
-   * in equal parts. What would leave the world stays in the cell, so the total is kept.
+   * Every cell gives the share `rate` of its value to the eight around it, in equal parts. On a
+   * graph, or a hexagonal or 3D grid, it gives to those that are one step away. What would leave
+   * the world stays in the cell, so the total is kept.
    */
   diffuse(rate: number): void {
     inRange(rate, 'The rate of diffusion', 0, 1);

@@ -26,7 +26,7 @@ const board = grid({ size: [5, 5] });
 const origin = { x: 0, y: 0 };
 
 test.each([
-  [() => grid({ size: [5, 5], wrap: [true, false] }), /"wrap".*every axis.*true or false/],
+  [() => grid({ size: [5, 5], wrap: [true] }), /"wrap".*true or false.*each of its 2 axes/],
   [() => grid({ size: [5, 5], exclusive: 'no' }), /"exclusive"/],
   [() => grid([5, 5]), /options as an object/],
   [() => graph({ nodes: 2, edges: [], directed: 'false' }), /"directed"/],

@@ -1,18 +1,8 @@
 import fc from 'fast-check';
-import {
-  continuous,
-  graph,
-  grid,
-  kind,
-  oneOf,
-  plain,
-  Random,
-  sequential,
-  vec2,
-  vec3,
-} from 'pincer';
+import { continuous, graph, grid, kind, oneOf, plain, Random, vec2, vec3 } from 'pincer';
 import { describe, expect, test } from 'vitest';
 import { ids, inWorld, start } from '../helpers.js';
+import { checkAgainstBruteForce } from './brute-force.js';
 
 const dot = kind('dot', { position: vec3(), team: oneOf('a', 'b'), mass: 1 });
 const cell = kind('cell', { position: vec2(), team: oneOf('a', 'b'), mass: 1 });
@@ -23,51 +13,6 @@ function gaps(a, b, size, wrap) {
     const gap = Math.abs(a[axis] - b[axis]);
     return wrap ? Math.min(gap, size[i] - gap) : gap;
   });
-}
-
-/** Every agent checks its queries against all the others, while they move, die and breed. */
-function checkAgainstBruteForce({ space, of, metric, radius, count, seed, inSequence, place }) {
-  let checked = 0;
-  const check = of.does(({ act }) =>
-    act((self) => {
-      const { world, random } = self;
-      if (random.chance(0.2)) self.moveTo(place(world));
-      const within = radius * random.pick([1, 1, 0.3]);
-      const others = world
-        .all(of)
-        .filter(({ id }) => id !== self.id)
-        .map((other) => ({ ...plain(other), far: metric(self.position, other.position) }))
-        .sort((a, b) => a.far - b.far || a.id - b.id);
-      const inside = others.filter(({ far }) => far <= within);
-      const mates = inside.filter(({ team }) => team === self.team);
-      const found = self.near(of, within);
-      expect(ids(found)).toEqual(ids(inside));
-      if (found[0])
-        expect(found[0].distance).toBeCloseTo(metric(self.position, found[0].position), 6);
-      expect(self.count(of, { within, same: 'team' })).toBe(mates.length);
-      expect(self.count(of, { within, different: 'team' })).toBe(inside.length - mates.length);
-      expect(ids(self.near(of, { within, where: { team: self.team } }))).toEqual(ids(mates));
-      expect(self.sum(of, 'mass', within)).toBe(inside.reduce((sum, { mass }) => sum + mass, 0));
-      expect(self.nearest(of)?.id).toBe(others[0]?.id);
-      expect(self.nearest(of, { within, same: 'team' })?.id).toBe(mates[0]?.id);
-      expect(self.near(of, { limit: 3 }).map(({ id }) => id)).toEqual(
-        others.slice(0, 3).map(({ id }) => id),
-      );
-      checked++;
-      if (random.chance(0.1)) self.die();
-      else if (random.chance(0.11)) world.spawn(of, { position: place(world) });
-      else if (random.chance(0.03)) self.team = random.pick(['a', 'b']);
-      else self.moveTo(place(world));
-    }),
-  );
-  const setup = (world) =>
-    world.populate(of, count, (i) => ({
-      position: place(world),
-      team: i % 3 ? 'a' : 'b',
-      mass: i,
-    }));
-  start({ space, setup, stages: [inSequence ? sequential(check) : check] }, { seed }).step(2);
-  expect(checked).toBeGreaterThanOrEqual(count);
 }
 
 const common = {

@@ -113,7 +113,7 @@ test("a simultaneous stage reads a layer as it was, and every agent's addition c
 });
 
 test.each([
-  [() => grid({ size: [10] }), /size of 2 numbers/],
+  [() => grid({ size: [10] }), /size of 2 or 3 numbers/],
   [() => grid({ size: [1e5, 1e5] }), /at most/],
   [() => grid({ size: [3, 3], torus: true }), /no "torus"/],
   [() => continuous({ size: [10, 0] }), /above 0/],

@@ -1,4 +1,5 @@
 import { fail } from '../../base/errors.js';
+import { isTiled } from '../../world/space/square-grid.js';
 import { LayerGeometry } from '../../world/space/layer-geometry.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vec2 } from '../../base/vec.js';
@@ -18,11 +19,13 @@ export class Board {
   ) {
     const { space } = world;
     if (space.width === Infinity || space.dimensions > 2)
-      fail('Cells need a grid(), a graph(), or a continuous() space with a width and a height.');
+      fail(
+        'Cells need a flat grid(), a graph(), or a continuous() space with a width and a height.',
+      );
     if (space.discrete && cellSize !== 1)
       fail(`A ${space.type} has cells of its own. Leave out cellSize.`);
     this.geometry = new LayerGeometry(space, cellSize);
-    this.size = this.geometry.columns * this.geometry.rows;
+    this.size = this.geometry.size;
     this.spent = new Float64Array(this.size);
   }
 
@@ -42,12 +45,14 @@ export class Board {
   around(source: Party, radius: number): number[] {
     const { space, columns, rows, cellSize } = this.geometry;
     if (radius === Infinity) return Array.from({ length: this.size }, (_, cell) => cell);
-    if (space.type === 'graph')
-      return [source.position, ...source.placesNear(radius)] as unknown as number[];
+    if (space.type === 'graph' || !isTiled(space))
+      return [source.position, ...source.placesNear(radius)].map((place) =>
+        this.geometry.cellAt(space.read(place, new Float64Array(3))),
+      );
     const { x, y }: Vec2 = source.position;
-    const across = span(space, x / cellSize, radius / cellSize, columns);
+    const across = span(space, 0, (x - space.left) / cellSize, radius / cellSize, columns);
     const found: number[] = [];
-    for (const row of span(space, y / cellSize, radius / cellSize, rows))
+    for (const row of span(space, 1, (y - space.bottom) / cellSize, radius / cellSize, rows))
       for (const column of across) found.push(row * columns + column);
     return found;
   }
@@ -64,7 +69,14 @@ export function boardOf(world: World, cellSize: number): Board {
 }
 
 /** The distinct columns or rows within `reach` of `at`, both measured in cells. */
-function span({ wrap, discrete }: Space, at: number, reach: number, extent: number): number[] {
+function span(
+  { wraps, discrete }: Space,
+  axis: number,
+  at: number,
+  reach: number,
+  extent: number,
+): number[] {
+  const wrap = wraps[axis];
   // Across the edge of a continuous space, a last cell that is cut short brings the rest nearer.
   const margin = discrete ? Math.floor(reach) : reach + 1;
   let first = Math.floor(at - margin);

@@ -1,5 +1,6 @@
 import { fail } from '../../base/errors.js';
 import { cos, TAU } from '../../base/math.js';
+import { Grid } from '../../world/space/square-grid.js';
 import type { Space } from '../../world/space/space.js';
 import { dot, fromAngle, length, type Vec2, type Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
@@ -17,7 +18,7 @@ export const METRICS = {
   },
 };
 
-/** How the distances in a matrix are measured. On a graph they always count links. */
+/** How the distances in a matrix are measured. On a graph or a hexagonal grid they always count steps. */
 export type Metric = keyof typeof METRICS;
 
 /** Gives a new list of the targets that a source perceives within a distance. */
@@ -61,7 +62,7 @@ function cellsNear(
   radius: number,
   space: Space,
 ): Finder {
-  const measure = space.type === 'graph' || radius === Infinity ? undefined : METRICS[metric];
+  const measure = !metricOf(space) || radius === Infinity ? undefined : METRICS[metric];
   const amongItsOwn = !kind && cellSize === target.cellSize;
   return (source, world) => {
     const board = boardOf(world, target.cellSize);
@@ -77,10 +78,10 @@ function cellsNear(
   };
 }
 
-/** The metric of the space's own queries. */
+/** The metric of the space's own queries, unless it has no other. */
 function metricOf(space: Space): Metric | undefined {
-  if (space.type !== 'grid') return space.type === 'graph' ? undefined : 'euclidean';
-  return space.distance({ x: 0, y: 0 }, { x: 1, y: 1 }) > 1 ? 'von-neumann' : 'moore';
+  if (!(space instanceof Grid)) return space.discrete ? undefined : 'euclidean';
+  return space.neighbourhood === 'hexagonal' ? undefined : space.neighbourhood;
 }
 
 /** A target that lacks the field, such as a cell, is on no side, and is noticed either way. */

@@ -45,7 +45,7 @@ export class CellCounts extends Summary {
 
   protected build(): void {
     const { table } = this;
-    this.counts = new (this.space.exclusive ? Uint8Array : Int32Array)(this.maps * this.cells);
+    this.counts = new (table.located().exclusive ? Uint8Array : Int32Array)(this.maps * this.cells);
     this.entries = new Int32Array(table.capacity);
     for (let row = 0; row < table.visible; row++) this.enter(row);
   }

@@ -64,7 +64,7 @@ function countByCell(
   if (counts === undefined) return undefined;
   // The order of agents within a cell depends on when the index was built, and must not depend on
   // how a count was made.
-  if (table.sequential && !space.exclusive) locator.indexFor(within);
+  if (table.sequential && !locator.exclusive) locator.indexFor(within);
   ball[3] = within;
   if (comparison === undefined) return counts.count(ball, 0, true, except);
   return counts.count(ball, comparison.cell as number, comparison.equal, except);

@@ -8,7 +8,7 @@ export let valuesOf: (raster: Raster) => Float64Array;
 
 /** A layer's values in a snapshot. */
 export class Raster {
-  /** A copy of the values, row after row. */
+  /** A copy of the values, row after row, and on a 3D grid level after level. */
   declare readonly values: readonly number[];
   readonly columns: number;
   readonly rows: number;

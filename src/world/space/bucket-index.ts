@@ -18,6 +18,7 @@ export class BucketIndex implements Index {
   private readonly cells = new Float64Array(3);
   private readonly density = new Float64Array(3);
   private readonly periods = new Float64Array(3).fill(Infinity);
+  private readonly origin = new Float64Array(3);
   private folded = false;
   private stripBits = 0;
   private rowPitch = 0;
@@ -34,7 +35,8 @@ export class BucketIndex implements Index {
     private readonly space: Space,
     private readonly cellSize: number,
   ) {
-    if (space.wrap) this.periods.set(space.size);
+    this.periods.set(space.periods.subarray(0, space.dimensions));
+    this.origin.set(space.origin);
   }
 
   rebuild(): void {
@@ -88,7 +90,7 @@ export class BucketIndex implements Index {
     box[2] = 0;
     box[5] = 1;
     for (let axis = 0; axis < this.space.dimensions; axis++) {
-      const at = ball[axis];
+      const at = ball[axis] - this.origin[axis];
       const wraps = periods[axis] < Infinity;
       // The margin keeps an agent at exactly the radius from being lost to rounding.
       const reach = ball[3] + 1e-15 * (ball[3] + (wraps ? periods[axis] : Math.abs(at)));
@@ -132,10 +134,11 @@ export class BucketIndex implements Index {
   }
 
   private cellAt(point: Float64Array): number {
-    const { density } = this;
-    const x = this.bounded(Math.floor(point[0] * density[0]), 0) | 0;
-    const y = this.bounded(Math.floor(point[1] * density[1]), 1) | 0;
-    const z = point[2] === 0 ? 0 : this.bounded(Math.floor(point[2] * density[2]), 2) | 0;
+    const { density, origin } = this;
+    const x = this.bounded(Math.floor((point[0] - origin[0]) * density[0]), 0) | 0;
+    const y = this.bounded(Math.floor((point[1] - origin[1]) * density[1]), 1) | 0;
+    const up = point[2] - origin[2];
+    const z = up === 0 ? 0 : this.bounded(Math.floor(up * density[2]), 2) | 0;
     return this.buckets.at(this.bucketOf(x, y, z), x & ((1 << this.stripBits) - 1));
   }
 

@@ -4,9 +4,8 @@ import type { Index, Positions } from './space.js';
 
 interface Cells {
   readonly cells: number;
-  readonly width: number;
-  readonly exclusive: boolean;
   cellAt(point: Float64Array): number;
+  cellIn(positions: Float64Array, width: number, row: number): number;
   around(point: Float64Array, radius: number): Int32Array;
 }
 
@@ -33,13 +32,8 @@ export class CellIndex implements Index {
     if (rows.visible >= this.next.length) this.grow();
     this.highest = rows.visible;
     const { seen, width } = positions.column;
-    const columns = this.space.width;
     for (let row = 0; row < rows.visible; row++)
-      if (rows.isVisible(row))
-        this.link(
-          row + 1,
-          (seen[row * width] + (width > 1 ? seen[row * width + 1] * columns : 0)) | 0,
-        );
+      if (rows.isVisible(row)) this.link(row + 1, this.space.cellIn(seen, width, row));
   }
 
   insert(row: number, point: Float64Array): void {
@@ -74,7 +68,7 @@ export class CellIndex implements Index {
     if (ball[3] >= 1) {
       const steps = space.around(ball, ball[3]);
       const { length } = steps;
-      if (space.exclusive)
+      if (this.positions.exclusive)
         for (let i = 0; i < length; i++) {
           const link = heads[(centre + steps[i]) | 0];
           rows[size] = (link - 1) | 0;

@@ -1,15 +1,14 @@
 import { checkKeys, fail, whole } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { BucketIndex } from './bucket-index.js';
-import { checkSize, Space, type Index, type Place, type Positions, type Terrain } from './space.js';
+import { checkSize, type SpaceOptions } from './options.js';
+import { Space, type Index, type Place, type Positions, type Terrain } from './space.js';
 
-export interface ContinuousOptions {
+export interface ContinuousOptions extends Pick<SpaceOptions, 'origin' | 'wrap'> {
   /** `[width, height]` or `[width, height, depth]`. Without it the space has no edges. */
   size?: readonly number[];
   /** For a space with no size: 2 (the default) or 3. */
   dimensions?: 2 | 3;
-  /** Whether each edge joins its opposite. Otherwise agents stop at the edges. */
-  wrap?: boolean;
   terrain?: Terrain;
 }
 
@@ -19,14 +18,15 @@ export interface ContinuousOptions {
  * @example continuous({ size: [150, 150], wrap: true })
  */
 export function continuous(options: ContinuousOptions = {}): Space {
-  checkKeys(options, ['size', 'dimensions', 'wrap', 'terrain'], 'continuous()');
-  const { size, dimensions = 2, wrap = false, terrain } = options;
+  checkKeys(options, ['size', 'dimensions', 'origin', 'wrap', 'terrain'], 'continuous()');
+  const { size, dimensions = 2, wrap, origin } = options;
   whole(dimensions, 'The dimensions of continuous()', 2, 3);
   if (size && options.dimensions !== undefined && dimensions !== size.length)
     fail(`continuous() has ${dimensions} dimensions, so its size needs ${dimensions} numbers.`);
-  if (size) checkSize(size, [2, 3], 'continuous()');
+  if (size) checkSize(size, 'continuous()');
   else if (wrap) fail('A space that wraps needs a size, such as [100, 100].');
-  return new Continuous(size ?? Array<number>(dimensions).fill(Infinity), wrap, terrain);
+  else if (origin) fail('A space with an origin needs a size, such as [100, 100].');
+  return new Continuous(size ?? Array<number>(dimensions).fill(Infinity), options);
 }
 
 const SCAN_UP_TO = 24;
@@ -36,16 +36,16 @@ class Continuous extends Space {
   private lastRadius = NaN;
   private lastCellSize = NaN;
 
-  constructor(size: readonly number[], wrap: boolean, terrain: Terrain | undefined) {
-    super(size, wrap, terrain, false, false);
+  constructor(size: readonly number[], options: ContinuousOptions) {
+    super(size, false, options);
   }
 
   randomPlace(random: Random): Place {
     if (this.width === Infinity)
       fail('A space with no size has no random place. Give the model continuous({ size }).');
-    const x = random.next() * this.width;
-    const y = random.next() * this.height;
-    return this.placeAt(x, y, this.dimensions > 2 ? random.next() * this.depth : 0);
+    const x = this.left + random.next() * this.width;
+    const y = this.bottom + random.next() * this.height;
+    return this.placeAt(x, y, this.dimensions > 2 ? this.floor + random.next() * this.depth : 0);
   }
 
   /** The cell size: a power of two, so that radii which vary from agent to agent share an index. */

@@ -5,18 +5,17 @@ import { immutable } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import { Discrete } from './discrete.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
+import type { SpaceOptions } from './options.js';
 import type { Place } from './space.js';
 
 /** Two node numbers, and the cost of going between them (1 if left out). */
 export type Edge = readonly [from: number, to: number, cost?: number];
 
-export interface GraphOptions {
+export interface GraphOptions extends Pick<SpaceOptions, 'exclusive'> {
   /** How many nodes there are, or where to draw each. They are numbered from 0. */
   nodes: number | readonly Vector[];
   edges: Iterable<Edge>;
   directed?: boolean;
-  /** Whether a node holds at most one agent. */
-  exclusive?: boolean;
 }
 
 const MAX_NODES = 10_000_000;
@@ -44,9 +43,9 @@ export class Graph extends Discrete {
   #expanded = 0;
   readonly #hops: Int32Array;
 
-  constructor({ nodes, edges, directed = false, exclusive = false }: GraphOptions) {
+  constructor({ nodes, edges, directed = false, exclusive }: GraphOptions) {
     const count = typeof nodes === 'number' ? nodes : nodes.length;
-    super([whole(count, 'The number of nodes', 1, MAX_NODES)], false, undefined, true, exclusive);
+    super([whole(count, 'The number of nodes', 1, MAX_NODES)], { exclusive });
     this.layout = typeof nodes === 'number' ? undefined : immutable(nodes);
     this.edges = immutable([...edges]);
     this.directed = trueOrFalse(directed, '"directed" of graph()');

@@ -1,4 +1,5 @@
 import { fail } from '../../base/errors.js';
+import { isTiled } from './square-grid.js';
 import type { Place, Space } from './space.js';
 
 const MAX_CELLS = 0x4000000;
@@ -7,6 +8,9 @@ const MAX_CELLS = 0x4000000;
 export class LayerGeometry {
   readonly columns: number;
   readonly rows: number;
+  /** More than 1 only on a 3D grid. Over a continuous 3D space a layer is a flat map. */
+  readonly levels: number;
+  readonly size: number;
 
   constructor(
     readonly space: Space,
@@ -19,28 +23,39 @@ export class LayerGeometry {
     const slack = stored === along(space.width, 0) * along(space.height, 0) ? 0 : 1e-12;
     this.columns = along(space.width, slack);
     this.rows = along(space.height, slack);
-    if (!(this.columns * this.rows <= MAX_CELLS))
+    this.levels = (space.discrete && space.depth) || 1;
+    this.size = this.columns * this.rows * this.levels;
+    if (cellSize !== 1 && !isTiled(space))
+      fail('On a hexagonal or 3D grid, a layer has the cells of the grid. Leave out cellSize.');
+    if (!(this.size <= MAX_CELLS))
       fail(`A layer has at most ${MAX_CELLS} cells. Give the space a size, or raise cellSize.`);
   }
 
   cellAt(point: Float64Array): number {
-    const { cellSize, columns } = this;
-    const column = (cellSize === 1 ? point[0] : point[0] / cellSize) | 0;
-    const row = (cellSize === 1 ? point[1] : point[1] / cellSize) | 0;
-    return Math.min(row, this.rows - 1) * columns + Math.min(column, columns - 1);
+    const { cellSize, columns, rows, space } = this;
+    const x = point[0] - space.left;
+    const y = point[1] - space.bottom;
+    const column = (cellSize === 1 ? x : x / cellSize) | 0;
+    const row = (cellSize === 1 ? y : y / cellSize) | 0;
+    const below = this.levels > 1 ? ((point[2] - space.floor) | 0) * rows : 0;
+    return (below + Math.min(row, rows - 1)) * columns + Math.min(column, columns - 1);
   }
 
   /** A grid's cell, a graph's node, or in continuous space the cell's centre. */
   placeOf(cell: number): Place {
-    const { space, columns, cellSize } = this;
-    const row = (cell / columns) | 0;
-    const column = cell - row * columns;
-    if (space.discrete) return space.placeAt(column * cellSize, row * cellSize, 0);
-    return space.placeAt(this.centre(column, space.width), this.centre(row, space.height), 0);
+    const { space, columns, rows } = this;
+    const line = (cell / columns) | 0;
+    const level = (line / rows) | 0;
+    return space.placeAt(
+      space.left + this.along(cell - line * columns, space.width),
+      space.bottom + this.along(line - level * rows, space.height),
+      space.floor + level,
+    );
   }
 
   /** The edge may cut a last cell so short that its centre would lie outside. */
-  private centre(line: number, extent: number): number {
+  private along(line: number, extent: number): number {
+    if (this.space.discrete) return line * this.cellSize;
     const centre = (line + 0.5) * this.cellSize;
     return centre < extent ? centre : (line * this.cellSize + extent) / 2;
   }

@@ -1,6 +1,7 @@
-import { fail, positive, show, trueOrFalse } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
-import type { Vector } from '../../base/vec.js';
+import { add, type Vector } from '../../base/vec.js';
+import { checkExclusive, originOf, wrapsOf, type SpaceOptions } from './options.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
 
 /** Where an agent can be: a point or cell, or in a graph the number of a node. */
@@ -34,6 +35,8 @@ export interface Positions {
     readonly sequential: boolean;
     isVisible(row: number): boolean;
   };
+  /** Whether no two of them can share a cell. */
+  readonly exclusive: boolean;
   readonly column: { readonly seen: Float64Array; readonly width: number };
   /** Copies the position that others see to `point`. */
   read(row: number, point: Float64Array): Float64Array;
@@ -55,42 +58,79 @@ export interface Index {
 export abstract class Space {
   abstract readonly type: 'continuous' | 'grid' | 'graph';
   readonly dimensions: number;
-  /** The extent along each axis. Coordinates run from 0, unless the extent is infinite. */
+  /** The extent along each axis. */
   readonly size: readonly number[];
+  /** The least coordinate along each axis, unless the extent is infinite. */
+  readonly origin: readonly number[];
+  /** Whether each axis wraps. */
+  readonly wraps: readonly boolean[];
+  /** Whether any axis wraps. */
+  readonly wrap: boolean;
+  /** Whether a place holds at most one agent, of all kinds or of some. */
+  readonly exclusive: boolean;
   readonly width: number;
   readonly height: number;
   readonly depth: number;
   readonly terrain: Terrain | undefined;
+  /** @internal The origin's x, y and z. */
+  readonly left: number;
+  /** @internal */
+  readonly bottom: number;
+  /** @internal */
+  readonly floor: number;
+  /** @internal For x, y and z: the extent if the axis wraps, or else infinity. */
+  readonly periods: Float64Array;
+  private readonly exclusiveKinds: readonly string[] | undefined;
 
   protected constructor(
     size: readonly number[],
-    readonly wrap: boolean,
-    terrain: Terrain | undefined,
     /** Whether places are cells or nodes. */
     readonly discrete: boolean,
-    /** Whether a place holds at most one agent. */
-    readonly exclusive: boolean,
+    { origin, wrap = false, exclusive = false, terrain }: SpaceOptions & { terrain?: Terrain },
   ) {
-    trueOrFalse(wrap, '"wrap" of a space, which applies to every axis,');
-    trueOrFalse(exclusive, '"exclusive" of a space');
     if (terrain !== undefined && typeof terrain?.raycast !== 'function')
       fail(
         `A terrain is made with obstacles(), or has a raycast and a route. It cannot be ${show(terrain)}.`,
       );
     this.size = Object.freeze([...size]);
+    this.origin = originOf(origin, size, discrete);
+    this.wraps = wrapsOf(wrap, size);
+    this.wrap = this.wraps.includes(true);
+    this.exclusiveKinds = checkExclusive(exclusive);
+    this.exclusive = this.exclusiveKinds?.length !== 0;
     this.dimensions = size.length;
-    this.width = size[0];
-    this.height = size[1] ?? 1;
-    this.depth = size[2] ?? 0;
+    [this.width, this.height = 1, this.depth = 0] = size;
+    [this.left, this.bottom = 0, this.floor = 0] = this.origin;
+    this.periods = Float64Array.from([this.width, this.height, this.depth], (extent, axis) =>
+      (this.wraps[axis] ?? this.wrap) ? extent : Infinity,
+    );
     this.terrain = terrain?.placedIn?.(this) ?? terrain;
   }
 
   /** The shortest vector from one point to another. */
   offset<V extends Vector>(from: V, to: Vector): V {
-    const x = this.shortest(to.x - from.x, this.width);
-    const y = this.shortest(to.y - from.y, this.height);
+    const { periods } = this;
+    const x = this.shortest(to.x - from.x, periods[0]);
+    const y = this.shortest(to.y - from.y, periods[1]);
     if (from.z === undefined) return { x, y } as V;
-    return { x, y, z: this.shortest((to.z ?? 0) - from.z, this.depth) } as V;
+    return { x, y, z: this.shortest((to.z ?? 0) - from.z, periods[2]) } as V;
+  }
+
+  /** @internal Where an offset leads from a place, which may be beyond an edge. */
+  reach(from: Vector, offset: Vector): Vector {
+    return add(from, offset);
+  }
+
+  /** @internal Moves `point` by `step × times`, perhaps beyond an edge. */
+  shift(point: Float64Array, step: Vector, times: number): void {
+    point[0] += step.x * times;
+    point[1] += step.y * times;
+    point[2] += (step.z ?? 0) * times;
+  }
+
+  /** @internal Whether an agent of the kind with this name takes its cell for itself. */
+  isExclusiveFor(kind: string): boolean {
+    return this.exclusiveKinds?.includes(kind) ?? true;
   }
 
   /** The distance between two places: straight, or in steps on a grid, or in links on a graph. */
@@ -124,9 +164,9 @@ export abstract class Space {
       let y = cells[(at + 1) | 0] - fromY;
       let z = width > 2 ? cells[(at + 2) | 0] - ball[2] : 0;
       if (this.wrap) {
-        x = this.shortest(x, this.width);
-        y = this.shortest(y, this.height);
-        z = this.shortest(z, this.depth);
+        x = this.shortest(x, this.periods[0]);
+        y = this.shortest(y, this.periods[1]);
+        z = this.shortest(z, this.periods[2]);
       }
       const squared = this.squaredLength(x, y, z);
       const to = Math.imul(kept, STRIDE);
@@ -141,18 +181,32 @@ export abstract class Space {
     results.measured = true;
   }
 
-  /** @internal */
-  shortest(difference: number, extent: number): number {
-    if (!this.wrap || Math.abs(difference) <= extent / 2) return difference;
-    return extent === 0 ? 0 : difference - extent * Math.round(difference / extent);
+  /** @internal The difference of two coordinates, the short way round an axis with this period. */
+  shortest(difference: number, period: number): number {
+    if (Math.abs(difference) <= period / 2 || period === Infinity) return difference;
+    return period === 0 ? 0 : difference - period * Math.round(difference / period);
   }
 
   /** @internal Brings `point` inside the world, by wrapping it or holding it at the edge. */
   fit(point: Float64Array): void {
+    const { left, bottom } = this;
     const x = point[0];
     const y = point[1];
-    const inside = x >= 0 && x < this.width && y >= 0 && y < this.height && point[2] === 0;
-    if (!inside || (this.discrete && (x !== (x | 0) || y !== (y | 0)))) this.bringIn(point);
+    const inside = x >= left && x < left + this.width && y >= bottom && y < bottom + this.height;
+    const flat = point[2] === 0 && this.floor === 0;
+    if (!inside || !flat || (this.discrete && (x !== (x | 0) || y !== (y | 0))))
+      this.bringIn(point);
+  }
+
+  /** @internal A coordinate, brought inside the world along one axis. */
+  fitAxis(value: number, axis: number): number {
+    const low = this.origin[axis];
+    const extent = this.size[axis];
+    if ((value >= low && value < low + extent) || extent === Infinity) return value;
+    if (!this.wraps[axis]) return value < low ? low : low + extent - +this.discrete;
+    // Just below the origin, a sum may round to the far edge itself.
+    const wrapped = low + ((((value - low) % extent) + extent) % extent);
+    return wrapped < low + extent ? wrapped : low;
   }
 
   /** @internal Checks where a move leads, and writes it to `point`, wrapped or held at the edge. */
@@ -170,14 +224,12 @@ export abstract class Space {
 
   /** @internal Whether a point is in the world. A continuous one includes its far edges. */
   holds(point: Float64Array): boolean {
-    if (this.wrap || this.width === Infinity || this.dimensions === 1) return true;
-    const last = this.discrete ? 1 : 0;
-    const inside =
-      point[0] >= 0 &&
-      point[0] <= this.width - last &&
-      point[1] >= 0 &&
-      point[1] <= this.height - last;
-    return inside && (this.dimensions < 3 || (point[2] >= 0 && point[2] <= this.depth));
+    if (this.width === Infinity || this.dimensions === 1) return true;
+    return (
+      this.spans(point[0], this.left, this.width, 0) &&
+      this.spans(point[1], this.bottom, this.height, 1) &&
+      (this.dimensions < 3 || this.spans(point[2], this.floor, this.depth, 2))
+    );
   }
 
   /** @internal Writes the coordinates of `place` to `point`, as they are. */
@@ -204,35 +256,26 @@ export abstract class Space {
   /** @internal */
   abstract createIndex(positions: Positions, key: number): Index;
 
+  private spans(value: number, low: number, extent: number, axis: number): boolean {
+    return (value >= low && value <= low + extent - +this.discrete) || this.wraps[axis];
+  }
+
   private refuseOutside(point: Float64Array): never {
+    const from = this.origin.some(Boolean) ? `(${this.origin.join(', ')})` : 0;
     return fail(
       `The place (${point.slice(0, this.dimensions).join(', ')}) lies outside the world, which is ` +
-        `${this.size.join(' × ')} from 0. Shift, scale or clamp it, or give the space another size.`,
+        `${this.size.join(' × ')} from ${from}. Shift, scale or clamp it, or give the space another size or origin.`,
     );
   }
 
   private bringIn(point: Float64Array): void {
-    point[0] = this.fitAxis(point[0], this.width);
-    point[1] = this.fitAxis(point[1], this.height);
-    if (this.dimensions > 2) point[2] = this.fitAxis(point[2], this.depth);
-    else if (point[2] !== 0)
+    for (let axis = 0; axis < this.dimensions; axis++) {
+      if (this.discrete && !Number.isInteger(point[axis])) offGrid(point[axis]);
+      point[axis] = this.fitAxis(point[axis], axis);
+    }
+    if (this.dimensions < 3 && point[2] !== 0)
       fail(`A flat space has no z = ${point[2]}. Give the model a 3D space.`);
   }
-
-  private fitAxis(value: number, extent: number): number {
-    if (this.discrete && !Number.isInteger(value)) offGrid(value);
-    if ((value >= 0 && value < extent) || extent === Infinity) return value;
-    if (!this.wrap) return value < 0 ? 0 : this.discrete ? extent - 1 : extent;
-    // The second remainder catches a tiny negative value, whose sum rounds to the extent itself.
-    return ((value % extent) + extent) % extent;
-  }
-}
-
-/** Throws unless `size` is a list of positive extents, with one of the allowed `lengths`. */
-export function checkSize(size: readonly number[], lengths: number[], what: string): void {
-  if (!Array.isArray(size) || !lengths.includes(size.length))
-    fail(`${what} needs a size of ${lengths.join(' or ')} numbers, such as [100, 100].`);
-  for (const extent of size as number[]) positive(extent, `Each extent of ${what}`);
 }
 
 /** Copies a vector into `point`, and says whether it is one, of finite numbers. */

@@ -37,7 +37,7 @@ export class LayerStore {
     name: string,
     readonly geometry: LayerGeometry,
   ) {
-    this.size = geometry.columns * geometry.rows;
+    this.size = geometry.size;
     this.column = new NumberColumn(name, { type: 'number', default: 0 });
     this.column.reserve(this.size);
   }

@@ -33,16 +33,22 @@ export class Locator implements Positions {
   changed = false;
   /** The rows born in this simultaneous stage with no position given. */
   readonly unplaced = new Set<number>();
+  readonly exclusive: boolean;
+  /** Whether its agents keep a cell from being empty. Where only some kinds are exclusive, only those do. */
+  readonly occupies: boolean;
   private entries: Entry[] = [];
   /** The indexes that follow each change in this stage. */
   private live: Index[] = [];
 
   constructor(
-    readonly rows: Rows,
+    readonly rows: Rows & { readonly kind: { readonly name: string } },
     readonly column: NumberColumn,
     private readonly space: Space,
     private readonly occupancy: Occupancy,
-  ) {}
+  ) {
+    this.exclusive = space.isExclusiveFor(rows.kind.name);
+    this.occupies = this.exclusive || !space.exclusive;
+  }
 
   read(row: number, point: Float64Array, cells = this.column.seen): Float64Array {
     const { width } = this.column;
@@ -54,8 +60,7 @@ export class Locator implements Positions {
 
   /** The cell that a row is in, by `column.data` or `column.seen`. */
   cellOf(row: number, cells: Float64Array): number {
-    const { width } = this.column;
-    return (cells[row * width] + (width > 1 ? cells[row * width + 1] * this.space.width : 0)) | 0;
+    return (this.space as Discrete).cellIn(cells, this.column.width, row);
   }
 
   moveTo(row: number, place: Place): void {
@@ -65,9 +70,7 @@ export class Locator implements Positions {
 
   moveBy(row: number, step: Vector, times: number): void {
     this.read(row, target, this.column.data);
-    target[0] += step.x * times;
-    target[1] += step.y * times;
-    target[2] += (step.z ?? 0) * times;
+    this.space.shift(target, step, times);
     if (!Number.isFinite(target[0] + target[1] + target[2])) this.refuseTarget();
     this.space.fit(target);
     this.relocate(row);
@@ -77,11 +80,11 @@ export class Locator implements Positions {
   add(row: number, place: Place, chosen: boolean): void {
     const { space, occupancy } = this;
     space.read(place, target);
-    if (occupancy.counting) {
+    if (occupancy.counting && this.occupies) {
       const cell = (space as Discrete).cellAt(target);
-      if (space.exclusive && occupancy.counts[cell] > 0) this.refuseCell();
+      if (this.exclusive && occupancy.counts[cell] > 0) this.refuseCell();
       if (this.rows.sequential) occupancy.enter(cell);
-      else if (space.exclusive && !chosen) this.unplaced.add(row);
+      else if (this.exclusive && !chosen) this.unplaced.add(row);
     }
     this.column.putAxes(row, target);
     const live = this.change();
@@ -89,7 +92,7 @@ export class Locator implements Positions {
   }
 
   remove(row: number): void {
-    if (this.occupancy.counting && this.rows.sequential)
+    if (this.occupancy.counting && this.occupies && this.rows.sequential)
       this.occupancy.leave(this.cellOf(row, this.column.data));
     const live = this.change();
     for (let i = 0; i < live.length; i++) live[i].remove(row);
@@ -148,7 +151,7 @@ export class Locator implements Positions {
 
   private relocate(row: number): void {
     if (this.rows.dead[row] === 0) {
-      if (this.occupancy.counting && this.rows.sequential) this.occupy(row);
+      if (this.occupancy.counting && this.occupies && this.rows.sequential) this.occupy(row);
       const live = this.change();
       for (let i = 0; i < live.length; i++) live[i].move(row, target);
     }
@@ -159,7 +162,7 @@ export class Locator implements Positions {
     const { space, occupancy } = this;
     const from = this.cellOf(row, this.column.data);
     const to = (space as Discrete).cellAt(target);
-    if (space.exclusive && from !== to && occupancy.counts[to] > 0) this.refuseCell();
+    if (this.exclusive && from !== to && occupancy.counts[to] > 0) this.refuseCell();
     occupancy.leave(from);
     occupancy.enter(to);
   }

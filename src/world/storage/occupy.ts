@@ -25,7 +25,7 @@ export function occupied({ space, tables, occupancy }: Ground): Occupancy {
   occupancy.start(cellsOf(space, 'Looking for an empty place').cells);
   for (const table of tables) {
     const { locator } = table;
-    for (let row = 0; locator && row < table.visible; row++)
+    for (let row = 0; locator?.occupies && row < table.visible; row++)
       if (table.isVisible(row)) occupancy.enter(locator.cellOf(row, locator.column.seen));
   }
   return occupancy;
@@ -44,7 +44,7 @@ export function settleCells(
   const moves: Move[] = [];
   for (const table of tables) {
     const { locator, dead, count, visible } = table;
-    for (let row = 0; locator?.changed && row < count; row++) {
+    for (let row = 0; locator?.changed && locator.occupies && row < count; row++) {
       const from = row < visible ? locator.cellOf(row, locator.column.seen) : -1;
       const to = dead[row] ? -1 : locator.cellOf(row, locator.column.data);
       if (from === to) continue;

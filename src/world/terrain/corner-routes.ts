@@ -16,12 +16,8 @@ export function cornerRouter(terrain: Solids, space: Space | undefined, clearanc
   const solid = space
     ? space.dimensions > 2
     : shapes.some((shape) => shape.type === 'circle' && shape.centre.z !== undefined);
-  const level = space && space.depth < Infinity ? space.depth / 2 : 0;
-  const inside = ({ x, y, z }: Vec3): boolean =>
-    !space ||
-    space.wrap ||
-    space.width === Infinity ||
-    (Math.min(x, y, z) >= 0 && x <= space.width && y <= space.height && z <= space.depth);
+  const level = space && space.depth < Infinity ? space.floor + space.depth / 2 : 0;
+  const inside = ({ x, y, z }: Vec3): boolean => space?.holds(Float64Array.of(x, y, z)) ?? true;
   const corners = shapes
     .flatMap((shape) => cornersOf(shape, clearance, level, solid))
     .filter((corner) => inside(corner) && terrain.near(corner, clearance + SKIN).length === 0);
@@ -40,9 +36,9 @@ export function cornerRouter(terrain: Solids, space: Space | undefined, clearanc
     const direct = offset(from, to);
     if (!space?.wrap) return [direct];
     const both = (part: number, extent: number): number[] =>
-      extent ? [part, part > 0 ? part - extent : part + extent] : [part];
-    return both(direct.x, space.width)
-      .flatMap((x) => both(direct.y, space.height).map((y) => ({ x, y, z: direct.z })))
+      extent < Infinity ? [part, part > 0 ? part - extent : part + extent] : [part];
+    return both(direct.x, space.periods[0])
+      .flatMap((x) => both(direct.y, space.periods[1]).map((y) => ({ x, y, z: direct.z })))
       .sort((a, b) => dot(a, a) - dot(b, b));
   }
 
@@ -111,7 +107,8 @@ export function cornerRouter(terrain: Solids, space: Space | undefined, clearanc
 
   /** Splits a leg that goes the long way round, so that the shortest offsets follow it. */
   const split = (way: Vec3): Vec3[] =>
-    space?.wrap && (Math.abs(way.x) >= space.width / 2 || Math.abs(way.y) >= space.height / 2)
+    space?.wrap &&
+    (Math.abs(way.x) >= space.periods[0] / 2 || Math.abs(way.y) >= space.periods[1] / 2)
       ? Array<Vec3>(3).fill(scale(way, 1 / 3))
       : [way];
 

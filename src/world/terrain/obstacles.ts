@@ -146,10 +146,10 @@ export class Obstacles implements Terrain {
   }
 
   #startAt(x: number, y: number, z: number): Vec3 {
-    const space = this.#space;
-    start.x = space?.wrap ? x - space.width * Math.floor(x / space.width) : x;
-    start.y = space?.wrap ? y - space.height * Math.floor(y / space.height) : y;
-    start.z = space?.wrap && space.depth ? z - space.depth * Math.floor(z / space.depth) : z;
+    const periods = this.#space?.periods;
+    start.x = periods ? firstLap(x, periods[0]) : x;
+    start.y = periods ? firstLap(y, periods[1]) : y;
+    start.z = periods ? firstLap(z, periods[2]) : z;
     return start;
   }
 
@@ -158,7 +158,7 @@ export class Obstacles implements Terrain {
     const { stride, strides } = this.#index;
     const legs = length > stride ? Math.min(Math.ceil(length / stride), strides) : 1;
     if (!this.#space?.wrap) return legs;
-    const { width, height, depth } = this.#space;
+    const [width, height, depth] = this.#space.periods;
     const laps = Math.max(Math.abs(x / width), Math.abs(y / height), Math.abs(depth && z / depth));
     if (laps * 4 > MAX_LEGS) fail(`A ray may go round the world ${MAX_LEGS / 4} times at most.`);
     return Math.max(legs, Math.floor(laps * 4) + 1);
@@ -184,6 +184,9 @@ export class Obstacles implements Terrain {
     return first ? first.sweep(start, step, radius, normal) : Infinity;
   }
 }
+
+const firstLap = (at: number, period: number): number =>
+  period > 0 && period < Infinity ? at - period * Math.floor(at / period) : at;
 
 /** How deep `start` lies in a polygon. It leaves the way out in `normal`. */
 function depthIn(sides: Piece[]): number {

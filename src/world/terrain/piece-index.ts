@@ -101,14 +101,15 @@ function shifts(shape: Shape, space: Space | undefined): Vec3[] {
   const pieces = piecesOf(shape, still);
   const [left, bottom, right, top] = boxOf(pieces);
   const { z, radius, round } = pieces[0];
-  const depths = round && space.depth ? laps(z - radius, z + radius, space.depth) : [0];
-  return laps(left, right, space.width).flatMap((x) =>
-    laps(bottom, top, space.height).flatMap((y) => depths.map((z) => ({ x, y, z }))),
+  const depths = round && space.depth ? laps(z - radius, z + radius, space.periods[2]) : [0];
+  return laps(left, right, space.periods[0]).flatMap((x) =>
+    laps(bottom, top, space.periods[1]).flatMap((y) => depths.map((z) => ({ x, y, z }))),
   );
 }
 
 /** The multiples of `extent` that bring a span within half a world of the world. */
 function laps(low: number, high: number, extent: number): number[] {
+  if (extent === Infinity) return [0];
   const first = Math.ceil(-0.5 - high / extent);
   const length = Math.floor(1.5 - low / extent) - first + 1;
   if (length > MAX_LAPS)

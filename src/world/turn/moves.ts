@@ -20,7 +20,7 @@ export function moveThen(table: LiveTable, row: number, place: Place, arrived: A
   const { space, turn } = table;
   const locator = table.located();
   const point = space.readGoal(place, new Float64Array(3));
-  if (table.sequential && space.exclusive) {
+  if (table.sequential && locator.exclusive) {
     const cell = (space as Discrete).cellAt(point);
     if (turn.occupied().counts[cell] > 0 && cell !== locator.cellOf(row, locator.column.data))
       return;

@@ -143,7 +143,7 @@ test('on a graph the cells are nodes, and distances count links', () => {
 });
 
 test.each([
-  [continuous(), {}, 'Cells need a grid()'],
+  [continuous(), {}, 'Cells need a flat grid()'],
   [grid({ size: [4, 4] }), { cellSize: 2 }, 'Leave out cellSize'],
 ])('a space that has no such cells is refused', (space, options, message) => {
   const table = matrix('m', { patches: cells({}, options) }, { patches: { alone: Mark(0) } });
