@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { answer, Environment } from '../../experiments/environment/index.js';
 import { importFile, locateScript } from '../../node/load-model.js';
@@ -12,8 +15,11 @@ const TOO_LONG = JSON.stringify({
 
 export function define(command: Command): void {
   command
-    .argument('<file>', 'a .ts or .js file whose default export is an environment')
-    .action(async (file: string) => {
+    .argument('[file]', 'a .ts or .js file whose default export is an environment')
+    .option('--python', 'print pincer_env.py, the classes for learners in Python')
+    .action(async (file: string | undefined, { python }: { python?: boolean }) => {
+      if (!python === !file) fail('Name the file of an environment, or else give --python.');
+      if (!file) return print(pythonSource());
       reserveOutput();
       const { default: served } = await importFile(locateScript(file));
       if (!(served instanceof Environment))
@@ -22,4 +28,9 @@ export function define(command: Command): void {
         if (line === undefined) await print(TOO_LONG);
         else if (line.trim() !== '') await print(answer(served as Environment, line));
     });
+}
+
+function pythonSource(): string {
+  const root = dirname(createRequire(import.meta.url).resolve('pincer/package.json'));
+  return readFileSync(join(root, 'python', 'pincer_env.py'), 'utf8').trimEnd();
 }

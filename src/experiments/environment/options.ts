@@ -1,3 +1,5 @@
+import { checkKeys, fail, show } from '../../base/errors.js';
+import { isRecord } from '../../base/plain.js';
 import type { Agent, AgentData } from '../../world/agent.js';
 import type { Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -38,6 +40,14 @@ export interface ResetOptions<P> {
   params?: Partial<P>;
 }
 
+export function checkReset(options: ResetOptions<object>): void {
+  checkKeys(options, ['seed', 'params'], 'reset()');
+  if (!['undefined', 'string', 'number'].includes(typeof options.seed))
+    fail(`The seed must be text or a number, not ${show(options.seed)}.`);
+  if (!isRecord(options.params ?? {}))
+    fail(`params takes each value under its name, not ${show(options.params)}.`);
+}
+
 /** Each record is keyed by agents' names, such as `wolf_0`. */
 export interface Observed<O> {
   readonly observations: Record<string, O>;
@@ -49,6 +59,6 @@ export interface Stepped<O> extends Observed<O> {
   readonly rewards: Record<string, number>;
   /** True for an agent that has died, and for all once the model has ended. */
   readonly terminations: Record<string, boolean>;
-  /** True for those that the tick limit has stopped. */
+  /** True for all once the tick limit has stopped the episode, even for one that has just died. */
   readonly truncations: Record<string, boolean>;
 }

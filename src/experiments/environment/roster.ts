@@ -1,7 +1,5 @@
-import type { Agent } from '../../world/agent.js';
+import type { Agent, AgentData, World } from '../../world/agent.js';
 import type { Kind } from '../../world/kind.js';
-import { immutable } from '../../base/plain.js';
-import type { World } from '../../world/agent.js';
 import { forgetOffsets } from '../../world/internal.js';
 
 export interface Member<F, O> {
@@ -10,12 +8,21 @@ export interface Member<F, O> {
   readonly id: number;
   /** Its latest, which for a dead agent is its last. */
   observation: O;
+  /** The agent in the latest snapshot. It is absent once it has died, and before its first step. */
+  data: AgentData<F> | undefined;
+  /** How the latest step went. */
+  reward: number;
+  terminated: boolean;
+  truncated: boolean;
+  /** In a batch: its row, and what it earned before it had one. */
+  row: number;
+  owed: number;
 }
 
 /** The controlled agents of one episode. Each kind's are named in order of birth: wolf_0, wolf_1… */
 export class Roster<F, O> {
   /** Those that have not yet been reported as done. */
-  readonly members = new Map<string, Member<F, O>>();
+  members: Member<F, O>[] = [];
   /** Every name that has been given. */
   readonly names = new Set<string>();
   readonly #counts = new Map<Kind<F>, number>();
@@ -23,14 +30,14 @@ export class Roster<F, O> {
   readonly #newest = new Map<Kind<F>, number>();
 
   constructor(
-    private readonly kinds: readonly Kind<F>[],
+    readonly kinds: readonly Kind<F>[],
     private readonly where: (self: Agent<F>) => boolean,
     private readonly observe: (self: Agent<F>) => O,
   ) {}
 
   /** Takes the members' observations, and enrols the agents that have been born. */
   survey(world: World): void {
-    for (const member of this.members.values()) {
+    for (const member of this.members) {
       const self = world.find(member.kind, member.id);
       if (self) member.observation = this.#observation(self);
     }
@@ -45,7 +52,7 @@ export class Roster<F, O> {
 
   #observation(self: Agent<F>): O {
     forgetOffsets(self);
-    return immutable(this.observe(self)) as O;
+    return this.observe(self);
   }
 
   #enrol(kind: Kind<F>, self: Agent<F>): void {
@@ -53,11 +60,17 @@ export class Roster<F, O> {
     const name = `${kind.name}_${count}`;
     this.#counts.set(kind, count + 1);
     this.names.add(name);
-    this.members.set(name, {
+    this.members.push({
       name,
       kind,
       id: self.id,
       observation: this.#observation(self),
+      data: undefined,
+      reward: 0,
+      terminated: false,
+      truncated: false,
+      row: -1,
+      owed: 0,
     });
   }
 }

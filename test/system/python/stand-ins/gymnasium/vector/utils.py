@@ -1,0 +1,5 @@
+from types import SimpleNamespace
+
+
+def batch_space(space, count):
+    return SimpleNamespace(shape=(count, *space.shape))
