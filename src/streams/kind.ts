@@ -9,6 +9,8 @@ import type { World } from '../world/agent.js';
 import { operators, type Operators } from './operators/operators.js';
 import { probe } from './chain/plan.js';
 import type { Step } from './chain/step.js';
+import type { Alarm } from '../world/alarm.js';
+import { byAlarm, byInterval, byRate, Timed, type PerAgent, type RateOptions } from './timed.js';
 
 /**
  * Declares a kind of agent. Each field is given by its default, which also gives its type. A field
@@ -66,5 +68,25 @@ export class Behaviour<F = unknown, Out = unknown> {
   while(test: (world: World) => boolean): Behaviour<F, Out> {
     const { kind, chain, enabled = () => true } = this;
     return new Behaviour(kind, chain, (world) => enabled(world) && truth(test(world)));
+  }
+
+  /**
+   * For `chronological`: it runs at random times, so many a second for each agent. A function is asked
+   * again whenever something that it has read changes.
+   *
+   * @example infect.atRate((self) => (self.ill ? 0 : 0.1 * self.count(person, { via: contacts, ill: true })))
+   */
+  atRate(rate: PerAgent<F>, options: RateOptions<F> = {}): Timed {
+    return new Timed(this, byRate(rate as never, options as never));
+  }
+
+  /** For `chronological`: it runs every so many seconds from an agent's birth. A function gives each next interval. */
+  every(seconds: PerAgent<F>): Timed {
+    return new Timed(this, byInterval(seconds as never));
+  }
+
+  /** For `chronological`: it runs when an agent's alarm is due. */
+  on(alarm: Alarm): Timed {
+    return new Timed(this, byAlarm(alarm));
   }
 }

@@ -15,6 +15,7 @@ export type {
   Verbs,
   World,
 } from './agent.js';
+export { alarm, type Alarm } from './alarm.js';
 export { PincerError } from '../base/errors.js';
 export { integer, number, oneOf, vec2, vec3 } from './fields.js';
 export type { Field, FieldSpec, Values } from './fields.js';
@@ -25,6 +26,7 @@ export type { Link, Via } from './query/via.js';
 export type { Network } from './snapshot/network.js';
 export { reference } from './reference.js';
 export * as math from '../base/math.js';
+export * as networks from './networks/index.js';
 export { memory, numbers, type Memory, type Numbers } from './memory.js';
 export { plain, type Plain } from '../base/plain.js';
 export type { Population } from './snapshot/population.js';

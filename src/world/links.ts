@@ -11,6 +11,7 @@ import { checkValues, Via, type Link } from './query/via.js';
 import type { LinksSpec } from './storage/link-log.js';
 import { NONE, type LinkStore } from './storage/link-store.js';
 import type { End } from './storage/ties.js';
+import { endIn } from './turn/ends.js';
 import { AgentHandle } from './turn/handle.js';
 import { changeLink, join, type LinkChange } from './turn/link-changes.js';
 import { activeTurn, running, type Turn } from './turn/turn.js';
@@ -25,7 +26,7 @@ export interface LinksOptions<S> {
 /** The places of two agents in a list, and perhaps the values of their link's fields. */
 export type Pair<F = object> = readonly [from: number, to: number, values?: Partial<F>];
 
-/** Makes the pairs of a network of `count` agents. `pincer/networks` has the usual ones. */
+/** Makes the pairs of a network of `count` agents. `networks` has the usual ones. */
 export type Topology<F = object> = (count: number, random: Random) => Iterable<Pair<F>>;
 
 /**
@@ -94,7 +95,7 @@ export class Links<F = object> extends Via<F> {
   /**
    * Links the agents of a kind, in order of id, or those of a list, by their places in it.
    *
-   * @example friends.connect(person, smallWorld({ degree: 6, rewiring: 0.1 }))
+   * @example friends.connect(person, networks.smallWorld({ degree: 6, rewiring: 0.1 }))
    */
   connect(
     agents: Kind<unknown> | readonly Identified[],
@@ -176,14 +177,7 @@ export class Links<F = object> extends Via<F> {
 const isActor = (agent: unknown): boolean =>
   agent instanceof AgentHandle && agent.$row === agent.$table.actorRow;
 
-/** Where an agent is stored, unless it is seen to be dead. */
-function endOf(agent: Identified): End | undefined {
-  const turn = running.turn as Turn;
-  if (!(agent instanceof AgentHandle) || agent.$table.turn !== turn)
-    return turn.store.ties.locate(agent);
-  const { $table: table, $row: row } = agent;
-  return row >= 0 && table.isVisible(row) ? { table, row } : undefined;
-}
+const endOf = (agent: Identified): End | undefined => endIn(running.turn as Turn, agent);
 
 function nodesOf(
   { store }: Turn,

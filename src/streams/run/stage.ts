@@ -1,6 +1,8 @@
 import { fail, show } from '../../base/errors.js';
 import type { World } from '../../world/agent.js';
 import { Behaviour } from '../kind.js';
+import { Timed } from '../timed.js';
+import { Ranking, type OrderOptions } from './ranking.js';
 
 /** One part of a tick: behaviours, a function of the world, a list of stages, or a team or matrix. */
 export type Stage = Behaviour | Activation | Rule | readonly Stage[] | { readonly stages: Stage };
@@ -26,6 +28,14 @@ export const simultaneous = (...behaviours: Behaviour[]): Activation =>
 export const sequential = (...parts: (Behaviour | Turns)[]): Activation =>
   new Activation(true, parts);
 
+/**
+ * A stage in continuous time. It fires its behaviours' events in the order of their exact times,
+ * across agents, up to the end of the tick. Each may change anyone, and `world.time` is its time.
+ *
+ * @example chronological(infect.atRate((self) => (self.ill ? 0.5 : 0)), recover.on(recovery))
+ */
+export const chronological = (...behaviours: Timed[]): Activation => new Chronology(behaviours);
+
 /** Turns that are no agent's, such as those of a grid's cells, shuffled into a sequential stage. */
 export class Turns {
   constructor(
@@ -41,8 +51,12 @@ export class Activation {
   constructor(
     readonly sequential: boolean,
     readonly parts: readonly (Behaviour | Turns)[],
+    /** @internal */
+    readonly ranking?: Ranking,
   ) {
     for (const part of parts) {
+      if (part instanceof Timed)
+        fail('A behaviour with atRate(), every() or on() belongs in chronological(…).');
       if (sequential && part instanceof Turns) continue;
       if (!(part instanceof Behaviour))
         fail(`A stage takes behaviours, made with kind.does(), not ${show(part)}.`);
@@ -53,10 +67,62 @@ export class Activation {
         );
     }
   }
+
+  /**
+   * The same sequential stage, with its turns in the order of a field or of `id`, least first. The
+   * values are those at the stage's start, and choices are in the order declared.
+   *
+   * @example sequential(trade).inOrderOf('wealth', { descending: true })
+   */
+  inOrderOf(field: string, options: OrderOptions = {}): Activation {
+    const { parts } = this;
+    if (
+      !this.sequential ||
+      this instanceof Chronology ||
+      parts.some((part) => part instanceof Turns)
+    )
+      fail(
+        'Only the agents of a sequential(…) stage can take their turns in the order of a field.',
+      );
+    const kinds = (parts as Behaviour[]).map(({ kind }) => kind);
+    return new Activation(true, parts, new Ranking(kinds, field, options));
+  }
+}
+
+/** Behaviours whose turns are events in continuous time. */
+export class Chronology extends Activation {
+  readonly timed: readonly Timed<Behaviour>[];
+
+  constructor(timed: readonly Timed[]) {
+    super(true, timed.map(behaviourOf));
+    this.timed = timed as Timed<Behaviour>[];
+    const alarms = this.timed.flatMap(({ behaviour: { kind }, timing }) =>
+      timing.by === 'alarm' ? `"${kind.name}" wait for an alarm named "${timing.alarm.name}"` : [],
+    );
+    const twice = alarms.find((alarm, i) => alarms.indexOf(alarm) !== i);
+    if (twice) fail(`Two behaviours of ${twice}. Join them, or give each its own alarm.`);
+  }
+}
+
+function behaviourOf(timed: Timed): Behaviour {
+  if (!(timed instanceof Timed))
+    fail(
+      `chronological() takes behaviours that say when they run, with atRate(), every() or on().`,
+    );
+  const behaviour = timed.behaviour as Behaviour;
+  if (behaviour.enabled)
+    fail(
+      'An event belongs to no tick, so while() cannot hold it back. Use when(…), or a rate of 0.',
+    );
+  return behaviour;
 }
 
 /** Refuses chains of one kind that would mix their messages, or the state of one `fold`. */
 export function checkSharing(stages: readonly (Activation | Rule)[]): void {
+  if (stages.filter((stage) => stage instanceof Chronology).length > 1)
+    fail(
+      'All events have one order in time, so a model has one chronological(…) stage. Join them.',
+    );
   const parts = stages.flatMap((stage) => (stage instanceof Activation ? stage.parts : []));
   const used = new Map<unknown, Set<unknown>>();
   for (const part of new Set(parts)) {

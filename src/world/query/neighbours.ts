@@ -4,7 +4,6 @@ import { plainList, refusePromise } from '../../base/plain.js';
 import { isList, type Ask, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
 import { foldList, type Fold, type SearchableTable } from './searchable-table.js';
-import type { SegmentTree } from './segment-tree.js';
 import { select } from './select.js';
 
 export function near(search: Search, kinds: Sought, ask: Ask): object[] {
@@ -57,41 +56,63 @@ export function foldNear(
 
 export function randomOne(search: Search, kinds: Sought, ask: Ask): object | undefined {
   const criteria = search.read(ask, kinds);
-  const tree = countingTree(search, kinds, criteria);
-  const size = tree ? sizeOf(search, tree) : select(search, kinds, criteria, true);
-  return size > 0 ? ranked(search, tree, search.random(criteria).int(size)) : undefined;
+  const ranks = ranksOf(search, kinds, criteria);
+  const size = ranks ? sizeOf(search, ranks) : select(search, kinds, criteria, true);
+  return size > 0 ? ranked(search, ranks, search.random(criteria).int(size)) : undefined;
 }
 
 /** A Fisher–Yates shuffle that stops early, and remembers only the places that it has swapped. */
 export function randomSample(search: Search, kinds: Sought, count: number, ask: Ask): object[] {
   whole(count, 'The size of a sample');
   const criteria = search.read(ask, kinds);
-  const tree = countingTree(search, kinds, criteria);
-  const size = tree ? sizeOf(search, tree) : select(search, kinds, criteria, true);
+  const ranks = ranksOf(search, kinds, criteria);
+  const size = ranks ? sizeOf(search, ranks) : select(search, kinds, criteria, true);
   const random = search.random(criteria);
   const swapped = new Map<number, number>();
   const sample: object[] = [];
   for (let i = 0; i < count && i < size; i++) {
     const j = i + random.int(size - i);
-    sample.push(ranked(search, tree, swapped.get(j) ?? j));
+    sample.push(ranked(search, ranks, swapped.get(j) ?? j));
     swapped.set(j, swapped.get(i) ?? i);
   }
   return sample;
 }
 
-/** A tree that counts the matches, if the query is of one whole kind and a tree is worth having. */
-function countingTree(search: Search, kinds: Sought, criteria: Criteria): SegmentTree | undefined {
-  if (!criteria.global || isList(kinds)) return undefined;
-  const table = (search.table = search.scope.table(kinds));
-  return table.summaries?.tree(search.filter(table, criteria), 'sum');
+/** Counts the matches in one table, and finds one by its rank, leaving out the row `except`. */
+interface Ranks {
+  without(except: number): number;
+  nth(rank: number, except: number): number;
 }
 
-const sizeOf = (search: Search, tree: SegmentTree): number =>
-  tree.without(search.except(search.table as SearchableTable));
+/** The ranks of a table's rows, when every one of them matches. */
+class EveryRow implements Ranks {
+  constructor(private readonly rows: number) {}
+
+  without(except: number): number {
+    return this.rows - +(except >= 0 && except < this.rows);
+  }
+
+  nth(rank: number, except: number): number {
+    return rank + +(except >= 0 && rank >= except);
+  }
+}
+
+/** The ranks of the matches, if the query is of one whole kind and they are worth having. */
+function ranksOf(search: Search, kinds: Sought, criteria: Criteria): Ranks | undefined {
+  if (!criteria.global || isList(kinds)) return undefined;
+  const table = (search.table = search.scope.table(kinds));
+  const { summaries, visible, living } = table;
+  if (summaries?.worthwhile && !criteria.compares && living === visible)
+    return new EveryRow(visible);
+  return summaries?.tree(search.filter(table, criteria), 'sum');
+}
+
+const sizeOf = (search: Search, ranks: Ranks): number =>
+  ranks.without(search.except(search.table as SearchableTable));
 
 /** The match that comes after `rank` others. */
-function ranked(search: Search, tree: SegmentTree | undefined, rank: number): object {
-  if (!tree) return search.agentAt(rank);
+function ranked(search: Search, ranks: Ranks | undefined, rank: number): object {
+  if (!ranks) return search.agentAt(rank);
   const table = search.table as SearchableTable;
-  return search.agentIn(table, tree.nth(rank, search.except(table)));
+  return search.agentIn(table, ranks.nth(rank, search.except(table)));
 }

@@ -19,6 +19,10 @@ export class Summaries {
 
   constructor(private readonly table: Table) {}
 
+  get worthwhile(): boolean {
+    return this.table.visible > FEW;
+  }
+
   /** A tree over the rows that pass `filter`, or nothing if going through them is as good. */
   tree(
     filter: FieldFilter,
@@ -27,7 +31,7 @@ export class Summaries {
     axis = 0,
   ): SegmentTree | undefined {
     const { table } = this;
-    if (table.visible <= FEW) return undefined;
+    if (!this.worthwhile) return undefined;
     if (this.stage !== table.stage) this.forget();
     const { trees } = this;
     for (let i = 0; i < trees.length; i++) {

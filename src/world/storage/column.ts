@@ -7,6 +7,7 @@ import { check, isRestricted, refuseDepth, type FieldSpec } from '../fields.js';
 import { readVector } from '../space/space.js';
 import { vectorIn, widthOf, type Cells } from './cells.js';
 import type { Watcher } from './change-log.js';
+import { Journal } from './journal.js';
 import { sealedCopy } from './sealed-copy.js';
 
 /**
@@ -20,6 +21,8 @@ abstract class BaseColumn<C extends Cells> {
   sealed: C | undefined = undefined;
   /** Who wants to know which rows change in this stage. */
   logs: readonly Watcher[] | undefined = undefined;
+  /** Kept only while the column has `logs` in every stage, and its rows stay where they are. */
+  journal: Journal | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -52,6 +55,15 @@ abstract class BaseColumn<C extends Cells> {
     return (this.sealed ??= this.copy(count));
   }
 
+  /** As `seal`, but the copy may be put off until the function that is returned is called. */
+  sealLazily(count: number): () => Cells {
+    const { journal, data } = this;
+    if (journal && !journal.full) return journal.seal(data as Float64Array, count);
+    const cells = this.seal(count);
+    if (Array.isArray(cells)) return () => cells;
+    return (this.journal = new Journal(cells, this.width)).seal(cells, count);
+  }
+
   begin(count: number, sequential: boolean): void {
     this.seen = sequential ? this.data : this.seal(count);
     this.logs = undefined;
@@ -69,6 +81,7 @@ abstract class BaseColumn<C extends Cells> {
   }
 
   log(row: number): void {
+    this.journal?.note(row);
     if (this.logs !== undefined) for (const log of this.logs) log.note(row);
   }
 }
@@ -146,6 +159,13 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     if (typeof value !== 'number' || value !== value || this.ranged) this.check(value);
     this.data[row] = value as number;
     this.touch(row);
+  }
+
+  /** Writes a number that needs no check, and that no watcher need hear of. */
+  putUnwatched(row: number, value: number): void {
+    this.data[row] = value;
+    this.sealed = undefined;
+    this.journal?.note(row);
   }
 
   putChoice(row: number, value: unknown): void {

@@ -11,6 +11,7 @@ import { occupied } from './occupy.js';
 import { RandomStreams } from './random-streams.js';
 import type { PopulationData, Table } from './table.js';
 import { Ties } from './ties.js';
+import type { Timetable } from './timetable.js';
 
 /** Something that happened during a tick, reported with `world.emit`. */
 export interface WorldEvent<T = unknown> {
@@ -42,6 +43,8 @@ export class Store<T extends Table = Table> {
   tick = 0;
   /** In a model with a chronological stage, the seconds that have passed. In any other, NaN. */
   now = NaN;
+  /** The due times of that stage's behaviours. */
+  timetables: readonly Timetable[] = [];
   nextId = 0;
   /** Agents with this id or a higher one were born during this tick's stages. */
   firstNewborn = Infinity;

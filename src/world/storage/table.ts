@@ -32,6 +32,9 @@ export function checkDerived(kind: Kind, values: object, name: string): void {
   refuseField(kind.name, kind.fields, name);
 }
 
+/** Up to this many rows, copying a column costs less than keeping a journal of it. */
+const COPIED_UP_TO = 2048;
+
 const ID: FieldSpec = { type: 'number', default: 0 };
 
 /** One kind's agents, a row each, in order of id. */
@@ -163,6 +166,7 @@ export class Table extends Rows {
     for (let i = 0; i < columns.length; i++) columns[i].begin(this.count, sequential);
     for (let i = 0; i < memories.columns.length; i++) memories.columns[i].logs = undefined;
     if (this.followers) for (const column of this.stored()) column.logs = this.followers;
+    if (this.followers && !sequential) this.dropJournals();
     this.locator?.begin();
   }
 
@@ -188,6 +192,7 @@ export class Table extends Rows {
   /** The columns as they stand. The result is the last one again if nothing has changed. */
   seal(): PopulationData {
     const { count, kind, sealed: last } = this;
+    if (this.followers && count > COPIED_UP_TO) return this.sealLazily();
     const ids = this.ids.seal(count);
     const columns = this.columns.map((column) => column.seal(count));
     const memories = this.memories.seal(count);
@@ -201,6 +206,7 @@ export class Table extends Rows {
   }
 
   load({ ids, columns, memories }: PopulationData): void {
+    this.dropJournals();
     this.reserve(ids.length);
     this.count = this.visible = ids.length;
     this.dead.fill((this.deaths = 0));
@@ -221,6 +227,28 @@ export class Table extends Rows {
   /** Keeps only `rows`, which ascend. */
   protected keep(rows: Int32Array, count: number): void {
     for (const column of this.stored()) column.keep(rows, count);
+    if (this.followers) this.dropJournals();
+  }
+
+  /** A followed table's columns are copied only if the snapshot is read, since its events may be few. */
+  private sealLazily(): PopulationData {
+    const { count, kind } = this;
+    const reads = this.columns.map((column) => column.sealLazily(count));
+    let columns: Cells[] | undefined;
+    this.sealed = undefined;
+    return {
+      kind: kind.name,
+      fields: kind.fields,
+      ids: this.ids.seal(count),
+      get columns() {
+        return (columns ??= reads.map((read) => read()));
+      },
+      memories: this.memories.sealLazily(count),
+    };
+  }
+
+  private dropJournals(): void {
+    for (const column of this.stored()) column.journal = undefined;
   }
 
   private stored(): Column[] {

@@ -1,0 +1,99 @@
+/** Running a chronological stage in one engine. */
+import { fail } from '../../../base/errors.js';
+import { context, type Driver } from '../../chain/context.js';
+import type { Behaviour } from '../../kind.js';
+import type { Chronology } from '../stage.js';
+import { Agenda } from './agenda.js';
+import { ChangesByTable } from './changes.js';
+import { Drawn, processOf, type Process } from './process.js';
+
+/** The turns of one behaviour's agents. */
+interface Agents {
+  begin(): unknown;
+  take(row: number): void;
+}
+
+/** How often events with no delay may set off more, beyond once for each agent. */
+const MAX_CASCADE = 100_000;
+/** Sums of delays stray from the ends of ticks by rounding, as 0.1 + 0.2 does from 0.3. */
+const ROUNDING = 1 + 1e-12;
+
+/** Fires the events of one tick after another, in the order of their times. */
+export class EventLoop {
+  private readonly processes: Process[] = [];
+  private readonly drawn: Drawn[];
+  private readonly groups: Agents[];
+  private readonly agenda = new Agenda(this.processes);
+  private readonly changes = new ChangesByTable();
+  private epoch: object | undefined = undefined;
+
+  constructor(
+    { timed }: Chronology,
+    private readonly engine: Driver,
+    agentsOf: (behaviour: Behaviour) => Agents,
+  ) {
+    const { runtime } = engine;
+    const { agenda, changes } = this;
+    this.groups = timed.map(({ behaviour }) => agentsOf(behaviour));
+    timed.forEach(({ behaviour: { kind }, timing }, index) => {
+      const ordinal = timed
+        .slice(0, index)
+        .filter((other) => other.behaviour.kind === kind && other.timing.by === timing.by).length;
+      this.processes.push(processOf(timing, { runtime, agenda, changes, kind, index, ordinal }));
+    });
+    this.drawn = this.processes.filter((process) => process instanceof Drawn);
+    runtime.store.timetables = this.processes;
+    runtime.store.now = 0;
+  }
+
+  readonly run = (): void => {
+    const { agenda, engine } = this;
+    const { runtime } = engine;
+    const { store } = runtime;
+    runtime.begin(true);
+    if (engine.channels.size > 0) engine.channels.clear();
+    for (const group of this.groups) group.begin();
+    this.refresh(this.epoch !== store.epoch && this.restart());
+    const end = store.tick * store.step;
+    const longest = MAX_CASCADE + store.nextId;
+    for (let time = agenda.next, cascade = 0; time <= end * ROUNDING; time = agenda.next) {
+      const event = agenda.take();
+      cascade = time === store.now ? cascade + 1 : 0;
+      if (cascade > longest)
+        fail(`Events with no delay keep setting off more at ${time} seconds. Give one a delay.`);
+      if (agenda.next !== time) this.fire(event, time);
+      else for (const tied of agenda.takeTied(event, time)) this.fire(tied, time);
+    }
+    store.now = end;
+    runtime.end();
+  };
+
+  /** Works everything out afresh, from a store that has just been filled. */
+  private restart(): true {
+    this.epoch = this.engine.runtime.store.epoch;
+    for (const process of this.processes) process.start();
+    this.agenda.rebuild();
+    return true;
+  }
+
+  private fire(event: number, time: number): void {
+    const { agenda } = this;
+    if (!agenda.isPending(event, time)) return;
+    const { row } = agenda;
+    const behaviour = agenda.behaviourOf(event);
+    this.engine.runtime.store.now = time;
+    if (this.processes[behaviour].fire(row)) this.groups[behaviour].take(row);
+    this.refresh(false);
+  }
+
+  private refresh(everyone: boolean): void {
+    const { drawn, changes } = this;
+    const { turn } = this.engine.runtime;
+    context.trace = undefined;
+    changes.collect();
+    for (let i = 0; i < drawn.length; i++) drawn[i].refresh(everyone);
+    if (turn.dirty) turn.finish();
+    if (changes.pending)
+      fail('A rate or an interval has changed an agent or a link. Do that in the behaviour.');
+  }
+}

@@ -1,0 +1,119 @@
+import { fail } from '../../../base/errors.js';
+import type { Reads } from '../../../world/query/reads.js';
+import type { StateValue } from '../../../world/storage/globals.js';
+import { NONE, type LinkStore } from '../../../world/storage/link-store.js';
+import type { Table } from '../../../world/storage/table.js';
+import type { Changes, ChangesByTable } from './changes.js';
+
+/**
+ * What the rates of one behaviour have read besides their own agents, and so whose rates a change
+ * may have outdated. It may name too many, which costs time but changes nothing.
+ */
+export class Dependencies implements Reads {
+  /** Whether any rate has read more than its own agent and that agent's links. */
+  any = false;
+  /** The agent whose rate is being worked out. */
+  private id = -1;
+  private searching = false;
+  private readonly neighbours: { links: LinkStore; changes: Changes }[] = [];
+  /** For each table, and each agent of it that was read, the ids of the readers. */
+  private readonly agents = new Map<Changes, Map<number, Set<number>>>();
+  private readonly states = new Map<StateValue, unknown>();
+  /** The agents whose rates have read something that is not followed. */
+  private readonly restless: number[] = [];
+
+  constructor(
+    private readonly table: Table,
+    private readonly changes: ChangesByTable,
+  ) {}
+
+  /** Must precede the working out of an agent's rate, and `close` must follow it. */
+  open(id: number): void {
+    this.id = id;
+  }
+
+  close(): void {
+    if (this.searching) this.anything();
+    this.searching = false;
+  }
+
+  searched(): void {
+    this.close();
+    this.searching = true;
+  }
+
+  followed(links: LinkStore, table: Table, adjacent: boolean): void {
+    if (!adjacent) return this.anything();
+    this.searching = false;
+    const changes = this.changes.of(table);
+    for (const known of this.neighbours)
+      if (known.links === links && known.changes === changes) return;
+    this.neighbours.push({ links, changes });
+    this.any = links.followed = true;
+  }
+
+  linksOf(links: LinkStore, own: boolean): void {
+    if (own) links.followed = true;
+    else this.anything();
+  }
+
+  agent(table: Table, id: number): void {
+    const changes = this.changes.of(table);
+    const readers = this.agents.get(changes) ?? new Map<number, Set<number>>();
+    this.agents.set(changes, readers.set(id, (readers.get(id) ?? new Set<number>()).add(this.id)));
+    this.any = true;
+  }
+
+  state(held: StateValue): void {
+    this.states.set(held, held.value);
+    this.any = true;
+  }
+
+  time(): never {
+    return fail(
+      'A rate that reads the time changes at every instant, so it needs a bound: atRate(rate, { atMost }).',
+    );
+  }
+
+  anything(): void {
+    const { restless, id } = this;
+    if (restless.at(-1) !== id) restless.push(id);
+    this.any = true;
+  }
+
+  /**
+   * Adds to `ids` the agents whose rates may be out of date, or returns true if everyone's may be.
+   * What they had read is forgotten, since they will read it again.
+   */
+  outdated(ids: number[]): boolean {
+    let everyone = false;
+    while (this.restless.length > 0) ids.push(this.restless.pop() as number);
+    if (this.states.size > 0)
+      for (const [held, value] of this.states) everyone ||= held.value !== value || !!held.draft;
+    if (everyone) this.states.clear();
+    for (const { links, changes } of this.neighbours) {
+      everyone ||= changes.all;
+      for (let i = 0; i < changes.ids.length && !everyone; i++)
+        this.addLinked(ids, links, changes.table, changes.ids[i]);
+    }
+    if (this.agents.size > 0)
+      for (const [changes, readers] of this.agents) {
+        if (changes.all) readers.clear();
+        everyone ||= changes.all;
+        for (const id of changes.ids) {
+          for (const reader of readers.get(id) ?? []) ids.push(reader);
+          readers.delete(id);
+        }
+      }
+    return everyone;
+  }
+
+  private addLinked(ids: number[], links: LinkStore, table: Table, id: number): void {
+    const row = table.rowOf(id);
+    const node = row < 0 ? NONE : links.nodeAt(table, row);
+    if (node === NONE) return;
+    for (const side of links.sides)
+      for (let i = side.start(node), end = side.end(node); i < end; i += 2)
+        if (links.tableOf(side.pool[i]) === this.table) ids.push(links.idOf(side.pool[i]));
+  }
+}

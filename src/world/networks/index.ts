@@ -1,0 +1,1 @@
+export { lattice, random, scaleFree, smallWorld } from './topologies.js';

@@ -1,0 +1,11 @@
+import type { Kind } from '../kind.js';
+
+/** When each agent of a kind is next due for one behaviour of a chronological stage. */
+export interface Timetable {
+  readonly kind: Kind<unknown>;
+  /** The alarm by which the model sets these times, if it does. */
+  readonly alarm: object | undefined;
+  /** In seconds, or `Infinity` if nothing is pending. */
+  dueAt(row: number): number;
+  change(row: number, due: number): void;
+}
