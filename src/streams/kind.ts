@@ -77,12 +77,12 @@ export class Behaviour<F = unknown, Out = unknown> {
    * @example infect.atRate((self) => (self.ill ? 0 : 0.1 * self.count(person, { via: contacts, ill: true })))
    */
   atRate(rate: PerAgent<F>, options: RateOptions<F> = {}): Timed {
-    return new Timed(this, byRate(rate as never, options as never));
+    return new Timed(this, byRate(rate, options));
   }
 
   /** For `chronological`: it runs every so many seconds from an agent's birth. A function gives each next interval. */
   every(seconds: PerAgent<F>): Timed {
-    return new Timed(this, byInterval(seconds as never));
+    return new Timed(this, byInterval(seconds));
   }
 
   /** For `chronological`: it runs when an agent's alarm is due. */
