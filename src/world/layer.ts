@@ -49,6 +49,7 @@ export class Layer {
     const held = this.heldIn(turn);
     const cell = cellAt(held.geometry, at);
     if (!turn.store.sequential) held.writes.read(cell, turn);
+    else turn.reads?.anything();
     return held.column.seen[cell];
   }
 
