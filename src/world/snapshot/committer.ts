@@ -28,23 +28,25 @@ export class Committer {
 
   commit(): Snapshot {
     const { store, tree: last } = this;
-    const tree = (this.tree = trees.produce(last, (draft) => {
-      const next = draft as Record<keyof Tree, Record<string, unknown>>;
-      for (const table of store.tables) {
-        const data = table.seal();
-        const before = last.populations[data.kind];
-        if (!before || columnsOf(before) !== data)
-          next.populations[data.kind] = new Population(data);
-      }
-      for (const [name, layer] of store.layers)
-        if (!shows(last.layers[name], layer))
-          next.layers[name] = new Raster(layer.geometry, layer.column.seal(layer.size));
-      for (const [name, { value }] of store.states)
-        if (!Object.is(value, last.state[name]) || !(name in last.state)) next.state[name] = value;
-    }));
-    if (tree.populations !== last.populations) freeze(tree.populations);
-    if (tree.layers !== last.layers) freeze(tree.layers);
-    if (tree.state !== last.state) freeze(tree.state);
+    const populations: Changes<Population> = [];
+    for (const table of store.tables) {
+      const data = table.seal();
+      const before = last.populations[data.kind];
+      if (!before || columnsOf(before) !== data)
+        populations.push([data.kind, new Population(data)]);
+    }
+    const layers: Changes<Raster> = [];
+    for (const [name, layer] of store.layers)
+      if (!shows(last.layers[name], layer))
+        layers.push([name, new Raster(layer.geometry, layer.column.seal(layer.size))]);
+    const state: Changes<unknown> = [];
+    for (const [name, { value }] of store.states)
+      if (!Object.is(value, last.state[name]) || !(name in last.state)) state.push([name, value]);
+    const tree = (this.tree = {
+      populations: revised(last.populations, populations),
+      layers: revised(last.layers, layers),
+      state: revised(last.state, state),
+    });
     return new Snapshot(store.space, tree, store.ties.seal(), {
       tick: store.tick,
       time: store.tick * store.step,
@@ -55,6 +57,21 @@ export class Committer {
       streams: store.streams.seal(),
     });
   }
+}
+
+type Changes<Leaf> = [name: string, leaf: Leaf][];
+
+/** Drafting one branch at a time saves a draft of the root, which is a quarter of an empty tick. */
+function revised<Leaf, Branch extends Readonly<Record<string, Leaf | undefined>>>(
+  branch: Branch,
+  changes: Changes<Leaf>,
+): Branch {
+  if (changes.length === 0) return branch;
+  return freeze(
+    trees.produce(branch, (draft) => {
+      for (const [name, leaf] of changes) (draft as Record<string, Leaf>)[name] = leaf;
+    }),
+  );
 }
 
 const shows = (raster: Raster | undefined, { column }: LayerStore): boolean =>
