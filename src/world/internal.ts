@@ -15,7 +15,7 @@ import { running } from './turn/turn.js';
 
 export { lineOfSight } from './query/line-of-sight.js';
 export { NeighbourBuffer, STRIDE } from './space/neighbour-buffer.js';
-export type { LiveTable };
+export type { LiveTable, NumberColumn };
 
 /** The query that a sensor asks. */
 export interface Question {
@@ -33,15 +33,15 @@ export const asking = <S extends object>(sensor: S, question: Question): S =>
 export const questionOf = (sensor: object): Question | undefined =>
   (sensor as { [QUESTION]?: Question })[QUESTION];
 
-/** Asks a question for an agent. The answer is rows, with no agent made for any, and lasts until the next query. */
+/** Asks a question for the agent of a row. The answer is rows, with no agent made for any, and lasts until the next query. */
 export function rowsFor(
-  agent: object,
+  table: LiveTable,
+  row: number,
   { verb, kinds, criteria }: Question,
-  measure: boolean,
 ): Search {
-  const search = (agent as AgentHandle).$search();
+  const search = table.search(row);
   const { limit } = criteria;
-  select(search, kinds, criteria, measure, verb === 'nearest' ? Math.min(limit, 1) : limit);
+  select(search, kinds, criteria, true, verb === 'nearest' ? Math.min(limit, 1) : limit);
   return search;
 }
 

@@ -63,15 +63,8 @@ export class Runtime {
 
   /** Starts an agent's turn. */
   open(table: LiveTable, row: number): Handle {
-    const { turn } = this;
-    if (turn.dirty) turn.finish();
-    if (turn.actor !== table) {
-      turn.actor?.leave();
-      turn.actor = table;
-      turn.random = table.random;
-    }
-    if (!table.sequential) turn.serial++;
-    return table.enter(row);
+    table.beginTurn(row);
+    return table.handle(row);
   }
 
   /** Starts a turn that is no agent's. */

@@ -104,7 +104,7 @@ export class Crowd {
   }
 
   #survey(me: Mover, question: Question): void {
-    const search = rowsFor(me.self, question, true);
+    const search = rowsFor(me.table, me.row, question);
     const table = search.tableAt(0) as LiveTable;
     table.located();
     this.#found = search.trade(this.#found);

@@ -3,6 +3,8 @@ import { fail } from '../../base/errors.js';
 import { cos, sin } from '../../base/math.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../base/vec.js';
+import type { LiveTable } from '../../world/internal.js';
+import { SteeredFields } from './kinematics.js';
 import { Triple } from './triple.js';
 import type { BodyState, Headed, Thing } from './types.js';
 
@@ -30,14 +32,16 @@ export class Sighting {
 
 /** The agent that is being steered, with all that its behaviours share in one turn. */
 export class Mover implements BodyState {
-  self!: Agent<Headed>;
+  row = 0;
   input: unknown = undefined;
-  space!: Space;
+  readonly fields: SteeredFields;
+  readonly space: Space;
   /** Whether the space has three dimensions. */
-  solid = false;
-  wrap = false;
+  readonly solid: boolean;
+  readonly wrap: boolean;
   /** Whether the agent has a `heading` field. */
-  headed = false;
+  readonly headed: boolean;
+  stopsAtEdges = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
   turn = 0;
   // A fraction makes the engine store each of these as a float from the start.
@@ -62,6 +66,20 @@ export class Mover implements BodyState {
   readonly force = new Triple();
   readonly target = new Sighting();
   readonly #forward = new Triple();
+
+  constructor(readonly table: LiveTable) {
+    const { space } = table;
+    this.fields = new SteeredFields(table);
+    this.space = space;
+    this.solid = space.dimensions > 2;
+    this.wrap = space.wrap;
+    this.headed = table.find('heading') !== undefined;
+    this.step = table.turn.store.step;
+  }
+
+  get self(): Agent<Headed> {
+    return this.table.handle(this.row) as unknown as Agent<Headed>;
+  }
 
   get forward(): Triple {
     return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);

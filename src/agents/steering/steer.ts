@@ -1,13 +1,13 @@
 import { decider, type Decider } from '../../streams/operators/decider.js';
+import { loops } from '../../streams/chain/loops.js';
 import type { Agent } from '../../world/agent.js';
 import { fail, show } from '../../base/errors.js';
-import { rowOf, tableOf } from '../../world/internal.js';
+import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
 import type { Vector } from '../../base/vec.js';
 import { checkArity } from '../../base/options.js';
 import { drives } from '../drives.js';
 import { Body } from './bodies.js';
 import { apply, partOf, type Part } from './kernel.js';
-import { kinematicsOf, type Kinematics } from './kinematics.js';
 import { Mover, movers } from './mover.js';
 import { Triple } from './triple.js';
 import type { Headed, Moving, Steering } from './types.js';
@@ -43,10 +43,11 @@ export function drive<F extends Moving, In>(
 ): Decider<F, In, void> {
   checkArity(arguments, 2, 'drive()', 'Join several behaviours with blend() or priority().');
   const pilot = new Pilot(body as Body, steering, 'drive()');
-  const driver = (agent: Agent<F>, input: In): void => {
-    pilot.move(pilot.plan(agent as unknown as Agent<Headed>, input));
+  const driver = (self: Agent<F>, input: In): void => {
+    pilot.move(pilot.plan(self, input));
     drives.count = (drives.count + 1) & 0xfffffff;
   };
+  loops.set(driver, (table, size, input) => pilot.driveAll(table, size, input));
   return decider(driver, { parts: [steering] });
 }
 
@@ -70,7 +71,7 @@ export function steer<F extends Moving, In>(
   checkArity(arguments, 2, 'steer()', 'Join several behaviours with blend() or priority().');
   const pilot = new Pilot(body as Body, steering, 'steer()');
   const steerer = (self: Agent<F>, input: In): Motion => {
-    const me = pilot.plan(self as unknown as Agent<Headed>, input);
+    const me = pilot.plan(self, input);
     const motion: { -readonly [K in keyof Motion]: Motion[K] } = {
       force: me.force.plain(me.solid),
       acceleration: accelerationOf(me).plain(me.solid),
@@ -106,12 +107,10 @@ const accelerationOf = (me: Mover): Triple =>
 /** One body with one behaviour. */
 class Pilot {
   heading = 0.5;
-  #fields: Kinematics | undefined = undefined;
   readonly #part: Part;
-  /** The mover for the outermost run, which keeps what stays the same from turn to turn. */
-  readonly #mover = new Mover();
-  /** The table that `#mover` is fitted to. */
-  #fitted: object | undefined = undefined;
+  /** A mover for each table keeps what stays the same from turn to turn. */
+  readonly #movers = new WeakMap<LiveTable, Mover>();
+  #last: Mover | undefined = undefined;
 
   constructor(
     private readonly body: Body,
@@ -125,28 +124,65 @@ class Pilot {
     this.#part = partOf(steering, what);
   }
 
-  plan(self: Agent<Headed>, input: unknown): Mover {
-    const { body } = this;
-    const nested = movers.depth > 0;
-    const me = nested ? new Mover() : this.#mover;
-    me.self = self;
-    me.input = input;
-    me.turn++;
-    me.facing = NaN;
-    const table = tableOf(self);
-    if (nested || table !== this.#fitted) this.#meet(me);
-    else if (!body.uniform) body.equip(me);
-    const row = rowOf(self);
-    const fields = (this.#fields = kinematicsOf(table, this.#fields));
-    fields.position.read(row, me.position);
-    fields.velocity.read(row, me.velocity);
-    const { force } = me;
-    movers.stack[movers.depth++] = me;
+  /** Works out how an agent moves in its turn. */
+  plan(self: object, input: unknown): Mover {
+    const me = this.#take(tableOf(self), input);
     try {
-      if (!apply(this.#part, me, force)) force.set(0, 0, 0);
+      this.#plan(me, rowOf(self));
     } finally {
       movers.depth--;
     }
+    return me;
+  }
+
+  /** Plans and moves the first `size` agents of a table. One gets a handle only if a part asks for it. */
+  driveAll(table: LiveTable, size: number, input: unknown): void {
+    // A kind that cannot be steered is refused in its first agent's turn.
+    table.beginTurn(0);
+    const me = this.#take(table, input);
+    try {
+      for (let row = 0; row < size; row++) {
+        if (table.dead[row] !== 0) continue;
+        table.beginTurn(row);
+        this.#plan(me, row);
+        this.move(me);
+      }
+    } finally {
+      movers.depth--;
+    }
+  }
+
+  /** Carries out the latest plan. */
+  move(me: Mover): void {
+    const { table, fields } = me;
+    const row = table.movable(me.row);
+    fields.advance(row, velocity, displacement);
+    if (me.headed) me.self.heading = this.heading;
+    if (fields.acceleration.column) fields.acceleration.write(row, accelerationOf(me));
+  }
+
+  /** Puts a mover on the stack. Under another body, the table's own may be in use. */
+  #take(table: LiveTable, input: unknown): Mover {
+    const me = movers.depth > 0 ? this.#fit(table) : this.#moverOf(table);
+    me.input = input;
+    return (movers.stack[movers.depth++] = me);
+  }
+
+  #moverOf(table: LiveTable): Mover {
+    if (this.#last?.table === table) return this.#last;
+    if (!this.#movers.has(table)) this.#movers.set(table, this.#fit(table));
+    return (this.#last = this.#movers.get(table) as Mover);
+  }
+
+  #plan(me: Mover, row: number): void {
+    const { body } = this;
+    me.row = row;
+    me.turn++;
+    me.facing = NaN;
+    if (!body.uniform) body.equip(me);
+    const { fields, force } = me;
+    fields.read(row, me.position, me.velocity);
+    if (!apply(this.#part, me, force)) force.set(0, 0, 0);
     if (!me.solid) force.z = 0;
     force.limit(me.maxForce);
     this.heading = body.respond(me, velocity);
@@ -156,47 +192,25 @@ class Pilot {
       integrator(me.velocity.y, velocity.y, me.step),
       integrator(me.velocity.z, velocity.z, me.step),
     );
-    if (!me.wrap && !body.needsHeading) stopAtEdges(me);
+    if (me.stopsAtEdges) stopAtEdges(me);
+  }
+
+  /** A mover for a table, if its agents can be steered with this body. */
+  #fit(table: LiveTable): Mover {
+    const { body, what } = this;
+    const { space, kind } = table;
+    if (space.discrete) fail(`${what} needs a continuous() space, not a ${space.type}.`);
+    const me = new Mover(table);
+    if (body.needsHeading && !me.headed)
+      fail(`To be a ${body.name}, "${kind.name}" needs the field heading: 0.`);
+    me.stopsAtEdges = !space.wrap && space.width < Infinity && !body.needsHeading;
+    if (body.uniform) body.equip(me);
     return me;
-  }
-
-  /** Carries out the latest plan. */
-  move(me: Mover): void {
-    const { self } = me;
-    const table = tableOf(self);
-    const row = table.movable(rowOf(self));
-    const fields = kinematicsOf(table, this.#fields);
-    fields.velocity.write(row, velocity);
-    if (me.headed) self.heading = this.heading;
-    if (fields.acceleration.column) fields.acceleration.write(row, accelerationOf(me));
-    table.located().moveBy(row, displacement, 1);
-  }
-
-  #meet(me: Mover): void {
-    const { self } = me;
-    const { space, step } = self.world;
-    if (space.discrete) fail(`${this.what} needs a continuous() space, not a ${space.type}.`);
-    const solid = space.dimensions > 2;
-    for (const field of ['position', 'velocity'] as const) {
-      const vector = self[field] as Vector | undefined;
-      if (vector?.x === undefined || (solid && vector.z === undefined))
-        fail(`To be steered, "${self.kind}" needs the field ${field}: vec${space.dimensions}().`);
-    }
-    me.headed = 'heading' in self;
-    if (this.body.needsHeading && !me.headed)
-      fail(`To be a ${this.body.name}, "${self.kind}" needs the field heading: 0.`);
-    me.space = space;
-    me.step = step;
-    me.solid = solid;
-    me.wrap = space.wrap;
-    this.body.equip(me);
-    if (me === this.#mover) this.#fitted = tableOf(self);
   }
 }
 
 /** The world holds a body at its edge, so the body loses the velocity that pressed on it. */
 function stopAtEdges({ position, space }: Mover): void {
-  if (space.width === Infinity) return;
   const x = position.x + displacement.x;
   const y = position.y + displacement.y;
   const z = position.z + displacement.z;

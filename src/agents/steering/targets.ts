@@ -7,7 +7,9 @@ import {
   rowsFor,
   tableOf,
   type LiveTable,
+  type Question,
 } from '../../world/internal.js';
+import { Kind } from '../../world/kind.js';
 import { checkPoint } from '../../world/terrain/shapes.js';
 import type { Vector } from '../../base/vec.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
@@ -63,15 +65,24 @@ export function targetOf<F, In>(
 /** The finder that asks a function. A `nearest` sensor is asked for a row, and no neighbour is made. */
 function calling(find: (self: unknown, input: unknown) => Found, sighter: Sighter): Finder {
   const question = questionOf(find);
-  if (question?.verb === 'nearest')
-    return (me) => {
-      const search = rowsFor(me.self, question, false);
-      const { size, rows } = search.results;
-      return size > 0 ? sighter.row(me, search.tableAt(0) as LiveTable, rows[0]) : undefined;
-    };
+  if (question?.verb === 'nearest') return nearestOf(question, sighter);
   return (me) => {
     const found = find(me.self, me.input);
     return found === undefined || found === null ? undefined : sighter.thing(me, found);
+  };
+}
+
+function nearestOf(question: Question, sighter: Sighter): Finder {
+  const { kinds, criteria } = question;
+  const anyOf = kinds instanceof Kind && criteria.global && !criteria.compares ? kinds : undefined;
+  return (me) => {
+    // The only one of its kind, such as a player or a ball, is the nearest with no search.
+    const table = anyOf && me.table.turn.table(anyOf);
+    if (table?.visible === 1 && table.living === 1 && table.locator && table !== me.table)
+      return sighter.row(me, table, 0);
+    const search = rowsFor(me.table, me.row, question);
+    const { size, rows } = search.results;
+    return size > 0 ? sighter.row(me, search.tableAt(0) as LiveTable, rows[0]) : undefined;
   };
 }
 

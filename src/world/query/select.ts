@@ -37,7 +37,7 @@ function selectIn(
   const { test, via } = criteria;
   if (via !== undefined)
     gatherLinked(search, table, criteria, measure || test !== undefined, limit < Infinity);
-  else if (limit < Infinity) return widen(search, table, criteria, measure, limit);
+  else if (limit < Infinity) return widen(search, table, criteria, limit);
   else search.gather(table, criteria, criteria.within, measure || test !== undefined);
   if (test !== undefined) keepPassing(search, table, test, undefined);
 }
@@ -86,20 +86,11 @@ function keepPassing(
 }
 
 /** Searches with a growing radius, until the results include the `limit` nearest. */
-function widen(
-  search: Search,
-  table: SearchableTable,
-  criteria: Criteria,
-  measure: boolean,
-  limit: number,
-): void {
+function widen(search: Search, table: SearchableTable, criteria: Criteria, limit: number): void {
   const { within, test } = criteria;
   const { space, results } = search;
   const locator = table.located();
   search.origin();
-  // A lone candidate is the nearest at any distance, except on a graph, where it may be out of reach.
-  if (!measure && table.visible === 1 && !test && space.dimensions > 1)
-    return void search.gather(table, criteria, within, false);
   // Past the extent of the world, or after many rounds, one scan of everyone ends the search.
   const widest = space.dimensions === 1 ? 8 : Math.max(space.width, space.height, space.depth);
   const start = table.visible <= FEW ? Infinity : (locator.searchRadius ||= startingRadius(table));

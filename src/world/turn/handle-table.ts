@@ -37,7 +37,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   protected abstract create(row: number, cells: readonly Cells[]): H;
 
   handle(row: number): H {
-    return (this.handles[row] ??= this.create(row, this.seenCells));
+    return this.handles[row] ?? this.meet(row);
   }
 
   /** The agent with this id, if queries can find it. */
@@ -46,20 +46,21 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     return row >= 0 && row < this.visible && this.isVisible(row) ? this.handle(row) : undefined;
   }
 
-  /** Starts the turn of one of its agents. */
-  enter(row: number): H {
-    const handle = this.handle(row);
+  /** Makes one of its agents the actor, which needs no handle yet. */
+  protected enter(row: number): void {
     if (!this.sequential) {
       this.leave();
-      handle.$cells = this.ownCells;
+      const handle = this.handles[row];
+      if (handle !== undefined) handle.$cells = this.ownCells;
     }
     this.actorRow = row;
-    return handle;
   }
 
   leave(): void {
-    if (this.actorRow !== NOBODY && !this.sequential)
-      this.handle(this.actorRow).$cells = this.seenCells;
+    if (this.actorRow !== NOBODY && !this.sequential) {
+      const handle = this.handles[this.actorRow];
+      if (handle !== undefined) handle.$cells = this.seenCells;
+    }
     this.actorRow = NOBODY;
   }
 
@@ -113,6 +114,11 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     for (let row = data.ids.length; row < this.count; row++) this.dismiss(row);
     this.dying.length = 0;
     super.load(data);
+  }
+
+  private meet(row: number): H {
+    const own = row === this.actorRow && !this.sequential;
+    return (this.handles[row] = this.create(row, own ? this.ownCells : this.seenCells));
   }
 
   private dismiss(row: number): void {

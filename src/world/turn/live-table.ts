@@ -47,6 +47,19 @@ export class LiveTable extends HandleTable<Handle> {
     return (this.stream ??= this.turn.store.streams.named(`kind:${this.kind.name}`));
   }
 
+  /** Ends the turn before, and starts that of one of its agents. */
+  beginTurn(row: number): void {
+    const { turn } = this;
+    if (turn.dirty) turn.finish();
+    if (turn.actor !== this) {
+      turn.actor?.leave();
+      turn.actor = this;
+      turn.random = this.random;
+    }
+    if (!this.sequential) turn.serial++;
+    this.enter(row);
+  }
+
   /** `row`, if its agent can be read now. */
   readable(row: number): number {
     if (row < 0) refuseDeparted();
