@@ -124,7 +124,9 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   private dismiss(row: number): void {
     const handle = this.handles[row];
     if (handle === undefined) return;
-    handle.$row = -1 - this.ids.data[row];
+    const gone = -1 - this.ids.data[row];
+    // One float here, even a whole one, would make V8 box the row of every agent.
+    handle.$row = gone > -0x40000000 ? gone | 0 : gone;
     handle.$cells = DEPARTED;
     handle.$stamp = 0;
     this.handles[row] = undefined;
