@@ -6,7 +6,10 @@ import { threadId } from 'node:worker_threads';
 import { fail, messageOf, show } from '../base/errors.js';
 
 /** Replaces `file` in one step, so that a crash or a full disk leaves the old one whole. */
-export function writeAtomically(file: string, contents: Uint8Array | Iterable<string>): void {
+export function writeAtomically(
+  file: string,
+  contents: Uint8Array | Iterable<string | Uint8Array>,
+): void {
   const draft = draftOf(file);
   try {
     const descriptor = openSync(draft, 'w');
@@ -45,11 +48,12 @@ export function checkVersion(file: string, found: unknown, known: number): void 
     );
 }
 
-function* gathered(texts: Iterable<string>): Generator<string> {
+function* gathered(pieces: Iterable<string | Uint8Array>): Generator<string | Uint8Array> {
   let part = '';
-  for (const text of texts) {
-    if ((part += text).length < 1 << 16) continue;
+  for (const piece of pieces) {
+    if (typeof piece === 'string' && (part += piece).length < 1 << 16) continue;
     yield part;
+    if (typeof piece !== 'string') yield piece;
     part = '';
   }
   yield part;

@@ -1,66 +1,86 @@
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
-import { fromEvent, lastValueFrom, takeUntil, tap } from 'rxjs';
 import { toJson } from '../../experiments/recording/json.js';
-import { onInterrupt, reserveOutput } from '../../node/terminal.js';
 import { nameOf } from '../../experiments/sweep/difference.js';
 import { readManifest } from '../../experiments/sweep/manifest.js';
-import { checkOptions, type SweepOptions } from '../../experiments/sweep/options.js';
+import type { Ask, SweepOptions } from '../../experiments/sweep/options.js';
 import { planFromText, type PlanText } from '../../experiments/sweep/plan-text.js';
-import { progressBar } from '../../experiments/sweep/progress-bar.js';
-import type { Progress, SweepResult } from '../../experiments/sweep/schedule.js';
-import { sweepFile } from '../../experiments/sweep/sweep-file.js';
-import { resultsOf } from '../../experiments/sweep/sweep.js';
+import type { Plan } from '../../experiments/sweep/plan.js';
+import type { SweepResult } from '../../experiments/sweep/schedule.js';
+import { checkSweep, runSweep } from '../../experiments/sweep/sweep.js';
+import { readLines } from '../../node/read-lines.js';
 import type { Model } from '../../streams/run/model.js';
-import { fail } from '../../base/errors.js';
-import { assignment, jsonOption, paramsFrom, repeated, runsOption } from '../options.js';
-import { positiveNumber, seedOption, setOption, ticksOption, wholeNumber } from '../options.js';
+import { fail, messageOf } from '../../base/errors.js';
+import { assignment, paramsFrom, repeated, runsOption, wholeNumber } from '../options.js';
+import { addStudyOptions, runStudy, type Settings, type StudyFlags } from '../study.js';
 
-type Passed = 'seed' | 'runs' | 'ticks' | 'workers' | 'redis' | 'timeout' | 'retry';
 interface Options
-  extends Pick<SweepOptions, Passed>, Pick<PlanText, 'samples' | 'tournament' | 'score'> {
-  out: string;
-  json?: boolean;
-  set?: string[];
+  extends
+    StudyFlags,
+    Pick<SweepOptions, 'runs' | 'maxRuns' | 'every' | 'format'>,
+    Omit<PlanText, 'vary' | 'sample'> {
   vary?: string[];
   sample?: string[];
+  design?: string;
+  batches?: boolean;
   manifest?: string;
 }
 
-const PLAN = ['vary', 'sample', 'samples', 'tournament', 'score', 'set', 'seed', 'ticks'];
+const PLAN = [
+  ...['vary', 'sample', 'samples', 'tournament', 'score', 'set', 'seed', 'ticks'],
+  ...['design', 'batches', 'every', 'metric', 'precision'],
+];
 const MAX_SHOWN = 5;
+const MAX_BATCH = 32e6;
 
 export function define(command: Command): void {
   command
     .argument('[model]', "an example's name, or a .ts or .js file")
-    .requiredOption('--out <folder>', 'where the results go; a sweep into it again resumes')
     .option('--vary <name=values>', 'A,B,C or FROM..TO or FROM..TO:STEP; may repeat', repeated)
     .option('--sample <name=from..to>', 'a range of a Latin hypercube; may repeat', repeated)
     .option('--samples <n>', 'the number of points in the hypercube', wholeNumber(1))
+    .option('--design <file>', 'a table with a column for each parameter, and a row for each point')
+    .addOption(
+      new Option('--batches', 'read lists of points from standard input, a line of JSON each')
+        .conflicts('design')
+        .implies({ json: true }),
+    )
     .option('--tournament <side,side[=players]>', 'two parameters whose values play one another')
     .option('--score <metric>', "the first side's result in a tournament")
-    .addOption(new Option('--manifest <file>', "run a study's manifest.json again").conflicts(PLAN))
-    .option('--workers <n>', 'threads (default: one for each core)', wholeNumber(1))
-    .option('--redis <url>', 'hand the runs to "pincer worker"s, through Redis or Valkey')
-    .option('--timeout <seconds>', 'give a run up after this long (default: 600)', positiveNumber)
-    .option('--retry', 'redo the runs that failed or timed out');
-  for (const option of [jsonOption, seedOption, runsOption, ticksOption, setOption])
-    command.addOption(option());
-  command.action(sweepModel);
+    .addOption(runsOption())
+    .option(
+      '--precision <metric=width>',
+      'replicate until within this, or a share such as 5%; may repeat',
+      repeated,
+    )
+    .option(
+      '--max-runs <n>',
+      'the most replications for a precision (default: 10000)',
+      wholeNumber(2),
+    )
+    .option('--every <n>', "also keep every nth tick's metrics, in series.csv", wholeNumber(1))
+    .option('--format <csv|parquet>', 'the format of the series')
+    .option(
+      '--metric <name=formula>',
+      'a metric of a whole run, such as peak=max(M); may repeat',
+      repeated,
+    )
+    .addOption(
+      new Option('--manifest <file>', "run a study's manifest.json again").conflicts(PLAN),
+    );
+  addStudyOptions(command).action(sweepModel);
 }
 
 async function sweepModel(reference: string | undefined, options: Options): Promise<void> {
-  const { out, json, manifest, seed, runs, ticks, workers, redis, timeout, retry } = options;
-  if (json) reserveOutput();
+  const { out, json, manifest, runs, maxRuns, every, format } = options;
   const rerun = manifest === undefined ? undefined : readManifest(manifest);
   const subject = rerun
     ? { ...rerun, model: { ...rerun.model, source: reference ?? rerun.model.source } }
     : (reference ?? fail('Name a model to sweep, or give --manifest FILE.'));
 
-  const bar = progressBar();
   const counts = { ended: 0, 'cut-off': 0, failed: 0, 'timed-out': 0 };
   const faults = new Map<string, { run: string; count: number }>();
-  const report = (result: SweepResult): void => {
+  const report = (result: SweepResult, say: Settings['onNotice']): void => {
     const { model, seed, params, ticks, hash, metrics, error, status } = result;
     counts[status]++;
     if (json)
@@ -71,47 +91,55 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
     else if (faults.size < MAX_SHOWN) {
       const run = nameOf(result);
       faults.set(error, { run, count: 1 });
-      bar.say(`The run with ${run} has no result. ${error}`);
+      say?.(`The run with ${run} has no result. ${error}`);
     }
   };
-  // Reading the journal and writing the report take no turns, and are safe to cut short.
-  const interruption = new AbortController();
-  const { signal } = interruption;
-  let release: (() => void) | undefined;
-  const onProgress = (progress: Progress): void => {
-    bar.update(progress);
-    release ??= onInterrupt(() => interruption.abort());
-    if (progress.done === progress.total) release();
-  };
-  const settings = { out, seed, runs, ticks, workers, redis, timeout, retry };
-  checkOptions(settings);
-  const result$ = resultsOf((listener) =>
-    sweepFile(subject, { ...settings, onProgress, onNotice: bar.say }, listener, (model) =>
-      rerun ? {} : planOf(model, options),
-    ),
-  );
-  await lastValueFrom(result$.pipe(tap(report), takeUntil(fromEvent(signal, 'abort'))), {
-    defaultValue: undefined,
-  }).finally(bar.stop);
 
-  if (signal.aborted) return console.error('Stopped. Run the same command again to resume.');
-  const outcomes = Object.entries(counts).filter(([, count]) => count > 0);
-  const lost = counts.failed + counts['timed-out'];
-  for (const { run, count } of faults.values())
-    if (count > 1) console.error(`${count} runs had the error of the one with ${run}.`);
-  console.log(
-    `Runs: ${outcomes.map(([status, count]) => `${count} ${status.replace('-', ' ')}`).join(', ')}`,
-  );
-  console.log(`Table: ${join(out, 'results.csv')}\nReport: ${join(out, 'report.html')}`);
-  if (lost > 0) console.error('To redo the runs that have no result, add --retry.');
-  if (counts.ended + counts['cut-off'] === 0) fail('No run gave a result.');
+  async function study(settings: Settings, signal: AbortSignal): Promise<void> {
+    const design = options.batches ? askStandardInput() : options.design;
+    const all = { ...settings, runs, maxRuns, every, format, design };
+    checkSweep(all);
+    const onResult = (result: SweepResult): void => report(result, settings.onNotice);
+    await runSweep(subject, all, { signal, onResult }, (model) =>
+      rerun ? {} : planOf(model, options),
+    ).finally(() => options.batches && process.stdin.destroy());
+  }
+
+  await runStudy(options, study, () => {
+    const outcomes = Object.entries(counts).filter(([, count]) => count > 0);
+    const lost = counts.failed + counts['timed-out'];
+    for (const { run, count } of faults.values())
+      if (count > 1) console.error(`${count} runs had the error of the one with ${run}.`);
+    console.log(
+      `Runs: ${outcomes.map(([status, count]) => `${count} ${status.replace('-', ' ')}`).join(', ')}`,
+    );
+    console.log(`Table: ${join(out, 'results.csv')}`);
+    if (every) console.log(`Series: ${join(out, `series.${format ?? 'csv'}`)}`);
+    console.log(`Report: ${join(out, 'report.html')}`);
+    if (lost > 0) console.error('To redo the runs that have no result, add --retry.');
+    if (counts.ended + counts['cut-off'] === 0) fail('No run gave a result.');
+  });
 }
 
-function planOf(model: Model, options: Options): SweepOptions {
+function planOf(model: Model, options: Options): Plan {
   const vary = options.vary?.map((text) => assignment(text, '--vary'));
   const sample = options.sample?.map((text) => assignment(text, '--sample'));
   return {
     params: paramsFrom(model, options.set),
     ...planFromText(model, { ...options, vary, sample }),
+  };
+}
+
+function askStandardInput(): Ask {
+  const lines = readLines(process.stdin, MAX_BATCH);
+  return async () => {
+    const next = await lines.next();
+    if (next.done) return undefined;
+    const line = next.value ?? fail(`A batch has at most ${MAX_BATCH} characters. Split it.`);
+    try {
+      return JSON.parse(line.trim()) as Plan['design'];
+    } catch (error) {
+      return fail(`A batch is one line of JSON, such as [{"beta": 0.5}] (${messageOf(error)}).`);
+    }
   };
 }

@@ -1,10 +1,10 @@
 /** Repeats a few of a sweep's runs, to see that each follows from its seed and parameters alone. */
 import { fail } from '../../base/errors.js';
 import { difference } from './difference.js';
-import type { Executor, Job, MadeRun, Outcome } from './execute.js';
+import type { Executor, Job, MadeRun, Outcome, Terms } from './execute.js';
 
 export interface AuditOptions {
-  readonly ticks: number | undefined;
+  readonly terms: Terms;
   readonly executor: Pick<Executor, 'run'>;
   /** Makes a run in a thread that has made no other. A sweep in the caller's thread has none. */
   readonly fresh?: (job: Job) => Promise<Outcome>;
@@ -39,10 +39,10 @@ export class Audit {
 
   constructor(private readonly options: AuditOptions) {}
 
-  /** Takes the last job that the sweep will carry out, before it begins any. */
+  /** Takes the last job of a batch, before any of them begins. The first batch's is enough. */
   expect(job: Job, index: number): void {
     const { fresh, needless } = this.options;
-    if (!fresh || needless) return;
+    if (!fresh || needless || this.#expected) return;
     this.#expected = { index, outcome: fresh(job).catch((error) => void this.onFault(error)) };
   }
 
@@ -61,7 +61,7 @@ export class Audit {
   /** Makes a run again, in the background. `who` made it the first time. */
   repeat(run: MadeRun, make: Executor['run'], who?: string): void {
     const { seed, params } = run;
-    this.#compare(run, make({ seed, params, ticks: this.options.ticks }), who);
+    this.#compare(run, make({ seed, params, ...this.options.terms }), who);
   }
 
   /** Resolves when every repeat has been compared. */

@@ -2,10 +2,14 @@ import type { Model } from '../../streams/run/model.js';
 import { replicationSeed } from '../../streams/run/seeds.js';
 import { fail, show, suggest, whole } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
-import type { Job, Outline } from './execute.js';
-import { checkValues, gridFactor, sampleFactor, tournamentFactor } from './factors.js';
-import type { Factor, Params } from './factors.js';
-import type { Plan } from './plan.js';
+import { derived } from './derived.js';
+import { refuseEndless, type Outline, type Terms } from './execute.js';
+import { checkValues, designFactor, gridFactor } from './factors.js';
+import { sampleFactor, tournamentFactor, type Factor, type Params } from './factors.js';
+import { termsOf, type SettledPlan } from './plan.js';
+import { allowance, FIRST_RUNS } from './precision.js';
+import type { Batch, PlannedRun } from './schedule.js';
+import { checkDerived } from './watcher.js';
 
 const MAX_RUNS = 16_000_000;
 
@@ -13,30 +17,52 @@ const MAX_RUNS = 16_000_000;
  * A checked plan, with its runs numbered. A *condition* is one combination of the factors' levels,
  * the last factor changing fastest, and a condition's replications follow one another.
  */
-export class Design {
+export class Design implements Batch {
   readonly factors: readonly Factor[];
+  /** The parameters that they set. */
+  readonly names: readonly string[];
+  readonly terms: Terms;
   readonly conditions: number;
   readonly runs: number;
   readonly total: number;
 
   constructor(
     readonly model: Model,
-    readonly plan: Plan & { seed: string },
+    readonly plan: SettledPlan,
   ) {
-    const { params = {}, vary = {}, sample, tournament, runs = 1, seed, ticks } = plan;
-    for (const [name, part] of Object.entries({ params, vary, sample, tournament }))
+    const { params = {}, vary = {}, sample, tournament, design, seed, ticks } = plan;
+    const { every, metrics = {}, precision, maxRuns } = plan;
+    const { runs = precision ? Math.min(FIRST_RUNS, maxRuns ?? Infinity) : 1 } = plan;
+    for (const [name, part] of Object.entries({
+      params,
+      vary,
+      sample,
+      tournament,
+      metrics,
+      precision,
+    }))
       if (part !== undefined && !isRecord(part))
         fail(`A plan's "${name}" must be an object, not ${show(part)}.`);
     for (const [name, value] of Object.entries(params))
       if (value !== undefined) checkValues(model, name, [value]);
     if (ticks !== undefined) whole(ticks, 'The number of ticks');
+    if (every !== undefined) whole(every, 'The ticks between the rows of a series', 1);
+    Object.values(metrics).forEach(derived);
+    for (const [name, wanted] of Object.entries(precision ?? {})) allowance(name, wanted);
+    if (precision) whole(runs, 'The number of runs that a precision starts from', 2);
+    if (maxRuns !== undefined && !precision)
+      fail('"maxRuns" limits a precision. Give one, or use "runs".');
+    if (maxRuns !== undefined) whole(maxRuns, 'The most runs', runs, MAX_RUNS);
+    this.terms = termsOf(plan);
     this.factors = [
+      ...(design ? [designFactor(model, design)] : []),
       ...Object.entries(vary).map(([name, values]) => gridFactor(model, name, values ?? [])),
       ...(sample ? [sampleFactor(model, sample, seed)] : []),
       ...(tournament ? [tournamentFactor(model, tournament)] : []),
     ];
+    this.names = this.factors.flatMap(({ names }) => names);
     const set = new Set<string>();
-    for (const name of [...Object.keys(params), ...this.factors.flatMap(({ names }) => names)]) {
+    for (const name of [...Object.keys(params), ...this.names]) {
       if (set.has(name)) fail(`The plan gives "${name}" its values twice. Keep one of the two.`);
       set.add(name);
     }
@@ -68,26 +94,34 @@ export class Design {
     return params;
   }
 
-  job(index: number): Job {
-    const { params, seed, ticks } = this.plan;
-    return {
-      seed: replicationSeed(seed, index % this.runs),
-      params: { ...params, ...this.varied(Math.floor(index / this.runs)) },
-      ticks,
-    };
+  at(index: number): PlannedRun {
+    return this.runOf(Math.floor(index / this.runs), index % this.runs);
+  }
+
+  runOf(condition: number, replication: number): PlannedRun {
+    const seed = replicationSeed(this.plan.seed, replication);
+    return { job: this.jobOf(seed, this.varied(condition)), replication };
+  }
+
+  jobOf(seed: string, varied: Params): PlannedRun['job'] {
+    return { seed, params: { ...this.plan.params, ...varied }, ...this.terms };
   }
 
   /** Refuses at once what would spoil every run. */
   checkAgainst(outline: Outline | undefined): void {
     if (!outline) return;
-    const { ends, metrics } = outline;
     const { model, plan } = this;
-    if (plan.ticks === undefined && !ends)
-      fail(`Model "${model.name}" has no end. Give it until, or a limit such as --ticks 1000.`);
-    const score = plan.tournament && String(plan.tournament.score);
-    if (score !== undefined && !metrics.includes(score))
-      fail(
-        `Model "${model.name}" has no metric "${score}" to score by. ${suggest(score, metrics)}`,
-      );
+    if (plan.ticks === undefined && !outline.ends) refuseEndless(model);
+    checkDerived(outline.metrics, plan.metrics);
+    if (plan.every && outline.metrics.length === 0)
+      fail(`Model "${model.name}" has no metrics to keep a series of. Give it some.`);
+    const known = [...outline.metrics, ...Object.keys(plan.metrics ?? {})];
+    if (plan.tournament) checkMetric(model, String(plan.tournament.score), known, ' to score by');
+    for (const name in plan.precision) checkMetric(model, name, known);
   }
+}
+
+export function checkMetric(model: Model, name: string, known: readonly string[], use = ''): void {
+  if (!known.includes(name))
+    fail(`Model "${model.name}" has no metric "${name}"${use}. ${suggest(name, known)}`);
 }

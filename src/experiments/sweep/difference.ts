@@ -1,3 +1,4 @@
+import { toJson } from '../recording/json.js';
 import type { MadeRun, Outcome } from './execute.js';
 import { describe } from './report/tables.js';
 
@@ -14,6 +15,8 @@ export function difference(made: MadeRun, repeat: Outcome): string | undefined {
     const [was, is] = [before, after].map((parts) => `${parts.get(part) ?? 'absent'}`);
     if (was !== is) return `${run} does not repeat: its ${part} was ${was}, and is now ${is}.`;
   }
+  if (made.series && toJson(made.series) !== toJson(repeat.series))
+    return `${run} does not repeat: its series differ.`;
   return undefined;
 }
 

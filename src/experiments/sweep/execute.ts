@@ -2,13 +2,19 @@
 import { seededOnly } from '../../node/seeded-only.js';
 import type { Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
-import { fail, messageOf, show } from '../../base/errors.js';
+import { fail, messageOf } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
+import { Watcher, type Series, type Watch } from './watcher.js';
 
-export interface Job {
+/** What is the same for all the runs of a study. */
+export interface Terms {
+  readonly ticks?: number;
+  readonly watch?: Watch;
+}
+
+export interface Job extends Terms {
   readonly seed: string;
   readonly params: Record<string, unknown>;
-  readonly ticks?: number;
 }
 
 /** `cut-off`: the tick limit came before the model's own end. */
@@ -21,11 +27,13 @@ export interface Outcome<M extends string = string> {
   readonly ticks?: number;
   readonly hash?: string;
   readonly metrics?: Readonly<Record<M, number>>;
+  /** With `every`, each metric at ticks 0, `every`, 2 × `every` and so on, as far as the run went. */
+  readonly series?: Series<M>;
   readonly error?: string;
 }
 
 /** A run that has been made. Its `params` are all of the model's. */
-export interface MadeRun extends Omit<Job, 'ticks'>, Outcome {}
+export interface MadeRun extends Omit<Job, keyof Terms>, Outcome {}
 
 /** What a model's definition says before any run. */
 export interface Outline {
@@ -44,18 +52,27 @@ export interface Executor {
 
 const MAX_ERROR = 2000;
 
-export function execute(model: Model, job: Job): Outcome {
+// eslint-disable-next-line @typescript-eslint/require-await
+export async function execute(model: Model, { watch, ...job }: Job): Promise<Outcome> {
   try {
     return seededOnly(() => {
-      const { snapshot, definition, metrics } = run(model, job).finish();
-      for (const name in metrics) metrics[name] = measured(name, metrics[name]);
-      const status = definition.until && !definition.until(snapshot) ? 'cut-off' : 'ended';
-      return { status, ticks: snapshot.tick, hash: snapshot.hash, metrics };
+      const running = run(model, job);
+      const { until, metrics = {} } = running.definition;
+      if (!until && job.ticks === undefined) refuseEndless(model);
+      const watcher = new Watcher(metrics, watch);
+      watcher.see(running.snapshot);
+      while (!running.done) watcher.see(running.step());
+      const { snapshot } = running;
+      const status = until && !until(snapshot) ? 'cut-off' : 'ended';
+      return { status, ticks: snapshot.tick, hash: snapshot.hash, ...watcher.conclude(snapshot) };
     });
   } catch (error) {
     return failure(error);
   }
 }
+
+export const refuseEndless = ({ name }: Model): never =>
+  fail(`Model "${name}" has no end. Give it until, or a limit such as --ticks 1000.`);
 
 /** Absent if the model cannot be built for this job, whose run will say why. */
 export function outline(model: Model, { params, seed }: Job): Outline | undefined {
@@ -74,13 +91,24 @@ export const failure = (cause: unknown): Outcome => ({
 
 /** The outcome in a parsed piece of JSON, where NaN is null. Absent if it holds no whole one. */
 export function outcomeIn(data: unknown): Outcome | undefined {
-  const { status, ticks, hash, metrics, error } = (data ?? {}) as Record<string, unknown>;
+  const { status, ticks, hash, metrics, series, error } = (data ?? {}) as Record<string, unknown>;
   if (status === 'failed' || status === 'timed-out')
     return typeof error === 'string' ? { status, error } : undefined;
   if (status !== 'ended' && status !== 'cut-off') return undefined;
   if (typeof ticks !== 'number' || typeof hash !== 'string' || !isRecord(metrics)) return undefined;
   for (const name in metrics) if (typeof (metrics[name] ??= NaN) !== 'number') return undefined;
-  return { status, ticks, hash, metrics: metrics as Record<string, number> };
+  const outcome: Outcome = { status, ticks, hash, metrics: metrics as Record<string, number> };
+  if (series === undefined) return outcome;
+  return isRecord(series) && Object.values(series).every(restoreNumbers)
+    ? { ...outcome, series: series as Series }
+    : undefined;
+}
+
+/** Whether `values` is a list of numbers, once each null in it has been made NaN again. */
+function restoreNumbers(values: unknown): boolean {
+  if (!Array.isArray(values)) return false;
+  for (let i = 0; i < values.length; i++) if (typeof (values[i] ??= NaN) !== 'number') return false;
+  return true;
 }
 
 /** The run in a parsed piece of JSON. Absent if it holds no whole one. */
@@ -89,13 +117,4 @@ export function runIn(data: unknown): MadeRun | undefined {
   if (!outcome) return undefined;
   const { seed, params } = data as Record<string, unknown>;
   return typeof seed === 'string' && isRecord(params) ? { seed, params, ...outcome } : undefined;
-}
-
-/** A metric that gives nothing is missing, where `Number` would make 0 of null. */
-function measured(name: string, value: unknown): number {
-  if (typeof value === 'number') return value;
-  if (value === null || value === undefined) return NaN;
-  const number = typeof value === 'object' || value === '' ? NaN : Number(value);
-  if (!Number.isNaN(number)) return number;
-  return fail(`Metric "${name}" gave ${show(value)}. Return a number, or NaN for none.`);
 }

@@ -1,7 +1,7 @@
 /** The dimensions of a sweep. */
 import { toJson } from '../recording/json.js';
 import type { Model } from '../../streams/run/model.js';
-import { checkKeys, fail, positive, show, whole } from '../../base/errors.js';
+import { at, checkKeys, fail, positive, show, whole } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { Random } from '../../base/random.js';
 import type { Plan, Range, Tournament } from './plan.js';
@@ -9,7 +9,7 @@ import type { Plan, Range, Tournament } from './plan.js';
 export type Params = Record<string, unknown>;
 
 export interface Factor {
-  readonly type: 'grid' | 'sample' | 'tournament';
+  readonly type: 'design' | 'grid' | 'sample' | 'tournament';
   /** The parameters that it sets. */
   readonly names: readonly string[];
   readonly size: number;
@@ -28,6 +28,27 @@ export function gridFactor(model: Model, name: string, values: readonly unknown[
     [name],
     values.map((value: unknown) => ({ [name]: value })),
   );
+}
+
+/** Rows may repeat, since an outside tool may need a result for each. */
+export function designFactor(model: Model, rows: readonly Params[]): Factor {
+  if (
+    !Array.isArray(rows) ||
+    rows.length === 0 ||
+    rows.length > MAX_POINTS ||
+    !rows.every(isRecord)
+  )
+    fail('A design is a list of 1 to a million rows of parameters, such as [{ beta: 0.5 }].');
+  const names = Object.keys(rows[0]);
+  const levels = rows.map((row, i) =>
+    at(`Row ${i + 1} of the design`, () => {
+      if (Object.keys(row).length !== names.length || names.some((name) => row[name] === undefined))
+        fail(`It must give values to ${names.join(', ')}, as the first does, and to nothing else.`);
+      for (const name of names) checkValues(model, name, [row[name]]);
+      return Object.fromEntries(names.map((name) => [name, row[name]]));
+    }),
+  );
+  return listed('design', names, levels);
 }
 
 export function sampleFactor(
@@ -112,7 +133,7 @@ function rangeFactor(model: Model, name: string, range: Range): Factor {
   return { type: 'grid', names: [name], size, at: (level) => ({ [name]: value(level) }) };
 }
 
-function checkRange(name: string, range: Range, keys: string[]): Range {
+export function checkRange(name: string, range: Range, keys: string[]): Range {
   if (!Number.isFinite(range?.from) || !Number.isFinite(range.to))
     fail(`"${name}" needs a list of values, or a range with finite numbers as from and to.`);
   checkKeys(range, keys, `The range of "${name}"`);

@@ -3,11 +3,14 @@ import { openSync, readSync } from 'node:fs';
 import { toJson } from '../recording/json.js';
 import { fail, messageOf } from '../../base/errors.js';
 import { outcomeIn, runIn, type Job, type MadeRun, type Outcome } from './execute.js';
+import type { Series } from './watcher.js';
 
 export const JOURNAL = 'runs.jsonl';
 
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
+/** A line's series comes last, so that a reader with no use for it can stop there. */
+const SERIES = ', "series":';
 
 /** A sweep's memory: a line of JSON for each run, appended as soon as the run ends. */
 export class Journal {
@@ -28,16 +31,19 @@ export class Journal {
   }
 
   /** The latest outcome of a run, among the lines that were there at the last refresh. */
-  find(run: Job): Outcome | undefined {
+  find(run: Job, series = true): Outcome | undefined {
     const line = this.#lines.size > 0 ? this.#lines.get(this.#keyOf(run)) : undefined;
     if (line === undefined) return undefined;
     const [start, end] = [this.#bounds[line], this.#bounds[line + 1]];
-    return outcomeIn(readLine(read(this.#descriptor, start, end - start).toString()));
+    return outcomeIn(readLine(read(this.#descriptor, start, end - start), series));
   }
 
-  add(run: MadeRun): void {
+  add({ series, ...run }: MadeRun): void {
+    const line = series
+      ? `${toJson(run).slice(0, -1)}${SERIES}${seriesJson(series)}}`
+      : toJson(run);
     try {
-      appendFileSync(this.#descriptor, `${toJson(run)}\n`);
+      appendFileSync(this.#descriptor, `${line}\n`);
     } catch (error) {
       fail(
         `Could not write ${this.file} (${messageOf(error)}). Make room, and sweep again to resume.`,
@@ -67,7 +73,7 @@ export class Journal {
   }
 }
 
-/** The runs in a journal, if there is one, from the first that was made. */
+/** The runs in a journal, if there is one, from the first that was made, without series. */
 export function* runsIn(file: string): Generator<MadeRun> {
   if (!existsSync(file)) return;
   const descriptor = openSync(file, 'r');
@@ -84,19 +90,29 @@ function* linesFrom(descriptor: number, start: number): Generator<[MadeRun | und
     const chunk = read(descriptor, start, size);
     let from = 0;
     for (let to; (to = chunk.indexOf(NEWLINE, from) + 1) > 0; from = to)
-      yield [readLine(chunk.toString('utf8', from, to)), start + to];
+      yield [readLine(chunk.subarray(from, to), false), start + to];
     if (chunk.length < size) return;
     if (from === 0) size *= 2;
     start += from;
   }
 }
 
-function readLine(text: string): MadeRun | undefined {
+function readLine(bytes: Buffer, series: boolean): MadeRun | undefined {
+  const end = series ? -1 : bytes.indexOf(SERIES);
+  const text = end < 0 ? bytes.toString() : `${bytes.toString('utf8', 0, end)}}`;
   try {
     return runIn(JSON.parse(text.trim()));
   } catch {
     return undefined;
   }
+}
+
+/** `JSON.stringify` is far quicker than `toJson`, and loses only infinity and the sign of zero. */
+function seriesJson(series: Series): string {
+  const lost = (value: number): boolean => Math.abs(value) === Infinity || Object.is(value, -0);
+  return Object.values(series).some((values) => values.some(lost))
+    ? toJson(series)
+    : JSON.stringify(series);
 }
 
 function read(descriptor: number, start: number, size: number): Buffer {

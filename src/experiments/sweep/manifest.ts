@@ -8,12 +8,18 @@ import { isRecord } from '../../base/plain.js';
 import type { Design } from './design.js';
 import { runIn, type MadeRun } from './execute.js';
 import { JOURNAL, runsIn } from './journal.js';
-import { PLAN_KEYS, type Plan } from './plan.js';
+import { PLAN_KEYS, termsOf, type SettledPlan } from './plan.js';
 import type { Source } from './source.js';
 import { representatives } from './stored-runs.js';
 
 export const MANIFEST = 'manifest.json';
 const VERSION = 1;
+
+/** The command that chose a study's runs, and its settings. */
+export interface Analysis {
+  readonly command: string;
+  readonly [setting: string]: unknown;
+}
 
 /** All that it takes to run a study again. */
 export interface Manifest {
@@ -25,7 +31,9 @@ export interface Manifest {
     /** A digest of the model's code. */
     readonly hash: string;
   };
-  readonly plan: Plan & { readonly seed: string };
+  readonly plan: SettledPlan;
+  /** Absent for a sweep. */
+  readonly analysis?: Analysis;
   readonly versions: Readonly<Record<'pincer' | 'rxjs' | 'node', string>>;
   /** A few of the study's runs, which the model must repeat before the study is run again. */
   readonly checks?: readonly MadeRun[];
@@ -60,7 +68,7 @@ export function parseManifest(file: string): Manifest {
   const { model, plan, versions } = manifest;
   const texts = [model?.name, model?.source, model?.hash, plan?.seed, versions?.pincer];
   if (!texts.every((part) => typeof part === 'string')) refuse('it lacks a model, seed or version');
-  checkKeys(plan, PLAN_KEYS, `The plan in ${file}`);
+  checkKeys(plan, [...PLAN_KEYS, 'at'], `The plan in ${file}`);
   const path = model.source.replaceAll('\\', '/');
   const source = path.includes('.') ? resolve(dirname(file), path) : path;
   const checks =
@@ -82,17 +90,29 @@ export function writeManifest(file: string, { checks, ...manifest }: Manifest): 
   const { source } = manifest.model;
   const portable = isAbsolute(source) ? relative(dirname(file), source) : source;
   const stored = { ...manifest, model: { ...manifest.model, source: portable } };
-  const lines = Object.entries(stored).map(([key, value]) => `  "${key}": ${toJson(value)}`);
+  const lines = Object.entries(stored)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `  "${key}": ${toJson(value)}`);
   if (checks) lines.push(`  "checks": [${checks.map((run) => `\n    ${toJson(run)}`).join()}\n  ]`);
   writeAtomically(file, ['{\n', lines.join(',\n'), '\n}\n']);
 }
 
 /** What makes the earlier study another one, whatever its model's code, if anything does. */
-export function conflict({ model, plan }: Manifest, now: Manifest): string | undefined {
+export function conflict({ model, plan, analysis }: Manifest, now: Manifest): string | undefined {
   if (model.name !== now.model.name) return `model "${model.name}"`;
+  if (analysis?.command !== now.analysis?.command) return `pincer ${analysis?.command ?? 'sweep'}`;
   if (plan.seed !== now.plan.seed) return `the seed "${plan.seed}"`;
+  if (toJson(termsOf(plan).watch) !== toJson(termsOf(now.plan).watch)) return watched(plan);
   if (plan.ticks === now.plan.ticks) return undefined;
   return plan.ticks === undefined ? 'no tick limit' : `a limit of ${plan.ticks} ticks`;
+}
+
+function watched({ every, at, metrics = {} }: SettledPlan): string {
+  const series = at ? 'a target with other ticks' : every ? `--every ${every}` : 'no series';
+  const names = Object.entries(metrics).map(([name, text]) =>
+    name === text ? text : `${name}=${text}`,
+  );
+  return `${series}, and ${names.length > 0 ? `the derived metrics ${names.join(', ')}` : 'no derived metrics'}`;
 }
 
 /** Whether the model's code or Pincer differs. That calls for a closer look, and refuses nothing. */

@@ -11,10 +11,12 @@ export interface PlanText {
   samples?: number;
   tournament?: string;
   score?: string;
+  metric?: readonly string[];
+  precision?: readonly string[];
 }
 
 export function planFromText(model: Model, text: PlanText): Plan {
-  const { vary = [], sample, samples, tournament, score } = text;
+  const { vary = [], sample, samples, tournament, score, metric, precision } = text;
   if (!sample !== !samples)
     fail('A Latin hypercube needs both --sample NAME=FROM..TO and --samples N.');
   if (!tournament !== !score)
@@ -25,17 +27,42 @@ export function planFromText(model: Model, text: PlanText): Plan {
     vary: byName(vary, (name, typed) => rangeOf(typed) ?? listOf(model, name, typed)),
     sample: sample && { points: samples as number, ranges: byName(sample, range) },
     tournament: tournament ? tournamentOf(model, tournament, score as string) : undefined,
+    metrics: metric && metricsOf(metric),
+    precision:
+      precision &&
+      byName(precision.map(precisionOf), (_, typed) =>
+        typed.endsWith('%') ? (typed as `${number}%`) : Number(typed),
+      ),
   };
 }
 
-function byName<T>(settings: Settings, read: (name: string, text: string) => T): Record<string, T> {
+/** Each is `NAME=FORMULA`, or a formula that is its own name. */
+function metricsOf(texts: readonly string[]): Record<string, string> {
+  const named = texts.map((text) => {
+    const [, name = text, formula = text] = /^([^(=]+)=(.*)$/.exec(text) ?? [];
+    return [name.trim(), formula.trim()] as const;
+  });
+  return byName(named, (_, formula) => formula);
+}
+
+function precisionOf(text: string): [string, string] {
+  const [, name, width] =
+    /^(.+)=\s*([\d.e+-]+%?)\s*$/.exec(text) ??
+    fail(`--precision takes a metric and a half-width, such as won=0.02 or won=5%, not "${text}".`);
+  return [name.trim(), width];
+}
+
+export function byName<T>(
+  settings: Settings,
+  read: (name: string, text: string) => T,
+): Record<string, T> {
   const names = settings.map(([name]) => name);
   const twice = names.find((name, i) => names.indexOf(name) !== i);
   if (twice) fail(`"${twice}" is given twice. Put all of its values in one option.`);
   return Object.fromEntries(settings.map(([name, text]) => [name, read(name, text)]));
 }
 
-function rangeOf(text: string): Range | undefined {
+export function rangeOf(text: string): Range | undefined {
   const parts = /^([^:]+?)\.\.([^:.][^:]*)(?::(.+))?$/.exec(text)?.slice(1);
   const numbers = parts?.filter((part) => part !== undefined).map(Number);
   if (!numbers || numbers.some(Number.isNaN)) return undefined;
@@ -43,7 +70,7 @@ function rangeOf(text: string): Range | undefined {
   return numbers.length > 2 ? { from, to, step } : { from, to };
 }
 
-function listOf(model: Model, name: string, text: string): unknown[] {
+export function listOf(model: Model, name: string, text: string): unknown[] {
   model.resolve({ [name]: undefined });
   // Vectors, lists and objects have commas of their own.
   if (typeof model.params[name].default === 'object')

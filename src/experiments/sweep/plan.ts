@@ -1,4 +1,6 @@
 /** What a sweep is to run, as plain data. */
+import type { Terms } from './execute.js';
+import type { Watch } from './watcher.js';
 
 /** From `from` up to `to`, inclusive. The default step is 1. */
 export interface Range {
@@ -17,10 +19,12 @@ export interface Tournament<P = Record<string, unknown>, M extends string = stri
   readonly score: M;
 }
 
-/** The runs are every combination of `vary`, `sample` and `tournament`, each `runs` times. */
+/** The runs are every combination of `design`, `vary`, `sample` and `tournament`, each `runs` times. */
 export interface Plan<P = Record<string, unknown>, M extends string = string> {
   /** Parameters that are the same in every run. */
   readonly params?: Partial<P>;
+  /** Points of your own: each row gives the same parameters their values. */
+  readonly design?: readonly Partial<P>[];
   /** The values of each parameter in a grid. */
   readonly vary?: { readonly [K in keyof P]?: readonly P[K][] | Range };
   /** A Latin hypercube: each range is cut into `points` equal parts, and each part is used once. */
@@ -29,12 +33,31 @@ export interface Plan<P = Record<string, unknown>, M extends string = string> {
     readonly ranges: { readonly [K in keyof P]?: Omit<Range, 'step'> };
   };
   readonly tournament?: Tournament<P, M>;
-  /** Replications of each combination. The default is 1. */
+  /** Replications of each combination. The default is 1. With `precision` it is the least, and 20. */
   readonly runs?: number;
+  /** For some metrics, how far a 95% interval may reach from its mean: a number, or such as `5%`. */
+  readonly precision?: Readonly<Partial<Record<string, number | `${number}%`>>>;
+  /** The most replications that `precision` may lead to. The default is 10,000. */
+  readonly maxRuns?: number;
+  /** Keeps the model's metrics at every tick that is a multiple of this. */
+  readonly every?: number;
+  /** Metrics of a whole run, by name, such as `{ peak: 'max(infected)' }`. */
+  readonly metrics?: Watch['metrics'];
   /** The master seed. By default, that of the sweep being resumed, or else a new one. */
   readonly seed?: string | number;
   /** The tick at which a run that has not ended is cut off. */
   readonly ticks?: number;
 }
 
-export const PLAN_KEYS = ['params', 'vary', 'sample', 'tournament', 'runs', 'seed', 'ticks'];
+export const PLAN_KEYS = [
+  ...['params', 'design', 'vary', 'sample', 'tournament', 'runs', 'precision', 'maxRuns'],
+  ...['every', 'metrics', 'seed', 'ticks'],
+];
+
+/** A plan with its seed settled. A calibration's also has the ticks `at` which it compares. */
+export type SettledPlan = Plan & Pick<Watch, 'at'> & { readonly seed: string };
+
+export function termsOf({ ticks, every, at, metrics = {} }: SettledPlan): Terms {
+  const watched = (every ?? at) !== undefined || Object.keys(metrics).length > 0;
+  return watched ? { ticks, watch: { every, at, metrics } } : { ticks };
+}

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Model } from '../../streams/run/model.js';
 import type { Audit } from './audit.js';
-import type { Design } from './design.js';
 import type { Executor, Job, MadeRun, Outcome } from './execute.js';
 
 /** One run of a sweep. Its seed and parameters, given to `run`, reproduce it. */
@@ -16,6 +16,7 @@ export interface SweepResult<
 }
 
 export interface Progress {
+  /** The runs asked for so far. It grows if results lead to more. */
   readonly total: number;
   /** The runs that have an outcome, of any sort. */
   readonly done: number;
@@ -37,83 +38,123 @@ export interface Listener {
   readonly onResult: (result: SweepResult) => void;
 }
 
-export interface Scheduling extends Listener {
+export interface PlannedRun {
+  readonly job: Job;
+  readonly replication: number;
+}
+
+/** Runs that do not depend on one another's results. */
+export interface Batch {
+  readonly total: number;
+  at(index: number): PlannedRun;
+}
+
+export interface Scheduling {
+  readonly model: Model;
+  readonly signal: AbortSignal;
   readonly executor: Executor;
   readonly audit: Audit;
   readonly store?: Store;
   readonly onProgress: ((progress: Progress) => void) | undefined;
 }
 
-/** How many results may wait in memory for an earlier run. */
-const MAX_AHEAD = 200_000;
+/** How many results, and how many values of their series, may wait in memory for an earlier run. */
+const [MAX_AHEAD, MAX_VALUES_AHEAD] = [200_000, 4_000_000];
 const BREATH_MS = 25;
 
-/** Carries out the runs that the store lacks, and reports every run, in the order of the plan. */
-export async function schedule(design: Design, scheduling: Scheduling): Promise<void> {
-  const { executor, audit, store, signal, onResult, onProgress } = scheduling;
-  const progress = { total: design.total, done: 0, resumed: 0, failed: 0 };
-  const early = new Map<number, SweepResult>();
-  let [started, reported, busy] = [0, 0, 0];
-  let fault: { error: unknown } | undefined;
-  let wake = (): void => undefined;
-  const stopped = (): boolean => signal.aborted || fault !== undefined;
-  signal.addEventListener('abort', () => wake());
-  const abandon = (error: unknown): void => ((fault ??= { error }), wake());
-  audit.onFault = abandon;
+/** Carries out one batch after another. Its methods reject once the work is stopped or has failed. */
+export class Scheduler {
+  readonly #progress = { total: 0, done: 0, resumed: 0, failed: 0 };
+  #fault: { error: unknown } | undefined;
+  #wake = (): void => undefined;
 
-  function settle(index: number, result: SweepResult): void {
-    progress.done++;
-    if (result.error !== undefined) progress.failed++;
+  constructor(private readonly scheduling: Scheduling) {
+    const { signal, audit } = scheduling;
+    if (signal.aborted) this.#abandon(signal.reason);
+    signal.addEventListener('abort', () => this.#abandon(signal.reason));
+    audit.onFault = this.#abandon;
+  }
+
+  /** Makes the runs that the store lacks, and reports every run, in the order of the batch. */
+  async run(batch: Batch, onResult: (result: SweepResult, index: number) => void): Promise<void> {
+    const { model, executor, audit, store, onProgress } = this.scheduling;
+    const progress = this.#progress;
+    const offset = progress.total;
+    const early = new Map<number, SweepResult>();
+    let [started, reported, busy, held] = [0, 0, 0, 0];
+
+    const settle = (index: number, result: SweepResult): void => {
+      progress.done++;
+      if (result.error !== undefined) progress.failed++;
+      onProgress?.({ ...progress });
+      early.set(index, result);
+      held += sizeOf(result);
+      for (let next; !this.#fault && (next = early.get(reported)); early.delete(reported++)) {
+        held -= sizeOf(next);
+        onResult(next, reported);
+      }
+    };
+
+    const start = (index: number): void => {
+      const planned = batch.at(index);
+      const run = identify(model, planned);
+      const stored = store?.find(run);
+      if (stored) {
+        progress.resumed++;
+        return settle(index, { ...run, ...stored });
+      }
+      busy++;
+      executor
+        .run(planned.job)
+        .then((outcome) => {
+          if (this.#fault) return;
+          const result = { ...run, ...outcome };
+          store?.add(result);
+          audit.observe(result, offset + index);
+          settle(index, result);
+        })
+        .catch(this.#abandon)
+        .finally(() => (busy--, this.#wake()));
+    };
+
+    progress.total += batch.total;
     onProgress?.({ ...progress });
-    early.set(index, result);
-    for (let next; !stopped() && (next = early.get(reported)); early.delete(reported++))
-      onResult(next);
-  }
-
-  function start(index: number): void {
-    const job = design.job(index);
-    const run = identify(design, index, job);
-    const stored = store?.find(run);
-    if (stored) {
-      progress.resumed++;
-      return settle(index, { ...run, ...stored });
+    let last = batch.total - 1;
+    while (last >= 0 && store?.find(identify(model, batch.at(last)))) last--;
+    if (last >= 0 && !this.#fault) audit.expect(batch.at(last).job, offset + last);
+    for (let breath = 0; reported < batch.total && !this.#fault;) {
+      const room = started - reported < MAX_AHEAD && held < MAX_VALUES_AHEAD;
+      if (started < batch.total && busy < executor.capacity && room) start(started++);
+      else await new Promise<void>((resolve) => (this.#wake = resolve));
+      // Stored runs, and those made in this thread, never wait, and would shut out Ctrl-C.
+      if (Date.now() < breath) continue;
+      await setImmediate();
+      breath = Date.now() + BREATH_MS;
     }
-    busy++;
-    executor
-      .run(job)
-      .then((outcome) => {
-        if (stopped()) return;
-        const result = { ...run, ...outcome };
-        store?.add(result);
-        audit.observe(result, index);
-        settle(index, result);
-      })
-      .catch(abandon)
-      .finally(() => (busy--, wake()));
+    if (this.#fault) throw this.#fault.error;
   }
 
-  onProgress?.({ ...progress });
-  let last = design.total - 1;
-  while (last >= 0 && store?.find(identify(design, last, design.job(last)))) last--;
-  if (last >= 0 && !stopped()) audit.expect(design.job(last), last);
-  for (let breath = 0; reported < design.total && !stopped();) {
-    if (started < design.total && busy < executor.capacity && started - reported < MAX_AHEAD)
-      start(started++);
-    else await new Promise<void>((resolve) => (wake = resolve));
-    // Stored runs, and those made in this thread, never wait, and would shut out Ctrl-C.
-    if (Date.now() < breath) continue;
-    await setImmediate();
-    breath = Date.now() + BREATH_MS;
+  /** Waits for the audit. */
+  async finish(): Promise<void> {
+    const { audit } = this.scheduling;
+    if (!this.#fault)
+      await new Promise<void>((done) => void audit.finish().then((this.#wake = done)));
+    if (this.#fault) throw this.#fault.error;
   }
-  if (!stopped()) await new Promise<void>((resolve) => void audit.finish().then((wake = resolve)));
-  if (fault) throw fault.error;
+
+  readonly #abandon = (error: unknown): void => {
+    this.#fault ??= { error };
+    this.#wake();
+  };
 }
 
 /** A result, but for its outcome. */
 export function identify(
-  { model, runs }: Design,
-  index: number,
-  { seed, params }: Job,
+  model: Model,
+  { job: { seed, params }, replication }: PlannedRun,
 ): Omit<SweepResult, keyof Outcome> {
-  return { model: model.name, seed, params: model.resolve(params), replication: index % runs };
+  return { model: model.name, seed, params: model.resolve(params), replication };
 }
+
+const sizeOf = ({ series }: Outcome): number =>
+  series ? Object.values(series).reduce((sum, { length }) => sum + length, 0) : 0;

@@ -2,7 +2,7 @@
 import { sha } from '../../node/code-digest.js';
 import { toJson } from '../recording/json.js';
 import { difference } from './difference.js';
-import type { MadeRun } from './execute.js';
+import type { MadeRun, Terms } from './execute.js';
 import type { Pool } from './pool.js';
 
 /** How many conditions have a run repeated after a change of code, and otherwise. */
@@ -40,10 +40,10 @@ export function representatives(runs: Iterable<MadeRun>, changed: boolean): Made
 export async function firstDifference(
   runs: readonly MadeRun[],
   pool: Pool,
-  limitOf: (run: MadeRun) => number | undefined,
+  termsFor: (run: MadeRun) => Terms,
 ): Promise<string | undefined> {
   const repeats = runs.map((run) =>
-    pool.run({ seed: run.seed, params: run.params, ticks: limitOf(run) }),
+    pool.run({ seed: run.seed, params: run.params, ...termsFor(run) }),
   );
   // Closing the pool rejects those that are no longer awaited.
   void Promise.allSettled(repeats);

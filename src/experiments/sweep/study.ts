@@ -10,16 +10,14 @@ import { FolderLock } from './folder-lock.js';
 import { JOURNAL, Journal, runsIn } from './journal.js';
 import { codeChanged, conflict, MANIFEST, parseManifest, writeManifest } from './manifest.js';
 import type { Manifest } from './manifest.js';
+import { termsOf } from './plan.js';
 import type { Pool } from './pool.js';
-import { reportFiles } from './report/files.js';
+import { reportFiles, type ReportFile, type Swept } from './report/files.js';
 import { PLOT_NAME } from './report/plot-name.js';
-import { resultLines } from './report/results.js';
-import { Tally } from './report/tally.js';
 import { identify, type Store, type SweepResult } from './schedule.js';
 import { firstDifference, MAX_AFTER_CHANGE, representatives } from './stored-runs.js';
 
-const [TABLE, PLOTS] = ['results.csv', 'plots'];
-const REPORT = [TABLE, 'summary.csv', 'differences.csv', 'standings.csv', 'report.html'];
+const PLOTS = 'plots';
 
 /** Holds the folder from its construction until `close`. */
 export class Study implements Store {
@@ -29,15 +27,16 @@ export class Study implements Store {
   #journal: Journal | undefined;
   #closed = false;
 
-  /** With `retry`, the stored runs that have no result are made again. */
+  /** With `retry`, the stored runs that have no result are made again. `files` are its own. */
   constructor(
     private readonly folder: string,
     private retry: boolean,
+    private readonly files: readonly string[],
   ) {
     this.#lock = new FolderLock(folder);
     try {
       if (existsSync(this.#path(MANIFEST))) this.earlier = parseManifest(this.#path(MANIFEST));
-      const found = [JOURNAL, ...REPORT, PLOTS].find((name) => existsSync(this.#path(name)));
+      const found = [JOURNAL, ...files, PLOTS].find((name) => existsSync(this.#path(name)));
       if (found && !this.earlier)
         fail(`${folder} holds ${found}, but no sweep to resume. Choose another folder.`);
     } catch (error) {
@@ -54,7 +53,7 @@ export class Study implements Store {
     const runs = representatives(runsIn(this.#path(JOURNAL)), changed);
     const reason = runs.length > 0 && conflict(earlier, manifest);
     if (reason) fail(`${folder} holds runs made with ${reason}. Sweep into another folder.`);
-    const found = await firstDifference(runs, pool, () => manifest.plan.ticks);
+    const found = await firstDifference(runs, pool, () => termsOf(manifest.plan));
     if (found)
       fail(
         `${folder} holds runs made with ` +
@@ -86,17 +85,20 @@ export class Study implements Store {
     this.#journal?.add(run);
   }
 
-  /** Writes the table and the report, from the journal alone. */
-  conclude(design: Design, manifest: Manifest): void {
+  /** Writes a sweep's tables and report, from the journal alone. */
+  conclude(swept: Swept, manifest: Manifest): void {
+    const { design } = swept;
     this.#checkHeld();
     this.#journal?.refresh();
-    const tally = new Tally(design, this.#results(design));
-    writeAtomically(this.#path(TABLE), resultLines(tally, this.#results(design)));
-    this.#remove(this.#reportNames().filter((name) => name !== TABLE));
-    mkdirSync(this.#path(PLOTS), { recursive: true });
-    for (const [name, text] of reportFiles(tally, manifest))
-      writeAtomically(this.#path(name), text);
+    this.write(reportFiles(swept, manifest, (...run) => this.#result(design, ...run)));
     writeManifest(this.#path(MANIFEST), { ...manifest, checks: this.#checks(design) });
+  }
+
+  /** Puts these files in the place of the earlier report's, whose first table lasts until then. */
+  write(files: Iterable<ReportFile>): void {
+    this.#remove(this.#reportNames().slice(1));
+    mkdirSync(this.#path(PLOTS), { recursive: true });
+    for (const [name, contents] of files) writeAtomically(this.#path(name), contents);
   }
 
   close(): void {
@@ -107,25 +109,21 @@ export class Study implements Store {
     this.#lock.release();
   }
 
-  *#results(design: Design): Generator<SweepResult> {
-    for (let index = 0; index < design.total; index++) yield this.#result(design, index);
-  }
-
-  #result(design: Design, index: number): SweepResult {
-    const run = identify(design, index, design.job(index));
-    const outcome = this.#journal?.find(run);
+  #result(design: Design, condition: number, replication: number, series: boolean): SweepResult {
+    const run = identify(design.model, design.runOf(condition, replication));
+    const outcome = this.#journal?.find(run, series);
     return { ...run, ...(outcome ?? fail(`${JOURNAL} has lost runs. Sweep again to redo them.`)) };
   }
 
   /** A run of each condition for the manifest, or of some drawn at random if there are many. */
   #checks(design: Design): MadeRun[] {
-    const { conditions, runs } = design;
+    const { conditions } = design;
     const random = new Random(design.plan.seed, 'checks');
     const chosen = Array.from({ length: Math.min(conditions, MAX_AFTER_CHANGE) }, (_, i) =>
       conditions > MAX_AFTER_CHANGE ? random.int(conditions) : i,
     );
     return [...new Set(chosen)]
-      .map((condition) => this.#result(design, condition * runs))
+      .map((condition) => this.#result(design, condition, 0, false))
       .filter(({ metrics }) => metrics);
   }
 
@@ -133,7 +131,7 @@ export class Study implements Store {
   #reportNames(): string[] {
     const plots = existsSync(this.#path(PLOTS)) ? readdirSync(this.#path(PLOTS)) : [];
     const own = plots.filter((name) => PLOT_NAME.test(name));
-    return [...REPORT, ...own.map((name) => join(PLOTS, name))];
+    return [...this.files, ...own.map((name) => join(PLOTS, name))];
   }
 
   #remove(names: Iterable<string>): void {

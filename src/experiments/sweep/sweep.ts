@@ -1,14 +1,18 @@
 import { Observable } from 'rxjs';
-import { Model, type Commands } from '../../streams/run/model.js';
-import { fail } from '../../base/errors.js';
-import { Audit } from './audit.js';
+import type { Commands, Model } from '../../streams/run/model.js';
+import { checkKeys, fail, show } from '../../base/errors.js';
+import { isRecord } from '../../base/plain.js';
+import { optional } from '../../node/packages.js';
+import { readDesign } from './design-table.js';
 import { Design } from './design.js';
-import { execute, outline, type Executor } from './execute.js';
+import type { Params } from './factors.js';
+import { inLab, type Lab, type Opening, type Subject } from './lab.js';
 import type { Manifest } from './manifest.js';
-import { checkOptions, NEED_A_FILE, planOf, type SweepOptions } from './options.js';
-import type { Plan } from './plan.js';
-import { schedule, type Listener, type SweepResult } from './schedule.js';
-import { sweepFile } from './sweep-file.js';
+import { checkOptions, planOf, type NEED_A_FILE, type SweepOptions } from './options.js';
+import { PLAN_KEYS, type Plan } from './plan.js';
+import { replicate } from './precision.js';
+import { SERIES_FILES, SWEEP_FILES } from './report/files.js';
+import type { Listener, SweepResult } from './schedule.js';
 
 /**
  * Runs a plan on every core, and emits each run's result, in the order of the plan. Threads load
@@ -23,39 +27,80 @@ export function sweep(
 /** Runs a plan in this thread, which suits a small one. Nothing is stored, and nothing times out. */
 export function sweep<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  plan?: Plan<NoInfer<P>, NoInfer<M>> & Pick<SweepOptions, 'onProgress'>,
+  plan?: Omit<SweepOptions<NoInfer<P>, NoInfer<M>>, (typeof NEED_A_FILE)[number] | 'format'>,
 ): Observable<SweepResult<P, M>>;
 export function sweep(subject: unknown, options: SweepOptions = {}): Observable<SweepResult> {
-  checkOptions(options);
-  return resultsOf((listener) =>
-    subject instanceof Model
-      ? sweepHere(subject as Model, options, listener)
-      : sweepFile(subject as string | URL | Manifest, options, listener),
-  );
-}
-
-/** The results of a sweep that starts on subscription, and stops on unsubscription. */
-export function resultsOf(start: (listener: Listener) => Promise<void>): Observable<SweepResult> {
+  checkSweep(options);
   return new Observable((subscriber) => {
     const controller = new AbortController();
-    start({ signal: controller.signal, onResult: (result) => subscriber.next(result) }).then(
+    const { signal } = controller;
+    runSweep(subject as Subject, options, { signal, onResult: (one) => subscriber.next(one) }).then(
       () => subscriber.complete(),
-      (error) => subscriber.error(error),
+      (error) => signal.aborted || subscriber.error(error),
     );
     return () => controller.abort();
   });
 }
 
-async function sweepHere(model: Model, options: SweepOptions, listener: Listener): Promise<void> {
-  const option = NEED_A_FILE.find((key) => options[key] !== undefined);
-  if (option) fail(`A sweep with "${option}" needs the path of the model's file, not the model.`);
-  const design = new Design(model, planOf(options));
-  design.checkAgainst(outline(model, design.job(0)));
-  const executor: Executor = {
-    capacity: 1,
-    run: (job) => Promise.resolve(execute(model, job)),
-    close: () => Promise.resolve(),
-  };
-  const audit = new Audit({ ticks: design.plan.ticks, executor });
-  await schedule(design, { ...listener, executor, audit, onProgress: options.onProgress });
+export function checkSweep(options: SweepOptions): void {
+  checkOptions(options, 'sweep()', [...PLAN_KEYS, 'format']);
+  const { format = 'csv' } = options;
+  if (format === 'parquet') optional('Parquet', 'hyparquet-writer');
+  else if (format !== 'csv') fail(`The format of a series is csv or parquet, not ${show(format)}.`);
 }
+
+/** `planFor` gives the parts of a plan that cannot be read until the model's parameters are known. */
+export async function runSweep(
+  subject: Subject,
+  options: SweepOptions,
+  { signal, onResult }: Listener,
+  planFor?: (model: Model) => Plan,
+): Promise<void> {
+  const rerun = isRecord(subject) ? (subject as unknown as Manifest) : undefined;
+  if (rerun?.analysis)
+    fail(
+      `The manifest is that of pincer ${rerun.analysis.command}. Run that command with its settings.`,
+    );
+  if (rerun?.model?.source) checkKeys(rerun.plan, PLAN_KEYS, "The manifest's plan");
+  const { design: given, format, ...rest } = options;
+  const every = options.every ?? rerun?.plan?.every;
+  if (format && (every === undefined || !options.out))
+    fail('A format is for the table of series, which needs --every N and a folder.');
+  const files = every === undefined ? SWEEP_FILES : [...SWEEP_FILES, ...SERIES_FILES];
+
+  return inLab(subject, { ...rest, signal, files }, async ({ model, seed, begin }: Opening) => {
+    const ask = typeof given === 'function' ? given : undefined;
+    const rows =
+      typeof given === 'string' ? readDesign(model, given) : ask ? ((await ask([])) ?? []) : given;
+    const plan = planOf({ ...rest, design: rows, ...planFor?.(model) }, rerun?.plan ?? { seed });
+    let design = new Design(model, plan);
+    const lab = await begin(design, { whole: !ask && !plan.precision });
+    const counts: number[][] = [];
+    const asked: Params[][] = [];
+    for (let batch: Design | undefined = design; batch;) {
+      const told: SweepResult[] = [];
+      counts.push(
+        await runAll(lab, batch, (result) => (ask && told.push(result), onResult(result))),
+      );
+      if (!ask) break;
+      const [points]: Design['factors'] = batch.factors;
+      asked.push(Array.from({ length: points.size }, (_, level) => points.at(level)));
+      const next: Plan['design'] = await ask(told);
+      batch = next && next.length !== 0 ? new Design(model, { ...plan, design: next }) : undefined;
+      if (batch && [...batch.names].sort().join() !== [...design.names].sort().join())
+        fail(
+          `Every batch must give values to ${design.factors[0].names.join(', ')}, as the first did.`,
+        );
+    }
+    if (ask) design = new Design(model, { ...plan, design: asked.flat() });
+    const folder = await lab.finish();
+    const swept = { design, counts: plan.precision && counts.flat(), format: format ?? 'csv' };
+    folder?.study.conclude(swept, { ...folder.manifest, plan: design.plan });
+  });
+}
+
+/** Returns how many runs each condition has had, if a precision decided that. */
+const runAll = (lab: Lab, design: Design, onResult: Listener['onResult']): Promise<number[]> =>
+  design.plan.precision
+    ? replicate(lab, design, onResult)
+    : lab.run(design, onResult).then(() => []);

@@ -43,7 +43,7 @@ export async function load(): Promise<Loaded> {
 export const sketch = ({ model, job }: Task): Outline | undefined => outline(models[model], job);
 
 export async function run({ model, job }: Task): Promise<Outcome> {
-  const outcome = execute(models[model], job);
+  const outcome = await execute(models[model], job);
   // A promise that the model left rejected ends the thread now, and not in the next run.
   await setImmediate();
   return outcome;

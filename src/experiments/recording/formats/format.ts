@@ -18,5 +18,5 @@ export interface TableFormat {
   /** How a seed is written, if readers of the format would guess its type. */
   readonly spellSeed?: (seed: string) => string;
   /** The encoder of a new file, or with an earlier encoder's `state`, of the rest of its file. */
-  start(columns: readonly Column[], about: Provenance, state?: unknown): Encoder;
+  start(columns: readonly Column[], about: Partial<Provenance>, state?: unknown): Encoder;
 }

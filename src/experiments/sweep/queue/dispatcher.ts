@@ -101,7 +101,14 @@ class Dispatcher implements Executor {
     } satisfies Order);
     const id = `run-${sha(order)}`;
     return new Promise((resolve, reject) => {
-      this.#pending.set(id, { job, order, resolve, reject });
+      // A design may ask for the same run twice at once.
+      const twin = this.#pending.get(id);
+      this.#pending.set(id, {
+        job,
+        order,
+        resolve: (outcome) => (twin?.resolve(outcome), resolve(outcome)),
+        reject: (error) => (twin?.reject(error), reject(error)),
+      });
       this.#add(id, order).catch((error) => this.#trouble(error));
     });
   };
@@ -135,8 +142,9 @@ class Dispatcher implements Executor {
     const { outcome, worker } = readAnswer(answer);
     const unmet = worker && !this.#workers.has(worker) && this.#workers.size < MAX_CHECKED;
     if (unmet && outcome.metrics) {
+      const { seed, params } = pending.job;
       this.#workers.add(worker);
-      this.options.onWorker(worker, { ...pending.job, ...outcome });
+      this.options.onWorker(worker, { seed, params, ...outcome });
     }
     pending.resolve(outcome);
   }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { sha } from '../../../node/code-digest.js';
 import { versionOf } from '../../../node/packages.js';
-import { failure, outcomeIn, type Outcome } from '../execute.js';
+import { failure, outcomeIn, type Job, type Outcome } from '../execute.js';
 import { MAX_TIMEOUT } from '../options.js';
 import type { Source } from '../source.js';
 
@@ -17,9 +17,16 @@ const order = z.strictObject({
     seed: z.string(),
     params: z.record(z.string(), z.unknown()),
     ticks: z.int().nonnegative().optional(),
+    watch: z
+      .strictObject({
+        every: z.int().positive().optional(),
+        at: z.array(z.int().nonnegative()).optional(),
+        metrics: z.record(z.string(), z.string().max(1000)).optional(),
+      })
+      .optional(),
   }),
 });
-export type Order = z.infer<typeof order>;
+export type Order = Omit<z.infer<typeof order>, 'job'> & { readonly job: Job };
 
 export const readOrder = (text: string): Order => order.parse(JSON.parse(text));
 

@@ -54,7 +54,8 @@ function chart(
     const level = design.levelOf(factor, condition);
     if (level % skip !== 0) continue;
     const x = factor.at(level)[parameter];
-    const key = factor.type === 'tournament' ? asText(x) : String(level);
+    const key =
+      factor.type === 'tournament' || factor.type === 'design' ? asText(x) : String(level);
     const group = groups[split ? design.levelOf(split, condition) : 0];
     if (!group.has(key)) group.set(key, [x, []]);
     group.get(key)?.[1].push(condition);

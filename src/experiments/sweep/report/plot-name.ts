@@ -6,7 +6,10 @@ export const PLOT_NAME = /-by-.*\.svg$/;
 const MAX_BYTES = 100;
 
 /** A file name that any system allows, and that is not `taken`, even where case is ignored. */
-export function plotName({ metric, parameter }: Chart, taken: Set<string>): string {
+export function plotName(
+  { metric, parameter }: Pick<Chart, 'metric' | 'parameter'>,
+  taken: Set<string>,
+): string {
   const stem = `${fileSafe(metric)}-by-${fileSafe(parameter)}`;
   for (let copy = 1; ; copy++) {
     const name = copy === 1 ? `${stem}.svg` : `${stem}-${copy}.svg`;

@@ -43,6 +43,38 @@ export function estimate(values: ArrayLike<number>, binary = false): Estimate {
       high: mean === 1 ? 1 : centre + reach,
     };
   }
+  return student(n, mean, sd);
+}
+
+export const isBinary = (values: ArrayLike<number>): boolean =>
+  Array.prototype.every.call(values, (value) => value === 0 || value === 1 || Number.isNaN(value));
+
+/** A mean and a spread that take one value at a time, by Welford's method. */
+export class Moments {
+  constructor(
+    private n = 0,
+    private mean = 0,
+    private squares = 0,
+  ) {}
+
+  add(value: number): void {
+    if (Number.isNaN(value)) return;
+    const step = value - this.mean;
+    this.mean += step / ++this.n;
+    this.squares += step * (value - this.mean);
+  }
+
+  copy(): Moments {
+    return new Moments(this.n, this.mean, this.squares);
+  }
+
+  estimate(): Estimate {
+    const { n, mean, squares } = this;
+    return student(n, n > 0 ? mean : NaN, n > 1 ? Math.sqrt(squares / (n - 1)) : NaN);
+  }
+}
+
+function student(n: number, mean: number, sd: number): Estimate {
   const reach = n > 1 ? (critical(n - 1) * sd) / Math.sqrt(n) : NaN;
   return { n, mean, sd, low: mean - reach, high: mean + reach };
 }

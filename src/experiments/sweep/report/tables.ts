@@ -28,7 +28,7 @@ export const apart = (names: readonly string[], taken: string[], prefix: string)
 /** Each metric in each condition. */
 export function summarise(tally: Tally): Sheet {
   const { design, metrics } = tally;
-  const names = design.factors.flatMap((factor) => factor.names);
+  const { names } = design;
   function* rows(): Generator<unknown[]> {
     for (const metric of metrics.keys())
       for (let condition = 0; condition < design.conditions; condition++) {

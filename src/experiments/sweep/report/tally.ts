@@ -1,7 +1,7 @@
 import type { Design } from '../design.js';
 import { STATUSES, type Status } from '../execute.js';
 import type { SweepResult } from '../schedule.js';
-import { estimate, type Estimate } from './statistics.js';
+import { estimate, isBinary, type Estimate } from './statistics.js';
 
 const MAX_FAILURES = 100;
 
@@ -10,14 +10,21 @@ export class Tally {
   readonly metrics = new Map<string, Float64Array>();
   /** The first runs that failed or timed out. */
   readonly failures: SweepResult[] = [];
+  readonly total: number;
+  /** Where each condition's runs start, if their numbers differ. */
+  readonly #starts: number[] | undefined;
   readonly #statuses: Uint8Array;
   readonly #binary = new Set<string>();
 
   constructor(
     readonly design: Design,
     results: Iterable<SweepResult>,
+    readonly counts?: readonly number[],
   ) {
-    this.#statuses = new Uint8Array(design.total);
+    let start = 0;
+    this.#starts = counts && [0, ...counts.map((count) => (start += count))];
+    this.total = this.#startOf(design.conditions);
+    this.#statuses = new Uint8Array(this.total);
     let index = 0;
     for (const result of results) {
       this.#statuses[index] = STATUSES.indexOf(result.status);
@@ -25,15 +32,12 @@ export class Tally {
       for (const name in result.metrics) this.#column(name)[index] = result.metrics[name];
       index++;
     }
-    for (const [name, values] of this.metrics)
-      if (values.every((value) => value === 0 || value === 1 || Number.isNaN(value)))
-        this.#binary.add(name);
+    for (const [name, values] of this.metrics) if (isBinary(values)) this.#binary.add(name);
   }
 
   /** A metric in one condition, by replication. */
   values(metric: string, condition: number): Float64Array {
-    const { runs } = this.design;
-    return this.#column(metric).subarray(condition * runs, (condition + 1) * runs);
+    return this.#column(metric).subarray(this.#startOf(condition), this.#startOf(condition + 1));
   }
 
   /**
@@ -47,26 +51,37 @@ export class Tally {
 
   /** A metric's mean over some conditions, by replication. */
   means(metric: string, conditions: readonly number[]): Float64Array {
-    const sums = new Float64Array(this.design.runs);
+    const shared = conditions.reduce(
+      (least, one) => Math.min(least, this.counts?.[one] ?? this.design.runs),
+      this.total,
+    );
+    const sums = new Float64Array(shared);
     for (const condition of conditions)
-      this.values(metric, condition).forEach((value, i) => (sums[i] += value));
+      this.values(metric, condition)
+        .subarray(0, shared)
+        .forEach((value, i) => (sums[i] += value));
     return sums.map((sum) => sum / conditions.length);
   }
 
   /** How many runs have a status, in one condition or in all. */
   count(status: Status, condition?: number): number {
-    const { runs, total } = this.design;
     const [from, to] =
-      condition === undefined ? [0, total] : [condition * runs, (condition + 1) * runs];
+      condition === undefined
+        ? [0, this.total]
+        : [this.#startOf(condition), this.#startOf(condition + 1)];
     const code = STATUSES.indexOf(status);
     let count = 0;
     for (let i = from; i < to; i++) if (this.#statuses[i] === code) count++;
     return count;
   }
 
+  #startOf(condition: number): number {
+    return this.#starts?.[condition] ?? condition * this.design.runs;
+  }
+
   #column(metric: string): Float64Array {
     let values = this.metrics.get(metric);
-    if (!values) this.metrics.set(metric, (values = new Float64Array(this.design.total).fill(NaN)));
+    if (!values) this.metrics.set(metric, (values = new Float64Array(this.total).fill(NaN)));
     return values;
   }
 }

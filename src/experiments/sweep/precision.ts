@@ -1,0 +1,84 @@
+/** Replicates each condition until its intervals are as narrow as the plan asks. */
+import { fail, positive, show } from '../../base/errors.js';
+import type { Design } from './design.js';
+import type { Lab } from './lab.js';
+import type { Plan } from './plan.js';
+import { estimate, isBinary } from './report/statistics.js';
+import type { SweepResult } from './schedule.js';
+
+/** Fewer runs may all be alike by chance, and so promise a precision that they lack. */
+export const FIRST_RUNS = 20;
+export const MAX_RUNS = 10_000;
+
+/** The half-width that `wanted` allows an interval round this mean. */
+export function allowance(
+  name: string,
+  wanted: NonNullable<Plan['precision']>[string],
+  mean = 1,
+): number {
+  const what = `The precision of "${name}"`;
+  if (typeof wanted !== 'string') return positive(wanted as number, what);
+  if (!wanted.endsWith('%'))
+    fail(`${what} must be a number, or a share such as 5%, not ${show(wanted)}.`);
+  return (positive(Number(wanted.slice(0, -1)), what) / 100) * Math.abs(mean);
+}
+
+/** Runs the design in rounds, and returns how many runs each condition has had. */
+export async function replicate(
+  lab: Lab,
+  design: Design,
+  onResult: (result: SweepResult) => void,
+): Promise<number[]> {
+  const { precision = {}, maxRuns = Math.max(MAX_RUNS, design.runs) } = design.plan;
+  const counts = new Array<number>(design.conditions).fill(0);
+  const goals = Object.entries(precision).map(([name, wanted]) => ({
+    name,
+    wanted,
+    values: counts.map((): number[] => []),
+  }));
+  /** For each condition, its widest interval as a multiple of what is allowed. */
+  const excesses = (): number[] =>
+    goals.reduce(
+      (worst, { name, wanted, values }) => {
+        const binary = values.every(isBinary);
+        return worst.map((excess, condition) => {
+          const { mean, low, high } = estimate(values[condition], binary);
+          // More runs would not help a condition that has given no finite values.
+          return Math.max(excess, (high - low) / 2 / allowance(name, wanted, mean) || 0);
+        });
+      },
+      counts.map(() => 0),
+    );
+
+  for (let targets = counts.map(() => design.runs); ;) {
+    const round = targets.flatMap((target, condition) =>
+      Array.from({ length: target - counts[condition] }, (_, i) => [
+        condition,
+        counts[condition] + i,
+      ]),
+    );
+    if (round.length === 0) break;
+    const batch = {
+      total: round.length,
+      at: (i: number) => design.runOf(round[i][0], round[i][1]),
+    };
+    await lab.run(batch, (result, i) => {
+      const [condition] = round[i];
+      counts[condition]++;
+      for (const { name, values } of goals) values[condition].push(result.metrics?.[name] ?? NaN);
+      onResult(result);
+    });
+    // An interval narrows with the root of the runs. Early spreads are rough, so runs at most double.
+    targets = excesses().map((excess, condition) => {
+      const growth = excess > 1 ? Math.min(2, Math.max(1.1, excess * excess)) : 1;
+      return Math.min(maxRuns, Math.ceil(counts[condition] * growth));
+    });
+  }
+  const wide = excesses().filter((excess) => excess > 1).length;
+  if (wide > 0)
+    lab.notice(
+      `After ${maxRuns} runs, ${wide} of ${counts.length} conditions still have too wide an interval. ` +
+        'Raise --max-runs, and sweep again to go on.',
+    );
+  return counts;
+}
