@@ -1,1 +1,5 @@
-export { lattice, random, scaleFree, smallWorld } from './topologies.js';
+export type { GraphologyData } from './graphology.js';
+export { load, type LoadOptions } from './load.js';
+export type { NetworkOptions } from './options.js';
+export { toEdgeList, toGraphology } from './save.js';
+export { lattice, random, scaleFree, smallWorld, type LatticeOptions } from './topologies.js';

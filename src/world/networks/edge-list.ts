@@ -1,0 +1,154 @@
+/** Edge lists as people save them: with or without a header, and parted by spaces or any usual separator. */
+import { at, fail, show } from '../../base/errors.js';
+import { folded } from '../../base/table/cells.js';
+import { splitRows } from '../../base/table/split.js';
+import { DataTable, spelling } from '../../base/table/table.js';
+import type { FieldSpec } from '../fields.js';
+
+type Ends = readonly [from: string, to: string];
+
+/** The usual names of the columns of a link's ends. */
+const ENDS: Ends[] = [
+  ['from', 'to'],
+  ['source', 'target'],
+  ['src', 'dst'],
+  ['node1', 'node2'],
+];
+const HEADER_WITHIN = 50;
+/** A cell between spaces: a quoted name, a Python dictionary as NetworkX writes it, or a word. */
+const SPACED_CELL = /"([^"]*)"|(\{.*\}|\S+)/g;
+
+interface Row {
+  readonly cells: string[];
+  readonly line: number;
+}
+
+/** The list as a table, and the names of the two columns of ends. With no header, further columns are `fields` in order. */
+export function readEdgeList(
+  text: string,
+  source: string,
+  fields: readonly string[],
+  named: Ends | undefined,
+): { table: DataTable | undefined; ends: Ends } {
+  const lines = text.split(/\r\n?|\n/).map((line) => (/^\s*[#%]/.test(line) ? '' : line));
+  // The first row of a Matrix Market file gives its size.
+  if (text.startsWith('%%MatrixMarket')) lines[lines.findIndex(isFilled)] = '';
+  const head = lines.filter(isFilled).slice(0, HEADER_WITHIN);
+  if (/^\s*(\*|<|graph\b.*[[{]|digraph\b)/i.test(head[0] ?? ''))
+    fail(`${source} is not an edge list. Save it as one, or as graphology's JSON.`);
+  const separator = /[\t;,|]/.exec(
+    (head.at(-1) ?? '').replace(/\{.*\}|"[^"]*"|\d,\d+$(?<=\s.*)/g, ''),
+  )?.[0];
+  const namesIn = (line: string): string[] =>
+    line
+      .split(/^\s*\{/.test(line) ? /[{,:]/ : (separator ?? /\s+/))
+      .map((name) => folded(name.replaceAll('"', '')));
+  const has = (line: string, ends: Ends): boolean =>
+    ends.every((name) => namesIn(line).includes(folded(name)));
+  const ends = named ?? ENDS.find((pair) => head.some((line) => has(line, pair)));
+  if (head.length === 0 || (ends && has(head.at(-1) as string, ends) && !head[0].startsWith('{')))
+    return { table: undefined, ends: ENDS[0] };
+  if (ends) {
+    const parted =
+      (separator ?? head[0].startsWith('{')) ? lines : lines.map((line) => spaced(line).join('\t'));
+    return { table: new DataTable(parted.join('\n'), source, [...ends, ...fields]), ends };
+  }
+  const records = at(source, () => recordsOf(rowsOf(lines, separator), fields));
+  return { table: new DataTable(records, source, [...ENDS[0], ...fields]), ends: ENDS[0] };
+}
+
+const isFilled = (line: string): boolean => /[^\s,;|]/.test(line);
+const isNumber = (cell: string | undefined): boolean =>
+  /^[+-]?[\d.,]+(e[+-]?\d+)?$/i.test(cell ?? '');
+const spaced = (line: string): string[] =>
+  Array.from(line.matchAll(SPACED_CELL), (cell) => cell[1] ?? cell[2]);
+
+function rowsOf(lines: readonly string[], separator: string | undefined): Row[] {
+  const rows: Row[] = [];
+  const take = (cells: string[], line: number): void => {
+    if (cells.some(Boolean)) rows.push({ cells, line });
+  };
+  if (separator) splitRows(lines.join('\n'), separator, 0, take);
+  else lines.forEach((line, i) => take(spaced(line), i + 1));
+  return rows;
+}
+
+/** The rows as JSON Lines, each on the line that it came from. */
+function recordsOf(rows: Row[], fields: readonly string[]): string {
+  while (rows.length > 1 && rows[0].cells.filter(Boolean).length === 1) rows.shift();
+  const names = hasHeader(rows, fields) ? (rows.shift() as Row).cells.slice(2) : fields;
+  const width = rows[0].cells.length;
+  const records: string[] = [];
+  for (const { cells, line } of rows) {
+    if (cells.length < 2 || cells.length !== width)
+      fail(
+        `line ${line} has ${cells.length} cells, and a link needs ${Math.max(2, width)}: its two ends, and then any values.`,
+      );
+    const [from, to, ...rest] = cells;
+    const values = rest[0]?.startsWith('{')
+      ? pythonDictionary(rest.join(), line)
+      : Object.fromEntries(rest.slice(0, names.length).map((cell, i) => [names[i], cell]));
+    records[line - 1] = JSON.stringify({ ...values, from, to });
+  }
+  return records.join('\n');
+}
+
+/** Whether the first row names the columns, though not by any of the usual names. */
+function hasHeader([first, ...others]: Row[], fields: readonly string[]): boolean {
+  if (others.length === 0) return false;
+  const [from, to, ...rest] = first.cells;
+  if (isNumber(from) || isNumber(to)) return false;
+  const numbered = (column: number): boolean =>
+    !isNumber(first.cells[column]) && others.every(({ cells }) => isNumber(cells[column]));
+  if (first.cells.some((_, i) => numbered(i))) return true;
+  if (rest.some((name) => fields.map(folded).includes(folded(name)))) return true;
+  const nodes = new Set(others.flatMap(({ cells }) => cells.slice(0, 2)));
+  // Among links that mostly share their ends, two names that never come up again are suspect.
+  if (
+    !nodes.has(from) &&
+    !nodes.has(to) &&
+    nodes.size <= others.length + 1 &&
+    others.length > 2 &&
+    !isNumber(rest[0])
+  )
+    fail(
+      `line ${first.line} may be a header or a link. If it is a header, give { from: ${show(from)}, ` +
+        `to: ${show(to)} }. If it is a link, put the header "from" and "to" above it.`,
+    );
+  return false;
+}
+
+function pythonDictionary(text: string, line: number): object {
+  const json = text.replace(/"[^"]*"|'([^']*)'|True|False|None/g, (word, quoted?: string) =>
+    quoted !== undefined
+      ? JSON.stringify(quoted)
+      : word === 'None'
+        ? 'null'
+        : word[0] === '"'
+          ? word
+          : word.toLowerCase(),
+  );
+  try {
+    return JSON.parse(json) as object;
+  } catch {
+    return fail(
+      `line ${line} has values that are not plain numbers and text: ${show(text)}. Give each a column.`,
+    );
+  }
+}
+
+/** A column's cells as values of a field. A vector, list or object is JSON. */
+export function columnOf(table: DataTable, name: string, spec: FieldSpec): unknown[] {
+  if (spec.type === 'number') return table.numbers(name);
+  if (spec.type === 'boolean') return table.booleans(name);
+  const choices = spec.choices?.map(String);
+  return table.texts(name).map((text, row) => {
+    if (text === undefined || (!choices && typeof spec.default === 'string')) return text;
+    if (choices) return spec.choices?.[choices.indexOf(spelling(text, choices) ?? '')] ?? text;
+    try {
+      return JSON.parse(text) as unknown;
+    } catch {
+      return table.fail(row, `${name} must be JSON, such as ${JSON.stringify(spec.default)}.`);
+    }
+  });
+}
