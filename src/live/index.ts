@@ -17,5 +17,14 @@ export type { Request } from './protocol/requests.js';
 export { sightFrom, type SightOptions } from './sight.js';
 export type { LiveOptions, Watchable } from './studio/studio.js';
 export { look, view } from './view.js';
-export type { Colour, LayerLook, Look, LookOptions, Shape, View, ViewOptions } from './view.js';
+export type {
+  Colour,
+  LayerLook,
+  LinkLook,
+  Look,
+  LookOptions,
+  Shape,
+  View,
+  ViewOptions,
+} from './view.js';
 export { expose, type Port } from './worker.js';

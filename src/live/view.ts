@@ -1,7 +1,7 @@
 /** How a model looks in the viewer. A view only reads snapshots, so it cannot change a run. */
 import type { Commands, Model } from '../streams/run/model.js';
 import type { AgentData } from '../world/agent.js';
-import { checkKeys, fail, inRange, positive, suggest, whole } from '../base/errors.js';
+import { checkKeys, fail, inRange, positive, suggest, trueOrFalse, whole } from '../base/errors.js';
 import type { Kind } from '../world/kind.js';
 import type { Snapshot } from '../world/snapshot/snapshot.js';
 import { callable, checkOptions, keyed } from '../base/options.js';
@@ -55,6 +55,15 @@ export interface LayerLook {
   hidden?: boolean;
 }
 
+export interface LinkLook {
+  colour?: Colour;
+  /** In pixels. */
+  width?: number;
+  /** From 0 to 1. By default it falls as the links grow many. */
+  opacity?: number;
+  hidden?: boolean;
+}
+
 /** A person plays `games` games under each of `values` of one parameter, in random order. */
 export interface Study {
   readonly vary: string;
@@ -73,6 +82,8 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   /** Drawn in this order. A kind that has no look gets a default. */
   looks?: readonly Look[];
   layers?: Readonly<Record<string, LayerLook>>;
+  /** By the name of a set of links, all of which are drawn, or of a reference field, which is drawn only if named. */
+  links?: Readonly<Record<string, LinkLook>>;
   marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
   /** The part of the world to show. By default, the whole space, or else all the agents. */
   bounds?: readonly [left: number, bottom: number, right: number, top: number];
@@ -103,6 +114,7 @@ export function view<P, M extends string, C extends Commands>(
     speed: positive,
     looks: checkLooks,
     layers: keyed,
+    links: keyed,
     marks: callable,
     bounds: checkBounds,
     charts: keyed,
@@ -113,6 +125,13 @@ export function view<P, M extends string, C extends Commands>(
 
   for (const [name, layer] of Object.entries(options.layers ?? {}))
     checkKeys(layer, ['name', 'colour', 'range', 'hidden'], `The look of layer "${name}"`);
+  for (const [name, links] of Object.entries(options.links ?? {}))
+    checkOptions(links, `The look of "${name}"`, {
+      colour: undefined,
+      width: positive,
+      opacity: (share: number, what) => inRange(share, what, 0, 1),
+      hidden: trueOrFalse,
+    });
   return { ...(options as ViewOptions), model: model.name };
 }
 

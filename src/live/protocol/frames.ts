@@ -1,6 +1,8 @@
 import { map, type OperatorFunction } from 'rxjs';
 import { decode } from '../../world/storage/cells.js';
 import type { FieldSpec } from '../../world/fields.js';
+import type { LinksData } from '../../world/storage/link-log.js';
+import type { Network } from '../../world/snapshot/network.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Raster } from '../../world/snapshot/raster.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -16,6 +18,8 @@ export interface Frame {
   /** By the kind's name. A kind that has never had an agent may be absent. */
   readonly kinds: Readonly<Record<string, Crowd>>;
   readonly layers: Readonly<Record<string, FrameLayer>>;
+  /** By the set's name. Absent if there are none. */
+  readonly links?: Readonly<Record<string, LinksData>>;
   readonly state: Readonly<Record<string, unknown>>;
 }
 
@@ -23,7 +27,7 @@ export interface Frame {
 export interface Crowd {
   readonly ids: Float64Array;
   readonly fields: Readonly<Record<string, FieldSpec>>;
-  /** By field. A vector's axes follow one another; a choice or a boolean is its index. */
+  /** By field. A vector's axes follow one another; a choice or a boolean is its index; a reference is an id, or −1. */
   readonly columns: Readonly<Record<string, Float64Array | unknown[]>>;
 }
 
@@ -33,9 +37,11 @@ export interface FrameLayer extends Pick<Raster, 'columns' | 'rows' | 'cellSize'
 }
 
 export interface FrameOptions {
-  /** The fields and states that hold objects or arrays are left out, unless named here. */
+  /** The fields and states that hold objects or arrays, and sets of over 50,000 links, are left out unless named here. */
   include?: readonly string[];
 }
+
+const MAX_LINKS = 50_000;
 
 /**
  * Turns snapshots into frames, which can be drawn, posted to another thread, or encoded.
@@ -63,19 +69,31 @@ export function agentsOf<F = Record<string, unknown>>(
 }
 
 export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {}): Frame {
-  const { tick, time, space, populations, layers, state } = snapshot;
+  const { tick, time, space, populations, layers, links = {}, state } = snapshot;
   const carried = (name: string, value: unknown): boolean =>
     typeof value !== 'object' || include.includes(name);
+  const shown = (fields: Crowd['fields']): Crowd['fields'] =>
+    Object.fromEntries(
+      Object.entries(fields).filter(
+        ([name, spec]) => spec.type !== 'data' || carried(name, spec.default ?? null),
+      ),
+    );
+  const sets = (Object.values(links) as Network[])
+    .filter((set) => set.count() <= MAX_LINKS || include.includes(set.name))
+    .map((set): [string, LinksData] => {
+      const data = set.toData();
+      const fields = shown(data.fields);
+      return [
+        set.name,
+        { ...data, fields, columns: mapValues(fields, (_, name) => data.columns[name]) },
+      ];
+    });
   return {
     tick,
     time,
     space: { type: space.type, size: space.size, wrap: space.wrap },
     kinds: mapValues(populations as Record<string, Population>, (population) => {
-      const fields = Object.fromEntries(
-        Object.entries(population.fields).filter(
-          ([name, spec]) => spec.type !== 'data' || carried(name, spec.default ?? null),
-        ),
-      );
+      const fields = shown(population.fields);
       const columns = mapValues(fields, (_, name) => population.column(name));
       return { ids: population.column('id') as Float64Array, fields, columns };
     }),
@@ -83,6 +101,7 @@ export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {})
       const { columns, rows, cellSize } = raster;
       return { columns, rows, cellSize, values: raster.toArray() };
     }),
+    ...(sets.length > 0 && { links: Object.fromEntries(sets) }),
     state: Object.fromEntries(Object.entries(state).filter((entry) => carried(...entry))),
   };
 }

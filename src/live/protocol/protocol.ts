@@ -7,7 +7,7 @@ import type { Edge } from '../../world/space/graph.js';
 import type { Vector } from '../../base/vec.js';
 import type { Frame } from './frames.js';
 import type { Mark } from '../marks.js';
-import type { Colour, LayerLook, Shape, Study } from '../view.js';
+import type { Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
 
 export const PROTOCOL = 1;
 
@@ -45,6 +45,7 @@ export interface Scene {
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
   readonly bounds?: readonly [left: number, bottom: number, right: number, top: number];
   readonly layers: Readonly<Record<string, LayerLook>>;
+  readonly links?: Readonly<Record<string, LinkLook>>;
   readonly charts: Readonly<Partial<Record<string, Colour>>>;
   /** The command that the arrow keys send, and the parameters under which it has an effect. */
   readonly keys?: { command: string; params: Readonly<Record<string, unknown>> };

@@ -1,3 +1,4 @@
+import type { Network } from '../../world/snapshot/network.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Raster } from '../../world/snapshot/raster.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -80,10 +81,13 @@ export const agentCount = ({ populations }: Snapshot): number =>
   (Object.values(populations) as Population[]).reduce((sum, { size }) => sum + size, 0);
 
 /** An estimate: two numbers a field, and no column shared with another snapshot. */
-function bytesOf({ populations, layers }: Snapshot): number {
+function bytesOf({ populations, layers, links = {} }: Snapshot): number {
   let cells = 0;
   for (const { size, fields } of Object.values(populations) as Population[])
     cells += size * (1 + 2 * Object.keys(fields).length);
   for (const { columns, rows } of Object.values(layers) as Raster[]) cells += columns * rows;
+  // Snapshots share the ends of their links.
+  for (const set of Object.values(links) as Network[])
+    cells += set.count() * Object.keys(set.fields).length;
   return 8 * cells;
 }

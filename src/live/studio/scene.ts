@@ -14,7 +14,7 @@ const TURNS_A_SECOND = 15;
 
 export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOptions): Scene {
   const { space, seed } = history.latest as Snapshot;
-  const { about, bounds, layers = {}, charts = {}, study } = view;
+  const { about, bounds, layers = {}, links, charts = {}, study } = view;
   return {
     model: run?.model.name ?? 'world',
     about,
@@ -30,6 +30,7 @@ export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOp
         : undefined,
     bounds,
     layers,
+    links,
     charts,
     keys: run && keysOf(run, view.keys ?? 'steer'),
     study,

@@ -7,6 +7,7 @@ import type { Vector } from '../../../base/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
 import type { Layout } from './layout.js';
+import { traceLink } from './links.js';
 import { drawMarks, freshPen } from './marks.js';
 
 const LAYER_COLOURS = ['green', 'purple', 'yellow', 'sky', 'red'];
@@ -140,18 +141,8 @@ export class Ground {
     pen.lineWidth = 1;
     pen.globalAlpha = 0.35;
     for (const [from, to] of edges.slice(0, MAX_EDGES_DRAWN)) {
-      const [[x0, y0], [x1, y1]] = [points[from], points[to]];
       pen.beginPath();
-      pen.moveTo(x0, y0);
-      pen.lineTo(x1, y1);
-      if (directed) {
-        const back = Math.atan2(y0 - y1, x0 - x1);
-        const [x, y] = [x0 + 0.65 * (x1 - x0), y0 + 0.65 * (y1 - y0)];
-        for (const angle of [back - 0.5, back + 0.5]) {
-          pen.moveTo(x, y);
-          pen.lineTo(x + 2 * radius * Math.cos(angle), y + 2 * radius * Math.sin(angle));
-        }
-      }
+      traceLink(pen, points[from], points[to], directed ? 2 * radius : 0);
       pen.stroke();
     }
     for (const [x, y] of points) {

@@ -1,11 +1,10 @@
-import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Crowd, Frame } from '../../protocol/frames.js';
 import type { Dress, Outfit, Scene } from '../../protocol/protocol.js';
 import type { Vector } from '../../../base/vec.js';
 import type { Box } from './camera.js';
+import { MAX_SPREAD, spread, Web } from './forces.js';
+import type { Strands } from './links.js';
 
-/** The work that a graph's layout may take, in steps of one node or edge. */
-const LAYOUT_EFFORT = 600_000;
 const MAX_FANNED = 100;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -19,6 +18,7 @@ export class Layout {
   readonly bounded: boolean;
   box: Box;
   readonly #fixed: boolean;
+  #web: Web | undefined;
 
   constructor({ graph, bounds }: Scene, { type, size }: Frame['space']) {
     this.solid = size.length === 3;
@@ -39,7 +39,7 @@ export class Layout {
   }
 
   /** Three coordinates an agent, by kind. Agents with no position show only if none has one. */
-  place(frame: Frame, { kinds }: Dress): Map<string, Float64Array> {
+  place(frame: Frame, { kinds }: Dress, links: readonly Strands[]): Map<string, Float64Array> {
     const crowds = Object.entries(frame.kinds).filter(
       ([kind]) => kinds[kind] && kinds[kind].shape !== 'none',
     );
@@ -52,10 +52,18 @@ export class Layout {
             if (frame.space.type === 'continuous') fanOut(points, kinds[kind].size);
             return [kind, points];
           })
-        : inRows(crowds),
+        : this.#unplaced(crowds, links),
     );
     if (!this.#fixed) for (const points of places.values()) this.box = around(this.box, points);
     return places;
+  }
+
+  /** Once any are linked, they are spread out by their links. Until then they stand in rows. */
+  #unplaced(crowds: [string, Crowd][], links: readonly Strands[]): [string, Float64Array][] {
+    const total = crowds.reduce((sum, [, { ids }]) => sum + ids.length, 0);
+    if (this.#fixed || total > MAX_SPREAD) return inRows(crowds);
+    if (links.length > 0) this.#web ??= new Web();
+    return this.#web?.place(crowds, links) ?? inRows(crowds);
   }
 
   #positions({ ids, columns }: Crowd, tenants: Map<number, number>): Float64Array {
@@ -121,18 +129,4 @@ function inRows(crowds: [string, Crowd][]): [string, Float64Array][] {
       points.set([nth % across, -Math.floor(nth / across)], 3 * row);
     return [kind, points];
   });
-}
-
-function spread(count: number, edges: NonNullable<Scene['graph']>['edges']): Vector[] {
-  const nodes = Array.from({ length: count }, () => ({ x: NaN, y: NaN }));
-  const steps = Math.min(300, Math.floor(LAYOUT_EFFORT / (count + edges.length)));
-  forceSimulation(nodes)
-    .stop()
-    .alphaDecay(1 - 0.001 ** (1 / (steps || 1)))
-    .force('links', forceLink(edges.map(([source, target]) => ({ source, target }))))
-    .force('apart', forceManyBody())
-    .force('x', forceX().strength(0.04))
-    .force('y', forceY().strength(0.04))
-    .tick(steps);
-  return nodes;
 }

@@ -7,6 +7,7 @@ import { Camera } from './camera.js';
 import { drawGlyphs, STRIDE, type Glyphs } from './glyphs.js';
 import { Ground } from './ground.js';
 import { Layout } from './layout.js';
+import { drawLinks, strandsOf, type Strands } from './links.js';
 import { inspectionMarks } from './inspection-marks.js';
 import { drawMarks, FONT, freshPen, penOf } from './marks.js';
 import { Motion, pointOf, type Footprint } from './motion.js';
@@ -24,6 +25,7 @@ interface Act {
   motion: Motion;
   frame: Frame;
   dress: Dress;
+  links: Strands[];
 }
 
 /** Draws updates on a canvas. */
@@ -54,14 +56,15 @@ export class Painter {
     const layout = this.#act?.layout ?? new Layout(this.#scene, frame.space);
     const ground = this.#act?.ground ?? new Ground(this.#pen, this.camera, this.#scene, layout);
     const motion = this.#act?.motion ?? new Motion();
-    motion.add(frame, layout.place(frame, dress), layout.box, status.playing);
-    this.#act = { scene: this.#scene, layout, ground, motion, frame, dress };
+    const links = strandsOf(frame, this.#scene);
+    motion.add(frame, layout.place(frame, dress, links), layout.box, status.playing);
+    this.#act = { scene: this.#scene, layout, ground, motion, frame, dress, links };
     this.#inspection = inspection ?? undefined;
   }
 
   draw(width: number, height: number): void {
     if (!this.#act || width * height === 0) return;
-    const { scene, layout, ground, motion, frame, dress } = this.#act;
+    const { scene, layout, ground, motion, frame, dress, links } = this.#act;
     const { camera } = this;
 
     Object.assign(camera, { width, height, box: layout.box, solid: layout.solid }).settle();
@@ -74,6 +77,7 @@ export class Painter {
     const marks = dress.marks.map((mark) => mapSpots(mark, (spot) => pointOf(spot, instant)));
     drawMarks(pen, camera, [...marks.filter((mark) => !('text' in mark)), ...under]);
     drawMarks(pen, camera, scene.obstacles);
+    drawLinks(pen, camera, links, instant, frame.space);
     pen.restore();
     const shown = Object.entries(dress.kinds).flatMap(([kind, outfit]) => {
       const now = instant.get(kind);

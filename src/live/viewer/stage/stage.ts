@@ -5,6 +5,7 @@ import { fill, h, iconButton, swatch, type Child } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
 import { themeChange$ } from '../theme.js';
 import { layerColour } from './ground.js';
+import { strandColour, strandsOf } from './links.js';
 import { Painter } from './painter.js';
 
 const CLICK_WITHIN = 4;
@@ -105,5 +106,6 @@ function legendOf(scene: Scene, frame: Frame, { kinds }: Dress): [name: string, 
   for (const name of Object.keys(frame.layers))
     if (!scene.layers[name]?.hidden)
       entries.set(scene.layers[name]?.name ?? name, layerColour(scene, frame, name));
+  for (const set of strandsOf(frame, scene)) entries.set(set.name, strandColour(set));
   return [...entries];
 }
