@@ -124,7 +124,13 @@ export class LiveWorld extends Asker {
 
   emit(type: string, data?: unknown): void {
     if (typeof type !== 'string') fail(`An event needs its type as text first, not ${show(type)}.`);
-    this.#live().store.events.push(Object.freeze({ type, tick: this.tick, data: immutable(data) }));
+    const { events, tick, now: time } = this.#live().store;
+    const value = immutable(data);
+    events.push(
+      Object.freeze(
+        time === time ? { type, tick, time, data: value } : { type, tick, data: value },
+      ),
+    );
   }
 
   /** Where an agent is born if it is given no position. */

@@ -32,7 +32,7 @@ interface Options extends CheckpointOptions, RecordOptions {
   out?: string;
 }
 
-const CHOICES = ['metrics', 'agents', 'fields', 'events', 'every'] as const;
+const CHOICES = ['metrics', 'agents', 'fields', 'links', 'events', 'every'] as const;
 
 const names = (text: string, earlier: string[] | boolean = []): string[] => [
   ...(Array.isArray(earlier) ? earlier : []),
@@ -49,8 +49,9 @@ export function define(command: Command): void {
     .option('--metrics [names]', 'record these metrics, or all (the default)', names)
     .option('--agents [kinds]', 'record a row for each agent of these kinds, or of all', names)
     .option('--fields <names>', 'the fields in those rows (default: all)', names)
+    .option('--links [sets]', 'record a row for each link of these sets, or of all', names)
     .option('--events [types]', 'record these events, or all', names)
-    .option('--every <ticks>', 'record metrics and agents this seldom', wholeNumber(1))
+    .option('--every <ticks>', 'record metrics, agents and links this seldom', wholeNumber(1))
     .option('--overwrite', 'replace a recording or checkpoint that exists')
     .optionsGroup('Checkpoints:')
     .option('--checkpoint <file>', 'save the state at the end, or on Ctrl-C')

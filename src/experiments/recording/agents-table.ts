@@ -1,11 +1,26 @@
-import type { AgentData } from '../../world/agent.js';
 import type { FieldSpec } from '../../world/fields.js';
 import type { Population } from '../../world/snapshot/population.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { NO_AGENT } from '../../world/storage/cells.js';
 import { populationsOf, type AgentSelection, type Layout } from './selection.js';
 import { apart, type Block, type Column, type Table } from './table.js';
 
-interface AgentsTable extends Table {
-  /** Takes in a kind that has appeared since the start, if there are columns for its fields. */
+/** The agents of a kind, or a set of links. */
+export type Group = Pick<Population, 'kind' | 'size' | 'column'>;
+
+/** What tells a table of agents from one of links. */
+interface Shape {
+  /** The column for the group's name. */
+  readonly group: string;
+  /** The columns of ids, each with its name in a group. */
+  readonly ids: Readonly<Record<string, string>>;
+  readonly groupsOf: (snapshot: Snapshot, wanted: (name: string) => boolean) => Group[];
+  readonly fields?: readonly string[] | undefined;
+  readonly labels?: AgentSelection['labels'];
+}
+
+export interface GroupsTable extends Table {
+  /** Takes in a group that has appeared since the start, if there are columns for its fields. */
   admit(layout: Layout): boolean;
 }
 
@@ -14,32 +29,42 @@ interface Source extends Column {
   readonly field: string;
   readonly axis: number;
   readonly width: number;
-  readonly choices: FieldSpec['choices'];
+  readonly spec: FieldSpec;
 }
 
-const OWN: Column[] = [
-  { name: 'tick', type: 'whole' },
-  { name: 'kind', type: 'text' },
-  { name: 'agent', type: 'whole' },
-];
 const AXES: Partial<Record<FieldSpec['type'], string[]>> = {
   vec2: ['.x', '.y'],
   vec3: ['.x', '.y', '.z'],
 };
 
 /** A row for each agent of the given kinds. Kinds share the columns of fields that share a name. */
-export function agentsTable(
+export const agentsTable = (
   name: string,
   layouts: readonly Layout[],
   { fields, labels }: AgentSelection,
-): AgentsTable {
-  const columns = merge(layouts.flatMap((layout) => sourcesOf(layout, fields)));
-  const taken = [...OWN, ...columns];
+): GroupsTable =>
+  groupsTable(name, layouts, {
+    group: 'kind',
+    ids: { agent: 'id' },
+    groupsOf: (snapshot, wanted) => populationsOf(snapshot).filter(({ kind }) => wanted(kind)),
+    fields,
+    labels,
+  });
+
+export function groupsTable(name: string, layouts: readonly Layout[], shape: Shape): GroupsTable {
+  const { fields, labels = {} } = shape;
+  const own: Column[] = [
+    { name: 'tick', type: 'whole' },
+    { name: shape.group, type: 'text' },
+    ...Object.keys(shape.ids).map((name): Column => ({ name, type: 'whole' })),
+  ];
+  const columns = merge(layouts.flatMap((layout) => sourcesOf(layout, own, fields)));
+  const taken = [...own, ...columns];
   const labellers = Object.values(labels);
   const kinds = new Map<string, (Source | undefined)[]>();
 
   function admit(layout: Layout): boolean {
-    const sources = sourcesOf(layout, fields);
+    const sources = sourcesOf(layout, own, fields);
     const fits = (source: Source): boolean =>
       columns.some(
         ({ name, type }) => name === source.name && [source.type, 'data'].includes(type),
@@ -64,12 +89,16 @@ export function agentsTable(
     ],
     admit,
     fill(block, snapshot) {
-      for (const population of populationsOf(snapshot)) {
-        const sources = kinds.get(population.kind);
-        if (!sources) continue;
-        fillFields(block, snapshot.tick, population, sources);
+      for (const group of shape.groupsOf(snapshot, (kind) => kinds.has(kind))) {
+        fillFields(
+          block,
+          snapshot.tick,
+          group,
+          Object.values(shape.ids),
+          kinds.get(group.kind) ?? [],
+        );
         labellers.forEach((label, i) => {
-          for (const agent of population.agents as AgentData<Record<string, unknown>>[])
+          for (const agent of (group as Population).agents)
             block[taken.length + i].push(label(agent, snapshot) ?? null);
         });
       }
@@ -80,20 +109,25 @@ export function agentsTable(
 function fillFields(
   block: Block,
   tick: number,
-  population: Population,
+  group: Group,
+  ids: readonly string[],
   sources: readonly (Source | undefined)[],
 ): void {
-  const { size, kind } = population;
+  const { size, kind } = group;
   repeat(block[0], tick, size);
   repeat(block[1], kind, size);
-  const ids = population.column('id');
-  for (let row = 0; row < size; row++) block[2].push(ids[row]);
+  ids.forEach((name, i) => {
+    const cells = group.column(name);
+    for (let row = 0; row < size; row++) block[2 + i].push(cells[row]);
+  });
   sources.forEach((source, i) => {
-    const values = block[OWN.length + i];
+    const values = block[2 + ids.length + i];
     if (!source) return repeat(values, null, size);
-    const { field, axis, width, choices } = source;
-    const cells = population.column(field);
+    const { field, axis, width } = source;
+    const { type, choices } = source.spec;
+    const cells = group.column(field);
     if (choices) for (let row = 0; row < size; row++) values.push(choices[cells[row] as number]);
+    else if (type === 'reference') for (const id of cells) values.push(id === NO_AGENT ? null : id);
     else for (let row = 0; row < size; row++) values.push(cells[row * width + axis] ?? null);
   });
 }
@@ -102,19 +136,23 @@ function repeat(values: unknown[], value: unknown, times: number): void {
   for (let i = 0; i < times; i++) values.push(value);
 }
 
-function sourcesOf({ fields }: Layout, chosen: readonly string[] = Object.keys(fields)): Source[] {
+function sourcesOf(
+  { fields }: Layout,
+  own: readonly Column[],
+  chosen: readonly string[] = Object.keys(fields),
+): Source[] {
   return chosen
     .filter((field) => Object.hasOwn(fields, field))
     .flatMap((field) => {
       const spec = fields[field];
       const axes = AXES[spec.type] ?? [''];
       return axes.map((suffix, axis) => ({
-        name: apart(field + suffix, OWN, 'field'),
+        name: apart(field + suffix, own, 'field'),
         type: typeOf(spec),
         field,
         axis,
         width: axes.length,
-        choices: spec.choices,
+        spec,
       }));
     });
 }

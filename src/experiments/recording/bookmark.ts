@@ -66,13 +66,23 @@ export function choicesOf({
   agents,
   fields,
   labels,
+  links,
   events,
   every,
 }: RecordOptions): string {
-  const kinds =
-    typeof agents === 'object'
-      ? agents.map((kind) => (typeof kind === 'string' ? kind : kind.name))
-      : agents;
+  const [kinds, sets] = [agents, links].map((chosen) =>
+    typeof chosen === 'object'
+      ? chosen.map((one) => (typeof one === 'string' ? one : one.name))
+      : chosen,
+  );
   const columns = labels && Object.keys(labels);
-  return JSON.stringify({ metrics, agents: kinds, fields, labels: columns, events, every });
+  return JSON.stringify({
+    metrics,
+    agents: kinds,
+    fields,
+    labels: columns,
+    links: sets,
+    events,
+    every,
+  });
 }

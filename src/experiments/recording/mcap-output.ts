@@ -6,9 +6,10 @@ import { agentsTable } from './agents-table.js';
 import { McapLog, type LogState } from './formats/mcap-log.js';
 import { sceneOf, type Stamp } from './formats/scene.js';
 import { toJson } from './json.js';
+import { linksTable } from './links-table.js';
 import type { Output, OutputSetting } from './output.js';
 import { optional } from '../../node/packages.js';
-import { populationsOf, type Layout } from './selection.js';
+import { networksOf, populationsOf, type Layout } from './selection.js';
 import { asText, emptyBlock, metricsTable, type Table } from './table.js';
 
 type Schemas = Record<'SceneUpdate' | 'Log', object>;
@@ -18,7 +19,7 @@ const CHUNK_BYTES = 4 << 20;
 const INFO = 2;
 const JSON_TYPES = { whole: 'integer', number: 'number', boolean: 'boolean', text: 'string' };
 
-/** One MCAP file, with the topics /scene, /metrics, /events and /agents/KIND, on simulated time. */
+/** One MCAP file, with the topics /scene, /metrics, /events, /agents/KIND and /links/NAME, on simulated time. */
 export function mcapOutput({
   file,
   selection,
@@ -40,20 +41,24 @@ export function mcapOutput({
   const standard = (topic: string, name: keyof Schemas): ReturnType<McapLog['open']> =>
     log.open({ topic, type: `foxglove.${name}`, schema: schemas[name] });
 
-  const { metrics, agents, events } = selection;
+  const { metrics, agents, links, events } = selection;
   const publishers: Publisher[] = metrics ? [metricsPublisher(log, metricsTable(metrics))] : [];
   const admit = (layout: Layout): void => {
-    if (agents && (agents.fields || Object.keys(agents.labels).length > 0))
-      publishers.push(agentsPublisher(log, agentsTable(layout.kind, [layout], agents)));
+    if (layout.links)
+      publishers.push(rowsPublisher(log, 'Links', linksTable(layout.kind, [layout])));
+    else if (agents && (agents.fields || Object.keys(agents.labels).length > 0))
+      publishers.push(rowsPublisher(log, 'Agents', agentsTable(layout.kind, [layout], agents)));
   };
   if (agents) {
     const send = standard('/scene', 'SceneUpdate');
     publishers.push((snapshot) => {
       const shown = populationsOf(snapshot).filter(({ kind }) => agents.has(kind));
-      send(nanosecondsOf(snapshot), sceneOf(shown, snapshot.space, stampOf(snapshot)));
+      const sets = networksOf(snapshot).filter(({ name }) => links?.has(name));
+      send(nanosecondsOf(snapshot), sceneOf(shown, sets, snapshot.space, stampOf(snapshot)));
     });
     agents.known.forEach(admit);
   }
+  links?.known.forEach(admit);
   const report = events && standard('/events', 'Log');
   earlier?.admitted.forEach(admit);
   if (earlier) log.adopt(earlier.state as LogState);
@@ -89,14 +94,15 @@ function metricsPublisher(log: McapLog, table: Table): Publisher {
   return (snapshot, running) => send(nanosecondsOf(snapshot), rowsOf(table, snapshot, running));
 }
 
-function agentsPublisher(log: McapLog, table: Table): Publisher {
+function rowsPublisher(log: McapLog, type: 'Agents' | 'Links', table: Table): Publisher {
+  const key = type.toLowerCase();
   const send = log.open({
-    topic: `/agents/${table.name}`,
-    type: `pincer.Agents.${table.name}`,
-    schema: { type: 'object', properties: { agents: { type: 'array', items: schemaOf(table) } } },
+    topic: `/${key}/${table.name}`,
+    type: `pincer.${type}.${table.name}`,
+    schema: { type: 'object', properties: { [key]: { type: 'array', items: schemaOf(table) } } },
   });
   return (snapshot, running) =>
-    send(nanosecondsOf(snapshot), `{"agents":[${rowsOf(table, snapshot, running)}]}`);
+    send(nanosecondsOf(snapshot), `{"${key}":[${rowsOf(table, snapshot, running)}]}`);
 }
 
 /** A snapshot's rows as JSON objects, with commas between them. */

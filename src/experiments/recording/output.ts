@@ -6,9 +6,9 @@ import type { Layout, Selection } from './selection.js';
 
 /** Where a recording goes: one file for everything, or one for each table. */
 export interface Output {
-  /** Called before the first snapshot that has this kind, if it was not known at the start. */
+  /** Called before the first snapshot that has this kind or set of links, if it was not known at the start. */
   admit(layout: Layout): void;
-  /** Records the metrics and agents of a snapshot. */
+  /** Records the metrics, agents and links of a snapshot. */
   sample(snapshot: Snapshot, running: Run): void;
   /** Records its events. */
   note(snapshot: Snapshot, running: Run): void;

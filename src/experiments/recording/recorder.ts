@@ -11,13 +11,7 @@ import { bookmarkFor, choicesOf, enlist, type Bookmark } from './bookmark.js';
 import { mcapOutput } from './mcap-output.js';
 import type { Output, OutputSetting } from './output.js';
 import { provenanceOf } from './provenance.js';
-import {
-  populationsOf,
-  select,
-  type Layout,
-  type RecordOptions,
-  type Selection,
-} from './selection.js';
+import { layoutsOf, select, type Layout, type RecordOptions, type Selection } from './selection.js';
 import { tableOutput } from './table-output.js';
 import { closeOnExit, release } from './unfinished.js';
 
@@ -36,7 +30,7 @@ export class Recorder {
   readonly #files: GrowingFile[] = [];
   readonly #selection: Selection;
   readonly #output: Output;
-  readonly #kinds: Set<string>;
+  readonly #known: Set<string>;
   readonly #admitted: Layout[];
   readonly #beginning: Pick<Bookmark, 'about' | 'choices' | 'first'>;
   readonly #forget: () => void;
@@ -68,16 +62,20 @@ export class Recorder {
       OUTPUTS[extension] ??
       fail(`The name ${file} gives no format. End it in .csv, .jsonl, .parquet or .mcap.`);
     const earlier = bookmarkFor(running, file, options);
-    const first = earlier?.first ?? populationsOf(running.snapshot).map(layoutOf);
+    const first = earlier?.first ?? layoutsOf(running.snapshot);
     const measured = Object.keys(running.definition.metrics ?? {}).length > 0;
     const all = extension === '.mcap';
-    const unasked = { metrics: measured, agents: all || !measured, events: all };
+    const unasked = { metrics: measured, agents: all || !measured, links: all, events: all };
     const selection = (this.#selection = select(running, options, unasked, first));
     const about = earlier?.about ?? provenanceOf(running, running.snapshot.tick);
     this.#beginning = { about, choices: choicesOf(options), first };
     this.#admitted = [...(earlier?.admitted ?? [])];
-    const known = [...(selection.agents?.known ?? []), ...this.#admitted];
-    this.#kinds = new Set(known.map(({ kind }) => kind));
+    const known = [
+      ...(selection.agents?.known ?? []),
+      ...(selection.links?.known ?? []),
+      ...this.#admitted,
+    ];
+    this.#known = new Set(known.map(keyOf));
     this.#tick = this.#resumedAt = earlier?.tick ?? -1;
 
     // A file that the bookmark lacks may have been begun between the checkpoint and a kill.
@@ -191,16 +189,16 @@ export class Recorder {
 
   #sample(snapshot: Snapshot): void {
     this.#skipped = undefined;
-    const { agents } = this.#selection;
-    if (agents)
-      for (const [kind, population] of Object.entries(snapshot.populations)) {
-        if (!population || this.#kinds.has(kind) || !agents.has(kind)) continue;
-        this.#kinds.add(kind);
-        this.#admitted.push(layoutOf(population));
-        this.#output.admit(population);
-      }
+    const { agents, links } = this.#selection;
+    for (const layout of (agents ?? links) ? layoutsOf(snapshot) : []) {
+      if (this.#known.has(keyOf(layout)) || !(layout.links ? links : agents)?.has(layout.kind))
+        continue;
+      this.#known.add(keyOf(layout));
+      this.#admitted.push(layout);
+      this.#output.admit(layout);
+    }
     this.#output.sample(snapshot, this.running);
   }
 }
 
-const layoutOf = ({ kind, fields }: Layout): Layout => ({ kind, fields });
+const keyOf = ({ kind, links }: Layout): string => `${links ? 'links' : 'kind'} ${kind}`;

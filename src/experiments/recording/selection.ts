@@ -4,10 +4,12 @@ import type { AgentData } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest, whole } from '../../base/errors.js';
 import type { FieldSpec } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
+import type { Links } from '../../world/links.js';
+import type { Network } from '../../world/snapshot/network.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 
-/** With none of `metrics`, `agents`, `fields`, `labels` and `events`, the metrics are recorded. */
+/** With none of `metrics`, `agents`, `fields`, `labels`, `links` and `events`, the metrics are recorded. */
 export interface RecordOptions<M extends string = string, F = Record<string, unknown>> {
   /** Some of the model's metrics, or `true` for all. */
   metrics?: boolean | readonly M[];
@@ -17,25 +19,32 @@ export interface RecordOptions<M extends string = string, F = Record<string, unk
   fields?: readonly string[];
   /** More columns of text, each worked out from the agent: its zone, say, for `pincer infer`. */
   labels?: Record<string, (agent: AgentData<F>, snapshot: Snapshot) => string>;
+  /** The sets whose links get a row in each tick, or `true` for all. */
+  links?: boolean | readonly (Pick<Links, 'name' | 'fields'> | string)[];
   /** Some types of event, or `true` for all. */
   events?: boolean | readonly string[];
-  /** Ticks from one record of metrics and agents to the next. The last tick is always recorded. */
+  /** Ticks from one record of metrics, agents and links to the next. The last tick is always recorded. */
   every?: number;
   /** Whether an existing file may be replaced. */
   overwrite?: boolean;
 }
 
-/** A kind, as far as its rows need it. */
+/** A kind or a set of links, as far as its rows need it. */
 export interface Layout {
+  /** The name of either. */
   readonly kind: string;
+  readonly links?: true;
   readonly fields: Readonly<Record<string, FieldSpec>>;
 }
 
-export interface AgentSelection {
-  /** The chosen kinds that are known at the start. */
+export interface GroupSelection {
+  /** The chosen kinds or sets that are known at the start. */
   readonly known: readonly Layout[];
-  /** Whether a kind is chosen. */
-  readonly has: (kind: string) => boolean;
+  /** Whether the one of this name is chosen. */
+  readonly has: (name: string) => boolean;
+}
+
+export interface AgentSelection extends GroupSelection {
   readonly fields: readonly string[] | undefined;
   readonly labels: NonNullable<RecordOptions['labels']>;
 }
@@ -43,34 +52,48 @@ export interface AgentSelection {
 export interface Selection {
   readonly metrics: readonly string[] | undefined;
   readonly agents: AgentSelection | undefined;
+  readonly links: GroupSelection | undefined;
   readonly events: ((type: string) => boolean) | undefined;
   readonly every: number;
 }
 
-const KEYS = ['metrics', 'agents', 'fields', 'labels', 'events', 'every', 'overwrite'];
+const KEYS = ['metrics', 'agents', 'fields', 'labels', 'links', 'events', 'every', 'overwrite'];
 
-/** `unasked` is what to record if the options choose nothing, and `layouts` the kinds at the start. */
+/** `unasked` is what to record if the options choose nothing, and `layouts` the kinds and sets at the start. */
 export function select(
   running: Run,
   given: RecordOptions,
   unasked: RecordOptions,
-  layouts: readonly Layout[] = populationsOf(running.snapshot),
+  layouts: readonly Layout[] = layoutsOf(running.snapshot),
 ): Selection {
   checkKeys(given, KEYS, 'A recording');
-  for (const key of ['metrics', 'agents', 'fields', 'events'] as const)
+  for (const key of ['metrics', 'agents', 'fields', 'links', 'events'] as const)
     if (!Array.isArray(given[key] ?? []) && (key === 'fields' || typeof given[key] !== 'boolean'))
       fail(`A recording's "${key}" must be a list, not ${show(given[key])}.`);
   if (given.agents === false && (given.fields ?? given.labels))
     fail(`A recording's "fields" and "labels" are columns of its agents. Leave out agents: false.`);
   for (const type of Array.isArray(given.events) ? (given.events as unknown[]) : [])
     if (typeof type !== 'string') fail(`A recording's "events" are names, not ${show(type)}.`);
-  const chosen = given.metrics || given.agents || given.fields || given.labels || given.events;
+  const chosen =
+    given.metrics || given.agents || given.fields || given.labels || given.links || given.events;
   const options = chosen ? given : { ...unasked, ...withoutGaps(given) };
-  const { metrics, fields, labels, agents = !!(fields ?? labels), events, every = 1 } = options;
-  if (!metrics && !agents && !events) fail('Choose metrics, agents or events to record.');
+  const {
+    metrics,
+    fields,
+    labels,
+    agents = !!(fields ?? labels),
+    links,
+    events,
+    every = 1,
+  } = options;
+  if (!metrics && !agents && !links && !events)
+    fail('Choose metrics, agents, links or events to record.');
+  const kinds = layouts.filter((layout) => !layout.links);
+  const sets = layouts.filter((layout) => layout.links);
   return {
     metrics: metrics ? selectMetrics(running, metrics) : undefined,
-    agents: agents ? selectAgents(layouts, agents, options) : undefined,
+    agents: agents ? selectAgents(kinds, agents, options) : undefined,
+    links: links ? selectLinks(sets, links) : undefined,
     events: events ? (type) => events === true || events.includes(type) : undefined,
     every: whole(every, 'The number of ticks between records', 1),
   };
@@ -78,6 +101,20 @@ export function select(
 
 export const populationsOf = ({ populations }: Snapshot): Population[] =>
   Object.values(populations) as Population[];
+
+export const networksOf = ({ links = {} }: Snapshot): Network[] =>
+  Object.values(links) as Network[];
+
+export const layoutsOf = (snapshot: Snapshot): Layout[] => [
+  ...populationsOf(snapshot).map(({ kind, fields }) => ({ kind, fields })),
+  ...networksOf(snapshot).map(layoutOfSet),
+];
+
+const layoutOfSet = ({ name, fields }: Pick<Links, 'name' | 'fields'>): Layout => ({
+  kind: name,
+  fields,
+  links: true,
+});
 
 const withoutGaps = (options: RecordOptions): RecordOptions =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
@@ -115,6 +152,24 @@ function selectAgents(
     fields,
     labels,
   };
+}
+
+function selectLinks(
+  present: readonly Layout[],
+  chosen: Exclude<RecordOptions['links'], false | undefined>,
+): GroupSelection {
+  if (chosen === true) return { known: present, has: () => true };
+  const lack = (name: string): string =>
+    `At the start, the world has no links named "${name}". ${suggest(
+      name,
+      present.map(({ kind }) => kind),
+    )} ` + 'For links that are made later, record all of them, or give the set itself.';
+  const sets = chosen.map((set) =>
+    typeof set === 'string'
+      ? (present.find(({ kind }) => kind === set) ?? fail(lack(set)))
+      : layoutOfSet(set),
+  );
+  return { known: sets, has: (name) => sets.some(({ kind }) => kind === name) };
 }
 
 function checkAmong(names: readonly string[], known: readonly string[], lack: string): void {

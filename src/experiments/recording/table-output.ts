@@ -5,6 +5,7 @@ import { agentsTable } from './agents-table.js';
 import type { Encoder, TableFormat } from './formats/format.js';
 import type { GrowingFile } from '../../node/growing-file.js';
 import { toJson } from './json.js';
+import { linksTable } from './links-table.js';
 import type { Output, OutputSetting } from './output.js';
 import type { Layout } from './selection.js';
 import { emptyBlock, eventsTable, metricsTable, withSeeds } from './table.js';
@@ -13,7 +14,7 @@ import type { Block, Table } from './table.js';
 /** A file for each table. The first has the name given, and the others are NAME.TABLE.EXTENSION. */
 export function tableOutput(format: TableFormat, setting: OutputSetting): Output {
   const { file, selection, about, several, earlier, create } = setting;
-  const { metrics, agents, events } = selection;
+  const { metrics, agents, links, events } = selection;
   const writers: TableWriter[] = [];
   const extension = extname(file);
   const sibling = (name: string): string =>
@@ -36,9 +37,13 @@ export function tableOutput(format: TableFormat, setting: OutputSetting): Output
   }
 
   const shared = agents && agentsTable('agents', agents.known, agents);
-  const tables = [metrics && metricsTable(metrics), shared, events && eventsTable(events)].filter(
-    (table) => table !== undefined,
-  );
+  const linked = links && linksTable('links', links.known);
+  const tables = [
+    metrics && metricsTable(metrics),
+    shared,
+    linked,
+    events && eventsTable(events),
+  ].filter((table) => table !== undefined);
   open(
     tables,
     tables.map(({ name }, i) => (i === 0 ? file : sibling(name))),
@@ -51,7 +56,10 @@ export function tableOutput(format: TableFormat, setting: OutputSetting): Output
   };
   function admit(layout: Layout): void {
     // The header is written by now, so a kind with new fields needs a file of its own.
-    if (agents && !shared?.admit(layout))
+    if (layout.links) {
+      if (!linked?.admit(layout))
+        open([linksTable(layout.kind, [layout])], [sibling(`links.${layout.kind}`)]);
+    } else if (agents && !shared?.admit(layout))
       open([agentsTable(layout.kind, [layout], agents)], [sibling(`agents.${layout.kind}`)]);
   }
   earlier?.admitted.forEach(admit);

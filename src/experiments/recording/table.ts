@@ -55,10 +55,10 @@ export function eventsTable(wanted: (type: string) => boolean): Table {
     columns: [...CLOCK, { name: 'type', type: 'text' }, { name: 'data', type: 'data' }],
     continuous: true,
     fill([ticks, times, types, details], { tick, time, events }) {
-      for (const { type, data } of events) {
+      for (const { type, data, time: exact } of events) {
         if (!wanted(type)) continue;
         ticks.push(tick);
-        times.push(time);
+        times.push(exact ?? time);
         types.push(type);
         details.push(data ?? null);
       }

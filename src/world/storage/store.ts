@@ -17,6 +17,8 @@ import type { Timetable } from './timetable.js';
 export interface WorldEvent<T = unknown> {
   readonly type: string;
   readonly tick: number;
+  /** Its exact time in seconds, if the model has a chronological stage. */
+  readonly time?: number;
   readonly data: T;
 }
 
