@@ -14,6 +14,7 @@ import { isRecord } from '../../base/plain.js';
 import type { Random } from '../../base/random.js';
 import type { Vec2, Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
+import { Via, type AnyVia } from '../../world/query/via.js';
 import { callable, keyed } from '../../base/options.js';
 
 /** A cell as a source or a target. Its state is in layers: `grass.get(cell)`. */
@@ -33,10 +34,12 @@ export type Primitives<Self, Other> = Record<
   ((self: Self, other: Other, input: unknown) => unknown) | CallableFunction
 >;
 
-/** What a source notices. A bare number stands for `{ within }`. */
+/** What a source notices. A bare number stands for `{ within }`, and bare links for `{ via }`. */
 export interface Perception<Self = never, Other = never> {
   /** The greatest distance, inclusive. By default only the matrix's distances limit it. */
   within?: number;
+  /** The links that must lead to another agent, such as `friends`. Cells are noticed all the same. */
+  via?: AnyVia;
   /** The whole angle of view in radians, centred on its `heading`, or else its `velocity`. */
   fov?: number;
   /** Whether the terrain must leave a line of sight. */
@@ -50,7 +53,7 @@ export interface Perception<Self = never, Other = never> {
 
 export interface CellOptions<P = Vec2> extends Omit<
   Perception<Cell<P>, Placed<P>>,
-  'fov' | 'same' | 'different'
+  'via' | 'fov' | 'same' | 'different'
 > {
   /** In continuous space, the side of a cell. The default is 1. */
   cellSize?: number;
@@ -73,9 +76,11 @@ export class Family<Self = unknown, P = unknown, Seen = unknown> {
     for (const [name, primitive] of Object.entries(primitives as object))
       if (typeof primitive !== 'function')
         fail(`${what} has ${show(primitive)} as its primitive "${name}". Give it a function.`);
-    const { within = Infinity, fov, same, different, visible = false, where } = perception;
+    const { within = Infinity, via, fov, same, different, visible = false, where } = perception;
     trueOrFalse(visible, `${what}: visible`);
     if (where !== undefined) callable(where, `${what}: where`);
+    if (via !== undefined && !(via instanceof Via))
+      fail(`${what}: via takes links, not ${show(via)}.`);
     const fields = Object.keys(kind?.fields ?? {});
     for (const field of [same, different])
       if (field !== undefined && !fields.includes(field))
@@ -98,18 +103,23 @@ export type Families = Readonly<Record<string, Family>>;
 export function family<F, P extends Primitives<Agent<F>, Partner<F>> = Record<never, never>>(
   kind: AgentKind<F>,
   primitives?: P & Primitives<Agent<F>, Partner<F>>,
-  perception?: number | Perception<Agent<F>, Partner<F>>,
+  perception?: number | AnyVia | Perception<Agent<F>, Partner<F>>,
 ): Family<Agent<F>, P & { die: (self: Agent<F>) => void }, Neighbour<F>>;
 export function family(
   kind: AgentKind<object>,
   primitives: object = {},
-  perception: number | Perception = {},
+  perception: number | AnyVia | Perception = {},
 ): Family {
   if (!(kind instanceof AgentKind))
     fail(`family() takes a kind, made with kind(), not ${show(kind)}.`);
   keyed(primitives, `The primitives of "${kind.name}"`);
-  const senses = sensesOf(perception);
-  checkKeys(senses, ['within', 'fov', 'visible', 'same', 'different', 'where'], 'A perception');
+  const senses =
+    perception instanceof Via ? { via: perception } : sensesOf(perception as Perception);
+  checkKeys(
+    senses,
+    ['within', 'via', 'fov', 'visible', 'same', 'different', 'where'],
+    'A perception',
+  );
   return new Family(kind, { die: (self: Agent) => self.die(), ...primitives }, senses, 1);
 }
 

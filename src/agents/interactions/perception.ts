@@ -3,7 +3,7 @@ import { cos, TAU } from '../../base/math.js';
 import { Grid } from '../../world/space/square-grid.js';
 import type { Space } from '../../world/space/space.js';
 import { dot, fromAngle, length, type Vec2, type Vector } from '../../base/vec.js';
-import type { World } from '../../world/agent.js';
+import type { Query, World } from '../../world/agent.js';
 import { lineOfSight } from '../../world/internal.js';
 import { boardOf } from './cells.js';
 import type { Family, Party, Perception } from './family.js';
@@ -41,16 +41,25 @@ export function finder(reach: Reach, space: Space): Finder {
     near(source, world).filter((other) => senses.every((sense) => sense(source, other)));
 }
 
-function agentsNear({ target, metric }: Reach, radius: number, space: Space): Finder {
+function agentsNear(
+  { source: { perception }, target, metric }: Reach,
+  radius: number,
+  space: Space,
+): Finder {
   const kind = target.kind as NonNullable<Family['kind']>;
   const own = metricOf(space);
+  const { via } = perception;
+  const queryOf = (within: number): number | Query<unknown> => (via ? { via, within } : within);
   const exact = !own || own === metric || radius === Infinity || (space.discrete && radius < 1);
-  if (exact) return (source) => source.near(kind, radius) as unknown as Party[];
+  if (exact) {
+    const query = queryOf(radius);
+    return (source) => source.near(kind, query) as unknown as Party[];
+  }
   // Two metrics differ most along a diagonal. The margin keeps the corner from rounding away.
   const diagonal = { x: 1, y: 1, z: space.dimensions - 2 };
   const measure = METRICS[metric];
   const stretch = Math.sqrt(Math.max(1, METRICS[own](diagonal) / measure(diagonal)));
-  const cover = radius * stretch * (1 + 1e-12);
+  const cover = queryOf(radius * stretch * (1 + 1e-12));
   return (source) =>
     source
       .near(kind, cover)
