@@ -7,6 +7,10 @@ const VAST = 0x4000000;
 /** A 64-bit digest of plain data and typed columns, as 16 hexadecimal digits. Not cryptographic. */
 export const digest = (value: unknown): string => digestOf(value, undefined);
 
+/** Whether `value` is a Float64Array of any realm. */
+const isColumn = (value: unknown): value is Float64Array =>
+  ArrayBuffer.isView(value) && value.constructor.name === 'Float64Array';
+
 /** With `digests`, each container within `value` stands for its own digest: a Merkle tree. */
 function digestOf(value: unknown, digests: Map<object, string> | undefined): string {
   const number = new Float64Array(1);
@@ -30,7 +34,7 @@ function digestOf(value: unknown, digests: Map<object, string> | undefined): str
       mix(-1);
       mix(halves[0]);
       mix(halves[1]);
-    } else if (part instanceof Float64Array) {
+    } else if (isColumn(part)) {
       mix(-2);
       mix(part.length);
       new Int32Array(part.buffer, part.byteOffset, 2 * part.length).forEach(mix);

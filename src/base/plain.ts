@@ -55,14 +55,17 @@ export const isObject = (value: unknown): value is object =>
 export function isRecord(value: unknown): value is Record<string, unknown> {
   if (!isObject(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
+  // The last test finds an object of another realm, such as Node's own under Jest.
+  return prototype === Object.prototype || prototype === null || !Object.getPrototypeOf(prototype);
 }
 
 /** Throws if `value` is a promise, which would settle on the wall clock. */
 export function refusePromise(value: unknown): void {
   if (value instanceof Promise) {
     value.catch(() => undefined);
-    fail('A tick cannot wait for a promise. Await it outside, and send the result as a command.');
+    fail(
+      'A tick cannot wait for a promise. In a chain, use ask(async …). Elsewhere, await it outside the run, and send a command.',
+    );
   }
 }
 
@@ -114,7 +117,7 @@ class Conversion {
     if (value instanceof Map || value instanceof Set)
       return this.collection(value, keep, previous, depth + 1);
     refusePromise(value);
-    return keep ? refuse(value.constructor.name) : value;
+    return keep ? this.of(ofThisRealm(value), keep, previous, depth) : value;
   }
 
   private parts(value: Container, keep: boolean, previous: unknown, depth: number): unknown {
@@ -162,6 +165,13 @@ function recordOf(keys: readonly string[], values: readonly unknown[]): Containe
   const record: Container = {};
   for (let i = 0; i < keys.length; i++) record[keys[i]] = values[i];
   return record;
+}
+
+/** A Map or Set of another realm, as one of this. */
+function ofThisRealm(value: object): object {
+  const { name } = value.constructor;
+  if (name === 'Map') return new Map(value as never);
+  return name === 'Set' ? new Set(value as never) : refuse(name);
 }
 
 function refuse(type: string): never {

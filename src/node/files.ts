@@ -3,7 +3,7 @@ import { accessSync, closeSync, constants, fsyncSync, mkdirSync, openSync } from
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { fail, messageOf, show } from '../base/errors.js';
+import { fail, messageOf } from '../base/errors.js';
 
 /** Replaces `file` in one step, so that a crash or a full disk leaves the old one whole. */
 export function writeAtomically(
@@ -35,17 +35,6 @@ export function prepare(file: string, overwrite = false): void {
     fail(`${file} exists already. Choose another name, or ask to overwrite it (--overwrite).`);
   mkdirSync(dirname(file), { recursive: true });
   accessSync(dirname(file), constants.W_OK);
-}
-
-/** Throws unless a file of this version can be read. */
-export function checkVersion(file: string, found: unknown, known: number): void {
-  if (typeof found !== 'number')
-    fail(`${file} is damaged: its version must be a number, not ${show(found)}. Restore a copy.`);
-  if (found !== known)
-    fail(
-      `${file} is in version ${found} of its format, and this Pincer reads version ` +
-        `${known}. Open it with the Pincer that wrote it.`,
-    );
 }
 
 function* gathered(pieces: Iterable<string | Uint8Array>): Generator<string | Uint8Array> {

@@ -1,8 +1,10 @@
 export { clock } from './chain/clock.js';
 export { decider, type Decider } from './operators/decider.js';
 export { SimulationError } from './run/engine.js';
+export type { AskOptions, AsyncDecider, NoAnswer } from './operators/ask.js';
+export { event, type EventType, type Told } from './operators/events.js';
 export { fold } from './operators/fold.js';
-export { host, type Host, type HostFrame } from './run/host.js';
+export { host, type Host, type HostFrame, type HostOptions } from './run/host.js';
 export type { Command, Refusal } from './run/inbox.js';
 export { explain, inspected } from './chain/inspection.js';
 export type { Reason, Trace } from './chain/trace.js';
@@ -26,5 +28,6 @@ export {
 } from './operators/sensors.js';
 export type { Message } from './operators/outbox.js';
 export type { ShareOptions } from './operators/share.js';
+export type { SavedGame } from './run/migrate.js';
 export { simulate } from './run/simulate.js';
 export { sequential, simultaneous, Turns, type Stage } from './run/stage.js';

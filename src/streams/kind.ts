@@ -25,8 +25,16 @@ export function kind<S extends object>(name: string, fields: S): AgentKind<Agent
     field,
     agentFieldSpec(declared, `Field "${field}" of kind "${name}"`),
   ]);
-  return new AgentKind(name, Object.freeze(Object.fromEntries(specs) as Kind['fields']));
+  const made = new AgentKind<never>(
+    name,
+    Object.freeze(Object.fromEntries(specs) as Kind['fields']),
+  );
+  latestKinds.set(name, made);
+  return made;
 }
+
+/** The kind last declared under each name. A model lists no kind that has no behaviour, so a load looks here for it. */
+export const latestKinds = new Map<string, Kind<unknown>>();
 
 export class AgentKind<F> extends Kind<F> {
   /**
@@ -36,7 +44,7 @@ export class AgentKind<F> extends Kind<F> {
    * @example sheep.does(({ sense, act }) => pipe(sense({ … }), throttleTime(100, clock), act(…)))
    */
   does<Out>(build: (operators: Operators<F>) => OperatorFunction<number, Out>): Behaviour<F, Out> {
-    return new Behaviour(this, build(operators as Operators<F>));
+    return new Behaviour(this, build(operators as Operators<F>), build);
   }
 }
 
@@ -50,6 +58,8 @@ export class Behaviour<F = unknown, Out = unknown> {
   constructor(
     readonly kind: Kind<F>,
     readonly chain: OperatorFunction<number, Out>,
+    /** @internal The function that made the chain. Its text shows which operators it names. */
+    readonly source: (operators: never) => unknown,
     /** @internal */
     readonly enabled?: (world: World) => boolean,
   ) {
@@ -66,8 +76,8 @@ export class Behaviour<F = unknown, Out = unknown> {
 
   /** The same behaviour, but it sits out each tick in which `test` fails as its stage begins. */
   while(test: (world: World) => boolean): Behaviour<F, Out> {
-    const { kind, chain, enabled = () => true } = this;
-    return new Behaviour(kind, chain, (world) => enabled(world) && truth(test(world)));
+    const { kind, chain, source, enabled = () => true } = this;
+    return new Behaviour(kind, chain, source, (world) => enabled(world) && truth(test(world)));
   }
 
   /**

@@ -1,26 +1,13 @@
-/** Reading, comparing and drawing marble diagrams. */
-import type { ObservableNotification } from 'rxjs';
-import { TestScheduler } from 'rxjs/testing';
-import { messageOf } from '../base/errors.js';
-import { digest } from '../base/hash.js';
+/** Comparing marble diagrams, and drawing those that differ. */
+import { equal } from '../base/equal.js';
+import { inRange, messageOf } from '../base/errors.js';
+import { groupBy } from '../base/groups.js';
+import { checkOptions } from '../base/options.js';
+import type { Legend, Marble } from './parse.js';
 
-export interface Marble {
-  frame: number;
-  notification: ObservableNotification<unknown>;
-}
-
-/** The value that each letter stands for. Without one, a letter stands for itself. */
-export type Legend<T> = Readonly<Record<string, T>>;
-
-export function parse(diagram: string, legend?: Legend<unknown>): Marble[] {
-  const letters = [...diagram].map((letter) => [letter, letter]);
-  const values = { ...(Object.fromEntries(letters) as Legend<unknown>), ...legend };
-  return new TestScheduler(() => undefined).run(({ cold }) => cold(diagram, values).messages);
-}
-
-/** How many frames a diagram covers, its trailing dashes included. */
-export function framesIn(diagram: string): number {
-  return parse(`${diagram}x`).at(-1)?.frame ?? 0;
+export interface ExpectOptions {
+  /** How far a number may lie from the expected one, at any depth of a value. The default is 0. */
+  tolerance?: number;
 }
 
 export interface Comparison {
@@ -30,62 +17,109 @@ export interface Comparison {
   actual: Marble[];
 }
 
+/** How diagrams are drawn: for how many frames, with how many seconds in each, and in which letters. */
+interface Sheet {
+  readonly frames: number;
+  readonly step: number;
+  readonly legend?: Legend<unknown>;
+}
+
 /** Throws, with both diagrams drawn, unless each expected list equals its actual one. */
 export function assertSame(
   comparisons: Comparison[],
-  frames: number,
-  legend: Legend<unknown> = {},
+  sheet: Sheet,
+  options: ExpectOptions = {},
 ): void {
-  const summary = (marbles: Marble[]): string =>
-    digest(marbles.map(({ frame, notification: n }) => [frame, n.kind, n.kind === 'N' && n.value]));
-  const wrong = comparisons.filter(({ expected, actual }) => summary(expected) !== summary(actual));
+  const { tolerance = 0 } = checkOptions(options, 'expect()', {
+    tolerance: (value, what) => inRange(value, what, 0),
+  });
+  const summary = (marbles: Marble[]): unknown =>
+    marbles.map(({ frame, notification: n }) => [`${frame}${n.kind}`, n.kind === 'N' && n.value]);
+  const wrong = comparisons.filter(
+    ({ expected, actual }) => !equal(summary(expected), summary(actual), tolerance),
+  );
   if (wrong.length === 0) return;
 
-  const known = new Map(Object.entries(legend).map(([letter, value]) => [digest(value), letter]));
-  const used = new Map<string, unknown>();
-  const letterOf = (value: unknown): string => {
-    const key = digest(value);
-    if (!known.has(key) && typeof value === 'string' && /^\w$/.test(value) && !(value in legend))
-      return value;
-    const free = [...SPARE].find((letter) => !(letter in legend) && !used.has(letter));
-    const letter = known.get(key) ?? free ?? '?';
-    known.set(key, letter);
-    used.set(letter, value);
-    return letter;
-  };
+  const marbles = wrong.flatMap(({ expected, actual }) => [...expected, ...actual]);
+  const letters = new Letters(sheet.legend ?? {}, marbles, tolerance);
   const drawings = wrong.flatMap(({ label, expected, actual }) => [
-    `  ${label}expected  ${draw(expected, frames, letterOf)}`,
-    `  ${label}actual    ${draw(actual, frames, letterOf)}`,
+    `  ${label}expected  ${draw(expected, sheet, letters)}`,
+    `  ${label}actual    ${draw(actual, sheet, letters)}`,
   ]);
-  const values = [...used].map(([letter, value]) => `  ${letter} = ${describe(value)}`);
+  const values = [...letters.used].map(([letter, value]) => `  ${letter} = ${describe(value)}`);
   const errors = wrong.flatMap(({ actual }) =>
     actual.flatMap(({ notification: n }) =>
       n.kind === 'E' ? [`  # = ${messageOf(n.error)}`] : [],
     ),
   );
-  throw new Error(['The marbles differ:', ...drawings, ...values, ...errors].join('\n'));
+  const note = drawings.some((line) => line.includes('[')) ? [SQUARE] : [];
+  throw new Error(['The marbles differ:', ...drawings, ...values, ...errors, ...note].join('\n'));
 }
 
-const SPARE = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
+const SQUARE = '  [ab] lasts one frame, and (ab) a frame for each of its four signs.';
 
+/** Gives each value a letter of its own: the legend's, itself if it is a letter, or else a spare one. */
+class Letters {
+  readonly used = new Map<string, unknown>();
+  private readonly known: Map<string, unknown>;
+  private readonly bare: Set<unknown>;
+  private spare = 0;
+
+  constructor(
+    legend: Legend<unknown>,
+    marbles: readonly Marble[],
+    private readonly tolerance: number,
+  ) {
+    this.known = new Map(Object.entries(legend));
+    const values = marbles.map(({ notification: n }) => n.kind === 'N' && n.value);
+    this.bare = new Set(
+      values.filter((it) => typeof it === 'string' && /^\w$/.test(it) && !this.known.has(it)),
+    );
+  }
+
+  of(value: unknown): string {
+    const within = (tolerance: number): string | undefined =>
+      [...this.known].find(([, known]) => equal(known, value, tolerance))?.[0];
+    const found = within(0) ?? within(this.tolerance);
+    if (found === undefined && this.bare.has(value)) return value as string;
+    const letter = found ?? this.nextSpare();
+    if (found === undefined) this.known.set(letter, value);
+    this.used.set(letter, this.known.get(letter));
+    return letter;
+  }
+
+  /** The capitals, and then the letters from Ā on. */
+  private nextSpare(): string {
+    const letter = String.fromCodePoint(this.spare + (this.spare++ < 26 ? 0x41 : 0xe6));
+    return this.known.has(letter) || this.bare.has(letter) ? this.nextSpare() : letter;
+  }
+}
+
+/** JSON, but for the values that it would show as others. */
 const describe = (value: unknown): string =>
-  Object.is(value, -0) ? '-0' : typeof value === 'number' ? String(value) : JSON.stringify(value);
+  JSON.stringify(value, (_, part: unknown) =>
+    part === undefined ||
+    (typeof part === 'number' && !equal(part, JSON.parse(JSON.stringify(part))))
+      ? `\0${Object.is(part, -0) ? '-0' : String(part)}`
+      : part,
+  ).replace(/"\\u0000(.*?)"/g, '$1');
 
-function draw(marbles: Marble[], frames: number, letterOf: (value: unknown) => string): string {
+function draw(marbles: Marble[], { frames, step }: Sheet, letters: Letters): string {
   const gap = (length: number): string =>
-    length > 20 ? ` ${length}ms ` : '-'.repeat(Math.max(0, length));
+    length > 20 ? ` ${+(length * step * 1000).toFixed(6)}ms ` : '-'.repeat(Math.max(0, length));
+  const groups = [...groupBy(marbles, ({ frame }) => frame)];
   let drawing = '';
   let at = 0;
-  for (const frame of new Set(marbles.map((marble) => marble.frame))) {
-    const signs = marbles
-      .filter((marble) => marble.frame === frame)
+  groups.forEach(([frame, group], i) => {
+    const signs = group
       .map(({ notification: n }) =>
-        n.kind === 'N' ? letterOf(n.value) : n.kind === 'C' ? '|' : '#',
-      );
-    const group = signs.length > 1 ? `(${signs.join('')})` : signs[0];
-    drawing += gap(frame - at) + group;
-    at = Math.max(at, frame) + group.length;
-  }
+        n.kind === 'N' ? letters.of(n.value) : n.kind === 'C' ? '|' : '#',
+      )
+      .join('');
+    const round = group.length > 1 && frame + group.length + 2 <= (groups[i + 1]?.[0] ?? Infinity);
+    drawing += gap(frame - at) + (round ? `(${signs})` : group.length > 1 ? `[${signs}]` : signs);
+    at = frame + (round ? group.length + 2 : 1);
+  });
   return marbles.some(({ notification }) => notification.kind !== 'N')
     ? drawing
     : drawing + gap(frames - at);

@@ -1,14 +1,16 @@
-import { dematerialize, materialize, mergeMap, pipe, tap, type OperatorFunction } from 'rxjs';
-import type { AgentKind } from '../streams/kind.js';
-import { model, type Definition } from '../streams/run/model.js';
-import type { Operators } from '../streams/operators/operators.js';
-import { run } from '../streams/run/run.js';
-import { sequential } from '../streams/run/stage.js';
+import { pipe, type OperatorFunction } from 'rxjs';
 import { fail, suggest, trueOrFalse } from '../base/errors.js';
-import type { Snapshot } from '../world/snapshot/snapshot.js';
-import { currentId, currentWorld } from '../world/internal.js';
 import { callable, checkArity, checkOptions } from '../base/options.js';
-import { assertSame, framesIn, parse, type Legend, type Marble } from './diagram.js';
+import type { AgentKind } from '../streams/kind.js';
+import type { EventType } from '../streams/operators/events.js';
+import type { Operators } from '../streams/operators/operators.js';
+import { model, type Definition } from '../streams/run/model.js';
+import { run, type Run } from '../streams/run/run.js';
+import { sequential, type Stage } from '../streams/run/stage.js';
+import type { Snapshot } from '../world/snapshot/snapshot.js';
+import { assertSame, type ExpectOptions } from './diagram.js';
+import { playing, recording } from './ends.js';
+import { parse, type Diagram, type Legend, type Marble } from './parse.js';
 
 export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
   /** The fields of the agent, or of each agent in the order of the diagrams. */
@@ -17,6 +19,8 @@ export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
   step?: number;
   seed?: string | number;
   sequential?: boolean;
+  /** Stages that run after the chain, such as the behaviour of an agent that it tells something. */
+  stages?: readonly Stage[];
 }
 
 /** One diagram, or one for each named teammate. */
@@ -24,6 +28,10 @@ type Diagrams = string | Readonly<Record<string, string>>;
 type Expected<D> = D extends string ? string : { [Name in keyof D]?: string };
 
 export interface Given<D, In> {
+  /** Adds events, which the agents hear in the frames of their marbles. Each letter stands for an event's data. */
+  told<T>(event: EventType<T>, diagrams: Expected<D>, values?: Legend<T>): Given<D, In>;
+  /** Adds the answers to the agents' questions, with `#` for a rejection. The decider of `ask` is never called. */
+  answered(diagrams: Expected<D>, values?: Legend<unknown>): Given<D, In>;
   /** Sends the percepts through a chain, as agents of `kind` with ids from 0. */
   through<F, Out>(
     kind: AgentKind<F>,
@@ -34,11 +42,19 @@ export interface Given<D, In> {
 
 export interface Trial<D, Out> {
   /** Runs for as long as the longest diagram, and returns the last snapshot. Throws on a difference. */
-  expect(diagrams: Expected<D>, values?: Legend<Out>): Snapshot;
+  expect(diagrams: Expected<D>, values?: Legend<Out>, options?: ExpectOptions): Snapshot;
+}
+
+/** Diagrams of something that comes from outside, and how to send in one of their marbles. */
+interface Outside {
+  readonly diagrams: Diagrams;
+  readonly values: Legend<unknown> | undefined;
+  readonly send: (running: Run, id: number, marble: Marble) => void;
 }
 
 /**
- * Starts a marble test: percepts in, decisions out, one frame a tick.
+ * Starts a marble test: percepts in, decisions out, one frame a tick. The chain runs fused if it
+ * would in a model.
  *
  * @example
  * given('a-ab', { a: 9, b: 1 })
@@ -50,44 +66,56 @@ export function given<D extends Diagrams, In = string>(
   values?: Legend<In>,
 ): Given<D, In> {
   checkArity(arguments, 2, 'given()', 'Give options to through().');
-  const inputs = byName(diagrams);
-  const names = Object.keys(inputs);
+  return withInputs(diagrams, values, []);
+}
+
+function withInputs<D extends Diagrams, In>(
+  diagrams: D,
+  values: Legend<In> | undefined,
+  outside: readonly Outside[],
+): Given<D, In> {
+  const names = Object.keys(byName(diagrams));
+  const also = (more: unknown, legend: Outside['values'], send: Outside['send']): Given<D, In> =>
+    withInputs(diagrams, values, [
+      ...outside,
+      { diagrams: more as Diagrams, values: legend, send },
+    ]);
   return {
+    told: (event, more, legend) =>
+      also(more, legend, (running, id, { notification: n }) => {
+        if (n.kind !== 'N') fail('Events never end, so their diagram has no | or #.');
+        running.tell(id, event as EventType, n.value);
+      }),
+    answered: (more, legend) => also(more, legend, answer),
     through: (kind, chain, options = {}) => ({
-      expect(expectedDiagrams, legend) {
+      expect(expectedDiagrams, legend, expectOptions) {
         checkTrial(options, names.length);
-        const outputs = byName(expectedDiagrams as Diagrams);
-        for (const name of Object.keys(outputs))
-          if (!names.includes(name)) fail(`No agent is named "${name}". ${suggest(name, names)}`);
-        const frames = Math.max(
-          ...[inputs, outputs].flatMap((all) => Object.values(all).map(framesIn)),
-        );
-        const percepts = names.map((name) => parse(inputs[name], values));
-        const actual = names.map((): Marble[] => []);
-        const behaviour = kind.does((operators) =>
-          pipe(
-            mergeMap((tick: number) =>
-              (percepts[currentId() ?? -1] ?? []).flatMap((m) =>
-                m.frame === tick - 1 ? [m.notification] : [],
-              ),
-            ),
-            dematerialize(),
-            chain(operators) as OperatorFunction<unknown, unknown>,
-            materialize(),
-            tap(({ kind, value, error }) => {
-              const notification = {
-                kind,
-                value,
-                error: error as unknown,
-              } as Marble['notification'];
-              actual[currentId() ?? -1]?.push({
-                frame: (currentWorld()?.tick ?? 0) - 1,
-                notification,
-              });
-            }),
+        const { fields, space, setup, stages = [], step = 0.001, seed = 'marbles' } = options;
+        let frames = 0;
+        /** Each agent's diagram, in order of id. */
+        const read = (all: unknown, letters?: Legend<unknown>): (Diagram | undefined)[] => {
+          const named = byName(all as Diagrams);
+          for (const name of Object.keys(named))
+            if (!names.includes(name)) fail(`No agent is named "${name}". ${suggest(name, names)}`);
+          const each = names.map((name) =>
+            name in named ? parse(named[name], letters, step) : undefined,
+          );
+          frames = Math.max(frames, ...each.map((diagram) => diagram?.frames ?? 0));
+          return each;
+        };
+        const percepts = read(diagrams, values).map((diagram) => diagram?.marbles ?? []);
+        const expected = read(expectedDiagrams, legend);
+        const sendings = outside.flatMap(({ diagrams, values, send }) =>
+          read(diagrams, values).flatMap((diagram, id) =>
+            (diagram?.marbles ?? []).map((marble) => ({ id, marble, send })),
           ),
         );
-        const { fields, space, setup, step = 0.001, seed = 'marbles' } = options;
+
+        const actual = names.map((): Marble[] => []);
+        const [first, last] = [playing(percepts), recording(actual)];
+        const behaviour = kind.does((operators) =>
+          pipe(first, chain(operators) as OperatorFunction<unknown, unknown>, last),
+        );
         const trial = model('marbles', {
           space,
           step,
@@ -99,19 +127,36 @@ export function given<D extends Diagrams, In = string>(
             );
             setup?.(world);
           },
-          stages: [options.sequential ? sequential(behaviour) : behaviour],
+          stages: [options.sequential ? sequential(behaviour) : behaviour, stages],
         });
-        const { snapshot } = run(trial, { seed, ticks: frames }).finish();
-        const comparisons = Object.entries(outputs).map(([name, diagram]) => ({
-          label: name && `${name} `,
-          expected: parse(diagram, legend),
-          actual: actual[names.indexOf(name)],
-        }));
-        assertSame(comparisons, frames, legend);
-        return snapshot;
+        const running = run(trial, { seed, ticks: frames }) as unknown as Run;
+        try {
+          for (let frame = 0; frame < frames; frame++) {
+            for (const { id, marble, send } of sendings)
+              if (marble.frame === frame) send(running, id, marble);
+            running.step();
+          }
+        } finally {
+          running.stop();
+        }
+        const comparisons = expected.flatMap((diagram, id) =>
+          diagram
+            ? { label: names[id] && `${names[id]} `, expected: diagram.marbles, actual: actual[id] }
+            : [],
+        );
+        assertSame(comparisons, { frames, step, legend }, expectOptions);
+        return running.snapshot;
       },
     }),
   };
+}
+
+function answer(running: Run, id: number, { frame, notification: n }: Marble): void {
+  if (n.kind === 'C') fail('Answers never end, so their diagram has no |.');
+  if (!running.questions.answer(id, n.kind === 'N' ? { answer: n.value } : { error: 'error' }))
+    fail(
+      `The answer in frame ${frame} finds no open question. One comes a frame after its question at the soonest.`,
+    );
 }
 
 function checkTrial<F>(options: TrialOptions<F>, agents: number): void {
@@ -122,6 +167,7 @@ function checkTrial<F>(options: TrialOptions<F>, agents: number): void {
     step: undefined,
     seed: undefined,
     sequential: trueOrFalse,
+    stages: undefined,
   });
   if (Array.isArray(fields) && fields.length > agents)
     fail(

@@ -1,2 +1,3 @@
+export type { ExpectOptions } from './diagram.js';
 export { given, type Given, type Trial, type TrialOptions } from './given.js';
 export { watch } from './watch.js';

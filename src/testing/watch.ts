@@ -2,7 +2,8 @@ import { materialize, type Observable } from 'rxjs';
 import type { Commands, Model } from '../streams/run/model.js';
 import { run, type Run, type RunOptions } from '../streams/run/run.js';
 import { keyed } from '../base/options.js';
-import { assertSame, framesIn, parse, type Legend, type Marble } from './diagram.js';
+import { assertSame, type ExpectOptions } from './diagram.js';
+import { parse, type Legend, type Marble } from './parse.js';
 
 /**
  * Starts a marble test of a whole model. Frame 0 is the snapshot of tick 0.
@@ -15,13 +16,14 @@ export function watch<P, M extends string, C extends Commands, T>(
   model: Model<P, M, C>,
   select: (running: Run<P, M, C>) => Observable<T>,
   options: RunOptions<NoInfer<P>> = {},
-): { expect(diagram: string, values?: Legend<T>): void } {
+): { expect(diagram: string, values?: Legend<T>, options?: ExpectOptions): void } {
   keyed(options, 'The options of watch()');
   return {
-    expect(diagram, legend) {
+    expect(diagram, legend, expectOptions) {
       const running = run(model, { seed: 'marbles', ...options });
       const start = running.snapshot.tick;
-      const expected = parse(diagram, legend);
+      const { step } = running.definition;
+      const { marbles: expected, frames } = parse(diagram, legend, step);
       const actual: Marble[] = [];
       const subscription = select(running)
         .pipe(materialize())
@@ -29,7 +31,6 @@ export function watch<P, M extends string, C extends Commands, T>(
           const frame = (running.error?.tick ?? running.snapshot.tick) - start;
           actual.push({ frame, notification });
         });
-      const frames = framesIn(diagram);
       try {
         running.step(Math.max(0, frames - 1));
       } catch (error) {
@@ -38,7 +39,7 @@ export function watch<P, M extends string, C extends Commands, T>(
         subscription.unsubscribe();
         running.stop();
       }
-      assertSame([{ label: '', expected, actual }], frames, legend);
+      assertSame([{ label: '', expected, actual }], { frames, step, legend }, expectOptions);
     },
   };
 }

@@ -24,7 +24,6 @@ import {
   map,
   mergeMap,
   pipe,
-  Subject,
   switchMap,
   tap,
   throttleTime,
@@ -168,28 +167,6 @@ test('events that schedule one another with no delay, without end, are an error'
     stages: [ant.does(() => switchMap(() => interval(0, clock)))],
   });
   expect(() => running.step()).toThrow(/ant 0: Timers with no delay/);
-});
-
-test('a value from outside the turn fails the run', async () => {
-  const outside = new Subject();
-  const chains = [switchMap(() => outside), mergeMap(async (tick) => tick)];
-  const runs = chains.map((chain) =>
-    start({
-      setup: one,
-      stages: [
-        ant.does(({ act }) =>
-          pipe(
-            chain,
-            act((self) => self.load++),
-          ),
-        ),
-      ],
-    }),
-  );
-  runs.forEach((running) => running.step());
-  outside.next(1);
-  await new Promise((resolve) => setTimeout(resolve));
-  for (const running of runs) expect(() => running.step()).toThrow(/outside its turn/);
 });
 
 test('no operator can swallow a bad write, and an unhandled RxJS error ends the run', () => {

@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { clock, kind, model, oneOf, vec2 } from 'pincer';
+import * as ours from 'pincer/operators';
 import { given, watch } from 'pincer/testing';
-import { debounceTime, delay, map, of, pipe, switchMap, take, throttleTime } from 'rxjs';
+import { debounceTime, delay, map, mergeMap, of, pipe, switchMap, take, throttleTime } from 'rxjs';
 import { expect, test } from 'vitest';
 
 const scout = kind('scout', { position: vec2(), team: oneOf('red', 'blue'), age: 0 });
@@ -124,6 +126,59 @@ test('a failure draws both diagrams, with the values', () => {
       b: 5,
     }),
   ).toThrow(/actual +aA/);
+});
+
+test('a chain runs fused if it would in a model', () => {
+  const { populations } = given('ab')
+    .through(scout, () => ours.delay(5))
+    .expect('--');
+  expect(populations.scout.memories['operator:delay.queue'][0]).toContain('b');
+  const stacks = [];
+  given('a')
+    .through(scout, ({ act }) => act(() => stacks.push(new Error().stack)))
+    .expect('a');
+  expect(stacks).toEqual([expect.stringContaining('FusedChain')]);
+});
+
+test('square brackets group values in neighbouring frames, and a failure shows that', () => {
+  const doubled = given('ab').through(scout, () => mergeMap((x) => [x, x]));
+  doubled.expect('[aa][bb]');
+  expect(() => doubled.expect('(aa)(bb)')).toThrow(
+    /expected +\(aa\)\(bb\)\n +actual +\[aa\]\(bb\)/,
+  );
+});
+
+test('a time in a diagram is simulated time', () => {
+  const trial = given('s').through(scout, () => delay(3000), { step: 0.1 });
+  trial.expect('3s s');
+  expect(() => trial.expect('2900ms s-')).toThrow(/actual +3000ms s/);
+  expect(() => trial.expect('250ms s')).toThrow(/not a whole number of frames/);
+});
+
+test('numbers may differ by a tolerance, at any depth', () => {
+  const trial = given('a', { a: { at: [0.1 + 0.2] } }).through(scout, () => take(9));
+  trial.expect('x', { x: { at: [0.3] } }, { tolerance: 1e-9 });
+  expect(() => trial.expect('x', { x: { at: [0.3] } })).toThrow(/0.30000000000000004/);
+  expect(() => trial.expect('x', { x: { at: [0.31] } }, { tolerance: 1e-9 })).toThrow(/differ/);
+});
+
+test('a failure never draws two identical lines', () => {
+  const signs = fc.constantFrom('-', '-', 'a', 'A', 'n', 'u', '(aa)', '[aa]', '[aA]', ' 25ms ');
+  const diagram = fc.array(signs, { maxLength: 3 }).map((parts) => parts.join(''));
+  const property = fc.property(diagram, diagram, (input, output) => {
+    const trial = given(input, { n: NaN, u: {} }).through(scout, () => take(99));
+    trial.expect(input, { n: NaN, u: {} });
+    try {
+      trial.expect(output, { n: null, u: { gone: undefined } });
+    } catch ({ message }) {
+      const [, expected, actual, ...legend] = message
+        .split('\n')
+        .map((line) => line.replace(/^ +\S+ +/, ''));
+      expect(expected).not.toBe(actual);
+      expect(new Set(legend).size).toBe(legend.length);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('a failure names an error, and tells dates apart', () => {

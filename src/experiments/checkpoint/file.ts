@@ -8,7 +8,8 @@ import type { Commands } from '../../streams/run/model.js';
 import { Run } from '../../streams/run/run.js';
 import { checkKeys, fail, messageOf } from '../../base/errors.js';
 import { bookmarksOf } from '../recording/bookmark.js';
-import { checkVersion, prepare, writeAtomically } from '../../node/files.js';
+import { checkVersion } from '../../base/version.js';
+import { prepare, writeAtomically } from '../../node/files.js';
 
 const VERSION = 1;
 const MAX_BYTES = 2 ** 31 - 1;

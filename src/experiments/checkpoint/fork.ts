@@ -1,4 +1,5 @@
 import type { Commands, Model } from '../../streams/run/model.js';
+import { ANSWER } from '../../streams/run/questions.js';
 import { checkModel, checkpoint, recover, refuse, restart } from '../../streams/run/resume.js';
 import type { Checkpoint } from '../../streams/run/resume.js';
 import { run, type Run, type RunOptions } from '../../streams/run/run.js';
@@ -73,7 +74,11 @@ function branch<P, M extends string, C extends Commands>(
   saved: Checkpoint,
   { afresh, ...options }: Omit<ForkOptions<P>, 'at'>,
 ): Run<P, M, C> {
-  const { snapshot, commands } = saved;
+  const { snapshot } = saved;
+  // Later answers are to questions that the fork may put otherwise.
+  const commands = saved.commands.filter(
+    ({ name, tick }) => name !== ANSWER || tick <= snapshot.tick,
+  );
   const params = model.resolve(options.params ?? (saved.params as Partial<P>));
   if (!afresh) checkNothingIsLost(model, saved, params, options.ticks);
   if (!options.edit) checkParamsMatter(model, saved, params, options.ticks);

@@ -55,6 +55,10 @@ export class Episode<P, F, O> {
         const previous = running.snapshot;
         const snapshot = running.step();
         if (this.#refusal) fail(`The actions could not be carried out. ${this.#refusal.reason}`);
+        if (running.questions.pending)
+          fail(
+            'An environment cannot wait for the answers of ask(). Give those agents actions too.',
+          );
         this.#addRewards(snapshot, previous);
       }
       if (!options.act && !anyControlled())
@@ -71,11 +75,9 @@ export class Episode<P, F, O> {
 
   /** A run that keeps no log needs no frozen copy of the orders. */
   #send(orders: unknown[]): void {
-    const { inbox, snapshot, definition } = this.running;
+    const { inbox, snapshot } = this.running;
     if (inbox.logged) return this.running.send(COMMAND, orders as never);
-    inbox.queue({ tick: snapshot.tick + 1, name: COMMAND }, (world) =>
-      definition.commands?.[COMMAND](world, orders as never),
-    );
+    inbox.queue({ tick: snapshot.tick + 1, name: COMMAND, payload: orders });
   }
 
   /** Adds the rewards of one tick, for each agent that was alive when it began. */

@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { readText } from '../../node/read-text.js';
-import { checkVersion, writeAtomically } from '../../node/files.js';
+import { checkVersion } from '../../base/version.js';
+import { writeAtomically } from '../../node/files.js';
 import { toJson } from '../recording/json.js';
 import { versionOf } from '../../node/packages.js';
 import { checkKeys, fail, messageOf } from '../../base/errors.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readText } from '../../node/read-text.js';
 import { headerOf, loadCheckpoint } from '../../experiments/checkpoint/file.js';
-import { checkVersion } from '../../node/files.js';
+import { checkVersion } from '../../base/version.js';
 import type { Checkpoint } from '../../streams/run/resume.js';
 import { fail, messageOf } from '../../base/errors.js';
 import type { Game, GamesFile } from '../protocol/protocol.js';

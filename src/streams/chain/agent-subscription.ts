@@ -1,55 +1,67 @@
-import { Subscriber, type Observable, type OperatorFunction } from 'rxjs';
-import { PincerError } from '../../base/errors.js';
-import { refusePromise } from '../../base/plain.js';
-import type { AgentHandle } from '../../world/turn/handle.js';
+import type { Observable, Subscriber } from 'rxjs';
 import type { LiveTable } from '../../world/turn/live-table.js';
-import { context, type Driver, type Subscribing } from './context.js';
-import { flow, STOPPED, type Gate, type Sink } from './flow.js';
-import { Plan, TICKS } from './plan.js';
+import { context, type Driver } from './context.js';
+import type { Gate } from './flow.js';
+import { Plan } from './plan.js';
+import type { StepPort } from './port.js';
 import type { Step } from './step.js';
-import { Timers } from './timers.js';
+import { startsWith, StepSubscriber, type Home } from './step-subscriber.js';
+import { fireDue, Timers } from './timers.js';
 
-const NO_STEPS: readonly Step[] = [];
-const NONE: readonly Subscriber<unknown>[] = [];
+const NONE: readonly never[] = [];
+
+/** Steps that another subscriber can share, and what feeds them. */
+interface Shareable {
+  readonly upstream: Observable<unknown>;
+  readonly segment: StepSubscriber;
+  /** Whether `upstream` comes from the ticks, so that a later subscriber would get the same values. */
+  hot: boolean;
+}
 
 /**
  * One agent's subscription to a chain that has operators other than Pincer's own. A population's
  * subscriptions outgrow the processor's cache, so a turn touches as few objects as it can.
  */
-export class AgentSubscription implements Subscribing, Sink {
+export class AgentSubscription implements Home {
   private queue: Timers | undefined = undefined;
   /** What listens to the agent's ticks. There is rarely a second. */
   private root: Subscriber<unknown> | undefined = undefined;
-  /** The steps between the ticks and `root`. */
-  private rootSteps: readonly Step[] = NO_STEPS;
-  private others = NONE;
+  private others: readonly Subscriber<unknown>[] = NONE;
+  private timed: readonly StepPort[] = NONE;
+  private polled: readonly StepPort[] = NONE;
   private end: StepSubscriber | undefined = undefined;
-  private lastTurn = 0;
+  private ports: readonly StepPort[] = NONE;
+  private shareable: readonly Shareable[] = NONE;
+  /** How often something has subscribed to what comes from the ticks. */
+  private tapped = 0;
+  private phase: 'starting' | 'running' | 'closed' = 'starting';
 
   constructor(
     readonly driver: Driver,
     readonly gate: Gate | undefined,
+    private readonly id: number,
   ) {}
 
   get timers(): Timers {
-    return (this.queue ??= new Timers());
+    const { timers, timeline } = this.driver;
+    return this.phase === 'closed' ? timers : (this.queue ??= new Timers(timeline));
   }
 
-  /** Fires the due timers, and then sends the tick down the chain. */
-  takeTurn(chain: OperatorFunction<number, unknown>, tick: number): void {
+  /** Fires the due timers, takes in events and answers, and then sends the tick down the chain. */
+  takeTurn(chain: () => Observable<unknown>, tick: number): void {
     context.subscription = this;
-    if (!this.end) this.subscribe(chain(TICKS));
-    else if (tick > this.lastTurn + 1) this.queue?.catchUp(tick, isActive);
-    this.lastTurn = tick;
-    this.queue?.fire(tick, isActive);
+    if (!this.end) this.subscribe(chain());
+    this.fireTimers();
+    const { polled } = this;
+    for (let i = 0; i < polled.length && isActive(); i++) polled[i].poll();
     const { root, others } = this;
-    if (root?.closed === false) this.run(this.rootSteps, 0, tick, this, root);
+    if (root !== undefined && isActive()) root.next(tick);
     for (let i = 0; i < others.length && isActive(); i++) others[i].next(tick);
     this.leave();
   }
 
   leave(): void {
-    this.queue?.fire(this.driver.runtime.store.tick, isActive);
+    this.fireTimers();
     context.subscription = undefined;
     this.driver.checkFailure();
   }
@@ -59,60 +71,77 @@ export class AgentSubscription implements Subscribing, Sink {
     steps: readonly Step[],
     subscriber: Subscriber<unknown>,
   ): void {
-    if (upstream || this.root || steps.length === 0)
-      this.feed(
-        upstream,
-        steps.length > 0 ? new StepSubscriber(this, steps, subscriber) : subscriber,
-      );
-    else [this.root, this.rootSteps] = [subscriber, steps];
+    if (steps.length === 0) return this.feed(upstream, subscriber);
+    const twin = this.twinOf(upstream, steps[0]);
+    const segment = twin ?? new StepSubscriber(this, steps, subscriber).start();
+    twin?.branch(steps, subscriber);
+    subscriber.add(() => segment.open || segment.unsubscribe());
+    if (twin) return;
+    const { tapped } = this;
+    if (context.visiting || segment.takes(0)) this.feed(upstream, segment);
+    if (!upstream || (this.phase !== 'starting' && this.tapped === tapped)) return;
+    const kept = this.shareable.filter(({ segment }) => !segment.closed);
+    this.shareable = [...kept, { upstream, segment, hot: this.tapped > tapped }];
   }
 
-  /** The ticks never complete, so nothing need wait for the values of `rootSteps`. */
-  hold(): void {}
-
-  resume(steps: readonly Step[], from: number, value: unknown): void {
-    context.subscription = this;
-    if (!this.root?.closed) this.run(steps, from, value, this, this.root);
-    this.leave();
-  }
-
-  /** Runs steps on a value, and passes on what leaves them. */
-  run(
-    steps: readonly Step[],
-    from: number,
-    input: unknown,
-    sink: Sink,
-    target: Subscriber<unknown> | undefined,
-  ): void {
-    if (!isActive()) return;
-    const { driver, gate } = this;
-    const table = driver.runtime.turn.actor as LiveTable;
-    let value: unknown = STOPPED;
-    // A callback sees the same context here as in a fused chain, and no operator can catch its error.
-    context.subscription = undefined;
-    try {
-      refusePromise(input);
-      const self = table.handle(table.actorRow) as AgentHandle;
-      value = flow(steps, from, table, self, input, gate, sink);
-    } catch (error) {
-      driver.report(error);
+  adopt(ports: readonly StepPort[]): void {
+    for (const port of ports.filter(Boolean)) {
+      const { slot } = port;
+      const others = this.ports.filter((other) => other.slot !== slot);
+      // An operator that is subscribed to again, as by `repeat`, starts over.
+      if (others.length < this.ports.length) slot.reset(slot.table.rowOf(this.id));
+      this.ports = [...others, port].sort((a, b) => a.slot.place - b.slot.place);
     }
-    context.subscription = this;
-    if (value !== STOPPED) target?.next(value);
+    this.timed = this.ports.filter(({ transducer }) => transducer.wake);
+    this.polled = this.ports.filter(({ transducer }) => transducer.poll);
   }
 
+  /** Unsubscribes. A timer that outlives that is shared with other agents, and passes to the world. */
   close(): void {
-    this.end?.unsubscribe();
+    const { end, queue } = this;
+    this.phase = 'closed';
+    end?.unsubscribe();
+    for (const timer of queue?.all() ?? NONE) {
+      queue?.remove(timer);
+      this.driver.timers.add(timer);
+    }
+  }
+
+  private fireTimers(): void {
+    const { queue, timed } = this;
+    if (queue !== undefined || timed.length > 0)
+      fireDue(this.driver.timeline, timed, queue, isActive);
+  }
+
+  /** The segment that already runs `step` on the same values, so that a fork need not run it again. */
+  private twinOf(
+    upstream: Observable<unknown> | undefined,
+    step: Step,
+  ): StepSubscriber | undefined {
+    const shared = this.shareable.find(
+      (it) =>
+        it.upstream === upstream &&
+        (it.hot || this.phase === 'starting') &&
+        startsWith(it.segment, step),
+    );
+    const twin = upstream
+      ? shared?.segment
+      : [this.root, ...this.others].find((root) => startsWith(root, step));
+    if (twin && shared?.hot !== false) this.tapped++;
+    return twin;
   }
 
   private subscribe(chain: Observable<unknown>): void {
     const { upstream, steps } = chain instanceof Plan ? chain : { upstream: chain, steps: [] };
-    this.feed(upstream, (this.end = new StepSubscriber(this, steps, undefined)));
+    this.end = new StepSubscriber(this, steps, undefined).start();
+    if (this.end.takes(0)) this.feed(upstream, this.end);
+    this.phase = 'running';
   }
 
   private feed(upstream: Observable<unknown> | undefined, subscriber: Subscriber<unknown>): void {
-    if (upstream) upstream.subscribe(subscriber);
-    else if (!this.root) this.root = subscriber;
+    if (upstream) return void upstream.subscribe(subscriber);
+    this.tapped++;
+    if (!this.root) this.root = subscriber;
     else this.others = [...this.others.filter(({ closed }) => !closed), subscriber];
   }
 }
@@ -123,48 +152,3 @@ function isActive(): boolean {
   const table = runtime.turn.actor as LiveTable;
   return failure === undefined && table.dead[table.actorRow] === 0;
 }
-
-/** Runs a plan's steps on each value. The last one in a chain has nobody to pass them to. */
-class StepSubscriber extends Subscriber<unknown> implements Sink {
-  /** How many of its values wait at a barrier. */
-  private held = 0;
-
-  constructor(
-    private readonly subscription: AgentSubscription,
-    private readonly steps: readonly Step[],
-    private readonly target: Subscriber<unknown> | undefined,
-  ) {
-    super(target);
-  }
-
-  hold(): void {
-    this.held++;
-  }
-
-  resume(steps: readonly Step[], from: number, value: unknown): void {
-    context.subscription = this.subscription;
-    if (!this.target?.closed) this.subscription.run(steps, from, value, this, this.target);
-    if (--this.held === 0 && this.isStopped) this._complete();
-    this.subscription.leave();
-  }
-
-  protected override _next(value: unknown): void {
-    const { subscription } = this;
-    if (context.subscription === subscription)
-      subscription.run(this.steps, 0, value, this, this.target);
-    else subscription.driver.report(new PincerError(OUTSIDE));
-  }
-
-  protected override _error(error: unknown): void {
-    if (this.target) super._error(error);
-    else this.subscription.driver.report(error);
-  }
-
-  protected override _complete(): void {
-    if (this.held === 0) super._complete();
-  }
-}
-
-const OUTSIDE =
-  "A value reached an agent's chain outside its turn, from a promise, a real timer or a shared " +
-  'Subject. Send outside input with run.send(), and talk to others with share().';

@@ -1,17 +1,19 @@
 import type { LiveTable } from '../../world/turn/live-table.js';
 import type { Driver } from './context.js';
-import { flow, type Gate, type Sink } from './flow.js';
+import type { Gate, Segment } from './flow.js';
 import type { Step } from './step.js';
+import type { Ending } from './transducer.js';
 
 interface Waiter {
   table: LiveTable;
   id: number;
   /** Valid only in the stage in which the waiter was made. */
   row: number;
-  steps: readonly Step[];
-  from: number;
+  segment: Segment;
+  step: Step;
+  /** Whether the step has run. */
+  after: boolean;
   value: unknown;
-  sink: Sink | undefined;
 }
 
 /** The phases of a simultaneous stage: everyone speaks on a channel, and then everyone hears. */
@@ -21,6 +23,8 @@ export class Barrier implements Gate {
   readonly #passed = new Set<string>();
   /** Those who came to a channel after its phase, and speak in the next tick. */
   #late: Waiter[] = [];
+  /** The ids of each list's agents, gathered only once a chain completes. */
+  readonly #ids = new Map<Waiter[], { ids: Set<number>; counted: number }>();
 
   constructor(
     private readonly driver: Driver,
@@ -32,22 +36,34 @@ export class Barrier implements Gate {
   /** Lets the latecomers of the last tick speak. */
   open(): void {
     if (this.#passed.size > 0) this.#passed.clear();
+    if (this.#ids.size > 0) this.#ids.clear();
     if (this.#late.length === 0) return;
     for (const waiter of this.#late.splice(0))
       this.#resume({ ...waiter, row: waiter.table.rowOf(waiter.id) });
   }
 
-  deferIfLate(steps: readonly Step[], at: number, value: unknown, sink: Sink | undefined): boolean {
-    if (!this.#passed.has(steps[at].channel as string)) return false;
+  deferIfLate(segment: Segment, step: Step, value: unknown): boolean {
+    if (!this.#passed.has(step.channel as string)) return false;
     this.driver.hiddenState = true;
-    this.#late.push(this.#waiter(steps, at, value, sink));
+    this.#late.push(this.#waiter(segment, step, false, value));
     return true;
   }
 
-  wait(steps: readonly Step[], at: number, value: unknown, sink: Sink | undefined): void {
-    const channel = steps[at].channel as string;
+  wait(segment: Segment, step: Step, value: unknown): void {
+    const channel = step.channel as string;
     if (!this.#waiting.has(channel)) this.#waiting.set(channel, []);
-    this.#waiting.get(channel)?.push(this.#waiter(steps, at + 1, value, sink));
+    this.#waiting.get(channel)?.push(this.#waiter(segment, step, true, value));
+  }
+
+  holdBack(segment: Segment, step: Step, ending: Ending): boolean {
+    const channel = step.channel as string;
+    const late = this.#passed.has(channel);
+    const waiters = late ? this.#late : (this.#waiting.get(channel) ?? []);
+    const known = this.#ids.get(waiters) ?? { ids: new Set(), counted: 0 };
+    this.#ids.set(waiters, known);
+    while (known.counted < waiters.length) known.ids.add(waiters[known.counted++].id);
+    const waiter = this.#waiter(segment, step, !late, ending);
+    return known.ids.has(waiter.id) && waiters.push(waiter) > 0;
   }
 
   /** Runs each channel's phase in turn. */
@@ -63,17 +79,15 @@ export class Barrier implements Gate {
     }
   }
 
-  #waiter(steps: readonly Step[], from: number, value: unknown, sink: Sink | undefined): Waiter {
+  #waiter(segment: Segment, step: Step, after: boolean, value: unknown): Waiter {
     const table = this.driver.runtime.turn.actor as LiveTable;
     const row = table.actorRow;
-    sink?.hold();
-    return { table, id: table.ids.data[row], row, steps, from, value, sink };
+    return { table, id: table.ids.data[row], row, segment, step, after, value };
   }
 
-  #resume({ table, row, steps, from, value, sink }: Waiter): void {
+  #resume({ table, row, segment, step, after, value }: Waiter): void {
     if (row < 0 || table.dead[row]) return;
-    const self = this.driver.open(table, row);
-    if (sink) sink.resume(steps, from, value);
-    else flow(steps, from, table, self, value, this, undefined);
+    this.driver.open(table, row);
+    segment.resume(step, after, value);
   }
 }

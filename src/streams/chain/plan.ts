@@ -3,13 +3,15 @@
  * is all one plan runs as a loop over the population. Any other is subscribed for each agent, and
  * its plans run the same steps through the same `flow`.
  */
-import { Observable, type OperatorFunction, type Subscriber } from 'rxjs';
+import { isObservable, Observable, type OperatorFunction, type Subscriber } from 'rxjs';
 import { fail } from '../../base/errors.js';
 import { context } from './context.js';
-import type { Step } from './step.js';
+import { SECOND_COPY } from './ownership.js';
+import { transducerStep, type Step } from './step.js';
+import type { Transducer } from './transducer.js';
 
-/** The steps that operators add while a chain is being probed. */
-let probed: Step[] | undefined;
+/** While a chain is being applied to its ticks, it sees each operator's steps, and may replace them. */
+let applying: ((steps: readonly Step[]) => readonly Step[]) | undefined;
 
 export class Plan<T> extends Observable<T> {
   constructor(
@@ -32,28 +34,60 @@ function subscribeToPlan(this: Plan<unknown>, subscriber: Subscriber<unknown>): 
 export const TICKS = new Plan<number>(undefined, []);
 
 /** The operator that appends `steps` to its source. */
-export function stepOperator<In, Out>(...steps: Step[]): OperatorFunction<In, Out> {
+export function stepOperator<In, Out>(...declared: Step[]): OperatorFunction<In, Out> {
   // A chain is applied anew for each agent. They share what they can, so that it stays in the cache.
   let before: readonly Step[] | undefined;
+  let added: readonly Step[] | undefined;
   let joined: Plan<Out>;
   return (source) => {
-    probed?.push(...steps);
+    const steps = applying?.(declared) ?? declared;
     if (!(source instanceof Plan)) return new Plan(source, steps);
-    if (source.steps !== before)
-      joined = new Plan(undefined, [...(before = source.steps), ...steps]);
+    if (source.steps !== before || steps !== added)
+      joined = new Plan(undefined, [...(before = source.steps), ...(added = steps)]);
     return source.upstream ? new Plan(source.upstream, joined.steps) : joined;
   };
 }
 
-/** Applies a chain to an empty plan, to learn its steps and whether they are all there is. */
-export function probe(chain: OperatorFunction<number, unknown>): { steps: Step[]; fused: boolean } {
-  const outer = probed;
-  const steps: Step[] = (probed = []);
+/**
+ * The operator that runs `transducer` where it stands in an agent's own chain, between the ticks and
+ * the end. Anywhere else, as inside a `switchMap`, it is `otherwise`.
+ */
+export function transducerOperator<In, Out>(
+  operator: string,
+  transducer: Transducer,
+  otherwise?: OperatorFunction<In, Out>,
+): OperatorFunction<In, Out> {
+  const append = stepOperator<In, Out>(transducerStep(operator, transducer));
+  return (source) =>
+    applying && (!otherwise || comesFromPlan(source))
+      ? append(source)
+      : (otherwise?.(source) ??
+        fail(`${operator}() belongs in an agent's own chain, and not inside another operator.`));
+}
+
+const comesFromPlan = (source: Observable<unknown> | undefined): boolean =>
+  source !== undefined && (source instanceof Plan || comesFromPlan(source.source));
+
+/** Applies a chain to an empty plan. `see` gets each operator's steps, and gives those to use. */
+export function apply(
+  chain: OperatorFunction<number, unknown>,
+  see: (steps: readonly Step[]) => readonly Step[],
+): Observable<unknown> {
+  const outer = applying;
+  applying = see;
   try {
-    const result = chain(TICKS);
-    const fused = result instanceof Plan && !result.upstream;
-    return { steps: fused ? [...result.steps] : steps, fused };
+    return chain(TICKS);
   } finally {
-    probed = outer;
+    applying = outer;
   }
+}
+
+/** Learns a chain's steps, and whether they are all there is. */
+export function probe(chain: OperatorFunction<number, unknown>): { steps: Step[]; fused: boolean } {
+  const steps: Step[] = [];
+  const result = apply(chain, (added) => (steps.push(...added), added));
+  if (!(result instanceof Observable))
+    fail(isObservable(result) ? SECOND_COPY : 'A chain must be an operator, such as act(…).');
+  const fused = result instanceof Plan && !result.upstream;
+  return { steps: fused ? [...result.steps] : steps, fused };
 }

@@ -1,5 +1,7 @@
 import { fail } from '../../base/errors.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
+import type { Slot } from './slot.js';
+import type { Transducer } from './transducer.js';
 
 /** What one of Pincer's operators does in an agent's turn. */
 export interface Step {
@@ -16,6 +18,10 @@ export interface Step {
   /** The channel on which the chain waits after this step. */
   readonly channel: string | undefined;
   readonly needsSequential: string | undefined;
+  /** What it does in place of `run`, if it keeps state, waits or ends as RxJS's operators do. */
+  readonly transducer: Transducer | undefined;
+  /** Where a transducer keeps its state. A run makes a copy of the step that has one. */
+  readonly slot: Slot | undefined;
 }
 
 let stepsMade = 0;
@@ -23,5 +29,21 @@ let stepsMade = 0;
 export function step(operator: string, run: Step['run'], traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
-  return { id: stepsMade++, operator, run, passes, plain, remembers, channel, needsSequential };
+  const { transducer, slot } = traits;
+  const id = stepsMade++;
+  return {
+    id,
+    operator,
+    run,
+    passes,
+    plain,
+    remembers,
+    channel,
+    needsSequential,
+    transducer,
+    slot,
+  };
 }
+
+export const transducerStep = (operator: string, transducer: Transducer): Step =>
+  step(operator, () => undefined, { transducer });

@@ -7,7 +7,7 @@ export class Subscriptions {
   private readonly ids: number[] = [];
   private compactions = 0;
 
-  constructor(private readonly create: () => AgentSubscription) {}
+  constructor(private readonly create: (id: number) => AgentSubscription) {}
 
   at(row: number, table: Table): AgentSubscription {
     const { byRow, ids } = this;
@@ -15,7 +15,7 @@ export class Subscriptions {
       ids.push(table.ids.data[byRow.length]);
       byRow.push(undefined);
     }
-    return (byRow[row] ??= this.create());
+    return (byRow[row] ??= this.create(ids[row]));
   }
 
   /** Unsubscribes those whose agents have left `table`. */

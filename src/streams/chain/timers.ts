@@ -1,66 +1,104 @@
 import { Subscription, type SchedulerAction } from 'rxjs';
 import { fail } from '../../base/errors.js';
-import { activeTurn } from '../../world/turn/turn.js';
+import type { Timeline } from './timeline.js';
 
-/** A delay in whole ticks. A delay above zero lasts at least one. */
-export function ticksIn(seconds: number, step: number): number {
-  return seconds > 0 ? Math.max(1, Math.ceil(seconds / step - 1e-4)) : 0;
+/** Something that waits for a time: one of RxJS's timers, or an operator whose timer is in the snapshot. */
+export interface Alarm {
+  /** In milliseconds, or `Infinity` while it waits for nothing. */
+  readonly due: number;
+  /** Of two that are due at one time, the lower was set first. */
+  readonly order: number;
+  fire(): void;
 }
 
 const MAX_CASCADE = 100_000;
 
-/** The timers of one agent's chain, or of the world, in a bucket for each tick. */
-export class Timers {
-  #buckets: Map<number, Set<Timer<never>>> | undefined;
-
-  add(timer: Timer<never>): void {
-    const bucket = (this.#buckets ??= new Map<number, Set<Timer<never>>>()).get(timer.due);
-    if (bucket) bucket.add(timer);
-    else this.#buckets.set(timer.due, new Set([timer]));
-  }
-
-  remove(timer: Timer<never>): void {
-    const bucket = this.#buckets?.get(timer.due);
-    if (bucket?.delete(timer) && bucket.size === 0) this.#buckets?.delete(timer.due);
-  }
-
-  due(tick: number): boolean {
-    return this.#buckets?.has(tick) ?? false;
-  }
-
-  /** Every timer that waits. */
-  all(): Timer<never>[] {
-    return [...(this.#buckets?.values() ?? [])].flatMap((bucket) => [...bucket]);
-  }
-
-  /** Fires what fell due before `tick`, while the chain was sitting out. */
-  catchUp(tick: number, goOn: () => boolean): void {
-    const overdue = [...(this.#buckets?.keys() ?? [])].filter((due) => due < tick);
-    for (const due of overdue.sort((a, b) => a - b)) this.fire(due, goOn);
-  }
-
-  /** Fires what is due, in the order set, for as long as `goOn` holds. */
-  fire(tick: number, goOn: () => boolean): void {
-    let bucket = this.#buckets?.get(tick);
-    for (let left = (bucket?.size ?? 0) + MAX_CASCADE; bucket; bucket = this.#buckets?.get(tick))
-      for (const timer of bucket) {
-        if (!goOn()) return;
-        if (left-- === 0)
-          fail(
-            `Timers with no delay set ${MAX_CASCADE} more in one tick. Give one of them a delay.`,
-          );
-        timer.fire();
-      }
+/** Fires what is due among `alarms` and `timers`, in order of time, for as long as `goOn` holds. */
+export function fireDue(
+  timeline: Timeline,
+  alarms: readonly Alarm[],
+  timers: Timers | undefined,
+  goOn: () => boolean,
+): void {
+  for (let left = MAX_CASCADE + (timers?.size ?? 0), last = NaN; ;) {
+    let first: Alarm | undefined = timers?.first;
+    let due = first === undefined ? Infinity : first.due;
+    for (let i = 0; i < alarms.length; i++) {
+      const alarm = alarms[i];
+      const its = alarm.due;
+      if (its > timeline.limit || its > due) continue;
+      if (its === due && alarm.order > (first as Alarm).order) continue;
+      first = alarm;
+      due = its;
+    }
+    if (due > timeline.limit || !goOn()) return;
+    if (due - last < 1e-6 && left-- === 0)
+      fail(`Timers with no delay set ${MAX_CASCADE} more in one tick. Give one of them a delay.`);
+    timeline.reach((last = due));
+    (first as Alarm).fire();
+    timeline.settle();
   }
 }
 
-export class Timer<T> extends Subscription implements SchedulerAction<T> {
-  /** The tick that it waits for, or −1. */
-  due = -1;
+/** RxJS's timers in one agent's chain, or in the world: a binary heap from which any can be withdrawn. */
+export class Timers {
+  private readonly heap: Timer<never>[] = [];
+  private added = 0;
+
+  constructor(readonly timeline: Timeline) {}
+
+  get first(): Timer<never> | undefined {
+    return this.heap.length > 0 ? this.heap[0] : undefined;
+  }
+
+  get size(): number {
+    return this.heap.length;
+  }
+
+  /** Every timer that waits, in the order set. */
+  all(): Timer<never>[] {
+    return this.heap.toSorted((a, b) => a.serial - b.serial);
+  }
+
+  add(timer: Timer<never>): void {
+    timer.timers = this;
+    timer.serial = this.added++;
+    this.place(timer, this.heap.length);
+  }
+
+  remove(timer: Timer<never>): void {
+    const last = this.heap.pop() as Timer<never>;
+    if (last !== timer) this.place(last, timer.index);
+    timer.index = -1;
+  }
+
+  /** Fills the gap at `index` with `timer`, sifting it up or down. */
+  private place(timer: Timer<never>, index: number): void {
+    const { heap } = this;
+    const move = (from: number): number => ((heap[(heap[from].index = index)] = heap[from]), from);
+    while (index > 0 && precedes(timer, heap[(index - 1) >> 1])) index = move((index - 1) >> 1);
+    for (let child; (child = 2 * index + 1) < heap.length; index = move(child)) {
+      if (child + 1 < heap.length && precedes(heap[child + 1], heap[child])) child++;
+      if (!precedes(heap[child], timer)) break;
+    }
+    heap[(timer.index = index)] = timer;
+  }
+}
+
+const precedes = (a: Timer<never>, b: Timer<never>): boolean =>
+  a.due < b.due || (a.due === b.due && a.serial < b.serial);
+
+export class Timer<T> extends Subscription implements SchedulerAction<T>, Alarm {
+  due = Infinity;
+  order = 0.5;
+  /** Its place in the order in which its queue's timers were set. */
+  serial = 0;
+  /** Its place in its queue's heap, or −1. */
+  index = -1;
   private state: unknown;
 
   constructor(
-    private readonly timers: Timers,
+    public timers: Timers,
     private readonly work: (this: never, state: never) => void,
   ) {
     super();
@@ -69,8 +107,9 @@ export class Timer<T> extends Subscription implements SchedulerAction<T> {
   schedule(state?: T, delay = 0): Subscription {
     this.withdraw();
     if (this.closed || delay === Infinity) return this;
-    const { tick, step } = activeTurn('The clock').store;
-    this.due = tick + ticksIn(delay / 1000, step);
+    const { timeline } = this.timers;
+    this.due = timeline.after(+delay);
+    this.order = timeline.unstamped;
     this.state = state;
     this.timers.add(this);
     return this;
@@ -79,7 +118,7 @@ export class Timer<T> extends Subscription implements SchedulerAction<T> {
   fire(): void {
     this.withdraw();
     this.work.call(this as never, this.state as never);
-    if (this.due < 0) this.unsubscribe();
+    if (this.index < 0) this.unsubscribe();
   }
 
   override unsubscribe(): void {
@@ -88,7 +127,6 @@ export class Timer<T> extends Subscription implements SchedulerAction<T> {
   }
 
   private withdraw(): void {
-    if (this.due >= 0) this.timers.remove(this);
-    this.due = -1;
+    if (this.index >= 0) this.timers.remove(this);
   }
 }

@@ -4,6 +4,8 @@ import { truth, type Plain } from '../../base/plain.js';
 import type { Agent } from '../../world/agent.js';
 import { stepOperator } from '../chain/plan.js';
 import { step, type Step } from '../chain/step.js';
+import { ask, type AskOptions, type AsyncDecider, type NoAnswer } from './ask.js';
+import { listen, type EventType, type ToldOf } from './events.js';
 import { needOf, type Decider } from './decider.js';
 import type { Message } from './outbox.js';
 import { sense } from './sense.js';
@@ -49,7 +51,35 @@ export interface Operators<F> {
 
   /** Lets the input through only if `test` holds. It is `filter`, with `self` at hand. */
   when: <In>(test: (self: Agent<F>, input: In) => boolean) => MonoTypeOperatorFunction<In>;
+
+  /**
+   * Starts a chain from the events that the agent is told, in place of the ticks.
+   *
+   * @example pipe(on(hit), act((self, { data }) => (self.health -= data.damage)))
+   */
+  on: <Types extends AnyEvent[]>(
+    ...types: Types
+  ) => OperatorFunction<unknown, ToldOf<Types[number]>>;
+
+  /** Passes its input on, and also the events that the agent is told, which come first in a turn. */
+  mergeOn: <In, Types extends AnyEvent[]>(
+    ...types: Types
+  ) => OperatorFunction<In, In | ToldOf<Types[number]>>;
+
+  /**
+   * Decides asynchronously, and passes the answer on in the tick in which it arrives. An agent has
+   * one question open at a time, and ignores its inputs meanwhile.
+   *
+   * @example ask((self, input, { signal }) => chat(input, signal), { timeout: 2, fallback: () => '…' })
+   */
+  ask: <In, Out, Otherwise = NoAnswer>(
+    decider: AsyncDecider<F, In, Out>,
+    options?: AskOptions<F, In, Otherwise>,
+  ) => OperatorFunction<In, Plain<Exclude<Out | NoInfer<Otherwise>, undefined>>>;
 }
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- An event's data is both told and heard.
+type AnyEvent = EventType<any>;
 
 type Run = Step['run'];
 
@@ -73,4 +103,7 @@ export const operators = {
   when: ofOne('when', (test: Run) =>
     stepOperator(step('when', (self, input) => (truth(test(self, input)) ? input : undefined))),
   ),
+  on: (...types: unknown[]) => listen('on', types, false),
+  mergeOn: (...types: unknown[]) => listen('mergeOn', types, true),
+  ask,
 } as Record<keyof Operators<object>, unknown>;

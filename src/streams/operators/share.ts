@@ -8,7 +8,7 @@ import type { LiveTable } from '../../world/turn/live-table.js';
 import { context, type Driver } from '../chain/context.js';
 import { stepOperator } from '../chain/plan.js';
 import { step } from '../chain/step.js';
-import { ticksIn } from '../chain/timers.js';
+import { ticksIn } from '../chain/timeline.js';
 import { Channel, heardNearby } from './channel.js';
 import { Outbox } from './outbox.js';
 

@@ -14,12 +14,11 @@ export function difference(expected: SnapshotData, found: SnapshotData): string 
     const other = found.populations.find(({ kind }) => kind === population.kind);
     return said ?? (other && amongAgents(population, other));
   }, undefined);
-  return (
-    inAgents ??
-    among(partsOf(expected), partsOf(found)) ??
-    'the kinds, fields or choices are in another order'
-  );
+  return inAgents ?? among(partsOf(expected), partsOf(found)) ?? REORDERED;
 }
+
+/** The difference between two snapshots that hold the same by name. */
+export const REORDERED = 'the kinds, fields or choices are in another order';
 
 function amongAgents(expected: PopulationData, found: PopulationData): string | undefined {
   const { kind, ids } = expected;

@@ -1,7 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import { refusePromise } from '../../base/plain.js';
 import type { World } from '../../world/agent.js';
-import type { Kind } from '../../world/kind.js';
 import { Runtime } from '../../world/runtime.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Space } from '../../world/space/space.js';
@@ -10,10 +9,14 @@ import type { LiveTable } from '../../world/turn/live-table.js';
 import { lendClock } from '../chain/clock.js';
 import { context, type Driver } from '../chain/context.js';
 import type { Subscriptions } from '../chain/subscriptions.js';
-import { Timers } from '../chain/timers.js';
+import { Timeline } from '../chain/timeline.js';
+import { fireDue, Timers } from '../chain/timers.js';
 import type { Trace } from '../chain/trace.js';
+import type { Behaviour } from '../kind.js';
+import { Mail } from './mail.js';
 import type { Definition } from './model.js';
 import { compile } from './runner.js';
+import { Slots } from './slots.js';
 
 /** What ended a run: something thrown during a tick, and where. */
 export class SimulationError extends Error {
@@ -58,7 +61,9 @@ export interface Edit {
 /** Makes one snapshot after another. */
 export class Engine implements Driver {
   readonly runtime: Runtime;
-  readonly timers = new Timers();
+  readonly timeline: Timeline;
+  readonly timers: Timers;
+  readonly slots: Slots;
   readonly channels = new Map<string, object>();
   hiddenState = false;
   /** The inspected agents, each with its trace of the last tick. */
@@ -66,7 +71,8 @@ export class Engine implements Driver {
   failure: SimulationError | undefined = undefined;
   onLateFailure: (error: SimulationError) => void = () => undefined;
   #stages: (() => void)[] = [];
-  readonly #subscriptions: { kind: Kind<unknown>; subscriptions: Subscriptions }[] = [];
+  readonly #subscriptions: { behaviour: Behaviour; subscriptions: Subscriptions }[] = [];
+  readonly #mail: Mail;
   #stepping = false;
   readonly #working = (): boolean => !this.failure;
 
@@ -75,6 +81,14 @@ export class Engine implements Driver {
     seed: string,
   ) {
     this.runtime = new Runtime(definition.space, definition.step, seed);
+    this.timers = new Timers((this.timeline = new Timeline(definition.step)));
+    this.slots = new Slots(this.runtime.store);
+    this.#mail = new Mail(this.runtime.store, this.slots);
+  }
+
+  /** The behaviours that have operators of RxJS's own. */
+  get unfused(): Behaviour[] {
+    return this.#subscriptions.map(({ behaviour }) => behaviour);
   }
 
   /** Whether the snapshots lack some of the run's state, which only a replay can then restore. */
@@ -89,11 +103,13 @@ export class Engine implements Driver {
     runtime.within(() => (this.#stages = compile(definition.stages, this)));
     return this.#work(() => {
       if (from) runtime.restore(from);
+      this.timeline.begin(store.tick);
       runtime.begin(true);
       if (!from) refusePromise(definition.setup?.(runtime.world));
       refusePromise(edit?.(runtime.world));
       runtime.end();
       this.#fireTimers();
+      this.#mail.deliver();
       return from?.seed === store.seed && !edit ? from : runtime.commit();
     });
   }
@@ -104,16 +120,18 @@ export class Engine implements Driver {
     return this.#work(() => {
       store.tick = last.tick + 1;
       store.firstNewborn = Infinity;
+      this.timeline.begin(store.tick);
       if (edits.length > 0) this.#edit(last, edits);
       this.#fireTimers();
       store.firstNewborn = store.nextId;
-      this.#bury();
+      this.#settle();
       for (const stage of this.#stages) {
         stage();
         context.trace = undefined;
-        this.#bury();
+        this.#settle();
       }
       this.#fireTimers();
+      this.#mail.deliver();
       return runtime.commit();
     });
   }
@@ -123,8 +141,12 @@ export class Engine implements Driver {
     return this.runtime.open(table, row) as AgentHandle;
   }
 
-  track(kind: Kind<unknown>, subscriptions: Subscriptions): void {
-    this.#subscriptions.push({ kind, subscriptions });
+  tell(id: number, type: string, data: unknown): boolean {
+    return this.#mail.tell(id, type, data);
+  }
+
+  track(behaviour: Behaviour, subscriptions: Subscriptions): void {
+    this.#subscriptions.push({ behaviour, subscriptions });
     this.hiddenState = true;
   }
 
@@ -142,14 +164,15 @@ export class Engine implements Driver {
   }
 
   dispose(): void {
-    for (const { subscriptions } of this.#subscriptions.splice(0)) subscriptions.close();
+    for (const { subscriptions } of this.#subscriptions) subscriptions.close();
   }
 
   #work(work: () => Snapshot): Snapshot {
-    const { driver, subscription, trace } = context;
+    const { driver, subscription, trace, watching, visiting, outside } = context;
     if (!driver) lendClock(true);
     context.driver = this;
-    context.subscription = context.trace = undefined;
+    context.subscription = context.trace = context.watching = undefined;
+    context.visiting = context.outside = false;
     this.#stepping = true;
     try {
       const snapshot = this.runtime.within(work);
@@ -163,6 +186,9 @@ export class Engine implements Driver {
       context.driver = driver;
       context.subscription = subscription;
       context.trace = trace;
+      context.watching = watching;
+      context.visiting = visiting;
+      context.outside = outside;
       if (!driver) lendClock(false);
     }
   }
@@ -175,6 +201,7 @@ export class Engine implements Driver {
     const spoils = (edit: Edit): boolean => !edit.refused && !this.#tryEdit(edit) && !edit.atomic;
     for (runtime.begin(true); edits.some(spoils); runtime.begin(true)) {
       runtime.restore(last);
+      this.#mail.discard();
       store.tick = last.tick + 1;
       for (const timer of this.timers.all()) if (!timers.has(timer)) timer.unsubscribe();
     }
@@ -196,16 +223,18 @@ export class Engine implements Driver {
 
   #fireTimers(): void {
     const { runtime } = this;
-    const { store } = runtime;
-    if (!this.timers.due(store.tick)) return;
+    const { timers, timeline } = this;
+    if (!(timers.first && timers.first.due <= timeline.limit)) return;
     runtime.begin(true);
-    this.timers.fire(store.tick, this.#working);
+    fireDue(timeline, [], timers, this.#working);
     runtime.end();
   }
 
-  #bury(): void {
-    for (const { kind, subscriptions } of this.#subscriptions)
-      subscriptions.bury(this.runtime.store.table(kind));
+  /** Between stages, unsubscribes the dead and delivers what was told. */
+  #settle(): void {
+    for (const { behaviour, subscriptions } of this.#subscriptions)
+      subscriptions.bury(this.runtime.store.table(behaviour.kind));
+    this.#mail.deliver();
   }
 
   #traceOf(id: number): Trace | undefined {

@@ -1,15 +1,28 @@
-import { readVector } from '../../world/space/space.js';
-import { fail } from '../../base/errors.js';
+import { checkKeys, fail } from '../../base/errors.js';
+import { immutable } from '../../base/plain.js';
+import type { Vector } from '../../base/vec.js';
 import { check } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
-import { immutable } from '../../base/plain.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import type { Place } from '../../world/space/space.js';
+import { readVector } from '../../world/space/space.js';
+import type { WorldEvent } from '../../world/storage/store.js';
 import { checkDerived } from '../../world/storage/table.js';
-import type { Vector } from '../../base/vec.js';
-import type { World } from '../../world/agent.js';
+import type { DataOf, EventType, Listener } from '../operators/events.js';
+import { load, type LoadOptions, type Save } from './load.js';
 import type { Commands, Model } from './model.js';
-import { run, type Run, type RunOptions } from './run.js';
+import { ADD, REMOVE, SET, Write } from './own-commands.js';
+import { checkpoint, opened } from './resume.js';
+import { Run, run, RUN_OPTIONS, type RunOptions } from './run.js';
+import { checkSaveable } from './saveable.js';
+import { toText, type Stored } from './text.js';
+
+export interface HostOptions<P = Record<string, unknown>> extends RunOptions<P>, LoadOptions {
+  /**
+   * What `save` gave, to go on from. For a new game that will be saved, give `null`: a chain that
+   * could not be saved is then refused at once.
+   */
+  load?: Stored | Save | null;
+}
 
 /** What a host game draws: `previous` blended toward `snapshot` by `fraction`. */
 export interface HostFrame {
@@ -19,6 +32,8 @@ export interface HostFrame {
   readonly fraction: number;
   /** How many ticks this frame made. */
   readonly ticks: number;
+  /** What those ticks emitted. Each event is in one frame. */
+  readonly events: readonly WorldEvent[];
 }
 
 /**
@@ -34,9 +49,21 @@ export interface HostFrame {
  */
 export function host<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  options: RunOptions<NoInfer<P>> = {},
+  options: HostOptions<NoInfer<P>> = {},
 ): Host<P, M, C> {
-  return new Host(run(model, options));
+  if (model instanceof Run)
+    fail('host() takes a model. To go on with a run, give { load: checkpoint(run) }.');
+  checkKeys(options, [...RUN_OPTIONS, 'load', 'migrate', 'kinds'], 'host()');
+  const { load: stored, migrate, kinds, ...rest } = options;
+  const saves = 'load' in options;
+  if (!saves && (migrate ?? kinds))
+    fail('"migrate" and "kinds" of host() apply to a save. Give load too.');
+  const [running, save] =
+    stored === undefined || stored === null
+      ? [run(model, rest)]
+      : load(model, opened(stored), { migrate, kinds }, rest);
+  if (saves) checkSaveable(running.engine);
+  return new Host(running, save);
 }
 
 export class Host<
@@ -44,19 +71,32 @@ export class Host<
   M extends string = string,
   C extends Commands = Commands,
 > {
+  /** What the game gave to `save` as its own, if this host was loaded. */
+  readonly game: unknown;
   #previous: Snapshot;
   #latest: Snapshot;
+  #events: WorldEvent[] = [];
   /** How many agents wait to be added in `#tick`. */
-  #added = 0;
+  #added: number;
   /** The fields that wait to be written in `#tick`, by agent. */
-  #writes = new Map<number, object>();
-  #tick = -1;
+  #writes = new Map<number, Write>();
+  #tick: number;
 
-  constructor(readonly run: Run<P, M, C>) {
+  constructor(
+    readonly run: Run<P, M, C>,
+    save?: Save,
+  ) {
     run.inbox.stopLogging();
+    run.pacer.fraction = save?.fraction ?? 0;
+    this.game = save?.game;
+    this.#tick = run.snapshot.tick + 1;
+    this.#added = run.inbox.waiting.filter(({ name }) => name === ADD).length;
     this.#previous = this.#latest = run.snapshot;
     run.world$.subscribe({
-      next: (snapshot) => ([this.#previous, this.#latest] = [this.#latest, snapshot]),
+      next: (snapshot) => {
+        [this.#previous, this.#latest] = [this.#latest, snapshot];
+        for (const event of snapshot.events) this.#events.push(event);
+      },
       error: () => undefined, // `advance` throws it.
     });
   }
@@ -64,42 +104,34 @@ export class Host<
   /** Adds an agent at the next tick, and returns the id that it will have. */
   add<F>(kind: Kind<F>, values: Partial<F> = {}): number {
     const tick = this.#nextTick();
-    const { store } = this.run.engine.runtime;
     const id = this.run.snapshot.nextId + this.#added;
-    const payload = copyFields(kind, values);
-    const spawn = (world: World): void => {
-      store.nextId = id;
-      world.spawn(kind, payload);
-    };
+    const payload = new Write(kind, id, copyFields(kind, values));
     // Additions go first, since the ids that they were promised must precede any other.
-    this.run.inbox.queue({ tick, name: 'add', payload }, spawn, {
-      atomic: true,
-      at: this.#added++,
-    });
+    this.run.inbox.queue({ tick, name: ADD, payload }, this.#added++);
     return id;
   }
 
-  /** Writes an agent's fields at the next tick. An agent that has died by then is skipped. */
+  /**
+   * Writes an agent's fields at the next tick, each as it was last given. An agent that has died by
+   * then is skipped. For what lasts a moment, such as a noise, use `tell`.
+   */
   set<F>(kind: Kind<F>, id: number, values: Partial<F>): void {
     const tick = this.#nextTick();
     const waiting = this.#writes.get(id);
-    const payload = Object.assign(waiting ?? {}, copyFields(kind, values));
-    if (waiting) return;
+    if (waiting?.kind === kind) return void Object.assign(waiting.values, copyFields(kind, values));
+    const payload = new Write(kind, id, copyFields(kind, values));
     this.#writes.set(id, payload);
-    // Only the move can still be refused, so it goes first.
-    const write = (world: World): void => {
-      const agent = world.find(kind, id);
-      const { position, ...fields } = payload as { position?: Place };
-      if (position !== undefined) agent?.moveTo(position);
-      if (agent) Object.assign(agent, fields);
-    };
-    this.run.inbox.queue({ tick, name: 'set', payload }, write, { atomic: true });
+    this.run.inbox.queue({ tick, name: SET, payload });
   }
 
   /** Removes an agent at the next tick. */
   remove(id: number): void {
-    const command = { tick: this.#nextTick(), name: 'remove', payload: id };
-    this.run.inbox.queue(command, (world) => world.find(id)?.die());
+    this.run.inbox.queue({ tick: this.#nextTick(), name: REMOVE, payload: id });
+  }
+
+  /** Tells an agent an event at the next tick. Each arrives, however many frames a tick lasts. */
+  tell<T>(listener: Listener, event: EventType<T>, ...data: DataOf<NoInfer<T>>): void {
+    if (!this.run.done) this.run.tell(listener, event, ...data);
   }
 
   /** Makes the ticks that `seconds` of real time call for. After a long stall it drops the rest. */
@@ -113,7 +145,28 @@ export class Host<
       previous: this.#previous,
       fraction: pacer.fraction,
       ticks: snapshot.tick - before.tick,
+      events: this.#events.splice(0),
     };
+  }
+
+  /**
+   * The game as text, or as bytes, which the option `load` of `host` takes. `game` is any plain data
+   * of the game's own, such as its bodies, and comes back as the loaded host's `game`.
+   *
+   * @example localStorage.setItem('save', ai.save({ game: { score } }))
+   */
+  save(options?: { game?: unknown; bytes?: false }): string;
+  save(options: { game?: unknown; bytes: true }): Uint8Array;
+  save(options: { game?: unknown; bytes?: boolean } = {}): Stored {
+    checkKeys(options, ['game', 'bytes'], 'save()');
+    const { pacer, definition } = this.run;
+    const save: Save = {
+      ...checkpoint(this.run),
+      step: definition.step,
+      fraction: pacer.fraction,
+      game: immutable(options.game),
+    };
+    return options.bytes ? new TextEncoder().encode(toText(save)) : toText(save);
   }
 
   #nextTick(): number {
@@ -128,7 +181,7 @@ export class Host<
 }
 
 /** Checks and copies `values`. A vector may be an instance of the game's own class. */
-function copyFields<F>(kind: Kind<F>, values: Partial<F>): Partial<F> {
+function copyFields<F>(kind: Kind<F>, values: Partial<F>): Record<string, unknown> {
   const copy: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(values)) {
     if (!Object.hasOwn(kind.fields, name)) {
@@ -142,7 +195,7 @@ function copyFields<F>(kind: Kind<F>, values: Partial<F>): Partial<F> {
     copy[name] = isVector ? { x: point[0], y: point[1], z: point[2] } : immutable(value);
     check(spec, copy[name], `Field "${name}"`);
   }
-  return copy as Partial<F>;
+  return copy;
 }
 
 const point = new Float64Array(3);

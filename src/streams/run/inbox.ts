@@ -27,6 +27,8 @@ export class Inbox {
 
   constructor(
     private readonly handlers: Commands,
+    /** Pincer's own commands, which change nothing if they throw. */
+    private readonly own: Commands,
     past: readonly Command[],
   ) {
     this.#log = [...past];
@@ -57,30 +59,40 @@ export class Inbox {
     try {
       if (!Object.hasOwn(this.handlers, name))
         fail(`There is no command "${name}". ${suggest(String(name), Object.keys(this.handlers))}`);
-      const command: Command = immutable({ tick, name, payload });
-      this.queue(command, (world) => this.handlers[name](world, command.payload as never));
+      this.queue(immutable({ tick, name, payload }));
     } catch (error) {
       this.#refuse({ tick, name, payload }, error);
     }
   }
 
-  queue(
-    command: Command,
-    apply: (world: World) => unknown,
-    { atomic = false, at = Infinity } = {},
-  ): void {
+  /** Queues a command of an earlier run. */
+  repeat(command: Command): void {
+    if (Object.hasOwn(this.own, command.name)) this.queue(immutable(command));
+    else this.send(command);
+  }
+
+  /** Logs a command that changes nothing, as if it had been carried out in its tick. */
+  record(command: Command): void {
+    this.#log?.push(command);
+  }
+
+  /** Queues a command as it is, unchecked and uncopied, after the first `at` of its tick. */
+  queue(command: Command, at = Infinity): void {
+    const atomic = Object.hasOwn(this.own, command.name);
+    const handler = (atomic ? this.own : this.handlers)[command.name];
     let edits = this.#waiting.get(command.tick);
     if (!edits) this.#waiting.set(command.tick, (edits = []));
     if (edits.length === MAX_WAITING)
       fail(`At most ${MAX_WAITING} commands can wait for one tick.`);
     const edit = {
       command,
-      apply,
+      apply: (world: World) => handler(world, command.payload as never),
       atomic,
       refused: false,
       refuse: (reason: unknown) => this.#refuse(command, reason),
     };
-    edits.splice(at, 0, edit);
+    if (at < edits.length) edits.splice(at, 0, edit);
+    else edits.push(edit);
   }
 
   /** Calls `apply` with the edits due at `tick`, and logs those that it did not refuse. */

@@ -1,17 +1,20 @@
 import { checkKeys, fail } from '../../base/errors.js';
+import { immutable } from '../../base/plain.js';
 import { Snapshot, type SnapshotData } from '../../world/snapshot/snapshot.js';
-import { difference } from './difference.js';
+import { difference, REORDERED } from './difference.js';
 import { SimulationError } from './engine.js';
 import type { Command } from './inbox.js';
 import type { Commands, Model } from './model.js';
 import { run, type Run } from './run.js';
+import { checkSaveable } from './saveable.js';
+import { fromText, toText, type Stored } from './text.js';
 
 /** Raised by each release in which a seed can give other results than in the one before. */
-const EDITION = 2;
+const EDITION = 3;
 /** Up to this many turns of agents, which take about a second, a whole run is made again. */
 export const FEW_TURNS = 500_000;
 
-/** All that it takes to go on with a run. It is plain data and typed arrays. */
+/** All that it takes to go on with a run. It is plain data and typed arrays, and survives JSON as text. */
 export interface Checkpoint {
   readonly model: string;
   readonly params: Readonly<Record<string, unknown>>;
@@ -35,29 +38,33 @@ export function checkpoint<P, M extends string, C extends Commands>(
 ): Checkpoint {
   const { model, params, snapshot, engine, inbox } = running;
   const replay = engine.needsReplay;
-  if (replay && !inbox.logged)
-    fail(
-      'This run holds state in RxJS operators, which only a replay restores, and a hosted run ' +
-        'cannot be replayed. Keep that state with fold() or memory().',
-    );
+  if (!inbox.logged) checkSaveable(engine);
   if (running.timersAtOrigin)
     fail(
       'This run was edited while it had timers, so a replay would lose them. Set them in setup or a command, with no edit.',
     );
-  const origin = inbox.logged ? running.origin : snapshot;
+  const data = snapshot.toData();
+  const origin = inbox.logged ? running.origin?.toData() : data;
   const previous = inbox.logged && !replay && running.previous;
-  return {
+  const saved: Checkpoint = {
     model: model.name,
     params,
-    snapshot: snapshot.toData(),
+    snapshot: data,
     hash: snapshot.hash,
-    commands: inbox.logged ? [...inbox.log, ...inbox.waiting] : [],
+    commands: [...(inbox.logged ? running.commands : []), ...immutable(inbox.waiting)],
     replay,
-    ...(origin && { origin: origin.toData() }),
+    ...(origin && { origin }),
     ...(previous && { previous: previous.toData() }),
     edition: EDITION,
   };
+  return Object.defineProperty(saved, 'toJSON', { value: () => toText(saved) });
 }
+
+/** The checkpoint that text or bytes stand for. */
+export const opened = <S extends Checkpoint>(saved: S | Stored): S =>
+  typeof saved === 'string' || ArrayBuffer.isView(saved) || 'byteLength' in Object(saved)
+    ? (fromText(saved as Stored) as S)
+    : (saved as S);
 
 /**
  * Goes on from a checkpoint, exactly as the run would have. It throws if the model no longer makes
@@ -65,11 +72,11 @@ export function checkpoint<P, M extends string, C extends Commands>(
  */
 export function resume<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  saved: Checkpoint,
+  saved: Checkpoint | string,
   options: { ticks?: number } = {},
 ): Run<P, M, C> {
   checkKeys(options, ['ticks'], 'resume()');
-  return restore(model, saved, options);
+  return restore(model, opened(saved), options);
 }
 
 /** The checkpoint that each resumed run came from. */
@@ -147,6 +154,10 @@ export const turnsInTick = ({ populations }: SnapshotData): number =>
   populations.reduce((turns, { ids }) => turns + ids.length, 10);
 
 export function checkModel(name: string, saved: Checkpoint): void {
+  if (!ArrayBuffer.isView(saved?.snapshot?.populations?.[0]?.ids ?? new Float64Array()))
+    fail(
+      'This copy of a checkpoint went through JSON, which lost its columns. Stringify the checkpoint itself.',
+    );
   if (!saved?.snapshot) fail('Expected a checkpoint, from checkpoint() or loadCheckpoint().');
   if (saved.model !== name)
     fail(`This checkpoint is of model "${saved.model}", not "${name}". Use that one.`);
@@ -172,8 +183,10 @@ function remake<P, M extends string, C extends Commands>(
     const running = restart(model, saved, start, notBefore(saved, ticks));
     const made = running.step(saved.snapshot.tick - running.snapshot.tick);
     if (made.hash === saved.hash) return running;
+    const said = difference(saved.snapshot, made.toData());
+    if (said === REORDERED) return running;
     running.stop();
-    return difference(saved.snapshot, made.toData());
+    return said;
   } catch (error) {
     if (!(error instanceof SimulationError)) throw error;
     return `the run fails (${error.message})`;

@@ -1,16 +1,20 @@
 import { defer, filter, finalize, map, mergeMap, Observable, Subject } from 'rxjs';
 import { checkKeys, fail, show, whole } from '../../base/errors.js';
-import { truth } from '../../base/plain.js';
-import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { immutable, truth } from '../../base/plain.js';
+import { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import type { World } from '../../world/agent.js';
+import { idOf, type DataOf, EventType, type Listener } from '../operators/events.js';
 import { Engine, type SimulationError } from './engine.js';
 import { Inbox, type Command, type Refusal } from './inbox.js';
 import type { Trace } from '../chain/trace.js';
 import { Model, type Commands } from './model.js';
+import { ownCommands, TELL } from './own-commands.js';
+import { Questions } from './questions.js';
 import { throwOnce } from './throw-once.js';
 import { Pacer, type PlayOptions } from './pacer.js';
 import { freshSeed, seedOf } from './seeds.js';
+import { Watchers } from './watchers.js';
 
 export interface RunOptions<P = Record<string, unknown>> {
   /** Any text or number. Without one, a seed is generated, and `run.seed` tells it. */
@@ -28,6 +32,8 @@ export interface RunOptions<P = Record<string, unknown>> {
   /** Changes the starting world, such as into the one that a team believes in. */
   edit?: (world: World) => unknown;
 }
+
+export const RUN_OPTIONS = ['seed', 'params', 'ticks', 'commands', 'from', 'edit'];
 
 type Payload<Handler> = Handler extends (world: World, ...payload: infer P) => unknown ? P : never;
 
@@ -57,13 +63,15 @@ export class Run<
   readonly inbox: Inbox;
   /** @internal */
   readonly pacer: Pacer;
+  /** @internal */
+  readonly questions: Questions;
   /** @internal The first snapshot, if the model's own set-up did not make it. A replay starts there. */
   origin: Snapshot | undefined;
   /** @internal Whether timers were set before `origin`, which a replay from there would lack. */
   readonly timersAtOrigin: boolean;
   /** @internal The snapshot before the latest. A checkpoint keeps it, to make the last tick again. */
   previous: Snapshot | undefined;
-  readonly #snapshots = new Subject<Snapshot>();
+  readonly #watchers: Watchers;
   readonly #refusals = new Subject<Refusal>();
   readonly #inspectors = new Map<number, number>();
   readonly #limit: number;
@@ -76,26 +84,33 @@ export class Run<
     options: RunOptions<P>,
   ) {
     if (!(model instanceof Model)) fail(`Expected a model, made with model(), not ${show(model)}.`);
-    checkKeys(options, ['seed', 'params', 'ticks', 'commands', 'from', 'edit'], 'run()');
+    checkKeys(options, RUN_OPTIONS, 'run()');
     const { from, edit, commands = [], ticks = Infinity } = options;
+    if (from !== undefined && !(from instanceof Snapshot))
+      fail(
+        '"from" takes a snapshot. For a checkpoint use resume(), and for a save, host() with load.',
+      );
     const start = from?.tick ?? 0;
     this.#limit = whole(ticks, 'The number of ticks');
     this.seed = seedOf(options.seed ?? from?.seed ?? freshSeed());
     this.params = model.resolve(options.params);
     this.definition = model.build(this.params, from?.firstSeed ?? this.seed);
+    this.engine = new Engine(this.definition, this.seed);
     this.inbox = new Inbox(
       this.definition.commands ?? {},
+      ownCommands(this.engine),
       commands.filter(({ tick }) => tick <= start),
     );
     for (const { tick } of commands) whole(tick, 'The tick of a command', 1);
-    for (const command of commands) if (command.tick > start) this.inbox.send(command);
+    for (const command of commands) if (command.tick > start) this.inbox.repeat(command);
     this.pacer = new Pacer(this.definition.step, () => this.#tick(this.pacer.playing));
-    this.engine = new Engine(this.definition, this.seed);
+    this.#watchers = new Watchers(this.definition.step);
     this.engine.onLateFailure = (error) => this.#end(error);
     this.#snapshot = this.engine.start(from, edit);
     this.origin = (from ?? edit) && this.#snapshot;
     this.timersAtOrigin = !!this.origin && this.engine.timers.all().length > 0;
-    if (this.#hasEnded()) this.#end();
+    this.questions = new Questions(this.engine.slots, this.inbox, commands);
+    this.#announce();
   }
 
   /** The latest snapshot. After a failure, the last good one. */
@@ -117,21 +132,23 @@ export class Run<
 
   /** The commands carried out so far. With the seed and parameters, they replay the run. */
   get commands(): readonly Command[] {
-    return this.inbox.log;
+    return [...this.inbox.log, ...this.questions.unanswered];
   }
 
   /** The latest snapshot, and then each new one. Subscribing does not move the run. */
   get world$(): Observable<Snapshot> {
-    return new Observable((subscriber) => {
+    const snapshots = new Observable<Snapshot>((subscriber) => {
       const first = this.#snapshot;
       const busy = this.#busy;
       this.#busy = true;
       subscriber.next(first);
       this.#busy = busy;
-      return this.#snapshots.subscribe(subscriber);
+      return this.#watchers.snapshots.subscribe(subscriber);
     });
+    return this.#watchers.stream(snapshots);
   }
 
+  /** What `world.emit` reports. `filter(hit.is)` picks one declared type, with its data's type. */
   get event$(): Observable<WorldEvent> {
     return this.world$.pipe(mergeMap(({ events }) => events));
   }
@@ -170,16 +187,29 @@ export class Run<
   step(ticks = 1): Snapshot {
     whole(ticks, 'The number of ticks');
     this.engine.checkFailure();
-    for (let i = 0; i < ticks && this.#tick(false); i++);
+    for (let i = 1; i <= ticks && this.#tick(false); i++)
+      if (i < ticks && this.questions.pending) fail(UNANSWERED);
     return this.#snapshot;
   }
 
   /** Runs flat out to the end. */
   finish(): this {
-    if (this.#limit === Infinity && !this.definition.until && !this.#snapshots.observed)
-      fail(`Model "${this.model.name}" has no end. Give it until, or give the run { ticks }.`);
+    this.#checkEnds();
     this.step(Infinity);
     return this;
+  }
+
+  /** Runs to the end, and waits after each tick for the answers to its questions. */
+  async finishAsync(): Promise<this> {
+    this.#checkEnds();
+    if (!this.questions.possible) return this.finish();
+    while (!this.#done) await this.answered().then(() => this.step());
+    return this;
+  }
+
+  /** Resolves once each question so far has its answer or rejection, which the next tick brings in. */
+  answered(): Promise<void> {
+    return this.questions.settled();
   }
 
   /** Keeps real time, until `pause` or the end. A failure then reaches `world$` and `error`. */
@@ -202,11 +232,16 @@ export class Run<
     name: Name,
     ...payload: string extends Name ? [unknown?] : Payload<C[Name]>
   ): void {
-    const tick = this.engine.runtime.store.tick + 1;
-    if (this.#done)
-      fail(`The run has ended, so it cannot carry out "${name}". Ask run.done first.`);
-    this.inbox.send({ tick, name, payload: payload[0] });
+    this.inbox.send({ tick: this.#nextTick(name), name, payload: payload[0] });
     this.#reportRefusals();
+  }
+
+  /** Tells an agent an event, as a command for the next tick. */
+  tell<T>(listener: Listener, event: EventType<T>, ...[data]: DataOf<NoInfer<T>>): void {
+    if (!(event instanceof EventType))
+      fail(`tell() takes an agent, and then a type made with event(), not ${show(event)}.`);
+    const payload = { id: idOf(listener, event.type), type: event.type, data };
+    this.inbox.queue(immutable({ tick: this.#nextTick(event.type), name: TELL, payload }));
   }
 
   /** What an agent sensed, decided and did, and why, for each tick in which it takes a turn. */
@@ -220,7 +255,7 @@ export class Run<
     };
     return defer(() => {
       watch(1);
-      return this.#snapshots.pipe(
+      return this.#watchers.snapshots.pipe(
         map(() => traces.get(id)),
         filter((trace): trace is Trace => trace?.tick === this.#snapshot.tick),
         finalize(() => watch(-1)),
@@ -228,7 +263,7 @@ export class Run<
     });
   }
 
-  /** Each snapshot in turn. The run waits for the loop's body, however slow it is. */
+  /** Each snapshot in turn. The run waits for the loop's body, and for each tick's answers. */
   [Symbol.asyncIterator](): AsyncIterableIterator<Snapshot> {
     let started = false;
     const next = (): IteratorResult<Snapshot> => {
@@ -238,7 +273,7 @@ export class Run<
       return value === before ? { done: true, value: undefined } : { done: false, value };
     };
     const iterator = {
-      next: () => Promise.resolve().then(next),
+      next: () => this.answered().then(next),
       [Symbol.asyncIterator]: () => iterator,
     };
     return iterator;
@@ -256,10 +291,9 @@ export class Run<
       this.#snapshot = this.inbox.deliver(last.tick + 1, (edits) => this.engine.tick(last, edits));
       this.previous = last;
       if (this.#refusals.observed) this.#reportRefusals();
-      this.#snapshots.next(this.#snapshot);
-      if (this.#hasEnded()) this.#end();
+      this.#announce();
     } catch (error) {
-      const heard = this.#snapshots.observed;
+      const heard = this.#watchers.snapshots.observed;
       this.engine.report(error);
       if (quietly && heard) this.#end(this.error);
       else throwOnce(this.error as SimulationError, () => this.#end(this.error));
@@ -270,8 +304,23 @@ export class Run<
     return !this.#done;
   }
 
-  #hasEnded(): boolean {
-    return this.#snapshot.tick >= this.#limit || truth(this.definition.until?.(this.#snapshot));
+  /** Tells the watchers and the deciders outside of the latest snapshot, and then asks whether it is the last. */
+  #announce(): void {
+    const snapshot = this.#snapshot;
+    if (this.questions.possible) this.questions.update(snapshot.tick);
+    this.#watchers.next(snapshot);
+    if (snapshot.tick >= this.#limit || truth(this.definition.until?.(snapshot))) this.#end();
+  }
+
+  #checkEnds(): void {
+    if (this.#limit === Infinity && !this.definition.until && !this.#watchers.snapshots.observed)
+      fail(`Model "${this.model.name}" has no end. Give it until, or give the run { ticks }.`);
+  }
+
+  #nextTick(what: string): number {
+    if (this.#done)
+      fail(`The run has ended, so it cannot carry out "${what}". Ask run.done first.`);
+    return this.engine.runtime.store.tick + 1;
   }
 
   #reportRefusals(): void {
@@ -291,7 +340,11 @@ export class Run<
     this.pacer.pause();
     this.engine.dispose();
     this.#refusals.complete();
-    if (error) this.#snapshots.error(error);
-    else this.#snapshots.complete();
+    this.questions.close();
+    this.#watchers.end(error);
   }
 }
+
+const UNANSWERED =
+  'An agent has asked a question, and no answer can arrive while the run makes tick after tick. ' +
+  'Use await run.finishAsync() or for await (const snapshot of run), or make one tick at a time.';

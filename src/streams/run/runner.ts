@@ -5,15 +5,18 @@ import { searchIds } from '../../world/storage/cells.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
 import { AgentSubscription } from '../chain/agent-subscription.js';
 import { Barrier } from '../chain/barrier.js';
+import { Binding } from '../chain/binding.js';
 import { context, type Driver } from '../chain/context.js';
-import { flow } from '../chain/flow.js';
+import { FusedChain } from '../chain/fused-chain.js';
 import { Subscriptions } from '../chain/subscriptions.js';
 import { Behaviour } from '../kind.js';
+import type { Slots } from './slots.js';
 import { Activation, checkSharing, flatten, Turns, type Stage } from './stage.js';
 
 interface Engine extends Driver {
+  readonly slots: Slots;
   /** Ends these subscriptions when their agents die. */
-  track(kind: Behaviour['kind'], subscriptions: Subscriptions): void;
+  track(behaviour: Behaviour, subscriptions: Subscriptions): void;
 }
 
 /** The functions that run a model's stages. */
@@ -95,22 +98,28 @@ function inTurn(groups: readonly Group[], order: Int32Array, total: number): voi
 class Agents implements Group {
   size = 0;
   private table: LiveTable;
+  private readonly binding: Binding;
+  private readonly fused: FusedChain | undefined;
   private readonly subscriptions: Subscriptions;
 
   constructor(
     private readonly engine: Engine,
     private readonly behaviour: Behaviour,
-    private readonly barrier: Barrier | undefined,
+    barrier: Barrier | undefined,
   ) {
-    this.table = engine.runtime.store.table(behaviour.kind);
-    this.subscriptions = new Subscriptions(() => new AgentSubscription(engine, barrier));
-    if (!behaviour.fused) engine.track(behaviour.kind, this.subscriptions);
+    const { kind, chain, steps, fused } = behaviour;
+    this.table = engine.runtime.store.table(kind);
+    this.binding = new Binding(chain, steps, (step) => engine.slots.add(kind, step));
+    this.fused = fused ? new FusedChain(engine, this.binding.steps, barrier) : undefined;
+    this.subscriptions = new Subscriptions((id) => new AgentSubscription(engine, barrier, id));
+    if (!fused) engine.track(behaviour, this.subscriptions);
   }
 
   begin(): number {
     const { store, world } = this.engine.runtime;
     const { kind, enabled } = this.behaviour;
     const { ids, count } = (this.table = store.table(kind));
+    this.binding.attach(this.table);
     const resting = enabled !== undefined && !enabled(world);
     return (this.size = resting ? 0 : searchIds(ids.data, count, store.firstNewborn));
   }
@@ -118,11 +127,11 @@ class Agents implements Group {
   take(row: number): void {
     const table = this.table;
     if (table.dead[row] !== 0) return;
-    const { engine, behaviour } = this;
+    const { engine, fused } = this;
     const { tick } = table.turn.store;
     const self = engine.open(table, row);
-    if (behaviour.fused) flow(behaviour.steps, 0, table, self, tick, this.barrier, undefined);
-    else this.subscriptions.at(row, table).takeTurn(behaviour.chain, tick);
+    if (fused !== undefined) fused.takeTurn(table, self, tick);
+    else this.subscriptions.at(row, table).takeTurn(this.binding.apply, tick);
   }
 }
 

@@ -16,8 +16,7 @@ export function simulate<P, M extends string, C extends Commands>(
   return new Observable((subscriber) => {
     const running = run(model, options);
     subscriber.add(() => running.stop());
-    subscriber.next(running.snapshot);
-    while (!running.done) subscriber.next(running.step());
-    subscriber.complete();
+    running.world$.subscribe(subscriber);
+    running.step(Infinity);
   });
 }

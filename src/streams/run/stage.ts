@@ -17,6 +17,12 @@ export function flatten(stage: Stage): (Activation | Rule)[] {
   return [typeof stage === 'function' ? stage : simultaneous(stage as Behaviour)];
 }
 
+/** The behaviours in `stage`, in order. */
+export const behavioursIn = (stage: Stage): Behaviour[] =>
+  flatten(stage)
+    .flatMap((part) => (part instanceof Activation ? part.parts : []))
+    .filter((part) => part instanceof Behaviour);
+
 /**
  * A stage in which every agent sees the world as it was when the stage began, and changes only
  * itself. A bare behaviour in `stages` is a simultaneous stage of its own.
@@ -114,6 +120,11 @@ function behaviourOf(timed: Timed): Behaviour {
     fail(
       'An event belongs to no tick, so while() cannot hold it back. Use when(…), or a rate of 0.',
     );
+  const waits = behaviour.steps.find(({ transducer }) => transducer?.wake ?? transducer?.poll);
+  if (waits)
+    fail(
+      `${waits.operator}() acts in an agent's turn in each tick, and a chronological stage has no such turn. Set an alarm, or put it in a ticking stage.`,
+    );
   return behaviour;
 }
 
@@ -123,10 +134,8 @@ export function checkSharing(stages: readonly (Activation | Rule)[]): void {
     fail(
       'All events have one order in time, so a model has one chronological(…) stage. Join them.',
     );
-  const parts = stages.flatMap((stage) => (stage instanceof Activation ? stage.parts : []));
   const used = new Map<unknown, Set<unknown>>();
-  for (const part of new Set(parts)) {
-    if (!(part instanceof Behaviour)) continue;
+  for (const part of new Set(behavioursIn(stages))) {
     const { kind, steps } = part;
     const taken = used.get(kind) ?? new Set();
     used.set(kind, taken);

@@ -2,6 +2,7 @@ import { fail } from '../../base/errors.js';
 import type { FieldSpec } from '../fields.js';
 import type { Cells } from './cells.js';
 import { createColumn, type Column } from './column.js';
+import { cellsFor, storesAlike, valuesIn } from './recast.js';
 import type { Rows } from './rows.js';
 
 export interface MemoryData {
@@ -85,9 +86,24 @@ export class Memories {
     let { name } = memory;
     for (let n = 2; taken.has(name); n++) name = `${memory.name}#${n}`;
     this.namesakes ||= name !== memory.name;
-    const index = this.columns.indexOf(this.named(name, memory.spec) as Column);
+    const column = this.named(name, memory.spec) as Column;
+    const index = this.columns.indexOf(column);
+    if (!storesAlike(column.spec, memory.spec))
+      this.columns[index] = this.recast(column, memory.spec);
     this.owners.set(memory, index);
     return index;
+  }
+
+  /** A column from a snapshot, as today's declaration would have stored it. */
+  private recast({ name, spec: stored, data, logs }: Column, spec: FieldSpec): Column {
+    const column = createColumn(name, spec);
+    // An agent that was added before this declaration turned up may have nothing here.
+    const values = valuesIn(stored, data, this.rows.count).map((value) => value ?? spec.default);
+    column.reserve(this.rows.capacity);
+    const what = `Memory "${name}" of kind "${this.kind}"`;
+    column.load(cellsFor(spec, values, what) as never);
+    column.logs = logs;
+    return column;
   }
 
   private add(name: string, spec: FieldSpec): Column {

@@ -84,6 +84,11 @@ export class Store<T extends Table = Table> {
     return this.tables.find((table) => table.kind.name === name);
   }
 
+  /** The kind of this name, or until that turns up, one with these fields. */
+  kindNamed(name: string, fields: Kind['fields']): Kind {
+    return this.tableNamed(name)?.kind ?? this.#standIn({ kind: name, fields });
+  }
+
   state(state: { name: string; spec: FieldSpec }): StateValue {
     let held = this.states.get(state.name);
     if (!held) this.states.set(state.name, (held = new StateValue(state.name, state.spec.default)));
@@ -159,7 +164,7 @@ export class Store<T extends Table = Table> {
     return held;
   }
 
-  #standIn({ kind: name, fields }: PopulationData): Kind {
+  #standIn({ kind: name, fields }: Pick<PopulationData, 'kind' | 'fields'>): Kind {
     const kind = new Kind(name, fields);
     this.#standIns.add(kind);
     return kind;
@@ -172,7 +177,7 @@ function checkFields(kind: Kind, stored: Kind['fields']): void {
   if (kind.fields !== stored && layout(kind.fields) !== layout(stored))
     fail(
       `Kind "${kind.name}" has other fields than in the snapshot ` +
-        `(${Object.keys(stored).join(', ')}). Go on with the model that made it.`,
+        `(${Object.keys(stored).join(', ')}). Go on with the model that made it, or load a game with { kinds, migrate }.`,
     );
 }
 

@@ -1,0 +1,209 @@
+import { Subscriber } from 'rxjs';
+import { PincerError } from '../../base/errors.js';
+import { plain, refusePromise } from '../../base/plain.js';
+import type { LiveTable } from '../../world/turn/live-table.js';
+import { context, type Subscribing } from './context.js';
+import { flowOn, type Gate, type Segment } from './flow.js';
+import { own } from './ownership.js';
+import { noneFinished, portsOf, type StepPort } from './port.js';
+import type { Step } from './step.js';
+import { Timer } from './timers.js';
+import { COMPLETION, Ending } from './transducer.js';
+
+/** What a segment needs of the subscription that it is part of. */
+export interface Home extends Subscribing {
+  readonly gate: Gate | undefined;
+  /** Lets these ports' timers fire, and their events in. */
+  adopt(ports: readonly StepPort[]): void;
+  /** Ends a part of the agent's turn. */
+  leave(): void;
+}
+
+const NO_PORTS: readonly StepPort[] = [];
+
+/** Runs some steps of one agent's chain on each value. The last in a chain has nobody to pass them to. */
+export class StepSubscriber extends Subscriber<unknown> implements Segment {
+  readonly gate: Gate | undefined;
+  ports = NO_PORTS;
+  private enders = NO_PORTS;
+  /** Whether its ending has gone to its target. */
+  private ended = false;
+  /** Who has the steps that it gave up at a fork. */
+  private heir: StepSubscriber | undefined = undefined;
+
+  constructor(
+    private readonly home: Home,
+    public steps: readonly Step[],
+    private target: Subscriber<unknown> | undefined,
+    ports?: readonly StepPort[],
+  ) {
+    super();
+    this.gate = home.gate;
+    own(this, home);
+    if (ports) this.keep(ports);
+    else if (steps.some(({ transducer }) => transducer)) {
+      this.keep(portsOf(this, home.driver.timeline));
+      home.adopt(this.ports);
+    }
+  }
+
+  /** Whether anything still listens to it. */
+  get open(): boolean {
+    const { target } = this;
+    return !this.ended && (target === undefined || isOpen(target));
+  }
+
+  /** Fires the timers that are due on subscription, from the last step up, as RxJS would set them. */
+  start(): this {
+    for (const port of context.visiting ? [] : this.ports.toReversed())
+      if (port?.slot.timer && port.due === -Infinity) port.fire();
+    return this;
+  }
+
+  takes(from: number): boolean {
+    return this.open && noneFinished(this.enders, from);
+  }
+
+  pass(value: unknown): void {
+    if (this.target === undefined) return;
+    context.subscription = this.home;
+    this.target.next(value);
+    context.subscription = undefined;
+  }
+
+  detach(): void {
+    this.unsubscribe();
+  }
+
+  close({ failed, error }: Ending): void {
+    const { target, home } = this;
+    this.ended = true;
+    context.subscription = home;
+    if (!failed) target?.complete();
+    else if (target) target.error(error);
+    else home.driver.report(error);
+    context.subscription = undefined;
+  }
+
+  resume(step: Step, after: boolean, value: unknown): void {
+    const at = this.steps.indexOf(step);
+    if (at < 0) return this.heir?.resume(step, after, value);
+    this.run(at + +after, value);
+    this.home.leave();
+  }
+
+  /** Gives `subscriber` the values of `steps`, of which those that it has too run only once. */
+  branch(steps: readonly Step[], subscriber: Subscriber<unknown>): void {
+    let shared = 0;
+    while (shared < steps.length && steps[shared] === this.steps[shared]) shared++;
+    if (shared < this.steps.length) this.split(shared);
+    if (!(this.target instanceof Fork))
+      this.target = own(new Fork(this.target as Subscriber<unknown>), this.home);
+    const fork = this.target as Fork;
+    const rest = steps.slice(shared);
+    const twin = fork.branches.find((branch) => startsWith(branch, rest[0]));
+    if (twin) twin.branch(rest, subscriber);
+    else
+      fork.join(
+        rest.length > 0 ? new StepSubscriber(this.home, rest, subscriber).start() : subscriber,
+      );
+  }
+
+  /** Runs its steps from `from`. A callback sees the same context here as in a fused chain. */
+  run(from: number, input: unknown): void {
+    const { driver } = this.home;
+    context.subscription = undefined;
+    try {
+      refusePromise(input);
+      if (!driver.failure) flowOn(this, from, driver.runtime.turn.actor as LiveTable, input);
+    } catch (error) {
+      // No operator may catch a callback's error.
+      driver.report(error);
+    }
+    context.subscription = this.home;
+  }
+
+  protected override _next(value: unknown): void {
+    const { home } = this;
+    if (context.subscription === home && !context.visiting) this.run(0, value);
+    else if (context.driver === home.driver && !context.outside) this.runInTurn(plain(value));
+    else home.driver.report(new PincerError(OUTSIDE));
+  }
+
+  protected override _error(error: unknown): void {
+    if (this.target || context.subscription === this.home) this.end(new Ending(true, error));
+    else this.home.driver.report(error);
+  }
+
+  protected override _complete(): void {
+    this.end(COMPLETION);
+  }
+
+  private end(ending: Ending): void {
+    if (context.subscription === this.home && !context.visiting) this.run(0, ending);
+    else this.runInTurn(ending);
+    this.unsubscribe();
+  }
+
+  /** Keeps what another part of the run has sent until the agent's next turn. */
+  private runInTurn(input: unknown): void {
+    new Timer(this.home.timers, () => this.run(0, input)).schedule();
+  }
+
+  private split(at: number): void {
+    const { home, steps, target, ports, heir } = this;
+    this.target = this.heir = new StepSubscriber(home, steps.slice(at), target, ports.slice(at));
+    this.heir.heir = heir;
+    this.steps = steps.slice(0, at);
+    this.keep(ports.slice(0, at));
+  }
+
+  private keep(ports: readonly StepPort[]): void {
+    this.ports = ports;
+    this.enders = ports.filter((port) => port?.transducer.finished);
+    ports.forEach((port, index) => port && Object.assign(port, { segment: this, index }));
+  }
+}
+
+/** Whether `subscriber` runs `step` first, and can share it. */
+export const startsWith = (subscriber: unknown, step: Step): subscriber is StepSubscriber =>
+  subscriber instanceof StepSubscriber &&
+  !subscriber.closed &&
+  subscriber.open &&
+  subscriber.steps[0] === step;
+
+const isOpen = (subscriber: Subscriber<unknown>): boolean =>
+  subscriber instanceof Fork ? subscriber.branches.some(isTaking) : !subscriber.closed;
+
+const isTaking = (branch: Subscriber<unknown>): boolean =>
+  !branch.closed && (!(branch instanceof StepSubscriber) || branch.open);
+
+/** Where a chain divides. Each value goes down each branch in turn. */
+class Fork extends Subscriber<unknown> {
+  branches: readonly Subscriber<unknown>[];
+
+  constructor(first: Subscriber<unknown>) {
+    super();
+    this.branches = [first];
+  }
+
+  join(branch: Subscriber<unknown>): void {
+    this.branches = [...this.branches.filter(isTaking), branch];
+  }
+
+  protected override _next(value: unknown): void {
+    for (const branch of this.branches) branch.next(value);
+  }
+
+  protected override _error(error: unknown): void {
+    for (const branch of this.branches) branch.error(error);
+  }
+
+  protected override _complete(): void {
+    for (const branch of this.branches) branch.complete();
+  }
+}
+
+const OUTSIDE =
+  "A value reached an agent's chain from outside the run, through a real timer or a Subject. " +
+  "Tell the agent an event with run.tell(), or wait for a promise with the chain's ask().";

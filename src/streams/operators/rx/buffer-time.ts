@@ -1,0 +1,104 @@
+import * as rx from 'rxjs';
+import type { OperatorFunction, SchedulerLike } from 'rxjs';
+import { isObject } from '../../../base/plain.js';
+import { NOTHING, type Port, type Transducer } from '../../chain/transducer.js';
+import { Queue } from '../queue.js';
+import { kept } from './kept.js';
+import { timed } from './timed.js';
+
+/** `items` starts where the oldest buffer does. Each buffer is its due time, its order, and how many items were dropped before its first. */
+const [ITEMS, BUFFERS] = [0, 1];
+const [DROPPED, NEXT_DUE, NEXT_ORDER] = [0, 1, 2];
+const LAYOUT = {
+  timer: 'starting',
+  values: ['items', 'buffers'],
+  numbers: ['dropped', 'nextDue', 'nextOrder'],
+} as const;
+
+/** RxJS's `bufferTime`: gathers the values of each span of milliseconds in a list. */
+export const bufferTime = (<T>(span: number, ...more: unknown[]): OperatorFunction<T, T[]> => {
+  const scheduler = more.find(isObject) as SchedulerLike | undefined;
+  const [interval, size] = more.filter((it) => !isObject(it)) as (number | null | undefined)[];
+  const transducer = buffering(span, interval ?? -1, size || Infinity);
+  const theirs = rx.bufferTime<T>(span, ...(more as []));
+  return timed('bufferTime', span, scheduler, transducer, theirs);
+}) as typeof rx.bufferTime;
+
+/** With an `interval` below 0, each buffer opens as the one before it closes. */
+function buffering(span: number, interval: number, size: number): Transducer {
+  const buffersOf = (port: Port): Queue<number> => Queue.of(port.value(BUFFERS));
+
+  function open(port: Port): void {
+    const { timeline } = port;
+    const start = port.number(DROPPED) + Queue.of(port.value(ITEMS)).length;
+    port.setValue(BUFFERS, buffersOf(port).push(timeline.after(span), timeline.stamp(), start));
+  }
+
+  function closeOldest(port: Port): void {
+    const items = Queue.of(port.value(ITEMS));
+    const buffers = buffersOf(port).drop(3);
+    const dropped = port.number(DROPPED);
+    const spent = buffers.length > 0 ? buffers.at(2) - dropped : items.length;
+    port.setValue(ITEMS, items.drop(spent).cell);
+    port.setValue(BUFFERS, buffers.cell);
+    port.setNumber(DROPPED, dropped + spent);
+    port.emit(items.toArray());
+  }
+
+  function planOpening(port: Port): void {
+    port.setNumber(NEXT_DUE, interval < 0 ? Infinity : port.timeline.after(interval));
+    port.setNumber(NEXT_ORDER, port.timeline.stamp());
+  }
+
+  /** Whether a buffer closes before the next one opens. */
+  function closesFirst(port: Port): boolean {
+    const buffers = buffersOf(port);
+    if (buffers.length === 0) return false;
+    const due = port.number(NEXT_DUE);
+    return buffers.at(0) === due ? buffers.at(1) < port.number(NEXT_ORDER) : buffers.at(0) < due;
+  }
+
+  function setTimer(port: Port): void {
+    if (closesFirst(port)) port.wakeAt(buffersOf(port).at(0), buffersOf(port).at(1));
+    else port.wakeAt(port.number(NEXT_DUE), port.number(NEXT_ORDER));
+  }
+
+  function close(port: Port): void {
+    closeOldest(port);
+    if (interval < 0) open(port);
+  }
+
+  const started = (port: Port): boolean => port.number(NEXT_ORDER) > 0;
+
+  function wake(port: Port): void {
+    if (!started(port)) {
+      planOpening(port);
+      open(port);
+    } else if (closesFirst(port)) close(port);
+    else {
+      open(port);
+      planOpening(port);
+    }
+    setTimer(port);
+  }
+
+  return {
+    layout: LAYOUT,
+    wake,
+    next(port, value) {
+      if (!started(port)) wake(port);
+      if (port.value(BUFFERS) === undefined) return NOTHING;
+      const items = Queue.of(port.value(ITEMS)).push(kept(value));
+      port.setValue(ITEMS, items);
+      if (items.length < size) return NOTHING;
+      do close(port);
+      while (port.value(ITEMS) !== undefined && Queue.of(port.value(ITEMS)).length >= size);
+      setTimer(port);
+      return NOTHING;
+    },
+    flush(port, { failed }) {
+      if (!started(port)) wake(port);
+      while (!failed && port.value(BUFFERS) !== undefined) closeOldest(port);
+    },
+  };
+}

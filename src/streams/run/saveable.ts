@@ -1,0 +1,46 @@
+/** Says why a hosted run could not be saved. It keeps no log, so all its state must be in the snapshot. */
+import { fail } from '../../base/errors.js';
+import type { Behaviour } from '../kind.js';
+import type { Engine } from './engine.js';
+
+const OURS = (
+  'throttleTime debounceTime auditTime delay bufferTime scan distinctUntilChanged pairwise skip ' +
+  'take tap filter map'
+).split(' ');
+const NESTING = 'switchMap mergeMap concatMap exhaustMap concat merge timer interval'.split(' ');
+
+export function checkSaveable(engine: Engine): void {
+  const { unfused, timers, needsReplay, hiddenState } = engine;
+  if (unfused.length > 0) fail(unfused.map(describe).join('\n'));
+  if (timers.size > 0 || hiddenState)
+    fail(
+      'This game cannot be saved, since it has set an RxJS timer of its own, or two chains share on ' +
+        'their channels in opposite orders. Keep such a time in a state(), and share in one order.',
+    );
+  if (needsReplay)
+    fail('This game cannot be saved, since two memories of one kind have one name. Rename one.');
+}
+
+/** RxJS's operators do not tell their names, so these come from the text of the chain's function. */
+function describe({ kind, source, steps }: Behaviour): string {
+  const text = String(source);
+  const calls = (name: string, before = '\\b'): number =>
+    text.match(new RegExp(`${before}${name}\\d*\\)?\\(`, 'g'))?.length ?? 0;
+  const foreign = (name: string, before?: string): boolean =>
+    calls(name, before) > steps.filter(({ operator }) => operator === name).length;
+  const nesting = NESTING.filter((name) => foreign(name));
+  // After a dot, `map` and `filter` are more likely an array's.
+  const sure = OURS.filter((name) => foreign(name, /map|filter/.test(name) ? '[^.\\w]' : '\\b'));
+  const names = sure.length + nesting.length > 0 ? sure : OURS.filter((name) => foreign(name));
+  const imports = `Import ${names.join(' and ')} from 'pincer/operators' in place of 'rxjs'.`;
+  const rewrite = `Write ${nesting.join(' and ')} with sequence() or remember() from 'pincer/operators', or with the chain's mergeOn() or ask().`;
+  const remedies = [
+    ...(names.length > 0 ? [imports] : []),
+    ...(nesting.length > 0 ? [rewrite] : []),
+  ];
+  return (
+    `This game cannot be saved, since a chain of "${kind.name}" has operators of RxJS's own. ` +
+    (remedies.join(' ') ||
+      `Import them from 'pincer/operators' in place of 'rxjs'. It has ${OURS.join(', ')}, sequence and remember.`)
+  );
+}
