@@ -30,4 +30,6 @@ export type { Message } from './operators/outbox.js';
 export type { ShareOptions } from './operators/share.js';
 export type { SavedGame } from './run/migrate.js';
 export { simulate } from './run/simulate.js';
-export { sequential, simultaneous, Turns, type Stage } from './run/stage.js';
+export type { OrderOptions } from './run/ranking.js';
+export type { RateOptions, Timed } from './timed.js';
+export { chronological, sequential, simultaneous, Turns, type Stage } from './run/stage.js';

@@ -10,8 +10,9 @@ import { context, type Driver } from '../chain/context.js';
 import { FusedChain } from '../chain/fused-chain.js';
 import { Subscriptions } from '../chain/subscriptions.js';
 import { Behaviour } from '../kind.js';
+import { EventLoop } from './events/chronology.js';
 import type { Slots } from './slots.js';
-import { Activation, checkSharing, flatten, Turns, type Stage } from './stage.js';
+import { Activation, checkSharing, Chronology, flatten, Turns, type Stage } from './stage.js';
 
 interface Engine extends Driver {
   readonly slots: Slots;
@@ -25,6 +26,8 @@ export function compile(stages: Stage, engine: Engine): (() => void)[] {
   const flat = flatten(stages);
   checkSharing(flat);
   return flat.map((stage) => {
+    if (stage instanceof Chronology)
+      return new EventLoop(stage, engine, (part) => new Agents(engine, part, undefined)).run;
     if (stage instanceof Activation) return activate(stage, engine);
     return () => {
       runtime.begin(true);
@@ -43,7 +46,7 @@ function refuseStage(result: unknown): void {
     );
 }
 
-function activate({ sequential, parts }: Activation, engine: Engine): () => void {
+function activate({ sequential, parts, ranking }: Activation, engine: Engine): () => void {
   const { runtime } = engine;
   const steps = parts.flatMap((part) => (part instanceof Turns ? [] : part.steps));
   const barrier = sequential
@@ -68,7 +71,9 @@ function activate({ sequential, parts }: Activation, engine: Engine): () => void
       barrier.release();
     } else if (total > 0) {
       if (turns.length < total) turns = new Int32Array(Math.ceil(total * 1.25));
-      inTurn(groups, runtime.store.streams.named(order).permutation(total, turns), total);
+      runtime.store.streams.named(order).permutation(total, turns);
+      ranking?.sort(turns.subarray(0, total), groups as Agents[]);
+      inTurn(groups, turns, total);
     }
     runtime.end();
   };
@@ -97,7 +102,7 @@ function inTurn(groups: readonly Group[], order: Int32Array, total: number): voi
 /** One behaviour's agents: those that were there when the tick began. */
 class Agents implements Group {
   size = 0;
-  private table: LiveTable;
+  table: LiveTable;
   private readonly binding: Binding;
   private readonly fused: FusedChain | undefined;
   private readonly subscriptions: Subscriptions;
