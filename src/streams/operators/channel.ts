@@ -1,7 +1,8 @@
 /** Who hears what on one channel. */
 import { bisect } from '../../base/bisect.js';
 import { plainList } from '../../base/plain.js';
-import { Criteria } from '../../world/query/criteria.js';
+import type { Criteria } from '../../world/query/criteria.js';
+import { select } from '../../world/query/select.js';
 import type { ChangeLog } from '../../world/storage/change-log.js';
 import type { Column } from '../../world/storage/column.js';
 import type { Store } from '../../world/storage/store.js';
@@ -98,14 +99,12 @@ function replace(board: Board, speaker: number, message: Message<unknown> | unde
   board.heard = undefined;
 }
 
-const ANYONE = new Criteria();
-
-/** What the actor of `listeners` hears from within `radius`. */
+/** What the actor of `listeners` hears from those that a query finds. */
 export function heardNearby(
   listeners: LiveTable,
   name: string,
   byTeam: boolean,
-  radius: number,
+  speakers: Criteria,
 ): Heard {
   const { store } = listeners.turn;
   const { actorRow } = listeners;
@@ -116,7 +115,7 @@ export function heardNearby(
     if (!outboxes) continue;
     if (table === listeners) deliver(heard, store, outboxes, actorRow);
     const search = listeners.search(actorRow);
-    search.gather(table, ANYONE, radius, false);
+    select(search, table.kind, speakers, false);
     const { rows, size } = search.results;
     for (let i = 0; i < size; i++)
       if (!byTeam || teamOf(table, rows[i]) === team) deliver(heard, store, outboxes, rows[i]);

@@ -2,6 +2,8 @@ import type { OperatorFunction } from 'rxjs';
 import { checkKeys, fail, inRange, show } from '../../base/errors.js';
 import { immutable, isRecord, plainList } from '../../base/plain.js';
 import type { FieldSpec } from '../../world/fields.js';
+import { Criteria } from '../../world/query/criteria.js';
+import { Via, type AnyVia } from '../../world/query/via.js';
 import type { DataColumn } from '../../world/storage/column.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
@@ -19,6 +21,8 @@ export interface ShareOptions {
   audience?: 'team' | 'everyone';
   /** How far away a speaker can be heard. By default there is no limit. */
   radius?: number;
+  /** The links that a message travels along, from the speaker. With them, the audience is by default `everyone`. */
+  via?: AnyVia;
   /** Seconds until a message arrives, rounded up to whole ticks. */
   delay?: number;
   /** The chance that a listener misses another's message. */
@@ -31,13 +35,17 @@ export function share<In, Out>(
   say: (self: AgentHandle, input: unknown) => unknown,
   options: ShareOptions = {},
 ): OperatorFunction<In, Out> {
-  checkKeys(options, ['channel', 'audience', 'radius', 'delay', 'loss'], 'share()');
-  const { channel = 'team', audience = 'team', radius = Infinity, delay = 0, loss = 0 } = options;
+  checkKeys(options, ['channel', 'audience', 'radius', 'via', 'delay', 'loss'], 'share()');
+  const { channel = 'team', radius = Infinity, via, delay = 0, loss = 0 } = options;
+  const { audience = via ? 'everyone' : 'team' } = options;
   if (audience !== 'team' && audience !== 'everyone')
     fail(`The audience of share() is 'team' or 'everyone', not ${show(audience)}.`);
   inRange(radius, 'The radius of share()', 0);
   inRange(delay, 'The delay of share()', 0);
   inRange(loss, 'The loss of share()', 0, 1);
+  if (via !== undefined && !(via instanceof Via))
+    fail(`"via" of share() takes links, not ${show(via)}.`);
+  const speakers = new Criteria().read({ within: radius, via: via?.reversed }, []);
   const name = `share:${channel}`;
   const byTeam = audience === 'team';
   const key = `${audience} ${name}`;
@@ -53,8 +61,8 @@ export function share<In, Out>(
   };
   const hear = ({ $table: table, id }: AgentHandle, input: unknown): object => {
     let heard =
-      radius < Infinity
-        ? heardNearby(table, name, byTeam, radius)
+      radius < Infinity || via
+        ? heardNearby(table, name, byTeam, speakers)
         : everywhere(table).heardBy(table);
     if (loss > 0) {
       const random = table.turn.store.streams.named(name);

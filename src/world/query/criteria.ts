@@ -72,7 +72,7 @@ export class Criteria {
     if (key === 'different') this.different = value;
     else if (key === 'where' && typeof value === 'object')
       this.values = this.values ? { ...this.values, ...(value as object) } : value;
-    else if (key === 'via' && isField(key, kinds) && !((value as object) instanceof Via))
+    else if (key === 'via' && !((value as object) instanceof Via) && isField(key, kinds))
       this.match(key, value);
     else if (OPTIONS.includes(key)) this.readElaborate(key, value);
     else if (isField(key, kinds)) this.match(key, value);
