@@ -86,13 +86,19 @@ abstract class BaseColumn<C extends Cells> {
   }
 }
 
+/**
+ * The most rows whose vectors are kept for others to share. More would outgrow the processor's
+ * cache, and fetching one would take longer than making it again.
+ */
+const SHARED_ROWS = 30_000;
+
 const axes = new Float64Array(3);
 
 /** Numbers, vectors, and the codes of booleans and choices. */
 export class NumberColumn extends BaseColumn<Float64Array> {
   /** The frozen vectors that have been made from `seen`. All who read a row share one. */
   readonly vectors: (Vector | undefined)[] = [];
-  /** Whether `vectors` has any. */
+  /** Whether others have read a vector since `vectors` was emptied. */
   private sharing = false;
   readonly choices: FieldSpec['choices'];
   private readonly listed: boolean;
@@ -132,7 +138,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     return this.vectors[row] ?? this.share(row);
   }
 
-  /** Reads the vectors of these rows, if anyone shares any. The result has no meaning. */
+  /** Reads the vectors of these rows, if others read any. The result has no meaning. */
   prefetch(rows: Int32Array, size: number): number {
     const { vectors, seen, width } = this;
     let read = 0;
@@ -247,8 +253,10 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   }
 
   private share(row: number): Vector {
+    const vector = Object.freeze(vectorIn(this.seen, this.width, row));
     this.sharing = true;
-    return (this.vectors[row] = Object.freeze(vectorIn(this.seen, this.width, row)));
+    if (this.vectors.length <= SHARED_ROWS) this.vectors[row] = vector;
+    return vector;
   }
 
   private unshare(): void {
