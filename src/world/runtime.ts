@@ -64,7 +64,7 @@ export class Runtime {
   /** Starts an agent's turn. */
   open(table: LiveTable, row: number): Handle {
     table.beginTurn(row);
-    return table.handle(row);
+    return table.handles[row] ?? table.meetAround(row);
   }
 
   /** Starts a turn that is no agent's. */

@@ -40,6 +40,18 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     return this.handles[row] ?? this.meet(row);
   }
 
+  /**
+   * Makes the handle of a row, and those that the rows around it lack. Made together they lie side by
+   * side in memory, and not scattered among the garbage of their turns.
+   */
+  meetAround(row: number): H {
+    const { handles } = this;
+    let next = row;
+    while (next > 0 && handles[next - 1] === undefined) next--;
+    while (next < this.visible && handles[next] === undefined) this.meet(next++);
+    return this.handle(row);
+  }
+
   /** The agent with this id, if queries can find it. */
   withId(id: number): H | undefined {
     const row = this.rowOf(id);
