@@ -129,6 +129,11 @@ class Agents implements Group {
     return (this.size = resting ? 0 : searchIds(ids.data, count, store.firstNewborn));
   }
 
+  /** Whether an operator of RxJS's own has a timer set for an agent. */
+  waits(row: number): boolean {
+    return !this.fused && this.subscriptions.at(row, this.table).timers.size > 0;
+  }
+
   take(row: number): void {
     const table = this.table;
     if (table.dead[row] !== 0) return;

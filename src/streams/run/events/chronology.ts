@@ -11,6 +11,7 @@ import { Drawn, processOf, type Process } from './process.js';
 interface Agents {
   begin(): unknown;
   take(row: number): void;
+  waits(row: number): boolean;
 }
 
 /** How often events with no delay may set off more, beyond once for each agent. */
@@ -82,7 +83,13 @@ export class EventLoop {
     const { row } = agenda;
     const behaviour = agenda.behaviourOf(event);
     this.engine.runtime.store.now = time;
-    if (this.processes[behaviour].fire(row)) this.groups[behaviour].take(row);
+    const agents = this.groups[behaviour];
+    if (this.processes[behaviour].fire(row)) agents.take(row);
+    if (agents.waits(row))
+      fail(
+        'An RxJS operator has set a timer, which only a turn in a later tick could fire, and a ' +
+          'chronological stage has no such turn. Set an alarm, or put it in a ticking stage.',
+      );
     this.refresh(false);
   }
 
