@@ -6,6 +6,7 @@ import { Random } from 'pincer';
 import { bayesFilter } from 'pincer/strategy';
 import { afterAll, expect, test } from 'vitest';
 import { beliefsOf, holding, play, rowsOf } from '../../bench/inference/synthetic.js';
+import { clip, clips, PLAYS } from '../strategy/inference/plays.js';
 import { playbook, rushing, sample } from '../strategy/inference/playbook.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'pincer-infer-'));
@@ -117,7 +118,7 @@ test('it learns a library, discovers a strategy, and overwrites nothing', () => 
 
 test.each([
   [`${CSV}8,ann,hme\n`, 'bad.csv: line 25: the library has no state "hme". Did you mean "home"?'],
-  [`${CSV}1.000,ann,mid\n`, 'bad.csv: line 25: the tick must be a whole number'],
+  [`${CSV}1.000,ann,mid\n`, 'bad.csv: line 25: the tick 1.000 may be in thousands'],
   [`${CSV}8,ann\n`, "bad.csv: line 25 has only 2 of the header's 3 cells"],
   [`${CSV}0,ann,mid\n`, 'bad.csv: lines 2 and 25 disagree about agent ann at tick 0'],
   [`${CSV}0,di,mid\n`, 'bad.csv: line 2: More than 3 agents were seen at tick 0'],
@@ -168,11 +169,88 @@ test.each([
   ['tick,agent,state,team\n0,a,mid,red\n1,a,mid,Red', ['--team', 'red'], 'the team "Red"'],
   ['tick,agent,state,note\n0,a,mid,"so\n1,a,mid,on"', [], 'line 2 opens a quote'],
   ['tick;agent;x;y\n0;a;1.850;3\n1;a;2;3,5', ['--cell', '1'], 'line 2: 1.850 may be in thousands'],
-  ['tick,agent,state\n0,a,mid\n2000,a,mid', [], '2000 ticks apart'],
-  [labelled('mid', 'mid'), ['--matcher', 'graph'], "cannot be used with option '--matcher"],
+  ['tick,agent,state\n0,a,mid\n1,a,mid', [], 'holds one match, and grouping needs several'],
+  [labelled('mid'), ['--ignore', 'sped'], 'no column "sped" to ignore'],
+  [labelled('mid'), ['--at', '3'], '--at goes with LIBRARY TRACKS or --evaluate'],
+  [labelled('mid', 'mid'), ['--matcher', 'graph'], '--matcher goes with LIBRARY TRACKS'],
   [labelled('mid'), ['--state', 'state', '--column', 'state=policy'], 'Keep one'],
-  [labelled('mid'), ['--column', 'x=tick'], 'Nothing reads --column x'],
+  [labelled('mid'), ['--tables', '--column', 'x=tick'], 'Nothing reads --column x'],
 ])('what could be misread or ignored is refused: %#', (text, args, message) => {
   const { status, stderr } = learn(text, ...args);
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test.each([
+  ['milliseconds, 2 s apart', (tick) => 2000 * tick, 2000],
+  ['seconds with decimals', (tick) => +(2.022 * tick).toFixed(3), 2.022],
+])('ticks in %s give the same beliefs', (_, timeOf, step) => {
+  file('timed.csv', CSV.replace(/^\d+/gm, timeOf));
+  const { stdout, stderr } = infer(LIBRARY, 'timed.csv', '--json');
+  expect(stderr).toContain(`usually ${step} ticks apart`);
+  expect(JSON.parse(stdout.trim().split('\n').at(-1))).toMatchObject({
+    tick: timeOf(7),
+    belief: expected[7].belief,
+  });
+});
+
+test('two states in a tick are two moves', () => {
+  const [together, apart] = [1, 2].map((tick) => {
+    file('twice.csv', `tick,agent,state\n0,a,home\n1,a,mid\n${tick},a,home`);
+    return beliefs(LIBRARY, 'twice.csv').at(-1).belief.rush;
+  });
+  expect(together).toBeCloseTo(apart, 2);
+});
+
+test('--at gives just those ticks, sighting or not', () => {
+  const [seen, silent] = beliefs(LIBRARY, 'tracks.csv', '--at', '50,3');
+  expect(seen).toEqual(expected[3]);
+  expect(silent.tick).toBe(50);
+  expect(silent.belief.rush).toBeLessThan(expected[7].belief.rush);
+});
+
+const asCsv = (all) =>
+  [
+    'match,strategy,tick,agent,x,y',
+    ...all.map(({ match, strategy = '', tick, agent, position: { x, y } }) =>
+      [match, strategy, tick, agent, x, y].join(),
+    ),
+  ].join('\n');
+
+test('it learns from positions with no option, and names the play with its evidence', () => {
+  expect(
+    infer('--learn', file('plays.csv', asCsv(clips(5).flat())), '--out', 'plays.json').status,
+  ).toBe(0);
+  file('one.csv', asCsv(clip(PLAYS.stack, 'final')));
+  const [first, last] = beliefs('plays.json', 'one.csv', '--at', '5,99', '--evidence');
+  expect([first.match, first.tick, first.best, last.tick]).toEqual(['final', 5, 'stack', 99]);
+  expect(first.evidence[0].favours).toBe('stack');
+  expect(infer('plays.json', 'tracks.csv').stderr).toContain('tracks.csv has no "position"');
+});
+
+test('--evaluate gives text and a page, in which labels stay text', () => {
+  file('odd.csv', asCsv(clips(2).flat()).replaceAll(',cross,', ',<b>,'));
+  expect(infer('--evaluate', 'odd.csv', '--folds', '2', '--out', 'trust.html').stdout).toMatch(
+    /6 matches.*\n {2}end +100.0%/s,
+  );
+  const page = readFileSync(join(cwd, 'trust.html'), 'utf8');
+  expect([page.match(/<svg/g).length, page.includes('<b>'), page.includes('&#60;b&#62;')]).toEqual([
+    4,
+    false,
+    true,
+  ]);
+});
+
+test('without labels it learns groups, which can be named', () => {
+  const { stdout, stderr } = infer(
+    '--learn',
+    'plays.csv',
+    '--ignore',
+    'strategy',
+    '--groups',
+    '3',
+    '--name',
+    'group-2=Horns',
+  );
+  expect(stderr).toContain('Horns: 5 tracks');
+  expect(JSON.parse(stdout).strategies).toEqual(['Horns', 'group-1', 'group-3']);
 });

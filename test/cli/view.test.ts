@@ -41,6 +41,16 @@ test('--set goes before the parameters of the view', async () => {
   ]);
 });
 
+test('it plays tracks with their beliefs, roles and switches', async () => {
+  const samples = ['library.json', 'tracks.csv'].map(
+    (name) => `test/strategy/inference/samples/${name}`,
+  );
+  const viewer = watch(await pincerView(...samples));
+  const { frame, reading } = await viewer.until((latest) => latest.status.done && latest);
+  expect(agentsOf(frame, 'agent').map(({ role }) => role)).toEqual(['runner', 'runner', 'anchor']);
+  expect(reading.teams.inference.beliefs['the team'].rush).toBeGreaterThan(0.9);
+});
+
 test('bad arguments are refused with the remedy', async () => {
   await expect(pincerView(GAMES)).rejects.toThrow('pincer view MODEL --replay');
   await expect(pincerView('schelling', '--replay', GAMES)).rejects.toThrow('not "schelling"');

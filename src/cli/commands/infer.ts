@@ -1,119 +1,144 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Option, type Command } from 'commander';
-import { readText } from '../../node/read-text.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { at, fail } from '../../base/errors.js';
 import { writeAtomically } from '../../node/files.js';
-import type { Belief, Matcher } from '../../strategy/inference/belief.js';
+import { readLibrary } from '../../node/tracks/read-library.js';
+import { summary } from '../../node/tracks/summary.js';
+import type { AnyMatcher, Matcher, MatcherState } from '../../strategy/inference/belief.js';
 import { discover } from '../../strategy/inference/discover.js';
 import { bayesFilter } from '../../strategy/inference/filter.js';
-import { graphMatcher } from '../../strategy/inference/graph-matcher.js';
-import { learnLibrary } from '../../strategy/inference/learn.js';
-import { checkMapping, type Library } from '../../strategy/inference/library.js';
-import { parseJson, saveLibrary } from '../../strategy/inference/saved.js';
-import { byTeam, whose } from '../../strategy/inference/sighting.js';
-import { Tracker } from '../../strategy/inference/tracker.js';
-import { readLibrary } from '../../node/tracks/read-library.js';
-import {
-  MEANINGS,
-  readTracks,
-  type FileRow,
-  type TrackOptions,
-} from '../../node/tracks/read-tracks.js';
-import { checkTrack, replay } from '../../node/tracks/replay.js';
-import { summary } from '../../node/tracks/summary.js';
-import { at, checkKeys, fail } from '../../base/errors.js';
-import { assignment, jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
+import { crossValidate } from '../../strategy/inference/learned/cross-validate.js';
+import { saveMatcher } from '../../strategy/inference/saved.js';
+import { describe, groupsOf, learnFrom, type LearningOptions } from '../infer/learning.js';
+import { addReadingOptions, replayOf, tracksIn } from '../infer/reading.js';
+import { asPage, asText } from '../infer/validation.js';
+import { jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
 
-interface Options {
+interface Options extends LearningOptions {
   json?: boolean;
-  matcher: 'filter' | 'graph';
-  state?: string;
-  column?: string[];
-  kind?: string;
-  team?: string;
-  match?: string;
   learn?: boolean;
-  places?: string;
-  cell?: number;
-  sectors?: number;
+  evaluate?: boolean;
+  group?: boolean;
   discover?: string;
+  matcher?: 'filter' | 'graph';
+  at?: number[];
+  evidence?: boolean;
+  folds?: number;
+  fold?: string;
   out?: string;
 }
 
-const POSE = ['position', 'x', 'y', 'z', 'heading'];
+const JOBS = ['learn', 'evaluate', 'group', 'discover'] as const;
+/** The options that only some jobs take. */
+const TAKEN_BY = {
+  beliefs: ['matcher', 'at', 'evidence'],
+  learn: ['out', 'tables', 'places', 'cell', 'sectors', 'groups', 'name'],
+  evaluate: ['out', 'at', 'folds', 'fold'],
+  group: ['groups', 'name'],
+  discover: ['out', 'matcher'],
+};
 
 export function define(command: Command): void {
-  const forLearning = (flags: string, help: string): Option =>
-    new Option(flags, `with --learn: ${help}`);
+  const usages = [
+    'LIBRARY TRACKS',
+    '--learn TRACKS --out LIBRARY',
+    '--evaluate TRACKS',
+    '--group TRACKS',
+  ];
   command
-    .usage('[options] LIBRARY TRACKS\n       pincer infer --learn [options] TRACKS')
-    .argument('[library]', 'policies and strategies: a .json, .ts or .js file')
-    .argument('[tracks]', 'sightings: CSV or JSON Lines with tick, agent and state')
+    .usage(usages.map((usage) => `${usage} [options]`).join('\n       pincer infer '))
+    .argument(
+      '[library]',
+      'what --learn wrote, or your own policies and strategies: a .json, .ts or .js file',
+    )
+    .argument(
+      '[tracks]',
+      'sightings: a table or JSON with tick and agent, and x and y, state or event',
+    )
     .addOption(jsonOption())
-    .addOption(
-      new Option('--matcher <name>', 'the method').choices(['filter', 'graph']).default('filter'),
-    )
-    .option('--state <column>', 'the column that holds the state')
+    .option('--at <ticks>', 'give beliefs at just these ticks, such as 10,50', tickList)
+    .option('--evidence', 'say what moved each belief most')
     .option(
-      '--column <meaning=name>',
-      `the file's name for ${MEANINGS.join(', ')}; may repeat`,
-      repeated,
+      '--learn',
+      'make a library from tracks with strategy or policy labels, or from their groups',
     )
-    .option('--kind <name>', 'read only this kind of agent')
-    .option('--team <name>', 'read only this team')
-    .option('--match <name>', 'read only this match')
+    .option('--evaluate', 'cross-validate what --learn would make')
+    .option('--group', 'group unlabelled matches into candidate strategies')
+    .option('--out <file>', 'a new file for the library, or for the page of --evaluate')
+    .option(
+      '--folds <n>',
+      'with --evaluate: how many (default: the "fold" column, or 5)',
+      wholeNumber(2, 100),
+    )
+    .option('--fold <name>', 'with --evaluate: test on this fold alone')
+    .option('--groups <n>', 'how many groups to make (default: as fits best)', wholeNumber(2, 200))
+    .option('--name <group=name>', 'name a group; may repeat', repeated);
+  addReadingOptions(command)
+    .option('--tables', 'with --learn: make tables of moves between states, whatever would do best')
+    .option('--places <file>', 'the same, mapping positions to the nearest of {"NAME": [x, y], …}')
+    .option('--cell <side>', 'the same, mapping positions to squares', positiveNumber)
+    .option('--sectors <n>', 'the same, mapping headings to sectors', wholeNumber(2, 360))
     .addOption(
-      new Option(
-        '--learn',
-        'print a library, learned from tracks with policy or strategy labels',
-      ).conflicts(['discover', 'matcher']),
+      new Option('--matcher <name>', 'the method for tables (default: filter)').choices([
+        'filter',
+        'graph',
+      ]),
     )
-    .addOption(
-      forLearning('--places <file>', 'map positions to the nearest of {"NAME": [x, y], …}'),
-    )
-    .addOption(forLearning('--cell <side>', 'map positions to squares').argParser(positiveNumber))
-    .addOption(
-      forLearning('--sectors <n>', 'map headings to sectors').argParser(wholeNumber(2, 360)),
-    )
-    .option('--discover <name>', "print the library, with the team's last strategy added as <name>")
-    .option('--out <file>', 'write the library that --learn or --discover makes to a new file')
+    .option('--discover <name>', "print the tables, with the team's last strategy added as <name>")
     .action(async (first: string | undefined, second: string | undefined, options: Options) => {
-      const { learn, out } = options;
-      if (out && !learn && !options.discover)
-        fail(
-          '--out takes the library that --learn or --discover makes. For beliefs, use --json > FILE.',
-        );
+      const job = jobOf(options);
+      const { out, json } = options;
       if (out && existsSync(out)) fail(`${out} exists. Give --out a new name, or remove the file.`);
-      if (learn && first && !second) write(learnFrom(first, options), options);
-      else if (!learn && first && second) await infer(first, second, options);
-      else fail('Use: pincer infer LIBRARY TRACKS, or: pincer infer --learn TRACKS');
+      const needsLibrary = job === 'beliefs' || job === 'discover';
+      if (first === undefined || needsLibrary === (second === undefined))
+        fail(`Use one of: ${usages.map((usage) => `pincer infer ${usage}`).join('; ')}`);
+      if (second !== undefined) await infer(first, second, options);
+      else if (job === 'learn') write(learnFrom(first, options), options);
+      else if (job === 'evaluate') evaluate(first, options);
+      else
+        for (const group of groupsOf(
+          first,
+          tracksIn(first, options, { reads: 'evidence' }),
+          options,
+        ))
+          console.log(json ? JSON.stringify(group) : describe(group));
     });
 }
 
+function jobOf(options: Options): keyof typeof TAKEN_BY {
+  const [job = 'beliefs' as const, other] = JOBS.filter((name) => options[name]);
+  if (other) fail(`--${job} and --${other} are two jobs. Do one at a time.`);
+  for (const option of Object.values(TAKEN_BY).flat())
+    if (option in options && !TAKEN_BY[job].includes(option)) {
+      const takers = Object.entries(TAKEN_BY).filter(([, taken]) => taken.includes(option));
+      const names = takers.map(([name]) => (name === 'beliefs' ? 'LIBRARY TRACKS' : `--${name}`));
+      fail(
+        `--${option} goes with ${names.join(' or ')}. Leave it out.${option === 'out' ? ' To keep the output, use > FILE.' : ''}`,
+      );
+    }
+  return job;
+}
+
+function tickList(text: string, earlier: number[] = []): number[] {
+  const ticks = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  if (ticks.every(Number.isFinite))
+    return [...new Set([...earlier, ...ticks])].sort((a, b) => a - b);
+  throw new InvalidArgumentError('Give ticks with commas between, such as 10,50.');
+}
+
 async function infer(libraryPath: string, path: string, options: Options): Promise<void> {
-  if (options.places ?? options.cell ?? options.sectors)
-    fail(
-      `--places, --cell and --sectors go with --learn. To infer, put the mapping in ${libraryPath}.`,
-    );
   if (/\.(csv|tsv|jsonl)$/i.test(libraryPath))
     fail(`${libraryPath} holds tracks. Name the library first: pincer infer LIBRARY TRACKS`);
-  const library = await readLibrary(libraryPath);
-  const make = options.matcher === 'graph' ? graphMatcher : bayesFilter;
-  const matcher: Matcher = at(libraryPath, () => make(library));
-  const { chains, open, size } = new Tracker(library, 0);
-  const states = { known: chains.states, open };
-  const tracks = tracksIn(path, options, { reads: readsOf(library), states });
+  const { replay, tracks } = replayOf(await readLibrary(libraryPath), libraryPath, path, options);
 
-  function* beliefs(track: FileRow[]): Generator<Belief> {
-    for (const state of replay(matcher, track, path)) yield matcher.belief(state);
-  }
   function* lines(): Generator<string> {
     let text = '';
     for (const track of tracks)
-      for (const belief of beliefs(track)) {
-        text += `${JSON.stringify(Object.assign(belief, whose(track[0])))}\n`;
+      for (const moment of replay.states(track, options.at)) {
+        text += `${JSON.stringify(replay.belief(track, moment, options.evidence))}\n`;
         if (text.length < 65536) continue;
         yield text;
         text = '';
@@ -124,64 +149,39 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
   if (options.discover) {
     if (tracks.length > 1)
       fail(`${path} holds ${tracks.length} teams or matches. Choose one with --team and --match.`);
-    let last = matcher.initial;
-    for (const state of replay(matcher, tracks[0], path)) last = state;
-    write(discover(matcher, last, options.discover), options);
+    let last = replay.matcher.initial;
+    for (const { state } of replay.states(tracks[0])) last = state;
+    write(
+      bayesFilter(discover(replay.matcher as Matcher, last as MatcherState, options.discover)),
+      options,
+    );
   } else if (options.json) await pipeline(Readable.from(lines()), process.stdout, { end: false });
-  else for (const track of tracks) console.log(await summary(track, beliefs(track)));
-  for (const track of tracks)
-    if (new Set(track.map(({ agent }) => agent)).size > size)
-      console.error(
-        `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
-          'Each newcomer replaces the agent that went unseen longest.',
-      );
+  else
+    for (const track of tracks)
+      console.log(await summary(replay, track, options.at, options.evidence));
 }
 
-function learnFrom(path: string, options: Options): Library {
-  const { places: file, cell, sectors } = options;
-  const text = file === undefined ? undefined : readText(file);
-  const places = text === undefined ? undefined : at(String(file), () => parseJson(text));
-  const mapping = { places: places as Library['places'], cell, sectors };
-  at(file ?? path, () => checkMapping(mapping));
-  const rows = tracksIn(path, options, { reads: readsOf(mapping) }).flat();
-  return at(path, () => learnLibrary(rows, mapping));
+function evaluate(path: string, options: Options): void {
+  const { at: ticks, folds, fold, out, json } = options;
+  if (out && !/\.html?$/i.test(out))
+    fail(`--evaluate writes a page. End the name ${out} with .html.`);
+  const rows = tracksIn(path, options, { reads: 'evidence' }).flat();
+  const onFold = (done: number, total: number): void => {
+    if (process.stderr.isTTY) console.error(`Learning fold ${done + 1} of ${total}…`);
+  };
+  const validation = at(path, () => crossValidate(rows, { at: ticks, folds, fold, onFold }));
+  console.log(json ? JSON.stringify(validation) : asText(validation));
+  if (out) writeNew(out, asPage(validation, basename(path)).text);
+  else if (!json) console.error('For a page with plots, add --out FILE.html.');
 }
 
-function readsOf({
-  policies = {},
-  stateOf,
-  places,
-  cell,
-  sectors,
-}: Partial<Library>): TrackOptions['reads'] {
-  if (stateOf ?? Object.values(policies).some((policy) => typeof policy === 'function'))
-    return 'all';
-  return (places ?? cell ?? sectors) ? 'pose' : 'state';
+function write(matcher: AnyMatcher, { out, json }: Options): void {
+  const text = saveMatcher(matcher);
+  if (out) writeNew(out, text);
+  else console.log(json ? JSON.stringify(JSON.parse(text)) : text);
 }
 
-function tracksIn(path: string, options: Options, reading: TrackOptions): FileRow[][] {
-  const { state, column = [], kind, team, match } = options;
-  const named = column.map((text) => assignment(text, '--column'));
-  if (state) named.push(['state', state]);
-  const columns = Object.fromEntries(named);
-  checkKeys(columns, MEANINGS, '--column');
-  for (const [meaning, name] of named) {
-    if (columns[meaning] !== name)
-      fail(`Both "${name}" and "${columns[meaning]}" are given as the ${meaning}. Keep one.`);
-    if (reading.reads === 'state' && POSE.includes(meaning))
-      fail(
-        `Nothing reads --column ${meaning}. Map it to states with places, cell or sectors, or leave it out.`,
-      );
-  }
-  const only = { ...(kind && { kind }), ...(team && { team }), ...(match && { match }) };
-  const tracks = byTeam(readTracks(path, { ...reading, columns, only }));
-  for (const track of tracks) checkTrack(track, path, reading.reads !== 'all');
-  return tracks;
-}
-
-function write(library: Library, { out, json }: Options): void {
-  const text = saveLibrary(library);
-  if (!out) return console.log(json ? JSON.stringify(JSON.parse(text)) : text);
-  mkdirSync(dirname(out), { recursive: true });
-  writeAtomically(out, [text, '\n']);
+function writeNew(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeAtomically(file, [text, '\n']);
 }

@@ -13,6 +13,10 @@ import {
   locateScript,
   SCRIPT,
 } from '../../node/load-model.js';
+import { headerOf } from '../../experiments/checkpoint/file.js';
+import { readText } from '../../node/read-text.js';
+import { addReadingOptions, READING_KEYS, type ReadingOptions } from '../infer/reading.js';
+import { exhibitOfTracks } from '../infer/viewing.js';
 import { fail } from '../../base/errors.js';
 import {
   jsonOption,
@@ -23,7 +27,7 @@ import {
   wholeNumber,
 } from '../options.js';
 
-interface Options {
+interface Options extends ReadingOptions {
   json?: boolean;
   port?: number;
   allowOrigin?: string[];
@@ -39,8 +43,9 @@ export function define(command: Command): void {
   command
     .argument(
       '[model]',
-      "an example's name, a .ts or .js file, or a saved run (default: the gallery)",
+      "an example's name, a .ts or .js file, a saved run, tracks, or their library (default: the gallery)",
     )
+    .argument('[tracks]', 'tracks to play with the beliefs of that library')
     .option('--port <n>', 'the port to listen on (default: a free one)', wholeNumber(0, 65535))
     .option('--view <file>', 'the view (default: NAME.view.ts, or view.ts beside model.ts)')
     .option('--replay <file>', 'a checkpoint, or games that the viewer saved')
@@ -48,14 +53,40 @@ export function define(command: Command): void {
     .option('--paused', 'wait at tick 0')
     .option('--allow-origin <url>', 'a page of yours that may connect; may repeat', repeated);
   for (const option of [seedOption, setOption, jsonOption]) command.addOption(option());
-  command.action(async (reference: string | undefined, options: Options) => {
-    const { url } = await start(reference, options);
-    console.log(options.json ? JSON.stringify({ url }) : url);
-    console.error('Open that address in a browser. Ctrl-C stops the viewer.');
-  });
+  addReadingOptions(command);
+  command.action(
+    async (first: string | undefined, second: string | undefined, options: Options) => {
+      const { url } = await (first !== undefined && (second !== undefined || isTracks(first))
+        ? playTracks(second ?? first, second && first, options)
+        : start(first, options));
+      console.log(options.json ? JSON.stringify({ url }) : url);
+      console.error('Open that address in a browser. Ctrl-C stops the viewer.');
+    },
+  );
+}
+
+/** Any text file that is no script and no saved run. */
+function isTracks(name: string): boolean {
+  if (/\.(csv|tsv|jsonl)$/i.test(name)) return true;
+  if (SCRIPT.test(name) || !isFile(name) || headerOf(name)) return false;
+  return /\.(txt|json|dat)$/i.test(name) && !readText(name).includes('"pincer-games"');
+}
+
+async function playTracks(
+  path: string,
+  library: string | undefined,
+  options: Options,
+): Promise<Server> {
+  const { port, allowOrigin: origins, set, paused } = options;
+  const stray = ['seed', 'view', 'replay', 'game'].find((option) => option in options);
+  if (stray) fail(`--${stray} is for a model, and ${path} holds tracks. Leave it out.`);
+  const { model, view } = await exhibitOfTracks(path, library, options);
+  return serve(model, { view, port, origins, paused, params: paramsFrom(model, set) });
 }
 
 async function start(given: string | undefined, options: Options): Promise<Server> {
+  const stray = READING_KEYS.find((option) => option in options);
+  if (stray) fail(`--${stray} is for a file of tracks. Leave it out.`);
   const { port, allowOrigin: origins, seed, set, paused, game = 1 } = options;
   const isSaved =
     given !== undefined && !SCRIPT.test(given) && (extname(given) !== '' || isFile(given));

@@ -1,15 +1,16 @@
 import { at } from '../../base/errors.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
+import { library, type Library } from '../../strategy/inference/library.js';
+import { loadAnyLibrary } from '../../strategy/inference/saved.js';
 import { importFile, locateScript, SCRIPT } from '../load-model.js';
 import { readText } from '../read-text.js';
-import { library, type Library } from '../../strategy/inference/library.js';
-import { loadLibrary } from '../../strategy/inference/saved.js';
 
 /** The library in a JSON file, or the default export of a `.ts` or `.js` file. */
-export async function readLibrary(path: string): Promise<Library> {
+export async function readLibrary(path: string): Promise<Library | LearnedLibrary> {
   if (SCRIPT.test(path)) {
     const module = await importFile(locateScript(path));
     return at(`${path}, default export`, () => library(module.default as Library));
   }
   const text = readText(path);
-  return at(path, () => loadLibrary(text));
+  return at(path, () => loadAnyLibrary(text));
 }

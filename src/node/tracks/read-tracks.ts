@@ -1,146 +1,229 @@
-import { teamKey } from '../../strategy/inference/sighting.js';
-import { readRecords } from '../read-table.js';
-import type { LabelledRow } from '../../strategy/inference/learn.js';
-import { fail, show, suggest } from '../../base/errors.js';
-import { isRecord } from '../../base/plain.js';
+import { at, fail, show, suggest } from '../../base/errors.js';
+import { Decimals, folded, MISSING, textOf } from '../../base/table/cells.js';
 import type { RecordReader } from '../../base/table/records.js';
-import { Decimals, folded, MISSING, textOf, tickOf } from '../../base/table/cells.js';
+import type { LabelledRow } from '../../strategy/inference/learn.js';
+import { teamKey } from '../../strategy/inference/sighting.js';
+import { readText } from '../read-text.js';
+import { arrange, type Arrangement } from './arrange.js';
+import { find, isBookkeeping, locate, type Meaning, type OwnNames } from './columns.js';
+import { inTermsOf, parseTracks } from './records.js';
 import { Spellings } from './spellings.js';
-
-/** What each column means, and the names that it goes by. */
-const COLUMNS = {
-  tick: ['tick'],
-  agent: ['agent'],
-  state: ['state'],
-  team: ['team'],
-  match: ['match', 'seed'],
-  kind: ['kind'],
-  policy: ['policy'],
-  strategy: ['strategy'],
-  position: ['position'],
-  x: ['position.x', 'x'],
-  y: ['position.y', 'y'],
-  z: ['position.z', 'z'],
-  heading: ['heading'],
-};
-export type Meaning = keyof typeof COLUMNS;
-export const MEANINGS = Object.keys(COLUMNS) as Meaning[];
+import { Times } from './times.js';
+import { agentColumns } from './wide.js';
 
 const MAX_ROWS = 1e7;
+const BALL = /^(ball|puck)$/i;
+const LONE = '1';
+/** The name that an ignored column is given, by which it is passed over. */
+const IGNORED = 'unnamed';
 
-export interface TrackOptions {
-  /** The file's own names for columns. */
-  columns?: Partial<Record<Meaning, string>>;
+export interface TrackOptions extends Arrangement {
+  columns?: OwnNames;
   /** Keeps only the rows of this kind, team or match. */
   only?: Partial<Record<'kind' | 'team' | 'match', string>>;
-  /** What is read of a sighting: its state; its position and heading too; or every column. */
-  reads: 'state' | 'pose' | 'all';
-  /** The spelling of each known state, and whether there may be others. */
-  states?: { known: readonly string[]; open: boolean };
+  /**
+   * What is read of a sighting: its state; its position and heading too; all that a learned matcher
+   * takes as evidence; or every column.
+   */
+  reads: 'state' | 'pose' | 'evidence' | 'all';
+  /** The spelling of each known name, and whether there may be other states. */
+  known?: Partial<Record<'state' | 'event' | 'thing', readonly string[]>> & { closed?: boolean };
+  /** Columns to pass over. */
+  ignore?: readonly string[];
+  /** Agents, kinds or teams that are neutral things, as a ball is. */
+  neutral?: readonly string[];
 }
 
 export type FileRow = LabelledRow & { readonly line: number };
 
-/** The sightings in a CSV or JSON Lines file. A row with nothing in it to read is no sighting. */
-export function readTracks(path: string, options: TrackOptions): FileRow[] {
-  const rows: FileRow[] = [];
-  const reader = new TrackReader(options, rows);
-  readRecords(path, reader, 'tick,agent,state');
-  if (rows.length === 0) fail(`${path}: ${reader.whyEmpty()}`);
-  return rows;
+type Take = ReturnType<RecordReader['open']>;
+
+/** Each team's sightings in each match, in order of tick. A row with nothing in it to read is no sighting. */
+export function readTracks(path: string, options: TrackOptions): FileRow[][] {
+  const text = readText(path);
+  if (!/\S/.test(text))
+    fail(`${path} is empty. Give a header, such as tick,agent,state, and rows.`);
+  const reader = new TrackReader(options);
+  const read = (): FileRow[][] => {
+    parseTracks(text, reader);
+    return arrange(reader.finish(), options);
+  };
+  return at(path, () => inTermsOf(text, read));
 }
 
 class TrackReader implements RecordReader {
-  /** The library's name for each state that has been met. */
-  readonly #states = new Map<string, string>();
+  readonly #rows: FileRow[] = [];
+  /** By column: the name that is used for each state or event that has been met. */
+  readonly #used = {
+    state: new Map<string, string>(),
+    event: new Map<string, string>(),
+    thing: new Map<string, string>(),
+  };
   /** By column. */
   readonly #spellings = new Map<string, Spellings>();
   /** By team and match, each of which names its agents in its own way. */
   readonly #agents = new Map<unknown, Spellings>();
   readonly #decimals = new Decimals();
-  /** The values met in the columns that `only` chooses by. */
+  readonly #times = new Times();
+  /** The values met in the columns that `only` chooses by, and the names of columns and neutral things. */
   readonly #met = new Map<string, Set<string>>();
-  #names: readonly string[] = [];
+  readonly #names = new Set<string>();
+  readonly #neutrals = new Set<string>();
+  readonly #own: OwnNames;
 
-  constructor(
-    private readonly options: TrackOptions,
-    private readonly rows: FileRow[],
-  ) {
-    for (const state of options.states?.known ?? []) this.#states.set(state, state);
+  constructor(private readonly options: TrackOptions) {
+    this.#own = options.columns ?? {};
+    for (const what of ['state', 'event', 'thing'] as const)
+      for (const name of options.known?.[what] ?? []) this.#used[what].set(name, name);
   }
 
   headerScore(names: readonly string[]): number {
-    return Number(this.#find(names, 'tick').length > 0 && this.#find(names, 'agent').length > 0);
+    const has = (meaning: Meaning): number => Math.sign(find(names, meaning, this.#own).length);
+    return has('tick') * (names.length > 1 ? 1 + has('agent') : 0);
   }
 
-  open(names: readonly string[], decimalComma: boolean): ReturnType<RecordReader['open']> {
+  open(header: readonly string[], decimalComma: boolean): Take {
+    for (const name of header) this.#names.add(name);
+    const ignored = (this.options.ignore ?? []).map(folded);
+    const kept = (name: string): string => (ignored.includes(folded(name)) ? IGNORED : name);
+    const names = header.map(kept);
+    const has = (meaning: Meaning): boolean => find(names, meaning, this.#own).length > 0;
+    const agents = has('x') ? [] : agentColumns(names);
+    // Beside an agent's name, a pair such as ball_x and ball_y is two more of its numbers.
+    if (
+      agents.length === 0 ||
+      names.some((name) => folded(name) === folded(this.#own.agent ?? 'agent')) ||
+      (agents.length === 1 && has('agent'))
+    )
+      return this.#openLong(names, decimalComma);
+    const takers = agents.map(({ agent, names: own, columns }): Take => {
+      for (const name of own) this.#names.add(name);
+      const take = this.#openLong(['agent', ...own.map(kept)], decimalComma);
+      return (cells, line) => take([agent, ...columns.map((column) => cells[column])], line);
+    });
+    return (cells, line) => takers.forEach((take) => take(cells, line));
+  }
+
+  finish(): FileRow[] {
+    const { only = {}, ignore = [], neutral = [], reads } = this.options;
+    this.#times.finish();
+    for (const [key, values] of this.#met) {
+      const wanted = only[key as 'team'] as string;
+      if (this.#rows.length === 0 && !values.has(wanted))
+        fail(`No row has the ${key} "${wanted}". ${suggest(wanted, values)}`);
+    }
+    const names = [...this.#names];
+    for (const name of ignore)
+      if (!names.map(folded).includes(folded(name)))
+        fail(`There is no column "${name}" to ignore. ${suggest(name, names)}`);
+    for (const name of neutral)
+      if (!this.#neutrals.has(folded(name)))
+        fail(`No agent, kind or team is called "${name}". Mend --neutral.`);
+    if (this.#rows.length > 0) return this.#rows;
+    if (find(names, 'state', this.#own).length > 0) fail('It has no row with a state.');
+    const what = { state: '"state"', pose: '"state", nor "x" and "y",' }[reads as 'state'];
+    return fail(
+      `It has no column ${what ?? '"state", "event" or "x"'} with values, among ${names.slice(0, 30).join(', ')}. ` +
+        (what
+          ? "Name the state's column with --state, or map positions with places, cell or sectors."
+          : 'Name one with --column MEANING=NAME.'),
+    );
+  }
+
+  #openLong(names: readonly string[], decimalComma: boolean): Take {
     const { reads, only = {} } = this.options;
-    const column = this.#locate((this.#names = names));
-    const filters = Object.entries(only).filter(([, wanted]) => wanted !== undefined);
-    const others = names.flatMap((name, i) =>
-      Object.values(column).includes(i) ? [] : [[name, i] as const],
+    const column = locate(names, this.#own, [
+      'tick',
+      ...Object.keys(this.#own),
+      ...Object.keys(only),
+    ]);
+    const filters = Object.entries(only);
+    const learns = reads === 'evidence';
+    const located = Object.entries(column);
+    // A library in code sees a column under the file's name for it, too.
+    const others = [...names.entries()].filter(([i, name]) =>
+      learns
+        ? !isBookkeeping(name) && !located.some(([, at]) => at === i)
+        : reads === 'all' &&
+          !located.some(
+            ([meaning, at]) =>
+              at === i && meaning === folded(name) && meaning !== 'event' && meaning !== 'fold',
+          ),
     );
-    const labels = (['match', 'team', 'policy', 'strategy'] as const).filter(
-      (key) => column[key] >= 0,
+    const fields = others.map(([i, name]) => [i, learns ? folded(name) : name] as const);
+    const labels = (['match', 'team', 'policy', 'strategy', 'fold'] as const).filter(
+      (key) => column[key] >= 0 && (learns || key !== 'fold'),
     );
+    const valueOf = (cell: unknown, line: number): unknown =>
+      this.#decimals.read(cell, decimalComma, line);
+    // Further numbers make a sighting by themselves only where there is nothing else.
+    const hasPlain = Math.max(column.state, column.event, column.x) >= 0;
     return (cells, line) => {
-      const valueOf = (cell: unknown): unknown => this.#decimals.read(cell, decimalComma, line);
+      const thing = learns ? this.#thingOf(cells, column, line) : undefined;
       for (const [key, wanted] of filters) {
+        if (thing !== undefined && key !== 'match') continue;
         const value = this.#label(cells[column[key as Meaning]], key, line) ?? '';
         this.#met.set(key, (this.#met.get(key) ?? new Set<string>()).add(value));
         if (value !== wanted && value.normalize() !== wanted.normalize()) return;
       }
-      const state = column.state < 0 ? undefined : this.#state(cells[column.state], line);
       const pose = reads === 'state' ? undefined : poseOf(cells, column, valueOf, line);
-      if (state === undefined && !pose && reads !== 'all') return;
-      const tick = tickOf(cells[column.tick], line);
-      const agent =
-        textOf(cells[column.agent], 'agent', line) ?? fail(`line ${line} has no agent.`);
-      const known = pose || reads === 'all' ? state : this.#spell(state as string, line);
-      const row: Record<string, unknown> = { line, tick, agent, state: known };
+      const state = this.#name(
+        cells[column.state],
+        'state',
+        line,
+        learns || (!pose && reads !== 'all'),
+      );
+      const event = learns ? this.#name(cells[column.event], 'event', line, true) : undefined;
+      const row: Record<string, unknown> = { line, tick: 0, agent: '', state };
+      let telling =
+        state !== undefined || event !== undefined || pose !== undefined || reads === 'all';
+      for (const [i, field] of fields) {
+        const value = valueOf(cells[i], line);
+        if (!learns) row[field] ??= value;
+        else if (typeof value === 'number' || typeof value === 'boolean') {
+          row[field] ??= value;
+          telling ||= !hasPlain;
+        } else if (typeof value === 'string' && /^(true|false)$/i.test(value))
+          row[field] ??= value.length === 4;
+      }
+      if (!telling) return;
+      row.tick = this.#times.read(cells[column.tick], valueOf(cells[column.tick], line), line);
       for (const key of labels) row[key] = this.#label(cells[column[key]], key, line);
-      row.agent = spellingsIn(this.#agents, teamKey(row), 'agent').of(agent, line);
+      if (event !== undefined) row.event = event;
       if (pose) Object.assign(row, pose);
-      if (reads === 'all') for (const [name, i] of others) row[name] ??= valueOf(cells[i]);
-      if (this.rows.push(row as unknown as FileRow) > MAX_ROWS)
+      if (thing !== undefined) Object.assign(row, { agent: thing, neutral: true });
+      else if (column.agent < 0) row.agent = LONE;
+      else {
+        const agent =
+          textOf(cells[column.agent], 'agent', line) ?? fail(`line ${line} has no agent.`);
+        row.agent = spellingsIn(this.#agents, teamKey(row), 'agent').of(agent, line);
+      }
+      if (this.#rows.push(row as unknown as FileRow) > MAX_ROWS)
         fail('It has over ten million sightings. Split it, or choose some with --match or --team.');
     };
   }
 
-  whyEmpty(): string {
-    for (const [key, values] of this.#met) {
-      const wanted = this.options.only?.[key as 'team'] as string;
-      if (!values.has(wanted))
-        return `No row has the ${key} "${wanted}". ${suggest(wanted, values)}`;
+  /** The name of the neutral thing that a row is about, if it is about one. */
+  #thingOf(
+    cells: readonly unknown[],
+    column: Record<Meaning, number>,
+    line: number,
+  ): string | undefined {
+    const { neutral = [] } = this.options;
+    for (const key of ['agent', 'kind', 'team'] as const) {
+      const name = column[key] < 0 ? undefined : textOf(cells[column[key]], key, line);
+      if (name === undefined) continue;
+      if (
+        !BALL.test(name) &&
+        !this.#used.thing.has(name) &&
+        !neutral.some((one) => folded(one) === folded(name))
+      )
+        continue;
+      this.#neutrals.add(folded(name));
+      return this.#name(name, 'thing', line, true);
     }
-    if (this.#find(this.#names, 'state').length > 0) return 'It has no row with a state.';
-    const what = this.options.reads === 'state' ? '"state"' : '"state", nor "x" and "y",';
-    return (
-      `It has no column ${what} with values, among ${this.#names.slice(0, 30).join(', ')}. ` +
-      "Name the state's column with --state, or map positions with places, cell or sectors."
-    );
-  }
-
-  #find(names: readonly string[], meaning: Meaning): number[] {
-    const own = this.options.columns?.[meaning];
-    const matches = (own === undefined ? COLUMNS[meaning] : [own]).map((wanted) =>
-      names.flatMap((name, i) => (folded(name) === folded(wanted) ? [i] : [])),
-    );
-    return matches.find((found) => found.length > 0) ?? [];
-  }
-
-  #locate(names: readonly string[]): Record<Meaning, number> {
-    const { columns = {}, only = {} } = this.options;
-    const needed = ['tick', 'agent', ...Object.keys(columns), ...Object.keys(only)];
-    const entries = MEANINGS.map((meaning) => {
-      const found = this.#find(names, meaning);
-      const name = columns[meaning] ?? meaning;
-      if (found.length > 1) fail(`Two columns are named "${name}". Rename one.`);
-      if (found.length === 0 && needed.includes(meaning))
-        fail(`There is no "${name}". ${suggest(name, names)} Or use --column ${meaning}=NAME.`);
-      return [meaning, found[0] ?? -1];
-    });
-    return Object.fromEntries(entries) as Record<Meaning, number>;
+    const agent = textOf(cells[column.agent], 'agent', line);
+    return column.agent >= 0 && (agent === undefined || MISSING.has(agent)) ? 'nobody' : undefined;
   }
 
   #label(cell: unknown, what: string, line: number): string | undefined {
@@ -151,23 +234,24 @@ class TrackReader implements RecordReader {
     return spellingsIn(this.#spellings, what, what).of(text, line);
   }
 
-  #state(cell: unknown, line: number): string | undefined {
-    const text = textOf(cell, 'state', line);
-    return text !== undefined && MISSING.has(text) && !this.#states.has(text) ? undefined : text;
-  }
-
-  #spell(state: string, line: number): string {
-    const met = this.#states.get(state);
-    if (met !== undefined) return met;
-    const { known = [], open = true } = this.options.states ?? {};
-    const like = known.filter((name) => folded(name) === folded(state));
-    if (like.length !== 1 && !open)
-      fail(`line ${line}: the library has no state ${show(state)}. ${suggest(state, known)}`);
-    this.#states.set(
-      state,
-      like.length === 1 ? like[0] : (this.#label(state, 'state', line) as string),
-    );
-    return this.#spell(state, line);
+  /** A name as the library spells it, if it is `read` at all. */
+  #name(
+    cell: unknown,
+    what: 'state' | 'event' | 'thing',
+    line: number,
+    read: boolean,
+  ): string | undefined {
+    const text = textOf(cell, what, line);
+    const used = this.#used[what];
+    if (text === undefined || (MISSING.has(text) && !used.has(text))) return undefined;
+    if (!read || used.has(text)) return used.get(text) ?? text;
+    const { [what]: known = [], closed } = this.options.known ?? {};
+    const like = known.filter((name) => folded(name) === folded(text));
+    if (like.length !== 1 && closed)
+      fail(`line ${line}: the library has no state ${show(text)}. ${suggest(text, known)}`);
+    return used
+      .set(text, like.length === 1 ? like[0] : (this.#label(text, what, line) as string))
+      .get(text);
   }
 }
 
@@ -179,20 +263,24 @@ function spellingsIn<Key>(all: Map<Key, Spellings>, key: Key, what: string): Spe
 function poseOf(
   cells: readonly unknown[],
   column: Record<Meaning, number>,
-  valueOf: (cell: unknown) => unknown,
+  valueOf: (cell: unknown, line: number) => unknown,
   line: number,
 ): Pick<FileRow, 'position' | 'heading'> | undefined {
-  const whole = cells[column.position];
-  const listed = isRecord(whole) ? [whole.x, whole.y, whole.z] : whole;
-  const parts = Array.isArray(listed)
-    ? listed
-    : [cells[column.x], cells[column.y], cells[column.z]];
-  const [x, y, z, heading] = ['x', 'y', 'z', 'heading'].map((what, i) => {
-    const value = valueOf(i < 3 ? parts[i] : cells[column.heading]);
+  const numberOf = (what: Meaning): number | undefined => {
+    const value = valueOf(cells[column[what]], line);
     if (value === undefined || typeof value === 'number') return value;
+    if (MISSING.has(value as string)) return undefined;
     return fail(`line ${line}: ${what} must be a number, such as 12.5, not ${show(value)}.`);
-  });
-  if (x === undefined && y === undefined) return heading === undefined ? undefined : { heading };
+  };
+  // A file with no y is of places along a line.
+  const [x, y, z, heading] = [
+    numberOf('x'),
+    column.y < 0 ? 0 : numberOf('y'),
+    numberOf('z'),
+    numberOf('heading'),
+  ];
+  if (x === undefined && (y === undefined || column.y < 0))
+    return heading === undefined ? undefined : { heading };
   if (x === undefined || y === undefined) fail(`line ${line} has only one of x and y. Give both.`);
   return { position: { x, y, z }, heading };
 }

@@ -1,46 +1,54 @@
-import type { Matcher, MatcherState } from '../../strategy/inference/belief.js';
-import type { Frame } from '../../strategy/inference/sighting.js';
-import { at, fail } from '../../base/errors.js';
-import { MAX_GAP } from '../../strategy/inference/chains.js';
+import { at } from '../../base/errors.js';
+import type { AnyMatcher, Belief } from '../../strategy/inference/belief.js';
+import { whose, type Frame } from '../../strategy/inference/sighting.js';
+import { statesAt } from '../../strategy/inference/states-at.js';
 import type { FileRow } from './read-tracks.js';
+import { inSteps } from './steps.js';
 
-/** The matcher's state after each tick of one team's rows, which are in order of tick. */
-export function* replay(
-  matcher: Matcher,
-  track: readonly FileRow[],
-  path: string,
-): Generator<MatcherState> {
-  let state = matcher.initial;
-  for (let start = 0, end = 0; start < track.length; start = end) {
-    const { tick, line } = track[start];
-    while (end < track.length && track[end].tick === tick) end++;
-    const frame: Frame = { tick, sightings: track.slice(start, end) };
-    yield (state = at(`${path}: line ${line}`, () => matcher.step(state, frame)));
-  }
-}
+/** Plays a file's tracks to a matcher. What it says is in the file's own ticks. */
+export class Replay {
+  /** `step` is the ticks in a step of the matcher's tables. A learned matcher takes ticks as they are. */
+  constructor(
+    readonly matcher: AnyMatcher,
+    private readonly path: string,
+    private readonly step = 1,
+  ) {}
 
-/**
- * Refuses rows that put one agent in two places at once, as when two matches are run together, and
- * rows so far apart that none is evidence.
- */
-export function checkTrack(track: readonly FileRow[], path: string, inSteps: boolean): void {
-  const latest = new Map<unknown, FileRow>();
-  const said = ({ state, position, heading }: FileRow): string =>
-    JSON.stringify([state, position, heading]);
-  let shortest = Infinity;
-  for (const row of track) {
-    const before = latest.get(row.agent);
-    if (before && before.tick < row.tick) shortest = Math.min(shortest, row.tick - before.tick);
-    if (before?.tick === row.tick && said(before) !== said(row))
-      fail(
-        `${path}: lines ${before.line} and ${row.line} disagree about agent ${row.agent} at tick ` +
-          `${row.tick}. Keep one, or tell them apart with a "team" or "match" column.`,
+  /** The matcher's state at each of `ticks`, or else after each tick that has a sighting. */
+  *states(
+    track: readonly FileRow[],
+    ticks?: readonly number[],
+  ): Generator<{ tick: number; state: object }> {
+    const { matcher, path, step } = this;
+    const learned = matcher.name === 'learned';
+    const rows = learned ? track : at(path, () => inSteps(track, step));
+    const frames: Frame<FileRow>[] = [];
+    for (let start = 0, end = 0; start < track.length; start = end) {
+      while (end < track.length && track[end].tick === track[start].tick) end++;
+      frames.push({ tick: track[start].tick, sightings: rows.slice(start, end) });
+    }
+    const timed = (state: object, { tick, sightings }: Frame): object =>
+      at(`${path}: line ${(sightings[0] as FileRow | undefined)?.line}`, () =>
+        matcher.step(state, { tick: learned ? tick : Math.round(tick / step), sightings }),
       );
-    latest.set(row.agent, row);
+    const times = ticks ?? frames.map(({ tick }) => tick);
+    let next = 0;
+    for (const state of statesAt(matcher.initial, timed, frames, times))
+      yield { tick: times[next++], state };
   }
-  if (inSteps && shortest > MAX_GAP && shortest < Infinity)
-    fail(
-      `${path}: sightings of an agent are ${shortest} ticks apart or more, and a move spans ${MAX_GAP} at most. ` +
-        'Count ticks in steps of the library, not in milliseconds.',
+
+  belief(
+    track: readonly FileRow[],
+    { tick, state }: { tick: number; state: object },
+    evidence = false,
+  ): Belief {
+    const belief = this.matcher.belief(state);
+    const since = this.step === 1 ? belief.since : +(belief.since * this.step).toPrecision(12);
+    return Object.assign(
+      belief,
+      { tick, since },
+      evidence && { evidence: this.matcher.evidence(state) },
+      whose(track[0]),
     );
+  }
 }

@@ -1,9 +1,12 @@
-import { from, lastValueFrom, map, tap, toArray } from 'rxjs';
+import { from, map } from 'rxjs';
 import type { Belief } from '../../strategy/inference/belief.js';
+import type { Evidence } from '../../strategy/inference/evidence.js';
 import { noticeSwitches } from '../../strategy/inference/operators.js';
+import { titleOf } from '../../strategy/inference/sighting.js';
 import type { FileRow } from './read-tracks.js';
+import type { Replay } from './replay.js';
 
-const percent = (chance: number): string => `${(100 * chance).toFixed(1)}%`;
+export const percent = (chance: number): string => `${(100 * chance).toFixed(1)}%`;
 
 const likeliest = (chances: Readonly<Record<string, number>>): string =>
   Object.entries(chances)
@@ -12,33 +15,52 @@ const likeliest = (chances: Readonly<Record<string, number>>): string =>
     .map(([name, chance]) => `${name} ${percent(chance)}`)
     .join(', ');
 
-/** For a person: when each strategy was recognised in one team's track, and the last belief. */
+export const inWords = ({ about, favours, over, weight }: Evidence): string =>
+  `for ${favours} over ${over} (${weight.toFixed(1)}): ${about}`;
+
+const reasons = ({ evidence = [] }: Belief): string[] =>
+  evidence.map((one) => `    ${inWords(one)}`);
+
+/**
+ * For a person: the beliefs about one team at `ticks`; or else when each strategy was recognised, and
+ * the last belief.
+ */
 export async function summary(
+  replay: Replay,
   track: readonly FileRow[],
-  beliefs: Iterable<Belief>,
+  ticks?: readonly number[],
+  evidence = false,
 ): Promise<string> {
-  const [{ match, team, tick: first }] = track;
-  const title = [match && `match ${match}`, team && `team ${team}`].filter(Boolean).join(', ');
-  let last!: Belief;
-  const events = await lastValueFrom(
-    from(beliefs).pipe(
-      tap((belief) => (last = belief)),
+  const title = titleOf(track[0]);
+  const lines = [
+    `${title && `${title}: `}${track.length} sightings, ticks ${track[0].tick} to ${track[track.length - 1].tick}`,
+  ];
+  if (ticks) {
+    for (const moment of replay.states(track, ticks)) {
+      const belief = replay.belief(track, moment, evidence);
+      lines.push(`  tick ${belief.tick}: ${likeliest(belief.belief)}`, ...reasons(belief));
+    }
+    return lines.join('\n');
+  }
+  let end!: Parameters<Replay['belief']>[1];
+  await from(replay.states(track))
+    .pipe(
+      map((moment) => replay.belief(track, (end = moment))),
       noticeSwitches(),
-      map(
-        ({ tick, to, confidence, since }) =>
-          `  tick ${tick}: ${to} (${percent(confidence)}), since about tick ${since}`,
-      ),
-      toArray(),
-    ),
-  );
+    )
+    .forEach(({ tick, to, confidence, since }) =>
+      lines.push(`  tick ${tick}: ${to} (${percent(confidence)}), since about tick ${since}`),
+    );
+  const last = replay.belief(track, end, evidence);
   const agents = Object.entries(last.policies).map(([agent, policies]) => {
     const novelty = last.novelty[agent];
     return `    ${agent}: ${novelty > 0.5 ? `a new policy ${percent(novelty)}` : likeliest(policies)}`;
   });
   return [
-    `${title && `${title}: `}${track.length} sightings, ticks ${first} to ${last.tick}`,
-    ...events,
+    ...lines,
     `  at the end: ${likeliest(last.belief)}`,
     ...agents,
+    ...(evidence ? ['  evidence:'] : []),
+    ...reasons(last),
   ].join('\n');
 }

@@ -1,3 +1,4 @@
+import type { Evidence } from './evidence.js';
 import { UNKNOWN, type Library } from './library.js';
 import type { Seen, Sighting } from './sighting.js';
 import type { Trails } from './tracker.js';
@@ -17,6 +18,8 @@ export interface Belief {
   readonly confidence: number;
   /** The tick at which the team most likely took it up. */
   readonly since: number;
+  /** What moved it most, if that was asked for. */
+  readonly evidence?: readonly Evidence[];
 }
 
 /** What every matcher's state has. It is plain data. */
@@ -31,14 +34,23 @@ export interface MatcherState<S extends Sighting = Sighting> extends Trails<S> {
 }
 
 /** A way to turn sightings into beliefs, as pure functions of plain data. */
-export interface Matcher<S extends Sighting = Sighting, State = MatcherState<S>> {
-  readonly name: 'filter' | 'graph';
-  readonly library: Library<S>;
+export interface Matcher<
+  S extends Sighting = Sighting,
+  State = MatcherState<S>,
+  Known = Library<S>,
+> {
+  readonly name: 'filter' | 'graph' | 'learned';
+  readonly library: Known;
   readonly initial: State;
   /** The state after a frame. The state that was passed in is unchanged. */
   step(state: State, seen: Seen<S>): State;
   belief(state: State): Belief;
+  /** What moved the odds between the two likeliest strategies most, the weightiest first. */
+  evidence(state: State): Evidence[];
 }
+
+/** A matcher that was learned or loaded. Its library and its state are plain data of its own. */
+export type AnyMatcher = Matcher<Sighting, object, object>;
 
 /** The function that puts a library's names to a state's numbers. */
 export function beliefReader(library: Library<never>): (state: MatcherState) => Belief {

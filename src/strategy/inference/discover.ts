@@ -3,8 +3,8 @@ import { indexOfMax, type Matcher, type MatcherState } from './belief.js';
 import { stepsOf, tableOf, type Edges } from './estimate.js';
 import { library as checked, lineupsOf, type Library } from './library.js';
 import type { Sighting } from './sighting.js';
-import { count, grouped, type Tally } from './tally.js';
-import { partsOf, Tracker, type Trail } from './tracker.js';
+import { grouped } from './tally.js';
+import { movesSince, Tracker } from './tracker.js';
 
 /**
  * The matcher's library, with the team that it is watching added as the strategy `name`. An agent
@@ -18,6 +18,8 @@ export function discover<S extends Sighting, State extends MatcherState<S>>(
   { trails, shares, newStates, since }: State,
   name: string,
 ): Library<S> {
+  if ((library.version as number) === 2)
+    fail('Only tables can discover a strategy. Label the match, and learn again with it.');
   if (Object.hasOwn(library.strategies, name))
     fail(`The library already has a strategy "${name}". Choose another name.`);
   if (trails.length === 0) fail('No agent has been seen yet, so there is nothing to discover.');
@@ -49,11 +51,4 @@ export function discover<S extends Sighting, State extends MatcherState<S>>(
   const uses = known.map((_, p) => lineups.flat().filter((role) => role === p).length);
   while (lineups.every(({ length }) => length > roles.length)) roles.push(known[indexOfMax(uses)]);
   return checked({ ...library, policies, strategies: { ...library.strategies, [name]: roles } });
-}
-
-function movesSince({ moves, tick }: Trail, since: number): Tally {
-  const tally: Tally = new Map();
-  for (let i = moves.length - 1, at = tick; i >= 0 && at >= since; at -= partsOf(moves[i--]).gap)
-    count(tally, moves[i]);
-  return tally;
 }

@@ -1,6 +1,7 @@
 import { checkKeys, whole } from '../../base/errors.js';
 import { pow } from '../../base/math.js';
 import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './belief.js';
+import { moveEvidence } from './evidence.js';
 import { library as checked, priorsOf, type Library } from './library.js';
 import { Likelihoods } from './likelihoods.js';
 import { Segments, type Segment } from './segments.js';
@@ -67,5 +68,9 @@ export function bayesFilter<S extends Sighting = Sighting>(
 
   const nothing = { trails: [], newStates: [], segments: [], shares: [] };
   const initial = { tick: null, since: 0, strategies: priorsOf(library), ...nothing };
-  return { name: 'filter', library, initial, step, belief: beliefReader(library) };
+  const readers = {
+    belief: beliefReader(library),
+    evidence: moveEvidence(library, tracker.chains),
+  };
+  return { name: 'filter', library, initial, step, ...readers };
 }

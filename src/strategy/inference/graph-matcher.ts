@@ -3,6 +3,7 @@ import { checkKeys, fail, inRange, positive } from '../../base/errors.js';
 import { exp } from '../../base/math.js';
 import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './belief.js';
 import { MAX_STATES, type Chains } from './chains.js';
+import { moveEvidence } from './evidence.js';
 import { library as checked, priorsOf, type Library } from './library.js';
 import { Segments } from './segments.js';
 import { frameOf, type Seen, type Sighting } from './sighting.js';
@@ -63,7 +64,11 @@ export function graphMatcher<S extends Sighting = Sighting>(
 
   const nothing = { trails: [], newStates: [], shares: [] };
   const initial = { tick: null, since: 0, strategies: priorsOf(library), ...nothing };
-  return { name: 'graph', library, initial, step, belief: beliefReader(library) };
+  const readers = {
+    belief: beliefReader(library),
+    evidence: moveEvidence(library, tracker.chains),
+  };
+  return { name: 'graph', library, initial, step, ...readers };
 }
 
 function graphOf(moves: readonly number[], fade: number): Tally {

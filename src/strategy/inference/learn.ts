@@ -5,7 +5,7 @@ import { MAX_STATES } from './chains.js';
 import { stepsOf, tableOf } from './estimate.js';
 import { checkMapping, library, type Library } from './library.js';
 import { mapperOf } from './mapping.js';
-import { agentOf, byTeam, type Sighting, type TrackRow } from './sighting.js';
+import { agentOf, byTeam, checkTick, type Sighting, type TrackRow } from './sighting.js';
 import { count, difference, grouped, pooled, type Tally } from './tally.js';
 import { isMove, moveOf } from './tracker.js';
 
@@ -13,6 +13,8 @@ import { isMove, moveOf } from './tracker.js';
 export type LabelledRow<S extends Sighting = Sighting> = TrackRow<S> & {
   readonly policy?: string;
   readonly strategy?: string;
+  /** The part of a cross-validation in which its match is held out. It is never evidence. */
+  readonly fold?: string | number;
 };
 
 type Settings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
@@ -81,6 +83,7 @@ function episodesOf(
     const previous = i > 0 ? track[i - 1] : undefined;
     const { tick, policy, strategy } = row;
     const agent = agentOf(row);
+    checkTick(tick);
     if (!policy && !strategy)
       fail(`Agent ${agent} at tick ${tick} has no "policy" or "strategy" label. Give it either.`);
     if (tick === previous?.tick && strategy !== previous.strategy)
@@ -141,6 +144,15 @@ function findRoles(episodes: readonly Episode[]): void {
     return members.map((stints) => ({ strategy, stints }));
   });
   const { groupOf } = grouped(roles.map(({ stints }) => pooled(stints.map(({ tally }) => tally))));
+  // Strategies that would get one line-up keep roles of their own, or they could never be told apart.
+  const lineups = groups(roles.keys(), (r) => roles[r].strategy);
+  for (const alike of groups(lineups, (own) =>
+    own
+      .map((r) => groupOf[r])
+      .sort()
+      .join(),
+  ))
+    if (alike.length > 1) for (const r of alike.flat()) groupOf[r] = roles.length + r;
   const names = new Map<number, string>();
   for (const [r, { strategy, stints }] of roles.entries()) {
     if (!names.has(groupOf[r])) names.set(groupOf[r], `${strategy}-${names.size + 1}`);

@@ -64,6 +64,8 @@ export function library<S extends Sighting = Sighting>(definition: Library<S>): 
   const given: unknown = definition;
   if (!isRecord(given))
     fail(`A library is an object with "policies" and "strategies", not ${show(definition)}.`);
+  if (given.version === 2 && 'trees' in given)
+    fail('This library has no tables. Use the matcher that learnMatcher() or loadMatcher() gives.');
   checkKeys(definition, KEYS, 'A library');
   const { version = 1, policies, strategies, priors, newStates = false } = definition;
   if (version !== 1) fail(`version is ${show(version)}, but this Pincer reads version 1.`);

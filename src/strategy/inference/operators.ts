@@ -2,7 +2,7 @@ import { defer, filter, map, pipe, type OperatorFunction } from 'rxjs';
 import { fold } from '../../streams/operators/fold.js';
 import { Plan, stepOperator } from '../../streams/chain/plan.js';
 import { step } from '../../streams/chain/step.js';
-import { checkKeys, inRange } from '../../base/errors.js';
+import { checkKeys, inRange, trueOrFalse } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
 import type { Belief, Matcher, MatcherState } from './belief.js';
 import { bayesFilter } from './filter.js';
@@ -14,6 +14,8 @@ export interface InferOptions<State> {
   from?: State;
   /** The name of its memory in an agent's chain. Default `beliefs`. */
   name?: string;
+  /** Adds `evidence` to each belief. It takes several times as long. */
+  evidence?: boolean;
 }
 
 /**
@@ -22,18 +24,21 @@ export interface InferOptions<State> {
  *
  * @example sightings$.pipe(inferStrategy(playbook)).subscribe(({ best }) => counter(best));
  */
-export function inferStrategy<S extends Sighting, State extends MatcherState<S> = MatcherState<S>>(
-  by: Library<S> | Matcher<S, State>,
+export function inferStrategy<S extends Sighting, State = MatcherState<S>>(
+  by: Library<S> | Matcher<S, State, unknown>,
   options: InferOptions<State> = {},
 ): OperatorFunction<Seen<S>, Belief> {
-  checkKeys(options, ['from', 'name'], 'inferStrategy()');
-  const matcher = matcherOf(by) as Matcher<S, State>;
-  const { from = matcher.initial, name = 'beliefs' } = options;
+  checkKeys(options, ['from', 'name', 'evidence'], 'inferStrategy()');
+  const matcher = matcherOf(by);
+  const { from = matcher.initial, name = 'beliefs', evidence = false } = options;
+  const belief = trueOrFalse(evidence, '"evidence" of inferStrategy()')
+    ? (state: State): Belief => ({ ...matcher.belief(state), evidence: matcher.evidence(state) })
+    : matcher.belief;
   const read = stepOperator<State, Belief>(
-    step('inferStrategy', (_, state) => matcher.belief(state as State)),
+    step('inferStrategy', (_, state) => belief(state as State)),
   );
   return pipe(fold(name, from, matcher.step), (states) =>
-    states instanceof Plan ? read(states) : states.pipe(map(matcher.belief)),
+    states instanceof Plan ? read(states) : states.pipe(map(belief)),
   );
 }
 
@@ -43,8 +48,8 @@ export function inferStrategy<S extends Sighting, State extends MatcherState<S> 
  *
  * @example from(framesOf(rows)).pipe(inferTeams(playbook))
  */
-export function inferTeams<S extends Sighting, State extends MatcherState<S> = MatcherState<S>>(
-  by: Library<S> | Matcher<S, State>,
+export function inferTeams<S extends Sighting, State = MatcherState<S>>(
+  by: Library<S> | Matcher<S, State, unknown>,
 ): OperatorFunction<Seen<S> & Whose, Belief & Whose> {
   checkArity(
     arguments,
@@ -55,7 +60,7 @@ export function inferTeams<S extends Sighting, State extends MatcherState<S> = M
   const matcher = matcherOf(by);
   return (source) =>
     defer(() => {
-      const states = new Map<unknown, MatcherState<S>>();
+      const states = new Map<unknown, State>();
       return source.pipe(
         map((seen) => {
           const state = matcher.step(states.get(teamKey(seen)) ?? matcher.initial, seen);
@@ -66,10 +71,14 @@ export function inferTeams<S extends Sighting, State extends MatcherState<S> = M
     });
 }
 
-const matcherOf = <S extends Sighting>(by: Library<S> | Matcher<S>): Matcher<S> =>
-  (by as Partial<Matcher<S>> | undefined)?.step
-    ? (by as Matcher<S>)
-    : bayesFilter(by as Library<S>);
+const matcherOf = <S extends Sighting, State>(
+  by: Library<S> | Matcher<S, State, unknown>,
+): Matcher<S, State, unknown> =>
+  ((by as Partial<Matcher<S>> | undefined)?.step ? by : bayesFilter(by as Library<S>)) as Matcher<
+    S,
+    State,
+    unknown
+  >;
 
 /** A change of mind about a team's strategy. */
 export interface NoticedSwitch {

@@ -2,9 +2,12 @@
 import { fail, messageOf, show } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { isRecord } from '../../base/plain.js';
-import { callable, checkOptions } from '../../base/options.js';
-import type { Matcher, MatcherState } from './belief.js';
-import { library, type Library } from './library.js';
+import { callable, checkArity, checkOptions, nameList } from '../../base/options.js';
+import type { AnyMatcher, Matcher } from './belief.js';
+import { bayesFilter } from './filter.js';
+import { learnedMatcher } from './learned/matcher.js';
+import type { LearnedLibrary } from './learned/train.js';
+import { library, UNKNOWN, type Library } from './library.js';
 import type { Sighting } from './sighting.js';
 
 const VERSION = 1;
@@ -29,9 +32,41 @@ export function loadLibrary<S extends Sighting = Sighting>(
   return library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
 }
 
+/** What `learnMatcher` learned, as text. Its strategies can be renamed there. */
+export function saveMatcher({ name, library: known }: AnyMatcher): string {
+  if (name === 'filter') return saveLibrary(known as Library);
+  if (name !== 'learned')
+    fail('saveMatcher() takes what learnMatcher() returns. For tables, use saveLibrary().');
+  const { version, strategies, ...numbers } = known as LearnedLibrary;
+  const parts = Object.entries({ version, strategies, digest: checksum(numbers), ...numbers });
+  return `{\n${parts.map(([key, part]) => `  "${key}": ${JSON.stringify(part)}`).join(',\n')}\n}`;
+}
+
+/** The matcher for any library that was saved, whether by `saveMatcher` or by `saveLibrary`. */
+export function loadMatcher(text: string): AnyMatcher {
+  checkArity(arguments, 1, 'loadMatcher()', 'For a stateOf, use loadLibrary().');
+  const known = loadAnyLibrary(text);
+  return known.version === 2 ? learnedMatcher(known) : bayesFilter(known);
+}
+
+export function loadAnyLibrary(text: string): Library | LearnedLibrary {
+  const { version, strategies, digest: expected, ...numbers } = parse(text, undefined, 2);
+  if (version !== 2 || !('trees' in numbers)) return loadLibrary(text);
+  if (checksum(numbers) !== expected)
+    fail('Its numbers have changed since it was learned. Use the original, or learn it again.');
+  const known = { version, strategies, ...numbers } as unknown as LearnedLibrary;
+  nameList(strategies, 'strategies');
+  const { length } = known.priors;
+  if (known.strategies.length !== length || new Set([...known.strategies, UNKNOWN]).size <= length)
+    fail(`strategies must be ${length} different names, none of them "${UNKNOWN}".`);
+  return known;
+}
+
+const checksum = (numbers: object): string => digest(JSON.stringify(numbers));
+
 /** A matcher's state as text, from which it goes on exactly. */
 export function saveBeliefs<S extends Sighting, State>(
-  matcher: Matcher<S, State>,
+  matcher: Matcher<S, State, object>,
   state: State,
 ): string {
   if (!isRecord(state) || !('trails' in state))
@@ -47,8 +82,8 @@ export function saveBeliefs<S extends Sighting, State>(
 }
 
 /** Reads a state that was saved by a like matcher, with the same policies and strategies. */
-export function loadBeliefs<S extends Sighting, State extends MatcherState<S>>(
-  matcher: Matcher<S, State>,
+export function loadBeliefs<S extends Sighting, State>(
+  matcher: Matcher<S, State, object>,
   text: string,
 ): State {
   const saved = parse(text, 'pincer-beliefs');
@@ -86,16 +121,25 @@ function checkPayoffs(value: unknown, place = 'payoffs', depth = 0): void {
   for (const [key, part] of Object.entries(value)) checkPayoffs(part, `${place}.${key}`, depth + 1);
 }
 
-const fingerprint = ({ policies, strategies, places }: Library<never>): string =>
-  digest(JSON.stringify([Object.entries(policies), strategies, places]));
+function fingerprint(known: object): string {
+  const { policies, strategies, places, encoding, pool } = known as Library & {
+    encoding?: object;
+    pool?: object;
+  };
+  return checksum(encoding ? [encoding, pool] : [Object.entries(policies), strategies, places]);
+}
 
-function parse(text: string, format?: string): Record<string, unknown> {
+function parse(text: string, format?: string, newest = VERSION): Record<string, unknown> {
   const value = parseJson(text.replace(/^\uFEFF/, ''));
   if (!isRecord(value)) fail(`It must hold a JSON object, not ${show(value)}.`);
   if (value.format !== format)
     fail(`Its format is ${show(value.format ?? 'a library')}, not ${show(format ?? 'a library')}.`);
-  if ((value.version ?? VERSION) !== VERSION)
-    fail(`Its version is ${show(value.version)}, but this Pincer reads version ${VERSION}.`);
+  if (newest < 2 && value.version === 2 && 'trees' in value)
+    fail('This library was learned, and has no tables. Read it with loadMatcher(text).');
+  if ((value.version ?? VERSION) !== VERSION && value.version !== newest)
+    fail(
+      `Its version is ${show(value.version)}, but this Pincer reads version ${VERSION}${format ? '' : ', and version 2 if it was learned'}.`,
+    );
   return value;
 }
 

@@ -10,6 +10,10 @@ export interface Sighting {
   readonly position?: { readonly x: number; readonly y: number; readonly z?: number };
   /** In radians. */
   readonly heading?: number;
+  /** Something that the agent did at this time. Only a learned matcher reads it. */
+  readonly event?: string | number;
+  /** Marks what is no member of the team, such as a ball. Its `agent` is the same in every match. */
+  readonly neutral?: boolean;
 }
 
 /** All that was seen of one team in one tick. */
@@ -31,6 +35,12 @@ export function checkTick(tick: unknown): void {
     fail(`A tick must be a whole number, not ${show(tick)}. Give { tick, sightings }.`);
 }
 
+/** Only a table needs whole ticks. */
+export const checkTime = (tick: number | undefined): number =>
+  Number.isFinite(tick)
+    ? (tick as number)
+    : fail(`A tick must be a number, not ${show(tick)}. Give { tick, sightings }.`);
+
 export function agentOf({ agent }: Sighting): string {
   if (typeof agent === 'string' && agent !== '__proto__') return agent;
   return typeof agent === 'number'
@@ -47,13 +57,19 @@ export interface Whose {
 /** A sighting in a recording, which may hold several teams and matches. */
 export type TrackRow<S extends Sighting = Sighting> = S & Whose & { readonly tick: number };
 
+/** Such as `match 3, team red`, or nothing if it has neither. */
+export const titleOf = (owner: Whose): string =>
+  Object.entries(whose(owner))
+    .map(([key, name]) => `${key} ${name}`)
+    .join(', ');
+
 export const teamKey = ({ match = '', team = '' }: Whose): string | number =>
   match === '' ? team : `${match}\0${team}`;
 
 /** The rows of each team in each match, in order of tick. */
 export function byTeam<Row extends TrackRow>(rows: Iterable<Row>): Row[][] {
   return groups(rows, teamKey).map((track) => {
-    for (const { tick } of track) checkTick(tick);
+    for (const { tick } of track) checkTime(tick);
     return track.sort((a, b) => a.tick - b.tick);
   });
 }

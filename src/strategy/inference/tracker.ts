@@ -3,6 +3,7 @@ import { Chains, MAX_GAP, MAX_STATES } from './chains.js';
 import { MAPPINGS, teamSizeOf, type Library } from './library.js';
 import { mapperOf } from './mapping.js';
 import { agentOf, checkTick, type Frame, type Sighting } from './sighting.js';
+import { count, type Tally } from './tally.js';
 
 /** What is remembered of one opponent. */
 export interface Trail<S extends Sighting = Sighting> {
@@ -39,6 +40,14 @@ export const partsOf = (move: number): { from: number; to: number; gap: number }
   to: move % MAX_STATES,
   gap: Math.floor(move / (MAX_STATES * MAX_STATES)),
 });
+
+/** How often an agent made each of its remembered moves since a tick. */
+export function movesSince({ moves, tick }: Trail, since: number): Tally {
+  const tally: Tally = new Map();
+  for (let i = moves.length - 1, at = tick; i >= 0 && at >= since; at -= partsOf(moves[i--]).gap)
+    count(tally, moves[i]);
+  return tally;
+}
 
 /** Turns sightings into moves: it maps states, drops repeats, and keeps each agent's trail. */
 export class Tracker<S extends Sighting> {

@@ -18,17 +18,25 @@ th, td { padding: 0.2rem 0.5rem; border-bottom: 1px solid #8884; text-align: lef
 .clear { font-weight: 650 }
 .cut { background: #e69f0028 }`);
 
-/** One page, with no script, that fetches nothing. `what` says which sort of study it reports. */
-export const shell = ({ model, versions }: Manifest, what: string, body: Markup): Markup =>
+/** One page, with no script, that fetches nothing. */
+export const pageOf = (name: string, what: string, body: Markup): Markup =>
   markup`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${model.name}: ${what}</title><style>${STYLE}</style>
-<h1>${model.name}</h1>
+<title>${name}: ${what}</title><style>${STYLE}</style>
+<h1>${name}</h1>
 ${body}
-<p>Model code <code>${model.hash}</code>, Pincer ${versions.pincer}, RxJS ${versions.rxjs}, Node ${versions.node}.</p>
 </html>
 `;
+
+/** The page of a model's study. `what` says which sort it is. */
+export const shell = ({ model, versions }: Manifest, what: string, body: Markup): Markup =>
+  pageOf(
+    model.name,
+    what,
+    markup`${body}
+<p>Model code <code>${model.hash}</code>, Pincer ${versions.pincer}, RxJS ${versions.rxjs}, Node ${versions.node}.</p>`,
+  );
 
 export function table({ header, rows, size }: Sheet, file: string): Markup {
   const [adjusted, cut] = [header.lastIndexOf('adjusted p'), header.lastIndexOf('cut off')];

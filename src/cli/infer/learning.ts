@@ -1,0 +1,107 @@
+/** `pincer infer --learn` and `--group`. */
+import { at, checkKeys, fail } from '../../base/errors.js';
+import { readText } from '../../node/read-text.js';
+import type { FileRow } from '../../node/tracks/read-tracks.js';
+import { inSteps } from '../../node/tracks/steps.js';
+import type { AnyMatcher } from '../../strategy/inference/belief.js';
+import { bayesFilter } from '../../strategy/inference/filter.js';
+import { learnLibrary } from '../../strategy/inference/learn.js';
+import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
+import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
+import { kindsOf } from '../../strategy/inference/learned/observer.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
+import { checkMapping, type Library } from '../../strategy/inference/library.js';
+import { parseJson } from '../../strategy/inference/saved.js';
+import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
+import { assignment } from '../options.js';
+import { announcedStep, readsOf, tracksIn, type ReadingOptions } from './reading.js';
+
+export interface LearningOptions extends ReadingOptions {
+  tables?: boolean;
+  places?: string;
+  cell?: number;
+  sectors?: number;
+  groups?: number;
+  name?: string[];
+}
+
+const SHOWN = 8;
+
+export const isLabelled = (tracks: readonly FileRow[][]): boolean =>
+  tracks.some((track) => track.some(({ strategy, policy }) => strategy ?? policy));
+
+export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
+  if (options.tables ?? options.places ?? options.cell ?? options.sectors)
+    return bayesFilter(learnTables(path, options));
+  let tracks = tracksIn(path, options, { reads: 'evidence' });
+  if (!isLabelled(tracks)) {
+    const groups = groupsOf(path, tracks, options);
+    console.error(
+      `${path} has no "strategy" labels, so its matches were grouped.\n${groups.map(describe).join('\n')}`,
+    );
+    console.error(`To name a group, add --name ${groups[0].name}=NAME.`);
+    const names = new Map(
+      groups.flatMap(({ name, members }) => members.map((one) => [teamKey(one), name])),
+    );
+    tracks = tracks.map((track) =>
+      track.map((row) => ({ ...row, strategy: names.get(teamKey(row)) })),
+    );
+  } else if (options.groups ?? options.name)
+    fail(`${path} has labels. To group its matches anew, add --ignore with the labels' column.`);
+  const matcher = at(path, () => learnMatcher(tracks.flat()));
+  if (matcher.name === 'learned') {
+    const { strategies, encoding } = matcher.library as LearnedLibrary;
+    const read = [...kindsOf(encoding.reading), ...encoding.reading.things].join(', ');
+    console.error(
+      `Learned ${strategies.length} strategies from ${tracks.length} tracks, by ${read}. To see how far to trust it, use --evaluate.`,
+    );
+  }
+  return matcher;
+}
+
+/** The groups of a file's tracks, with the names that the user gave them. */
+export function groupsOf(
+  path: string,
+  tracks: readonly FileRow[][],
+  { groups, name = [] }: LearningOptions,
+): MatchGroup[] {
+  if (tracks.length === 1)
+    fail(
+      `${path} holds one match, and grouping needs several. Add a "match" column or "strategy" labels, or group its agents with --each.`,
+    );
+  const found = at(path, () => groupMatches(tracks.flat(), { groups }));
+  const names = Object.fromEntries(name.map((text) => assignment(text, '--name')));
+  checkKeys(
+    names,
+    found.map((group) => group.name),
+    '--name',
+  );
+  return found.map((group) => ({ ...group, name: names[group.name] || group.name }));
+}
+
+export function describe({ name, members, traits, separation }: MatchGroup): string {
+  const more = members.length > SHOWN ? '; …' : '';
+  return [
+    `${name}: ${members.length} tracks, separation ${separation.toFixed(2)}`,
+    `  most typical: ${members.slice(0, SHOWN).map(titleOf).join('; ')}${more}`,
+    ...traits.map((trait) => `  ${trait}`),
+  ].join('\n');
+}
+
+function learnTables(path: string, options: LearningOptions): Library {
+  if (options.groups ?? options.name)
+    fail('Tables are learned from labels. Leave out --groups and --name.');
+  const { places: file, cell, sectors } = options;
+  const text = file === undefined ? undefined : readText(file);
+  const places = text === undefined ? undefined : at(String(file), () => parseJson(text));
+  const mapping = { places: places as Library['places'], cell, sectors };
+  at(file ?? path, () => checkMapping(mapping));
+  const tracks = tracksIn(path, options, { reads: readsOf(mapping) });
+  const step = announcedStep(path, tracks);
+  return at(path, () =>
+    learnLibrary(
+      tracks.flatMap((track) => inSteps(track, step)),
+      mapping,
+    ),
+  );
+}

@@ -1,0 +1,203 @@
+/** How `pincer infer` and `pincer view` read a track file, for learning or for a library. */
+import type { Command } from 'commander';
+import { at, checkKeys, fail } from '../../base/errors.js';
+import { groups } from '../../base/groups.js';
+import { MEANINGS } from '../../node/tracks/columns.js';
+import { readTracks, type FileRow, type TrackOptions } from '../../node/tracks/read-tracks.js';
+import { Replay } from '../../node/tracks/replay.js';
+import { stepOf } from '../../node/tracks/steps.js';
+import { bayesFilter } from '../../strategy/inference/filter.js';
+import { graphMatcher } from '../../strategy/inference/graph-matcher.js';
+import { learnedMatcher } from '../../strategy/inference/learned/matcher.js';
+import { kindsOf } from '../../strategy/inference/learned/observer.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
+import type { Library } from '../../strategy/inference/library.js';
+import { Tracker } from '../../strategy/inference/tracker.js';
+import { assignment, repeated } from '../options.js';
+
+export interface ReadingOptions {
+  state?: string;
+  column?: string[];
+  ignore?: string[];
+  neutral?: string[];
+  each?: boolean;
+  kind?: string;
+  team?: string;
+  match?: string;
+}
+
+export const READING_KEYS = [
+  'state',
+  'column',
+  'ignore',
+  'neutral',
+  'each',
+  'kind',
+  'team',
+  'match',
+] as const;
+const POSE = ['position', 'x', 'y', 'z', 'heading'];
+
+export function addReadingOptions(command: Command): Command {
+  return command
+    .option('--state <column>', 'the column of the tracks that holds the state')
+    .option(
+      '--column <meaning=name>',
+      `the tracks' name for ${MEANINGS.join(', ')}; may repeat`,
+      repeated,
+    )
+    .option('--ignore <column>', 'a column that is no evidence; may repeat', repeated)
+    .option(
+      '--neutral <name>',
+      'an agent, kind or team that is on no side, as a ball is; may repeat',
+      repeated,
+    )
+    .option('--each', 'take each agent as a team of its own')
+    .option('--kind <name>', 'read only this kind of agent')
+    .option('--team <name>', 'read only this team')
+    .option('--match <name>', 'read only this match');
+}
+
+export function readsOf({
+  policies = {},
+  stateOf,
+  places,
+  cell,
+  sectors,
+}: Partial<Library>): TrackOptions['reads'] {
+  if (stateOf ?? Object.values(policies).some((policy) => typeof policy === 'function'))
+    return 'all';
+  return (places ?? cell ?? sectors) ? 'pose' : 'state';
+}
+
+/** Whether agents that would be one team have labels of their own. */
+const areLabelledApart = (tracks: readonly FileRow[][]): boolean => {
+  const labels = (rows: readonly FileRow[]): number =>
+    new Set(rows.flatMap(({ strategy }) => strategy ?? [])).size;
+  const lives = tracks.length === 1 ? groups(tracks[0], ({ agent }) => agent) : [];
+  return lives.length > 1 && labels(tracks[0]) > 1 && lives.every((life) => labels(life) <= 1);
+};
+
+export function tracksIn(
+  path: string,
+  options: ReadingOptions,
+  { each = areLabelledApart, ...reading }: TrackOptions,
+): FileRow[][] {
+  const { state, column = [], ignore, neutral, kind, team, match } = options;
+  const named = column.map((text) => assignment(text, '--column'));
+  if (state) named.push(['state', state]);
+  const columns = Object.fromEntries(named);
+  checkKeys(columns, MEANINGS, '--column');
+  const unread =
+    reading.reads === 'evidence' ? [] : ['event', ...(reading.reads === 'state' ? POSE : [])];
+  for (const [meaning, name] of named) {
+    if (columns[meaning] !== name)
+      fail(`Both "${name}" and "${columns[meaning]}" are given as the ${meaning}. Keep one.`);
+    if (unread.includes(meaning))
+      fail(
+        `Nothing reads --column ${meaning}. Map it to states with places, cell or sectors, or leave it out.`,
+      );
+  }
+  if (neutral && reading.reads !== 'evidence')
+    fail(
+      'Tables read nothing neutral. Leave out --neutral, and choose the team with --kind or --team.',
+    );
+  const only = { ...(kind && { kind }), ...(team && { team }), ...(match && { match }) };
+  const apart = (tracks: readonly FileRow[][]): boolean => {
+    const found = !options.each && each(tracks);
+    if (found) console.error(`${path}: each agent is taken as a team of its own.`);
+    return found || options.each === true;
+  };
+  return readTracks(path, { ...reading, columns, only, ignore, neutral, each: apart });
+}
+
+/** The ticks in a step of a table, of which the user is told if it is not 1. */
+export function announcedStep(
+  path: string,
+  tracks: readonly FileRow[][],
+  hasTables = true,
+): number {
+  const step = stepOf(tracks, hasTables);
+  if (step !== 1)
+    console.error(
+      `${path}: sightings are usually ${step} ticks apart, which is taken as one step.`,
+    );
+  return step;
+}
+
+/** A file's tracks, read as a library needs them, and the means to play them to its matcher. */
+export function replayOf(
+  library: Library | LearnedLibrary,
+  libraryPath: string,
+  path: string,
+  options: ReadingOptions & { matcher?: string; drawn?: boolean },
+): { replay: Replay; tracks: FileRow[][] } {
+  if (library.version === 2) {
+    if (options.matcher)
+      fail(`${libraryPath} has a matcher of its own. Leave out --matcher, or learn with --tables.`);
+    const tracks = evidenceIn(path, options, library);
+    return { replay: new Replay(learnedMatcher(library), path), tracks };
+  }
+  const matcher = at(libraryPath, () =>
+    (options.matcher === 'graph' ? graphMatcher : bayesFilter)(library),
+  );
+  const { chains, open, size } = new Tracker(library, 0);
+  const needs = readsOf(library);
+  const reads = options.drawn && needs === 'state' ? 'pose' : needs;
+  const each = (found: readonly FileRow[][]): boolean => size === 1 && haveTeams(found, false);
+  const tracks = tracksIn(path, options, {
+    reads,
+    known: { state: chains.states, closed: !open },
+    each,
+  });
+  for (const track of tracks)
+    if (new Set(track.map(({ agent }) => agent)).size > size)
+      console.error(
+        `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
+          'Each newcomer replaces the agent that went unseen longest.',
+      );
+  return {
+    replay: new Replay(matcher, path, announcedStep(path, tracks, reads !== 'all')),
+    tracks,
+  };
+}
+
+/** Whether two agents of a track are seen at once or, if `inTurn`, in a file that names no matches. */
+const haveTeams = (tracks: readonly FileRow[][], inTurn: boolean): boolean =>
+  tracks.some((track) =>
+    track.some(
+      ({ agent, tick, match }, i) =>
+        i > 0 &&
+        agent !== track[i - 1].agent &&
+        (tick === track[i - 1].tick || (inTurn && match === undefined)),
+    ),
+  );
+
+function evidenceIn(
+  path: string,
+  options: ReadingOptions,
+  { encoding: { reading } }: LearnedLibrary,
+): FileRow[][] {
+  const known = { state: reading.states, event: reading.events, thing: reading.things };
+  const each = (found: readonly FileRow[][]): boolean =>
+    reading.capacity === 2 && haveTeams(found, true);
+  const tracks = tracksIn(path, options, { reads: 'evidence', known, each });
+  const has = (test: (row: FileRow) => boolean): boolean =>
+    tracks.some((track) => track.some(test));
+  const missing = [
+    ...kindsOf(reading).filter((field) => !has((row) => row[field as keyof FileRow] !== undefined)),
+    ...reading.things.filter(
+      (thing) => !has(({ agent, neutral }) => neutral === true && agent === thing),
+    ),
+    ...(reading.axes.some(({ name }) => name === 'z') &&
+    !has(({ position }) => position?.z !== undefined)
+      ? ['z']
+      : []),
+  ];
+  if (missing.length > 0)
+    fail(
+      `${path} has no ${missing.map((name) => `"${name}"`).join(', ')}, from which the library was learned. ` +
+        'Name a column with --column MEANING=NAME, or learn again with --ignore.',
+    );
+  return tracks;
+}

@@ -1,0 +1,55 @@
+import { fail } from '../../../base/errors.js';
+import type { Random } from '../../../base/random.js';
+import { rowsOf, type Episode } from './episodes.js';
+import { noTraces, Observer, type Observation, type Reading } from './observer.js';
+import { ladderOf, quantile } from './quantiles.js';
+import { readingOf } from './reading.js';
+import { vocabularyOf, type Vocabulary } from './tokens.js';
+
+/** All that is learned of tracks before their labels are looked at. */
+export interface Encoding {
+  readonly reading: Reading;
+  readonly vocabulary: Vocabulary;
+  /** The ladder of the ticks since a match's start. A tick's rank on it is its phase. */
+  readonly clock: readonly number[];
+  /** The ladder of the number of sightings so far. A rank on it is a match's progress. */
+  readonly progress: readonly number[];
+  /** The ticks within which nearly all sightings come. */
+  readonly horizon: number;
+  /** Whether sightings come when something happens, so that their absence is evidence. */
+  readonly silences: boolean;
+}
+
+const SAMPLE = 40_000;
+
+export function encodingOf(episodes: readonly Episode[], random: Random): Encoding {
+  const rows = episodes.map(rowsOf);
+  const reading = readingOf(rows);
+  const observer = new Observer(reading);
+  const share = SAMPLE / rows.reduce((sum, { length }) => sum + length, 0);
+  const sample: Observation[] = [];
+  const [ticks, counts, waits]: number[][] = [[], [], []];
+  for (const { frames } of episodes) {
+    const traces = noTraces(reading);
+    let count = 0;
+    for (const [i, frame] of frames.entries()) {
+      for (const observation of observer.observe(traces, frame))
+        if (random.chance(share)) sample.push(observation);
+      ticks.push(frame.tick - frames[0].tick);
+      counts.push((count += frame.sightings.length));
+      if (i > 0) waits.push(frame.tick - frames[i - 1].tick);
+    }
+  }
+  if (sample.length === 0)
+    fail('There is nothing to learn from. Give sightings a position, state or event that varies.');
+  const clock = ladderOf(ticks, 0.995);
+  const named = reading.states.length + reading.events.length > 0;
+  return {
+    reading,
+    vocabulary: vocabularyOf(reading, sample, random),
+    clock,
+    progress: ladderOf(counts, 0.995),
+    horizon: clock[clock.length - 1] || reading.gap,
+    silences: named && quantile(waits, 0.8) > 2 * quantile(waits, 0.2),
+  };
+}

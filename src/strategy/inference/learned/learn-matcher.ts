@@ -1,0 +1,135 @@
+import { PincerError } from '../../../base/errors.js';
+import { groups } from '../../../base/groups.js';
+import { exp } from '../../../base/math.js';
+import { checkArity } from '../../../base/options.js';
+import { indexOfMax, type AnyMatcher } from '../belief.js';
+import { bayesFilter } from '../filter.js';
+import { learnLibrary, type LabelledRow } from '../learn.js';
+import type { Library } from '../library.js';
+import { statesAt } from '../states-at.js';
+import { episodesOf, renumbered, rowsOf, type Episode } from './episodes.js';
+import { learnedMatcher } from './matcher.js';
+import { quantile } from './quantiles.js';
+import { train, type HeldOut, type Training } from './train.js';
+
+const FOLDS = 5;
+/** Tables are about single ticks, and say little of sightings that are usually further apart. */
+const MAX_TABLE_GAP = 12;
+/** Tables are exact and can be read, so they are kept unless they are no more accurate, and their
+ * Brier score is worse by this many standard errors. */
+const CLEARLY = 2;
+/** With fewer matches of a strategy than this, long ones are cut up, so that parts can be held out. */
+const FEW = 3;
+const [PIECES, PIECE_FRAMES] = [6, 30];
+
+/**
+ * Learns to recognise strategies from labelled tracks, with no settings. Rows may hold positions,
+ * states, events and further numbers, in any order. Where the tracks are states that tables of moves
+ * recognise as well on held-out matches, the result is `bayesFilter` on such tables.
+ *
+ * @example sightings$.pipe(inferStrategy(learnMatcher(rows)))
+ */
+export function learnMatcher<Row extends LabelledRow>(rows: Iterable<Row>): AnyMatcher {
+  checkArity(arguments, 1, 'learnMatcher()', 'It chooses its own settings.');
+  return learnFrom(episodesOf(rows)).matcher;
+}
+
+export function learnFrom(whole: readonly Episode[]): { matcher: AnyMatcher; training: Training } {
+  const episodes = inPieces(whole);
+  const training = train(episodes);
+  const tables = tablesThatWin(whole, episodes, training);
+  return { matcher: tables ? bayesFilter(tables) : learnedMatcher(training.library), training };
+}
+
+function inPieces(episodes: readonly Episode[]): readonly Episode[] {
+  const counts = groups(episodes, ({ strategy }) => strategy).map(({ length }) => length);
+  if (quantile(counts, 0.5) >= FEW) return episodes;
+  const pieces = episodes.flatMap(({ strategy, frames }) => {
+    const count = Math.max(1, Math.min(PIECES, Math.floor(frames.length / PIECE_FRAMES)));
+    const cut = (k: number): number => Math.floor((k * frames.length) / count);
+    return Array.from({ length: count }, (_, k) => ({
+      strategy,
+      frames: frames.slice(cut(k), cut(k + 1)),
+    }));
+  });
+  return pieces.map((piece, match) => ({ ...piece, match }));
+}
+
+function tablesThatWin(
+  whole: readonly Episode[],
+  episodes: readonly Episode[],
+  { library, heldOut }: Training,
+): Library | undefined {
+  const isStep = ({ tick, state, neutral }: LabelledRow): boolean =>
+    Number.isSafeInteger(tick) && state !== undefined && !neutral;
+  if (library.encoding.reading.gap > MAX_TABLE_GAP) return undefined;
+  if (!episodes.every((episode) => rowsOf(episode).every(isStep))) return undefined;
+  const folds = renumbered(episodes).map((match) => match % FOLDS);
+  try {
+    const excesses: Excess[] = [];
+    const lose = (errors: number): boolean =>
+      errorsAbove0(excesses.map(({ brier }) => brier)) > errors &&
+      excesses.reduce((sum, { misses }) => sum + misses, 0) >= 0;
+    for (let fold = 0; fold < FOLDS; fold++) {
+      const rest = episodes.filter((_, e) => folds[e] !== fold);
+      const known = new Set(rest.map(({ strategy }) => strategy));
+      const tested = [...episodes.keys()].filter(
+        (e) => folds[e] === fold && known.has(episodes[e].strategy),
+      );
+      if (tested.length === 0) continue;
+      // An episode has no switch, and the pool was judged without allowing for one.
+      const filter = bayesFilter({ ...tablesOf(rest), switchProbability: 0 });
+      for (const e of tested)
+        excesses.push(excessOf(filter, episodes[e], heldOut[e], library.strategies));
+      if (excesses.length >= 20 && lose(2 * CLEARLY)) return undefined;
+    }
+    return lose(CLEARLY) ? undefined : tablesOf(whole);
+  } catch (error) {
+    // Tracks that tables cannot describe, such as those with more agents than roles.
+    if (error instanceof PincerError) return undefined;
+    throw error;
+  }
+}
+
+const tablesOf = (episodes: readonly Episode[]): Library =>
+  learnLibrary(
+    episodes.flatMap((episode, match) =>
+      rowsOf(episode).map(({ tick, agent, state, policy }) => {
+        return { tick, agent, state, policy, match, strategy: episode.strategy };
+      }),
+    ),
+  );
+
+/** By how much the filter's Brier score and rate of misses pass those of the pool, over an episode's moments. */
+type Excess = Record<'brier' | 'misses', number>;
+
+function excessOf(
+  filter: AnyMatcher,
+  { frames, strategy }: Episode,
+  moments: readonly HeldOut[],
+  strategies: readonly string[],
+): Excess {
+  const brier = (chances: readonly number[]): number => {
+    const total = chances.reduce((sum, chance) => sum + chance, 1e-300);
+    const misses = chances.map((chance, s) => chance / total - +(strategies[s] === strategy));
+    return misses.reduce((sum, miss) => sum + miss * miss, 0);
+  };
+  const miss = (chances: readonly number[]): number =>
+    +(strategies[indexOfMax(chances)] !== strategy);
+  const excess = { brier: 0, misses: 0 };
+  const ticks = moments.map(({ elapsed }) => frames[0].tick + Math.floor(elapsed));
+  for (const [m, state] of [...statesAt(filter.initial, filter.step, frames, ticks)].entries()) {
+    const { belief } = filter.belief(state);
+    const [own, other] = [strategies.map((name) => belief[name] ?? 0), moments[m].logs.map(exp)];
+    excess.brier += (brier(own) - brier(other)) / moments.length;
+    excess.misses += (miss(own) - miss(other)) / moments.length;
+  }
+  return excess;
+}
+
+/** How many standard errors the mean is above 0. Differences too small to matter count as noise. */
+function errorsAbove0(values: readonly number[]): number {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const squares = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0);
+  return mean / Math.sqrt(squares / values.length / (values.length - 1) + 0.005 * 0.005) || 0;
+}

@@ -1,0 +1,189 @@
+/** A match so far as a row of numbers, from running sums that do not grow with its length. */
+import { exp, log } from '../../../base/math.js';
+import type { Encoding } from './encoding.js';
+import { lengthOf, measuresOf, type Observation } from './observer.js';
+import { rankOn, rounded } from './quantiles.js';
+import type { Channel, Tokeniser, Tokens } from './tokens.js';
+
+type Signal = readonly [name: string, read: (observation: Observation) => number | undefined];
+
+// The sums open with these. Each signal then has a weight, a sum and a sum of squares for each of
+// four windows, and its extremes; each tallied token has two weights and a first time.
+const [LATEST, COUNT, RECENT_COUNT, HEAD] = [0, 1, 2, 3];
+const [ALL, FIRST, LAST, RECENT, LEAST, MOST, SIGNAL] = [0, 3, 6, 9, 12, 13, 14];
+const TALLY = 3;
+/** The first time of what has not happened, on a scale on which matches end at 1. */
+const NEVER = 2;
+const MAX_TALLIED = 80;
+const WINDOWS = ['', ' at the start', ' now', ' lately'];
+
+export class Summary {
+  /** What each feature is, in words. */
+  readonly names = ['the time', 'the time since the last sighting', 'the rate of sightings'];
+  /** The features that are first times, whose order may tell more than their values. */
+  readonly times: number[] = [];
+  readonly #signals: Signal[];
+  readonly #tallied: (Channel & { at: number })[] = [];
+  readonly #tokenNames: string[] = [];
+  readonly #blank: number[];
+  readonly #horizon: number;
+
+  constructor(
+    private readonly encoding: Encoding,
+    private readonly tokeniser: Tokeniser,
+  ) {
+    this.#horizon = encoding.horizon;
+    this.#signals = signalsOf(encoding);
+    this.#blank = new Array<number>(HEAD + SIGNAL * this.#signals.length).fill(0);
+    for (const [name] of this.#signals)
+      this.names.push(
+        ...WINDOWS.flatMap((when) => [`the mean ${name}${when}`, `the spread of ${name}${when}`]),
+        ...['least', 'greatest', 'change in'].map((what) => `the ${what} ${name}`),
+      );
+    for (const channel of tokeniser.channels) {
+      const names = tokenNames(channel, encoding).slice(0, MAX_TALLIED);
+      if (names.length > 0)
+        this.#tallied.push({ ...channel, size: names.length, at: this.#blank.length });
+      for (const name of names) {
+        this.#tokenNames.push(name);
+        this.#blank.push(0, 0, NEVER);
+        this.names.push(`the share of ${name}`, `the share of ${name} lately`);
+        this.times.push(this.names.push(`the first time of ${name}`) - 1);
+      }
+    }
+  }
+
+  /** What a feature is about. Those of one state, event or zone go together, with its first tick. */
+  describe(feature: number, features: Float32Array, since: number): string {
+    const nth = Math.floor((feature - this.times[0] + TALLY - 1) / TALLY);
+    if (!(nth >= 0)) return this.names[feature];
+    const [name, time] = [this.#tokenNames[nth], features[this.times[nth]]];
+    if (time === NEVER) return `the absence of ${name}`;
+    return time < 1
+      ? `${name}, first at tick ${+(since + rounded(time * this.#horizon)).toFixed(3)}`
+      : name;
+  }
+
+  blank(): number[] {
+    return [...this.#blank];
+  }
+
+  /** Adds, in place, the observations of a frame that came `elapsed` ticks after the start. */
+  add(sums: number[], elapsed: number, observations: readonly Observation[], tokens: Tokens): void {
+    const { gap } = this.encoding.reading;
+    const wait = elapsed - sums[LATEST];
+    const [brief, slow] = [exp((-1.5 * wait) / gap), exp((-8 * wait) / this.#horizon)];
+    const early = exp((-1.5 * elapsed) / gap);
+    sums[LATEST] = elapsed;
+    sums[COUNT] += observations.length;
+    sums[RECENT_COUNT] = sums[RECENT_COUNT] * slow + observations.length;
+    for (let s = 0, at = HEAD; s < this.#signals.length; s++, at += SIGNAL) {
+      for (let k = 0; k < 3; k++) {
+        sums[at + LAST + k] *= brief;
+        sums[at + RECENT + k] *= slow;
+      }
+      for (const observation of observations) {
+        const value = this.#signals[s][1](observation) ?? NaN;
+        if (Number.isNaN(value)) continue;
+        const opens = sums[at + ALL] === 0;
+        if (opens || value < sums[at + LEAST]) sums[at + LEAST] = value;
+        if (opens || value > sums[at + MOST]) sums[at + MOST] = value;
+        for (let k = 0, power = 1; k < 3; k++, power *= value) {
+          sums[at + ALL + k] += power;
+          sums[at + FIRST + k] += early * power;
+          sums[at + LAST + k] += power;
+          sums[at + RECENT + k] += power;
+        }
+      }
+    }
+    const time = Math.min(1, elapsed / this.#horizon);
+    for (const { at, first, size, column, spread } of this.#tallied) {
+      for (let t = 0; t < size; t++) sums[at + TALLY * t + 1] *= slow;
+      for (let i = 0; i < observations.length; i++)
+        for (let k = 0, cell = i * this.tokeniser.width + column; k < spread; k++, cell++) {
+          const [token, weight] = [tokens.ids[cell] - first, tokens.weights[cell]];
+          if (weight === 0 || token >= size) continue;
+          const own = at + TALLY * token;
+          sums[own] += weight;
+          sums[own + 1] += weight;
+          if (k === 0 && sums[own + 2] === NEVER) sums[own + 2] = time;
+        }
+    }
+  }
+
+  /** The features `elapsed` ticks after the start, which may be later than the last sighting. */
+  features(sums: readonly number[], elapsed: number): Float32Array {
+    const features = new Float32Array(this.names.length);
+    const { silences, reading } = this.encoding;
+    const now = Math.max(sums[LATEST], silences ? Math.min(elapsed, this.#horizon) : 0);
+    let f = 0;
+    features[f++] = Math.min(1, now / this.#horizon);
+    features[f++] = (now - sums[LATEST]) / this.#horizon;
+    features[f++] = log((sums[COUNT] + 1) / (now / reading.gap + 1));
+    for (let s = 0, at = HEAD; s < this.#signals.length; s++, at += SIGNAL) {
+      const start = f;
+      for (let own = at; own < at + LEAST; own += 3) {
+        const weight = sums[own] > 1e-200 ? sums[own] : Infinity;
+        const mean = sums[own + 1] / weight;
+        features[f++] = mean;
+        features[f++] = Math.sqrt(Math.max(0, sums[own + 2] / weight - mean * mean - 1e-12));
+      }
+      features[f++] = sums[at + LEAST];
+      features[f++] = sums[at + MOST];
+      features[f++] = features[start + 4] - features[start + 2];
+    }
+    for (const { at, size } of this.#tallied)
+      for (let own = at; own < at + TALLY * size; own += TALLY) {
+        features[f++] = Math.sqrt(sums[own] / sums[COUNT]);
+        features[f++] = Math.sqrt(sums[own + 1] / sums[RECENT_COUNT]);
+        features[f++] = sums[own + 2];
+      }
+    return features;
+  }
+}
+
+function signalsOf({ reading, vocabulary, silences }: Encoding): Signal[] {
+  const { axes, size } = reading;
+  const signals = axes.flatMap(({ name }, d): Signal[] => [
+    [name, ({ place }) => place?.[d]],
+    [`velocity along ${name}`, ({ velocity }) => velocity?.[d]],
+  ]);
+  if (axes.length > 0)
+    signals.push(
+      ['speed', ({ velocity }) => (velocity ? lengthOf(velocity) : NaN)],
+      ['acceleration', ({ gait }) => (gait ? Math.abs(gait[1]) : NaN)],
+      ['straightness', ({ gait }) => gait?.[2]],
+      ['turn to the left', ({ gait }) => gait?.[3]],
+      [
+        `distance from the ${size > 1 ? "team's middle" : 'starting place'}`,
+        ({ offset }) => (offset ? lengthOf(offset) : NaN),
+      ],
+    );
+  if (axes.length > 0 && size > 1) signals.push(['distance to a teammate', (seen) => seen.nearest]);
+  if (silences) signals.push(['time between sightings', ({ gap }) => log(1 + gap)]);
+  for (const [m, name] of measuresOf(reading).entries())
+    signals.push([
+      name,
+      ({ measures }) =>
+        Number.isNaN(measures[m]) ? NaN : rankOn(vocabulary.ladders[m], measures[m]) - 0.5,
+    ]);
+  return signals;
+}
+
+/** The words for a channel's tokens, or none if it has too many to tally. */
+function tokenNames({ name, size }: Channel, { reading, vocabulary }: Encoding): string[] {
+  if (name === 'state') return reading.states.map((state) => `the state ${state}`);
+  if (name === 'event') return reading.events.map((event) => `the event ${event}`);
+  if (name !== 'zone') return [];
+  const { centres, width } = vocabulary.spaces[0];
+  return Array.from({ length: size }, (_, zone) => {
+    const parts = reading.axes.map(({ centre, unit }, d) => {
+      // Enough decimals to tell zones apart, in degrees of longitude as in pixels.
+      const decimals = Math.ceil(1 - log(unit) / Math.LN10);
+      return (centre + unit * centres[zone * width + d]).toFixed(
+        Math.min(20, Math.max(0, decimals)),
+      );
+    });
+    return `sightings near (${parts.join(', ')})`;
+  });
+}
