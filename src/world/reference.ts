@@ -3,9 +3,9 @@ import { Field } from './fields.js';
 import { Kind, refuseKind } from './kind.js';
 
 /** Stands for the kind in which a field is declared. */
-interface OwnKind {
+type OwnKind = {
   readonly $ownKind: true;
-}
+};
 
 /** The values that a kind's fields hold. */
 export type AgentValues<S> = {
