@@ -1,5 +1,18 @@
 import fc from 'fast-check';
-import { checkpoint, kind, model, oneOf, resume, run, sequential, simultaneous } from 'pincer';
+import {
+  checkpoint,
+  continuous,
+  kind,
+  model,
+  obstacles,
+  oneOf,
+  resume,
+  run,
+  sequential,
+  simultaneous,
+  vec2,
+} from 'pincer';
+import { given } from 'pincer/testing';
 import { pipe } from 'rxjs';
 import { expect, test } from 'vitest';
 
@@ -50,4 +63,26 @@ test('each listener hears what a log of all that was said gives, and a run resum
     expect(resumed.step(15).hash).toBe(running.step(15).hash);
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test.each([Infinity, 7])('walls block a message within %d, if it must be visible', (radius) => {
+  const guard = kind('guard', { position: vec2() });
+  const terrain = obstacles([{ from: { x: 5, y: 0 }, to: { x: 5, y: 6 } }]);
+  const fields = [
+    { x: 2, y: 2 },
+    { x: 8, y: 2 },
+    { x: 2, y: 8 },
+  ].map((position) => ({ position }));
+  const shouting = (visible) =>
+    given({ west: 'w', east: 'e', north: 'n' }).through(
+      guard,
+      ({ share, decide }) =>
+        pipe(
+          share((self, word) => word, { radius, visible }),
+          decide((self, { heard }) => heard.map(({ value }) => value).join('')),
+        ),
+      { space: continuous({ size: [10, 10], terrain }), fields },
+    );
+  shouting(true).expect({ west: 'x', east: 'e' }, { x: 'wn' });
+  shouting(false).expect({ west: 'x' }, { x: 'wen' });
 });

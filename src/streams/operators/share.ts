@@ -1,5 +1,5 @@
 import type { OperatorFunction } from 'rxjs';
-import { checkKeys, fail, inRange, show } from '../../base/errors.js';
+import { checkKeys, fail, inRange, show, trueOrFalse } from '../../base/errors.js';
 import { immutable, isRecord, plainList } from '../../base/plain.js';
 import type { FieldSpec } from '../../world/fields.js';
 import { Criteria } from '../../world/query/criteria.js';
@@ -23,6 +23,8 @@ export interface ShareOptions {
   radius?: number;
   /** The links that a message travels along, from the speaker. With them, the audience is by default `everyone`. */
   via?: AnyVia;
+  /** Whether the terrain must leave a line of sight to a speaker, so that walls block a message. */
+  visible?: boolean;
   /** Seconds until a message arrives, rounded up to whole ticks. */
   delay?: number;
   /** The chance that a listener misses another's message. */
@@ -35,7 +37,11 @@ export function share<In, Out>(
   say: (self: AgentHandle, input: unknown) => unknown,
   options: ShareOptions = {},
 ): OperatorFunction<In, Out> {
-  checkKeys(options, ['channel', 'audience', 'radius', 'via', 'delay', 'loss'], 'share()');
+  checkKeys(
+    options,
+    ['channel', 'audience', 'radius', 'via', 'visible', 'delay', 'loss'],
+    'share()',
+  );
   const { channel = 'team', radius = Infinity, via, delay = 0, loss = 0 } = options;
   const { audience = via ? 'everyone' : 'team' } = options;
   if (audience !== 'team' && audience !== 'everyone')
@@ -45,7 +51,8 @@ export function share<In, Out>(
   inRange(loss, 'The loss of share()', 0, 1);
   if (via !== undefined && !(via instanceof Via))
     fail(`"via" of share() takes links, not ${show(via)}.`);
-  const speakers = new Criteria().read({ within: radius, via: via?.reversed }, []);
+  const visible = trueOrFalse(options.visible ?? false, '"visible" of share()');
+  const speakers = new Criteria().read({ within: radius, via: via?.reversed, visible }, []);
   const name = `share:${channel}`;
   const byTeam = audience === 'team';
   const key = `${audience} ${name}`;
@@ -61,7 +68,7 @@ export function share<In, Out>(
   };
   const hear = ({ $table: table, id }: AgentHandle, input: unknown): object => {
     let heard =
-      radius < Infinity || via
+      radius < Infinity || via || visible
         ? heardNearby(table, name, byTeam, speakers)
         : everywhere(table).heardBy(table);
     if (loss > 0) {
