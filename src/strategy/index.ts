@@ -25,4 +25,5 @@ export type {
   Situation,
 } from './selection/selection.js';
 export type { Strategies, Strategy } from './team/strategies.js';
+export type { TeamBelief, TeamDecision } from './team/streams.js';
 export { team, Team, type TeamOptions } from './team/team.js';

@@ -1,4 +1,4 @@
-import type { OperatorFunction } from 'rxjs';
+import type { Observable, OperatorFunction } from 'rxjs';
 import type { Stage } from '../../streams/run/stage.js';
 import type { Agent } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
@@ -11,6 +11,13 @@ import type { Evaluation, Results } from '../evaluation/evaluation.js';
 import { teams, teamsIn, type TeamView } from './record.js';
 import { Roster, sidesOf } from './roster.js';
 import type { Decision, Rival, Situation } from '../selection/selection.js';
+import {
+  beliefs,
+  decisions,
+  type Snapshots,
+  type TeamBelief,
+  type TeamDecision,
+} from './streams.js';
 import { readStrategies, type Strategies, type Strategy } from './strategies.js';
 
 export interface TeamOptions<F, S extends string, P extends string> {
@@ -72,6 +79,7 @@ export class Team<S extends string = string, P extends string = string> {
   readonly stages: Stage;
   /** @internal */
   readonly roster: Roster;
+  readonly #rivals: readonly string[];
 
   constructor(
     readonly name: string,
@@ -98,11 +106,26 @@ export class Team<S extends string = string, P extends string = string> {
     const rosters = squads.map(({ roster }) => roster);
     this.roster = new Roster(name, this.strategies, kinds, rosters, options);
     this.stages = [squads, coach(this.roster, options)];
+    this.#rivals = Object.keys(options.inference ?? {});
   }
 
   /** The team in a snapshot, or with none, in the tick being made. It forms in the first tick. */
   get(snapshot?: Snapshot): TeamView | undefined {
     return (snapshot ? teamsIn(snapshot) : teams.get())[this.name];
+  }
+
+  /**
+   * What the team believes of a rival in a run, each time that changes. A team with one rival need not name it.
+   *
+   * @example squad.belief$(running).pipe(debounceTime(500, clock)).subscribe(({ best }) => show(best))
+   */
+  belief$(running: Snapshots, rival?: string): Observable<TeamBelief> {
+    return beliefs(running, this.name, this.#rivals, rival);
+  }
+
+  /** The team's decisions in a run, with their reasons. */
+  decision$(running: Snapshots): Observable<TeamDecision> {
+    return decisions(running, this.name);
   }
 
   /** Switches to `strategy` at once. Call it in a command, or in a stage that is a function. */
