@@ -2,13 +2,14 @@ import { decider, type Decider } from '../../streams/operators/decider.js';
 import { loops } from '../../streams/chain/loops.js';
 import type { Agent } from '../../world/agent.js';
 import { fail, show } from '../../base/errors.js';
-import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
+import { isLive, rowOf, tableOf, type LiveTable } from '../../world/internal.js';
 import type { Vector } from '../../base/vec.js';
 import { checkArity } from '../../base/options.js';
 import { drives } from '../drives.js';
 import { Body } from './bodies.js';
 import { apply, partOf, type Part } from './kernel.js';
 import { Mover, movers } from './mover.js';
+import { OnceATick } from './once-a-tick.js';
 import { Triple } from './triple.js';
 import type { Headed, Moving, Steering } from './types.js';
 
@@ -25,7 +26,7 @@ export interface Motion {
 }
 
 /**
- * Moves an agent for one tick: `steer` and `move` in one step.
+ * Moves an agent for one tick: `steer` and `move` in one step. A second call in that tick does nothing.
  *
  * @example act(drive(pointMass({ maxSpeed: 5, maxForce: 10 }), seek(nearest(sheep))))
  */
@@ -43,8 +44,9 @@ export function drive<F extends Moving, In>(
 ): Decider<F, In, void> {
   checkArity(arguments, 2, 'drive()', 'Join several behaviours with blend() or priority().');
   const pilot = new Pilot(body as Body, steering, 'drive()');
+  const once = new OnceATick();
   const driver = (self: Agent<F>, input: In): void => {
-    pilot.move(pilot.plan(self, input));
+    if (once.admits(self)) pilot.move(pilot.plan(self, input));
     drives.count = (drives.count + 1) & 0xfffffff;
   };
   loops.set(driver, (table, size, input) => pilot.driveAll(table, size, input));
@@ -84,8 +86,11 @@ export function steer<F extends Moving, In>(
   return decider(steerer, { parts: [steering] });
 }
 
-/** Carries out a motion that `steer` decided. */
+const moves = new OnceATick();
+
+/** Carries out a motion that `steer` decided. Only the first in a tick counts. */
 export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void {
+  if (isLive(self) && !moves.admits(self)) return;
   self.velocity = motion.velocity;
   if (motion.heading !== undefined) (self as Partial<Headed>).heading = motion.heading;
   if ('acceleration' in self && typeof self.acceleration === 'object')

@@ -1,0 +1,26 @@
+import { grown } from '../../base/grown.js';
+import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
+
+/** Knows who has moved in the present stage. A chain can emit twice in a tick, and a body has only one tick's time. */
+export class OnceATick {
+  /** For each row, the stage in which it last moved. */
+  readonly #stages = new WeakMap<LiveTable, Float64Array>();
+  #table: LiveTable | undefined = undefined;
+  #last: Float64Array = new Float64Array(0);
+
+  /** Whether this is the agent's first move, which it then counts. */
+  admits(agent: object): boolean {
+    const table = tableOf(agent);
+    const row = rowOf(agent);
+    if (table !== this.#table || row >= this.#last.length) this.#meet(table);
+    if (this.#last[row] === table.stage) return false;
+    this.#last[row] = table.stage;
+    return true;
+  }
+
+  #meet(table: LiveTable): void {
+    let stages = this.#stages.get(table) ?? new Float64Array(0);
+    if (stages.length < table.capacity) stages = grown(stages, new Float64Array(table.capacity));
+    this.#stages.set((this.#table = table), (this.#last = stages));
+  }
+}
