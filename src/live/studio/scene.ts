@@ -22,7 +22,7 @@ export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOp
     specs: run?.model.params ?? {},
     params: run?.params ?? {},
     speed: speedOf(run, view),
-    can: { control: run !== undefined, restart: owned },
+    can: { control: run?.pacer.hosted === false, restart: owned },
     obstacles: obstaclesOf(space),
     graph:
       space instanceof Graph

@@ -167,8 +167,8 @@ export class Seat {
     const now = performance.now();
     const rate = run ? run.speed / run.definition.step : Infinity;
     this.#lookAt((this.#past ?? 0) + ((now - since) / 1000) * rate);
-    if (this.#past === undefined) run?.play();
-    else this.#rewatchedAt = now;
+    if (this.#past !== undefined) this.#rewatchedAt = now;
+    else if (!run?.pacer.hosted) run?.play();
   }
 
   #lookAt(tick: number): void {

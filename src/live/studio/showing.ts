@@ -54,7 +54,7 @@ export class Showing {
     const { run, history, replayed } = this;
     const latest = history.latest as Snapshot;
     return {
-      playing: run?.playing ?? !this.#done,
+      playing: run?.pacer.hosted === false ? run.playing : !this.#done,
       done: this.#done,
       speed: run?.speed ?? 1,
       ticks: [history.snapshots[0].tick, latest.tick],

@@ -109,6 +109,8 @@ export class Studio {
   control(request: Request): void {
     const running =
       this.showing.run ?? fail('This stream can only be watched. Serve the run to control it.');
+    if (running.pacer.hosted && ['play', 'pause', 'speed', 'step'].includes(request.type))
+      fail('This run is inside a game, whose own loop keeps its time. Pause or step the game.');
     switch (request.type) {
       case 'play':
         return void running.play();

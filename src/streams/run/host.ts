@@ -87,6 +87,7 @@ export class Host<
     save?: Save,
   ) {
     run.inbox.stopLogging();
+    run.pacer.hosted = true;
     run.pacer.fraction = save?.fraction ?? 0;
     this.game = save?.game;
     this.#tick = run.snapshot.tick + 1;

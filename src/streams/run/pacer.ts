@@ -24,6 +24,8 @@ const BUSY_MS = 40;
 export class Pacer {
   /** The part of a tick that has passed but has not been stepped. */
   fraction = 0;
+  /** Whether a game's loop makes the ticks. */
+  hosted = false;
   #speed = 1;
   #timer: Subscription | undefined;
 
@@ -58,6 +60,8 @@ export class Pacer {
   }
 
   play(options: PlayOptions): void {
+    if (this.hosted)
+      fail("A hosted run takes its time from the game's calls of advance(), so it cannot play.");
     checkKeys(options, ['speed', 'scheduler'], 'play()');
     const { speed = this.#speed, scheduler = asyncScheduler } = options;
     this.speed = speed;
