@@ -88,6 +88,7 @@ async function runModel(reference: string, options: Options): Promise<void> {
     for (let i = 0; i < runs; i++) {
       const running = start(i);
       checkEnds(running, ticks);
+      if (running.questions.possible) await drive(running, () => undefined, undefined, seededOnly);
       await show(seededOnly(() => running.finish()));
     }
     return;
@@ -126,6 +127,7 @@ async function runModel(reference: string, options: Options): Promise<void> {
     recorder?.close();
   }
   if (signal.aborted) console.error(`Stopped at tick ${running.snapshot.tick}.`);
+  running.stop();
   const written = [...(recorder?.files ?? []), ...(checkpoint ? [checkpoint] : [])];
   if (written.length > 0) console.error(`Wrote ${written.join(', ')}`);
 }

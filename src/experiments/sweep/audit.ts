@@ -52,7 +52,10 @@ export class Audit {
     this.#first ??= run;
     this.#earlier ??= run;
     this.#latest = run;
-    if (index === this.#expected?.index) this.#compare(run, this.#expected.outcome);
+    // A run that was made ahead got other answers to its questions.
+    if (index === this.#expected?.index)
+      if (run.commands) this.repeat(run, this.options.fresh as Executor['run']);
+      else this.#compare(run, this.#expected.outcome);
     if (++this.#results % PERIOD > 0) return;
     this.repeat(this.#earlier, this.options.executor.run);
     this.#earlier = run;
@@ -60,8 +63,8 @@ export class Audit {
 
   /** Makes a run again, in the background. `who` made it the first time. */
   repeat(run: MadeRun, make: Executor['run'], who?: string): void {
-    const { seed, params } = run;
-    this.#compare(run, make({ seed, params, ...this.options.terms }), who);
+    const { seed, params, commands } = run;
+    this.#compare(run, make({ seed, params, commands, ...this.options.terms }), who);
   }
 
   /** Resolves when every repeat has been compared. */

@@ -1,5 +1,6 @@
 /** One run of a sweep. Every thread, on this machine or another, does it with this code. */
 import { seededOnly } from '../../node/seeded-only.js';
+import type { Command } from '../../streams/run/inbox.js';
 import type { Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import { fail, messageOf } from '../../base/errors.js';
@@ -15,6 +16,8 @@ export interface Terms {
 export interface Job extends Terms {
   readonly seed: string;
   readonly params: Record<string, unknown>;
+  /** The answers of an earlier run, so that its repeat asks nothing. */
+  readonly commands?: readonly Command[];
 }
 
 /** `cut-off`: the tick limit came before the model's own end. */
@@ -29,6 +32,8 @@ export interface Outcome<M extends string = string> {
   readonly metrics?: Readonly<Record<M, number>>;
   /** With `every`, each metric at ticks 0, `every`, 2 × `every` and so on, as far as the run went. */
   readonly series?: Series<M>;
+  /** If the model asks questions, their answers. With the seed and parameters, they replay the run. */
+  readonly commands?: readonly Command[];
   readonly error?: string;
 }
 
@@ -52,19 +57,31 @@ export interface Executor {
 
 const MAX_ERROR = 2000;
 
-// eslint-disable-next-line @typescript-eslint/require-await
 export async function execute(model: Model, { watch, ...job }: Job): Promise<Outcome> {
   try {
+    const running = seededOnly(() => run(model, job));
+    const { definition, questions } = running;
+    const { until, metrics = {} } = definition;
+    if (!until && job.ticks === undefined) refuseEndless(model);
+    const watcher = new Watcher(metrics, watch);
+    seededOnly(() => watcher.see(running.snapshot));
+    while (!running.done) {
+      if (questions.pending) await running.answered();
+      seededOnly(() => {
+        while (!running.done && !questions.pending) watcher.see(running.step());
+      });
+    }
     return seededOnly(() => {
-      const running = run(model, job);
-      const { until, metrics = {} } = running.definition;
-      if (!until && job.ticks === undefined) refuseEndless(model);
-      const watcher = new Watcher(metrics, watch);
-      watcher.see(running.snapshot);
-      while (!running.done) watcher.see(running.step());
-      const { snapshot } = running;
+      const { snapshot, commands } = running;
       const status = until && !until(snapshot) ? 'cut-off' : 'ended';
-      return { status, ticks: snapshot.tick, hash: snapshot.hash, ...watcher.conclude(snapshot) };
+      const { tick: ticks, hash } = snapshot;
+      return {
+        status,
+        ticks,
+        hash,
+        ...watcher.conclude(snapshot),
+        ...(questions.possible && { commands }),
+      };
     });
   } catch (error) {
     return failure(error);
@@ -91,13 +108,22 @@ export const failure = (cause: unknown): Outcome => ({
 
 /** The outcome in a parsed piece of JSON, where NaN is null. Absent if it holds no whole one. */
 export function outcomeIn(data: unknown): Outcome | undefined {
-  const { status, ticks, hash, metrics, series, error } = (data ?? {}) as Record<string, unknown>;
+  const { status, ticks, hash, metrics, series, commands, error } = (data ?? {}) as Record<
+    string,
+    unknown
+  >;
   if (status === 'failed' || status === 'timed-out')
     return typeof error === 'string' ? { status, error } : undefined;
   if (status !== 'ended' && status !== 'cut-off') return undefined;
   if (typeof ticks !== 'number' || typeof hash !== 'string' || !isRecord(metrics)) return undefined;
   for (const name in metrics) if (typeof (metrics[name] ??= NaN) !== 'number') return undefined;
-  const outcome: Outcome = { status, ticks, hash, metrics: metrics as Record<string, number> };
+  const outcome: Outcome = {
+    status,
+    ticks,
+    hash,
+    metrics: metrics as Record<string, number>,
+    ...(Array.isArray(commands) && { commands }),
+  };
   if (series === undefined) return outcome;
   return isRecord(series) && Object.values(series).every(restoreNumbers)
     ? { ...outcome, series: series as Series }

@@ -43,7 +43,7 @@ export async function firstDifference(
   termsFor: (run: MadeRun) => Terms,
 ): Promise<string | undefined> {
   const repeats = runs.map((run) =>
-    pool.run({ seed: run.seed, params: run.params, ...termsFor(run) }),
+    pool.run({ seed: run.seed, params: run.params, commands: run.commands, ...termsFor(run) }),
   );
   // Closing the pool rejects those that are no longer awaited.
   void Promise.allSettled(repeats);

@@ -15,6 +15,9 @@ const order = z.strictObject({
   timeout: z.number().positive().max(MAX_TIMEOUT),
   job: z.strictObject({
     seed: z.string(),
+    commands: z
+      .array(z.strictObject({ tick: z.int(), name: z.string(), payload: z.unknown() }))
+      .optional(),
     params: z.record(z.string(), z.unknown()),
     ticks: z.int().nonnegative().optional(),
     watch: z
