@@ -10,6 +10,8 @@ const COMMANDS = {
   run: 'run a model, and print a summary',
   view: 'watch, question and play a model in a browser',
   sweep: 'run every combination of some parameters',
+  sensitivity: 'find which parameters matter to a metric',
+  calibrate: 'fit parameters to observed series or totals',
   worker: "take a sweep's runs from a queue",
   env: 'let another program control agents, over standard streams',
   infer: 'infer the strategy of a recorded team',

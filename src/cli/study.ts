@@ -1,10 +1,15 @@
 /** What the commands that run studies have in common. */
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { fail } from '../base/errors.js';
+import type { Completion } from '../experiments/studies/runs.js';
+import { byName, listOf, rangeOf } from '../experiments/sweep/plan-text.js';
+import { figure } from '../experiments/sweep/report/markup.js';
+import type { Sheet } from '../experiments/sweep/report/tables.js';
 import type { LabOptions } from '../experiments/sweep/options.js';
 import { progressBar } from '../experiments/sweep/progress-bar.js';
 import { onInterrupt, reserveOutput } from '../node/terminal.js';
 import { jsonOption, positiveNumber, seedOption, setOption } from './options.js';
-import { ticksOption, wholeNumber } from './options.js';
+import { assignment, paramsFrom, repeated, ticksOption, wholeNumber } from './options.js';
 
 export interface StudyFlags extends Pick<LabOptions, 'workers' | 'redis' | 'timeout' | 'retry'> {
   out: string;
@@ -54,4 +59,44 @@ export async function runStudy<T>(
     if (!signal.aborted) throw error;
     console.error('Stopped. Run the same command again to resume.');
   }
+}
+
+export const rangeOption = (forms: string): Option =>
+  new Option('--range <name=range>', `${forms}; may repeat`)
+    .argParser(repeated)
+    .makeOptionMandatory();
+
+/** What `--range` and `--set` say. */
+export const rangesFrom =
+  ({ range, set }: StudyFlags & { range: string[] }): Completion =>
+  (model) => ({
+    params: paramsFrom(model, set),
+    ranges: byName(
+      range.map((text) => assignment(text, '--range')),
+      (name, text) => {
+        const [, form = '', inner = text] = /^\s*(log|normal)\((.*)\)\s*$/.exec(text) ?? [];
+        const numbers = inner.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+        if (form === 'normal' && numbers.length === 2) return { mean: numbers[0], sd: numbers[1] };
+        const even = form !== 'normal' && rangeOf(inner);
+        if (even) return form ? { ...even, log: true } : even;
+        if (!form && text.includes(',') && !text.includes('..')) return listOf(model, name, text);
+        return fail(
+          `--range takes such as ${name}=0.1..2, ${name}=log(0.1..2) or ${name}=normal(1,0.5), not "${text}".`,
+        );
+      },
+    ),
+  });
+
+/** Prints a table in columns. */
+export function printSheet({ header, rows }: Sheet): void {
+  const text = (cell: unknown): string => (typeof cell === 'number' ? figure(cell) : String(cell));
+  const lines = [header, ...[...rows].map((row) => row.map(text))];
+  const widths = header.map((_, i) => Math.max(...lines.map((line) => line[i].length)));
+  for (const line of lines)
+    console.log(
+      line
+        .map((cell, i) => cell.padEnd(widths[i]))
+        .join('  ')
+        .trimEnd(),
+    );
 }

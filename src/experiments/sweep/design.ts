@@ -1,17 +1,17 @@
 import type { Model } from '../../streams/run/model.js';
 import { replicationSeed } from '../../streams/run/seeds.js';
-import { fail, show, suggest, whole } from '../../base/errors.js';
+import { fail, positive, show, suggest, whole } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { derived } from './derived.js';
 import { refuseEndless, type Outline, type Terms } from './execute.js';
 import { checkValues, designFactor, gridFactor } from './factors.js';
 import { sampleFactor, tournamentFactor, type Factor, type Params } from './factors.js';
 import { termsOf, type SettledPlan } from './plan.js';
-import { allowance, FIRST_RUNS } from './precision.js';
+import { amountOf, FIRST_RUNS } from './precision.js';
 import type { Batch, PlannedRun } from './schedule.js';
 import { checkDerived } from './watcher.js';
 
-const MAX_RUNS = 16_000_000;
+export const MAX_RUNS = 16_000_000;
 
 /**
  * A checked plan, with its runs numbered. A *condition* is one combination of the factors' levels,
@@ -48,7 +48,10 @@ export class Design implements Batch {
     if (ticks !== undefined) whole(ticks, 'The number of ticks');
     if (every !== undefined) whole(every, 'The ticks between the rows of a series', 1);
     Object.values(metrics).forEach(derived);
-    for (const [name, wanted] of Object.entries(precision ?? {})) allowance(name, wanted);
+    for (const [name, wanted] of Object.entries(precision ?? {})) {
+      const what = `The precision of "${name}"`;
+      positive(amountOf(wanted, what), what);
+    }
     if (precision) whole(runs, 'The number of runs that a precision starts from', 2);
     if (maxRuns !== undefined && !precision)
       fail('"maxRuns" limits a precision. Give one, or use "runs".');

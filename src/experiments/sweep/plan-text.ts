@@ -1,7 +1,7 @@
 /** A plan, as it is typed on the command line. */
 import type { Model } from '../../streams/run/model.js';
 import { fail } from '../../base/errors.js';
-import type { Plan, Range, Tournament } from './plan.js';
+import type { Amount, Plan, Range, Tournament } from './plan.js';
 
 type Settings = readonly (readonly [name: string, text: string])[];
 
@@ -28,11 +28,7 @@ export function planFromText(model: Model, text: PlanText): Plan {
     sample: sample && { points: samples as number, ranges: byName(sample, range) },
     tournament: tournament ? tournamentOf(model, tournament, score as string) : undefined,
     metrics: metric && metricsOf(metric),
-    precision:
-      precision &&
-      byName(precision.map(precisionOf), (_, typed) =>
-        typed.endsWith('%') ? (typed as `${number}%`) : Number(typed),
-      ),
+    precision: precision && amountsOf(precision, '--precision'),
   };
 }
 
@@ -45,11 +41,15 @@ function metricsOf(texts: readonly string[]): Record<string, string> {
   return byName(named, (_, formula) => formula);
 }
 
-function precisionOf(text: string): [string, string] {
-  const [, name, width] =
-    /^(.+)=\s*([\d.e+-]+%?)\s*$/.exec(text) ??
-    fail(`--precision takes a metric and a half-width, such as won=0.02 or won=5%, not "${text}".`);
-  return [name.trim(), width];
+/** Each is `METRIC=0.02` or `METRIC=5%`. */
+export function amountsOf(texts: readonly string[], option: string): Record<string, Amount> {
+  const named = texts.map((text) => {
+    const [, name, amount] =
+      /^(.+)=\s*([\d.e+-]+%?)\s*$/.exec(text) ??
+      fail(`${option} takes a metric and an amount, such as won=0.02 or won=5%, not "${text}".`);
+    return [name.trim(), amount] as const;
+  });
+  return byName(named, (_, amount) => (amount.endsWith('%') ? (amount as Amount) : Number(amount)));
 }
 
 export function byName<T>(

@@ -9,6 +9,9 @@ export interface Range {
   readonly step?: number;
 }
 
+/** A number, or a share of some value. */
+export type Amount = number | `${number}%`;
+
 /** Every player meets every other, once on each side. */
 export interface Tournament<P = Record<string, unknown>, M extends string = string> {
   /** The two parameters that name the sides' strategies. */
@@ -36,7 +39,7 @@ export interface Plan<P = Record<string, unknown>, M extends string = string> {
   /** Replications of each combination. The default is 1. With `precision` it is the least, and 20. */
   readonly runs?: number;
   /** For some metrics, how far a 95% interval may reach from its mean: a number, or such as `5%`. */
-  readonly precision?: Readonly<Partial<Record<string, number | `${number}%`>>>;
+  readonly precision?: Readonly<Record<string, Amount>>;
   /** The most replications that `precision` may lead to. The default is 10,000. */
   readonly maxRuns?: number;
   /** Keeps the model's metrics at every tick that is a multiple of this. */

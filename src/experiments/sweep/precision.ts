@@ -1,26 +1,21 @@
 /** Replicates each condition until its intervals are as narrow as the plan asks. */
-import { fail, positive, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import type { Design } from './design.js';
 import type { Lab } from './lab.js';
-import type { Plan } from './plan.js';
+import type { Amount } from './plan.js';
 import { estimate, isBinary } from './report/statistics.js';
 import type { SweepResult } from './schedule.js';
 
 /** Fewer runs may all be alike by chance, and so promise a precision that they lack. */
 export const FIRST_RUNS = 20;
-export const MAX_RUNS = 10_000;
+const MOST_RUNS = 10_000;
 
-/** The half-width that `wanted` allows an interval round this mean. */
-export function allowance(
-  name: string,
-  wanted: NonNullable<Plan['precision']>[string],
-  mean = 1,
-): number {
-  const what = `The precision of "${name}"`;
-  if (typeof wanted !== 'string') return positive(wanted as number, what);
-  if (!wanted.endsWith('%'))
-    fail(`${what} must be a number, or a share such as 5%, not ${show(wanted)}.`);
-  return (positive(Number(wanted.slice(0, -1)), what) / 100) * Math.abs(mean);
+/** An amount as a number. A share is one of the size of `whole`. */
+export function amountOf(amount: Amount, what: string, whole = 1): number {
+  if (typeof amount === 'number') return amount;
+  if (typeof amount !== 'string' || !/^\d*\.?\d+%$/.test(amount))
+    fail(`${what} must be a number, or a share such as 5%, not ${show(amount)}.`);
+  return (parseFloat(amount) / 100) * Math.abs(whole);
 }
 
 /** Runs the design in rounds, and returns how many runs each condition has had. */
@@ -29,7 +24,7 @@ export async function replicate(
   design: Design,
   onResult: (result: SweepResult) => void,
 ): Promise<number[]> {
-  const { precision = {}, maxRuns = Math.max(MAX_RUNS, design.runs) } = design.plan;
+  const { precision = {}, maxRuns = Math.max(MOST_RUNS, design.runs) } = design.plan;
   const counts = new Array<number>(design.conditions).fill(0);
   const goals = Object.entries(precision).map(([name, wanted]) => ({
     name,
@@ -44,7 +39,7 @@ export async function replicate(
         return worst.map((excess, condition) => {
           const { mean, low, high } = estimate(values[condition], binary);
           // More runs would not help a condition that has given no finite values.
-          return Math.max(excess, (high - low) / 2 / allowance(name, wanted, mean) || 0);
+          return Math.max(excess, (high - low) / 2 / amountOf(wanted, name, mean) || 0);
         });
       },
       counts.map(() => 0),

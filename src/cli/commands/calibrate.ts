@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { toJson } from '../../experiments/recording/json.js';
+import { runCalibration } from '../../experiments/studies/calibration/calibrate.js';
+import type {
+  Calibration,
+  CalibrationOptions,
+} from '../../experiments/studies/calibration/options.js';
+import { parameterSheet } from '../../experiments/studies/calibration/report.js';
+import { amountsOf, byName } from '../../experiments/sweep/plan-text.js';
+import { figure } from '../../experiments/sweep/report/markup.js';
+import { assignment, repeated, wholeNumber } from '../options.js';
+import {
+  addStudyOptions,
+  printSheet,
+  rangeOption,
+  rangesFrom,
+  runStudy,
+  type StudyFlags,
+} from '../study.js';
+
+interface Options extends StudyFlags, Pick<CalibrationOptions, 'target' | 'runs' | 'particles'> {
+  range: string[];
+  column?: string[];
+  noise?: string[];
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<model>', "an example's name, or a .ts or .js file")
+    .addOption(rangeOption('A..B, log(A..B) or normal(MEAN,SD)'))
+    .requiredOption('--target <file>', 'a table of tick and metrics, or of totals with no tick')
+    .option(
+      '--column <meaning=name>',
+      "the table's own name for tick or for a metric; may repeat",
+      repeated,
+    )
+    .option(
+      '--noise <metric=sd>',
+      'errors of measurement, such as 5 or 10% (default: estimated)',
+      repeated,
+    )
+    .option(
+      '--runs <n>',
+      'seeds for each point that the best fit tries (default: 4)',
+      wholeNumber(1),
+    )
+    .option(
+      '--particles <n>',
+      "the posterior's sample, or 0 for none (default: 500)",
+      wholeNumber(0),
+    );
+  addStudyOptions(command).action((model: string, options: Options) => {
+    const { target, runs, particles, column = [] } = options;
+    const columns = byName(
+      column.map((text) => assignment(text, '--column')),
+      (_, name) => name,
+    );
+    const own = {
+      ranges: {},
+      target,
+      runs,
+      particles,
+      columns,
+      noise: amountsOf(options.noise ?? [], '--noise'),
+    };
+    return runStudy(
+      options,
+      (settings, signal) =>
+        runCalibration(model, { ...settings, ...own, signal }, rangesFrom(options)),
+      (found) => show(found, options),
+    );
+  });
+}
+
+function show(found: Calibration, { json, out, range }: Options): void {
+  const { params, loss, posterior } = found;
+  if (json)
+    for (const line of [...(posterior?.marginals ?? []), { params, loss }])
+      process.stdout.write(`${toJson(line)}\n`);
+  else
+    printSheet(
+      parameterSheet(
+        range.map((text) => assignment(text, '--range')[0]),
+        found,
+      ),
+    );
+  console.log(`Loss: ${figure(loss)}\nReport: ${join(out, 'report.html')}`);
+}

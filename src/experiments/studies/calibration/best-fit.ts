@@ -1,0 +1,126 @@
+/** The point whose mean run lies closest to the data. */
+import { fail } from '../../../base/errors.js';
+import { log } from '../../../base/math.js';
+import { Random } from '../../../base/random.js';
+import { halton } from '../halton.js';
+import { fromUnit, reflected } from '../ranges.js';
+import { CmaEs } from './cma-es.js';
+import { average, dot, meanOf, minus, type Vector } from './linear.js';
+import type { Simulator } from './simulator.js';
+import type { Values } from './target.js';
+
+export interface Fit {
+  readonly point: Vector;
+  readonly loss: number;
+  /** Some runs at the point, and their mean. */
+  readonly runs: readonly Values[];
+  readonly mean: Values;
+}
+
+/** The points of the first look at the ranges, for each parameter, and how many get a second. */
+const [PILOT, FINALISTS] = [64, 8];
+const FINAL_RUNS = 60;
+/** As shares of a range: the first step of the search, and the one at which it is done. */
+const [FIRST_STEP, TOLERANCE] = [0.1, 1e-6];
+
+export async function closestFit(simulator: Simulator, replications: number): Promise<Fit> {
+  const { runs, target } = simulator;
+  const { scales, seed } = runs;
+  const lossOf = (made: readonly (Values | undefined)[]): number =>
+    squaredLoss(target.values, made);
+  const sequence = halton(scales.length, seed);
+  const pilot = Array.from({ length: PILOT * scales.length }, (_, i) =>
+    fromUnit(scales, sequence(i)),
+  );
+  const rough = (await simulator.once(pilot, 'pilot', (one) => lossOf([one]))).map(
+    (loss) => loss ?? Infinity,
+  );
+  if (Math.min(...rough) === Infinity)
+    fail(
+      runs.firstLoss ||
+        'No run had a finite value for all of the target. Check the ranges, and the metrics at its first tick.',
+    );
+  const finalists = [...pilot.keys()]
+    .sort((a, b) => rough[a] - rough[b] || 0)
+    .slice(0, FINALISTS)
+    .map((i) => pilot[i]);
+  const second = await simulator.alike(finalists, 'finalist', Math.max(4, replications));
+  const noisy = second.some((made) => new Set(made.map(String)).size > 1);
+
+  const size = Math.max(8, 4 + Math.floor(3 * log(scales.length)));
+  const search = new CmaEs(
+    finalists[least(second.map(lossOf))],
+    FIRST_STEP,
+    size,
+    new Random(seed, 'fit'),
+  );
+  const generations = noisy ? 20 + 15 * scales.length : 100 * scales.length;
+  const means: Vector[] = [];
+  while (means.length < generations && search.spread > TOLERANCE) {
+    const points = search.ask().map((point) => reflected(scales, point));
+    // New seeds in each generation keep the search from fitting the luck of a few.
+    const made = await simulator.alike(points, `fit${means.length}`, noisy ? replications : 1);
+    search.tell(made.map(lossOf));
+    means.push(reflected(scales, search.mean));
+  }
+
+  // Under noise the search wanders round the best point, so an average of its path may lie closer.
+  const ends = [2, 4, Infinity].map((part) =>
+    meanOf(means.slice(-Math.max(1, Math.floor(means.length / part)))),
+  );
+  const fit = await bestOf(simulator, ends, noisy ? FINAL_RUNS : 1);
+  return (
+    fit ?? fail(`The best fit has no run with all of the target's values. ${runs.firstLoss}`.trim())
+  );
+}
+
+/**
+ * The fit at `point`, unless it is worse than `closest` by more than chance has moved any run. The
+ * closest fit takes the data's luck, such as a late start, for a parameter's doing, so the posterior's
+ * median errs less. But between two explanations, a median may fit nothing.
+ */
+export async function preferred(simulator: Simulator, point: Vector, closest: Fit): Promise<Fit> {
+  if (closest.runs.length === 1) return closest;
+  const { values } = simulator.target;
+  const chance = Math.max(...closest.runs.map((one) => squaredLoss(values, [one], closest.mean)));
+  const fit = await bestOf(simulator, [point], FINAL_RUNS);
+  return fit && fit.loss ** 2 <= closest.loss ** 2 + chance ? fit : closest;
+}
+
+async function bestOf(
+  simulator: Simulator,
+  points: readonly Vector[],
+  count: number,
+): Promise<Fit | undefined> {
+  const { values } = simulator.target;
+  const made = await simulator.alike(points, 'best', count);
+  const best = least(made.map((runs) => squaredLoss(values, runs)));
+  const runs = made[best].filter((one) => one !== undefined);
+  if (runs.length === 0) return undefined;
+  const mean = values.map((_, part) => meanOf(runs.map((one) => one[part])));
+  return { point: points[best], loss: Math.sqrt(squaredLoss(values, [mean])), runs, mean };
+}
+
+const least = (values: Vector): number => values.indexOf(Math.min(...values));
+
+/**
+ * The mean square gap between the runs' mean and `aim`, with each part in units of the data's size.
+ * The variance of that mean is taken off, or else quiet parameters would beat true ones.
+ */
+function squaredLoss(
+  observed: Values,
+  made: readonly (Values | undefined)[],
+  aim = observed,
+): number {
+  const runs = made.filter((one) => one !== undefined);
+  if (runs.length * 2 <= made.length) return Infinity;
+  const squared = (vector: Vector): number => dot(vector, vector);
+  return average(
+    observed.map((values, part) => {
+      const mean = meanOf(runs.map((one) => one[part]));
+      const scatter = average(runs.map((one) => squared(minus(one[part], mean))));
+      const gap = squared(minus(mean, aim[part])) - scatter / Math.max(1, runs.length - 1);
+      return gap / (squared(values) || values.length);
+    }),
+  );
+}

@@ -1,0 +1,104 @@
+import { fail, whole } from '../../../base/errors.js';
+import { Random } from '../../../base/random.js';
+import type { Commands, Model } from '../../../streams/run/model.js';
+import { paramsAt } from '../ranges.js';
+import { openStudy, type Completion, type Loose, type Runs } from '../runs.js';
+import { abc } from './abc.js';
+import { closestFit, preferred, type Fit } from './best-fit.js';
+import { comparisonsOf, warningsOf } from './findings.js';
+import { checkNoise, noiseOf } from './noise.js';
+import type { Calibration, CalibrationOptions } from './options.js';
+import { posteriorOf, quantilesOf } from './posterior.js';
+import { calibrationFiles } from './report.js';
+import { Simulator } from './simulator.js';
+import { Target } from './target.js';
+
+const KIND = {
+  name: 'calibrate',
+  keys: ['target', 'columns', 'noise', 'runs', 'particles'],
+  files: ['parameters.csv', 'fit.csv', 'posterior.csv', 'report.html'],
+};
+const [MIN_PARTICLES, MAX_PARTICLES] = [50, 20_000];
+/** The runs from the posterior that the band round the fit is drawn from. */
+const PREDICTIONS = 200;
+
+/**
+ * Fits parameters to observed series or totals: a best fit by CMA-ES, and a posterior by sequential ABC.
+ *
+ * @example await calibrate('epidemic', { ranges: { beta: { from: 0.1, to: 1 } }, target: 'cases.csv' })
+ */
+export function calibrate<P, M extends string, C extends Commands>(
+  model: string | URL | Model<P, M, C>,
+  options: CalibrationOptions<Loose<P>>,
+): Promise<Calibration<Loose<P>>>;
+export function calibrate(model: unknown, options: CalibrationOptions): Promise<Calibration> {
+  return runCalibration(model, options);
+}
+
+export const runCalibration = (
+  model: unknown,
+  options: CalibrationOptions,
+  complete?: Completion,
+): Promise<Calibration> =>
+  openStudy(model, options, KIND, (runs) => fitTo(runs, options), complete);
+
+async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibration> {
+  const { particles = 500, runs: replications = 4, noise: given, columns } = options;
+  const { model, scales } = runs;
+  if (particles !== 0) whole(particles, 'The number of particles', MIN_PARTICLES, MAX_PARTICLES);
+  whole(replications, 'The number of runs', 1, 10_000);
+  for (const [name, range] of Object.entries(runs.options.ranges))
+    if (Array.isArray(range))
+      fail(
+        `A calibration fits numbers in ranges. Fix "${name}" with --set, and calibrate for each of its values.`,
+      );
+  const target = new Target(options, await runs.metricNames());
+  checkNoise(target, given);
+  const last = target.ticks.at(-1);
+  if (last !== undefined && last > (options.ticks ?? Infinity))
+    fail(
+      `The target goes on to tick ${last}, past the limit of ${options.ticks}. Raise the limit, or leave it out.`,
+    );
+  await runs.begin(
+    target.parts.map(({ metric }) => metric),
+    { target: target.parts, columns, noise: given, runs: replications, particles },
+    {
+      at: last === undefined ? undefined : target.ticks,
+      // Only a total needs a run to reach its end.
+      ticks: target.parts.every(({ ticks }) => ticks) ? last : options.ticks,
+    },
+  );
+
+  const simulator = new Simulator(runs, target);
+  const closest = await closestFit(simulator, replications);
+  const noise = noiseOf(target, closest, given);
+  const sample = particles > 0 ? await abc(simulator, noise, particles) : undefined;
+  const fit = sample ? await preferred(simulator, quantilesOf(sample, 0.5), closest) : closest;
+  const random = new Random(runs.seed, 'predictions');
+  const draws = Array.from(
+    { length: PREDICTIONS },
+    () => sample?.points[random.weighted(sample.weights)] ?? fit.point,
+  );
+  const predictions = await simulator.once(draws, 'predict', (values) => noise(values, random));
+
+  const estimateOf = ({ point, loss }: Fit): Calibration['closest'] => ({
+    params: model.resolve({ ...runs.options.params, ...paramsAt(scales, point) }),
+    loss,
+  });
+  const found: Calibration = {
+    ...estimateOf(fit),
+    closest: estimateOf(closest),
+    posterior: sample && posteriorOf(scales, sample),
+  };
+  const comparisons = comparisonsOf(
+    target,
+    fit,
+    predictions.filter((one) => one !== undefined),
+  );
+  const warnings = warningsOf(scales, closest, found, comparisons);
+  for (const warning of warnings) runs.notice(warning);
+  await runs.conclude((manifest) =>
+    calibrationFiles({ found, comparisons, warnings }, runs, manifest),
+  );
+  return found;
+}

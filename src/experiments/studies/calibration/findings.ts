@@ -1,0 +1,72 @@
+/** How a calibration went: the fit beside the data, and what the reader should know before trusting it. */
+import type { Scale } from '../ranges.js';
+import type { Fit } from './best-fit.js';
+import { quantile } from './linear.js';
+import type { Calibration } from './options.js';
+import type { Target, Values } from './target.js';
+
+export interface Comparison {
+  readonly metric: string;
+  /** Absent for a total. */
+  readonly tick: number | undefined;
+  readonly observed: number;
+  /** The mean at the best fit. */
+  readonly fit: number;
+  /** Between these lie 90% of the predictions. */
+  readonly low: number;
+  readonly high: number;
+}
+
+/** A fit within this share of its range from an end is at that end. */
+const EDGE = 0.01;
+const MIN_EFFECTIVE = 30;
+
+export const comparisonsOf = (
+  target: Target,
+  { mean }: Fit,
+  predictions: readonly Values[],
+): Comparison[] =>
+  target.parts.flatMap(({ metric, ticks, values }, part) =>
+    values.map((observed, i) => {
+      const predicted = predictions.map((one) => one[part][i]);
+      const [low, high] = [0.05, 0.95].map((share) => quantile(predicted, share));
+      return { metric, tick: ticks?.[i], observed, fit: mean[part][i], low, high };
+    }),
+  );
+
+export function warningsOf(
+  scales: readonly Scale[],
+  { point }: Fit,
+  { posterior }: Calibration,
+  comparisons: readonly Comparison[],
+): string[] {
+  const warnings: string[] = [];
+  for (const metric of new Set(comparisons.map((one) => one.metric))) {
+    const own = comparisons.filter((one) => one.metric === metric);
+    // A model with no noise has a band of no width, which rounding alone would miss.
+    const slack = 1e-3 * own.reduce((most, { observed }) => Math.max(most, Math.abs(observed)), 0);
+    const outside = own.filter(
+      ({ observed, low, high }) => observed < low - slack || observed > high + slack,
+    );
+    if (outside.length > own.length / 2)
+      warnings.push(
+        `The model does not explain the data: ${outside.length} of ${own.length} values of ${metric} lie ` +
+          'outside its 90% band. Check the ranges, the fixed parameters and --noise before trusting the fit.',
+      );
+  }
+  scales.forEach(({ name, low, high }, i) => {
+    const { pinned = true, width = 0, tradesWith } = posterior?.marginals[i] ?? {};
+    if (!pinned)
+      warnings.push(
+        `The data do not pin down ${name}: its interval is ${Math.round(100 * width)}% as wide as before.` +
+          (tradesWith ? ` It trades off against ${tradesWith}.` : ''),
+      );
+    else if (Math.min(point[i] - low, high - point[i]) < EDGE)
+      warnings.push(`The best ${name} is at an end of its range. Widen the range if you can.`);
+  });
+  if (posterior && posterior.effectiveSize < MIN_EFFECTIVE)
+    warnings.push(
+      `The posterior rests on about ${Math.round(posterior.effectiveSize)} particles. Raise --particles.`,
+    );
+  return warnings;
+}

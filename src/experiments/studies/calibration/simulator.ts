@@ -1,0 +1,52 @@
+import type { Runs, Trial } from '../runs.js';
+import type { Vector } from './linear.js';
+import type { Target, Values } from './target.js';
+
+/** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
+export class Simulator {
+  constructor(
+    readonly runs: Runs,
+    readonly target: Target,
+  ) {}
+
+  /** One run of each point, each with a seed of its own. `keep` may shrink what it gave. */
+  once<T>(
+    points: readonly Vector[],
+    label: string,
+    keep: (values: Values) => T,
+  ): Promise<(T | undefined)[]> {
+    return this.#make(
+      points.map((point, replication) => ({ point, label, replication })),
+      keep,
+    );
+  }
+
+  /** `count` runs of each point, with the same seeds for all, so that chance favours none. */
+  async alike(
+    points: readonly Vector[],
+    label: string,
+    count: number,
+  ): Promise<(Values | undefined)[][]> {
+    const trials = points.flatMap((point) =>
+      Array.from({ length: count }, (_, replication) => ({ point, label, replication })),
+    );
+    const all = await this.#make(trials, (values) => values);
+    return points.map((_, i) => all.slice(i * count, (i + 1) * count));
+  }
+
+  async #make<T>(
+    trials: readonly Trial[],
+    keep: (values: Values) => T,
+  ): Promise<(T | undefined)[]> {
+    const kept: (T | undefined)[] = [];
+    await this.runs.make(
+      trials.length,
+      (i) => trials[i],
+      (result) => {
+        const values = this.target.of(result);
+        kept.push(values && keep(values));
+      },
+    );
+    return kept;
+  }
+}

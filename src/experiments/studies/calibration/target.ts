@@ -1,0 +1,132 @@
+/** What was observed, and the same values of a run. */
+import { at, fail, show, suggest } from '../../../base/errors.js';
+import { keyed } from '../../../base/options.js';
+import { isRecord } from '../../../base/plain.js';
+import { DataTable, spelling } from '../../../base/table/table.js';
+import { readTable } from '../../../node/read-table.js';
+import { derived, isDerived } from '../../sweep/derived.js';
+import type { Outcome } from '../../sweep/execute.js';
+import type { CalibrationOptions } from './options.js';
+
+/** A metric's series, in order of tick, or else its one value at the end of a run. */
+export interface Observed {
+  readonly metric: string;
+  readonly ticks: readonly number[] | undefined;
+  readonly values: readonly number[];
+}
+
+/** For each part of a target, a value for each of its own. */
+export type Values = readonly (readonly number[])[];
+
+/** The columns that Pincer's own recordings have beside the metrics. */
+const IGNORED = ['time', 'seed', 'replication'];
+const MAX_VALUES = 100_000;
+
+export class Target {
+  readonly parts: readonly Observed[];
+  readonly values: Values;
+  /** Every tick that has an observation, in rising order. */
+  readonly ticks: readonly number[];
+  /** Where each observation of a series lies among those. */
+  readonly #places: (number[] | undefined)[];
+
+  constructor({ target, columns = {} }: CalibrationOptions, metrics: readonly string[]) {
+    keyed(columns, '"columns" of calibrate()');
+    const table = tableOf(target, [...new Set([...Object.values(columns), 'tick', ...metrics])]);
+    const clock = columns.tick ?? 'tick';
+    const ticks =
+      columns.tick !== undefined || table.columns.includes(clock) ? table.numbers(clock) : [];
+    ticks.forEach((tick, row) => {
+      if (tick !== undefined && !(Number.isSafeInteger(tick) && tick >= 0))
+        table.fail(row, `The tick must be a whole number of 0 or more, not ${tick}.`);
+    });
+    this.parts = metricColumns(table, clock, columns, metrics).flatMap(([metric, column]) =>
+      partsOf(table, metric, table.numbers(column), ticks),
+    );
+    this.values = this.parts.map(({ values }) => values);
+    const size = this.values.flat().length;
+    if (size === 0 || size > MAX_VALUES)
+      fail(
+        `${table.source} has ${size} values of metrics, and needs 1 to ${MAX_VALUES}. The model has ${metrics.join(', ')}.`,
+      );
+    this.ticks = [...new Set(this.parts.flatMap((part) => part.ticks ?? []))].sort((a, b) => a - b);
+    const places = new Map(this.ticks.map((tick, i) => [tick, i]));
+    this.#places = this.parts.map((part) => part.ticks?.map((tick) => places.get(tick) as number));
+  }
+
+  /** A run that has ended keeps its last values. Absent if any is missing or infinite. */
+  of({ metrics, series }: Outcome): Values | undefined {
+    if (!metrics) return undefined;
+    const values = this.parts.map(
+      ({ metric }, i) =>
+        this.#places[i]?.map((place) => series?.[metric]?.[place] ?? metrics[metric]) ?? [
+          metrics[metric],
+        ],
+    );
+    return values.every((part) => part.every(Number.isFinite)) ? values : undefined;
+  }
+}
+
+function tableOf(target: CalibrationOptions['target'], known: readonly string[]): DataTable {
+  if (typeof target === 'string') return readTable(target, known);
+  if (!Array.isArray(target) || !target.every(isRecord))
+    fail(
+      `The target is the path of a table, or rows such as [{ tick: 1, infected: 12 }], not ${show(target)}.`,
+    );
+  return new DataTable(target.map((row) => JSON.stringify(row)).join('\n'), 'The target', known);
+}
+
+/** Each metric that the table has, with its column. */
+function metricColumns(
+  table: DataTable,
+  clock: string,
+  columns: Readonly<Record<string, string>>,
+  metrics: readonly string[],
+): [metric: string, column: string][] {
+  const named = Object.entries(columns).filter(([name]) => name !== 'tick');
+  const own = table.columns.filter((name) => metrics.includes(name) || !spelling(name, IGNORED));
+  const pairs =
+    named.length > 0
+      ? named
+      : own.filter((name) => name !== clock).map((name): [string, string] => [name, name]);
+  for (const [name] of pairs)
+    at(table.source, () => {
+      const base = isDerived(name) ? derived(name).of : name;
+      if (!metrics.includes(base))
+        fail(
+          `The model has no metric "${base}". ${suggest(base, metrics)} ` +
+            'To say which columns to read, use --column tick=NAME and --column METRIC=NAME.',
+        );
+    });
+  return pairs;
+}
+
+function partsOf(
+  table: DataTable,
+  metric: string,
+  values: readonly (number | undefined)[],
+  ticks: readonly (number | undefined)[],
+): Observed[] {
+  const rows = new Map<number | undefined, number>();
+  values.forEach((value, row) => {
+    if (value === undefined) return;
+    const [tick, earlier] = [ticks[row], rows.get(ticks[row])];
+    if (tick !== undefined && isDerived(metric))
+      table.fail(row, `${metric} is of a whole run. Put it in a row with no tick.`);
+    if (earlier !== undefined)
+      table.fail(
+        row,
+        `${metric} has a value ${tick === undefined ? 'with no tick' : `for tick ${tick}`} on line ${table.lines[earlier]} too. ` +
+          (ticks.length > 0
+            ? 'Keep one, or their mean.'
+            : 'Name the column of ticks with --column tick=NAME.'),
+      );
+    rows.set(tick, row);
+  });
+  const valueAt = (tick?: number): number => values[rows.get(tick) as number] as number;
+  const own = [...rows.keys()].filter((tick) => tick !== undefined).sort((a, b) => a - b);
+  return [
+    ...(own.length > 0 ? [{ metric, ticks: own, values: own.map(valueAt) }] : []),
+    ...(rows.has(undefined) ? [{ metric, ticks: undefined, values: [valueAt()] }] : []),
+  ];
+}

@@ -1,0 +1,58 @@
+/** Morris's elementary effects, by Campolongo's radial design. */
+import { estimate } from '../../sweep/report/statistics.js';
+import { halton } from '../halton.js';
+import type { Layout, Outputs } from './outputs.js';
+
+/** An effect is the metric's change for a step of half the parameter's range, doubled. */
+export interface MorrisEffect {
+  readonly metric: string;
+  readonly parameter: string;
+  /** The mean size of the effects, by which parameters are ranked, and its 95% confidence interval. */
+  readonly muStar: number;
+  readonly muStarInterval: readonly [number, number];
+  /** Their mean, with its sign. */
+  readonly mu: number;
+  /** Their deviation. It is large if the parameter's effect is curved, or depends on the others. */
+  readonly sigma: number;
+}
+
+/** A sample's points are a base, and a step up each coordinate, or down where up would leave the range. */
+export function morrisLayout(dimensions: number, samples: number, seed: string): Layout {
+  const sequence = halton(dimensions, seed);
+  return {
+    samples,
+    pointsOf(sample) {
+      const base = sequence(sample);
+      return [base, ...base.map((_, i) => base.map((own, j) => (i === j ? (own + 0.5) % 1 : own)))];
+    },
+  };
+}
+
+export function morrisEffects(
+  metric: string,
+  parameters: readonly string[],
+  { samples }: Outputs,
+  layout: Layout,
+): MorrisEffect[] {
+  const bases = samples.map(({ sample }) => layout.pointsOf(sample)[0]);
+  return parameters.map((parameter, i) => {
+    const effects = samples.map(({ halves }, s) =>
+      halves.map((values) => (values[1 + i] - values[0]) * (bases[s][i] < 0.5 ? 2 : -2)),
+    );
+    const mu = estimate(effects.flat()).mean;
+    // Each half takes its sign from the other, since the size of mere chance would not average to 0.
+    const size = estimate(
+      effects.map(([one, other]) => (one * Math.sign(other) + other * Math.sign(one)) / 2),
+    );
+    const products = estimate(effects.map(([one, other]) => (one - mu) * (other - mu)));
+    const sigma = Math.sqrt(Math.max(0, (products.mean * products.n) / (products.n - 1)));
+    return {
+      metric,
+      parameter,
+      muStar: size.mean,
+      muStarInterval: [size.low, size.high],
+      mu,
+      sigma,
+    };
+  });
+}

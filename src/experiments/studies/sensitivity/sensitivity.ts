@@ -1,0 +1,87 @@
+import { fail, show, whole } from '../../../base/errors.js';
+import { nameList } from '../../../base/options.js';
+import type { Commands, Model } from '../../../streams/run/model.js';
+import { isDerived } from '../../sweep/derived.js';
+import { checkMetric, MAX_RUNS } from '../../sweep/design.js';
+import { openStudy, type Completion, type Loose, type Runs, type StudyOptions } from '../runs.js';
+import { morrisEffects, morrisLayout, type MorrisEffect } from './morris.js';
+import { outputsOf } from './outputs.js';
+import { sensitivityFiles } from './report.js';
+import { sobolIndices, sobolLayout, type SobolIndex } from './sobol.js';
+
+export interface SensitivityOptions<P = Record<string, unknown>> extends StudyOptions<P> {
+  /** One metric or several. Each is the model's own, or derived, such as `max(infected)`. */
+  metric: string | readonly string[];
+  /** The number of base samples. The default is 1,024 for Sobol, and 32 for Morris. */
+  samples?: number;
+  /** The default is `sobol`. */
+  method?: 'sobol' | 'morris';
+  /** Seeds for each point. Telling chance from effect takes at least 2, which is the default. */
+  runs?: number;
+}
+
+const KIND = {
+  name: 'sensitivity',
+  keys: ['metric', 'samples', 'method', 'runs'],
+  files: ['indices.csv', 'report.html'],
+};
+
+/**
+ * Finds how much each parameter matters to a metric, by Sobol's indices or Morris's screening.
+ *
+ * @example await sensitivity('epidemic', { ranges: { beta: { from: 0.3, to: 1 } }, metric: 'attackRate' })
+ */
+export function sensitivity<P, M extends string, C extends Commands>(
+  model: string | URL | Model<P, M, C>,
+  options: SensitivityOptions<Loose<P>> & { method: 'morris' },
+): Promise<MorrisEffect[]>;
+export function sensitivity<P, M extends string, C extends Commands>(
+  model: string | URL | Model<P, M, C>,
+  options: SensitivityOptions<Loose<P>> & { method?: 'sobol' },
+): Promise<SobolIndex[]>;
+export function sensitivity(model: unknown, options: SensitivityOptions): Promise<Findings> {
+  return runSensitivity(model, options);
+}
+
+export type Findings = SobolIndex[] | MorrisEffect[];
+
+export const runSensitivity = (
+  model: unknown,
+  options: SensitivityOptions,
+  complete?: Completion,
+): Promise<Findings> => openStudy(model, options, KIND, (runs) => analyse(runs, options), complete);
+
+async function analyse(runs: Runs, options: SensitivityOptions): Promise<Findings> {
+  const { method = 'sobol', samples = method === 'morris' ? 32 : 1024, metric } = options;
+  if (method !== 'sobol' && method !== 'morris')
+    fail(`The method is sobol or morris, not ${show(method)}.`);
+  const metrics = [...new Set([metric ?? []].flat())];
+  if (metrics.length === 0) fail('Name the metric to study, such as --metric attackRate.');
+  nameList(metrics, '"metric" of sensitivity()');
+  const own = await runs.metricNames();
+  for (const name of metrics) if (!isDerived(name)) checkMetric(runs.model, name, own);
+  const names = runs.scales.map(({ name }) => name);
+  const replications = Math.max(2, whole(options.runs ?? 2, 'The number of runs', 1));
+  const most = Math.floor(MAX_RUNS / replications / (names.length + 2));
+  whole(samples, 'The number of samples', 4, most);
+
+  await runs.begin(metrics, { method, metric: metrics, samples, runs: replications });
+  const layout = (method === 'sobol' ? sobolLayout : morrisLayout)(
+    names.length,
+    samples,
+    runs.seed,
+  );
+  const outputs = await outputsOf(runs, metrics, layout, replications);
+  const found =
+    method === 'sobol'
+      ? metrics.flatMap((name, i) => sobolIndices(name, names, outputs[i]))
+      : metrics.flatMap((name, i) => morrisEffects(name, names, outputs[i], layout));
+  for (const row of found)
+    if (row.parameter === names[0] && 'total' in row && Number.isNaN(row.total))
+      runs.notice(
+        `The mean of "${row.metric}" shows no change over these ranges, so it has no indices. ` +
+          (row.noise > 0 ? 'Widen the ranges, or raise --runs.' : 'Widen the ranges.'),
+      );
+  await runs.conclude((manifest) => sensitivityFiles(found, runs, manifest));
+  return found;
+}
