@@ -222,5 +222,6 @@ function theory() {
 
 const PARTS = { queries, rewiring, events, idle, scale, theory };
 const [chosen, ...given] = process.argv.slice(2);
-if (chosen) await { ...PARTS, outbreak }[chosen](...given);
+if (chosen === 'outbreak') outbreak(...given);
+else if (chosen) await PARTS[chosen]();
 else for (const part of Object.values(PARTS)) await part();

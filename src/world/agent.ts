@@ -245,7 +245,7 @@ export interface World extends Questions<'agent'> {
   readonly tick: number;
   /** Simulated seconds since the start. In a chronological stage it is the exact time of the event. */
   readonly time: number;
-  /** Seconds in a tick. */
+  /** Seconds in a tick. An event of a chronological stage lasts no time, so it cannot read this. */
   readonly step: number;
   readonly space: Space;
   /** The random stream of the kind whose turn it is, or else the world's own. */

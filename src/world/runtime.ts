@@ -124,7 +124,7 @@ export class Runtime {
     store.firstSeed = snapshot.firstSeed;
     store.nextId = snapshot.nextId;
     store.streams.restore(snapshot.seed === store.seed ? streams : undefined);
-    if (store.now === store.now) store.now = snapshot.time;
+    if (store.chronological) store.now = snapshot.time;
     store.load(populations, layers, state, linksOf(snapshot));
     this.committer.reset();
   }

@@ -40,7 +40,11 @@ export class LiveWorld extends Asker {
   }
 
   get step(): number {
-    return this.#turn.store.step;
+    const { store } = this.#turn;
+    store.requireTick(
+      'world.step, by which a dynamical agent advances too, is the length of a turn',
+    );
+    return store.step;
   }
 
   get space(): Space {
@@ -124,13 +128,8 @@ export class LiveWorld extends Asker {
 
   emit(type: string, data?: unknown): void {
     if (typeof type !== 'string') fail(`An event needs its type as text first, not ${show(type)}.`);
-    const { events, tick, now: time } = this.#live().store;
-    const value = immutable(data);
-    events.push(
-      Object.freeze(
-        time === time ? { type, tick, time, data: value } : { type, tick, data: value },
-      ),
-    );
+    const { store } = this.#live();
+    store.events.push(Object.freeze(store.event(type, immutable(data))));
   }
 
   /** Where an agent is born if it is given no position. */

@@ -3,6 +3,7 @@ import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
 import { inRange } from '../../base/errors.js';
 import { oneOf } from '../../world/fields.js';
+import { tableOf } from '../../world/internal.js';
 import { checkName } from '../../world/kind.js';
 import { memory } from '../../world/memory.js';
 import { checkArity } from '../../base/options.js';
@@ -64,13 +65,13 @@ export function machine<F, In, const Out, S extends string>(
   };
 
   const spent = (self: Agent<F>): number => {
-    const { world } = self;
-    return (world.tick - since.get(self)) * world.step;
+    const { store } = tableOf(self).turn;
+    return (store.timeInTicks - since.get(self)) * store.step;
   };
 
   const enter = (self: Agent<F>, input: In, at: number): void => {
     current.set(self, names[at]);
-    if (states[at].guarded) since.set(self, self.world.tick);
+    if (states[at].guarded) since.set(self, tableOf(self).turn.store.timeInTicks);
     states[at].enter?.(self, input);
   };
 

@@ -1,4 +1,5 @@
 import { decider } from '../../streams/operators/decider.js';
+import { tableOf } from '../../world/internal.js';
 import { sequential, Turns, type Stage } from '../../streams/run/stage.js';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { checkName } from '../../world/kind.js';
@@ -93,6 +94,7 @@ export function assemble<Fs extends Families>(
       indexOf.get(self.kind) ??
       fail(`Matrix "${name}" has no family of kind "${self.kind}". Add one with family().`);
     const { world } = self;
+    tableOf(self).turn.store.requireTick('A matrix gives each agent one interaction in a tick');
     for (const cells of cellFamilies) {
       const { updates, acts } = rows.in(world)[cells];
       if (updates || acts)

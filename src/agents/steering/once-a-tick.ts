@@ -12,6 +12,7 @@ export class OnceATick {
   admits(agent: object): boolean {
     const table = tableOf(agent);
     const row = rowOf(agent);
+    table.turn.store.requireTick('Steering moves a body for one tick');
     if (table !== this.#table || row >= this.#last.length) this.#meet(table);
     if (this.#last[row] === table.stage) return false;
     this.#last[row] = table.stage;

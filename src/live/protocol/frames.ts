@@ -7,6 +7,7 @@ import type { Population } from '../../world/snapshot/population.js';
 import type { Raster } from '../../world/snapshot/raster.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Space } from '../../world/space/space.js';
+import { mapValues } from '../../base/map-values.js';
 import { checkOptions, nameList } from '../../base/options.js';
 
 /** What a renderer needs of one snapshot, as plain data and typed arrays. */
@@ -104,11 +105,4 @@ export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {})
     ...(sets.length > 0 && { links: Object.fromEntries(sets) }),
     state: Object.fromEntries(Object.entries(state).filter((entry) => carried(...entry))),
   };
-}
-
-export function mapValues<T, U>(
-  record: Readonly<Record<string, T>>,
-  change: (value: T, name: string) => U,
-): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([name, v]) => [name, change(v, name)]));
 }

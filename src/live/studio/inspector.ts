@@ -6,7 +6,7 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../base/vec.js';
 import { brief, isVector } from '../protocol/brief.js';
-import { mapValues } from '../protocol/frames.js';
+import { mapValues } from '../../base/map-values.js';
 import type { Inspection } from '../protocol/protocol.js';
 import { sightFrom } from '../sight.js';
 import { agentCount, type History } from './history.js';

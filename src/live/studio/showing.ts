@@ -4,7 +4,7 @@ import { Run } from '../../streams/run/run.js';
 import { teamsIn } from '../../strategy/team/record.js';
 import { messageOf } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { mapValues } from '../protocol/frames.js';
+import { mapValues } from '../../base/map-values.js';
 import type { Game, Sample, Scene, Status, TeamReading } from '../protocol/protocol.js';
 import type { ViewOptions } from '../view.js';
 import { Dresser } from './dresser.js';

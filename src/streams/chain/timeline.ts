@@ -28,11 +28,20 @@ export class Timeline {
   }
 
   begin(tick: number): void {
+    this.standAtTick(tick);
+    this.stamps = tick * TIMERS_IN_A_TICK;
+  }
+
+  standAtTick(tick: number): void {
     const slack = 2 / this.grid;
     this.now = this.tickTime = this.timeOf(tick);
     this.limit = this.tickTime + slack;
     this.lastLimit = this.timeOf(tick - 1) + slack;
-    this.stamps = tick * TIMERS_IN_A_TICK;
+  }
+
+  /** Stands at an instant within the tick, as an event of a chronological stage does. No later timer fires. */
+  standAt(milliseconds: number): void {
+    this.now = this.tickTime = this.limit = milliseconds;
   }
 
   /** Goes to a timer's due time. One that fell due while its chain sat out counts from this tick. */

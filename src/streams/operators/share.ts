@@ -84,7 +84,9 @@ export function share<In, Out>(
 }
 
 function post(table: LiveTable, name: string, value: unknown, delay: number): void {
-  const { tick, step } = table.turn.store;
+  const { store } = table.turn;
+  const { tick, step } = store;
+  if (delay > 0) store.requireTick('The delay of share() counts whole ticks');
   const row = table.actorRow;
   const column = table.memories.named(name, OUTBOX) as DataColumn;
   const message = Object.freeze({ from: table.ids.data[row], tick, value: immutable(value) });

@@ -121,6 +121,7 @@ export class Engine implements Driver {
       store.tick = last.tick + 1;
       store.firstNewborn = Infinity;
       this.timeline.begin(store.tick);
+      if (store.chronological) this.timeline.standAtTick(last.tick);
       if (edits.length > 0) this.#edit(last, edits);
       this.#fireTimers();
       store.firstNewborn = store.nextId;

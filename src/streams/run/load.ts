@@ -2,11 +2,12 @@
 import { fail, PincerError } from '../../base/errors.js';
 import type { Kind } from '../../world/kind.js';
 import { Snapshot } from '../../world/snapshot/snapshot.js';
-import { cellsFor, MIGRATE, storesAlike, valuesIn } from '../../world/storage/recast.js';
+import { cellsFor, MIGRATE, recast } from '../../world/storage/recast.js';
 import type { PopulationData } from '../../world/storage/table.js';
 import { context } from '../chain/context.js';
 import { latestKinds } from '../kind.js';
 import type { Engine } from './engine.js';
+import { checkAlarms } from './events/process.js';
 import { migrated, type SavedGame } from './migrate.js';
 import type { Commands, Model } from './model.js';
 import { checkModel, type Checkpoint } from './resume.js';
@@ -62,7 +63,10 @@ export function load<P, M extends string, C extends Commands>(
     ticks,
     commands: commands.filter(({ tick }) => tick > from.tick),
     edit(world) {
-      (context.driver as Engine).slots.dropStale();
+      const { slots, runtime } = context.driver as Engine;
+      slots.dropStale();
+      checkAlarms(runtime.store);
+      runtime.store.ties.reassign();
       return edit?.(world);
     },
   });
@@ -77,11 +81,9 @@ function fitted(data: PopulationData, { name: kind, fields }: Kind<unknown>): Po
   if (gone) fail(`Kind "${kind}" no longer has the field "${gone}". ${MIGRATE}`);
   const columns = Object.entries(fields).map(([name, spec]) => {
     const cells = data.columns[names.indexOf(name)];
-    if (cells && storesAlike(data.fields[name], spec)) return cells;
-    const values = cells
-      ? valuesIn(data.fields[name], cells, length)
-      : Array.from({ length }, () => spec.default);
-    return cellsFor(spec, values, `Field "${name}" of kind "${kind}"`);
+    const what = `Field "${name}" of kind "${kind}"`;
+    if (cells) return recast(cells, length, data.fields[name], spec, what);
+    return cellsFor(spec, new Array(length).fill(spec.default), what);
   });
   return { ...data, fields, columns };
 }

@@ -32,9 +32,8 @@ export class Mail {
       // In a simultaneous stage, others see an agent as it was when the stage began.
       if (table.sequential && table.dead[row]) return false;
       const from = currentId();
-      const event: Told = { type, tick: store.tick, data: immutable(data) };
-      const signed =
-        from === undefined ? event : { type, tick: event.tick, data: event.data, from };
+      const event: Told = store.event(type, immutable(data));
+      const signed = from === undefined ? event : Object.assign(event, { from });
       this.told.push({ id, listeners, event: Object.freeze(signed) });
       return true;
     }

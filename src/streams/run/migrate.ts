@@ -1,8 +1,11 @@
 /** A save as records that a user can change, and the way back. */
 import { fail, PincerError } from '../../base/errors.js';
+import { mapValues } from '../../base/map-values.js';
 import { immutable, refusePromise } from '../../base/plain.js';
 import { specOf, type FieldSpec } from '../../world/fields.js';
 import { OPERATOR_MEMORY } from '../chain/slot.js';
+import { allLinks } from '../../world/query/link-reading.js';
+import type { LinksData } from '../../world/storage/link-log.js';
 import type { Cells } from '../../world/storage/cells.js';
 import { cellsFor, valuesIn } from '../../world/storage/recast.js';
 import type { PopulationData } from '../../world/storage/table.js';
@@ -19,6 +22,12 @@ export interface SavedAgent {
   [field: string]: any;
 }
 
+/** A set of links in a save. Each link has the ids of its ends, and its fields. */
+export interface SavedLinks {
+  directed: boolean;
+  all: { from: number; to: number; [field: string]: any }[];
+}
+
 /** A save as plain data, which `migrate` changes in place. */
 export interface SavedGame {
   readonly tick: number;
@@ -28,6 +37,8 @@ export interface SavedGame {
   state: Record<string, any>;
   /** By the name of the kind. The agents that wait to be added are among them. */
   readonly agents: Readonly<Record<string, readonly SavedAgent[]>>;
+  /** By the name of the set. One that has no links is absent. */
+  links: Record<string, SavedLinks>;
 }
 
 /* eslint-enable */
@@ -57,7 +68,11 @@ export function migrated<S extends Checkpoint & { game?: unknown }>(
   for (const list of Object.values(agents)) Object.freeze(list);
 
   const parts = structuredClone({ game: save.game, params: save.params, state: snapshot.state });
-  const game: SavedGame = { tick: snapshot.tick, ...parts, agents: Object.freeze(agents) };
+  const links = mapValues(snapshot.links ?? {}, (set) => ({
+    directed: set.directed,
+    all: structuredClone(allLinks(set)),
+  }));
+  const game: SavedGame = { tick: snapshot.tick, ...parts, agents: Object.freeze(agents), links };
   refusePromise(migrate(game));
   const populations = snapshot.populations.map((data) =>
     withRecords(data, agents[data.kind].slice(0, data.ids.length)),
@@ -71,7 +86,12 @@ export function migrated<S extends Checkpoint & { game?: unknown }>(
     ...save,
     game: game.game as unknown,
     params: game.params,
-    snapshot: { ...snapshot, state: game.state, populations },
+    snapshot: {
+      ...snapshot,
+      state: game.state,
+      populations,
+      links: mapValues(game.links, linksData),
+    },
     commands: commands
       .filter(({ name }) => name !== SET)
       .map((it) => (isWrite(it) ? added(it) : it)),
@@ -112,6 +132,24 @@ function withRecords(data: PopulationData, agents: readonly SavedAgent[]): Popul
     fields: Object.fromEntries(fields.map(({ name, spec }) => [name, spec])),
     columns: fields.map(({ cells }) => cells),
     memories: [...kept, ...memories.filter(({ name }) => !Object.hasOwn(memorySpecs, name))],
+  };
+}
+
+/** The fields become plain data, until the model's own declaration is known. */
+function linksData({ directed, all }: SavedLinks, name: string): LinksData {
+  const pairs = new Set<string>();
+  for (const { from, to } of all) {
+    const pair = directed || from < to ? `${from} and ${to}` : `${to} and ${from}`;
+    if (pairs.has(pair)) fail(`The migration has left two "${name}" between agents ${pair}.`);
+    pairs.add(pair);
+  }
+  const fields = columnsOf(all, {}).filter((field) => field.name !== 'from' && field.name !== 'to');
+  return {
+    directed,
+    fields: Object.fromEntries(fields.map((field) => [field.name, field.spec])),
+    from: Float64Array.from(all, ({ from }) => from),
+    to: Float64Array.from(all, ({ to }) => to),
+    columns: Object.fromEntries(fields.map((field) => [field.name, field.cells])),
   };
 }
 

@@ -4,6 +4,7 @@ import { COPY, immutable } from '../../base/plain.js';
 import type { World } from '../../world/agent.js';
 import { Kind } from '../../world/kind.js';
 import type { Place } from '../../world/space/space.js';
+import { ReferenceColumn } from '../../world/storage/reference-column.js';
 import type { Engine } from './engine.js';
 import type { Commands } from './model.js';
 import { ANSWER, enterAnswer, type Answer } from './questions.js';
@@ -43,8 +44,10 @@ export function ownCommands(engine: Engine): Commands {
       const agent = world.find(kindOf(write), born(write.id));
       const other = agent ? undefined : world.find(write.id);
       if (other) fail(`Agent ${write.id} is of kind "${other.kind}", not "${write.kind.name}".`);
-      // Only the move can still be refused, so it goes first.
+      // Only a reference and the move can still be refused, so they go first.
       const { position, ...fields } = write.values as { position?: Place };
+      for (const column of agent ? store.table(kindOf(write)).columns : [])
+        if (column instanceof ReferenceColumn) column.admitted(write.values[column.name]);
       if (position !== undefined) agent?.moveTo(position);
       if (agent) Object.assign(agent, fields);
     },

@@ -26,15 +26,20 @@ export class Slots {
     const transducer = step.transducer as Transducer;
     const { layout, listens, busy } = transducer;
     const label = listens ? `events of ${listens.toSorted().join()}` : step.operator;
-    const key = `${kind.name} ${label}`;
-    const count = (this.counts.get(key) ?? 0) + (layout ? 1 : 0);
-    this.counts.set(key, count);
     // The last number says whether a completion waits for the transducer.
     const numbers = [...(layout?.numbers ?? []), ...(busy ? ['ending'] : [])];
-    const name = count > 1 ? `${label}#${count}` : label;
+    const name = this.name(kind, label, layout !== undefined);
     const slot = new Slot(name, this.uses.length, { ...layout, numbers });
     this.uses.push({ kind, transducer, slot });
     return slot;
+  }
+
+  /** The name of a kind's next use of an operator. One that keeps nothing is not counted. */
+  name(kind: Kind<unknown>, label: string, keeps = true): string {
+    const key = `${kind.name} ${label}`;
+    const count = (this.counts.get(key) ?? 0) + +keeps;
+    this.counts.set(key, count);
+    return count > 1 ? `${label}#${count}` : label;
   }
 
   /** A use's slot, with its columns found. */

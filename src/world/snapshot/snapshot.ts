@@ -17,7 +17,13 @@ import { LayerGeometry } from '../space/layer-geometry.js';
 import type { Place, Space } from '../space/space.js';
 import { State } from '../state.js';
 import type { Cells } from '../storage/cells.js';
-import { LinkLog, sealedFrom, type LinksData, type SealedLinks } from '../storage/link-log.js';
+import {
+  declaredAlike,
+  LinkLog,
+  sealedFrom,
+  type LinksData,
+  type SealedLinks,
+} from '../storage/link-log.js';
 import type { LayerData, WorldEvent } from '../storage/store.js';
 import type { PopulationData } from '../storage/table.js';
 import { Network } from './network.js';
@@ -178,8 +184,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   get(layer: Layer): Raster;
   get<F>(links: Links<F>): Network<F>;
   get(handle: State<unknown> | Layer | object): unknown {
-    if (handle instanceof Links)
-      return this.links?.[handle.name] ?? this.#network(new LinkLog(handle).seal());
+    if (handle instanceof Links) return this.#declared(handle as Links);
     if (!(handle instanceof State || handle instanceof Layer))
       fail(
         `get() takes a state, a layer or links, not ${show(handle)}. For agents, use all(kind).`,
@@ -215,6 +220,14 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
 
   #sealedScope(): SealedScope {
     return (this.#scope ??= new SealedScope(this.#space, this.#data(), this.#links));
+  }
+
+  /** A loaded set keeps its stored declaration until the model uses it, but is read by today's. */
+  #declared(links: Links): Network {
+    const stored = this.links?.[links.name];
+    if (!stored) return this.#network(new LinkLog(links).seal());
+    if (declaredAlike(stored, links)) return stored;
+    return this.#network(this.#sealedScope().ties.of(links.walk.links).log.seal());
   }
 
   #network(links: SealedLinks): Network {

@@ -27,6 +27,10 @@ export interface SealedLinks extends LinksSpec {
   read(): LinksData;
 }
 
+export const declaredAlike = (a: LinksSpec, b: LinksSpec): boolean =>
+  a.directed === b.directed &&
+  (a.fields === b.fields || JSON.stringify(a.fields) === JSON.stringify(b.fields));
+
 const MAX_LINKS = 100_000_000;
 
 /**

@@ -1,8 +1,8 @@
 import { fail } from '../../base/errors.js';
 import { grown } from '../../base/grown.js';
 import { Adjacency } from './adjacency.js';
-import { decode } from './cells.js';
 import { LinkLog, type LinksData, type LinksSpec } from './link-log.js';
+import { MIGRATE, recast } from './recast.js';
 import type { Table } from './table.js';
 
 /** In place of a node or a link. */
@@ -159,7 +159,9 @@ export class LinkStore {
   load({ directed, fields, from, to, columns }: LinksData, tables: readonly Table[]): void {
     const { name } = this.spec;
     if (directed !== this.spec.directed)
-      fail(`The snapshot's "${name}" are ${directed ? '' : 'un'}directed. Declare them so.`);
+      fail(`The snapshot's "${name}" are ${directed ? '' : 'un'}directed. ${MIGRATE}`);
+    const gone = Object.keys(fields).find((field) => !Object.hasOwn(this.spec.fields, field));
+    if (gone) fail(`The links "${name}" no longer have the field "${gone}". ${MIGRATE}`);
     const nodeWith = (id: number): number => {
       for (const table of tables) {
         const row = table.rowOf(id);
@@ -171,9 +173,18 @@ export class LinkStore {
     for (let i = 0; i < ends.length; i++) ends[i] = nodeWith((i & 1 ? to : from)[i >> 1]);
     this.reserve(ends);
     for (let i = 0; i < ends.length; i += 2) this.add(ends[i], ends[i + 1]);
-    for (const column of this.log.columns)
-      for (let link = 0; column.name in fields && link < from.length; link++)
-        column.put(link, decode(fields[column.name], columns[column.name], link));
+    for (const column of this.log.columns) {
+      if (!Object.hasOwn(fields, column.name)) continue;
+      const what = `Field "${column.name}" of "${name}"`;
+      const cells = recast(
+        columns[column.name],
+        from.length,
+        fields[column.name],
+        column.spec,
+        what,
+      );
+      column.load(cells as never);
+    }
   }
 
   private reserveNodes(count: number): void {

@@ -14,8 +14,13 @@ export class ReferenceColumn extends NumberColumn {
   }
 
   override put(row: number, value: unknown): void {
+    this.write(row, this.admitted(value));
+  }
+
+  /** What assigning `value` would store. It throws if that is refused. */
+  admitted(value: unknown): number {
     const id = this.encode(value);
-    this.write(row, id === NO_AGENT || this.admits?.(id) ? id : NO_AGENT);
+    return id === NO_AGENT || this.admits?.(id) ? id : NO_AGENT;
   }
 
   override reset(row: number): void {
@@ -24,11 +29,7 @@ export class ReferenceColumn extends NumberColumn {
   }
 
   override encode(value: unknown): number {
-    if (value === undefined || value === null) return NO_AGENT;
-    return (
-      idIn(value) ??
-      fail(`Field "${this.name}" takes an agent, its id or undefined, not ${show(value)}.`)
-    );
+    return idIn(value) ?? referenceTo(value, `Field "${this.name}"`);
   }
 
   override reserve(capacity: number): void {
@@ -67,6 +68,12 @@ export class ReferenceColumn extends NumberColumn {
     this.data.fill(NO_AGENT, row);
     this.index = undefined;
   }
+}
+
+/** The cell that stands for an agent, its id or nobody. */
+export function referenceTo(value: unknown, what: string): number {
+  if (value === undefined || value === null) return NO_AGENT;
+  return idIn(value) ?? fail(`${what} takes an agent, its id or undefined, not ${show(value)}.`);
 }
 
 const END = -1;

@@ -45,6 +45,8 @@ export class Store<T extends Table = Table> {
   tick = 0;
   /** In a model with a chronological stage, the seconds that have passed. In any other, NaN. */
   now = NaN;
+  /** Whether the present turn is one of that stage's events. */
+  inEvent = false;
   /** The due times of that stage's behaviours. */
   timetables: readonly Timetable[] = [];
   nextId = 0;
@@ -68,10 +70,32 @@ export class Store<T extends Table = Table> {
     this.firstSeed = seed;
   }
 
+  /** Whether the model has a chronological stage. */
+  get chronological(): boolean {
+    return !Number.isNaN(this.now);
+  }
+
   /** Simulated seconds since the start. */
   get time(): number {
-    const { now } = this;
-    return now === now ? now : this.tick * this.step;
+    return this.chronological ? this.now : this.tick * this.step;
+  }
+
+  /** The same in ticks. Outside an event it is whole, so that a difference has no rounding. */
+  get timeInTicks(): number {
+    if (!this.chronological) return this.tick;
+    return this.inEvent ? this.now / this.step : Math.round(this.now / this.step);
+  }
+
+  /** Refuses, in an event, something that takes each turn to last a tick. */
+  requireTick(what: string): void {
+    if (this.inEvent)
+      fail(`${what}, and an event of a chronological stage lasts no time. Use a ticking stage.`);
+  }
+
+  /** An event that happens now. */
+  event(type: string, data: unknown): WorldEvent {
+    const { tick, now: time } = this;
+    return this.chronological ? { type, tick, time, data } : { type, tick, data };
   }
 
   table(kind: Kind<unknown>): T {

@@ -1,6 +1,6 @@
 import { fail, show } from '../../base/errors.js';
-import { idIn } from './cells.js';
-import type { LinksSpec, SealedLinks } from './link-log.js';
+import { idIn, NO_AGENT } from './cells.js';
+import { declaredAlike, type LinksSpec, type SealedLinks } from './link-log.js';
 import { LinkStore } from './link-store.js';
 import { ReferenceColumn } from './reference-column.js';
 import type { Table } from './table.js';
@@ -85,6 +85,12 @@ export class Ties {
     }
   }
 
+  /** Holds stored references to the rules of an assignment, which a patch or a migration may have broken. */
+  reassign(): void {
+    for (const { column } of this.references)
+      column.data.forEach((id, row) => id !== NO_AGENT && column.put(row, id));
+  }
+
   /** The sets that have any links, in order of name. So looking at an empty one leaves no trace. */
   seal(): readonly SealedLinks[] {
     if (this.links.length === 0) return NO_LINKS;
@@ -111,7 +117,7 @@ export class Ties {
       fail(
         `Two sets of links are named "${declared.name}". Declare it once, or give each its own name.`,
       );
-    else if (layoutOf(links[at].spec) !== layoutOf(declared))
+    else if (!declaredAlike(links[at].spec, declared))
       links[at] = this.filled(declared, links[at].log.seal());
     owners[at] = declared;
     return links[at];
@@ -131,5 +137,3 @@ export class Ties {
     return name !== undefined;
   }
 }
-
-const layoutOf = ({ directed, fields }: LinksSpec): string => JSON.stringify([directed, fields]);

@@ -4,7 +4,7 @@ import type { Kind } from '../kind.js';
 export interface Timetable {
   readonly kind: Kind<unknown>;
   /** The alarm by which the model sets these times, if it does. */
-  readonly alarm: object | undefined;
+  readonly alarm: { readonly name: string } | undefined;
   /** In seconds, or `Infinity` if nothing is pending. */
   dueAt(row: number): number;
   change(row: number, due: number): void;

@@ -1,7 +1,9 @@
 /** Running a chronological stage in one engine. */
 import { fail } from '../../../base/errors.js';
 import { context, type Driver } from '../../chain/context.js';
+import { fireDue } from '../../chain/timers.js';
 import type { Behaviour } from '../../kind.js';
+import type { Slots } from '../slots.js';
 import type { Chronology } from '../stage.js';
 import { Agenda } from './agenda.js';
 import { ChangesByTable } from './changes.js';
@@ -30,18 +32,15 @@ export class EventLoop {
 
   constructor(
     { timed }: Chronology,
-    private readonly engine: Driver,
+    private readonly engine: Driver & { readonly slots: Slots },
     agentsOf: (behaviour: Behaviour) => Agents,
   ) {
-    const { runtime } = engine;
+    const { runtime, slots } = engine;
     const { agenda, changes } = this;
     this.groups = timed.map(({ behaviour }) => agentsOf(behaviour));
-    timed.forEach(({ behaviour: { kind }, timing }, index) => {
-      const ordinal = timed
-        .slice(0, index)
-        .filter((other) => other.behaviour.kind === kind && other.timing.by === timing.by).length;
-      this.processes.push(processOf(timing, { runtime, agenda, changes, kind, index, ordinal }));
-    });
+    timed.forEach(({ behaviour: { kind }, timing }, index) =>
+      this.processes.push(processOf(timing, { runtime, slots, agenda, changes, kind, index })),
+    );
     this.drawn = this.processes.filter((process) => process instanceof Drawn);
     runtime.store.timetables = this.processes;
     runtime.store.now = 0;
@@ -57,7 +56,7 @@ export class EventLoop {
     this.refresh(this.epoch !== store.epoch && this.restart());
     const end = store.tick * store.step;
     const longest = MAX_CASCADE + store.nextId;
-    for (let time = agenda.next, cascade = 0; time <= end * ROUNDING; time = agenda.next) {
+    for (let time: number, cascade = 0; (time = this.advance(end)) <= end * ROUNDING;) {
       const event = agenda.take();
       cascade = time === store.now ? cascade + 1 : 0;
       if (cascade > longest)
@@ -66,12 +65,33 @@ export class EventLoop {
       else for (const tied of agenda.takeTied(event, time)) this.fire(tied, time);
     }
     store.now = end;
+    engine.timeline.standAtTick(store.tick);
     runtime.end();
   };
 
+  /** Fires the world's own RxJS timers up to the next event or the `end`, and gives that event's time. */
+  private advance(end: number): number {
+    const { agenda, engine } = this;
+    const { timers, timeline, runtime } = engine;
+    for (let timer; (timer = timers.first) && timer.due / 1000 <= Math.min(agenda.next, end);) {
+      runtime.store.now = Math.max(runtime.store.now, timer.due / 1000);
+      timeline.standAt(timer.due);
+      runtime.openWorld();
+      fireDue(timeline, [], timers, () => !engine.failure);
+      engine.checkFailure();
+      this.refresh(false);
+    }
+    return agenda.next;
+  }
+
   /** Works everything out afresh, from a store that has just been filled. */
   private restart(): true {
-    this.epoch = this.engine.runtime.store.epoch;
+    const { epoch, now, tick, step } = this.engine.runtime.store;
+    if (now !== (tick - 1) * step)
+      fail(
+        `Its events were timed with a step of ${now / (tick - 1)} s, not ${step} s. Keep the step.`,
+      );
+    this.epoch = epoch;
     for (const process of this.processes) process.start();
     this.agenda.rebuild();
     return true;
@@ -82,9 +102,14 @@ export class EventLoop {
     if (!agenda.isPending(event, time)) return;
     const { row } = agenda;
     const behaviour = agenda.behaviourOf(event);
-    this.engine.runtime.store.now = time;
+    const { runtime, timeline } = this.engine;
+    const { store } = runtime;
     const agents = this.groups[behaviour];
-    if (this.processes[behaviour].fire(row)) agents.take(row);
+    timeline.standAt(1000 * (store.now = time));
+    if (!this.processes[behaviour].fire(row)) return this.refresh(false);
+    store.inEvent = true;
+    agents.take(row);
+    store.inEvent = false;
     if (agents.waits(row))
       fail(
         'An RxJS operator has set a timer, which only a turn in a later tick could fire, and a ' +

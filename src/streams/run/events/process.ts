@@ -5,15 +5,22 @@ import type { FieldSpec } from '../../../world/fields.js';
 import type { Kind } from '../../../world/kind.js';
 import type { Runtime } from '../../../world/runtime.js';
 import type { NumberColumn } from '../../../world/storage/column.js';
+import type { MemoryData } from '../../../world/storage/memories.js';
+import { MIGRATE } from '../../../world/storage/recast.js';
+import type { Store } from '../../../world/storage/store.js';
 import type { Timetable } from '../../../world/storage/timetable.js';
 import type { LiveTable } from '../../../world/turn/live-table.js';
+import { OPERATOR_MEMORY } from '../../chain/slot.js';
 import type { PerAgent, Timing } from '../../timed.js';
+import type { Slots } from '../slots.js';
 import { sortUnique, type Agenda, type DueTimes } from './agenda.js';
 import type { Changes, ChangesByTable } from './changes.js';
 import { Dependencies } from './dependencies.js';
 
 /** In place of a due time, until the next interval has been drawn. */
 const UNDRAWN = -1;
+/** How the names of alarms' memories begin. */
+const ALARM_MEMORY = 'alarm:';
 const numberSpec = (initial: number): FieldSpec =>
   Object.freeze({ type: 'number', default: initial });
 const [NEVER, NOT_YET, NO_RATE] = [Infinity, UNDRAWN, 0].map(numberSpec);
@@ -23,19 +30,40 @@ const MAX_EVENTS = 1e9;
 /** What a process needs of its stage. */
 export interface Setting {
   readonly runtime: Runtime;
+  readonly slots: Slots;
   readonly agenda: Agenda;
   readonly changes: ChangesByTable;
   readonly kind: Kind<unknown>;
-  /** The behaviour's place in the stage, and among its kind's that are timed in the same way. */
+  /** The behaviour's place in the stage. */
   readonly index: number;
-  readonly ordinal: number;
 }
 
 export function processOf(timing: Timing, setting: Setting): Process {
   if (timing.by === 'alarm')
-    return new Process(setting, `alarm:${timing.alarm.name}`, NEVER, timing.alarm);
-  if (timing.by === 'interval') return new Renewal(setting, timing.interval);
-  return new Poisson(setting, timing.rate, timing.thinned);
+    return new Process(
+      setting,
+      { name: ALARM_MEMORY + timing.alarm.name, spec: NEVER },
+      timing.alarm,
+    );
+  // Named as an operator's state is, these start afresh if a patch leaves it unknown which is whose.
+  const label = timing.by === 'interval' ? 'every' : 'atRate';
+  const name = OPERATOR_MEMORY + setting.slots.name(setting.kind, label);
+  if (timing.by === 'interval') return new Renewal(setting, name, timing.interval);
+  return new Poisson(setting, name, timing.rate, timing.thinned);
+}
+
+/** Refuses a loaded game in which an alarm is pending that no behaviour waits for. */
+export function checkAlarms({ tables, timetables }: Store): void {
+  for (const { kind, memories, count } of tables)
+    for (const { name, data } of memories.columns) {
+      if (!name.startsWith(ALARM_MEMORY)) continue;
+      const alarm = name.slice(ALARM_MEMORY.length);
+      const heard = timetables.some((it) => it.kind.name === kind.name && it.alarm?.name === alarm);
+      if (!heard && data.slice(0, count).some(Number.isFinite))
+        fail(
+          `No behaviour of "${kind.name}" waits for alarm "${alarm}", which is pending. ${MIGRATE}`,
+        );
+    }
 }
 
 /** One behaviour's due times, which are a memory of its agents. As it stands, only an alarm sets them. */
@@ -50,9 +78,8 @@ export class Process implements Timetable, DueTimes {
 
   constructor(
     protected readonly setting: Setting,
-    protected readonly name: string,
-    private readonly spec: FieldSpec,
-    readonly alarm: object | undefined = undefined,
+    private readonly memory: Omit<MemoryData, 'cells'>,
+    readonly alarm: Timetable['alarm'] = undefined,
   ) {
     this.kind = setting.kind;
   }
@@ -61,12 +88,18 @@ export class Process implements Timetable, DueTimes {
   start(): void {
     this.started = this.attach();
     this.changes = this.setting.changes.of(this.table);
+    // A time has passed unheeded if the run went on for a while without this behaviour.
+    const { now } = this.setting.runtime.store;
+    const { data } = this.due;
+    for (let row = 0; row < this.table.count; row++)
+      if (data[row] < now && data[row] !== this.memory.spec.default)
+        this.due.putUnwatched(row, this.overdue(now));
   }
 
   dueAt(row: number): number {
     // Looking must leave no trace in the snapshot, as a new column would.
-    const column = this.setting.runtime.store.table(this.kind).memories.named(this.name);
-    return column ? (column.data[row] as number) : Infinity;
+    const column = this.setting.runtime.store.table(this.kind).memories.named(this.memory.name);
+    return (column?.data[row] as number | undefined) ?? Infinity;
   }
 
   change(row: number, time: number): void {
@@ -78,8 +111,13 @@ export class Process implements Timetable, DueTimes {
 
   /** Clears an agent's event, which is now due, and says whether its behaviour is to run. */
   fire(row: number): boolean {
-    this.due.putNumber(row, this.spec.default);
+    this.due.putNumber(row, this.memory.spec.default);
     return true;
+  }
+
+  /** What takes the place of a due time that has passed. */
+  protected overdue(now: number): number {
+    return now;
   }
 
   protected enter(row: number, time: number): void {
@@ -90,8 +128,8 @@ export class Process implements Timetable, DueTimes {
   private attach(): object {
     const { store } = this.setting.runtime;
     if (this.epoch !== store.epoch) {
-      this.table = store.table(this.kind);
-      this.due = this.table.memories.named(this.name, this.spec) as NumberColumn;
+      const { memories } = (this.table = store.table(this.kind));
+      this.due = memories.columns[memories.indexOf(this.memory)] as NumberColumn;
     }
     return (this.epoch = store.epoch);
   }
@@ -136,9 +174,10 @@ export abstract class Drawn extends Process {
 class Renewal extends Drawn {
   constructor(
     setting: Setting,
+    name: string,
     private readonly interval: PerAgent<never>,
   ) {
-    super(setting, `every:${setting.ordinal}`, NOT_YET);
+    super(setting, { name: `${name}.due`, spec: NOT_YET });
     if (typeof interval === 'number' && interval * MAX_EVENTS < setting.runtime.store.step)
       refuseFlood(`An interval of ${interval} seconds`);
   }
@@ -165,17 +204,17 @@ class Poisson extends Drawn {
 
   constructor(
     setting: Setting,
+    private readonly name: string,
     private readonly rate: PerAgent<never>,
     private readonly thinned: PerAgent<never> | undefined,
   ) {
-    super(setting, `due:${setting.ordinal}`, NEVER);
+    super(setting, { name: `${name}.due`, spec: NEVER });
   }
 
   override start(): void {
     super.start();
-    const { ordinal, changes } = this.setting;
-    this.rates = this.table.memories.named(`rate:${ordinal}`, NO_RATE) as NumberColumn;
-    this.dependencies = new Dependencies(this.table, changes);
+    this.rates = this.table.memories.named(`${this.name}.rate`, NO_RATE) as NumberColumn;
+    this.dependencies = new Dependencies(this.table, this.setting.changes);
   }
 
   override fire(row: number): boolean {
@@ -191,6 +230,11 @@ class Poisson extends Drawn {
   override refresh(everyone: boolean): void {
     const { dependencies } = this;
     super.refresh((dependencies.any && dependencies.outdated(this.ids)) || everyone);
+  }
+
+  /** A wait has no memory, so it is drawn again. */
+  protected override overdue(): number {
+    return Infinity;
   }
 
   protected update(row: number): void {
