@@ -1,6 +1,7 @@
 // Continuous time among the features that count in ticks.
 import { alarm, chronological, clock, continuous, event, kind, machine, model, run } from 'pincer';
 import { Snapshot, vec2 } from 'pincer';
+import { family, matrix } from 'pincer/interactions';
 import { drive, pointMass, seek } from 'pincer/steering';
 import * as ours from 'pincer/operators';
 import * as rx from 'rxjs';
@@ -110,6 +111,7 @@ test.each([0.25, 1, 8])("a machine's seconds are exact, with a step of %d", (ste
 });
 
 const WAITING = ['throttleTime', 'debounceTime', 'auditTime', 'delay', 'bufferTime'];
+const idle = matrix('idle', { atoms: family(atom, {}) }, {});
 const walk = drive(pointMass({ maxSpeed: 1, maxForce: 1 }), seek({ x: 5, y: 5 }));
 
 test.each([
@@ -125,6 +127,7 @@ test.each([
   ['ask', ({ ask }) => ask(async () => 1), /ask\(\) acts/],
   ['a delayed share', ({ share }) => share(() => 1, { delay: 0.5 }), /counts whole ticks/],
   ['steering', ({ act }) => act(walk), /Steering moves a body for one tick/],
+  ['a matrix', ({ decide }) => decide(idle), /one interaction in a tick/],
   ['world.step', ({ act }) => act(({ world }) => world.step), /lasts no time/],
 ])('%s is refused in an event', (_, chain, message) => {
   const space = continuous({ size: [9, 9] });

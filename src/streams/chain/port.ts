@@ -55,7 +55,7 @@ export class StepPort implements Port, Alarm {
   setNumber(index: number, value: number): void {
     const { numbers, table } = this.slot;
     numbers[index].data[table.actorRow] = value;
-    numbers[index].sealed = undefined;
+    numbers[index].touch(table.actorRow);
   }
 
   value<T>(index: number): T {
@@ -66,7 +66,7 @@ export class StepPort implements Port, Alarm {
   setValue(index: number, value: unknown): void {
     const { values, table } = this.slot;
     values[index].data[table.actorRow] = value;
-    values[index].sealed = undefined;
+    values[index].touch(table.actorRow);
   }
 
   wakeIn(milliseconds: number): void {
@@ -76,10 +76,10 @@ export class StepPort implements Port, Alarm {
 
   wakeAt(due: number, order: number): void {
     const timer = this.slot.timer as NumberColumn;
-    const at = 2 * this.slot.table.actorRow;
-    timer.data[at] = due;
-    timer.data[at + 1] = order;
-    timer.sealed = undefined;
+    const row = this.slot.table.actorRow;
+    timer.data[2 * row] = due;
+    timer.data[2 * row + 1] = order;
+    timer.touch(row);
   }
 
   emit(value: unknown): void {
