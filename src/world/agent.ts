@@ -198,6 +198,17 @@ export interface Vantage<P = Vec2, As extends Placed = 'neighbour'> extends Ques
   randomPlaceNear(radius?: number): P;
   /** A random other cell or node within `radius` (default 1) that has no agent and no obstacle, if there is one. */
   randomEmptyPlaceNear(radius?: number): P | undefined;
+  /**
+   * The other cell or node within `radius` that has the greatest score and no obstacle, and with
+   * `empty` no agent. Of equals it is the nearest in a straight line, and of those a random one.
+   *
+   * @example self.bestPlaceNear(3, (cell) => grass.get(cell), { empty: true })
+   */
+  bestPlaceNear(
+    radius: number,
+    score: (place: P) => number,
+    options?: { empty?: boolean },
+  ): P | undefined;
 }
 
 export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {

@@ -82,11 +82,25 @@ export class Layer {
     for (let cell = 0; cell < size; cell++) this.put(turn, held, cell, values[cell]);
   }
 
-  /** Replaces each cell's value with a function of it. It reads the layer as it was. */
-  update(next: (value: number) => number): void {
+  /**
+   * Replaces each cell's value with a function of it, and of the same cell of `other` if that is
+   * given. It reads the layers as they were.
+   *
+   * @example grass.update((height, limit) => Math.min(height + 1, limit), capacity)
+   */
+  update(next: (value: number) => number): void;
+  update(next: (value: number, other: number) => number, other: Layer): void;
+  update(next: (value: number, other: number) => number, other?: Layer): void {
     const { column, size, next: values } = this.whole();
     const { data } = column;
-    for (let cell = 0; cell < size; cell++) values[cell] = this.checked(next(data[cell]));
+    if (other === undefined)
+      for (let cell = 0; cell < size; cell++)
+        values[cell] = this.checked((next as (value: number) => number)(data[cell]));
+    else {
+      const beside = this.alike(other);
+      for (let cell = 0; cell < size; cell++)
+        values[cell] = this.checked(next(data[cell], beside[cell]));
+    }
     data.set(values);
     column.sealed = undefined;
   }
@@ -135,6 +149,17 @@ export class Layer {
     return held;
   }
 
+  /** The values of a layer that has the same cells as this one, as `get` gives them. */
+  private alike(other: Layer): Float64Array {
+    if (!(other instanceof Layer) || other.cellSize !== this.cellSize)
+      fail(`After its function, update() of "${this.name}" takes a layer of the same cellSize.`);
+    const turn = this.turn();
+    const held = other.heldIn(turn);
+    if (turn.store.sequential) turn.reads?.anything();
+    else for (let cell = 0; cell < held.size; cell++) held.writes.read(cell, turn);
+    return held.column.seen;
+  }
+
   private turn(): Turn {
     return running.turn ?? activeTurn(`Layer "${this.name}"`);
   }
@@ -152,5 +177,5 @@ const point = new Float64Array(3);
 
 function cellAt(geometry: LayerGeometry, at: Located): number {
   if (at instanceof AgentHandle) return geometry.cellAt(at.$table.pointOf(at.$row, point));
-  return geometry.cellAt(geometry.space.read(placeOf(at), point));
+  return geometry.cellOf(placeOf(at));
 }

@@ -121,6 +121,8 @@ export class LiveWorld extends Asker {
   isEmpty(place: Located): boolean {
     const space = cellsOf(this.space, 'isEmpty');
     const { counts } = this.#live().occupied();
+    const cell = space.plainCell(placeOf(place));
+    if (cell >= 0) return counts[cell] === 0;
     if (!space.holds(space.parse(placeOf(place), point))) return false;
     space.fit(point);
     return counts[space.cellAt(point)] === 0;

@@ -132,6 +132,43 @@ describe('against brute force', () => {
     });
   });
 
+  test('the best cell around a cell', () => {
+    forAll([grids, radii, fc.boolean()], (options, radius, empty) => {
+      const { cells, metric } = naive(options);
+      const score = ({ x, y }) => Math.abs(x + 2 * y) % 3;
+      inWorld(grid(options), (world) => {
+        world.populate(kindIn(options), cells.length >> 1);
+        const taken = new Set(keys(world.all(kindIn(options)).map(({ position }) => position)));
+        const from = world.random.pick(cells);
+        const rank = (to) => 1000 * score(to) - vec.length(world.space.offset(from, to));
+        const free = cells.filter(
+          (to) => to !== from && metric(from, to) <= radius && !(empty && taken.has(key(to))),
+        );
+        const best = free.filter((to) => rank(to) > Math.max(...free.map(rank)) - 1e-9);
+        const drawn = Array.from({ length: 1 + 15 * best.length }, () =>
+          world.at(from).bestPlaceNear(radius, score, { empty }),
+        );
+        expect([...new Set(keys(drawn.filter(Boolean)))]).toEqual(keys(best));
+      });
+    });
+  });
+
+  test('a layer is updated from the same cells of another', () => {
+    forAll([grids], (options) => {
+      const [crop, cap] = [layer('crop', { initial: 1 }), layer('cap')];
+      const limit = ({ x, y, z = 0 }) => Math.abs(x + 2 * y + z) % 4;
+      inWorld(grid(options), () => {
+        cap.fill(limit);
+        crop.update((now, most) => Math.min(now + 1, most), cap);
+        for (const cell of naive(options).cells)
+          expect(crop.get(cell)).toBe(Math.min(2, limit(cell)));
+        expect(() => crop.update((now) => now, layer('coarse', { cellSize: 2 }))).toThrow(
+          /same cellSize/,
+        );
+      });
+    });
+  });
+
   test('an offset leads to the neighbour, and a route takes the fewest steps', () => {
     forAll([grids], (options) => {
       const { touches, stepsFrom } = naive(options);

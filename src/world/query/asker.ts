@@ -6,6 +6,7 @@ import { count } from './count.js';
 import type { Ask, Sought } from './criteria.js';
 import { foldNear, near, nearest, randomOne, randomSample } from './neighbours.js';
 import {
+  bestPlaceNear,
   placeOf,
   placesNear,
   randomEmptyPlaceNear,
@@ -90,6 +91,14 @@ export abstract class PlacedAsker extends Asker {
 
   randomPlaceNear(radius = 1): Place {
     return randomPlaceNear(this.$search(), radius);
+  }
+
+  bestPlaceNear(
+    radius: number,
+    score: (place: Place) => number,
+    options?: { empty?: boolean },
+  ): Place | undefined {
+    return bestPlaceNear(this.$search(), radius, score, options);
   }
 
   randomEmptyPlaceNear(radius = 1): Place | undefined {

@@ -1,8 +1,6 @@
 import { placeOf, type Located } from '../query/places.js';
 import type { LayerGeometry } from '../space/layer-geometry.js';
 
-const point = new Float64Array(3);
-
 /** @internal The values themselves, which nothing outside the world may hold. */
 export let valuesOf: (raster: Raster) => Float64Array;
 
@@ -38,8 +36,7 @@ export class Raster {
 
   /** The value at a place, or where an agent is. */
   at(place: Located): number {
-    const geometry = this.#geometry;
-    return this.#values[geometry.cellAt(geometry.space.read(placeOf(place), point))];
+    return this.#values[this.#geometry.cellOf(placeOf(place))];
   }
 
   sum(): number {

@@ -3,6 +3,7 @@ import { isTiled } from './square-grid.js';
 import type { Place, Space } from './space.js';
 
 const MAX_CELLS = 0x4000000;
+const checked = new Float64Array(3);
 
 /** How a layer's cells cover a space. */
 export class LayerGeometry {
@@ -29,6 +30,12 @@ export class LayerGeometry {
       fail('On a hexagonal or 3D grid, a layer has the cells of the grid. Leave out cellSize.');
     if (!(this.size <= MAX_CELLS))
       fail(`A layer has at most ${MAX_CELLS} cells. Give the space a size, or raise cellSize.`);
+  }
+
+  /** The cell that holds a place, which is checked. */
+  cellOf(place: Place): number {
+    const cell = this.cellSize === 1 ? this.space.plainCell(place) : -1;
+    return cell >= 0 ? cell : this.cellAt(this.space.read(place, checked));
   }
 
   cellAt(point: Float64Array): number {

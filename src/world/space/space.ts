@@ -1,6 +1,7 @@
 import { fail, show } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { add, type Vector } from '../../base/vec.js';
+import type { Basemap } from './basemap.js';
 import { checkExclusive, originOf, wrapsOf, type SpaceOptions } from './options.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
 
@@ -20,6 +21,8 @@ export interface Terrain {
   raycast(from: Vector, to: Vector): RayHit | undefined;
   /** Waypoints that end at `to`, or `undefined` if there is no way. */
   route(from: Vector, to: Vector): readonly Vector[] | undefined;
+  /** The same as `route`, one waypoint at a time, for a walker who needs only the first few. */
+  waypoints?(from: Vector, to: Vector): Iterable<Vector> | undefined;
   /** Whether a point is inside an obstacle. Random places avoid such points. */
   contains?(point: Vector): boolean;
   /** Called by each space that is given this terrain, which then uses the result instead. */
@@ -72,6 +75,8 @@ export abstract class Space {
   readonly height: number;
   readonly depth: number;
   readonly terrain: Terrain | undefined;
+  /** @internal */
+  basemap: Basemap | undefined = undefined;
   /** @internal The origin's x, y and z. */
   readonly left: number;
   /** @internal */
@@ -220,6 +225,19 @@ export abstract class Space {
     if (!this.holds(this.parse(place, point))) this.refuseOutside(point);
     this.fit(point);
     return point;
+  }
+
+  /** @internal The number of a flat grid's cell, if `place` plainly is one. Otherwise −1, and `read` must judge it. */
+  plainCell(place: Place): number {
+    if (!this.discrete || this.dimensions !== 2 || typeof place !== 'object' || place === null)
+      return -1;
+    const { x, y, z } = place;
+    if (typeof x !== 'number' || typeof y !== 'number' || z !== undefined) return -1;
+    const column = (x - this.left) | 0;
+    const row = (y - this.bottom) | 0;
+    const exact = column + this.left === x && row + this.bottom === y;
+    const inside = column >= 0 && column < this.width && row >= 0 && row < this.height;
+    return exact && inside ? row * this.width + column : -1;
   }
 
   /** @internal Whether a point is in the world. A continuous one includes its far edges. */
