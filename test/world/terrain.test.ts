@@ -227,3 +227,15 @@ test.each([
   [{ points: [at(0, 0), at(1, 1)] }, /three or more points/],
   [{ points: [at(0, 0), at(2, 2), at(2, 0), at(0, 2)] }, /sides that cross/],
 ])('a bad shape is refused: %j', (bad, message) => expect(() => obstacles([bad])).toThrow(message));
+
+test('a hole in a polygon is open ground, with routes of its own', () => {
+  const ring = (...xys) => xys.map(([x, y]) => ({ x, y }));
+  const island = ring([2, 2], [8, 2], [8, 4], [4, 4], [4, 8], [2, 8]);
+  const lake = obstacles([{ points: ring([0, 0], [0, 10], [10, 10], [10, 0]), holes: [island] }]);
+  const [east, north, water, shore] = ring([7, 3], [3, 7], [6, 6], [12, 5]);
+  expect([east, water, shore].map((point) => lake.contains(point))).toEqual([false, true, false]);
+  expect(lake.raycast(east, north).point).toEqual({ x: 6, y: 4 });
+  const [corner, end] = lake.route(east, north);
+  expect([corner.x, corner.y, end]).toEqual([expect.closeTo(4), expect.closeTo(4), north]);
+  expect(lake.route(east, shore)).toBeUndefined();
+});

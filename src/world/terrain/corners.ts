@@ -9,7 +9,7 @@ import {
   type Vec3,
   type Vector,
 } from '../../base/vec.js';
-import { outline, type Shape } from './shapes.js';
+import { outlines, type Shape } from './shapes.js';
 
 export interface Corner extends Vec3 {
   /** The way out of its shape. */
@@ -50,11 +50,13 @@ export function cornersOf(shape: Shape, clearance: number, z: number, solid: boo
       ...arc(shape.from, radius, along + TAU / 4, TAU / 2),
     ];
   }
-  return outline(shape).flatMap((point, i, points) => {
-    const arriving = angle(subtract(point, points[(i + points.length - 1) % points.length]));
-    const turn = wrapAngle(angle(subtract(points[(i + 1) % points.length], point)) - arriving);
-    return turn > 1e-9 ? arc(point, clearance, arriving - TAU / 4, turn) : [];
-  });
+  return outlines(shape).flatMap((points) =>
+    points.flatMap((point, i) => {
+      const arriving = angle(subtract(point, points[(i + points.length - 1) % points.length]));
+      const turn = wrapAngle(angle(subtract(points[(i + 1) % points.length], point)) - arriving);
+      return turn > 1e-9 ? arc(point, clearance, arriving - TAU / 4, turn) : [];
+    }),
+  );
 }
 
 function ball(centre: Vector, radius: number): Corner[] {

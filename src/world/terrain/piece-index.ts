@@ -76,11 +76,8 @@ class Tree<T> {
 
 function holds(sides: Piece[], x: number, y: number): boolean {
   let inside = false;
-  let a = sides[sides.length - 1];
-  for (const b of sides) {
-    if (a.y > y !== b.y > y && x < a.x + ((y - a.y) * (b.x - a.x)) / (b.y - a.y)) inside = !inside;
-    a = b;
-  }
+  for (const { x: x0, y: y0, endX, endY } of sides)
+    if (y0 > y !== endY > y && x < x0 + ((y - y0) * (endX - x0)) / (endY - y0)) inside = !inside;
   return inside;
 }
 

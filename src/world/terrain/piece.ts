@@ -1,5 +1,5 @@
 import type { Vec2, Vec3, Vector } from '../../base/vec.js';
-import { outline, type Shape } from './shapes.js';
+import { outlines, type Shape } from './shapes.js';
 
 /** The slack that keeps a ray from slipping between two pieces that touch. */
 export const SKIN = 1e-9;
@@ -10,8 +10,10 @@ export function piecesOf(shape: Shape, shift: Vec3): Piece[] {
     return [new Piece(shape, shape.centre, shape.centre, shape.radius, shift)];
   if (shape.type === 'wall')
     return [new Piece(shape, shape.from, shape.to, shape.thickness / 2, shift)];
-  return outline(shape).map(
-    (corner, i, corners) => new Piece(shape, corner, corners[(i + 1) % corners.length], 0, shift),
+  return outlines(shape).flatMap((corners) =>
+    corners.map(
+      (corner, i) => new Piece(shape, corner, corners[(i + 1) % corners.length], 0, shift),
+    ),
   );
 }
 
@@ -20,6 +22,9 @@ export class Piece {
   declare readonly x: number;
   declare readonly y: number;
   declare readonly z: number;
+  /** The line's other end. */
+  declare readonly endX: number;
+  declare readonly endY: number;
   /** 1 for a sphere, and 0 for a piece that is the same at every depth. */
   declare readonly round: number;
   declare readonly length: number;
@@ -38,6 +43,8 @@ export class Piece {
     const y = to.y - from.y;
     this.x = from.x + shift.x;
     this.y = from.y + shift.y;
+    this.endX = to.x + shift.x;
+    this.endY = to.y + shift.y;
     this.z = (from.z ?? 0) + shift.z;
     this.round = from.z === undefined ? 0 : 1;
     this.length = Math.sqrt(x * x + y * y);

@@ -23,6 +23,8 @@ export interface Wall {
 export interface Polygon {
   readonly type: 'polygon';
   readonly points: readonly Vec2[];
+  /** The outlines of open ground inside it, such as a courtyard or an island. */
+  readonly holes?: readonly (readonly Vec2[])[];
 }
 
 export type Shape = Circle | Wall | Polygon;
@@ -47,8 +49,14 @@ export function checkPoint<V extends Vector>(point: V, what: string): V {
   return fail(`${what} must be a point with finite coordinates, such as { x: 3, y: 4 }.`);
 }
 
-/** A polygon's corners, anticlockwise and with no repeats. */
-export function outline({ points }: Polygon): Vec2[] {
+/** The corners of a polygon's outline and of each hole, in the order that has it on their left. */
+export const outlines = ({ points, holes = [] }: Polygon): Vec2[][] => [
+  anticlockwise(points),
+  ...holes.map((hole) => anticlockwise(hole).reverse()),
+];
+
+/** It also drops repeated points. */
+function anticlockwise(points: readonly Vec2[]): Vec2[] {
   const corners = points.filter(({ x, y }, i) => {
     const next = points[(i + 1) % points.length];
     return x !== next.x || y !== next.y;
@@ -63,15 +71,21 @@ function complete(input: ShapeInput, what: string): Shape {
     return { x, y };
   };
   if ('points' in input) {
-    checkKeys(input, ['type', 'points'], what);
-    const given = Array.isArray(input.points) ? (input.points as Vec2[]) : [];
-    const points = given.map((point, i) => flat(point, `point ${i}`));
-    if (doubleArea(points) === 0 && (points.length < 4 || !crossesItself(points)))
-      fail(`${what} needs three or more points that enclose an area. For a line use { from, to }.`);
-    const polygon = { type: 'polygon', points } as const;
-    if (crossesItself(outline(polygon)))
-      fail(`${what} has sides that cross. List its points in order round its edge.`);
-    return polygon;
+    checkKeys(input, ['type', 'points', 'holes'], what);
+    const ring = (given: unknown, part: string): Vec2[] => {
+      const list = Array.isArray(given) ? (given as Vec2[]) : [];
+      const points = list.map((point, i) => flat(point, `point ${i}${part}`));
+      if (doubleArea(points) === 0 && (points.length < 4 || !crossesItself(points)))
+        fail(
+          `${what} needs three or more points${part} that enclose an area. For a line use { from, to }.`,
+        );
+      if (crossesItself(anticlockwise(points)))
+        fail(`${what} has sides${part} that cross. List its points in order round its edge.`);
+      return points;
+    };
+    const points = ring(input.points, '');
+    const holes = Array.from(input.holes ?? [], (hole, i) => ring(hole, ` of hole ${i}`));
+    return { type: 'polygon', points, ...(holes.length > 0 && { holes }) };
   }
   if ('from' in input || 'to' in input) {
     checkKeys(input, ['type', 'from', 'to', 'thickness'], what);
@@ -106,7 +120,8 @@ function crossesItself(corners: readonly Vec2[]): boolean {
   );
 }
 
-const doubleArea = (points: readonly Vec2[]): number =>
+/** Twice the area inside a ring. It is above 0 if the ring runs anticlockwise. */
+export const doubleArea = (points: readonly Vec2[]): number =>
   points.reduce(
     (sum, point, i) =>
       sum + cross(subtract(point, points[0]), subtract(points[(i + 1) % points.length], point)),
