@@ -16,7 +16,7 @@ export type Mark<P = Spot> = {
   opacity?: number;
 } & (
   | { line: readonly P[]; thickness?: number }
-  | { polygon: readonly P[] }
+  | { polygon: readonly P[]; holes?: readonly (readonly P[])[] }
   | { circle: P; radius: number }
   | { text: string; at: P; size?: number }
 );
@@ -24,7 +24,11 @@ export type Mark<P = Spot> = {
 /** `mark`, with each of its points changed. */
 export function mapSpots<P>(mark: Mark, change: (spot: Spot) => P): Mark<P> {
   if ('line' in mark) return { ...mark, line: mark.line.map(change) };
-  if ('polygon' in mark) return { ...mark, polygon: mark.polygon.map(change) };
+  if ('polygon' in mark) {
+    const { holes, ...rest } = mark;
+    const cut = holes && { holes: holes.map((hole) => hole.map(change)) };
+    return { ...rest, polygon: mark.polygon.map(change), ...cut };
+  }
   if ('circle' in mark) return { ...mark, circle: change(mark.circle) };
   return { ...mark, at: change(mark.at) };
 }

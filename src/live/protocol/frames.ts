@@ -6,6 +6,7 @@ import type { Network } from '../../world/snapshot/network.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Raster } from '../../world/snapshot/raster.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { HexGrid } from '../../world/space/hex-grid.js';
 import type { Space } from '../../world/space/space.js';
 import { mapValues } from '../../base/map-values.js';
 import { checkOptions, nameList } from '../../base/options.js';
@@ -15,7 +16,10 @@ export interface Frame {
   readonly tick: number;
   /** In seconds. */
   readonly time: number;
-  readonly space: Pick<Space, 'type' | 'size' | 'wrap'>;
+  readonly space: Pick<Space, 'type' | 'size' | 'origin' | 'wrap' | 'wraps'> & {
+    /** Whether the cells are hexagons, with each odd row half a cell further along x. */
+    readonly hexagonal: boolean;
+  };
   /** By the kind's name. A kind that has never had an agent may be absent. */
   readonly kinds: Readonly<Record<string, Crowd>>;
   readonly layers: Readonly<Record<string, FrameLayer>>;
@@ -33,7 +37,7 @@ export interface Crowd {
 }
 
 export interface FrameLayer extends Pick<Raster, 'columns' | 'rows' | 'cellSize'> {
-  /** Row after row. */
+  /** Row after row, and on a 3D grid level after level. */
   readonly values: Float64Array;
 }
 
@@ -71,6 +75,7 @@ export function agentsOf<F = Record<string, unknown>>(
 
 export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {}): Frame {
   const { tick, time, space, populations, layers, links = {}, state } = snapshot;
+  const { type, size, origin, wrap, wraps } = space;
   const carried = (name: string, value: unknown): boolean =>
     typeof value !== 'object' || include.includes(name);
   const shown = (fields: Crowd['fields']): Crowd['fields'] =>
@@ -92,7 +97,7 @@ export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {})
   return {
     tick,
     time,
-    space: { type: space.type, size: space.size, wrap: space.wrap },
+    space: { type, size, origin, wrap, wraps, hexagonal: space instanceof HexGrid },
     kinds: mapValues(populations as Record<string, Population>, (population) => {
       const fields = shown(population.fields);
       const columns = mapValues(fields, (_, name) => population.column(name));

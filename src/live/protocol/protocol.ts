@@ -42,6 +42,8 @@ export interface Scene {
   readonly speed: number;
   readonly can: { readonly control: boolean; readonly restart: boolean };
   readonly obstacles: readonly Mark<Vector>[];
+  /** The regions and roads of a space that was made from a map. */
+  readonly basemap?: readonly Mark<Vector>[];
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
   readonly bounds?: readonly [left: number, bottom: number, right: number, top: number];
   readonly layers: Readonly<Record<string, LayerLook>>;

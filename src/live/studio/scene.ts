@@ -1,16 +1,18 @@
 import type { Run } from '../../streams/run/run.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { Graph } from '../../world/space/graph.js';
+import type { Basemap } from '../../world/space/basemap.js';
 import type { Space } from '../../world/space/space.js';
 import { Obstacles } from '../../world/terrain/obstacles.js';
 import type { Vector } from '../../base/vec.js';
 import type { Mark } from '../marks.js';
 import type { Scene } from '../protocol/protocol.js';
-import type { ViewOptions } from '../view.js';
+import { PALETTE, type ViewOptions } from '../view.js';
 import type { Showing } from './showing.js';
 
 /** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
 const TURNS_A_SECOND = 15;
+const MAX_NAMED_REGIONS = 60;
 
 export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOptions): Scene {
   const { space, seed } = history.latest as Snapshot;
@@ -24,6 +26,7 @@ export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOp
     speed: speedOf(run, view),
     can: { control: run?.pacer.hosted === false, restart: owned },
     obstacles: obstaclesOf(space),
+    basemap: space.basemap && marksOf(space.basemap),
     graph:
       space instanceof Graph
         ? { edges: space.edges, layout: space.layout, directed: space.directed }
@@ -52,12 +55,29 @@ function keysOf({ model, definition }: Run, command: string): Scene['keys'] {
   return definition.commands?.[command] && { command, params: {} };
 }
 
-function obstaclesOf({ terrain }: Space): Scene['obstacles'] {
+function marksOf({ regions, roads }: Basemap): Mark<Vector>[] {
+  const tinted = regions.flatMap(({ polygons }, i) =>
+    polygons.map(([polygon, ...holes]) => ({
+      polygon,
+      holes,
+      colour: PALETTE[i % PALETTE.length],
+    })),
+  );
+  const named = regions.length <= MAX_NAMED_REGIONS ? regions : [];
+  return [
+    ...tinted.map((area) => ({ ...area, fill: 0.25, width: 1, opacity: 0.5 })),
+    ...roads.map((line) => ({ line, colour: 'faint', width: 1.25, opacity: 0.8 })),
+    ...named.map(({ name, centre }) => ({ text: name, at: centre, opacity: 0.7 })),
+  ];
+}
+
+function obstaclesOf(space: Space): Scene['obstacles'] {
+  const terrain = space.basemap?.obstacles ?? space.terrain;
   const shapes = terrain instanceof Obstacles ? terrain.shapes : [];
   const solid = { colour: 'solid', fill: 1, width: 1 };
   return shapes.flatMap((shape): Mark<Vector>[] => {
     if (shape.type === 'circle') return [{ circle: shape.centre, radius: shape.radius, ...solid }];
-    if (shape.type === 'polygon') return [{ polygon: shape.points, ...solid }];
+    if (shape.type === 'polygon') return [{ polygon: shape.points, holes: shape.holes, ...solid }];
     return [{ line: [shape.from, shape.to], thickness: shape.thickness, ...solid, width: 3 }];
   });
 }

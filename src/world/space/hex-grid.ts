@@ -1,11 +1,9 @@
 import { fail } from '../../base/errors.js';
 import { like, type Vector } from '../../base/vec.js';
+import { inset, ROW_PITCH } from './hexagons.js';
 import { Grid, type GridOptions } from './square-grid.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
 import type { Place } from './space.js';
-
-/** How far apart the rows are, where neighbouring centres are 1 apart. */
-export const ROW_PITCH = Math.sqrt(3) / 2;
 
 /**
  * Hexagons in rows, with each odd row set half a cell further along x. A position is a column and a
@@ -102,8 +100,6 @@ export class HexGrid extends Grid {
     return Math.floor(radius) - Math.abs(dy) / 2;
   }
 }
-
-const inset = (row: number): number => (row & 1) / 2;
 
 /** Each step to another row also goes half a cell along x. */
 const stepsIn = (x: number, rows: number): number =>

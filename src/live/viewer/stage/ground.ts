@@ -1,4 +1,4 @@
-/** What lies under the agents: the space, its layers and its graph. */
+/** What lies under the agents: the space, its layers, and its graph or map. */
 import type { Frame, FrameLayer } from '../../protocol/frames.js';
 import type { Mark } from '../../marks.js';
 import type { Scene } from '../../protocol/protocol.js';
@@ -6,6 +6,7 @@ import type { Colour, LayerLook } from '../../view.js';
 import type { Vector } from '../../../base/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
+import { hexagonBox, hexagonsOf, mosaicOf, type Mosaic } from './hexagons.js';
 import type { Layout } from './layout.js';
 import { traceLink } from './links.js';
 import { drawMarks, freshPen } from './marks.js';
@@ -13,6 +14,7 @@ import { drawMarks, freshPen } from './marks.js';
 const LAYER_COLOURS = ['green', 'purple', 'yellow', 'sky', 'red'];
 const LAYER_OPACITY = 0.55;
 const MAX_EDGES_DRAWN = 50_000;
+const MAX_HEXAGONS_RULED = 10_000;
 
 export const layerColour = ({ layers }: Scene, frame: Frame, name: string): Colour =>
   layers[name]?.colour ??
@@ -22,6 +24,7 @@ export class Ground {
   readonly #ranges = new Map<string, readonly [number, number]>();
   readonly #backdrop = document.createElement('canvas');
   #backdropKey = '';
+  #mosaic: Mosaic | undefined;
   readonly #sheet = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
 
   constructor(
@@ -61,6 +64,7 @@ export class Ground {
     pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
     if (layout.bounded || layout.solid) drawMarks(pen, camera, floorOf(camera, frame));
     if (scene.graph) this.#graph(pen, scene.graph);
+    drawMarks(pen, camera, scene.basemap ?? []);
   }
 
   #range(name: string, { values }: FrameLayer): readonly [number, number] {
@@ -92,23 +96,39 @@ export class Ground {
       }));
       return drawMarks(pen, camera, halos);
     }
-    const image = new ImageData(columns, rows);
+    const { origin, size } = space;
+    const mosaic = space.hexagonal ? (this.#mosaic ??= mosaicOf(origin, size)) : undefined;
+    const image = new ImageData(mosaic?.width ?? columns, mosaic?.height ?? rows);
     const pixels = new Uint32Array(image.data.buffer);
     const pixel = pixelOf(colour) & 0xffffff;
-    for (let i = 0; i < values.length; i++) pixels[i] = pixel | ((255 * share(values[i])) << 24);
-    Object.assign(this.#sheet.canvas, { width: columns, height: rows });
+    const flat = flattened(values, columns * rows);
+    for (let i = 0; i < pixels.length; i++) {
+      const cell = mosaic ? mosaic.cells[i] : i;
+      if (cell >= 0) pixels[i] = pixel | ((255 * share(flat[cell])) << 24);
+    }
+    Object.assign(this.#sheet.canvas, { width: image.width, height: image.height });
     this.#sheet.putImageData(image, 0, 0);
     // The floor is cut into tiles, each near enough to a parallelogram even in perspective.
     const tiles = layout.solid ? 8 : 1;
     const inset = space.type === 'grid' ? 0.5 : 0;
-    const [width, height] = space.size.map((extent) => extent / tiles);
+    const { min, max } = mosaic
+      ? hexagonBox(origin, size)
+      : {
+          min: origin.map((low) => low - inset),
+          max: origin.map((low, i) => low - inset + size[i]),
+        };
+    const [width, height] = [0, 1].map((axis) => (max[axis] - min[axis]) / tiles);
+    const [across, up] = mosaic
+      ? [image.width, image.height]
+      : [width / cellSize, height / cellSize];
     for (let i = 0; i < tiles * tiles; i++) {
-      const [x, y] = [(i % tiles) * width, Math.floor(i / tiles) * height];
+      const [column, row] = [i % tiles, Math.floor(i / tiles)];
+      const [x, y] = [min[0] + column * width, min[1] + row * height];
       const [corner, right, below] = [
         [0, 0],
         [width, 0],
         [0, height],
-      ].map(([dx, dy]) => camera.at({ x: x + dx - inset, y: y + dy - inset }));
+      ].map(([dx, dy]) => camera.at({ x: x + dx, y: y + dy }));
       pen.save();
       pen.imageSmoothingEnabled = !inset;
       pen.transform(
@@ -118,17 +138,7 @@ export class Ground {
         below[1] - corner[1],
         ...corner,
       );
-      pen.drawImage(
-        this.#sheet.canvas,
-        x / cellSize,
-        y / cellSize,
-        width / cellSize,
-        height / cellSize,
-        0,
-        0,
-        1,
-        1,
-      );
+      pen.drawImage(this.#sheet.canvas, column * across, row * up, across, up, 0, 0, 1, 1);
       pen.restore();
     }
   }
@@ -154,6 +164,14 @@ export class Ground {
   }
 }
 
+/** On a 3D grid, the greatest value above each cell of the floor. */
+function flattened(values: Float64Array, cells: number): Float64Array {
+  if (values.length === cells) return values;
+  const flat = values.slice(0, cells);
+  values.forEach((value, i) => (flat[i % cells] = Math.max(flat[i % cells], value)));
+  return flat;
+}
+
 /** The floor with its ruling, and in 3D the edges of the box. */
 function floorOf({ box: { min, max }, solid, scale }: Camera, { space }: Frame): Mark<Vector>[] {
   const ring = (z: number) =>
@@ -167,10 +185,16 @@ function floorOf({ box: { min, max }, solid, scale }: Camera, { space }: Frame):
   const rule = { colour: 'rule', width: 1 };
   const cells = space.type === 'grid';
   const pitch = cells ? 1 : 10 ** Math.ceil(Math.log10((solid ? 20 : 28) / scale));
-  if (pitch * scale >= 12 && (max[0] - min[0] + max[1] - min[1]) / pitch < 1000) {
-    for (let x = min[0] + pitch; x < max[0]; x += pitch)
+  const ruled = pitch * scale >= 12 && (max[0] - min[0] + max[1] - min[1]) / pitch < 1000;
+  const first = (low: number): number => (cells ? low + 1 : (Math.floor(low / pitch) + 1) * pitch);
+  if (ruled && space.hexagonal) {
+    const few = space.size[0] * space.size[1] <= MAX_HEXAGONS_RULED;
+    for (const polygon of few ? hexagonsOf(space.origin, space.size) : [])
+      marks.push({ polygon, ...rule, opacity: 0.3 });
+  } else if (ruled) {
+    for (let x = first(min[0]); x < max[0]; x += pitch)
       marks.push({ line: [min, max].map(([, y]) => ({ x, y })), ...rule, opacity: 0.45 });
-    for (let y = min[1] + pitch; y < max[1]; y += pitch)
+    for (let y = first(min[1]); y < max[1]; y += pitch)
       marks.push({ line: [min, max].map(([x]) => ({ x, y })), ...rule, opacity: 0.45 });
   }
   const edge = { colour: 'faint', width: 1, opacity: 0.45, dashed: space.wrap };

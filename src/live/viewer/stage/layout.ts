@@ -1,8 +1,10 @@
 import type { Crowd, Frame } from '../../protocol/frames.js';
 import type { Dress, Outfit, Scene } from '../../protocol/protocol.js';
 import type { Vector } from '../../../base/vec.js';
+import { ROW_PITCH } from '../../../world/space/hexagons.js';
 import type { Box } from './camera.js';
 import { MAX_SPREAD, spread, Web } from './forces.js';
+import { centreOf, hexagonBox } from './hexagons.js';
 import type { Strands } from './links.js';
 
 const MAX_FANNED = 100;
@@ -18,25 +20,34 @@ export class Layout {
   readonly bounded: boolean;
   box: Box;
   readonly #fixed: boolean;
+  readonly #hexagonal: boolean;
   #web: Web | undefined;
 
-  constructor({ graph, bounds }: Scene, { type, size }: Frame['space']) {
+  constructor({ graph, bounds }: Scene, { type, size, origin, hexagonal }: Frame['space']) {
     this.solid = size.length === 3;
     this.bounded = !graph && size.every(Number.isFinite);
     this.#fixed = this.bounded || (graph ?? bounds) !== undefined;
-    const inset = type === 'grid' ? 0.5 : 0;
-    this.box = this.bounded
-      ? { min: [-inset, -inset, 0], max: [size[0] - inset, size[1] - inset, size[2] ?? 0] }
-      : EMPTY;
+    this.#hexagonal = hexagonal;
+    const min = [0, 1, 2].map((axis) =>
+      axis < size.length ? origin[axis] - (type === 'grid' ? 0.5 : 0) : 0,
+    );
+    const max = min.map((low, axis) => low + (size[axis] ?? 0));
+    this.box = !this.bounded ? EMPTY : hexagonal ? hexagonBox(origin, size) : { min, max };
     if (graph) {
       this.nodes = graph.layout ?? spread(size[0], graph.edges);
       const points = Float64Array.from(this.nodes.flatMap(({ x, y }) => [x, y, 0]));
       const { min, max } = (this.box = around(EMPTY, points));
       this.spacing = Math.max(max[0] - min[0], max[1] - min[1]) / Math.sqrt(size[0] + 30);
     }
-    if (bounds)
-      this.box = { min: [bounds[0], bounds[1], 0], max: [bounds[2], bounds[3], size[2] ?? 0] };
+    if (bounds) {
+      const [left, bottom, right, top] = bounds;
+      const pitch = hexagonal ? ROW_PITCH : 1;
+      this.box = { min: [left, bottom * pitch, min[2]], max: [right, top * pitch, max[2]] };
+    }
   }
+
+  /** Where a place of the model is drawn. */
+  readonly drawnAt = (place: Vector): Vector => (this.#hexagonal ? centreOf(place) : place);
 
   /** Three coordinates an agent, by kind. Agents with no position show only if none has one. */
   place(frame: Frame, { kinds }: Dress, links: readonly Strands[]): Map<string, Float64Array> {
@@ -73,6 +84,9 @@ export class Layout {
     for (let row = 0; row < ids.length; row++) {
       if (!this.nodes) {
         for (let axis = 0; axis < width; axis++) points[3 * row + axis] = cells[width * row + axis];
+        if (!this.#hexagonal) continue;
+        const { x, y } = centreOf({ x: points[3 * row], y: points[3 * row + 1] });
+        points.set([x, y], 3 * row);
         continue;
       }
       // The agents of one node spiral out from it.

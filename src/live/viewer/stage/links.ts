@@ -44,7 +44,7 @@ export function drawLinks(
   camera: Camera,
   sets: readonly Strands[],
   instant: Instant,
-  { size, wrap }: Frame['space'],
+  { size, wraps }: Frame['space'],
 ): void {
   const footprints = [...instant.values()];
   const find = (id: number, point: Float64Array): boolean =>
@@ -55,7 +55,7 @@ export function drawLinks(
     });
   const [a, b] = [new Float64Array(3), new Float64Array(3)];
   const crosses = (): boolean =>
-    wrap && size.some((extent, axis) => Math.abs(a[axis] - b[axis]) > extent / 2);
+    size.some((extent, axis) => wraps[axis] && Math.abs(a[axis] - b[axis]) > extent / 2);
   pen.save();
   for (const set of sets) {
     const { from, to, directed, look } = set;

@@ -28,11 +28,16 @@ export function drawMarks(
       for (const point of 'line' in mark ? mark.line : mark.polygon)
         pen.lineTo(...camera.at(point));
     if (!('line' in mark)) pen.closePath();
+    const holes = ('polygon' in mark && mark.holes) || [];
+    for (const hole of holes) {
+      hole.forEach((point, i) => pen[i ? 'lineTo' : 'moveTo'](...camera.at(point)));
+      pen.closePath();
+    }
     pen.setLineDash(dashed ? [4, 5] : []);
     pen.lineWidth = 'line' in mark ? Math.max(width, (mark.thickness ?? 0) * camera.unit) : width;
     if (width > 0) pen.stroke();
     pen.globalAlpha = fill * opacity;
-    if (fill > 0 && !('line' in mark)) pen.fill();
+    if (fill > 0 && !('line' in mark)) pen.fill(holes.length > 0 ? 'evenodd' : 'nonzero');
   }
   pen.restore();
 }

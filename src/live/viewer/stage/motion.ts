@@ -110,5 +110,11 @@ export function whereIs(instant: Instant, kind: string, id: number): Vector | un
   return { x, y, z };
 }
 
-export const pointOf = (spot: Spot, instant: Instant): Vector =>
-  'position' in spot ? (whereIs(instant, spot.kind, spot.id) ?? spot.position) : spot;
+export const pointOf = (
+  spot: Spot,
+  instant: Instant,
+  drawnAt: (place: Vector) => Vector,
+): Vector =>
+  'position' in spot
+    ? (whereIs(instant, spot.kind, spot.id) ?? drawnAt(spot.position))
+    : drawnAt(spot);

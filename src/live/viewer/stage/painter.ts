@@ -1,4 +1,5 @@
 import type { Crowd, Frame } from '../../protocol/frames.js';
+import type { Vector } from '../../../base/vec.js';
 import { mapSpots } from '../../marks.js';
 import type { Dress, Inspection, Outfit, Scene, Update } from '../../protocol/protocol.js';
 
@@ -26,6 +27,7 @@ interface Act {
   frame: Frame;
   dress: Dress;
   links: Strands[];
+  obstacles: Scene['obstacles'];
 }
 
 /** Draws updates on a canvas. */
@@ -58,13 +60,16 @@ export class Painter {
     const motion = this.#act?.motion ?? new Motion();
     const links = strandsOf(frame, this.#scene);
     motion.add(frame, layout.place(frame, dress, links), layout.box, status.playing);
-    this.#act = { scene: this.#scene, layout, ground, motion, frame, dress, links };
+    const obstacles =
+      this.#act?.obstacles ??
+      this.#scene.obstacles.map((mark) => mapSpots(mark, (spot) => layout.drawnAt(spot as Vector)));
+    this.#act = { scene: this.#scene, layout, ground, motion, frame, dress, links, obstacles };
     this.#inspection = inspection ?? undefined;
   }
 
   draw(width: number, height: number): void {
     if (!this.#act || width * height === 0) return;
-    const { scene, layout, ground, motion, frame, dress, links } = this.#act;
+    const { scene, layout, ground, motion, frame, dress, links, obstacles } = this.#act;
     const { camera } = this;
 
     Object.assign(camera, { width, height, box: layout.box, solid: layout.solid }).settle();
@@ -74,9 +79,11 @@ export class Painter {
     if (layout.bounded && !layout.solid && !scene.bounds) this.#clipToWorld();
     const instant = motion.instant();
     const { under, over } = inspectionMarks(this.#inspection, instant, camera);
-    const marks = dress.marks.map((mark) => mapSpots(mark, (spot) => pointOf(spot, instant)));
+    const marks = dress.marks.map((mark) =>
+      mapSpots(mark, (spot) => pointOf(spot, instant, layout.drawnAt)),
+    );
     drawMarks(pen, camera, [...marks.filter((mark) => !('text' in mark)), ...under]);
-    drawMarks(pen, camera, scene.obstacles);
+    drawMarks(pen, camera, obstacles);
     drawLinks(pen, camera, links, instant, frame.space);
     pen.restore();
     const shown = Object.entries(dress.kinds).flatMap(([kind, outfit]) => {
