@@ -1,6 +1,7 @@
 // One contender in a thread of its own, so that none sees the code or the garbage of another.
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { once } from 'node:events';
+import { figure, mean } from '../harness.js';
 import { SIZES, STEPS } from './rules.js';
 
 export function contender(file, variant) {
@@ -13,6 +14,18 @@ export function contender(file, variant) {
     },
     stop: () => worker.terminate(),
   };
+}
+
+/** The mean of each metric. One that is out of its range fails the suite. */
+export function verify(expected, runs) {
+  const report = Object.keys(runs[0].metrics).map((metric) => {
+    const value = mean(runs.map(({ metrics }) => metrics[metric]));
+    const [target, tolerance] = expected[metric] ?? [value, 0];
+    const wrong = !(Math.abs(value - target) <= tolerance * target);
+    if (wrong) process.exitCode = 1;
+    return `${metric} ${figure(value)}${wrong ? ` (WRONG, expected ${target})` : ''}`;
+  });
+  return report.join(', ');
 }
 
 if (!isMainThread) {

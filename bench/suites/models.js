@@ -1,6 +1,6 @@
 // Flocking, Schelling and WolfSheep, set-up included, against each peer and a typed-array loop.
-import { figure, mean, median, quantile, race, table } from '../harness.js';
-import { contender } from '../models/contender.js';
+import { figure, median, quantile, race, table } from '../harness.js';
+import { contender, verify } from '../models/contender.js';
 import { CHECKS, SIZES, STEPS } from '../models/rules.js';
 
 const CONTENDERS = [
@@ -61,16 +61,4 @@ async function steadyState(model) {
   const results = await race(laps, { rounds: 11, warmUp: 4 });
   for (const [, { stop }] of entrants) await stop();
   return Object.fromEntries(entrants.map(([name]) => [name, median(results[name].values)]));
-}
-
-/** The mean of each metric. One that is out of its range fails the suite. */
-function verify(expected, runs) {
-  const report = Object.keys(runs[0].metrics).map((metric) => {
-    const value = mean(runs.map(({ metrics }) => metrics[metric]));
-    const [target, tolerance] = expected[metric] ?? [value, 0];
-    const wrong = !(Math.abs(value - target) <= tolerance * target);
-    if (wrong) process.exitCode = 1;
-    return `${metric} ${figure(value)}${wrong ? ` (WRONG, expected ${target})` : ''}`;
-  });
-  return report.join(', ');
 }
