@@ -14,12 +14,19 @@ export function fail(message: string): never {
 export function suggest(name: string, known: Iterable<string>): string {
   const names = [...known];
   if (names.length === 0) return 'There are none.';
+  const likely = meant(name, names);
+  if (likely !== undefined) return `Did you mean "${likely}"?`;
+  return `Choose from: ${names.slice(0, 30).join(', ')}${names.length > 30 ? ', …' : '.'}`;
+}
+
+/** The one of `names` that `name` looks like a misspelling of, if any. */
+export function meant(name: string, names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
   const typed = name.slice(0, 100);
   const best = names.find((n) => n.toLowerCase() === typed.toLowerCase());
-  const likely = best ?? closest(typed, names);
-  if (best ?? distance(typed, likely) <= Math.max(typed.length > 3 ? 2 : 1, typed.length / 3))
-    return `Did you mean "${likely}"?`;
-  return `Choose from: ${names.slice(0, 30).join(', ')}${names.length > 30 ? ', …' : '.'}`;
+  const likely = closest(typed, names);
+  const near = distance(typed, likely) <= Math.max(typed.length > 3 ? 2 : 1, typed.length / 3);
+  return best ?? (near ? likely : undefined);
 }
 
 /** A short rendering of any value, for an error message. */

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { graph, grid, kind, layer, model, oneOf, run, simulate, state, vec2 } from 'pincer';
 import { agentsOf, decode, encode, frames, PROTOCOL } from 'pincer/live';
 import { firstValueFrom, take, toArray } from 'rxjs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { drift, walker } from './support.js';
 
 const frameOf = (running, options?) => firstValueFrom(running.world$.pipe(frames(options)));
@@ -46,6 +46,20 @@ test('fields that hold objects are carried only on request', async () => {
   expect(agentsOf(await frameOf(running), walker)[0]).not.toHaveProperty('notes');
   expect(agentsOf(await frameOf(running, { include: ['notes'] }), walker)[0].notes).toEqual([]);
   expect(() => frames({ includes: [] })).toThrow('Did you mean "include"?');
+});
+
+test('a name to include is refused if it is misspelt, and reported if it never comes', async () => {
+  await expect(frameOf(run(drift), { include: ['ntoes'] })).rejects.toThrow(
+    'Did you mean "notes"?',
+  );
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+  const route = state('route', [0]);
+  const late = model('late', { stages: [() => route.set([1])], until: ({ tick }) => tick === 2 });
+  const include = ['route', 'diary'];
+  const all = await firstValueFrom(simulate(late).pipe(frames({ include }), toArray()));
+  expect(all[2].state).toEqual({ route: [1] });
+  await vi.waitFor(() => expect(warn.mock.calls).toEqual([[expect.stringContaining('"diary"')]]));
+  warn.mockRestore();
 });
 
 test('writing to a frame changes no snapshot', async () => {

@@ -26,6 +26,8 @@ export interface OutputSetting {
   readonly several: boolean;
   /** To go on with an earlier output: its state, and the kinds that it had admitted. */
   readonly earlier: { readonly state: unknown; readonly admitted: readonly Layout[] } | undefined;
+  /** Whether it starts afresh in the place of any recording that is there. */
+  readonly replacing: boolean;
   /** Creates files, or none of them if one is in the way. The recorder closes them. */
   readonly create: (paths: readonly string[]) => GrowingFile[];
 }

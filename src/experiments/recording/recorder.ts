@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { Run } from '../../streams/run/run.js';
-import { fail } from '../../base/errors.js';
+import { fail, suggest } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { prepare } from '../../node/files.js';
 import { parquet } from './formats/parquet.js';
@@ -33,6 +33,9 @@ export class Recorder {
   readonly #known: Set<string>;
   readonly #admitted: Layout[];
   readonly #beginning: Pick<Bookmark, 'about' | 'choices' | 'first'>;
+  /** The types of event that were asked for by name, and those that have happened. */
+  readonly #named: readonly string[];
+  readonly #happened = new Set<string>();
   readonly #forget: () => void;
   readonly #started = wallClock();
   #due = this.#started + FLUSH_MS;
@@ -90,7 +93,10 @@ export class Recorder {
       this.#files.push(...files);
       return files;
     };
-    this.#output = open({ file, selection, about, several, earlier, create });
+    const replacing = overwrite && !earlier;
+    this.#output = open({ file, selection, about, several, earlier, replacing, create });
+    // A recording that goes on has not seen its earlier events.
+    this.#named = typeof options.events === 'object' && !earlier ? options.events : [];
     this.#output.flush();
     this.#forget = closeOnExit(file, this);
     if (!several) enlist(running, this);
@@ -113,6 +119,7 @@ export class Recorder {
       if (!sampled) this.#skipped = snapshot;
       if (snapshot.tick <= this.#resumedAt) return;
       this.#output.note(snapshot, this.running);
+      if (this.#named.length > 0) for (const { type } of snapshot.events) this.#happened.add(type);
       if (sampled) this.#sample(snapshot);
       this.#tick = snapshot.tick;
       if (wallClock() >= this.#due) this.#flush();
@@ -149,6 +156,12 @@ export class Recorder {
     this.#forget();
     for (const file of this.#files) file.close();
     this.#reportFailure();
+    // A model does not list its events, and a rare one may not happen, so this is no error.
+    for (const type of this.#named)
+      if (!this.#happened.has(type))
+        console.warn(
+          `${this.file} has no event "${type}", since none happened. ${suggest(type, this.#happened)}`,
+        );
   }
 
   #mark(): Bookmark | undefined {

@@ -1,4 +1,5 @@
-import { extname } from 'node:path';
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Run } from '../../streams/run/run.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { agentsTable } from './agents-table.js';
@@ -8,17 +9,16 @@ import { toJson } from './json.js';
 import { linksTable } from './links-table.js';
 import type { Output, OutputSetting } from './output.js';
 import type { Layout } from './selection.js';
+import { noteOf, siblingOf, siblingsOnDisk } from './siblings.js';
 import { emptyBlock, eventsTable, metricsTable, withSeeds } from './table.js';
 import type { Block, Table } from './table.js';
 
 /** A file for each table. The first has the name given, and the others are NAME.TABLE.EXTENSION. */
 export function tableOutput(format: TableFormat, setting: OutputSetting): Output {
-  const { file, selection, about, several, earlier, create } = setting;
+  const { file, selection, about, several, earlier, replacing, create } = setting;
   const { metrics, agents, links, events } = selection;
   const writers: TableWriter[] = [];
-  const extension = extname(file);
-  const sibling = (name: string): string =>
-    `${file.slice(0, -extension.length)}.${encodeURIComponent(name)}${extension}`;
+  const sibling = (name: string): string => siblingOf(file, name);
 
   function open(tables: Table[], paths: string[], notes: string[] = []): void {
     const shaped = several
@@ -44,11 +44,11 @@ export function tableOutput(format: TableFormat, setting: OutputSetting): Output
     linked,
     events && eventsTable(events),
   ].filter((table) => table !== undefined);
-  open(
-    tables,
-    tables.map(({ name }, i) => (i === 0 ? file : sibling(name))),
-    format.bare ? [`${file}.meta.json`] : [],
-  );
+  const paths = tables.map(({ name }, i) => (i === 0 ? file : sibling(name)));
+  const old = replacing ? siblingsOnDisk(file, format.bare) : [];
+  open(tables, paths, format.bare ? [noteOf(file)] : []);
+  // Left there, they would pass for parts of the new recording.
+  for (const path of old) if (!paths.some((own) => basename(own) === basename(path))) rmSync(path);
 
   const add = (continuous: boolean) => (snapshot: Snapshot, running: Run) => {
     for (const writer of writers)

@@ -1,4 +1,4 @@
-import { map, type OperatorFunction } from 'rxjs';
+import { defer, finalize, map, type OperatorFunction } from 'rxjs';
 import { decode } from '../../world/storage/cells.js';
 import type { FieldSpec } from '../../world/fields.js';
 import type { LinksData } from '../../world/storage/link-log.js';
@@ -9,6 +9,7 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { HexGrid } from '../../world/space/hex-grid.js';
 import type { Space } from '../../world/space/space.js';
 import { mapValues } from '../../base/map-values.js';
+import { fail, meant } from '../../base/errors.js';
 import { checkOptions, nameList } from '../../base/options.js';
 
 /** What a renderer needs of one snapshot, as plain data and typed arrays. */
@@ -55,8 +56,55 @@ const MAX_LINKS = 50_000;
  */
 export function frames(options: FrameOptions = {}): OperatorFunction<Snapshot, Frame> {
   checkOptions(options, 'frames()', { include: nameList });
-  return map((snapshot) => frameOf(snapshot, options));
+  return (snapshot$) =>
+    defer(() => {
+      let unmet: readonly string[] | undefined;
+      return snapshot$.pipe(
+        map((snapshot) => {
+          const frame = frameOf(snapshot, options);
+          unmet = unmetIn(snapshot, frame, unmet ?? options.include);
+          return frame;
+        }),
+        finalize(() => {
+          for (const name of unmet ?? [])
+            console.warn(`frames() met no field, state or set of links "${name}" to include.`);
+        }),
+      );
+    });
 }
+
+/**
+ * The `sought` names that the snapshot lacks. A kind, a state or links may come later, so a name is
+ * an error only if it is nearly that of something which its `frame` leaves out.
+ */
+export function unmetIn(
+  snapshot: Snapshot,
+  frame: Frame,
+  sought: readonly string[] = [],
+): string[] {
+  if (sought.length === 0) return [];
+  const { populations, links, state } = snapshot;
+  const present = namesIn({ kinds: populations, links, state } as unknown as Frame);
+  const carried = namesIn(frame);
+  const unmet = sought.filter((name) => !present.includes(name));
+  const others = present.filter((name) => !carried.includes(name));
+  for (const name of unmet) {
+    const likely = meant(name, others);
+    if (likely !== undefined)
+      fail(
+        `There is no field, state or set of links "${name}" to include. Did you mean "${likely}"? ` +
+          `If "${name}" comes later in the run, include both.`,
+      );
+  }
+  return unmet;
+}
+
+const namesIn = ({ kinds, links = {}, state }: Frame): string[] => [
+  ...[...Object.values(kinds), ...Object.values(links)].flatMap(({ fields }) =>
+    Object.keys(fields),
+  ),
+  ...Object.keys({ ...links, ...state }),
+];
 
 /** The agents of one kind in a frame, as objects. For a large crowd, loop over its columns. */
 export function agentsOf<F = Record<string, unknown>>(

@@ -7,7 +7,7 @@ import { fail, show, trueOrFalse } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { nameList } from '../../base/options.js';
 import { mapValues } from '../../base/map-values.js';
-import { type FrameOptions } from '../protocol/frames.js';
+import { frameOf, unmetIn, type FrameOptions } from '../protocol/frames.js';
 import type { Game, Update } from '../protocol/protocol.js';
 import type { Request } from '../protocol/requests.js';
 import type { View, ViewOptions } from '../view.js';
@@ -78,6 +78,8 @@ export class Studio {
       this.showing = new Showing(subject, this.#view, false);
       this.#follow(this.showing);
     } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
+    const { latest } = this.showing.history;
+    if (latest && options.include) unmetIn(latest, frameOf(latest, options), options.include);
   }
 
   join(link: Link): Seat {

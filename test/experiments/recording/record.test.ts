@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { kind, model, run, vec2 } from 'pincer';
 import { record, recordToEnd } from 'pincer/recording';
 import { take } from 'rxjs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { ant, colony, history, nest } from './fixtures/colony.js';
 import { duck, jsonLines, launch, MAIN, pincer, scratch, start } from './harness.js';
 
@@ -22,6 +22,21 @@ const READERS = {
 
 describe.each(['csv', 'parquet', 'jsonl'])('a recording in %s', (format) => {
   const read = READERS[format];
+
+  it('replaces all of an earlier recording, and nothing else', async () => {
+    const path = scratch();
+    const named = (table = '') => path(`r${table}.${format}`);
+    const all = { metrics: true, agents: true, events: true };
+    const earlier = await recordToEnd(run(colony, { params: { crumbs: true } }), named(), all);
+    expect(earlier).toContain(named('.agents.crumb'));
+    copyFileSync(named('.agents'), named('.agents.backup'));
+    writeFileSync(named('.links'), 'precious');
+    const apart = await recordToEnd(run(colony), named('.agents.ant'), { agents: [ant] });
+    const own = await recordToEnd(run(colony), named(), { ...all, agents: false, overwrite: true });
+    expect(readdirSync(path()).map((name) => path(name))).toEqual(
+      [...own, ...apart, named('.agents.backup'), named('.links')].sort(),
+    );
+  });
 
   it('is read back exactly by an independent reader', async () => {
     const path = scratch();
@@ -130,6 +145,13 @@ describe('record', () => {
     const ticks = async (name) => (await READERS.jsonl(path(name))).map(({ tick }) => tick);
     expect(await ticks('r.jsonl')).toEqual([0, 4, 8, 9]);
     expect(await ticks('r.events.jsonl')).toEqual([1, 3, 5, 7, 9]);
+  });
+
+  it('says when no event had a type that was asked for', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+    await recordToEnd(run(colony), scratch()('r.csv'), { events: ['rest', 'fuond'] });
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/"fuond".*Did you mean "found"/)]]);
+    warn.mockRestore();
   });
 
   it("writes infinity with an exponent that Arrow's JSON reader takes", async () => {
