@@ -1,7 +1,7 @@
 /** The game's own bodies and physics. Its ground is three.js's xz plane, and Pincer's xy. */
-import { host, type Vec2 } from 'pincer';
+import { host, type Host, type Vec2 } from 'pincer';
 import { Vector2 } from 'three';
-import tactics, { hunter, player, squad } from './tactics.js';
+import tactics, { caught, hunter, player, squad } from './tactics.js';
 
 export const RADIUS = 20;
 export const BODY = 0.7;
@@ -10,6 +10,7 @@ export const PILLARS = [0, 1, 2, 3, 4].map((i) => ({
   radius: 1.4,
 }));
 const [PLAYER_SPEED, HUNTER_SPEED, GRIP] = [10, 6.5, 6];
+const START = new Vector2(0, 14);
 const POSTS = [-6, 0, 6].map((x) => new Vector2(x, -16));
 
 export class Body {
@@ -38,11 +39,44 @@ export class Body {
   }
 }
 
+/** What a save holds of the game itself. */
+interface Progress {
+  bodies: { id: number; position: number[]; velocity: number[] }[];
+  catches: number;
+}
+
 export class Arena {
-  readonly ai = host(tactics, { seed: 1 });
-  readonly hero = new Body(this.ai.add(player), new Vector2(0, 14), PLAYER_SPEED);
-  readonly hunters = POSTS.map((post) => new Body(this.ai.add(hunter), post, HUNTER_SPEED));
-  catches = 0;
+  readonly ai: Host;
+  readonly hero: Body;
+  readonly hunters: Body[];
+  catches: number;
+
+  /** Starts a new game, or goes on from what `save` gave. */
+  constructor(load: string | null = null) {
+    const ai = (this.ai = host(tactics, { seed: 1, load }));
+    const saved = ai.game as Progress | undefined;
+    [this.hero, ...this.hunters] = [START, ...POSTS].map((start, i) => {
+      const { id, position, velocity } = saved?.bodies[i] ?? {};
+      const body = new Body(
+        id ?? (i ? ai.add(hunter) : ai.add(player)),
+        start,
+        i ? HUNTER_SPEED : PLAYER_SPEED,
+      );
+      if (position) body.position.fromArray(position);
+      if (velocity) body.velocity.fromArray(velocity);
+      return body;
+    });
+    this.catches = saved?.catches ?? 0;
+  }
+
+  save(): string {
+    const bodies = [this.hero, ...this.hunters].map(({ id, position, velocity }) => ({
+      id,
+      position: position.toArray(),
+      velocity: velocity.toArray(),
+    }));
+    return this.ai.save({ game: { bodies, catches: this.catches } satisfies Progress });
+  }
 
   /** One frame: poses go in, time passes, and intents come out. */
   advance(input: Vec2, seconds: number): void {
@@ -56,6 +90,7 @@ export class Arena {
       body.push(snapshot.find(hunter, body.id)?.intent ?? { x: 0, y: 0 }, seconds);
     if (!hunters.some(({ position }) => position.distanceTo(hero.position) < 2 * BODY)) return;
     this.catches++;
+    for (const { id } of hunters) ai.tell(id, caught);
     for (const { position, start } of [hero, ...hunters]) position.copy(start);
   }
 

@@ -3,6 +3,7 @@ import * as three from 'three';
 import { Arena, BODY, PILLARS, RADIUS } from './arena.js';
 
 const COLOURS: Record<string, string> = { pincer: '#3d9be9', ambush: '#d98bb8', hero: '#f2ab1d' };
+const SAVE = 'three-squad';
 
 export interface Game {
   readonly arena: Arena;
@@ -12,7 +13,7 @@ export interface Game {
 }
 
 export function startGame(parent: HTMLElement, hud: HTMLElement): Game {
-  const arena = new Arena();
+  const arena = new Arena(localStorage.getItem(SAVE));
   const renderer = new three.WebGLRenderer({ antialias: true });
   const camera = new three.PerspectiveCamera(42);
   camera.position.set(0, 42, 36);
@@ -47,7 +48,14 @@ export function startGame(parent: HTMLElement, hud: HTMLElement): Game {
     camera.aspect = parent.clientWidth / parent.clientHeight;
     camera.updateProjectionMatrix();
   };
-  addEventListener('keydown', ({ key }) => held.add(key), { signal });
+  const press = ({ key }: KeyboardEvent): void => {
+    held.add(key);
+    if (key === 's') localStorage.setItem(SAVE, arena.save());
+    if (key !== 'n') return;
+    localStorage.removeItem(SAVE);
+    location.reload();
+  };
+  addEventListener('keydown', press, { signal });
   addEventListener('keyup', ({ key }) => held.delete(key), { signal });
   addEventListener('blur', () => held.clear(), { signal });
   addEventListener('resize', resize, { signal });

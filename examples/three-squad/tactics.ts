@@ -1,5 +1,7 @@
 /** All that Pincer does in this game: read the player's habit, and say where each hunter should go. */
-import { kind, model, nearest, sequential, vec, vec2, type Decider, type Vec2 } from 'pincer';
+import { event, kind, model, nearest, sequential, vec, vec2 } from 'pincer';
+import type { Decider, Vec2 } from 'pincer';
+import { delay, sequence, wait } from 'pincer/operators';
 import { aimedAt, follow, inferStrategy, library, report, select, team } from 'pincer/strategy';
 import type { Sighting } from 'pincer/strategy';
 import { pipe } from 'rxjs';
@@ -7,6 +9,8 @@ import { pipe } from 'rxjs';
 export const player = kind('player', { position: vec2(), velocity: vec2() });
 /** The game writes `position`, and reads `intent`: the direction in which to run. */
 export const hunter = kind('hunter', { position: vec2(), intent: vec2() });
+/** The game tells each hunter of a catch. */
+export const caught = event('caught');
 
 /** The angle about the arena's centre that the player covers in a second, with its sign. */
 const lapRate = ({ position, velocity }: typeof player.values): number =>
@@ -49,9 +53,10 @@ const waylay =
   (self, { prey }) =>
     prey && self.offsetTo(vec.rotate(prey.position, lapRate(prey) * patience * prey.distance));
 
-const hunt = hunter.does(({ sense, act, decide }) =>
+const hunt = hunter.does(({ sense, act, decide, mergeOn }) =>
   pipe(
     sense({ prey: nearest(player) }),
+    delay(100), // a hunter's reaction time
     decide(
       follow(squad, {
         chase: flank(0),
@@ -61,6 +66,11 @@ const hunt = hunter.does(({ sense, act, decide }) =>
         cutAcross: waylay(0.07),
       }),
     ),
+    mergeOn(caught),
+    // After a catch they stand still, and give the player a start.
+    sequence((way) => (caught.is(way) ? [{ x: 0, y: 0 }, wait(500)] : [way]), {
+      interrupt: caught.is,
+    }),
     act((self, way) => (self.intent = vec.normalize(way))),
   ),
 );

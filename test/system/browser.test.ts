@@ -82,6 +82,33 @@ test('the worker recipe runs a model with no server', async () => {
   await poll(() => coloursIn(page.locator('canvas'))).toBeGreaterThan(1);
 });
 
+test('the three.js game saves, reloads, and has the same hash 300 ticks later', async () => {
+  const page = await open(await pageOf(await buildGame()), {
+    viewport: { width: 480, height: 320 },
+  });
+  await page.keyboard.down('ArrowRight');
+  await page.waitForFunction(() => window.game?.arena.ai.run.snapshot.tick > 15);
+  // No frame may pass between the save and the scripted play, so the reloaded page draws none.
+  await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
+  const playOn = (saving) =>
+    page.evaluate((saving) => {
+      const { arena, renderer } = window.game;
+      renderer.setAnimationLoop(null);
+      if (saving) dispatchEvent(new KeyboardEvent('keydown', { key: 's' }));
+      const from = arena.ai.run.snapshot.tick;
+      for (let frame = 0; arena.ai.run.snapshot.tick < from + 300; frame++)
+        arena.advance({ x: Math.cos(frame / 50), y: Math.sin(frame / 70) }, 1 / 60);
+      return { from, hash: arena.ai.run.snapshot.hash, catches: arena.catches };
+    }, saving);
+
+  const unbroken = await playOn(true);
+  await page.reload();
+  await page.waitForFunction(() => window.game);
+  expect(await playOn(false)).toEqual(unbroken);
+  expect(unbroken.from).toBeGreaterThan(15);
+  expect(unbroken.catches).toBeGreaterThan(0);
+});
+
 test('the three.js game is played, and leaves nothing behind', async () => {
   const page = await open(await pageOf(await buildGame()), {
     viewport: { width: 480, height: 320 },

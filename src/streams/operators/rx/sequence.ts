@@ -39,10 +39,10 @@ type Move = { readonly wait: number } | { readonly value: unknown };
  *   interrupt: ({ foe }) => !foe,
  * })
  */
-export function sequence<In, const Step>(
-  plan: (input: In) => readonly Step[],
+export function sequence<In, const Steps extends readonly unknown[]>(
+  plan: (input: In) => Steps,
   options: SequenceOptions<NoInfer<In>> = {},
-): OperatorFunction<In, Exclude<Step, Wait>> {
+): OperatorFunction<In, Exclude<Steps[number], Wait>> {
   callable(plan, 'The first argument of sequence()');
   const { interrupt = false, scheduler } = checkOptions(options, 'sequence()', {
     interrupt: (value, what) => typeof value === 'boolean' || callable(value, what),
