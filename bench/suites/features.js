@@ -1,6 +1,7 @@
 // What each feature of the engine costs for an agent and tick, at a usual size and at ten times that.
 import {
   continuous,
+  event,
   fold,
   foldNear,
   graph,
@@ -17,12 +18,13 @@ import {
   state,
   vec2,
 } from 'pincer';
-import { delay, map, pipe, throttleTime } from 'rxjs';
+import { pipe } from 'rxjs';
 import { race, table } from '../harness.js';
 
 const TICKS = 10;
 const dot = kind('dot', { position: vec2(), team: oneOf('a', 'b'), level: 0, trail: [] });
 const node = kind('node', { position: 0, ill: false });
+const ping = event('ping');
 const scent = layer('scent');
 const scores = state('scores', {});
 
@@ -43,14 +45,13 @@ const FEATURES = {
       act(add),
     ),
   ),
-  map: onPlane(({ act }) =>
+  'tell an event, and hear one': onPlane(({ act, on }) =>
     pipe(
-      map((tick) => tick + 1),
-      act(add),
+      act((self) => ping.tell(self.id ^ 1, 1)),
+      on(ping),
+      act((self, { data }) => add(self, data)),
     ),
   ),
-  throttleTime: onPlane(({ act }) => pipe(throttleTime(2000), act(add))),
-  delay: onPlane(({ act }) => pipe(delay(2000), act(add))),
   'sense the nearest': onPlane(({ sense }) => sense({ other: nearest(dot) })),
   'sense 7 neighbours': onPlane(({ sense }) => sense({ others: near(dot, 3) })),
   'fold over 7 neighbours': onPlane(({ sense }) =>
@@ -127,13 +128,29 @@ const contenders = {
       game.advance(1);
     }
   },
+  'a save and a load': (agents, seed) => {
+    const game = built(FEATURES['a bare act'], agents);
+    let ai = host(game, { seed });
+    for (let tick = 0; tick < TICKS; tick++) ai = host(game, { load: ai.save() });
+  },
+  'ask, and be answered at once': (agents, seed) => {
+    const asking = onPlane(({ ask, act }) =>
+      pipe(
+        ask(async () => 1),
+        act(add),
+      ),
+    );
+    return run(built(asking, agents), { seed, ticks: TICKS }).finishAsync();
+  },
 };
 
 const rows = [];
 for (const [feature, go] of Object.entries(contenders)) {
   const sizes = [2000, 20_000];
   const results = await race(
-    Object.fromEntries(sizes.map((agents) => [agents, (seed) => void go(agents, seed)])),
+    Object.fromEntries(
+      sizes.map((agents) => [agents, async (seed) => void (await go(agents, seed))]),
+    ),
     { rounds: 3 },
   );
   rows.push({

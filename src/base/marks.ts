@@ -6,7 +6,7 @@
  */
 
 /** A constructor that returns an object makes its subclass put private fields on that object. */
-class Adopter {
+export class Adopter {
   constructor(target: object) {
     return target;
   }

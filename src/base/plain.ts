@@ -42,7 +42,21 @@ function isFlat(value: object): boolean {
 /** A deeply frozen copy of `value`, which shares what it can with the frozen `previous`. */
 export function immutable<T>(value: T, previous?: unknown): Plain<T> {
   if (typeof value !== 'object' && typeof value !== 'function') return value as Plain<T>;
-  return new Conversion().of(value, true, previous, 0) as Plain<T>;
+  return (flatCopy(value) ?? new Conversion().of(value, true, previous, 0)) as Plain<T>;
+}
+
+/** A frozen copy of a flat record, which needs no walk. Of anything else, nothing. */
+function flatCopy(value: unknown): object | undefined {
+  if (!isObject(value) || !isFlat(value) || Object.isFrozen(value)) return undefined;
+  const copy: Container = {};
+  let size = 0;
+  for (const key in value) {
+    const part = (value as Container)[key];
+    if (key === '__proto__' || typeof part === 'function') return undefined;
+    copy[key] = part;
+    size++;
+  }
+  return Object.freeze(mark(copy, 1, size));
 }
 
 /** Freezes a new list of plain data, so that `plain` need never look through it. */

@@ -1,6 +1,7 @@
 import { clock, continuous, count, fold, kind, model, nearest, run, vec, vec2 } from 'pincer';
 import type { Model, Run, Vec2 } from 'pincer';
-import { pipe, scan, throttleTime } from 'rxjs';
+import { scan, throttleTime } from 'pincer/operators';
+import { pipe } from 'rxjs';
 import { expectTypeOf } from 'vitest';
 
 const sheep = kind('sheep', { position: vec2() });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import {
@@ -16,6 +17,7 @@ import {
 import { delay, map, scan, throttleTime } from 'pincer/operators';
 import * as rx from 'rxjs';
 import { describe, expect, test } from 'vitest';
+import fort, * as fortParts from './fixtures/fort.js';
 
 const { pipe } = rx;
 const noise = event('noise');
@@ -134,6 +136,20 @@ describe('a chain that cannot be saved', () => {
     expect(ai.advance(1).ticks).toBe(1);
     expect(() => ai.save()).toThrow(/Import skip/);
   });
+});
+
+test('a stored save of version 1 goes on as a game that was never saved', () => {
+  const { guard, noise } = fortParts;
+  const advance = (ai) => Array.from({ length: 7 }, () => ai.advance(0.105)).at(-1).snapshot;
+  const unbroken = host(fort, { seed: 1 });
+  unbroken.add(guard, { position: { x: 1, y: 2 } });
+  advance(unbroken);
+  unbroken.tell(0, noise, 'steps');
+  unbroken.add(guard);
+
+  const loaded = host(fort, { load: readFileSync('test/streams/fixtures/fort-1.save') });
+  expect(loaded.game).toEqual({ keys: new Set(['gate']) });
+  expect(advance(loaded).all(guard)).toEqual(advance(unbroken).all(guard));
 });
 
 describe('a patch', () => {

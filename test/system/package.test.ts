@@ -100,6 +100,7 @@ test('the browser entries bundle with Vite, with no warning, and the main one wi
   expect(
     await bundle([
       '',
+      '/operators',
       '/strategy',
       '/steering',
       '/interactions',
@@ -132,9 +133,22 @@ describe("the docs' samples, against the installed package,", () => {
     expect(sh(packed, resolve('node_modules/.bin/tsc'))).toBe('');
   });
 
-  test.each(samples)('run: $file', ({ file }) => {
+  const outputOf = (file) => {
     const script = file.replace(/ts$/, 'js');
     sh(packed, resolve('node_modules/.bin/esbuild'), file, `--outfile=${script}`);
-    expect(() => sh(packed, process.execPath, script)).not.toThrow();
+    return sh(packed, process.execPath, script);
+  };
+
+  test.each(samples)('run: $file', ({ file }) => expect(() => outputOf(file)).not.toThrow());
+
+  test("begin with the README's, which is fused and can be saved", () => {
+    const saving = `
+      import { host } from 'pincer';
+      const ai = host(meadow, { load: null });
+      ai.advance(1);
+      const loaded = host(meadow, { load: ai.save() });
+      console.log(hunt.fused, loaded.advance(5).snapshot.hash === ai.advance(5).snapshot.hash);`;
+    writeFileSync(join(packed, 'saving.ts'), samples[0].code + saving);
+    expect(outputOf('saving.ts')).toMatch(/true true\n$/);
   });
 });

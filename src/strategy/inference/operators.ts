@@ -1,4 +1,5 @@
-import { defer, filter, map, pipe, type OperatorFunction } from 'rxjs';
+import { defer, pipe, type OperatorFunction } from 'rxjs';
+import { filter, map } from '../../streams/operators/rx/values.js';
 import { fold } from '../../streams/operators/fold.js';
 import { Plan, stepOperator } from '../../streams/chain/plan.js';
 import { step } from '../../streams/chain/step.js';

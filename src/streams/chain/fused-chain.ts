@@ -63,9 +63,7 @@ export class FusedChain implements Segment {
 
   private fireTimers(): void {
     const { timed } = this;
-    for (let i = 0; i < timed.length; i++) {
-      const { due, timeline } = timed[i];
-      if (due <= timeline.limit) return fireDue(timeline, timed, undefined, this.alive);
-    }
+    for (let i = 0; i < timed.length; i++)
+      if (timed[i].isDue) return fireDue(timed[i].timeline, timed, undefined, this.alive);
   }
 }

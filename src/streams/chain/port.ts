@@ -4,11 +4,11 @@ import { context } from './context.js';
 import { flowOn, note, type Segment } from './flow.js';
 import type { Slot } from './slot.js';
 import type { Timeline } from './timeline.js';
-import type { Alarm } from './timers.js';
+import type { Pending } from './timers.js';
 import { COMPLETION, type Ending, type Port, type Transducer } from './transducer.js';
 
 /** Joins a transducer to its slot, and to its place in a segment. */
-export class StepPort implements Port, Alarm {
+export class StepPort implements Port, Pending {
   readonly transducer: Transducer;
   readonly slot: Slot;
 
@@ -27,10 +27,13 @@ export class StepPort implements Port, Alarm {
     return table.handle(table.actorRow) as AgentHandle;
   }
 
+  get isDue(): boolean {
+    return this.due <= this.timeline.limit && this.segment.takes(this.index + 1);
+  }
+
   get due(): number {
     const { timer, table } = this.slot;
-    const due = (timer as NumberColumn).data[2 * table.actorRow];
-    return due > this.timeline.limit || this.segment.takes(this.index + 1) ? due : Infinity;
+    return (timer as NumberColumn).data[2 * table.actorRow];
   }
 
   get order(): number {

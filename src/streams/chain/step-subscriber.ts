@@ -56,7 +56,7 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
   /** Fires the timers that are due on subscription, from the last step up, as RxJS would set them. */
   start(): this {
     for (const port of context.visiting ? [] : this.ports.toReversed())
-      if (port?.slot.timer && port.due === -Infinity) port.fire();
+      if (port?.slot.timer && port.due === -Infinity && port.isDue) port.fire();
     return this;
   }
 

@@ -3,7 +3,9 @@ import { fail } from '../../base/errors.js';
 import type { Timeline } from './timeline.js';
 
 /** Something that waits for a time: one of RxJS's timers, or an operator whose timer is in the snapshot. */
-export interface Alarm {
+export interface Pending {
+  /** Whether it is to fire in the present tick. */
+  readonly isDue: boolean;
   /** In milliseconds, or `Infinity` while it waits for nothing. */
   readonly due: number;
   /** Of two that are due at one time, the lower was set first. */
@@ -13,32 +15,34 @@ export interface Alarm {
 
 const MAX_CASCADE = 100_000;
 
-/** Fires what is due among `alarms` and `timers`, in order of time, for as long as `goOn` holds. */
+/** Fires what is due among `ports` and `timers`, in order of time, for as long as `goOn` holds. */
 export function fireDue(
   timeline: Timeline,
-  alarms: readonly Alarm[],
+  ports: readonly Pending[],
   timers: Timers | undefined,
   goOn: () => boolean,
 ): void {
-  for (let left = MAX_CASCADE + (timers?.size ?? 0), last = NaN; ;) {
-    let first: Alarm | undefined = timers?.first;
-    let due = first === undefined ? Infinity : first.due;
-    for (let i = 0; i < alarms.length; i++) {
-      const alarm = alarms[i];
-      const its = alarm.due;
-      if (its > timeline.limit || its > due) continue;
-      if (its === due && alarm.order > (first as Alarm).order) continue;
-      first = alarm;
-      due = its;
-    }
-    if (due > timeline.limit || !goOn()) return;
+  let first = firstDue(ports, timers);
+  for (let left = MAX_CASCADE + (timers?.size ?? 0), last = NaN; first !== undefined && goOn();) {
+    const { due } = first;
     if (due - last < 1e-6 && left-- === 0)
       fail(`Timers with no delay set ${MAX_CASCADE} more in one tick. Give one of them a delay.`);
     timeline.reach((last = due));
-    (first as Alarm).fire();
+    first.fire();
     timeline.settle();
+    first = firstDue(ports, timers);
   }
 }
+
+function firstDue(ports: readonly Pending[], timers: Timers | undefined): Pending | undefined {
+  let first: Pending | undefined = timers?.first?.isDue ? timers.first : undefined;
+  for (let i = 0; i < ports.length; i++)
+    if (ports[i].isDue && (first === undefined || !isLater(ports[i], first))) first = ports[i];
+  return first;
+}
+
+const isLater = (a: Pending, b: Pending): boolean =>
+  a.due > b.due || (a.due === b.due && a.order > b.order);
 
 /** RxJS's timers in one agent's chain, or in the world: a binary heap from which any can be withdrawn. */
 export class Timers {
@@ -88,7 +92,7 @@ export class Timers {
 const precedes = (a: Timer<never>, b: Timer<never>): boolean =>
   a.due < b.due || (a.due === b.due && a.serial < b.serial);
 
-export class Timer<T> extends Subscription implements SchedulerAction<T>, Alarm {
+export class Timer<T> extends Subscription implements SchedulerAction<T>, Pending {
   due = Infinity;
   order = 0.5;
   /** Its place in the order in which its queue's timers were set. */
@@ -102,6 +106,10 @@ export class Timer<T> extends Subscription implements SchedulerAction<T>, Alarm 
     private readonly work: (this: never, state: never) => void,
   ) {
     super();
+  }
+
+  get isDue(): boolean {
+    return this.due <= this.timers.timeline.limit;
   }
 
   schedule(state?: T, delay = 0): Subscription {

@@ -225,7 +225,7 @@ export class Engine implements Driver {
   #fireTimers(): void {
     const { runtime } = this;
     const { timers, timeline } = this;
-    if (!(timers.first && timers.first.due <= timeline.limit)) return;
+    if (!timers.first?.isDue) return;
     runtime.begin(true);
     fireDue(timeline, [], timers, this.#working);
     runtime.end();

@@ -163,6 +163,7 @@ export class Host<
     const { pacer, definition } = this.run;
     const save: Save = {
       ...checkpoint(this.run),
+      origin: undefined,
       step: definition.step,
       fraction: pacer.fraction,
       game: immutable(options.game),

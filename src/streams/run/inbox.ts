@@ -1,3 +1,4 @@
+import { Subject } from 'rxjs';
 import { fail, messageOf, suggest } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
 import type { World } from '../../world/agent.js';
@@ -20,10 +21,11 @@ const MAX_WAITING = 1_000_000;
 
 /** The commands that wait for their tick, and the log of those carried out. */
 export class Inbox {
+  readonly refusals = new Subject<Refusal>();
   /** Absent once the run has had input that cannot be logged. */
   #log: Command[] | undefined;
   readonly #waiting = new Map<number, (Edit & { command: Command })[]>();
-  #refusals: Refusal[] = [];
+  readonly #unreported: Refusal[] = [];
 
   constructor(
     private readonly handlers: Commands,
@@ -108,11 +110,19 @@ export class Inbox {
     }
   }
 
-  takeRefusals(): readonly Refusal[] {
-    return this.#refusals.length > 0 ? this.#refusals.splice(0) : this.#refusals;
+  /** Tells the subscribers of `refusals` about the new ones, or throws the first if there are none. */
+  reportRefusals(): void {
+    if (this.#unreported.length === 0) return;
+    const refusals = this.#unreported.splice(0);
+    if (this.refusals.observed) return refusals.forEach((refusal) => this.refusals.next(refusal));
+    const [{ tick, name, reason }] = refusals;
+    const others = refusals.length > 1 ? ` So were ${refusals.length - 1} more.` : '';
+    fail(
+      `Command "${name}" for tick ${tick} was refused: ${reason}${others} The run can go on. To be told and not stopped, subscribe to refusal$.`,
+    );
   }
 
   #refuse(command: Command, reason: unknown): void {
-    this.#refusals.push({ ...command, reason: messageOf(reason) });
+    this.#unreported.push({ ...command, reason: messageOf(reason) });
   }
 }

@@ -61,10 +61,12 @@ export function checkpoint<P, M extends string, C extends Commands>(
 }
 
 /** The checkpoint that text or bytes stand for. */
-export const opened = <S extends Checkpoint>(saved: S | Stored): S =>
-  typeof saved === 'string' || ArrayBuffer.isView(saved) || 'byteLength' in Object(saved)
-    ? (fromText(saved as Stored) as S)
-    : (saved as S);
+export function opened<S extends Checkpoint>(saved: S | Stored): S {
+  if (typeof saved !== 'string' && !('byteLength' in Object(saved))) return saved as S;
+  const read = fromText(saved as Stored) as S;
+  // A host's save is its own origin, and does not store that twice.
+  return 'fraction' in read ? { ...read, origin: read.snapshot } : read;
+}
 
 /**
  * Goes on from a checkpoint, exactly as the run would have. It throws if the model no longer makes

@@ -1,4 +1,4 @@
-import { defer, filter, finalize, map, mergeMap, Observable, Subject } from 'rxjs';
+import { map, mergeMap, Observable } from 'rxjs';
 import { checkKeys, fail, show, whole } from '../../base/errors.js';
 import { immutable, truth } from '../../base/plain.js';
 import { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -7,6 +7,7 @@ import type { World } from '../../world/agent.js';
 import { idOf, type DataOf, EventType, type Listener } from '../operators/events.js';
 import { Engine, type SimulationError } from './engine.js';
 import { Inbox, type Command, type Refusal } from './inbox.js';
+import { Inspectors } from './inspectors.js';
 import type { Trace } from '../chain/trace.js';
 import { Model, type Commands } from './model.js';
 import { ownCommands, TELL } from './own-commands.js';
@@ -72,8 +73,7 @@ export class Run<
   /** @internal The snapshot before the latest. A checkpoint keeps it, to make the last tick again. */
   previous: Snapshot | undefined;
   readonly #watchers: Watchers;
-  readonly #refusals = new Subject<Refusal>();
-  readonly #inspectors = new Map<number, number>();
+  readonly #inspectors: Inspectors;
   readonly #limit: number;
   #snapshot: Snapshot;
   #done = false;
@@ -105,6 +105,7 @@ export class Run<
     for (const command of commands) if (command.tick > start) this.inbox.repeat(command);
     this.pacer = new Pacer(this.definition.step, () => this.#tick(this.pacer.playing));
     this.#watchers = new Watchers(this.definition.step);
+    this.#inspectors = new Inspectors(this.engine.traces, this.#watchers.snapshots);
     this.engine.onLateFailure = (error) => this.#end(error);
     this.#snapshot = this.engine.start(from, edit);
     this.origin = (from ?? edit) && this.#snapshot;
@@ -159,7 +160,7 @@ export class Run<
 
   /** The commands that were refused, each with its reason. While nobody subscribes, a refusal is thrown. */
   get refusal$(): Observable<Refusal> {
-    return this.#refusals.asObservable();
+    return this.inbox.refusals.asObservable();
   }
 
   get playing(): boolean {
@@ -233,7 +234,7 @@ export class Run<
     ...payload: string extends Name ? [unknown?] : Payload<C[Name]>
   ): void {
     this.inbox.send({ tick: this.#nextTick(name), name, payload: payload[0] });
-    this.#reportRefusals();
+    this.inbox.reportRefusals();
   }
 
   /** Tells an agent an event, as a command for the next tick. */
@@ -246,21 +247,7 @@ export class Run<
 
   /** What an agent sensed, decided and did, and why, for each tick in which it takes a turn. */
   inspect(id: number): Observable<Trace> {
-    const { traces } = this.engine;
-    const watch = (change: number): void => {
-      const count = (this.#inspectors.get(id) ?? 0) + change;
-      this.#inspectors.set(id, count);
-      if (count > 0) traces.set(id, traces.get(id));
-      else for (const watched of [traces, this.#inspectors]) watched.delete(id);
-    };
-    return defer(() => {
-      watch(1);
-      return this.#watchers.snapshots.pipe(
-        map(() => traces.get(id)),
-        filter((trace): trace is Trace => trace?.tick === this.#snapshot.tick),
-        finalize(() => watch(-1)),
-      );
-    });
+    return this.#inspectors.follow(id);
   }
 
   /** Each snapshot in turn. The run waits for the loop's body, and for each tick's answers. */
@@ -290,7 +277,7 @@ export class Run<
     try {
       this.#snapshot = this.inbox.deliver(last.tick + 1, (edits) => this.engine.tick(last, edits));
       this.previous = last;
-      if (this.#refusals.observed) this.#reportRefusals();
+      if (this.inbox.refusals.observed) this.inbox.reportRefusals();
       this.#announce();
     } catch (error) {
       const heard = this.#watchers.snapshots.observed;
@@ -300,7 +287,7 @@ export class Run<
     } finally {
       this.#busy = false;
     }
-    this.#reportRefusals();
+    this.inbox.reportRefusals();
     return !this.#done;
   }
 
@@ -323,23 +310,12 @@ export class Run<
     return this.engine.runtime.store.tick + 1;
   }
 
-  #reportRefusals(): void {
-    const refusals = this.inbox.takeRefusals();
-    if (refusals.length === 0) return;
-    if (this.#refusals.observed) return refusals.forEach((refusal) => this.#refusals.next(refusal));
-    const [{ tick, name, reason }] = refusals;
-    const others = refusals.length > 1 ? ` So were ${refusals.length - 1} more.` : '';
-    fail(
-      `Command "${name}" for tick ${tick} was refused: ${reason}${others} The run can go on. To be told and not stopped, subscribe to refusal$.`,
-    );
-  }
-
   #end(error?: SimulationError): void {
     if (this.#done) return;
     this.#done = true;
     this.pacer.pause();
     this.engine.dispose();
-    this.#refusals.complete();
+    this.inbox.refusals.complete();
     this.questions.close();
     this.#watchers.end(error);
   }

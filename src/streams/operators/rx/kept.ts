@@ -1,7 +1,6 @@
 import { equal } from '../../../base/equal.js';
+import { Adopter } from '../../../base/marks.js';
 import { immutable, isObject } from '../../../base/plain.js';
-
-const copies = new WeakMap<object, unknown>();
 
 /**
  * A frozen copy of a value, for an operator to keep in the snapshot. An object that has not changed
@@ -10,9 +9,27 @@ const copies = new WeakMap<object, unknown>();
 export const kept = <T>(value: T): T => (isObject(value) ? copyOf(value) : immutable(value)) as T;
 
 function copyOf(value: object): unknown {
-  const known = copies.get(value);
+  const known = Copied.last(value);
   if (known !== undefined && equal(known, value)) return known;
   const copy = immutable(value);
-  if (copy !== value) copies.set(value, copy);
+  if (copy !== value) Copied.note(value, copy);
   return copy;
+}
+
+const ofSealed = new WeakMap<object, unknown>();
+
+/** An object's last copy. It is in a private field, which costs far less than a WeakMap, unless the object can take none. */
+class Copied extends Adopter {
+  #copy: unknown;
+
+  static last(value: object): unknown {
+    if (#copy in value) return value.#copy;
+    return Object.isExtensible(value) ? undefined : ofSealed.get(value);
+  }
+
+  static note(value: object, copy: unknown): void {
+    if (#copy in value) value.#copy = copy;
+    else if (Object.isExtensible(value)) new Copied(value).#copy = copy;
+    else ofSealed.set(value, copy);
+  }
 }

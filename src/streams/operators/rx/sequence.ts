@@ -4,6 +4,7 @@ import { fail, inRange, show } from '../../../base/errors.js';
 import { callable, checkOptions } from '../../../base/options.js';
 import { truth } from '../../../base/plain.js';
 import { NOTHING, type Port, type Transducer } from '../../chain/transducer.js';
+import { Queue } from '../queue.js';
 import { kept } from './kept.js';
 import { timed } from './timed.js';
 
@@ -28,9 +29,6 @@ export interface SequenceOptions<In> {
   scheduler?: SchedulerLike;
 }
 
-/** A step as plain data. */
-type Move = { readonly wait: number } | { readonly value: unknown };
-
 /**
  * Turns an input into a list of steps, and passes them on one by one, pausing at each `wait`.
  *
@@ -50,53 +48,70 @@ export function sequence<In, const Steps extends readonly unknown[]>(
   });
   const interrupts = (input: In, started: In): boolean =>
     typeof interrupt === 'boolean' ? interrupt : truth(interrupt(input, started));
-  const movesFor = (input: In): Move[] => {
+  const stepsFor = (input: In): readonly unknown[] => {
     const steps = plan(input);
-    if (!Array.isArray(steps))
-      fail(`The function of sequence() must return a list of steps, or [], not ${show(steps)}.`);
-    return steps.map((value: unknown) =>
-      value instanceof Wait ? { wait: value.milliseconds } : { value },
-    );
+    return Array.isArray(steps)
+      ? steps
+      : fail(`The function of sequence() must return a list of steps, or [], not ${show(steps)}.`);
   };
   const transducer: Transducer = {
     layout: { timer: 'idle', values: ['rest', 'started'] },
     next(port, input) {
       if (port.waiting && !interrupts(input as In, port.value(1))) return NOTHING;
       if (port.waiting) port.wakeAt(Infinity, 0);
-      play(port, movesFor(input as In), typeof interrupt === 'function' ? input : undefined);
+      begin(port, stepsFor(input as In), typeof interrupt === 'function' ? input : undefined);
       return NOTHING;
     },
-    wake: (port) => play(port, port.value(0), port.value(1)),
+    wake: goOn,
     busy: (port) => port.waiting,
   };
   return timed('sequence', 0, scheduler, transducer, (source) =>
-    playEach(source, movesFor, interrupts, scheduler),
+    playEach(source, stepsFor, interrupts, scheduler),
   ) as OperatorFunction<In, never>;
 }
 
-/** Emits up to the first pause, and keeps the rest. */
-function play(port: Port, moves: readonly Move[], started: unknown): void {
+/** Emits up to the first pause, and queues each later step as two items: whether it is a pause, and its length or value. */
+function begin(port: Port, steps: readonly unknown[], started: unknown): void {
   let at = 0;
-  for (let move; (move = moves.at(at)) && 'value' in move; at++) port.emit(move.value);
-  const pause = moves.at(at) as { wait: number } | undefined;
-  if (pause) port.wakeIn(pause.wait);
-  else if (port.value(0) === undefined) return;
-  const rest = pause && moves.slice(at + 1).map((it) => ('value' in it ? keptMove(it) : it));
-  port.setValue(0, kept(rest));
-  port.setValue(1, pause && kept(started));
+  while (at < steps.length && !(steps[at] instanceof Wait)) port.emit(steps[at++]);
+  if (at === steps.length) return finish(port);
+  port.wakeIn((steps[at] as Wait).milliseconds);
+  const rest: unknown[] = [];
+  while (++at < steps.length) {
+    const step = steps[at];
+    if (step instanceof Wait) rest.push(true, step.milliseconds);
+    else rest.push(false, kept(step));
+  }
+  port.setValue(0, Queue.of(rest));
+  port.setValue(1, kept(started));
 }
 
-const keptMove = ({ value }: { value: unknown }): Move => ({ value: kept(value) });
+function goOn(port: Port): void {
+  const rest = Queue.of(port.value(0));
+  let at = 0;
+  for (; at < rest.length && !rest.at(at); at += 2) port.emit(rest.at(at + 1));
+  if (at === rest.length) return finish(port);
+  port.wakeIn(rest.at(at + 1) as number);
+  port.setValue(0, rest.drop(at + 2));
+}
+
+function finish(port: Port): void {
+  if (port.value(0) === undefined) return;
+  port.setValue(0, undefined);
+  port.setValue(1, undefined);
+}
 
 /** The same on any Observable. */
 function playEach<In>(
   source: Observable<In>,
-  movesFor: (input: In) => Move[],
+  stepsFor: (input: In) => readonly unknown[],
   interrupts: (input: In, started: In) => boolean,
   scheduler: SchedulerLike | undefined,
 ): Observable<unknown> {
-  const stream = (move: Move): Observable<unknown> =>
-    'value' in move ? rx.of(move.value) : rx.timer(move.wait, scheduler).pipe(rx.ignoreElements());
+  const stream = (step: unknown): Observable<unknown> =>
+    step instanceof Wait
+      ? rx.timer(step.milliseconds, scheduler).pipe(rx.ignoreElements())
+      : rx.of(step);
   return rx.defer(() => {
     let playing: [In] | undefined;
     return source.pipe(
@@ -104,7 +119,7 @@ function playEach<In>(
       rx.switchMap((input) => {
         playing = [input];
         const ended = rx.tap({ complete: () => (playing = undefined) });
-        return rx.from(movesFor(input)).pipe(rx.concatMap(stream), ended);
+        return rx.from(stepsFor(input)).pipe(rx.concatMap(stream), ended);
       }),
     );
   });
