@@ -13,6 +13,10 @@ export class OnceATick {
     const table = tableOf(agent);
     const row = rowOf(agent);
     table.turn.store.requireTick('Steering moves a body for one tick');
+    return this.admitsRow(table, row);
+  }
+
+  admitsRow(table: LiveTable, row: number): boolean {
     if (table !== this.#table || row >= this.#last.length) this.#meet(table);
     if (this.#last[row] === table.stage) return false;
     this.#last[row] = table.stage;

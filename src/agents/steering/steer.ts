@@ -49,7 +49,7 @@ export function drive<F extends Moving, In>(
     if (once.admits(self)) pilot.move(pilot.plan(self, input));
     drives.count = (drives.count + 1) & 0xfffffff;
   };
-  loops.set(driver, (table, size, input) => pilot.driveAll(table, size, input));
+  loops.set(driver, (table, size, input) => pilot.driveAll(table, size, input, once));
   return decider(driver, { parts: [steering] });
 }
 
@@ -141,13 +141,13 @@ class Pilot {
   }
 
   /** Plans and moves the first `size` agents of a table. One gets a handle only if a part asks for it. */
-  driveAll(table: LiveTable, size: number, input: unknown): void {
+  driveAll(table: LiveTable, size: number, input: unknown, once: OnceATick): void {
     // A kind that cannot be steered is refused in its first agent's turn.
     table.beginTurn(0);
     const me = this.#take(table, input);
     try {
       for (let row = 0; row < size; row++) {
-        if (table.dead[row] !== 0) continue;
+        if (table.dead[row] !== 0 || !once.admitsRow(table, row)) continue;
         table.beginTurn(row);
         this.#plan(me, row);
         this.move(me);

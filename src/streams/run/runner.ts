@@ -8,6 +8,7 @@ import { Barrier } from '../chain/barrier.js';
 import { Binding } from '../chain/binding.js';
 import { context, type Driver } from '../chain/context.js';
 import { FusedChain } from '../chain/fused-chain.js';
+import { loops, type Loop } from '../chain/loops.js';
 import { Subscriptions } from '../chain/subscriptions.js';
 import { Behaviour } from '../kind.js';
 import { EventLoop } from './events/chronology.js';
@@ -16,6 +17,8 @@ import { Activation, checkSharing, Chronology, flatten, Turns, type Stage } from
 
 interface Engine extends Driver {
   readonly slots: Slots;
+  /** The inspected agents. */
+  readonly traces: ReadonlyMap<number, unknown>;
   /** Ends these subscriptions when their agents die. */
   track(behaviour: Behaviour, subscriptions: Subscriptions): void;
 }
@@ -67,7 +70,7 @@ function activate({ sequential, parts, ranking }: Activation, engine: Engine): (
     for (const group of groups) total += group.begin();
     if (barrier) {
       barrier.open();
-      for (const group of groups) inOrder(group);
+      for (const group of groups as Agents[]) group.takeAll();
       barrier.release();
     } else if (total > 0) {
       if (turns.length < total) turns = new Int32Array(Math.ceil(total * 1.25));
@@ -86,10 +89,6 @@ interface Group {
   take(turn: number): void;
 }
 
-function inOrder(group: Group): void {
-  for (let turn = 0; turn < group.size; turn++) group.take(turn);
-}
-
 function inTurn(groups: readonly Group[], order: Int32Array, total: number): void {
   for (let i = 0; i < total; i++) {
     let turn = order[i];
@@ -105,6 +104,7 @@ class Agents implements Group {
   table: LiveTable;
   private readonly binding: Binding;
   private readonly fused: FusedChain | undefined;
+  private readonly loop: Loop | undefined;
   private readonly subscriptions: Subscriptions;
 
   constructor(
@@ -116,6 +116,7 @@ class Agents implements Group {
     this.table = engine.runtime.store.table(kind);
     this.binding = new Binding(chain, steps, (step) => engine.slots.add(kind, step));
     this.fused = fused ? new FusedChain(engine, this.binding.steps, barrier) : undefined;
+    this.loop = fused && steps.length === 1 ? loops.get(steps[0].run) : undefined;
     this.subscriptions = new Subscriptions((id) => new AgentSubscription(engine, barrier, id));
     if (!fused) engine.track(behaviour, this.subscriptions);
   }
@@ -132,6 +133,14 @@ class Agents implements Group {
   /** Whether an operator of RxJS's own has a timer set for an agent. */
   waits(row: number): boolean {
     return !this.fused && this.subscriptions.at(row, this.table).timers.size > 0;
+  }
+
+  /** Takes the turns of a simultaneous stage. */
+  takeAll(): void {
+    const { loop, table, size } = this;
+    if (loop !== undefined && size > 0 && this.engine.traces.size === 0)
+      loop(table, size, table.turn.store.tick);
+    else for (let row = 0; row < size; row++) this.take(row);
   }
 
   take(row: number): void {
