@@ -81,6 +81,8 @@ export class Body<F = Moving> {
   readonly integrator: Integrator;
   /** @internal Whether its limits are the same for every agent. */
   readonly uniform: boolean;
+  /** @internal Whether it is a point mass that moves at its new velocity. */
+  readonly glides: boolean;
   readonly #limits: Record<Exclude<keyof BodyOptions<F>, 'integrator' | 'reaction'>, Setting>;
   readonly #reaction: Setting | undefined;
 
@@ -128,6 +130,7 @@ export class Body<F = Moving> {
     )
       fail(`"minSpeed" of ${name} must not exceed its "maxSpeed", ${limits.maxSpeed}.`);
     this.integrator = integrator;
+    this.glides = respond === slide && integrator === semiImplicitEuler;
     this.uniform = Object.values(limits).every((limit) => typeof limit !== 'function');
   }
 

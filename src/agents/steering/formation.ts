@@ -6,7 +6,7 @@ import type { World } from '../../world/agent.js';
 import { checkOptions } from '../../base/options.js';
 import { keepStation } from './behaviours/tracking.js';
 import { behaviour } from './kernel.js';
-import { directionOf, type Mover } from './mover.js';
+import { directionOf, type Mover, type Sighting } from './mover.js';
 import type { Pattern } from './patterns.js';
 import { finite, Setting, size } from './settings.js';
 import { finderOf } from './targets.js';
@@ -57,12 +57,12 @@ export function formation<F extends Moving, In>(
   if (facing !== 'anchor' && facing !== 'approach')
     finite(facing, '"facing" of formation(), unless it is "anchor" or "approach",');
   const scale = new Setting(options.scale ?? 1, '"scale" of formation()', size);
-  const find = finderOf(anchor, 'formation()', true);
+  const find = finderOf(anchor, 'formation()');
   /** For each run, where from the anchor each agent belongs in the present tick. */
   const dealt = new WeakMap<World, { tick: number; slots: Map<number, Triple> }>();
 
-  function deal(me: Mover, slots: Map<number, Triple>, times: number): void {
-    const { offset, velocity, thing } = me.target;
+  function deal(me: Mover, found: Sighting, slots: Map<number, Triple>, times: number): void {
+    const { offset, velocity, thing } = found;
     const centre = new Triple().copy(me.position).add(offset);
     const forward = directionOf(velocity, thing, new Triple());
     const { self } = me;
@@ -105,7 +105,7 @@ export function formation<F extends Moving, In>(
     if (!found || found.thing?.id === id) return false;
     let now = dealt.get(world);
     if (now?.tick !== world.tick) dealt.set(world, (now = { tick: world.tick, slots: new Map() }));
-    if (!now.slots.has(id)) deal(me, now.slots, times);
+    if (!now.slots.has(id)) deal(me, found, now.slots, times);
     out.copy(found.offset).add(now.slots.get(id) as Triple, times);
     return keepStation(me, me.shorten(out), found.velocity);
   });

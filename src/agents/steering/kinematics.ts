@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
 import { VectorField, type LiveTable, type NumberColumn } from '../../world/internal.js';
-import { Triple } from './triple.js';
+import { shortening, Triple } from './triple.js';
 
 /** The fields by which one kind's agents move, in one run. */
 export class Kinematics {
@@ -15,20 +15,33 @@ export class Kinematics {
   }
 }
 
+/** A point mass under a force. */
+interface Pushed {
+  readonly force: Triple;
+  readonly velocity: Triple;
+  readonly step: number;
+  readonly mass: number;
+  readonly maxForce: number;
+  readonly minSpeed: number;
+  readonly maxSpeed: number;
+}
+
 /** The kinematics of a kind that can be steered, with its two vectors read and written together. */
 export class SteeredFields extends Kinematics {
   private readonly positions = this.required('position');
   private readonly velocities = this.required('velocity');
+  private readonly flat = this.table.space.dimensions < 3;
   private readonly locator = this.table.located();
-  /** The corners of the box within which a move is neither wrapped nor held. */
-  private readonly low = new Triple();
-  private readonly high = new Triple();
+  /** The corners of the space, between which a move is neither wrapped nor held. */
+  readonly low = new Triple();
+  readonly high = new Triple();
 
   constructor(table: LiveTable) {
     super(table);
-    const { width, height, depth } = table.space;
-    this.high.set(width, height, depth);
+    const { left, bottom, floor, width, height, depth } = table.space;
+    this.high.set(left + width, bottom + height, floor + depth);
     if (width === Infinity) this.low.copy(this.high, -1);
+    else this.low.set(left, bottom, floor);
   }
 
   read(row: number, position: Triple, velocity: Triple): void {
@@ -48,31 +61,50 @@ export class SteeredFields extends Kinematics {
 
   /** Gives an agent its new velocity, and moves it. Its row must be `movable`. */
   advance(row: number, velocity: Triple, displacement: Triple): void {
+    this.velocity.write(row, velocity);
+    this.locator.moveBy(row, displacement, 1);
+  }
+
+  /**
+   * Moves a point mass in the usual case, which is a simultaneous stage away from the edges, with all
+   * its numbers in registers. In any other it changes nothing, and returns false.
+   */
+  glide(row: number, body: Pushed): boolean {
     const { positions, velocities, low, high } = this;
+    const { force, velocity, step, minSpeed } = body;
+    const solid = positions.width > 2;
+    if (this.table.sequential === true) return false;
+    const fz = this.flat === true ? 0 : force.z;
+    const limited = shortening(force.x * force.x + force.y * force.y + fz * fz, body.maxForce);
+    const times = step / body.mass;
+    let vx = velocity.x + force.x * limited * times;
+    let vy = velocity.y + force.y * limited * times;
+    let vz = velocity.z + fz * limited * times;
+    const squared = vx * vx + vy * vy + vz * vz;
+    if (!(squared >= minSpeed * minSpeed)) return false;
+    const slowed = shortening(squared, body.maxSpeed);
+    vx *= slowed;
+    vy *= slowed;
+    vz *= slowed;
     const p = positions.data;
-    const v = velocities.data;
     const at = Math.imul(row, positions.width);
-    const to = Math.imul(row, velocities.width);
-    const x = p[at] + displacement.x;
-    const y = p[at + 1] + displacement.y;
-    const z = (positions.width > 2 ? p[at + 2] : 0) + displacement.z;
-    const inside =
-      x > low.x && x < high.x && y > low.y && y < high.y && (z === 0 || (z > low.z && z < high.z));
-    const finite = Number.isFinite(velocity.x + velocity.y + velocity.z);
-    if (!inside || !finite || this.table.sequential) {
-      this.velocity.write(row, velocity);
-      return this.locator.moveBy(row, displacement, 1);
-    }
+    const x = p[at] + vx * step;
+    const y = p[at + 1] + vy * step;
+    const z = (solid ? p[at + 2] : 0) + vz * step;
+    if (!(x > low.x && x < high.x && y > low.y && y < high.y)) return false;
+    if (this.flat === true ? z !== 0 : !(z > low.z && z < high.z)) return false;
     // In a simultaneous stage no index follows a move, and nobody shares a vector that is written.
     p[at] = x;
     p[at + 1] = y;
-    if (positions.width > 2) p[at + 2] = z;
-    v[to] = velocity.x;
-    v[to + 1] = velocity.y;
-    if (velocities.width > 2) v[to + 2] = velocity.z;
+    if (solid) p[at + 2] = z;
+    const v = velocities.data;
+    const to = Math.imul(row, velocities.width);
+    v[to] = vx;
+    v[to + 1] = vy;
+    if (velocities.width > 2) v[to + 2] = vz;
     positions.touch(row);
     velocities.touch(row);
-    this.locator.changed = true;
+    return (this.locator.changed = true);
   }
 
   private required(field: 'position' | 'velocity'): NumberColumn {

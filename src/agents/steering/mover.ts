@@ -42,6 +42,8 @@ export class Mover implements BodyState {
   /** Whether the agent has a `heading` field. */
   readonly headed: boolean;
   stopsAtEdges = false;
+  /** Whether its body glides, and it has no heading or acceleration to keep. */
+  glides = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
   turn = 0;
   // A fraction makes the engine store each of these as a float from the start.
@@ -64,7 +66,6 @@ export class Mover implements BodyState {
   readonly position = new Triple();
   readonly velocity = new Triple();
   readonly force = new Triple();
-  readonly target = new Sighting();
   readonly #forward = new Triple();
 
   constructor(readonly table: LiveTable) {
@@ -85,12 +86,12 @@ export class Mover implements BodyState {
     return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);
   }
 
-  /** Turns a desired velocity, once multiplied by `times`, into the force that reaches it. */
-  reach(desired: Triple, times = 1): true {
+  /** Sets `out` to the force that reaches a velocity, once multiplied by `times`. By default it replaces the velocity. */
+  reach(desired: Triple, times = 1, out = desired): true {
     const { velocity, gain } = this;
-    desired.x = (desired.x * times - velocity.x) * gain;
-    desired.y = (desired.y * times - velocity.y) * gain;
-    desired.z = (desired.z * times - velocity.z) * gain;
+    out.x = (desired.x * times - velocity.x) * gain;
+    out.y = (desired.y * times - velocity.y) * gain;
+    out.z = (desired.z * times - velocity.z) * gain;
     return true;
   }
 
@@ -99,14 +100,14 @@ export class Mover implements BodyState {
     const { position } = this;
     out.x = place.x - position.x;
     out.y = place.y - position.y;
-    out.z = this.solid ? place.z - position.z : 0;
-    return this.wrap ? this.#wrapped(out) : out;
+    out.z = this.solid === true ? place.z - position.z : 0;
+    return this.wrap === true ? this.#wrapped(out) : out;
   }
 
   /** Makes an offset the shortest that leads to the same place. */
   shorten(offset: Triple): Triple {
-    if (!this.solid) offset.z = 0;
-    return this.wrap ? this.#wrapped(offset) : offset;
+    if (this.solid === false) offset.z = 0;
+    return this.wrap === true ? this.#wrapped(offset) : offset;
   }
 
   /** A random unit vector, for when two things are on one point. */
@@ -117,9 +118,9 @@ export class Mover implements BodyState {
 
   #wrapped(offset: Triple): Triple {
     const { space } = this;
-    offset.x = space.shortest(offset.x, space.width);
-    offset.y = space.shortest(offset.y, space.height);
-    offset.z = space.shortest(offset.z, space.depth);
+    offset.x = space.shortest(offset.x, space.periods[0]);
+    offset.y = space.shortest(offset.y, space.periods[1]);
+    offset.z = space.shortest(offset.z, space.periods[2]);
     return offset;
   }
 }

@@ -70,9 +70,11 @@ function projecting<T>(
     factor: size,
   });
   const project: Projection = ({ maxSpeed: speed }, { offset, velocity, acceleration }) => {
-    const squared = offset.dot(offset);
-    const receding = offset.dot(velocity);
-    const pace = velocity.dot(velocity);
+    const { x, y, z } = offset;
+    const { x: vx, y: vy, z: vz } = velocity;
+    const squared = x * x + y * y + z * z;
+    const receding = x * vx + y * vy + z * vz;
+    const pace = vx * vx + vy * vy + vz * vz;
     // This form of the root stays exact when the two speeds are equal.
     const closing = exact
       ? Math.sqrt(receding * receding + (speed * speed - pace) * squared) - receding
@@ -80,7 +82,9 @@ function projecting<T>(
     const meeting =
       closing > 0 ? squared / closing : Math.sqrt(squared) / (speed + Math.sqrt(pace) || Infinity);
     const time = Math.min(factor * meeting, horizon);
-    offset.add(velocity, time);
+    offset.x = x + vx * time;
+    offset.y = y + vy * time;
+    offset.z = z + vz * time;
     if (needsAcceleration) offset.add(acceleration, (time * time) / 2);
   };
   const predictor = (quarry: Quarry, maxSpeed: number): Vector => {

@@ -46,7 +46,7 @@ export function drive<F extends Moving, In>(
   const pilot = new Pilot(body as Body, steering, 'drive()');
   const once = new OnceATick();
   const driver = (self: Agent<F>, input: In): void => {
-    if (once.admits(self)) pilot.move(pilot.plan(self, input));
+    if (once.admits(self)) pilot.drive(self, input);
     drives.count = (drives.count + 1) & 0xfffffff;
   };
   loops.set(driver, (table, size, input) => pilot.driveAll(table, size, input, once));
@@ -133,11 +133,23 @@ class Pilot {
   plan(self: object, input: unknown): Mover {
     const me = this.#take(tableOf(self), input);
     try {
-      this.#plan(me, rowOf(self));
+      this.#steer(me, rowOf(self));
+      this.#respond(me);
     } finally {
       movers.depth--;
     }
     return me;
+  }
+
+  /** Plans and moves an agent in its turn. */
+  drive(self: object, input: unknown): void {
+    const me = this.#take(tableOf(self), input);
+    try {
+      this.#steer(me, rowOf(self));
+      this.#move(me);
+    } finally {
+      movers.depth--;
+    }
   }
 
   /** Plans and moves the first `size` agents of a table. One gets a handle only if a part asks for it. */
@@ -149,18 +161,24 @@ class Pilot {
       for (let row = 0; row < size; row++) {
         if (table.dead[row] !== 0 || !once.admitsRow(table, row)) continue;
         table.beginTurn(row);
-        this.#plan(me, row);
-        this.move(me);
+        this.#steer(me, row);
+        this.#move(me);
       }
     } finally {
       movers.depth--;
     }
   }
 
-  /** Carries out the latest plan. */
-  move(me: Mover): void {
-    const { table, fields } = me;
-    const row = table.movable(me.row);
+  /** Moves the agent under its force. */
+  #move(me: Mover): void {
+    const row = me.table.movable(me.row);
+    if (me.glides !== true || !me.fields.glide(row, me)) this.#moveAnyBody(me, row);
+  }
+
+  #moveAnyBody(me: Mover, row: number): void {
+    const { fields } = me;
+    this.#respond(me);
+    me.table.turn.sync();
     fields.advance(row, velocity, displacement);
     if (me.headed) me.self.heading = this.heading;
     if (fields.acceleration.column) fields.acceleration.write(row, accelerationOf(me));
@@ -179,15 +197,22 @@ class Pilot {
     return (this.#last = this.#movers.get(table) as Mover);
   }
 
-  #plan(me: Mover, row: number): void {
+  /** Finds the force that an agent's behaviour asks for. */
+  #steer(me: Mover, row: number): void {
     const { body } = this;
     me.row = row;
     me.turn++;
     me.facing = NaN;
-    if (!body.uniform) body.equip(me);
+    if (body.uniform === false) body.equip(me);
     const { fields, force } = me;
     fields.read(row, me.position, me.velocity);
     if (!apply(this.#part, me, force)) force.set(0, 0, 0);
+  }
+
+  /** Works out what that force makes of the agent's velocity, heading and place. */
+  #respond(me: Mover): void {
+    const { body } = this;
+    const { force } = me;
     if (!me.solid) force.z = 0;
     force.limit(me.maxForce);
     this.heading = body.respond(me, velocity);
@@ -208,18 +233,19 @@ class Pilot {
     const me = new Mover(table);
     if (body.needsHeading && !me.headed)
       fail(`To be a ${body.name}, "${kind.name}" needs the field heading: 0.`);
-    me.stopsAtEdges = !space.wrap && space.width < Infinity && !body.needsHeading;
+    me.stopsAtEdges = space.wraps.includes(false) && space.width < Infinity && !body.needsHeading;
+    me.glides = body.glides && !me.headed && !me.fields.acceleration.column;
     if (body.uniform) body.equip(me);
     return me;
   }
 }
 
 /** The world holds a body at its edge, so the body loses the velocity that pressed on it. */
-function stopAtEdges({ position, space }: Mover): void {
+function stopAtEdges({ position, space: { wraps }, fields: { low, high } }: Mover): void {
   const x = position.x + displacement.x;
   const y = position.y + displacement.y;
   const z = position.z + displacement.z;
-  if (x < 0 || x > space.width) velocity.x = 0;
-  if (y < 0 || y > space.height) velocity.y = 0;
-  if (z < 0 || z > space.depth) velocity.z = 0;
+  if ((x < low.x || x > high.x) && !wraps[0]) velocity.x = 0;
+  if ((y < low.y || y > high.y) && !wraps[1]) velocity.y = 0;
+  if ((z < low.z || z > high.z) && !wraps[2]) velocity.z = 0;
 }

@@ -13,20 +13,20 @@ import { Kind } from '../../world/kind.js';
 import { checkPoint } from '../../world/terrain/shapes.js';
 import type { Vector } from '../../base/vec.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
-import { current, type Mover, type Sighting } from './mover.js';
+import { current, Sighting, type Mover } from './mover.js';
 import { Triple } from './triple.js';
 import type { Thing } from './types.js';
 
-/** Finds a target for this turn. The sighting is `me.target`, so the next one replaces it. */
+/** Finds a target for this turn. The sighting lasts until its next call, and only its offset may be changed. */
 export type Finder = (me: Mover) => Sighting | undefined;
 
 type Found = Vector | Thing | null | undefined;
 
 const finders = new WeakMap<object, Finder>();
 
-/** The finder of any target. It may skip the velocity of one that is not wanted `moving`. */
-export function finderOf(target: unknown, what: string, moving = false): Finder {
-  const sighter = new Sighter(what, moving);
+/** The finder of any target. `what` names the caller in errors. */
+export function finderOf(target: unknown, what: string): Finder {
+  const sighter = new Sighter(what);
   if (typeof target === 'function')
     return (
       finders.get(target) ?? calling(target as (self: unknown, input: unknown) => Found, sighter)
@@ -37,13 +37,7 @@ export function finderOf(target: unknown, what: string, moving = false): Finder 
     checkPoint(given?.position ?? (target as Vector), `The target of ${what}`),
   );
   if (given?.position) return (me) => sighter.thing(me, given);
-  return (me) => {
-    const { target } = me;
-    me.relate(target.place.copy(place), target.offset);
-    target.velocity.set(0, 0, 0);
-    target.thing = undefined;
-    return target;
-  };
+  return (me) => sighter.point(me, place);
 }
 
 /** A finder as a target that any behaviour, built-in or not, can be given. */
@@ -77,41 +71,71 @@ function nearestOf(question: Question, sighter: Sighter): Finder {
   const anyOf = kinds instanceof Kind && criteria.global && !criteria.compares ? kinds : undefined;
   return (me) => {
     // The only one of its kind, such as a player or a ball, is the nearest with no search.
+    if (sighter.holds(me, question)) return sighter.again(me);
     const table = anyOf && me.table.turn.table(anyOf);
     if (table?.visible === 1 && table.living === 1 && table.locator && table !== me.table)
-      return sighter.row(me, table, 0);
+      return sighter.read(me, table, 0, question);
     const search = rowsFor(me.table, me.row, question);
     const { size, rows } = search.results;
-    return size > 0 ? sighter.row(me, search.tableAt(0) as LiveTable, rows[0]) : undefined;
+    return size > 0 ? sighter.read(me, search.tableAt(0) as LiveTable, rows[0]) : undefined;
   };
 }
 
 /** Takes a sighting of whatever a target turns out to be. */
 class Sighter {
   private fields: Kinematics | undefined = undefined;
+  private target = new Sighting();
+  /** Whose the sighting is. Another mover gets a new one, since a callback may step another run. */
+  private owner: Mover | undefined = undefined;
+  /** What the sighting was read from, if that stands still, and the stage for which it does. */
+  private source: object | undefined = undefined;
+  private stage = 0;
 
-  constructor(
-    private readonly what: string,
-    private readonly moving: boolean,
-  ) {}
+  constructor(private readonly what: string) {}
 
-  thing(me: Mover, found: Vector | Thing): Sighting {
-    if (isLive(found)) return this.row(me, tableOf(found), rowOf(found));
-    const { target } = me;
-    readPlain(target, found, this.what);
+  /** Whether an earlier turn's sighting of `source` is still true, but for its offset. */
+  holds(me: Mover, source: object): boolean {
+    return this.source === source && this.owner === me && this.stage === me.table.stage;
+  }
+
+  again(me: Mover): Sighting {
+    const { target } = this;
     me.relate(target.place, target.offset);
     return target;
   }
 
-  row(me: Mover, table: LiveTable, row: number): Sighting {
-    const { target } = me;
+  point(me: Mover, place: Triple): Sighting {
+    if (!this.holds(me, place)) this.begin(me, place).place.copy(place);
+    return this.again(me);
+  }
+
+  thing(me: Mover, found: Vector | Thing): Sighting {
+    if (this.holds(me, found)) return this.again(me);
+    if (isLive(found)) return this.read(me, tableOf(found), rowOf(found), found);
+    readPlain(this.begin(me, undefined), found, this.what);
+    return this.again(me);
+  }
+
+  read(me: Mover, table: LiveTable, row: number, source?: object): Sighting {
+    // Throughout a simultaneous stage others see an agent alike. One of their own kind may be the next actor.
+    const still = !table.sequential && table !== me.table && table.turn === me.table.turn;
+    const target = this.begin(me, still ? source : undefined);
     target.thing = table.handle(row) as unknown as Thing;
     const { position, velocity } = (this.fields = kinematicsOf(table, this.fields));
     if (!position.column) refuse(this.what, target.thing);
     position.read(row, target.place);
-    if (this.moving) velocity.read(row, target.velocity);
-    me.relate(target.place, target.offset);
-    return target;
+    velocity.read(row, target.velocity);
+    return this.again(me);
+  }
+
+  private begin(me: Mover, source: object | undefined): Sighting {
+    if (this.owner !== me) {
+      this.owner = me;
+      this.target = new Sighting();
+    }
+    this.source = source;
+    this.stage = me.table.stage;
+    return this.target;
   }
 }
 

@@ -1,5 +1,9 @@
 import type { Vec3, Vector } from '../../base/vec.js';
 
+/** The factor that brings a vector of this squared length within `max`. */
+export const shortening = (squared: number, max: number): number =>
+  squared > max * max ? max / Math.sqrt(squared) : 1;
+
 /** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. */
 export class Triple implements Vec3 {
   // A fraction makes the engine store these as floats from the start.
@@ -73,8 +77,7 @@ export class Triple implements Vec3 {
 
   limit(max: number): this {
     const { x, y, z } = this;
-    const squared = x * x + y * y + z * z;
-    return squared > max * max ? this.scale(max / Math.sqrt(squared)) : this;
+    return this.scale(shortening(x * x + y * y + z * z, max));
   }
 
   /** Removes the part that lies along the unit vector `axis`. */

@@ -20,6 +20,7 @@ const rest = { energy: 1, trail: [] };
 const KINDS = {
   flat: kind('agent', { position: vec2(), velocity: vec2(), ...rest }),
   mixed: kind('agent', { position: vec3(), velocity: vec2(), heading: 0, ...rest }),
+  solid: kind('agent', { position: vec3(), velocity: vec3(), ...rest }),
   full: kind('agent', {
     position: vec3(),
     velocity: vec3(),
@@ -37,6 +38,7 @@ const SPACES = [
   {},
   { size: [12, 9] },
   { size: [12, 9], wrap: true },
+  { size: [22, 19], origin: [-10, -10], wrap: [true, false] },
   { dimensions: 3 },
   { size: [12, 9, 7] },
   { size: [12, 9, 7], wrap: true },
@@ -55,6 +57,7 @@ const PARTS = [
   () => s.flee(SPOT, { within: 9 }),
   () => s.arrive(nearest(mark)),
   () => s.pursue(nearest(mark)),
+  (agent) => s.interpose(nearest(mark), (self) => self.world.find(agent, 0)),
   () => s.wander(),
   () => s.contain(),
   () => s.followPath([SPOT, { x: 1, y: 1 }], { loop: true }),
@@ -98,7 +101,7 @@ const scenes = fc.record({
 
 function hashes(chain, { seed, space, fields, agents, marks, inTurn, behaviours }) {
   const place = continuous(space);
-  const agent = KINDS[place.dimensions > 2 ? 'full' : fields];
+  const agent = KINDS[place.dimensions > 2 && fields !== 'solid' ? 'full' : fields];
   const other = 'heading' in agent.fields ? s.vehicle({ ...LIMITS, maxTurn: 3 }) : BODIES[0];
   const chains = behaviours.map(({ body, combine, parts }) =>
     agent.does((operators) =>
@@ -138,7 +141,9 @@ describe('a chain that only drives', () => {
     const living = scenes.filter(({ behaviours }) =>
       behaviours.every(({ parts }) => !parts.some((i) => String(PARTS[i]).includes('die'))),
     );
-    const same = fc.property(living, (scene) => {
+    const same = fc.property(living, ({ behaviours: [first], ...others }) => {
+      // Of two motions in one stage, only the first is carried out.
+      const scene = { ...others, behaviours: [first] };
       expect(hashes(CHAINS.inOneLoop, scene)).toEqual(hashes(CHAINS.throughFields, scene));
     });
     fc.assert(same, { seed: 2, numRuns: 200 });
@@ -188,5 +193,58 @@ describe('the only one of its kind', () => {
     expect(velocityOf(nearest(mark, 9))).toBe(0);
     expect(velocityOf(nearest(mark, { where: () => false }))).toBe(0);
     expect(velocityOf(nearest(mark), mark)).toBe(0);
+  });
+});
+
+describe('a target that others have sighted', () => {
+  it('is read again in each stage, and after each turn of a sequential one', () => {
+    const copied = (self) => ({ position: { ...self.nearest(mark).position } });
+    const hashOf = (target, activation) => {
+      const { flat } = KINDS;
+      const setup = (world) => {
+        world.populate(flat, 9, (i) => ({ position: { x: i, y: 0 } }));
+        world.spawn(mark, { position: { x: 3, y: 3 } });
+      };
+      const chase = flat.does(({ act }) => act(s.drive(BODIES[0], s.seek(target))));
+      const dodge = mark.does(({ act }) => act((self) => self.moveTo(self.randomPlaceNear(4))));
+      const stages = [activation(chase, dodge)];
+      return run(model('chase', { space: continuous(), setup, stages }), { seed: 1 }).step(5).hash;
+    };
+    for (const activation of [simultaneous, sequential])
+      for (const target of [nearest(mark), (self) => self.world.find(mark, 9)])
+        expect(hashOf(target, activation)).toBe(hashOf(copied, activation));
+  });
+});
+
+describe('a space with an origin, or with one axis that wraps', () => {
+  const after = (space, steering, position, ticks) => {
+    const { flat } = KINDS;
+    const setup = (world) => world.spawn(flat, { position });
+    const stages = [flat.does(({ act }) => act(s.drive(BODIES[0], steering)))];
+    const running = run(model('edges', { space: continuous(space), step: 0.1, setup, stages }));
+    return running.step(ticks).all(flat)[0];
+  };
+  const centred = { size: [20, 20], origin: [-10, -10] };
+  const tube = { size: [20, 20], wrap: [true, false] };
+
+  it('holds a body at its own edges, and at no others', () => {
+    const free = after({}, s.seek({ x: -90, y: 0 }), { x: 0, y: 0 }, 10);
+    expect(after(centred, s.seek({ x: -90, y: 0 }), { x: 0, y: 0 }, 10)).toEqual(free);
+    const held = after(centred, s.seek({ x: 90, y: 0 }), { x: 0, y: 0 }, 50);
+    expect(held).toMatchObject({ position: { x: 10, y: 0 }, velocity: { x: 0, y: 0 } });
+    const rolled = after(tube, s.matchVelocity({ x: 3, y: 3 }), { x: 19, y: 19 }, 30);
+    expect(rolled.position.y).toBe(20);
+    expect(rolled.velocity).toEqual({ x: expect.closeTo(3, 1), y: 0 });
+  });
+
+  it('goes the short way only along the axis that wraps', () => {
+    const { velocity } = after(tube, s.seek({ x: 18, y: 18 }), { x: 2, y: 2 }, 1);
+    expect([Math.sign(velocity.x), Math.sign(velocity.y)]).toEqual([-1, 1]);
+  });
+
+  it('is the box of contain()', () => {
+    expect(after(centred, s.contain(), { x: -5, y: -5 }, 1).velocity).toEqual({ x: 0, y: 0 });
+    expect(after(centred, s.contain(), { x: 9.9, y: 0 }, 1).velocity).toEqual({ x: -1, y: 0 });
+    expect(after(tube, s.contain(), { x: 0.1, y: 0.1 }, 1).velocity).toEqual({ x: 0, y: 1 });
   });
 });

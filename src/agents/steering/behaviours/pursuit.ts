@@ -72,7 +72,7 @@ export function offsetPursuit<F extends Moving, In>(
 ): Steering<F, In> {
   checkArity(arguments, 2, 'offsetPursuit()');
   const station = new Triple().read(checkPoint(offset, 'The offset of offsetPursuit()'));
-  const find = finderOf(leader, 'offsetPursuit()', true);
+  const find = finderOf(leader, 'offsetPursuit()');
   return behaviour('offsetPursuit', (me, out) => {
     const found = find(me);
     if (!found) return false;
@@ -92,7 +92,7 @@ export function followLeader<F extends Moving, In>(
   options: LeaderOptions = {},
 ): Steering<F, In> {
   const { distance } = checkOptions(options, 'followLeader()', { distance: positive });
-  const find = finderOf(leader, 'followLeader()', true);
+  const find = finderOf(leader, 'followLeader()');
   return behaviour('followLeader', (me, out) => {
     const found = find(me);
     if (!found) return false;
@@ -130,27 +130,26 @@ export function interpose<F extends Moving, In>(
 ): Steering<F, In> {
   checkOptions(options, 'interpose()', { ...ARRIVE, share });
   const { share: part = 0.5, slowing = 0, tolerance = 0 } = options;
-  const findFirst = finderOf(first, 'interpose()', true);
-  const findSecond = finderOf(second, 'interpose()', true);
+  const findFirst = finderOf(first, 'interpose()');
+  const findSecond = finderOf(second, 'interpose()');
   return behaviour('interpose', (me, out) => {
     const one = findFirst(me);
     if (!one) return false;
-    const { x: fromX, y: fromY, z: fromZ } = one.offset;
-    const { x, y, z } = one.velocity;
     const other = findSecond(me);
     if (!other) return false;
-    out.x = other.offset.x - fromX;
-    out.y = other.offset.y - fromY;
-    out.z = other.offset.z - fromZ;
+    const { offset: from, velocity } = one;
+    out.x = other.offset.x - from.x;
+    out.y = other.offset.y - from.y;
+    out.z = other.offset.z - from.z;
     if (me.wrap) me.shorten(out);
-    out.x = fromX + out.x * part;
-    out.y = fromY + out.y * part;
-    out.z = fromZ + out.z * part;
+    out.x = from.x + out.x * part;
+    out.y = from.y + out.y * part;
+    out.z = from.z + out.z * part;
     if (me.wrap) me.shorten(out);
     const seconds = me.maxSpeed > 0 ? out.length() / me.maxSpeed : 0;
-    out.x += (x + (other.velocity.x - x) * part) * seconds;
-    out.y += (y + (other.velocity.y - y) * part) * seconds;
-    out.z += (z + (other.velocity.z - z) * part) * seconds;
+    out.x += (velocity.x + (other.velocity.x - velocity.x) * part) * seconds;
+    out.y += (velocity.y + (other.velocity.y - velocity.y) * part) * seconds;
+    out.z += (velocity.z + (other.velocity.z - velocity.z) * part) * seconds;
     return settle(me, out, slowing, tolerance);
   });
 }
@@ -167,14 +166,14 @@ function predicting<F, In, T>(
   for (const [key, part] of Object.entries({ predictor, tracker }))
     if (typeof part !== 'function')
       fail(`"${key}" of ${what} must be a function, not ${show(part)}.`);
-  const find = finderOf(target, what, true);
-  const { needsAcceleration } = predictor;
+  const find = finderOf(target, what);
+  const needsAcceleration = Boolean(predictor.needsAcceleration);
   const project = projectionOf(predictor, what);
   const predicted = targetOf<F, In>((me) => {
     const found = find(me);
-    if (!found || found.offset.dot(found.offset) > within * within) return undefined;
-    if (!needsAcceleration) found.acceleration.set(0, 0, 0);
-    else
+    if (found === undefined) return undefined;
+    if (within < Infinity && found.offset.dot(found.offset) > within * within) return undefined;
+    if (needsAcceleration === true)
       found.acceleration.read(
         found.thing?.acceleration ??
           fail(`The predictor of ${what} needs a target with an acceleration field.`),

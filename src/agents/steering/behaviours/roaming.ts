@@ -92,7 +92,7 @@ export function followFlow<F extends Moving, In>(
 }
 
 export interface ContainOptions {
-  /** Opposite corners of a box. By default it is the space, unless that wraps. */
+  /** Opposite corners of a box. By default it is the space, along the axes that do not wrap. */
   min?: Vector;
   max?: Vector;
   /** How far inside it stays. The default is the body's radius. */
@@ -118,8 +118,14 @@ export function contain<F extends Moving, In>(options: ContainOptions = {}): Ste
     if (box) {
       me.relate(centre.copy(box.centre));
       half.copy(box.half);
-    } else if (space.wrap || space.width === Infinity) return false;
-    else me.relate(centre.copy(half.set(space.width, space.height, space.depth).scale(0.5)));
+    } else if (space.width === Infinity) return false;
+    else {
+      half.set(space.width, space.height, space.depth).scale(0.5);
+      me.relate(centre.copy(me.fields.low).add(half));
+      if (space.wraps[0]) half.x = Infinity;
+      if (space.wraps[1]) half.y = Infinity;
+      if (space.wraps[2]) half.z = Infinity;
+    }
     const inset = margin ?? me.radius;
     const seconds = lookAhead ?? me.horizon;
     const { velocity } = me;

@@ -6,7 +6,7 @@ import { behaviour, type Kernel } from '../kernel.js';
 import type { Mover } from '../mover.js';
 import { extent, finite, positive, Setting, size } from '../settings.js';
 import { finderOf } from '../targets.js';
-import { Triple } from '../triple.js';
+import { shortening, Triple } from '../triple.js';
 import type { Given, Moving, Steering, Target } from '../types.js';
 
 /** Heads for a target at full speed, and overshoots it. */
@@ -20,7 +20,7 @@ export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, I
   const find = finderOf(target, 'seek()');
   return behaviour('seek', (me, out) => {
     const found = find(me);
-    return found !== undefined && rush(me, out.copy(found.offset));
+    return found !== undefined && rush(me, out, found.offset);
   });
 }
 
@@ -39,11 +39,10 @@ export function flee<F extends Moving, In>(
   return behaviour('flee', (me, out) => {
     const found = find(me);
     if (!found) return false;
-    const squared = found.offset.dot(found.offset);
-    return (
-      squared <= within * within &&
-      rush(me, squared > 0 ? out.copy(found.offset, -1) : me.anyWay(out))
-    );
+    const { x, y, z } = found.offset;
+    const squared = x * x + y * y + z * z;
+    if (!(squared <= within * within)) return false;
+    return squared > 0 ? rush(me, out, found.offset, -1) : rush(me, me.anyWay(out));
   });
 }
 
@@ -68,7 +67,7 @@ export function arrive<F extends Moving, In>(
   const find = finderOf(target, 'arrive()');
   return behaviour('arrive', (me, out) => {
     const found = find(me);
-    return found !== undefined && settle(me, out.copy(found.offset), slowing, tolerance);
+    return found !== undefined && settle(me, out, slowing, tolerance, found.offset);
   });
 }
 
@@ -90,7 +89,7 @@ export function circle<F extends Moving, In>(
   checkOptions(options, 'circle()', { radius: undefined, speed: positive, reverse: trueOrFalse });
   const radius = positive(options.radius, '"radius" of circle()');
   const { speed: given, reverse } = options;
-  const find = finderOf(centre, 'circle()', true);
+  const find = finderOf(centre, 'circle()');
   return behaviour('circle', (me, out) => {
     const found = find(me);
     if (!found) return false;
@@ -148,7 +147,7 @@ export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Stee
     'matchVelocity()',
     'To limit its range, give a target such as nearest(kind, 10).',
   );
-  const find = finderOf(target, 'matchVelocity()', true);
+  const find = finderOf(target, 'matchVelocity()');
   return behaviour('matchVelocity', (me, out) => {
     const found = find(me);
     return (
@@ -167,27 +166,33 @@ export function cruise<F extends Moving, In>(speed: Given<number, F, In>): Steer
   );
 }
 
-/** Turns an offset into the force that goes along it at full speed. */
-export function rush(me: Mover, offset: Triple): true {
+/** Sets `out` to the force that goes along an offset at full speed, or for a `sign` of −1, against it. */
+export function rush(me: Mover, out: Triple, offset = out, sign = 1): true {
   const distance = offset.length();
-  return me.reach(offset, distance > 0 ? me.maxSpeed / distance : 0);
+  return me.reach(offset, sign * (distance > 0 ? me.maxSpeed / distance : 0), out);
 }
 
-/** Turns an offset into the force that comes to rest at its end. */
-export function settle(me: Mover, offset: Triple, slowing: number, tolerance: number): true {
+/** Sets `out` to the force that comes to rest at the end of an offset. By default it replaces the offset. */
+export function settle(
+  me: Mover,
+  out: Triple,
+  slowing: number,
+  tolerance: number,
+  offset = out,
+): true {
   const distance = offset.length();
   const rate = Math.min(1 / (slowing || me.slowing), me.maxSpeed / distance);
-  return me.reach(offset, distance > tolerance ? rate : 0);
+  return me.reach(offset, distance > tolerance ? rate : 0, out);
 }
 
 /** Turns an offset to a place that moves at `velocity` into the force that stays on it. */
-export const keepStation = (me: Mover, offset: Triple, velocity: Triple): true =>
-  me.reach(
-    offset
-      .scale(1 / me.slowing)
-      .add(velocity)
-      .limit(me.maxSpeed),
-  );
+export function keepStation(me: Mover, offset: Triple, velocity: Triple): true {
+  const rate = 1 / me.slowing;
+  const x = (offset.x = offset.x * rate + velocity.x);
+  const y = (offset.y = offset.y * rate + velocity.y);
+  const z = (offset.z = offset.z * rate + velocity.z);
+  return me.reach(offset, shortening(x * x + y * y + z * z, me.maxSpeed));
+}
 
 /** The speed at which a curve takes half of the body's force, or of its turn. */
 export const cornering = (me: Mover, radius: number): number =>
