@@ -23,6 +23,8 @@ const keyOf = ({ id, to, asked }: Answer): string => `${id} ${asked} ${to}`;
 interface Desk {
   readonly use: Use;
   readonly line: Set<Errand>;
+  /** Follows the head of the line. A new iterator would pass over all that have left it. */
+  readonly head: Iterator<Errand, never>;
   readonly flying: Set<Errand>;
 }
 
@@ -52,7 +54,10 @@ export class Questions {
   ) {
     this.desks = slots.uses
       .filter(({ transducer }) => transducer.asks)
-      .map((use) => ({ use, line: new Set(), flying: new Set() }));
+      .map((use) => {
+        const line = new Set<Errand>();
+        return { use, line, head: line.values() as Desk['head'], flying: new Set() };
+      });
     for (const { tick, name, payload } of this.desks.length > 0 ? commands : [])
       if (name === ANSWER) this.logged.set(keyOf(payload as Answer), tick);
   }
@@ -130,14 +135,15 @@ export class Questions {
   }
 
   private dispatch(): void {
-    for (const { use, line, flying } of this.desks)
-      for (const errand of line) {
-        const asking = use.transducer.asks as Asking;
-        if (flying.size >= asking.limit) break;
+    for (const { use, line, head, flying } of this.desks) {
+      const asking = use.transducer.asks as Asking;
+      while (line.size > 0 && flying.size < asking.limit) {
+        const errand = head.next().value;
         line.delete(errand);
         flying.add(errand);
         void this.put(errand, asking);
       }
+    }
     if (!this.pending) for (const resolve of this.waiters.splice(0)) resolve();
   }
 
