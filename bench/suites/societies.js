@@ -1,6 +1,7 @@
 // Links and continuous time. One part can be run alone: node bench/suites/societies.js events
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import FlatQueue from 'flatqueue';
 import { alarm, chronological, count, graph, kind, links, mean, model, near } from 'pincer';
 import { networks, Random, randomOne, run, sequential } from 'pincer';
 import epidemic from 'pincer/examples/epidemic';
@@ -96,6 +97,7 @@ async function events() {
         'a fixed rate': contender(hit.atRate(rate)),
         'a rate that changes': contender(hit.atRate(({ hits }) => rate * (hits % 2 ? 1.001 : 1))),
         alarms: contender(rung.on(bell), wait),
+        'a bare loop': (seed) => bareEvents(agents, rate, new Random(seed)),
       },
       { rounds: 3, warmUp: 1 },
     );
@@ -108,24 +110,44 @@ async function events() {
   table('Seconds for a million events', rows);
 }
 
+/** The same events from a heap and a typed array, with no agents and no snapshots. */
+function bareEvents(agents, rate, random) {
+  const hits = new Float64Array(agents);
+  const heap = new FlatQueue(agents, Float64Array, Uint32Array);
+  for (let id = 0; id < agents; id++) heap.push(id, random.exponential() / rate);
+  for (let now; (now = heap.peekValue()) <= 10;) {
+    const id = heap.pop();
+    hits[id]++;
+    heap.push(id, now + random.exponential() / rate);
+  }
+  return hits.reduce((sum, each) => sum + each);
+}
+
 /** Ten agents have an event in each tick, among ever more that have none. */
 async function idle() {
   const atom = kind('atom', { busy: false, hits: 0 });
   const hit = atom.does(({ act }) => act((self) => self.hits++));
-  const contender = (agents) => {
-    const setup = (world) => world.populate(atom, agents, (i) => ({ busy: i < 10 }));
-    const stages = [chronological(hit.atRate(({ busy }) => +busy))];
+  const renew = atom.does(({ act }) => act((self) => [self.world.spawn(atom, self), self.die()]));
+  const microseconds = async (agents, behaviour, ticks) => {
+    const setup = (world) =>
+      world.populate(atom, agents, (i) => ({ busy: i % (agents / 10) === 0 }));
+    const stages = [chronological(behaviour.atRate(({ busy }) => +busy))];
     const running = run(model('idle', { setup, stages }), { seed: 1 });
-    return () => running.step(5000);
+    const { tick } = await race({ tick: () => running.step(ticks) }, { rounds: 5 });
+    return (1000 * tick.ms) / ticks;
   };
-  const sizes = [100, 10_000, 1_000_000];
-  const results = await race(Object.fromEntries(sizes.map((size) => [size, contender(size)])), {
-    rounds: 5,
-  });
-  table(
-    'A tick with ten events',
-    sizes.map((agents) => ({ agents, µs: results[agents].ms / 5 })),
-  );
+  const rows = [];
+  for (const agents of [100, 10_000, 1_000_000])
+    rows.push({
+      agents,
+      'that change a field': await microseconds(agents, hit, 5000),
+      'that are each a death and a birth': await microseconds(
+        agents,
+        renew,
+        Math.min(5000, 5e6 / agents),
+      ),
+    });
+  table('Microseconds for a tick with ten events', rows);
 }
 
 /** Everyone swaps a contact in each tick. */

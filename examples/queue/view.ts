@@ -15,7 +15,9 @@ function marks(snapshot: Snapshot): Mark[] {
       { text: (snapshot.time - arrived).toFixed(0), at },
     ];
   });
-  return [{ line: [-0.6, 0.6].map((y) => ({ x: 0.2, y })), width: 6 }, ...people];
+  const desk: Mark = { line: [-0.6, 0.6].map((y) => ({ x: 0.2, y })), width: 6 };
+  const caption = `${snapshot.count(customer)} in the system at ${snapshot.time.toFixed(2)} s`;
+  return [desk, { text: caption, at: { x: ROW / 2, y: 1 } }, ...people];
 }
 
 export default view(queue, {

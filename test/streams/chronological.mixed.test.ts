@@ -1,6 +1,6 @@
 // Continuous time among the features that count in ticks.
 import { alarm, chronological, clock, continuous, event, kind, machine, model, run } from 'pincer';
-import { Snapshot, vec2 } from 'pincer';
+import { memory, reference, sequential, Snapshot, vec2 } from 'pincer';
 import { family, matrix } from 'pincer/interactions';
 import { drive, pointMass, seek } from 'pincer/steering';
 import * as ours from 'pincer/operators';
@@ -11,6 +11,7 @@ import { start } from '../helpers.js';
 const { pipe } = rx;
 const atom = kind('atom', { position: vec2(), velocity: vec2(), seen: 0 });
 const bell = alarm('bell');
+const walk = drive(pointMass({ maxSpeed: 1, maxForce: 1 }), seek({ x: 5, y: 5 }));
 const nudge = event('nudge');
 const does = (action) => atom.does(({ act }) => act(action));
 const reporting = (...operators) =>
@@ -79,6 +80,35 @@ test('an operator that keeps a state keeps it from event to event, in the snapsh
   expect(running.snapshot.sum(atom, 'seen')).toBeGreaterThan(30);
 });
 
+test('a large kind that has no events has every sort of write in its snapshots', () => {
+  const mote = kind('mote', { position: vec2(), velocity: vec2(), notes: [], pal: reference() });
+  const marked = memory('marked', 0);
+  const stir = does(({ world, random }) => {
+    const [one, other] = world.randomSample(mote, 2);
+    one.moveBy({ x: random.next(), y: 0 });
+    one.notes.push(world.time);
+    one.pal = other;
+    marked.set(other, 1);
+  });
+  const few = mote.does(({ when, act }) =>
+    pipe(
+      when(({ id }) => id < 5),
+      ours.throttleTime(2000),
+      act(walk),
+    ),
+  );
+  const all = mote.does(({ act }) => act(walk)).while(({ tick }) => tick === 4);
+  const subject = model('motes', {
+    space: continuous({ size: [9, 9] }),
+    setup: (world) => [world.spawn(atom), world.populate(mote, 3000)],
+    stages: [chronological(stir.atRate(3)), sequential(few), all],
+  });
+  const running = run(subject, { seed: 1 });
+  const snapshots = Array.from({ length: 8 }, () => running.step());
+  for (const from of snapshots.slice(0, -1))
+    expect(run(subject, { from }).step().hash).toBe(snapshots[from.tick].hash);
+});
+
 test('what an event tells is heard in the next ticking stage, with its exact time', () => {
   const hear = atom.does(({ on, act }) =>
     pipe(
@@ -112,7 +142,6 @@ test.each([0.25, 1, 8])("a machine's seconds are exact, with a step of %d", (ste
 
 const WAITING = ['throttleTime', 'debounceTime', 'auditTime', 'delay', 'bufferTime'];
 const idle = matrix('idle', { atoms: family(atom, {}) }, {});
-const walk = drive(pointMass({ maxSpeed: 1, maxForce: 1 }), seek({ x: 5, y: 5 }));
 
 test.each([
   ...WAITING.map((name) => [`RxJS's ${name}`, () => rx[name](10), /has set a timer.*Set an alarm/]),

@@ -67,6 +67,11 @@ export class Table extends Rows {
     this.locator = position && new Locator(this, fitting(position, kind, space), space, occupancy);
   }
 
+  /** Whether, once it is followed, its snapshots keep its writes in place of copies of its columns. */
+  get large(): boolean {
+    return this.count > COPIED_UP_TO;
+  }
+
   find(name: string): Column | undefined {
     const { columns } = this;
     for (let i = 0; i < columns.length; i++) if (columns[i].name === name) return columns[i];
@@ -192,7 +197,7 @@ export class Table extends Rows {
   /** The columns as they stand. The result is the last one again if nothing has changed. */
   seal(): PopulationData {
     const { count, kind, sealed: last } = this;
-    if (this.followers && count > COPIED_UP_TO) return this.sealLazily();
+    if (this.followers && this.large) return this.sealLazily();
     const ids = this.ids.seal(count);
     const columns = this.columns.map((column) => column.seal(count));
     const memories = this.memories.seal(count);

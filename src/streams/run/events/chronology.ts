@@ -53,6 +53,8 @@ export class EventLoop {
     runtime.begin(true);
     if (engine.channels.size > 0) engine.channels.clear();
     for (const group of this.groups) group.begin();
+    // Events may change a few of a kind that has none of its own, whose columns should not be copied for that.
+    for (const table of store.tables) if (table.large) this.changes.of(table);
     this.refresh(this.epoch !== store.epoch && this.restart());
     const end = store.tick * store.step;
     const longest = MAX_CASCADE + store.nextId;
