@@ -65,6 +65,23 @@ async function worker(url, file = DICE) {
   return started;
 }
 
+it.each([
+  ['sensitivity --range rate=0..1 --metric max(amount) --samples 4', 'indices.csv'],
+  ['calibrate --range rate=0..1 --runs 1 --particles 50 --target TARGET', 'posterior.csv'],
+  ['sweep --every 5 --precision amount=0.8', 'series.csv'],
+])('pincer %s gives the same through a queue', async (line, file) => {
+  const [{ url }, path] = [await redisServer(), scratch()];
+  writeFileSync(path('data.csv'), 'tick,amount\n2,67\n5,37\n');
+  const [command, ...own] = line.split(' ').map((one) => one.replace('TARGET', path('data.csv')));
+  const decay = 'test/experiments/studies/fixtures/decay.js';
+  const args = [command, decay, ...own, '--set', 'shocks=1', '--seed', 1, '--out'];
+  await worker(url, decay);
+  await pincer(...args, path('far'), '--redis', url);
+  await pincer(...args, path('near'));
+  expect(linesOf(path('far', file))).toEqual(linesOf(path('near', file)));
+  expect(linesOf(path('far', file)).length).toBeGreaterThan(1);
+});
+
 /** A sweep of twelve runs, whose fifth waits until `release` is called. */
 function pausedSweep(url) {
   const path = scratch();

@@ -93,6 +93,7 @@ async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibrati
   const comparisons = comparisonsOf(
     target,
     fit,
+    closest,
     predictions.filter((one) => one !== undefined),
   );
   const warnings = warningsOf(scales, closest, found, comparisons);

@@ -12,6 +12,8 @@ export interface Comparison {
   readonly observed: number;
   /** The mean at the best fit. */
   readonly fit: number;
+  /** The mean at the point of least loss. */
+  readonly closest: number;
   /** Between these lie 90% of the predictions. */
   readonly low: number;
   readonly high: number;
@@ -23,14 +25,16 @@ const MIN_EFFECTIVE = 30;
 
 export const comparisonsOf = (
   target: Target,
-  { mean }: Fit,
+  best: Fit,
+  least: Fit,
   predictions: readonly Values[],
 ): Comparison[] =>
   target.parts.flatMap(({ metric, ticks, values }, part) =>
     values.map((observed, i) => {
       const predicted = predictions.map((one) => one[part][i]);
       const [low, high] = [0.05, 0.95].map((share) => quantile(predicted, share));
-      return { metric, tick: ticks?.[i], observed, fit: mean[part][i], low, high };
+      const [fit, closest] = [best, least].map(({ mean }) => mean[part][i]);
+      return { metric, tick: ticks?.[i], observed, fit, closest, low, high };
     }),
   );
 

@@ -42,7 +42,8 @@ ${warnings.map((warning) => markup`<p class="cut">${warning}</p>`)}
 ${
   posterior &&
   markup`<p>From low to high is the central 90% of the posterior. Its width is given as a share of the prior's.
-The closest point has the least loss. The best is the median if that fits as well as chance allows.</p>`
+The closest point has the least loss, but takes the data's luck for a parameter's doing. So the best is the
+median, if that fits as well as chance allows.</p>`
 }
 ${table(parameters, 'parameters.csv')}
 <h2>Fit</h2>
@@ -116,14 +117,15 @@ export function parameterSheet(
 
 const fitSheet = (comparisons: readonly Comparison[]): Sheet =>
   sheetOf(
-    ['metric', 'tick', 'observed', 'fit', 'low', 'high'],
-    comparisons.map(({ metric, tick, observed, fit, low, high }) => [
+    ['metric', 'tick', 'observed', 'fit', 'low', 'high', 'closest'],
+    comparisons.map(({ metric, tick, observed, fit, low, high, closest }) => [
       metric,
       tick ?? 'end',
       observed,
       fit,
       low,
       high,
+      closest,
     ]),
   );
 
@@ -138,6 +140,14 @@ const fitPlot = (rows: readonly Comparison[]): Markup =>
       dots: true,
       points: rows.map(({ tick = 0, observed }) => ({ x: tick, y: observed })),
     },
+    ...(rows.some(({ fit, closest }) => fit !== closest)
+      ? [
+          {
+            name: 'closest',
+            points: rows.map(({ tick = 0, closest }) => ({ x: tick, y: closest })),
+          },
+        ]
+      : []),
   ]);
 
 function histogram(scale: Scale, { particles }: Posterior): Markup {
