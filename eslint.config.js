@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** From the inside out. A layer imports only those before it. */
-const LAYERS = ['base', 'world', 'streams', 'agents', 'strategy', 'testing'];
+const LAYERS = ['base', 'world', 'streams', 'data', 'agents', 'strategy', 'testing'];
 const EDGES = ['node', 'experiments', 'live', 'cli'];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });

@@ -1,12 +1,10 @@
 import { closeSync, openSync, readFileSync, readSync, statSync, type Stats } from 'node:fs';
 import { resolve } from 'node:path';
 import { fail } from '../base/errors.js';
+import { decodeText, MAX_FILE, megabytes } from '../base/text.js';
 
-/**
- * The text of a user's file: UTF-8, or UTF-16 if a byte order mark says so, as Windows saves
- * "Unicode". The mark is dropped, and line ends are kept. A file past `maxBytes` is refused.
- */
-export function readText(path: string, { maxBytes = 256e6 } = {}): string {
+/** The text of a user's file, with its line ends kept. A file past `maxBytes` is refused. */
+export function readText(path: string, { maxBytes = MAX_FILE } = {}): string {
   const found = checkFile(path);
   const refuse = (size: string): never =>
     fail(
@@ -16,9 +14,7 @@ export function readText(path: string, { maxBytes = 256e6 } = {}): string {
   if (found.size > maxBytes) refuse(megabytes(found.size));
   const bytes = found.isFile() ? readFileSync(path) : readStart(path, maxBytes + 1);
   if (bytes.length > maxBytes) refuse('too much');
-  const text = new TextDecoder(MARKS[bytes.toString('hex', 0, 2)] ?? 'utf-8').decode(bytes);
-  if (text.includes('\0')) fail(`${path} is not a text file. Save it as plain text, in UTF-8.`);
-  return text;
+  return decodeText(bytes, path);
 }
 
 /** Throws unless there is a file, or a pipe, at `path`. */
@@ -40,7 +36,3 @@ export function readStart(path: string, size: number): Buffer {
     closeSync(descriptor);
   }
 }
-
-const MARKS: Partial<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
-
-const megabytes = (bytes: number): string => `${+(bytes / 1e6).toPrecision(3)} MB`;

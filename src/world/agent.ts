@@ -250,6 +250,20 @@ type Live<G> = G extends { die(): void } ? G : Agent<Mutable<Omit<G, keyof Relat
 type Mutable<T> = { -readonly [K in keyof T]: Referent<T[K]> };
 type Referent<T> = T extends number ? (typeof COPY extends keyof T ? T[typeof COPY] : T) : T;
 
+/** What `populate` can make agents from, such as a `table()`. */
+export interface AgentSource {
+  addTo(
+    world: World,
+    kind: AnyKind,
+    values?: object | ((row: never, index: number) => object),
+  ): void;
+}
+
+/** A part of the world that places can be drawn from, such as a region or roads. */
+export interface Area {
+  randomPlace(random: Random): Place;
+}
+
 /** The world as it is being changed: in `setup`, in a stage, in a command, or as `self.world`. */
 export interface World extends Questions<'agent'> {
   /** The tick being made. It is 0 during set-up. */
@@ -274,6 +288,12 @@ export interface World extends Questions<'agent'> {
     count: number,
     values?: Given<F> | ((index: number) => V),
   ): void;
+  /** Adds an agent for each row of a table. `values` gives what the row lacks, and may be a function of it. */
+  populate<F, const V extends Given<F>>(
+    kind: Kind<F>,
+    table: AgentSource,
+    values?: Given<F> | ((row: Readonly<F>, index: number) => V),
+  ): void;
   /** The living agents that match, in order of id. */
   all<K extends AnyKind>(kinds: K | readonly K[], filter?: Ask<K, 'agent'>): Agent<K['values']>[];
   /** The living agent with this id, or of which this is a copy. Without a kind, it may be of any. */
@@ -288,8 +308,8 @@ export interface World extends Questions<'agent'> {
    */
   at<P extends Place>(place: P | { readonly position: P }): Vantage<P>;
   at(agent: Identity): Vantage;
-  /** A random place outside any obstacle. */
-  randomPlace<P extends Place = Vec2>(): P;
+  /** A random place outside any obstacle, in the whole world or in a part such as a region. */
+  randomPlace<P extends Place = Vec2>(within?: Area): P;
   /** A random cell or node with no agent, or `undefined` if there is none. */
   randomEmptyPlace<P extends Place = Vec2>(): P | undefined;
   /** Whether a cell or node has no agent. */

@@ -1,6 +1,8 @@
 export type {
   Agent,
   AgentData,
+  AgentSource,
+  Area,
   Filter,
   Given,
   Identified,
@@ -20,7 +22,7 @@ export { PincerError } from '../base/errors.js';
 export { integer, number, oneOf, vec2, vec3 } from './fields.js';
 export type { Field, FieldSpec, Values } from './fields.js';
 export type { Kind } from './kind.js';
-export { layer, type Layer } from './layer.js';
+export { layer, type Layer, type LayerSource } from './layer.js';
 export { links, type Links, type LinksOptions, type Pair, type Topology } from './links.js';
 export type { Link, Via } from './query/via.js';
 export type { Network } from './snapshot/network.js';

@@ -4,7 +4,7 @@ import { checkName } from './kind.js';
 import { placeOf, type Located } from './query/places.js';
 import { diffuse } from './space/diffusion.js';
 import type { LayerGeometry } from './space/layer-geometry.js';
-import type { Place } from './space/space.js';
+import type { Place, Space } from './space/space.js';
 import type { LayerStore } from './storage/globals.js';
 import { lostWrite } from './storage/shared-writes.js';
 import { AgentHandle } from './turn/handle.js';
@@ -15,6 +15,11 @@ export interface LayerOptions {
   initial?: number;
   /** In continuous space, the side of a cell. The default is 1. */
   cellSize?: number;
+}
+
+/** What a layer can be filled from, such as a picture. It gives the value for each place of a space. */
+export interface LayerSource {
+  over(space: Space): (place: Place) => number;
 }
 
 /**
@@ -69,15 +74,17 @@ export class Layer {
     held.column.putNumber(cell, held.column.data[cell] + amount);
   }
 
-  /** Gives every cell a value, or the value that a function finds for its place. It reads the layer as it was. */
-  fill<P extends Place = Vec2>(value: number | ((place: P) => number)): void {
+  /** Gives every cell a value, or the value that a function or a file has for its place. It reads the layer as it was. */
+  fill<P extends Place = Vec2>(given: number | ((place: P) => number) | LayerSource): void {
     const turn = this.turn();
     const held = this.heldIn(turn);
     const { geometry, size } = held;
+    const value =
+      (given as Partial<LayerSource> | undefined)?.over?.(geometry.space) ?? (given as number);
     const values = held.next;
     for (let cell = 0; cell < size; cell++)
       values[cell] = this.checked(
-        typeof value === 'function' ? value(geometry.placeOf(cell) as P) : value,
+        typeof value === 'function' ? value(geometry.placeOf(cell)) : value,
       );
     for (let cell = 0; cell < size; cell++) this.put(turn, held, cell, values[cell]);
   }

@@ -1,6 +1,7 @@
 import { fail, PincerError, show, whole } from '../base/errors.js';
 import { immutable, plain, refusePromise } from '../base/plain.js';
 import type { Random } from '../base/random.js';
+import type { AgentSource, Area, World } from './agent.js';
 import { checkId, type Kind } from './kind.js';
 import { Asker, QueryOrigin } from './query/asker.js';
 import { isList, type Ask, type Sought } from './query/criteria.js';
@@ -76,7 +77,12 @@ export class LiveWorld extends Asker {
     return store.nextId++;
   }
 
-  populate(kind: Kind, count: number, values?: Values | ((index: number) => Values)): void {
+  populate(
+    kind: Kind,
+    count: number | AgentSource,
+    values?: Values | ((index: number) => Values),
+  ): void {
+    if (isSource(count)) return count.addTo(this as unknown as World, kind, values);
     const table = this.#live().table(kind);
     whole(count, `The number of "${kind.name}" agents`, 0, MAX_AGENTS);
     if (count > table.capacity) table.reserve(table.count + count);
@@ -109,8 +115,10 @@ export class LiveWorld extends Asker {
     return new QueryOrigin(this, place);
   }
 
-  randomPlace(): Place {
-    return randomPlace(this.#live(), false) as Place;
+  randomPlace(area?: Area): Place {
+    if (area !== undefined && typeof area?.randomPlace !== 'function')
+      fail(`randomPlace() takes a region or roads, not ${show(area)}.`);
+    return randomPlace(this.#live(), false, area) as Place;
   }
 
   randomEmptyPlace(): Place | undefined {
@@ -150,6 +158,9 @@ export class LiveWorld extends Asker {
     return turn;
   }
 }
+
+const isSource = (given: unknown): given is AgentSource =>
+  typeof (given as AgentSource | undefined)?.addTo === 'function';
 
 function refuseValues(values: unknown): never {
   refusePromise(values);

@@ -106,6 +106,7 @@ test('the browser entries bundle with Vite, with no warning, and the main one wi
       '/interactions',
       '/rules',
       '/dynamical',
+      '/data',
       '/testing',
       '/live',
     ]),

@@ -99,13 +99,16 @@ function straightWay(space: Space, from: Place, to: Place): number {
 }
 
 /** A random place outside any obstacle. With `empty` it has no agent, and there may be none. */
-export function randomPlace(scope: Scope, empty: boolean): Place | undefined {
+export function randomPlace(
+  scope: Scope,
+  empty: boolean,
+  area: Pick<Space, 'randomPlace'> = scope.space,
+): Place | undefined {
   const { space, random } = scope;
   for (let tries = 0; tries < MAX_DRAWS; tries++) {
     const cell = empty ? scope.occupied().randomEmpty(random) : undefined;
     if (empty && cell === undefined) return undefined;
-    const place =
-      cell === undefined ? space.randomPlace(random) : (space as Discrete).placeOf(cell);
+    const place = cell === undefined ? area.randomPlace(random) : (space as Discrete).placeOf(cell);
     if (isOpen(space, place)) return place;
   }
   return fail(

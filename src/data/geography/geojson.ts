@@ -1,0 +1,127 @@
+/** GeoJSON, as a flat list of features in its own coordinates. */
+import { at, fail, messageOf, show } from '../../base/errors.js';
+import { isRecord } from '../../base/plain.js';
+import type { Vec2 } from '../../base/vec.js';
+import { textIn, type Data } from '../file.js';
+
+/** A GeoJSON file, its text, or the object that the text stands for. */
+export type GeoData = Data | { readonly type: string };
+
+export type Properties = Readonly<Record<string, unknown>>;
+
+export interface FeatureOptions<P> {
+  /** Which features to take. The default is all that have the right geometry. */
+  where?: (properties: P) => boolean;
+}
+
+export interface Feature<P = Properties> {
+  /** Its file and its number there, for errors. */
+  readonly place: string;
+  readonly id: string;
+  readonly properties: P;
+  readonly points: Vec2[];
+  readonly lines: Vec2[][];
+  /** Each is an outline, and then its holes. */
+  readonly polygons: Vec2[][][];
+}
+
+export interface Collection {
+  readonly name: string;
+  readonly features: readonly Feature[];
+}
+
+const MAX_NESTING = 8;
+
+export function readGeoJson(data: GeoData): Collection {
+  const parsed = isRecord(data) && 'type' in data;
+  const { name, text } = parsed ? { name: 'The GeoJSON', text: '' } : textIn(data, 'The GeoJSON');
+  const root = parsed ? data : at(name, () => parse(text));
+  const features = at(name, () => featuresIn(root)).map((given, i) => {
+    const place = `${name}: feature ${i + 1}`;
+    return at(place, () => featureOf(given, place, i));
+  });
+  return { name, features };
+}
+
+/** Every point of a feature. */
+export const verticesOf = ({ points, lines, polygons }: Feature): Vec2[] =>
+  [points, ...lines, ...polygons.flat()].flat();
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return fail(
+      `It is not valid JSON: ${messageOf(error)}. Export it as GeoJSON, in one FeatureCollection.`,
+    );
+  }
+}
+
+function featuresIn(root: unknown): unknown[] {
+  if (Array.isArray(root)) return root;
+  const { type, features } = Object(root) as Properties;
+  if (Array.isArray(features)) return features;
+  if (type === 'Topology') fail('It is TopoJSON. Convert it to GeoJSON.');
+  return typeof type === 'string' && type !== 'FeatureCollection'
+    ? [root]
+    : fail('It has no "features", so it is not GeoJSON. Export it as a FeatureCollection.');
+}
+
+function featureOf(given: unknown, place: string, index: number): Feature {
+  if (!isRecord(given)) fail(`it must be an object, not ${show(given)}.`);
+  const { id = index + 1, properties, type, geometry } = given;
+  const feature: Feature = {
+    place,
+    id: String(id),
+    properties: Object.freeze({ ...(properties as object) }),
+    points: [],
+    lines: [],
+    polygons: [],
+  };
+  addGeometry(feature, type === 'Feature' || 'geometry' in given ? geometry : given, 0);
+  return feature;
+}
+
+function addGeometry(feature: Feature, geometry: unknown, depth: number): void {
+  if (geometry === null) return;
+  const { type, coordinates, geometries } = Object(geometry) as Properties;
+  if (type === 'GeometryCollection') {
+    if (depth === MAX_NESTING)
+      fail(`its geometries are nested over ${MAX_NESTING} deep. Flatten them.`);
+    return listOf(geometries).forEach((part) => addGeometry(feature, part, depth + 1));
+  }
+  const [, multi, shape] =
+    /^(Multi)?(Point|LineString|Polygon)$/.exec(String(type)) ??
+    fail(
+      `GeoJSON has no geometry of the type ${show(type)}. Use Point, LineString or Polygon, or their Multi forms.`,
+    );
+  for (const part of (multi ? listOf(coordinates) : [coordinates]).map(listOf))
+    if (part.length === 0) continue;
+    else if (shape === 'Point') feature.points.push(pointOf(part));
+    else if (shape === 'LineString') feature.lines.push(part.map(pointOf));
+    else feature.polygons.push(part.map(ringOf));
+}
+
+function ringOf(ring: unknown): Vec2[] {
+  const points = listOf(ring).map(pointOf);
+  const [first, last] = [points[0], points[points.length - 1]];
+  if (points.length > 1 && first.x === last.x && first.y === last.y) points.pop();
+  return points.length > 2
+    ? points
+    : fail('a ring of its polygon has under three corners. Mend or remove it.');
+}
+
+function pointOf(point: unknown): Vec2 {
+  const [x, y] = listOf(point) as number[];
+  if (Number.isFinite(x) && Number.isFinite(y)) return { x, y };
+  return fail(
+    `a position must be two numbers, [longitude, latitude], not [${show(x)}, ${show(y)}].`,
+  );
+}
+
+const listOf = (value: unknown): unknown[] =>
+  Array.isArray(value)
+    ? value
+    : fail(
+        `its type needs a list where it has ${show(value)}. Check the brackets of its coordinates.`,
+      );

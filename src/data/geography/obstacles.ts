@@ -1,0 +1,29 @@
+import { at } from '../../base/errors.js';
+import { Obstacles, type ObstacleOptions } from '../../world/terrain/obstacles.js';
+import { shapeOf, type ShapeInput } from '../../world/terrain/shapes.js';
+import type { Feature, FeatureOptions } from './geojson.js';
+import { stretchesOf } from './road-network.js';
+
+export interface MapObstacleOptions<P> extends FeatureOptions<P>, ObstacleOptions {
+  /** With this, lines are walls of that thickness in metres. Otherwise they are left out. */
+  thickness?: number;
+  /** With this, points are discs of that radius in metres. Otherwise they are left out. */
+  radius?: number;
+}
+
+export function obstaclesOf<P>(
+  features: readonly Feature<P>[],
+  { thickness, radius, clearance = 0 }: MapObstacleOptions<P>,
+): Obstacles {
+  const shapes = features.flatMap(({ place, points, lines, polygons }) => {
+    const inputs: ShapeInput[] = [
+      ...polygons.map(([outline, ...holes]) => ({ points: outline, holes })),
+      ...(thickness === undefined
+        ? []
+        : lines.flatMap(stretchesOf).map((ends) => ({ ...ends, thickness }))),
+      ...(radius === undefined ? [] : points.map((centre) => ({ centre, radius }))),
+    ];
+    return at(place, () => inputs.map((input) => shapeOf(input, 'it')));
+  });
+  return new Obstacles(Object.freeze(shapes), clearance);
+}

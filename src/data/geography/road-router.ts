@@ -1,0 +1,154 @@
+/**
+ * Shortest routes along roads, by A* back from the goal. A walker asks again in every tick, so the
+ * costs along each route are kept. What is kept never changes an answer: costs are whole numbers,
+ * so they are exact, and of equal ways the first at each node is taken.
+ */
+import FlatQueue from 'flatqueue';
+import type { Vec2 } from '../../base/vec.js';
+import { across, gap, TOUCH, type Edge, type Foot, type RoadNetwork } from './road-network.js';
+
+const TO_MILLIMETRES = 1000;
+/** The most costs that are kept, which take about 100 MB, and how many of them a bare goal counts as. */
+const MAX_KEPT = 3_000_000;
+const GOAL_SIZE = 40;
+
+/** A node at which a route joins or leaves the network, and the cost between it and the foot. */
+interface Gate {
+  readonly node: number;
+  readonly cost: number;
+  readonly point: Vec2;
+}
+
+interface Goal {
+  readonly feet: readonly Foot[];
+  readonly gates: readonly Gate[];
+  /** From each node of the routes found so far. */
+  readonly costs: Map<number, number>;
+}
+
+/** It exceeds the straight distance, so that A* settles all of a node's best ways before the node. */
+const costOf = (metres: number): number => Math.ceil(metres * TO_MILLIMETRES) + 1;
+
+export class RoadRouter {
+  readonly #goals = new Map<string, Goal>();
+  #kept = 0;
+  readonly #queue = new FlatQueue<number>();
+  readonly #costs: Float64Array;
+  /** For each node, the last search to reach it, doubled, and 1 more once it was settled. */
+  readonly #marks: Float64Array;
+  #search = 0;
+
+  constructor(private readonly network: RoadNetwork) {
+    this.#costs = new Float64Array(network.nodes.length);
+    this.#marks = new Float64Array(network.nodes.length);
+  }
+
+  /** Straight to the nearest road, along the roads, and straight from them to `to`. */
+  waypoints(from: Vec2, to: Vec2): Iterable<Vec2> | undefined {
+    const goal = this.#goal(to);
+    const feet = this.network.nearest(from);
+    for (const foot of feet)
+      for (const last of goal.feet) {
+        if (gap(foot.point, last.point) <= TOUCH) return [to];
+        if (foot.edge === last.edge && (foot.share < last.share || !foot.edge.oneWay))
+          return distinct(from, [foot.point, last.point], to);
+      }
+    const gates = feet.flatMap((foot) => gatesOf(foot, false));
+    if (gates.some(({ node }) => !goal.costs.has(node))) this.#find(goal, gates, from);
+    const total = ({ node, cost }: Gate): number => cost + (goal.costs.get(node) as number);
+    const first = gates.reduce((best, gate) => (total(gate) < total(best) ? gate : best));
+    return total(first) < Infinity ? distinct(from, this.#follow(first, goal), to) : undefined;
+  }
+
+  *#follow(first: Gate, goal: Goal): Iterable<Vec2> {
+    const costAt = (node: number): number | undefined => goal.costs.get(node);
+    yield first.point;
+    let last = first.node;
+    for (let node = last; node >= 0; node = this.#next(node, goal, costAt))
+      yield this.network.nodes[(last = node)];
+    yield (exitAt(goal, last, costAt(last)) as Gate).point;
+  }
+
+  /** The node after this one on the way, or −1 if the way leaves for the goal here. */
+  #next(node: number, goal: Goal, costAt: (node: number) => number | undefined): number {
+    const cost = costAt(node) as number;
+    if (exitAt(goal, node, cost)) return -1;
+    for (const edge of this.network.meeting[node]) {
+      const next = across(edge, node);
+      if (next >= 0 && costAt(next) === cost - costOf(edge.length)) return next;
+    }
+    return -1;
+  }
+
+  #goal(to: Vec2): Goal {
+    const key = `${to.x} ${to.y}`;
+    let goal = this.#goals.get(key);
+    if (goal) return goal;
+    for (const [oldest, { costs }] of this.#goals) {
+      if (this.#kept <= MAX_KEPT) break;
+      this.#goals.delete(oldest);
+      this.#kept -= costs.size + GOAL_SIZE;
+    }
+    const feet = this.network.nearest(to);
+    goal = { feet, gates: feet.flatMap((foot) => gatesOf(foot, true)), costs: new Map() };
+    this.#goals.set(key, goal);
+    this.#kept += GOAL_SIZE;
+    return goal;
+  }
+
+  /** Keeps the costs along the way from each of `starts`, which lie near `from`. */
+  #find(goal: Goal, starts: readonly Gate[], from: Vec2): void {
+    const { nodes, meeting } = this.network;
+    const [queue, costs, marks] = [this.#queue, this.#costs, this.#marks];
+    const reached = (this.#search += 2);
+    const settled = reached + 1;
+    const offer = (node: number, cost: number): void => {
+      if (marks[node] >= reached && costs[node] <= cost) return;
+      marks[node] = reached;
+      costs[node] = cost;
+      queue.push(node, cost + TO_MILLIMETRES * gap(nodes[node], from));
+    };
+    queue.clear();
+    for (const { node, cost } of goal.gates) offer(node, cost);
+    for (const start of starts)
+      while (marks[start.node] !== settled && queue.length > 0) {
+        const node = queue.pop() as number;
+        if (marks[node] === settled) continue;
+        marks[node] = settled;
+        for (const edge of meeting[node]) {
+          const before = across(edge, node, true);
+          if (before >= 0) offer(before, costs[node] + costOf(edge.length));
+        }
+      }
+    const costAt = (node: number): number => (marks[node] === settled ? costs[node] : Infinity);
+    for (let { node } of starts)
+      while (node >= 0 && !goal.costs.has(node)) {
+        goal.costs.set(node, costAt(node));
+        this.#kept++;
+        node = costAt(node) < Infinity ? this.#next(node, goal, costAt) : -1;
+      }
+  }
+}
+
+const exitAt = ({ gates }: Goal, node: number, cost: number | undefined): Gate | undefined =>
+  gates.find((gate) => gate.node === node && gate.cost === cost);
+
+/** The ends of a foot's edge that can be driven to from it, or with `arriving` driven from. */
+function gatesOf({ edge, share, point }: Foot, arriving: boolean): Gate[] {
+  if (share % 1 === 0) return [{ node: share ? edge.end : edge.start, cost: 0, point }];
+  const gate = (end: keyof Edge & ('start' | 'end'), part: number): Gate => ({
+    node: edge[end],
+    cost: costOf(part * edge.length),
+    point,
+  });
+  const [behind, ahead] = [gate('start', share), gate('end', 1 - share)];
+  return edge.oneWay ? [arriving ? behind : ahead] : [behind, ahead];
+}
+
+/** The points between two places, without those that repeat the one before, and then `to`. */
+function* distinct(from: Vec2, points: Iterable<Vec2>, to: Vec2): Iterable<Vec2> {
+  let last = from;
+  for (const point of points)
+    if (gap(point, last) > TOUCH && gap(point, to) > TOUCH) yield (last = point);
+  yield to;
+}

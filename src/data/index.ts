@@ -1,0 +1,12 @@
+export { dataFile, type Data, type DataFile } from './file.js';
+export { geography, type Geography } from './geography/geography.js';
+export type { GeographyOptions, MapParts, Site } from './geography/geography.js';
+export type { FeatureOptions, GeoData, Properties } from './geography/geojson.js';
+export type { MapObstacleOptions } from './geography/obstacles.js';
+export type { Region, RegionOptions, Regions } from './geography/regions.js';
+export type { RoadOptions, Roads } from './geography/roads.js';
+export { asciiGrid, type AsciiGridOptions } from './rasters/ascii-grid.js';
+export type { Bitmap } from './rasters/bitmap.js';
+export { png, type PngOptions } from './rasters/png.js';
+export { table, type PopulationTable, type TableOptions } from './table.js';
+export type { Coordinates } from '../world/space/basemap.js';
