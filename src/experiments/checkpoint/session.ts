@@ -1,11 +1,13 @@
 /** The checkpoint options of `pincer run`. */
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Model } from '../../streams/run/model.js';
 import { restore } from '../../streams/run/resume.js';
 import type { Run, RunOptions } from '../../streams/run/run.js';
 import { fail } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { codeOf } from '../../node/code-digest.js';
+import { declaredData, withData } from '../../node/data-digest.js';
 import { prepare } from '../../node/files.js';
 import { isExample } from '../../node/load-model.js';
 import { seededOnly, wallClock } from '../../node/seeded-only.js';
@@ -37,7 +39,12 @@ export async function checkpoints(
   changes: Pick<RunOptions, 'seed' | 'params' | 'ticks'>,
 ): Promise<Checkpoints> {
   const { checkpoint: target, resume: resumed, fork: forked, checkpointEvery = 300 } = options;
-  const code = isExample(source) ? undefined : (await codeOf(source, { keepNames: true })).digest;
+  const code = isExample(source)
+    ? undefined
+    : withData(
+        (await codeOf(source, { keepNames: true })).digest,
+        declaredData(fileURLToPath(source)),
+      );
   const continues = !!target && !!resumed && resolve(target) === resolve(resumed);
   if (target) prepare(target, options.overwrite ?? continues);
 

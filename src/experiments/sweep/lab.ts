@@ -1,5 +1,6 @@
 /** What every study runs on: a model in threads or behind a queue, and a folder that keeps its runs. */
 import { availableParallelism } from 'node:os';
+import { changedFile } from '../../node/data-digest.js';
 import { exampleNames } from '../../node/load-model.js';
 import { Model } from '../../streams/run/model.js';
 import { fail, show } from '../../base/errors.js';
@@ -107,10 +108,11 @@ async function inThreads<T>(
   signal.addEventListener('abort', () => void close());
 
   try {
-    const source = await sourceOf(reference);
+    const found = await sourceOf(reference);
     const threads = (redis === undefined ? workers : undefined) ?? availableParallelism();
-    const pool = keep(new Pool([source], threads, timeout));
+    const pool = keep(new Pool([found], threads, timeout));
     const [model] = await pool.models();
+    const source = { ...found, data: await pool.data() };
     const begin: Opening['begin'] = async (design, { whole, analysis }) => {
       const manifest = { ...manifestOf(design, source), analysis };
       if (rerun) await verifyManifest(rerun, manifest, pool, onNotice);
@@ -171,6 +173,8 @@ async function verifyManifest(
   const refuse = (what: string, found = ''): never =>
     fail(`The manifest's study was made with ${what}, and needs it to run again. ${found}`.trim());
   if (model.name !== now.model.name) refuse(`model "${model.name}"`);
+  const edited = changedFile(model.data, now.model.data);
+  if (edited) refuse(`another version of ${edited}`);
   const changed = codeChanged(earlier, now);
   // The plan's own limit may have been edited since.
   const { watch } = termsOf(earlier.plan);

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { changedFile, withData, type DataDigests } from '../../node/data-digest.js';
 import { readText } from '../../node/read-text.js';
 import { checkVersion } from '../../base/version.js';
 import { writeAtomically } from '../../node/files.js';
@@ -31,6 +32,8 @@ export interface Manifest {
     readonly source: string;
     /** A digest of the model's code. */
     readonly hash: string;
+    /** A digest of each data file that it declares. */
+    readonly data?: DataDigests;
   };
   readonly plan: SettledPlan;
   /** Absent for a sweep. */
@@ -78,10 +81,10 @@ export function parseManifest(file: string): Manifest {
   return { ...manifest, model: { ...model, source }, checks };
 }
 
-export function manifestOf({ model, plan }: Design, { reference, code }: Source): Manifest {
+export function manifestOf({ model, plan }: Design, { reference, code, data }: Source): Manifest {
   return {
     version: VERSION,
-    model: { name: model.name, source: reference, hash: code.digest },
+    model: { name: model.name, source: reference, hash: code.digest, ...(data && { data }) },
     plan,
     versions: { pincer: versionOf('pincer'), rxjs: versionOf('rxjs'), node: process.versions.node },
   };
@@ -101,6 +104,8 @@ export function writeManifest(file: string, { checks, ...manifest }: Manifest): 
 /** What makes the earlier study another one, whatever its model's code, if anything does. */
 export function conflict({ model, plan, analysis }: Manifest, now: Manifest): string | undefined {
   if (model.name !== now.model.name) return `model "${model.name}"`;
+  const edited = changedFile(model.data, now.model.data);
+  if (edited) return `another version of ${edited}`;
   if (analysis?.command !== now.analysis?.command) return `pincer ${analysis?.command ?? 'sweep'}`;
   if (plan.seed !== now.plan.seed) return `the seed "${plan.seed}"`;
   if (toJson(termsOf(plan).watch) !== toJson(termsOf(now.plan).watch)) return watched(plan);
@@ -116,6 +121,7 @@ function watched({ every, at, metrics = {} }: SettledPlan): string {
   return `${series}, and ${names.length > 0 ? `the derived metrics ${names.join(', ')}` : 'no derived metrics'}`;
 }
 
-/** Whether the model's code or Pincer differs. That calls for a closer look, and refuses nothing. */
+/** Whether the model's code, its data or Pincer differs. That calls for a closer look, and refuses nothing. */
 export const codeChanged = (earlier: Manifest, now: Manifest): boolean =>
-  earlier.model.hash !== now.model.hash || earlier.versions.pincer !== now.versions.pincer;
+  withData(earlier.model.hash, earlier.model.data) !== withData(now.model.hash, now.model.data) ||
+  earlier.versions.pincer !== now.versions.pincer;

@@ -2,6 +2,7 @@ import { Piscina } from 'piscina';
 import { Model } from '../../streams/run/model.js';
 import { fail, messageOf, whole } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
+import { changedFile, type DataDigests } from '../../node/data-digest.js';
 import { failure, type Job, type Outcome, type Outline } from './execute.js';
 import type { Source } from './source.js';
 import type { Loaded, Task } from './thread.js';
@@ -31,7 +32,12 @@ export class Pool {
   ) {
     whole(size, 'The number of workers', 1, MAX_WORKERS);
     const loadTimeout = Math.max(timeout, MIN_LOAD_TIMEOUT);
-    this.#all = Array.from({ length: size }, () => new Lane(sources, loadTimeout));
+    let first = sources[0].data;
+    const checkData = (data?: DataDigests): void => {
+      const edited = changedFile((first ??= data), data);
+      if (edited) fail(`${edited} has been edited since the start. Put it back, or start afresh.`);
+    };
+    this.#all = Array.from({ length: size }, () => new Lane(sources, loadTimeout, checkData));
     this.#idle = [...this.#all];
     this.#latest = this.#all[0];
   }
@@ -41,6 +47,11 @@ export class Pool {
     const { models } = await this.#latest.start();
     const build = (): never => fail("A sweep's model is built in its threads.");
     return models.map(({ name, params }) => new Model(name, immutable(params), build));
+  }
+
+  /** The data files that the models declare. */
+  async data(): Promise<DataDigests | undefined> {
+    return (await this.#latest.start()).data;
   }
 
   /** Absent if the model throws, hangs or ends its thread while it is built. */
@@ -84,6 +95,7 @@ class Lane {
   constructor(
     private readonly sources: readonly Source[],
     private readonly loadTimeout: number,
+    private readonly checkData: (data?: DataDigests) => void,
   ) {}
 
   /** What a function of `thread.ts` returns, or else the outcome of a run that lost its thread. */
@@ -122,6 +134,7 @@ class Lane {
           (loaded.status === 'timed-out' ? ', or raise --timeout.' : '.'),
       );
     if ('error' in loaded) throw Object.assign(new Error(), loaded.error);
+    this.checkData(loaded.data);
     return { ...loaded, thread };
   }
 

@@ -1,12 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { exampleNames, loadModel, locateModel } from '../../node/load-model.js';
 import { codeOf, type Code } from '../../node/code-digest.js';
+import type { DataDigests } from '../../node/data-digest.js';
 
 /** Where a thread finds a model, and how it knows that it is the same. */
 export interface Source {
   /** An example's name, or an absolute path. */
   readonly reference: string;
   readonly code: Code;
+  /** The data files that it declares, which are known once a thread has loaded it. */
+  readonly data?: DataDigests;
 }
 
 /** Finds a model without running any of its code, which might hang or end the process. */

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { loadModel } from '../../node/load-model.js';
 import { editedFile } from '../../node/code-digest.js';
+import { declaredData, type DataDigests } from '../../node/data-digest.js';
 import { seededImport } from '../../node/seeded-only.js';
 import { reserveOutput } from '../../node/terminal.js';
 import type { Model } from '../../streams/run/model.js';
@@ -17,7 +18,8 @@ export interface Task {
 }
 
 /** An error travels in parts, since one that is thrown between threads loses its name and code. */
-export type Loaded = { models: Pick<Model, 'name' | 'params'>[] } | { error: object };
+export type Loaded =
+  { models: Pick<Model, 'name' | 'params'>[]; data?: DataDigests } | { error: object };
 
 const models: Model[] = [];
 
@@ -30,7 +32,8 @@ export async function load(): Promise<Loaded> {
       const edited = editedFile(code);
       if (edited) fail(`${edited} has been edited since the start. Put it back, or start afresh.`);
     }
-    return { models: models.map(({ name, params }) => ({ name, params })) };
+    const data = declaredData((workerData as Source[])[0].reference);
+    return { models: models.map(({ name, params }) => ({ name, params })), data };
   } catch (error) {
     const { name = 'PincerError', stack } = Object(error) as Partial<Error>;
     const plain = Object.entries(Object(error) as object).filter(

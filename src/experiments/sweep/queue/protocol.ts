@@ -1,6 +1,7 @@
 /** What a sweep and its workers say to each other. Nothing that the queue holds is trusted. */
 import { z } from 'zod';
 import { sha } from '../../../node/code-digest.js';
+import { withData } from '../../../node/data-digest.js';
 import { versionOf } from '../../../node/packages.js';
 import { failure, outcomeIn, type Job, type Outcome } from '../execute.js';
 import { MAX_TIMEOUT } from '../options.js';
@@ -46,7 +47,7 @@ export function readAnswer(text: string): { outcome: Outcome; worker?: string } 
 }
 
 export interface Address {
-  /** Stands for the model's code and for Pincer's version. */
+  /** Stands for the model's code and data, and for Pincer's version. */
   readonly version: string;
   /** Each version has a queue of its own. Its workers also listen on a channel of this name. */
   readonly queue: string;
@@ -56,8 +57,8 @@ export interface Address {
   readonly local: string;
 }
 
-export function addressOf(name: string, { code }: Source, database: number): Address {
-  const version = sha(`${PROTOCOL} ${versionOf('pincer')} ${code.digest}`);
+export function addressOf(name: string, { code, data }: Source, database: number): Address {
+  const version = sha(`${PROTOCOL} ${versionOf('pincer')} ${withData(code.digest, data)}`);
   const family = `pincer-${encodeURIComponent(name)}`;
   const queue = `${family}-${version}`;
   return { version, family, queue, local: `pincer-${database}@${queue}` };

@@ -2,7 +2,7 @@ import { availableParallelism, hostname } from 'node:os';
 import { toJson } from '../../recording/json.js';
 import { checkKeys, fail, inRange, messageOf } from '../../../base/errors.js';
 import { Pool } from '../pool.js';
-import { sourceOf } from '../source.js';
+import { sourceOf, type Source } from '../source.js';
 import { briefly, connect, ignore } from './connection.js';
 import { renewQueue } from './expiry.js';
 import type { Order } from './protocol.js';
@@ -46,15 +46,22 @@ export async function startWorker(
   const { addressOf, readOrder } = await import('./protocol.js');
   const sources = await Promise.all(models.map(sourceOf));
   const pool = new Pool(sources, workers);
-  const [{ bullmq, redis, database, refusal }, names] = await (async () => {
+  const [{ bullmq, redis, database, refusal }, names, data] = await (async () => {
     await pool.warm();
     const loaded = await pool.models();
-    return [await connect(options.redis, onNotice), loaded.map(({ name }) => name)] as const;
+    const declared = (await pool.data()) ? await Promise.all(sources.map(dataOf)) : [];
+    return [
+      await connect(options.redis, onNotice),
+      loaded.map(({ name }) => name),
+      declared,
+    ] as const;
   })().catch(async (error: unknown) => {
     await pool.close();
     throw error;
   });
-  const addresses = sources.map((source, i) => addressOf(names[i], source, database));
+  const addresses = sources.map((source, i) =>
+    addressOf(names[i], { ...source, data: data[i] }, database),
+  );
   const worker = `${process.pid}@${hostname()}`;
   // BullMQ would ask again at once, and for ever.
   const trouble = (error: unknown): void => {
@@ -146,4 +153,10 @@ export async function startWorker(
   }
   for (const taker of takers) taker.run().catch((error: Error) => close(refusal(error) ?? error));
   return { close: () => close(), closed };
+}
+
+/** Only a thread that loads a model by itself can tell which data files are that model's. */
+async function dataOf(source: Source): Promise<Source['data']> {
+  const alone = new Pool([source], 1);
+  return alone.data().finally(() => alone.close());
 }
