@@ -53,9 +53,14 @@ function guessesAt(matcher, track, ticks) {
   });
 }
 
-/** Accuracy at each tick, and the calibration error over all of them, in ten bins. */
-export function accuracy(tracks, { at, folds }) {
-  const runs = heldOut(tracks, folds, (matcher, track) => guessesAt(matcher, track, at));
+/**
+ * Accuracy at each tick, and the calibration error over all of them, in ten bins. Only the tested
+ * tracks are `changed`.
+ */
+export function accuracy(tracks, { at, folds }, changed = (row) => row) {
+  const runs = heldOut(tracks, folds, (matcher, track) =>
+    guessesAt(matcher, track.flatMap(changed), at),
+  );
   const excess = new Array(10).fill(0);
   for (const { right, confidence } of runs.flat())
     excess[Math.min(9, Math.floor(10 * confidence))] += confidence - right;
@@ -91,9 +96,9 @@ export const CHANGES = {
 };
 
 /** How often a strategy that was never learned is flagged at the end. Each is left out with one fold. */
-export function leftOut(tracks, folds, strategies) {
+export function leftOut(tracks, folds) {
   const all = [...new Set(tracks.map(([row]) => row.strategy))].sort();
-  return all.slice(...strategies).flatMap((missing) => {
+  return all.flatMap((missing) => {
     const fold = folds[all.indexOf(missing) % folds.length];
     const isTested = ([row]) => row.strategy === missing || row.fold === fold;
     const matcher = learnMatcher(tracks.filter((track) => !isTested(track)).flat());

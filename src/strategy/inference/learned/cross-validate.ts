@@ -82,7 +82,8 @@ export function crossValidate<Row extends LabelledRow>(
     fold: undefined,
     onFold: callable,
   });
-  const episodes = episodesOf(rows);
+  const given = [...rows];
+  const episodes = episodesOf(given);
   const folds = foldsOf(episodes, options);
   const at = [...new Set(options.at ?? spreadOf(episodes))].sort((a, b) => a - b);
   const trials: { strategy: string; usual: boolean; learner: Guess[]; baseline: Guess[] }[] = [];
@@ -90,7 +91,10 @@ export function crossValidate<Row extends LabelledRow>(
   for (const [done, tested] of folds.entries()) {
     options.onFold?.(done, folds.length);
     const held = new Set(tested.map(({ match }) => match));
-    const { matcher, training } = learnFrom(episodes.filter(({ match }) => !held.has(match)));
+    const { matcher, training } = learnFrom(
+      episodes.filter(({ match }) => !held.has(match)),
+      given,
+    );
     const { strategies, priors } = training.library;
     const baseline = learnedMatcher(training.linearOnly());
     if (matcher.name !== 'learned') tables++;

@@ -4,6 +4,7 @@ import { solve } from './cholesky.js';
 import type { Examples } from './forest.js';
 import { logSoftmax, margins, STAGES } from './pool.js';
 import { between, rounded, thinned } from './quantiles.js';
+import { profilesOf, relevanceOf } from './relevance.js';
 
 /** A linear score for each class, over standardised features. */
 export interface Discriminant {
@@ -23,7 +24,7 @@ interface Moments {
 
 const FOLDS = 5;
 const RIDGES = [0.03, 0.3, 3];
-const MAX_FEATURES = 200;
+const MAX_FEATURES = 300;
 const MAX_EXAMPLES = 20_000;
 
 function standardised(
@@ -80,8 +81,15 @@ export function fitDiscriminants(
     const folds = Array.from({ length: FOLDS }, () => noMoments(classes, scale.used.length));
     rows.forEach((i, k) => addTo(folds[matches[i] % FOLDS], points[k], labels[i], weightOf(i)));
     const rests = folds.map((fold) => total(folds.filter((other) => other !== fold)));
+    const profiles = profilesOf(examples, rows);
+    const relevanceBut = (fold?: number): number[] => {
+      const rest = profiles.filter(({ match }) => match % FOLDS !== fold);
+      const all = relevanceOf(rest, features[0].length);
+      return scale.used.map((feature) => all[feature]);
+    };
+    const relevances = folds.map((_, fold) => relevanceBut(fold));
     const trials = RIDGES.map((ridge) => {
-      const fits = rests.map((rest) => fit(rest, ridge));
+      const fits = rests.map((rest, f) => fit(rest, ridge, relevances[f]));
       const scores = rows.map((i, k) => scoresOf(fits[matches[i] % FOLDS], points[k]));
       return {
         ridge,
@@ -94,7 +102,10 @@ export function fitDiscriminants(
     });
     const { ridge, scores } = trials.reduce((a, b) => (b.loss <= a.loss ? b : a));
     rows.forEach((i, k) => scores[k].forEach((score, c) => (heldOut[i][c] += weightOf(i) * score)));
-    return { ...scale, weights: fit(total(folds), ridge).map((own) => Array.from(own, rounded)) };
+    return {
+      ...scale,
+      weights: fit(total(folds), ridge, relevanceBut()).map((own) => Array.from(own, rounded)),
+    };
   });
   return { discriminants, heldOut };
 }
@@ -178,17 +189,20 @@ function total(parts: readonly Moments[]): Moments {
 }
 
 /** A feature's ridge is the heavier, the less of its variance lies between classes. */
-function fit({ sizes, sums, products }: Moments, ridge: number): Float64Array[] {
+function fit(
+  { sizes, sums, products }: Moments,
+  ridge: number,
+  relevance: readonly number[],
+): Float64Array[] {
   const width = sums[0].length;
   const count = sizes.reduce((sum, size) => sum + size) + 1;
   const within = products.map((product) => product / count);
-  const apart = new Float64Array(width);
   for (const [c, sum] of sums.entries())
     for (let i = 0; i < width && sizes[c] > 0; i++) {
       const part = sum[i] / sizes[c] / count;
-      apart[i] += part * sum[i];
       for (let j = 0; j <= i; j++) within[i * width + j] -= part * sum[j];
     }
+  const apart = relevance.map((part) => part * part);
   const usual = apart.reduce((sum, part) => sum + part, 1e-9) / width;
   for (let i = 0; i < width; i++)
     within[i * width + i] += (ridge * usual) / (apart[i] + 0.01 * usual);

@@ -2,13 +2,15 @@ import { munkres } from 'munkres';
 import { groups } from '../../../base/groups.js';
 import { indexOfMax } from '../belief.js';
 import { contenders } from './account.js';
+import { familyShares, type FamilyScores } from './family-shares.js';
 import type { Lesson } from './lesson.js';
-import { rounded } from './quantiles.js';
+import { rounded, thinned } from './quantiles.js';
 import { RATIOS, type RoleTables } from './role-tables.js';
 
 const SWEEPS = 3;
 const FOLDS = 5;
 const MIXTURE_SAMPLE = 6000;
+const FAMILY_SAMPLE = 300;
 const MIXTURE_ROUNDS = 25;
 /** The least weight of the constant, which bounds what one odd sighting can do. */
 const FLOOR = 0.05;
@@ -27,9 +29,11 @@ export class Casting {
     const all = [...lessons.keys()];
     this.#cast(all, 0);
     this.#fitMixture();
-    if (tables.size === 1) return;
-    this.#sweep(all, SWEEPS);
-    this.#fitMixture();
+    if (tables.size > 1) {
+      this.#sweep(all, SWEEPS);
+      this.#fitMixture();
+    }
+    if (tables.families.length > 1) this.#weighFamilies();
   }
 
   /**
@@ -112,6 +116,37 @@ export class Casting {
       for (const [i, role] of munkres(costs)) roles[some[i]] = first + role;
     }
     return roles;
+  }
+
+  /** Shrinks the ratios of each family by how little it helps to name held-out matches. */
+  #weighFamilies(): void {
+    const { tables, lessons } = this;
+    const { families, size, strategies } = tables;
+    const tried = new Set(thinned([...lessons.keys()], FAMILY_SAMPLE));
+    const trials: FamilyScores[] = [];
+    this.#leaveOneOut((l) => {
+      if (!tried.has(l)) return;
+      const { tokens, phases, agents, policies } = lessons[l];
+      const fits = families.map(() => policies.map(() => new Array<number>(tables.roles).fill(0)));
+      const scoresOf = (own: number[][], seen: number): number[] =>
+        Array.from({ length: strategies }, (_, s) => {
+          const bests = own.map((roles) => Math.max(...roles.slice(s * size, (s + 1) * size)));
+          return (2 * bests.reduce((sum, best) => sum + best, 0)) / Math.sqrt(seen);
+        });
+      for (const [i, agent] of agents.entries()) {
+        if (agent >= 0) {
+          tables.weigh(tokens, i);
+          fits.forEach((own, family) => tables.credit(own[agent], phases[i], family));
+        }
+        if (i === agents.length >> 2 || i === agents.length - 1)
+          trials.push({ scores: fits.map((own) => scoresOf(own, i + 1)), label: this.labels[l] });
+      }
+    });
+    const shares = familyShares(trials, families.length);
+    tables.mixture = tables.mixture.map((weight, k) => {
+      const { family } = tables.tokeniser.channels[Math.floor(k / RATIOS)];
+      return rounded(weight * shares[families.indexOf(family)]);
+    });
   }
 
   /** Weighs each family's ratios by expectation maximisation, on held-out sightings. */

@@ -1,6 +1,7 @@
 /** Extremely randomised trees, each grown on some of the matches and tested on the rest. */
 import type { Random } from '../../../base/random.js';
-import { rounded } from './quantiles.js';
+import { rounded, thinned } from './quantiles.js';
+import { profilesOf, relevanceOf } from './relevance.js';
 
 /** Moments of matches, with their features and labels. */
 export interface Examples {
@@ -24,6 +25,9 @@ const MOMENTS_A_MATCH = 10;
 /** A split is chosen on at most this many examples. */
 const JURY = 128;
 const MAX_DEPTH = 40;
+const MAX_PROFILES = 2000;
+/** The most tickets that a feature has in the draw for a split. One that seems irrelevant has one. */
+const TICKETS = 200;
 
 const isAbove = (tree: Tree, node: number, features: Float32Array): boolean =>
   features[tree[node]] - (tree[node + 1] < 0 ? 0 : features[tree[node + 1]]) > tree[node + 2];
@@ -96,12 +100,19 @@ export function growForest(
   // Few matches are all used in full, so that a tree has enough to split.
   const share = Math.max(MOMENTS_A_MATCH * count, 1500) / matches.length;
   const heldOut = features.map(() => new Float64Array(classes));
+  const profiles = thinned(profilesOf(examples, matches.keys()), MAX_PROFILES);
   const trees = Array.from({ length: TREES }, () => {
     const order = random.permutation(count);
-    const isIn = (i: number): boolean => order[matches[i]] < 0.7 * count - 0.5;
-    const tree = grower.grow([...matches.keys()].filter((i) => isIn(i) && random.chance(share)));
+    const isIn = (match: number): boolean => order[match] < 0.7 * count - 0.5;
+    const tree = grower.grow(
+      [...matches.keys()].filter((i) => isIn(matches[i]) && random.chance(share)),
+      relevanceOf(
+        profiles.filter(({ match }) => isIn(match)),
+        features[0].length,
+      ),
+    );
     for (let i = 0; i < features.length; i++)
-      if (!isIn(i)) addLeaf(tree, leafOf(tree, features[i]), heldOut[i]);
+      if (!isIn(matches[i])) addLeaf(tree, leafOf(tree, features[i]), heldOut[i]);
     return tree;
   });
   for (const votes of heldOut) {
@@ -116,6 +127,7 @@ class Grower {
   readonly #zeros: Float32Array;
   /** The features that are not the same in every example. */
   readonly #varied: number[];
+  #tickets: number[] = [];
   readonly #labels: Int32Array;
   readonly #all: Int32Array;
   readonly #above: Int32Array;
@@ -134,7 +146,12 @@ class Grower {
     [this.#all, this.#above] = [new Int32Array(classes), new Int32Array(classes)];
   }
 
-  grow(rows: number[]): Tree {
+  grow(rows: number[], relevance: Float64Array): Tree {
+    const most = Math.max(...relevance) || 1;
+    this.#tickets = this.#varied.flatMap((f) => {
+      const part = relevance[f] / most;
+      return new Array<number>(1 + Math.round((TICKETS - 1) * part * part)).fill(f);
+    });
     const tree: number[] = [];
     this.#branch(Int32Array.from(this.random.shuffled(rows)), tree, 0);
     return tree;
@@ -184,12 +201,12 @@ class Grower {
       this.#tally(rows),
       this.#above,
       this.#labels,
-      this.#varied,
+      this.#tickets,
     ];
     const { times, random } = this;
     const size = rows.length;
     const draw = (count: number): number => Math.floor(random.next() * count);
-    const races = (0.5 * times.length) / varied.length;
+    const races = (0.5 * times.length) / this.#varied.length;
     let best: number[] | undefined;
     let purest = 0;
     for (

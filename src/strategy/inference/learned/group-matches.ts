@@ -7,9 +7,10 @@ import { whose, type TrackRow, type Whose } from '../sighting.js';
 import { kMeans } from './centres.js';
 import { encodingOf } from './encoding.js';
 import { tracksOf } from './episodes.js';
+import { dot } from './geometry.js';
 import { lessonOf, type Lesson } from './lesson.js';
 import { between, thinned } from './quantiles.js';
-import { Summary } from './summary.js';
+import { OUTLINE, Summary } from './summary.js';
 import { Tokeniser } from './tokens.js';
 
 /** Matches that went alike: a candidate for a strategy. */
@@ -30,6 +31,8 @@ const PHASES = 3;
 const RESTARTS = 8;
 /** A silhouette is taken against at most this many matches. */
 const PEERS = 300;
+/** What a feature's name has around the thing that it is about. */
+const SUBJECT = /^the (mean|least|greatest|share of|first time of) | (lately|now|at the start)$/g;
 
 /**
  * Groups unlabelled matches by k-means, on the principal components of what was seen in each phase.
@@ -87,12 +90,6 @@ export function groupMatches<Row extends TrackRow>(
 
 const meanOf = (values: readonly number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / values.length;
-
-function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 function addTo(target: Float32Array, source: Float32Array, times: number): void {
   for (let i = 0; i < target.length; i++) target[i] += times * source[i];
@@ -166,10 +163,12 @@ function traitsOf(
     const variance = meanOf(ends.map((features) => (features[f] - mean) * (features[f] - mean)));
     return (meanOf(members.map((t) => ends[t][f])) - mean) / Math.sqrt(variance + 1e-9);
   });
-  return [...names.keys()]
-    .sort((a, b) => Math.abs(shifts[b]) - Math.abs(shifts[a]))
+  const ranked = [...names.keys()].sort((a, b) => Math.abs(shifts[b]) - Math.abs(shifts[a]));
+  // Several features are about one thing, which is told once.
+  return grouped(ranked, (f) => names[f].replace(SUBJECT, ''))
     .slice(0, 4)
-    .map((f) => {
+    .map(([f]) => {
+      if (names[f] === OUTLINE) return `${OUTLINE} is its own`;
       const words = names[f].startsWith('the first time')
         ? ['early', 'late or never']
         : ['low', 'high'];

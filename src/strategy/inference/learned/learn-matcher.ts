@@ -31,13 +31,18 @@ const [PIECES, PIECE_FRAMES] = [6, 30];
  */
 export function learnMatcher<Row extends LabelledRow>(rows: Iterable<Row>): AnyMatcher {
   checkArity(arguments, 1, 'learnMatcher()', 'It chooses its own settings.');
-  return learnFrom(episodesOf(rows)).matcher;
+  const given = [...rows];
+  return learnFrom(episodesOf(given), given).matcher;
 }
 
-export function learnFrom(whole: readonly Episode[]): { matcher: AnyMatcher; training: Training } {
+/** `given` holds the episodes' rows, and perhaps others, in the user's order. */
+export function learnFrom(
+  whole: readonly Episode[],
+  given: readonly LabelledRow[],
+): { matcher: AnyMatcher; training: Training } {
   const episodes = inPieces(whole);
   const training = train(episodes);
-  const tables = tablesThatWin(whole, episodes, training);
+  const tables = tablesThatWin(whole, episodes, training, given);
   return { matcher: tables ? bayesFilter(tables) : learnedMatcher(training.library), training };
 }
 
@@ -59,6 +64,7 @@ function tablesThatWin(
   whole: readonly Episode[],
   episodes: readonly Episode[],
   { library, heldOut }: Training,
+  given: readonly LabelledRow[],
 ): Library | undefined {
   const isStep = ({ tick, state, neutral }: LabelledRow): boolean =>
     Number.isSafeInteger(tick) && state !== undefined && !neutral;
@@ -78,12 +84,12 @@ function tablesThatWin(
       );
       if (tested.length === 0) continue;
       // An episode has no switch, and the pool was judged without allowing for one.
-      const filter = bayesFilter({ ...tablesOf(rest), switchProbability: 0 });
+      const filter = bayesFilter({ ...tablesOf(rest, given), switchProbability: 0 });
       for (const e of tested)
         excesses.push(excessOf(filter, episodes[e], heldOut[e], library.strategies));
       if (excesses.length >= 20 && lose(2 * CLEARLY)) return undefined;
     }
-    return lose(CLEARLY) ? undefined : tablesOf(whole);
+    return lose(CLEARLY) ? undefined : tablesOf(whole, given);
   } catch (error) {
     // Tracks that tables cannot describe, such as those with more agents than roles.
     if (error instanceof PincerError) return undefined;
@@ -91,14 +97,19 @@ function tablesThatWin(
   }
 }
 
-const tablesOf = (episodes: readonly Episode[]): Library =>
-  learnLibrary(
-    episodes.flatMap((episode, match) =>
-      rowsOf(episode).map(({ tick, agent, state, policy }) => {
-        return { tick, agent, state, policy, match, strategy: episode.strategy };
-      }),
-    ),
+/** The order of the rows breaks ties among roles, and is kept so that these are the tables of `learnLibrary`. */
+function tablesOf(episodes: readonly Episode[], given: readonly LabelledRow[]): Library {
+  const owners = new Map<LabelledRow, number>();
+  for (const [e, episode] of episodes.entries())
+    for (const row of rowsOf(episode)) owners.set(row, e);
+  return learnLibrary(
+    given.flatMap((row) => {
+      const [{ tick, agent, state, policy }, match] = [row, owners.get(row)];
+      if (match === undefined) return [];
+      return { tick, agent, state, policy, match, strategy: episodes[match].strategy };
+    }),
   );
+}
 
 /** By how much the filter's Brier score and rate of misses pass those of the pool, over an episode's moments. */
 type Excess = Record<'brier' | 'misses', number>;

@@ -71,7 +71,7 @@ export function lessonOf(
     const own = tokeniser.tokenise(observations);
     tokens.ids.set(own.ids, ticks.length * tokeniser.width);
     tokens.weights.set(own.weights, ticks.length * tokeniser.width);
-    summary.add(sums, elapsed, observations, own);
+    summary.add(sums, elapsed, summary.entryOf(observations, own));
     const phase = rankOn(encoding.clock, elapsed);
     for (const { slot, fresh, seen } of observations) {
       if (fresh) occupants[slot] = policies.push((seen as LabelledRow).policy) - 1;

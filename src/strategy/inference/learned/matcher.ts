@@ -67,7 +67,8 @@ export function learnedMatcher(
       tables.weigh(tokens, i);
       accounts.forEach((account, a) => accountant.enter(account, slot, fresh, phases[a]));
     }
-    for (const { sums, since } of accounts) summary.add(sums, tick - since, observations, tokens);
+    const entry = summary.entryOf(observations, tokens);
+    for (const { sums, since } of accounts) summary.add(sums, tick - since, entry);
     return { ...traces, tick, reviewed, accounts };
   }
 

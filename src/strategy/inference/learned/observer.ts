@@ -1,8 +1,9 @@
 import { fail, show } from '../../../base/errors.js';
-import { cos, log, sin } from '../../../base/math.js';
+import { cos, exp, log, sin } from '../../../base/math.js';
 import { agentOf, checkTime, type Frame, type Sighting } from '../sighting.js';
-
-type Vector = readonly number[];
+import { coursesOf, wakeAfter, wakeAt, type Course } from './course.js';
+import { cosineOf, extentOf, lengthOf, middleOf, minus, nearestOf, sineOf } from './geometry.js';
+import type { Vector } from './geometry.js';
 
 /** What is read of sightings, and in which units. */
 export interface Reading {
@@ -11,7 +12,11 @@ export interface Reading {
   /** The usual ticks between an agent's sightings, and its usual speed in the axes' units. */
   readonly gap: number;
   readonly speed: number;
+  /** The ticks over which an agent's course is taken, the shortest first. */
+  readonly spans: readonly number[];
   readonly states: readonly string[];
+  /** Whether agents are often seen again in the same state, so that the length of a stay can be told. */
+  readonly stays: boolean;
   readonly events: readonly string[];
   /** Further numbers of a sighting. */
   readonly fields: readonly string[];
@@ -28,6 +33,8 @@ export interface Trace {
   readonly agent: string;
   readonly tick: number;
   readonly state: number;
+  /** When it was first seen in that state. */
+  readonly entered: number;
   readonly event: number;
   readonly origin: Vector | null;
   readonly place: Vector | null;
@@ -35,6 +42,9 @@ export interface Trace {
   readonly placed: number;
   readonly earlier: Vector | null;
   readonly velocity: Vector | null;
+  readonly earlierVelocity: Vector | null;
+  /** The moving averages from which its courses come. */
+  readonly wake: readonly number[] | null;
 }
 
 export interface Traces {
@@ -56,12 +66,20 @@ export interface Observation {
   readonly velocity: Vector | null;
   /** The speed, its change, and the cosine and sine of the turn. */
   readonly gait: Vector | null;
+  /** One for each of the reading's spans. */
+  readonly courses: readonly Course[] | null;
   /** From the middle of the team, or for a lone agent from where it started. */
   readonly offset: Vector | null;
   readonly nearest: number;
+  /** The length and width of the team. */
+  readonly extent: Vector | null;
+  /** The cosine of the angle between its motion and the mean of its teammates'. */
+  readonly alignment: number;
   readonly state: number;
   readonly event: number;
   readonly stateBefore: number;
+  /** How long it had been in that earlier state, in usual gaps. */
+  readonly stay: number;
   readonly eventBefore: number;
   /** In the order of `measuresOf`. */
   readonly measures: Vector;
@@ -91,10 +109,6 @@ export const noTraces = ({ things }: Reading): Traces => ({
   trails: [],
   things: things.map(() => null),
 });
-
-const dot = (a: Vector, b: Vector): number => a.reduce((sum, part, d) => sum + part * b[d], 0);
-export const lengthOf = (vector: Vector): number => Math.sqrt(dot(vector, vector));
-const minus = (a: Vector, b: Vector): number[] => a.map((part, d) => part - b[d]);
 
 /** Follows agents from frame to frame, and turns their sightings into observations. */
 export class Observer {
@@ -140,20 +154,29 @@ export class Observer {
     }
     const moved = place && before?.place && tick > before.placed;
     const velocity = moved ? this.#velocity(before, place, tick) : null;
+    const { spans, axes, speed, gap } = this.reading;
+    const wake = moved
+      ? wakeAfter(before.wake as Vector, place, tick - before.placed, spans)
+      : (before?.wake ?? (place && wakeAt(place, spans)));
     const origin = before?.origin ?? place;
-    const mates = place && this.reading.size > 1 ? matesOf(trails, before, tick) : [];
+    const others = place && this.reading.size > 1 ? trails.filter((one) => one !== before) : [];
+    const mates = earlierOf(others, tick, 'place', 'earlier');
+    const drift = middleOf(earlierOf(others, tick, 'velocity', 'earlierVelocity'));
     if (!seen.neutral) {
       if (!before) slot = this.#vacancy(trails);
       trails[slot] = {
         agent,
         tick,
         state: state < 0 ? (before?.state ?? -1) : state,
+        entered: before && (state < 0 || state === before.state) ? before.entered : tick,
         event: event < 0 ? (before?.event ?? -1) : event,
         origin,
         place: place ?? before?.place ?? null,
         placed: place ? tick : (before?.placed ?? tick),
         earlier: moved ? before.place : (before?.earlier ?? null),
         velocity: velocity ?? before?.velocity ?? null,
+        earlierVelocity: moved ? before.velocity : (before?.earlierVelocity ?? null),
+        wake,
       };
     }
     const anchor = this.reading.size > 1 ? middleOf(mates) : origin;
@@ -161,15 +184,20 @@ export class Observer {
       seen,
       slot,
       fresh: !before && slot >= 0,
-      gap: before ? (tick - before.tick) / this.reading.gap : NaN,
+      gap: before ? (tick - before.tick) / gap : NaN,
       place,
       velocity,
       gait: velocity && before?.velocity ? gaitOf(before.velocity, velocity) : null,
+      courses:
+        velocity && coursesOf(wake as Vector, axes.length, exp(lengthOf(velocity)) - 1, speed),
       offset: place && anchor && minus(place, anchor),
       nearest: place ? nearestOf(place, mates) : NaN,
+      extent: mates.length > 0 ? extentOf([...mates, place as Vector]) : null,
+      alignment: velocity && drift ? cosineOf(velocity, drift) : NaN,
       state,
       event,
       stateBefore: before?.state ?? -1,
+      stay: before && before.state >= 0 && state >= 0 ? (tick - before.entered) / gap : NaN,
       eventBefore: before?.event ?? -1,
       measures,
     };
@@ -226,33 +254,22 @@ function numberOf(name: string | number | undefined, known: Map<string, number>)
   return known.get(String(name)) ?? known.size;
 }
 
-/** Where the others were before this tick, so that the order within a tick does not matter. */
-function matesOf(trails: readonly Trace[], self: Trace | undefined, tick: number): Vector[] {
-  const places: Vector[] = [];
+/** The places or velocities that agents had before this tick, so that the order within a tick does not matter. */
+function earlierOf(
+  trails: readonly Trace[],
+  tick: number,
+  latest: 'place' | 'velocity',
+  earlier: 'earlier' | 'earlierVelocity',
+): Vector[] {
+  const vectors: Vector[] = [];
   for (const trail of trails) {
-    const place = trail.placed < tick ? trail.place : trail.earlier;
-    if (place && trail !== self) places.push(place);
+    const vector = trail.placed < tick ? trail[latest] : trail[earlier];
+    if (vector) vectors.push(vector);
   }
-  return places;
-}
-
-const middleOf = (places: readonly Vector[]): Vector | null =>
-  places[0]?.map((_, d) => places.reduce((sum, place) => sum + place[d], 0) / places.length) ??
-  null;
-
-function nearestOf(place: Vector, others: readonly Vector[]): number {
-  let least = Infinity;
-  for (const other of others) {
-    let square = 0;
-    for (let d = 0; d < place.length; d++) square += (place[d] - other[d]) * (place[d] - other[d]);
-    least = Math.min(least, square);
-  }
-  return least < Infinity ? Math.sqrt(least) : NaN;
+  return vectors;
 }
 
 function gaitOf(from: Vector, to: Vector): Vector {
-  const [before, speed] = [lengthOf(from), lengthOf(to)];
-  const both = before * speed || Infinity;
-  const cross = to.length > 1 ? from[0] * to[1] - from[1] * to[0] : 0;
-  return [speed, speed - before, dot(from, to) / both, cross / both];
+  const speed = lengthOf(to);
+  return [speed, speed - lengthOf(from), cosineOf(from, to), sineOf(from, to)];
 }

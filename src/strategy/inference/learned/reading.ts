@@ -1,9 +1,11 @@
 import { fail } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
+import { exp, log } from '../../../base/math.js';
 import type { LabelledRow } from '../learn.js';
 import { agentOf } from '../sighting.js';
 import { inOrder } from './episodes.js';
-import { lengthOf, type Reading } from './observer.js';
+import { lengthOf } from './geometry.js';
+import type { Reading } from './observer.js';
 import { quantile, thinned } from './quantiles.js';
 
 /** The fields of a row that are never evidence in themselves. */
@@ -22,11 +24,13 @@ export function readingOf(episodes: readonly (readonly LabelledRow[])[]): Readin
   const lives = members.map((own) => groups(own, agentOf));
   const axes = axesOf(thinned(members.flat(), 50_000));
   const [gaps, speeds]: number[][] = [[], []];
+  let stays = 0;
   for (const life of lives.flat())
     for (let i = 1; i < life.length; i++) {
       const [{ position: from }, { position: to }] = [life[i - 1], life[i]];
       const gap = life[i].tick - life[i - 1].tick;
       if (gap > 0) gaps.push(gap);
+      if (life[i].state !== undefined && life[i].state === life[i - 1].state) stays++;
       if (gap === 0 || !from || !to) continue;
       const step = lengthOf(
         axes.map(({ name, unit }) => ((to[name] ?? 0) - (from[name] ?? 0)) / unit),
@@ -35,11 +39,14 @@ export function readingOf(episodes: readonly (readonly LabelledRow[])[]): Readin
     }
   const sizes = lives.map(fullest);
   const things = rows.filter(({ neutral, position }) => neutral && position && axes.length > 0);
+  const gap = quantile(gaps, 0.5) || 1;
   return {
     axes,
-    gap: quantile(gaps, 0.5) || 1,
+    gap,
     speed: quantile(speeds, 0.5) || 1,
+    spans: spansOf(lives.flat(), gap),
     states: commonest(rows, ({ state }) => state, MAX_NAMES),
+    stays: stays > gaps.length / 20,
     events: commonest(rows, ({ event }) => event, MAX_NAMES),
     fields: fieldsOf(episodes),
     heading: rows.some(({ heading }) => heading !== undefined),
@@ -47,6 +54,13 @@ export function readingOf(episodes: readonly (readonly LabelledRow[])[]): Readin
     size: Math.max(1, quantile(sizes, 0.5)),
     capacity: 2 * Math.max(1, quantile(sizes, 1)),
   };
+}
+
+/** Three times that rise by one factor, from the usual gap to a sixth of an agent's usual life. */
+function spansOf(lives: readonly (readonly LabelledRow[])[], gap: number): number[] {
+  const lengths = lives.map((life) => life[life.length - 1].tick - life[0].tick);
+  const factor = exp(log(Math.max(4, quantile(lengths, 0.5) / gap / 6)) / 3);
+  return [gap * factor, gap * factor * factor, gap * factor * factor * factor];
 }
 
 /** The names that `nameOf` gives, commonest first. */

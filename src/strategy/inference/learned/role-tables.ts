@@ -135,14 +135,16 @@ export class RoleTables {
     }
   }
 
-  /** Adds to `fits` the logarithm of that sighting's likelihood under each role, in this phase. */
-  credit(fits: number[], phase: number): void {
+  /** Adds to `fits` the logarithm of that sighting's likelihood under each role, in this phase, by all families or one. */
+  credit(fits: number[], phase: number, family?: number): void {
     const latest = this.#latest;
     const span = this.roles * KNOTS;
+    const start = (family ?? 0) * span;
+    const end = family === undefined ? latest.length : start + span;
     const [knot, part] = between(phase, KNOTS);
     for (let r = this.#from; r < this.#to; r++) {
       let product = 1;
-      for (let at = r * KNOTS + knot; at < latest.length; at += span)
+      for (let at = start + r * KNOTS + knot; at < end; at += span)
         product *= latest[at] + part * (latest[at + 1] - latest[at]);
       fits[r] += log(product);
     }

@@ -1,21 +1,34 @@
 /** A match so far as a row of numbers, from running sums that do not grow with its length. */
 import { exp, log } from '../../../base/math.js';
 import type { Encoding } from './encoding.js';
-import { lengthOf, measuresOf, type Observation } from './observer.js';
-import { rankOn, rounded } from './quantiles.js';
+import { middleOf, type Vector } from './geometry.js';
+import type { Observation } from './observer.js';
+import { Outline } from './outline.js';
+import { rounded } from './quantiles.js';
+import { signalsOf, type Signal } from './signals.js';
 import type { Channel, Tokeniser, Tokens } from './tokens.js';
-
-type Signal = readonly [name: string, read: (observation: Observation) => number | undefined];
 
 // The sums open with these. Each signal then has a weight, a sum and a sum of squares for each of
 // four windows, and its extremes; each tallied token has two weights and a first time.
 const [LATEST, COUNT, RECENT_COUNT, HEAD] = [0, 1, 2, 3];
-const [ALL, FIRST, LAST, RECENT, LEAST, MOST, SIGNAL] = [0, 3, 6, 9, 12, 13, 14];
+const [ALL, FIRST, LAST, RECENT, LEAST, MOST, SIGNAL] = [0, 3, 6, 9, 12, 13, 14] as const;
 const TALLY = 3;
 /** The first time of what has not happened, on a scale on which matches end at 1. */
 const NEVER = 2;
 const MAX_TALLIED = 80;
-const WINDOWS = ['', ' at the start', ' now', ' lately'];
+/** The name of every feature that is a point of the outline. */
+export const OUTLINE = 'the shape of the path';
+const WINDOWS = { [ALL]: '', [FIRST]: ' at the start', [LAST]: ' now', [RECENT]: ' lately' };
+const [EVERY_WINDOW, LONG_WINDOWS] = [[ALL, FIRST, LAST, RECENT] as const, [ALL, RECENT] as const];
+
+/** What one frame adds to the sums. It is worked out once, since every account takes it. */
+export interface Entry {
+  readonly count: number;
+  readonly tokens: Tokens;
+  /** For each signal: how many values it had, their sum, that of their squares, the least and the greatest. */
+  readonly signals: readonly number[];
+  readonly middle: Vector | null;
+}
 
 export class Summary {
   /** What each feature is, in words. */
@@ -27,6 +40,7 @@ export class Summary {
   readonly #tokenNames: string[] = [];
   readonly #blank: number[];
   readonly #horizon: number;
+  readonly #outline: Outline;
 
   constructor(
     private readonly encoding: Encoding,
@@ -35,11 +49,20 @@ export class Summary {
     this.#horizon = encoding.horizon;
     this.#signals = signalsOf(encoding);
     this.#blank = new Array<number>(HEAD + SIGNAL * this.#signals.length).fill(0);
-    for (const [name] of this.#signals)
-      this.names.push(
-        ...WINDOWS.flatMap((when) => [`the mean ${name}${when}`, `the spread of ${name}${when}`]),
-        ...['least', 'greatest', 'change in'].map((what) => `the ${what} ${name}`),
-      );
+    for (const { name, detailed, sided } of this.#signals) {
+      for (const window of detailed ? EVERY_WINDOW : LONG_WINDOWS)
+        this.names.push(
+          `the mean ${name}${WINDOWS[window]}`,
+          `the spread of ${name}${WINDOWS[window]}`,
+        );
+      if (detailed)
+        this.names.push(...['least', 'greatest', 'change in'].map((what) => `the ${what} ${name}`));
+      if (sided) this.names.push(`the ${name.replace(' to the left', '')}, either way`);
+    }
+    const { axes, gap } = encoding.reading;
+    this.#outline = new Outline(axes.length, this.#blank.length, gap);
+    this.#blank.push(...new Array<number>(this.#outline.size).fill(0));
+    for (let i = 0; i < this.#outline.points * axes.length; i++) this.names.push(OUTLINE);
     for (const channel of tokeniser.channels) {
       const names = tokenNames(channel, encoding).slice(0, MAX_TALLIED);
       if (names.length > 0)
@@ -68,38 +91,53 @@ export class Summary {
     return [...this.#blank];
   }
 
-  /** Adds, in place, the observations of a frame that came `elapsed` ticks after the start. */
-  add(sums: number[], elapsed: number, observations: readonly Observation[], tokens: Tokens): void {
+  entryOf(observations: readonly Observation[], tokens: Tokens): Entry {
+    const signals: number[] = [];
+    for (const { read } of this.#signals) {
+      let [count, sum, squares, least, most] = [0, 0, 0, Infinity, -Infinity];
+      for (const observation of observations) {
+        const value = read(observation) ?? NaN;
+        if (Number.isNaN(value)) continue;
+        count++;
+        sum += value;
+        squares += value * value;
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+      }
+      signals.push(count, sum, squares, least, most);
+    }
+    const middle = middleOf(observations.flatMap(({ place }) => (place ? [place] : [])));
+    return { count: observations.length, tokens, signals, middle };
+  }
+
+  /** Adds, in place, a frame that came `elapsed` ticks after the start. */
+  add(sums: number[], elapsed: number, { count, tokens, signals, middle }: Entry): void {
     const { gap } = this.encoding.reading;
     const wait = elapsed - sums[LATEST];
     const [brief, slow] = [exp((-1.5 * wait) / gap), exp((-8 * wait) / this.#horizon)];
     const early = exp((-1.5 * elapsed) / gap);
     sums[LATEST] = elapsed;
-    sums[COUNT] += observations.length;
-    sums[RECENT_COUNT] = sums[RECENT_COUNT] * slow + observations.length;
-    for (let s = 0, at = HEAD; s < this.#signals.length; s++, at += SIGNAL) {
-      for (let k = 0; k < 3; k++) {
-        sums[at + LAST + k] *= brief;
-        sums[at + RECENT + k] *= slow;
-      }
-      for (const observation of observations) {
-        const value = this.#signals[s][1](observation) ?? NaN;
-        if (Number.isNaN(value)) continue;
+    sums[COUNT] += count;
+    sums[RECENT_COUNT] = sums[RECENT_COUNT] * slow + count;
+    for (let s = 0, at = HEAD; s < signals.length; s += 5, at += SIGNAL) {
+      if (signals[s] > 0) {
         const opens = sums[at + ALL] === 0;
-        if (opens || value < sums[at + LEAST]) sums[at + LEAST] = value;
-        if (opens || value > sums[at + MOST]) sums[at + MOST] = value;
-        for (let k = 0, power = 1; k < 3; k++, power *= value) {
-          sums[at + ALL + k] += power;
-          sums[at + FIRST + k] += early * power;
-          sums[at + LAST + k] += power;
-          sums[at + RECENT + k] += power;
-        }
+        if (opens || signals[s + 3] < sums[at + LEAST]) sums[at + LEAST] = signals[s + 3];
+        if (opens || signals[s + 4] > sums[at + MOST]) sums[at + MOST] = signals[s + 4];
+      }
+      for (let k = 0; k < 3; k++) {
+        const power = signals[s + k];
+        sums[at + ALL + k] += power;
+        sums[at + FIRST + k] += early * power;
+        sums[at + LAST + k] = sums[at + LAST + k] * brief + power;
+        sums[at + RECENT + k] = sums[at + RECENT + k] * slow + power;
       }
     }
+    if (middle) this.#outline.add(sums, elapsed, middle);
     const time = Math.min(1, elapsed / this.#horizon);
     for (const { at, first, size, column, spread } of this.#tallied) {
       for (let t = 0; t < size; t++) sums[at + TALLY * t + 1] *= slow;
-      for (let i = 0; i < observations.length; i++)
+      for (let i = 0; i < count; i++)
         for (let k = 0, cell = i * this.tokeniser.width + column; k < spread; k++, cell++) {
           const [token, weight] = [tokens.ids[cell] - first, tokens.weights[cell]];
           if (weight === 0 || token >= size) continue;
@@ -122,16 +160,23 @@ export class Summary {
     features[f++] = log((sums[COUNT] + 1) / (now / reading.gap + 1));
     for (let s = 0, at = HEAD; s < this.#signals.length; s++, at += SIGNAL) {
       const start = f;
-      for (let own = at; own < at + LEAST; own += 3) {
+      const { detailed, sided } = this.#signals[s];
+      for (const window of detailed ? EVERY_WINDOW : LONG_WINDOWS) {
+        const own = at + window;
         const weight = sums[own] > 1e-200 ? sums[own] : Infinity;
         const mean = sums[own + 1] / weight;
         features[f++] = mean;
         features[f++] = Math.sqrt(Math.max(0, sums[own + 2] / weight - mean * mean - 1e-12));
       }
-      features[f++] = sums[at + LEAST];
-      features[f++] = sums[at + MOST];
-      features[f++] = features[start + 4] - features[start + 2];
+      if (detailed) {
+        features[f++] = sums[at + LEAST];
+        features[f++] = sums[at + MOST];
+        features[f++] = features[start + 4] - features[start + 2];
+      }
+      if (sided) features[f++] = Math.abs(features[start]);
     }
+    this.#outline.write(sums, features, f);
+    f += this.#outline.points * reading.axes.length;
     for (const { at, size } of this.#tallied)
       for (let own = at; own < at + TALLY * size; own += TALLY) {
         features[f++] = Math.sqrt(sums[own] / sums[COUNT]);
@@ -142,38 +187,18 @@ export class Summary {
   }
 }
 
-function signalsOf({ reading, vocabulary, silences }: Encoding): Signal[] {
-  const { axes, size } = reading;
-  const signals = axes.flatMap(({ name }, d): Signal[] => [
-    [name, ({ place }) => place?.[d]],
-    [`velocity along ${name}`, ({ velocity }) => velocity?.[d]],
-  ]);
-  if (axes.length > 0)
-    signals.push(
-      ['speed', ({ velocity }) => (velocity ? lengthOf(velocity) : NaN)],
-      ['acceleration', ({ gait }) => (gait ? Math.abs(gait[1]) : NaN)],
-      ['straightness', ({ gait }) => gait?.[2]],
-      ['turn to the left', ({ gait }) => gait?.[3]],
-      [
-        `distance from the ${size > 1 ? "team's middle" : 'starting place'}`,
-        ({ offset }) => (offset ? lengthOf(offset) : NaN),
-      ],
-    );
-  if (axes.length > 0 && size > 1) signals.push(['distance to a teammate', (seen) => seen.nearest]);
-  if (silences) signals.push(['time between sightings', ({ gap }) => log(1 + gap)]);
-  for (const [m, name] of measuresOf(reading).entries())
-    signals.push([
-      name,
-      ({ measures }) =>
-        Number.isNaN(measures[m]) ? NaN : rankOn(vocabulary.ladders[m], measures[m]) - 0.5,
-    ]);
-  return signals;
-}
-
 /** The words for a channel's tokens, or none if it has too many to tally. */
 function tokenNames({ name, size }: Channel, { reading, vocabulary }: Encoding): string[] {
   if (name === 'state') return reading.states.map((state) => `the state ${state}`);
   if (name === 'event') return reading.events.map((event) => `the event ${event}`);
+  if (name === 'next state' && reading.stays)
+    return vocabulary.pairs[0].slice(0, MAX_TALLIED / 2).map((pair) => {
+      const count = reading.states.length + 1;
+      const [from, to] = [Math.floor(pair / count), pair % count].map(
+        (s) => reading.states[s] ?? 'a rare state',
+      );
+      return from === to ? `staying in ${to}` : `going from ${from} to ${to}`;
+    });
   if (name !== 'zone') return [];
   const { centres, width } = vocabulary.spaces[0];
   return Array.from({ length: size }, (_, zone) => {

@@ -1,5 +1,5 @@
 /** Every kind of evidence as tokens, so that one kind of table can count them all. */
-import { exp } from '../../../base/math.js';
+import { exp, log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
 import { distances, kMeans } from './centres.js';
 import { measuresOf, type Observation, type Reading } from './observer.js';
@@ -59,10 +59,25 @@ const SPACES: readonly {
     pointOf: ({ place, velocity }) => place && velocity && place.concat(velocity),
   },
   { name: 'gait', family: 'gait', most: 16, spread: 3, pointOf: ({ gait }) => gait },
+  {
+    name: 'course',
+    family: 'course',
+    most: 32,
+    spread: 3,
+    pointOf: ({ courses }) =>
+      courses && [
+        courses[0].speed,
+        4 * courses[1].directness,
+        4 * courses[2].directness,
+        courses[0].cosine,
+        Math.abs(courses[1].sine),
+      ],
+  },
 ];
 const POINTS_A_CENTRE = 16;
 const MAX_PAIRS = 4096;
 const LEVELS = 8;
+const AGES = 16;
 /** A centre this many mean squared errors further than the nearest would weigh under 3% of it. */
 const REACH = 7;
 
@@ -129,6 +144,10 @@ export class Tokeniser {
       const froms = pairs[s].map((pair) => Math.floor(pair / size));
       this.#add(`next ${name}`, name, index.size, 1, one(pairOf), froms);
     }
+    if (reading.stays) {
+      const ages = Array.from({ length: 2 * AGES }, (_, token) => token >> 1);
+      this.#add('stay', 'stay', ages.length, 1, one(stayOf), ages);
+    }
     for (const [m, name] of measuresOf(reading).entries())
       this.#add(`level of ${name}`, 'measures', LEVELS, 2, ({ measures }, ids, weights, at) => {
         if (Number.isNaN(measures[m])) return;
@@ -178,6 +197,12 @@ const one =
     const token = tokenOf(observation);
     if (token >= 0) [ids[at], weights[at]] = [token, 1];
   };
+
+/** Whether an agent left its state, given how long it had been there, on a logarithmic scale. */
+const stayOf = ({ stay, state, stateBefore }: Observation): number =>
+  Number.isNaN(stay)
+    ? -1
+    : 2 * Math.min(AGES - 1, Math.floor(3 * log(1 + stay))) + +(state !== stateBefore);
 
 /** Spreads a point over its nearest centres, by a Gaussian as wide as the centres' own error. */
 function nearestCentres(

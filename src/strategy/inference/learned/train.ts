@@ -53,6 +53,8 @@ export interface Training {
 const MAX_STRATEGIES = 200;
 /** A switch must gain more than all but this share of held-out matches did, by a margin. */
 const [FALSE_SWITCHES, MARGIN] = [0.02, 1.2];
+/** The margin is wider by this, over the number of matches, since few say little of the tail. */
+const DOUBT = 8;
 /** A price that no challenger can pay, and that leaves the sums their digits. */
 const PROHIBITIVE = 1e9;
 
@@ -143,7 +145,9 @@ export function train(episodes: readonly Episode[]): Training {
     alarms: fitAlarms(
       fair.length > 0 ? trials.filter((_, i) => isFair(opinions[i].label)) : trials,
     ),
-    price: rounded(MARGIN * Math.max(1, quantile(gains, 1 - FALSE_SWITCHES))),
+    price: rounded(
+      (MARGIN + DOUBT / gains.length) * Math.max(1, quantile(gains, 1 - FALSE_SWITCHES)),
+    ),
   };
   const linearOnly = (): LearnedLibrary => ({
     ...library,
