@@ -150,11 +150,19 @@ describe('edge lists', () => {
     ['a b 1\nb a 2', /line 2: these two are linked already, with another weight/],
     ['from,to,wieght\na,b,1', /nothing named "weight".*"wieght"/],
     ['who,whom\na,b\nb,c\nc,a', /line 1 may be a header or a link.*from: "who"/],
+    ['the end\nend of\nfrom to', /line 3 may be a header or a link/],
+    ['target,weight\nBo,2.5\nCy,3', /a column of ends is missing/],
+    ['\n', /is empty/],
+    ['// Our club\n{"nodes": [], "edges": [{"source": 1, "target": 2}]}', /not an edge list/],
     ['*Vertices 3\n1 "a"', /not an edge list/],
     ['{"nodes": [{"id": 1}], "links": []}', /neither the text of an edge list nor graphology/],
     ['{"nodes": [', /not valid JSON/],
   ])('%j is refused with its cause', (text, message) => {
     expect(() => loaded(text)).toThrow(message);
+  });
+
+  test('a node may have the name of a column', () => {
+    expect(loaded('from to\nthe end\nto from').get(friends).count()).toBe(2);
   });
 
   test('columns of other names can be named', () => {

@@ -34,7 +34,8 @@ export function readEdgeList(
   // The first row of a Matrix Market file gives its size.
   if (text.startsWith('%%MatrixMarket')) lines[lines.findIndex(isFilled)] = '';
   const head = lines.filter(isFilled).slice(0, HEADER_WITHIN);
-  if (/^\s*(\*|<|graph\b.*[[{]|digraph\b)/i.test(head[0] ?? ''))
+  if (head.length === 0) fail(`${source} is empty. For no links, give the header "from,to".`);
+  if (/^\s*(\*|<|\/[/*]|```|graph\b.*[[{]|digraph\b)/i.test(head[0]))
     fail(`${source} is not an edge list. Save it as one, or as graphology's JSON.`);
   const separator = /[\t;,|]/.exec(
     (head.at(-1) ?? '').replace(/\{.*\}|"[^"]*"|\d,\d+$(?<=\s.*)/g, ''),
@@ -46,9 +47,16 @@ export function readEdgeList(
   const has = (line: string, ends: Ends): boolean =>
     ends.every((name) => namesIn(line).includes(folded(name)));
   const ends = named ?? ENDS.find((pair) => head.some((line) => has(line, pair)));
-  if (head.length === 0 || (ends && has(head.at(-1) as string, ends) && !head[0].startsWith('{')))
-    return { table: undefined, ends: ENDS[0] };
   if (ends) {
+    const header = head.findIndex((line) => has(line, ends));
+    const width = (line: string): number => namesIn(line).filter(Boolean).length;
+    if (header > 0 && head.slice(0, header).every((line) => width(line) === width(head[header])))
+      fail(
+        `${source}: line ${lines.indexOf(head[header]) + 1} may be a header or a link. If it is a header, ` +
+          'remove the lines above it. If it is a link, put the header "from" and "to" at the top.',
+      );
+    if (header === head.length - 1 && header < HEADER_WITHIN - 1 && !head[0].startsWith('{'))
+      return { table: undefined, ends: ENDS[0] };
     const parted =
       (separator ?? head[0].startsWith('{')) ? lines : lines.map((line) => spaced(line).join('\t'));
     return { table: new DataTable(parted.join('\n'), source, [...ends, ...fields]), ends };
@@ -98,6 +106,10 @@ function hasHeader([first, ...others]: Row[], fields: readonly string[]): boolea
   if (others.length === 0) return false;
   const [from, to, ...rest] = first.cells;
   if (isNumber(from) || isNumber(to)) return false;
+  if (fields.map(folded).includes(folded(to ?? '')))
+    fail(
+      `line ${first.line} names the field ${show(to)} second, so a column of ends is missing. Add it.`,
+    );
   const numbered = (column: number): boolean =>
     !isNumber(first.cells[column]) && others.every(({ cells }) => isNumber(cells[column]));
   if (first.cells.some((_, i) => numbered(i))) return true;
