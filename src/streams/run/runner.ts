@@ -87,14 +87,27 @@ interface Group {
   /** Finds how many turns there are in this tick. */
   begin(): number;
   take(turn: number): void;
+  /** Is told the turns that come next. Its own are numbered from `first`. */
+  expect(turns: Int32Array, from: number, to: number, first: number): void;
 }
 
+/** How many turns are announced at a time. */
+const AHEAD = 32;
+/** Fewer agents than this stay in the processor's nearest cache. */
+const FEW = 512;
+const coming = new Int32Array(AHEAD);
+
 function inTurn(groups: readonly Group[], order: Int32Array, total: number): void {
-  for (let i = 0; i < total; i++) {
-    let turn = order[i];
-    let g = 0;
-    while (turn >= groups[g].size) turn -= groups[g++].size;
-    groups[g].take(turn);
+  for (let from = 0; from < total; from += AHEAD) {
+    const to = Math.min(from + AHEAD, total);
+    for (let g = 0, first = 0; g < groups.length; first += groups[g++].size)
+      groups[g].expect(order, from, to, first);
+    for (let i = from; i < to; i++) {
+      let turn = order[i];
+      let g = 0;
+      while (turn >= groups[g].size) turn -= groups[g++].size;
+      groups[g].take(turn);
+    }
   }
 }
 
@@ -135,6 +148,17 @@ class Agents implements Group {
     return !this.fused && this.subscriptions.at(row, this.table).timers.size > 0;
   }
 
+  expect(turns: Int32Array, from: number, to: number, first: number): void {
+    const { size } = this;
+    if (size < FEW) return;
+    let count = 0;
+    for (let i = from; i < to; i++) {
+      const row = turns[i] - first;
+      if (row >= 0 && row < size) coming[count++] = row;
+    }
+    this.table.prefetchActors(coming, count);
+  }
+
   /** Takes the turns of a simultaneous stage. */
   takeAll(): void {
     const { loop, table, size } = this;
@@ -166,6 +190,8 @@ class Extras implements Group {
     const count = this.turns.count(this.engine.runtime.world);
     return (this.size = whole(count, `The number of turns of "${this.turns.name}"`));
   }
+
+  expect(): void {}
 
   take(index: number): void {
     const { runtime } = this.engine;

@@ -1,3 +1,4 @@
+import { grown } from '../../base/grown.js';
 import { Buckets } from './buckets.js';
 import type { NeighbourBuffer } from './neighbour-buffer.js';
 import type { Index, Positions, Space } from './space.js';
@@ -24,8 +25,10 @@ export class BucketIndex implements Index {
   private rowPitch = 0;
   private layerPitch = 0;
   private mask = 0;
-  private readonly visited = new Int32Array(SPAN * SPAN * SPAN);
-  private visits = 0;
+  /** Runs of cells, each as its first and its end. */
+  private runs = new Int32Array(0);
+  /** A ball with the radius of the last query. */
+  private readonly probe = new Float64Array(4);
   /** The first cell of the present query along each axis, and then how many it spans. */
   private readonly box = new Int32Array(6);
   private readonly point = new Float64Array(3);
@@ -65,22 +68,47 @@ export class BucketIndex implements Index {
   }
 
   gather(ball: Float64Array, except: number, results: NeighbourBuffer): void {
-    const { box, buckets, stripBits } = this;
     const periods = this.frame(ball) ? this.periods : undefined;
-    const strip = 1 << stripBits;
-    results.size = this.visits = 0;
+    this.probe[3] = ball[3];
+    results.size = 0;
     results.measured = true;
+    const end = this.listRuns(0);
+    this.buckets.scan(this.runs, end, ball, except, periods, results);
+  }
+
+  prefetch(rows: Int32Array, size: number): number {
+    const { positions, probe } = this;
+    let end = 0;
+    for (let i = 0; i < size; i++) {
+      this.frame(positions.read(rows[i], probe));
+      end = this.listRuns(end);
+    }
+    return this.buckets.prefetch(this.runs, end, rows, size);
+  }
+
+  /** Adds the runs of cells in `box` to `runs`, from `start`. Returns where they end. */
+  private listRuns(start: number): number {
+    const { box, buckets, stripBits } = this;
+    const strip = 1 << stripBits;
+    const columns = this.cells[0] | 0;
+    const most = start + 2 * box[3] * box[4] * box[5];
+    if (most > this.runs.length) this.runs = grown(this.runs, new Int32Array(2 * most));
+    const { runs } = this;
+    let end = start;
     for (let k = 0, z = box[2]; k < box[5]; k++, z = this.after(z, 1, 2))
       for (let j = 0, y = box[1]; j < box[4]; j++, y = this.after(y, 1, 1))
         for (let left = box[3], x = box[0]; left > 0;) {
           const cell = x & (strip - 1);
-          const run = stripBits === 0 ? 1 : Math.min(left, strip - cell, (this.cells[0] | 0) - x);
+          const run = stripBits === 0 ? 1 : Math.min(left, strip - cell, columns - x);
           const first = buckets.at(this.bucketOf(x, y, z), cell);
-          if (!this.folded || this.firstVisit(first))
-            buckets.scan(first, first + run, ball, except, periods, results);
+          if (stripBits !== 0 || !lists(runs, start, end, first)) {
+            runs[end++] = first;
+            runs[end++] = first + run;
+          }
           left -= run;
           x = this.after(x, run, 0);
         }
+    return end;
   }
 
   /** Sets `box` around the query, and says whether an offset in it may need to wrap. */
@@ -118,12 +146,6 @@ export class BucketIndex implements Index {
   private bounded(cell: number, axis: number): number {
     const cells = this.cells[axis];
     return cell >= cells ? cells - 1 : cell < 0 && cells < Infinity ? 0 : cell;
-  }
-
-  private firstVisit(cell: number): boolean {
-    for (let i = 0; i < this.visits; i++) if (this.visited[i] === cell) return false;
-    this.visited[this.visits++] = cell;
-    return true;
   }
 
   private bucketOf(x: number, y: number, z: number): number {
@@ -172,4 +194,10 @@ export class BucketIndex implements Index {
       this.buckets.clear(this.layerPitch * cells[2], 1 << STRIP_BITS);
     }
   }
+}
+
+/** Whether one of the runs starts at `cell`. In a folded grid, two cells of one query may share a bucket. */
+function lists(runs: Int32Array, start: number, end: number, cell: number): boolean {
+  for (let i = start; i < end; i += 2) if (runs[i] === cell) return true;
+  return false;
 }

@@ -85,11 +85,11 @@ export class Buckets {
   }
 
   /**
-   * Adds to `results` those of the cells from `first` up to `end` who are in `ball`. With
-   * `periods`, offsets take the short way around each axis.
+   * Adds to `results` those in the `runs` of cells who are in `ball`. With `periods`, offsets take
+   * the short way around each axis.
    */
   scan(
-    first: number,
+    runs: Int32Array,
     end: number,
     ball: Float64Array,
     except: number,
@@ -97,36 +97,51 @@ export class Buckets {
     results: NeighbourBuffer,
   ): void {
     const { bounds, entries } = this;
-    const size = bounds[end] - bounds[first];
-    if (size === 0) return;
-    results.reserve(results.size + size);
+    let candidates = 0;
+    for (let i = 0; i < end; i += 2) candidates += bounds[runs[i + 1]] - bounds[runs[i]];
+    results.reserve(candidates);
     const { rows, offsets } = results;
     const fromX = ball[0];
     const fromY = ball[1];
     const fromZ = ball[2];
     const limit = ball[3] * ball[3];
-    let kept = results.size;
-    for (let at = bounds[first] << 2, stop = bounds[end] << 2; at < stop; at = (at + ENTRY) | 0) {
-      let x = entries[at] - fromX;
-      let y = entries[at | 1] - fromY;
-      let z = entries[at | 2] - fromZ;
-      if (periods !== undefined) {
-        if (Math.abs(x + x) > periods[0]) x += x > 0 ? -periods[0] : periods[0];
-        if (Math.abs(y + y) > periods[1]) y += y > 0 ? -periods[1] : periods[1];
-        if (Math.abs(z + z) > periods[2]) z += z > 0 ? -periods[2] : periods[2];
+    let kept = 0;
+    for (let i = 0; i < end; i += 2) {
+      const stop = bounds[runs[i + 1]] << 2;
+      for (let at = bounds[runs[i]] << 2; at < stop; at = (at + ENTRY) | 0) {
+        let x = entries[at] - fromX;
+        let y = entries[at | 1] - fromY;
+        let z = entries[at | 2] - fromZ;
+        if (periods !== undefined) {
+          if (Math.abs(x + x) > periods[0]) x += x > 0 ? -periods[0] : periods[0];
+          if (Math.abs(y + y) > periods[1]) y += y > 0 ? -periods[1] : periods[1];
+          if (Math.abs(z + z) > periods[2]) z += z > 0 ? -periods[2] : periods[2];
+        }
+        const squared = x * x + y * y + z * z;
+        const row = entries[at | 3] | 0;
+        // Writing every candidate and keeping some avoids a branch that no processor can predict.
+        const to = kept << 2;
+        rows[kept] = row;
+        offsets[to] = x;
+        offsets[to | 1] = y;
+        offsets[to | 2] = z;
+        offsets[to | 3] = squared;
+        kept = (kept + (+(squared <= limit) & +(row !== except))) | 0;
       }
-      const squared = x * x + y * y + z * z;
-      const row = entries[at | 3] | 0;
-      // Writing every candidate and keeping some avoids a branch that no processor can predict.
-      const to = kept << 2;
-      rows[kept] = row;
-      offsets[to] = x;
-      offsets[to | 1] = y;
-      offsets[to | 2] = z;
-      offsets[to | 3] = squared;
-      kept = (kept + (+(squared <= limit) & +(row !== except))) | 0;
     }
     results.size = kept;
+  }
+
+  /** Reads `runs` of cells, which it overwrites, and the places of `rows`. The result has no meaning. */
+  prefetch(runs: Int32Array, end: number, rows: Int32Array, size: number): number {
+    const { bounds, entries, entryOf, cellOf } = this;
+    let read = 0;
+    for (let i = 0; i < size; i++) read ^= entryOf[rows[i]] ^ cellOf[rows[i]];
+    for (let i = 0; i < end; i++) runs[i] = bounds[runs[i]] << 2;
+    // The processor fetches 64 bytes at a time.
+    for (let i = 0; i < end; i += 2)
+      for (let at = runs[i], stop = runs[i + 1]; at < stop; at += 8) read ^= entries[at | 3];
+    return read;
   }
 
   private freeRoomOf(cell: number): number {

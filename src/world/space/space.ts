@@ -55,6 +55,8 @@ export interface Index {
   remove(row: number): void;
   move(row: number, point: Float64Array): void;
   gather(ball: Float64Array, except: number, results: NeighbourBuffer): void;
+  /** Reads what queries and moves from these rows are likely to read. The result has no meaning. */
+  prefetch?(rows: Int32Array, size: number): number;
 }
 
 /** The geometry of a world. It never changes, so runs may share one. */

@@ -96,7 +96,7 @@ const axes = new Float64Array(3);
 
 /** Numbers, vectors, and the codes of booleans and choices. */
 export class NumberColumn extends BaseColumn<Float64Array> {
-  /** The frozen vectors that have been made from `seen`. All who read a row share one. */
+  /** The frozen vectors that have been made from `seen`. All who read a row share one. A long column keeps none. */
   readonly vectors: (Vector | undefined)[] = [];
   /** Whether others have read a vector since `vectors` was emptied. */
   private sharing = false;
@@ -130,7 +130,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
 
   override borrow(cells: Float64Array): void {
     super.borrow(cells);
-    if (this.width > 1) this.vectors.length = cells.length / this.width;
+    if (this.width > 1 && cells.length / this.width <= SHARED_ROWS)
+      this.vectors.length = cells.length / this.width;
   }
 
   /** The vector that others see in a row. */
@@ -138,16 +139,25 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     return this.vectors[row] ?? this.share(row);
   }
 
-  /** Reads the vectors of these rows, if others read any. The result has no meaning. */
+  /** Reads these rows, so that they are in the processor's cache. The result has no meaning. */
   prefetch(rows: Int32Array, size: number): number {
-    const { vectors, seen, width } = this;
+    const { seen, width } = this;
     let read = 0;
-    if (this.sharing)
+    for (let i = 0; i < size; i++) read += seen[Math.imul(rows[i], width)];
+    return read | 0;
+  }
+
+  /** The same for their vectors, if others read any. */
+  prefetchVectors(rows: Int32Array, size: number): number {
+    const { vectors } = this;
+    if (!this.sharing) return 0;
+    let read = this.prefetch(rows, size);
+    if (vectors.length > 0)
       for (let i = 0; i < size; i++) {
         const vector = vectors[rows[i]];
-        read += vector === undefined ? seen[rows[i] * width] : vector.x + vector.y;
+        if (vector !== undefined) read += vector.x + vector.y;
       }
-    return read;
+    return read | 0;
   }
 
   protected copy(count: number): Float64Array {
@@ -201,7 +211,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     data[row * width] = point[0];
     if (width > 1) data[row * width + 1] = point[1];
     if (width > 2) data[row * width + 2] = point[2];
-    if (this.sharing && this.seen === data) this.vectors[row] = undefined;
+    if (this.sharing && this.seen === data && row < this.vectors.length)
+      this.vectors[row] = undefined;
     this.touch(row);
   }
 
@@ -219,7 +230,8 @@ export class NumberColumn extends BaseColumn<Float64Array> {
     const data = grown(this.data, new Float64Array(capacity * this.width));
     if (this.seen === this.data) this.seen = data;
     this.data = data;
-    if (this.width > 1 && !this.listed)
+    if (capacity > SHARED_ROWS) this.vectors.length = 0;
+    else if (this.width > 1 && !this.listed)
       while (this.vectors.length < capacity) this.vectors.push(undefined);
   }
 
@@ -255,7 +267,7 @@ export class NumberColumn extends BaseColumn<Float64Array> {
   private share(row: number): Vector {
     const vector = Object.freeze(vectorIn(this.seen, this.width, row));
     this.sharing = true;
-    if (this.vectors.length <= SHARED_ROWS) this.vectors[row] = vector;
+    if (row < this.vectors.length) this.vectors[row] = vector;
     return vector;
   }
 

@@ -128,6 +128,13 @@ export class Locator implements Positions {
     return entry.index;
   }
 
+  /** Reads the parts of the indexes around these rows, so that they are in the processor's cache. */
+  prefetch(rows: Int32Array, size: number): number {
+    let read = 0;
+    for (const index of this.live) read += index.prefetch?.(rows, size) ?? 0;
+    return read;
+  }
+
   private create(key: number): Entry {
     const entry = { key, index: this.space.createIndex(this, key), built: -1, used: false };
     this.entries.push(entry);

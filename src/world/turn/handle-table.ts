@@ -1,7 +1,7 @@
 import { fail } from '../../base/errors.js';
 import { SearchableTable } from '../query/searchable-table.js';
 import type { Cells } from '../storage/cells.js';
-import type { NumberColumn } from '../storage/column.js';
+import { NumberColumn } from '../storage/column.js';
 import { NOBODY } from '../storage/rows.js';
 import type { PopulationData } from '../storage/table.js';
 import type { Stamped } from './relations.js';
@@ -99,14 +99,27 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   }
 
   /**
-   * Reads these agents and their shared vectors in tight loops, in which the waits for memory overlap.
-   * A user's loop would wait for each in turn.
+   * Reads what the turns of these agents will need, in tight loops, in which the waits for memory
+   * overlap. Each turn would wait for its own, one after another.
    */
+  prefetchActors(rows: Int32Array, size: number): void {
+    const { columns, locator } = this;
+    let read = this.readHandles(rows, size);
+    for (let i = 0; i < columns.length; i++) {
+      const column = columns[i];
+      const used = column.sealed === undefined || column === locator?.column;
+      if (used && column instanceof NumberColumn) read += column.prefetch(rows, size);
+    }
+    if (locator !== undefined && this.count > CACHED_ROWS) read += locator.prefetch(rows, size);
+    sink[0] = read;
+  }
+
+  /** The same for neighbours, and the vectors that others read of them. */
   protected prefetch(rows: Int32Array, size: number): void {
-    let read = 0;
-    for (let i = 0; i < size; i++) read += this.handle(rows[i]).$stamp;
-    for (const column of this.columns)
-      if (column.width > 1) read += (column as NumberColumn).prefetch(rows, size);
+    const { columns } = this;
+    let read = this.readHandles(rows, size);
+    for (let i = 0; i < columns.length; i++)
+      if (columns[i].width > 1) read += (columns[i] as NumberColumn).prefetchVectors(rows, size);
     sink[0] = read;
   }
 
@@ -126,6 +139,16 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     for (let row = data.ids.length; row < this.count; row++) this.dismiss(row);
     this.dying.length = 0;
     super.load(data);
+  }
+
+  private readHandles(rows: Int32Array, size: number): number {
+    const { handles } = this;
+    let read = 0;
+    for (let i = 0; i < size; i++) {
+      const handle = handles[rows[i]];
+      if (handle !== undefined) read ^= handle.$stamp;
+    }
+    return read;
   }
 
   private meet(row: number): H {
