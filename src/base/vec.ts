@@ -20,16 +20,25 @@ export function like<V extends Vector>(model: V, x: number, y: number, z: number
   return (model.z === undefined ? { x, y } : { x, y, z }) as V;
 }
 
+// V8 inlines only so much into a callback, so the flat cases of the commonest functions are kept short.
+
 /** `a + b × times`. */
 export function add<V extends Vector>(a: V, b: Vector, times = 1): V {
-  return like(a, a.x + b.x * times, a.y + b.y * times, (a.z ?? 0) + (b.z ?? 0) * times);
+  if (a.z !== undefined) return addSolid(a, b, times);
+  return { x: a.x + b.x * times, y: a.y + b.y * times } as V;
 }
+
+const addSolid = <V extends Vector>(a: V, b: Vector, times: number): V =>
+  ({ x: a.x + b.x * times, y: a.y + b.y * times, z: (a.z ?? 0) + (b.z ?? 0) * times }) as V;
 
 /** `a − b`. Between positions use `offsetTo`, which knows about wrapping. */
 export const subtract = <V extends Vector>(a: V, b: Vector): V => add(a, b, -1);
 
 export const scale = <V extends Vector>(v: V, factor: number): V =>
-  like(v, v.x * factor, v.y * factor, (v.z ?? 0) * factor);
+  v.z === undefined ? ({ x: v.x * factor, y: v.y * factor } as V) : scaleSolid(v, factor);
+
+const scaleSolid = <V extends Vector>(v: V, factor: number): V =>
+  ({ x: v.x * factor, y: v.y * factor, z: (v.z ?? 0) * factor }) as V;
 
 export const dot = (a: Vector, b: Vector): number =>
   a.x * b.x + a.y * b.y + (a.z ?? 0) * (b.z ?? 0);
@@ -37,7 +46,7 @@ export const dot = (a: Vector, b: Vector): number =>
 /** The z part of the cross product: above 0 when `b` points to the left of `a`. */
 export const cross = (a: Vector, b: Vector): number => a.x * b.y - a.y * b.x;
 
-export const length = (v: Vector): number => Math.sqrt(dot(v, v));
+export const length = ({ x, y, z }: Vector): number => Math.sqrt(x * x + y * y + (z ?? 0) * (z ?? 0));
 
 /** `v` at the length `size`. A zero vector stays zero. */
 export function normalize<V extends Vector>(v: V, size = 1): V {

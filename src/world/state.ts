@@ -2,6 +2,7 @@ import { isDraftable, type Draft, type Objectish } from 'immer';
 import { fail, inRange, show } from '../base/errors.js';
 import { digest } from '../base/hash.js';
 import { LastingDraft } from '../base/lasting-draft.js';
+import { outOfLine } from '../base/out-of-line.js';
 import { immutable, isObject } from '../base/plain.js';
 import { check, isRestricted, specOf, type Field, type FieldSpec } from './fields.js';
 import { checkName } from './kind.js';
@@ -77,14 +78,18 @@ export class State<T> {
 
   /** Adds to a number. Every agent's addition counts. */
   add(this: State<number>, amount: number): void {
-    const turn = this.turn();
-    const held = this.heldIn(turn);
-    if (!turn.store.sequential) held.writes.write(0, turn);
-    if (held.revising) this.refuseNesting(held);
-    const value = (held.value as number) + amount;
-    if (typeof value !== 'number' || value !== value || this.ranged) this.checkSum(value);
-    held.value = value;
+    State.#add(this, amount);
   }
+
+  static readonly #add = outOfLine((state: State<number>, amount: number): void => {
+    const turn = state.turn();
+    const held = state.heldIn(turn);
+    if (!turn.store.sequential) held.writes.write(0, turn);
+    if (held.revising) state.refuseNesting(held);
+    const value = (held.value as number) + amount;
+    if (typeof value !== 'number' || value !== value || state.ranged) state.checkSum(value);
+    held.value = value;
+  });
 
   private revise(store: Store, held: StateValue, recipe: (draft: Draft<T>) => unknown): void {
     const draft = (held.draft ??= new LastingDraft(held.value as Objectish));

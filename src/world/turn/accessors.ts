@@ -22,7 +22,7 @@ export function accessor(name: string, spec: FieldSpec, index: number): Accessor
   if (spec.type === 'data') return dataAccessor(index);
   if (spec.type === 'reference') return referenceAccessor(index);
   if (spec.choices) return choiceAccessor(index, [...spec.choices]);
-  const stored = spec.type === 'number' ? numberAccessor(index) : vectorAccessor(index);
+  const stored = spec.type === 'number' ? numberAccessor(index) : vectorAccessor(index, newVector(index));
   return name === 'position' ? { get: stored.get, set: outOfLine(setPosition) } : stored;
 }
 
@@ -62,17 +62,16 @@ const referenceAccessor = (index: number): Accessor => ({
   },
 });
 
-/** The actor's own vector, or else a frozen one. */
-const newVector = outOfLine((table: LiveTable, index: number, row: number): Vector => {
-  const column = table.columns[index] as NumberColumn;
-  return row === table.actorRow ? table.turn.lend(column) : column.vectorAt(row);
-});
+/** The getter of the actor's own vector, or else of a frozen one that nobody shares yet. */
+const newVector = (index: number) =>
+  outOfLine(({ $table: table, $row: row }: Handle): Vector => {
+    const column = table.columns[index] as NumberColumn;
+    return row === table.actorRow ? table.turn.lend(column) : column.vectorAt(row);
+  });
 
-const vectorAccessor = (index: number): Accessor => ({
+const vectorAccessor = (index: number, make: (agent: Handle) => Vector): Accessor => ({
   get() {
-    const { $table: table, $row: row } = this;
-    const shared = row === table.actorRow ? undefined : this.$cells[index][row];
-    return shared !== undefined ? shared : newVector(table, index, row);
+    return this.$cells[index][this.$row] ?? make(this);
   },
   set: outOfLine(function (this: Handle, value: Vector) {
     const table = this.$table;

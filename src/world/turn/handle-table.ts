@@ -17,6 +17,7 @@ export interface RowHandle extends Stamped {
 /** In place of an array, so that a getter needs no test of its own. */
 const refusing = (refuse: () => never): never => new Proxy({}, { get: refuse }) as never;
 const OUTSIDE_TICK = refusing(refuseOutside);
+const UNSHARED: unknown[] = [undefined];
 const DEPARTED = refusing(refuseDeparted);
 
 /** About as many agents as fit in a processor's cache, with their vectors. */
@@ -28,7 +29,7 @@ const sink = new Float64Array(1);
 export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   /** Each row's agent, from when it is first needed. */
   readonly handles: (H | undefined)[] = [];
-  /** Each column's `seen` or frozen vectors, and its `data`. In a simultaneous stage the actor reads the second. */
+  /** Each column's `seen` or frozen vectors. The actor reads the second list: its `data`, and no shared vector. */
   private readonly seenCells: Cells[] = [];
   private readonly ownCells: Cells[] = [];
   /** The rows of those that have died in this stage. */
@@ -60,16 +61,14 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
 
   /** Makes one of its agents the actor, which needs no handle yet. */
   protected enter(row: number): void {
-    if (!this.sequential) {
-      this.leave();
-      const handle = this.handles[row];
-      if (handle !== undefined) handle.$cells = this.ownCells;
-    }
+    this.leave();
+    const handle = this.handles[row];
+    if (handle !== undefined) handle.$cells = this.ownCells;
     this.actorRow = row;
   }
 
   leave(): void {
-    if (this.actorRow !== NOBODY && !this.sequential) {
+    if (this.actorRow !== NOBODY) {
       const handle = this.handles[this.actorRow];
       if (handle !== undefined) handle.$cells = this.seenCells;
     }
@@ -78,7 +77,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
 
   /** Makes its agents unreadable until the next stage begins. */
   close(): void {
-    for (let i = 0; i < this.seenCells.length; i++) this.seenCells[i] = OUTSIDE_TICK;
+    for (let i = 0; i < this.seenCells.length; i++) this.seenCells[i] = this.ownCells[i] = OUTSIDE_TICK;
   }
 
   override reserve(capacity: number): void {
@@ -152,7 +151,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   }
 
   private meet(row: number): H {
-    const own = row === this.actorRow && !this.sequential;
+    const own = row === this.actorRow;
     return (this.handles[row] = this.create(row, own ? this.ownCells : this.seenCells));
   }
 
@@ -172,7 +171,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     for (let i = 0; i < columns.length; i++) {
       const column = columns[i];
       this.seenCells[i] = column.width > 1 ? (column as NumberColumn).vectors : column.seen;
-      this.ownCells[i] = column.data;
+      this.ownCells[i] = column.width > 1 ? UNSHARED : column.data;
     }
   }
 }

@@ -16,7 +16,7 @@ import { accessor } from './accessors.js';
 import { claim, type Prize, type Win } from './claims.js';
 import type { Handle, HandleClass, LiveTable } from './live-table.js';
 import { moveThen, moveToward, type Arrived } from './moves.js';
-import { refuseRelation } from './relations.js';
+import { refuseRelation, type Relations } from './relations.js';
 
 /** An agent. Each kind has a subclass, with an accessor for each field. */
 export abstract class AgentHandle extends PlacedAsker implements Handle {
@@ -50,20 +50,17 @@ export abstract class AgentHandle extends PlacedAsker implements Handle {
   }
 
   get offset(): Vector {
-    const { base, found, solid } = this.$table.relations;
-    const at = (this.$stamp - base) | 0;
-    if (at < 0) refuseRelation(at);
-    const { offsets } = found;
-    const x = offsets[at];
-    const y = offsets[at | 1];
-    return solid === true ? { x, y, z: offsets[at | 2] } : { x, y };
+    const { relations } = this.$table;
+    const at = (this.$stamp - relations.base) | 0;
+    if (at < 0 || relations.solid === true) return solidOffset(relations, at);
+    const { offsets } = relations.found;
+    return { x: offsets[at], y: offsets[at | 1] };
   }
 
   get distance(): number {
-    const { base, found } = this.$table.relations;
-    const at = (this.$stamp - base) | 0;
-    if (at < 0) refuseRelation(at);
-    return Math.sqrt(found.offsets[at | 3]);
+    const { relations } = this.$table;
+    const at = (this.$stamp - relations.base) | 0;
+    return at < 0 ? refuseRelation(at) : Math.sqrt(relations.found.offsets[at | 3]);
   }
 
   get bearing(): number {
@@ -114,6 +111,12 @@ export abstract class AgentHandle extends PlacedAsker implements Handle {
   [Symbol.for('nodejs.util.inspect.custom')](): object {
     return this[COPY]();
   }
+}
+
+/** Kept apart from the getter, since V8 inlines only so much into a callback. */
+function solidOffset({ found: { offsets } }: Relations, at: number): Vector {
+  if (at < 0) refuseRelation(at);
+  return { x: offsets[at], y: offsets[at | 1], z: offsets[at | 2] };
 }
 
 /** Completes the agents' prototype, when the first kind is used. */

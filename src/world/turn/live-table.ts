@@ -24,6 +24,12 @@ export interface Handle extends RowHandle {
   readonly $table: LiveTable;
 }
 
+/**
+ * An empty list of the same inner type as a full one. After meeting a second type, V8 may give up
+ * compiling a user's loop over neighbours, which then takes twice as long.
+ */
+const NO_AGENTS = new Array<unknown>(1).fill(null).slice(1) as Handle[];
+
 export type HandleClass = new (table: LiveTable, row: number, cells: readonly Cells[]) => Handle;
 
 /** A kind's table in a running world. It says who may read and change an agent, and hands out the results of queries as live agents. */
@@ -131,7 +137,7 @@ export class LiveTable extends HandleTable<Handle> {
   override agents(search: Results): Handle[] {
     const { results } = search;
     const { size, rows } = results;
-    if (size === 0) return [];
+    if (size === 0) return NO_AGENTS.slice();
     const { handles, relations } = this;
     const agents = new Array<Handle>(size);
     if (this.count > CACHED_ROWS) this.prefetch(rows, size);
