@@ -28,7 +28,7 @@ export {
 } from './operators/sensors.js';
 export type { Message } from './operators/outbox.js';
 export type { ShareOptions } from './operators/share.js';
-export type { SavedGame } from './run/migrate.js';
+export type { SavedGame } from './run/saves/migrate.js';
 export { simulate } from './run/simulate.js';
 export type { OrderOptions } from './run/ranking.js';
 export type { RateOptions, Timed } from './timed.js';

@@ -1,5 +1,6 @@
 import type { OperatorFunction } from 'rxjs';
 import { fail } from '../base/errors.js';
+import { declare } from '../world/declarations.js';
 import { agentFieldSpec } from '../world/fields.js';
 import type { AgentValues } from '../world/reference.js';
 import { checkName, Kind } from '../world/kind.js';
@@ -25,16 +26,9 @@ export function kind<S extends object>(name: string, fields: S): AgentKind<Agent
     field,
     agentFieldSpec(declared, `Field "${field}" of kind "${name}"`),
   ]);
-  const made = new AgentKind<never>(
-    name,
-    Object.freeze(Object.fromEntries(specs) as Kind['fields']),
-  );
-  latestKinds.set(name, made);
-  return made;
+  const declared = Object.freeze(Object.fromEntries(specs) as Kind['fields']);
+  return declare('kind', new AgentKind<never>(name, declared));
 }
-
-/** The kind last declared under each name. A model lists no kind that has no behaviour, so a load looks here for it. */
-export const latestKinds = new Map<string, Kind<unknown>>();
 
 export class AgentKind<F> extends Kind<F> {
   /**

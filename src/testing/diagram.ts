@@ -101,7 +101,9 @@ const describe = (value: unknown): string =>
     part === undefined ||
     (typeof part === 'number' && !equal(part, JSON.parse(JSON.stringify(part))))
       ? `\0${Object.is(part, -0) ? '-0' : String(part)}`
-      : part,
+      : part instanceof Map || part instanceof Set
+        ? { [part.constructor.name]: [...part] }
+        : part,
   ).replace(/"\\u0000(.*?)"/g, '$1');
 
 function draw(marbles: Marble[], { frames, step }: Sheet, letters: Letters): string {

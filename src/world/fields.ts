@@ -98,7 +98,9 @@ export function check(spec: FieldSpec, value: unknown, what: string): void {
   const { type, choices, integer, min = -Infinity, max = Infinity } = spec;
   if (type === 'boolean') trueOrFalse(value as boolean, what);
   if (choices && !choices.includes(value as string))
-    fail(`${what} cannot be ${show(value)}. ${suggest(String(value), choices.map(String))}`);
+    fail(
+      `${what} cannot be ${show(value)}. ${suggest(String(value), choices.map(String).filter(Boolean))}`,
+    );
   if (type === 'vec2' || type === 'vec3') {
     const { x, y, z } = (value ?? {}) as Vec3;
     if (![x, y, type === 'vec3' ? z : 0].every(Number.isFinite))

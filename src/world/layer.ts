@@ -1,5 +1,6 @@
 import { checkKeys, fail, inRange, positive } from '../base/errors.js';
 import type { Vec2 } from '../base/vec.js';
+import { declare } from './declarations.js';
 import { checkName } from './kind.js';
 import { placeOf, type Located } from './query/places.js';
 import { diffuse } from './space/diffusion.js';
@@ -35,7 +36,7 @@ export function layer(name: string, options: LayerOptions = {}): Layer {
   checkKeys(options, ['initial', 'cellSize'], 'layer()');
   const { initial = 0, cellSize = 1 } = options;
   inRange(initial, 'The initial value of a layer', -Infinity);
-  return new Layer(name, initial, positive(cellSize, 'The cell size of a layer'));
+  return declare('layer', new Layer(name, initial, positive(cellSize, 'The cell size of a layer')));
 }
 
 export class Layer {

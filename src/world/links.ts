@@ -4,6 +4,7 @@ import { checkOptions, keyed } from '../base/options.js';
 import { immutable } from '../base/plain.js';
 import type { Random } from '../base/random.js';
 import type { Identified } from './agent.js';
+import { declare } from './declarations.js';
 import { specOf, type Values } from './fields.js';
 import { checkName, Kind } from './kind.js';
 import { allLinks, copyBetween, degreeOf, linkBetween, linksAt } from './query/link-reading.js';
@@ -50,7 +51,8 @@ export function links<S extends object = object>(
     return [field, specOf(declared, `Field "${field}" of "${name}"`)];
   });
   const fields = Object.freeze(Object.fromEntries(specs) as LinksSpec['fields']);
-  return new Links(Object.freeze({ name, directed: options.directed ?? false, fields }));
+  const spec = Object.freeze({ name, directed: options.directed ?? false, fields });
+  return new Links(declare('set of links', spec));
 }
 
 /**

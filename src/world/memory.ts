@@ -1,4 +1,5 @@
 import { immutable } from '../base/plain.js';
+import { declare } from './declarations.js';
 import { specOf, type Field, type FieldSpec } from './fields.js';
 import { decode } from './storage/cells.js';
 import type { Column, NumberColumn } from './storage/column.js';
@@ -14,7 +15,7 @@ import type { Handle } from './turn/live-table.js';
  * act((self) => waited.set(self, waited.get(self) + 1));
  */
 export function memory<T>(name: string, initial: T | Field<T>): Memory<T> {
-  return new Memory(name, specOf(initial, `Memory "${name}"`));
+  return declare('memory', new Memory(name, specOf(initial, `Memory "${name}"`)));
 }
 
 /**

@@ -4,6 +4,7 @@ import { digest } from '../base/hash.js';
 import { LastingDraft } from '../base/lasting-draft.js';
 import { outOfLine } from '../base/out-of-line.js';
 import { immutable, isObject } from '../base/plain.js';
+import { declare } from './declarations.js';
 import { check, isRestricted, specOf, type Field, type FieldSpec } from './fields.js';
 import { checkName } from './kind.js';
 import type { StateValue } from './storage/globals.js';
@@ -21,7 +22,7 @@ import { activeTurn, running, type Turn } from './turn/turn.js';
  */
 export function state<T>(name: string, initial: T | Field<T>): State<T> {
   checkName(name, 'A state');
-  return new State(name, specOf(initial, `State "${name}"`));
+  return declare('state', new State(name, specOf(initial, `State "${name}"`)));
 }
 
 export class State<T> {

@@ -236,15 +236,15 @@ describe('sequence and remember', () => {
         .expect('b--[zc]--zb--z');
   });
 
-  test('remember stands in for what is missing, once for each input', () => {
+  test('remember stands in for what is missing, and says when it forgets', () => {
     const chain = pipe(
       remember(3),
       map((x) => x ?? '_'),
     );
     for (const each of [chain, rx.connect((inputs) => rx.merge(inputs).pipe(chain))])
-      given('_a__b____', { _: null })
+      given('_a_b_____c_---_', { _: null })
         .through(ant, () => each)
-        .expect('_aaabbb__');
+        .expect('_aabbb___cc-_--');
   });
 });
 

@@ -53,6 +53,17 @@ test('an experiment waits for each tick, within the limit, and replays without a
   expect(seen.asked).toBe(24);
 });
 
+test('a limit and a timeout starve nobody', async () => {
+  const answered = Array(10).fill(0);
+  const { asked, decider } = byHand();
+  const running = run(court(decider, { limit: 2, timeout: 0.2 }, 10));
+  for (let frame = 0; frame < 40; frame++) {
+    await frames(running, 1);
+    for (const { id, resolve } of asked.splice(0, 2)) resolve(answered[id]++);
+  }
+  expect(Math.min(...answered)).toBeGreaterThan(4);
+});
+
 test('a resumed experiment asks only what had no answer, and loses no tick', async () => {
   const asked = [];
   const asking = court(async (self, tick) => (asked.push(tick), -tick));

@@ -3,6 +3,7 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import {
   checkpoint,
+  continuous,
   event,
   host,
   kind,
@@ -14,7 +15,7 @@ import {
   state,
   vec2,
 } from 'pincer';
-import { delay, map, scan, throttleTime } from 'pincer/operators';
+import { delay, distinctUntilChanged, map, scan } from 'pincer/operators';
 import * as rx from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import fort, * as fortParts from './fixtures/fort.js';
@@ -82,6 +83,78 @@ describe('a hosted game', () => {
     fc.assert(property, { seed: 4, numRuns: 100 });
   });
 
+  test('writes shared data once', () => {
+    const route = state(
+      'route',
+      Array.from({ length: 500 }, (_, x) => ({ x, y: 0 })),
+    );
+    const follow = guard.does(({ decide }) =>
+      pipe(
+        decide(() => route.get()),
+        delay(500),
+      ),
+    );
+    const game = model('road', {
+      step: 0.1,
+      setup: (world) => world.populate(guard, 50),
+      stages: [follow],
+    });
+    const ai = host(game);
+    for (let frame = 0; frame < 6; frame++) ai.advance(0.1);
+    const load = ai.save();
+    expect(load.length).toBeLessThan(3 * JSON.stringify(route.spec.default).length + 50 * 5 * 50);
+    expect(host(game, { load }).advance(0.2).snapshot.hash).toBe(ai.advance(0.2).snapshot.hash);
+  });
+
+  test('keeps the events of a frame that a refusal cut short', () => {
+    const game = model('well', {
+      space: continuous({ size: [5, 5] }),
+      stages: [(world) => noise.emit(world.tick)],
+    });
+    const ai = host(game);
+    ai.add(guard, { position: { x: 50, y: 0 } });
+    expect(() => ai.advance(1)).toThrow(/outside/);
+    expect(host(game, { load: ai.save() }).advance(0).events).toMatchObject([{ data: 1 }]);
+  });
+
+  const ORDER = { to: 'gate' };
+  test.each([
+    ['a constant', () => map(() => ORDER), 1],
+    [
+      'a delayed constant',
+      () =>
+        pipe(
+          map(() => ORDER),
+          delay(1500),
+        ),
+      1,
+    ],
+    ['a total that stays', () => scan((total) => total, { n: 1 }), 1],
+    ['new objects', () => map((tick) => ({ early: tick < 2 })), 6],
+  ])(
+    'passes %s through distinctUntilChanged as RxJS does, whenever it is saved',
+    (_, source, count) => {
+      const bark = guard.does(({ act }) =>
+        pipe(
+          source(),
+          distinctUntilChanged(),
+          act((self) => self.alarm++),
+        ),
+      );
+      const game = model('kennel', { setup: (world) => world.spawn(guard), stages: [bark] });
+      // Twins are known as such once there has been a pair, which is in tick 3.
+      for (const at of count > 1 ? [1, 3, 4] : [1, 2, 3, 4]) {
+        const ai = host(game);
+        ai.advance(at);
+        expect(
+          host(game, { load: ai.save() })
+            .advance(6 - at)
+            .snapshot.sum(guard, 'alarm'),
+        ).toBe(count);
+      }
+    },
+  );
+
   test('has a checkpoint that holds what waits, and survives JSON', () => {
     const ai = host(yard);
     ai.set(guard, ai.add(guard), { alarm: 7 });
@@ -123,7 +196,9 @@ describe('a chain that cannot be saved', () => {
         ),
       ),
     ).toThrow(/"guard".*Import throttleTime from 'pincer\/operators'/);
-    expect(starting(() => pipe(delay(1), rx.map(String)))).toThrow(/Import map from/);
+    const { filter } = rx;
+    expect(starting(() => pipe(delay(1), filter(Boolean)))).toThrow(/Import filter from/);
+    expect(starting(() => rx.startWith([1].map(String)))).toThrow(/Import them from/);
     expect(starting(() => rx.switchMap(() => rx.EMPTY))).toThrow(
       /Write switchMap with sequence\(\)/,
     );
@@ -239,17 +314,6 @@ describe('a patch', () => {
     };
     steps.forEach(([message], count) => expect(() => after(count)).toThrow(message));
     expect(after(4).all(guard)).toMatchObject([{ health: 40, mood: 'alert' }, { health: 60 }]);
-  });
-
-  test("keeps an operator's state while others come and go, but never gives it to another", () => {
-    const counting = () => scan((n) => n + 1, 0);
-    const load = saveOf({ operators: [counting()] });
-    const did = (operators) => {
-      const { guard, game } = version({ fields: FIELDS, operators });
-      return host(game, { load }).advance(1).snapshot.find(guard, 0).did;
-    };
-    expect(did([throttleTime(1), counting(), map((n) => -n)])).toBe('walk -3');
-    expect(did([scan((text) => `${text}!`, ''), scan((_, text) => text, '')])).toBe('walk !');
   });
 
   test('to the step is refused', () => {

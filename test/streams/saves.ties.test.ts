@@ -86,10 +86,10 @@ describe('a patch', () => {
       ]);
   });
 
-  test('that adds an interval starts them all afresh, since nothing tells which was which', () => {
+  test('that adds an interval starts that one, and the others run on', () => {
     const events = eventsOf(patched({ intervals: [1, 10] }).ai, 10);
     expect(timesOf(events, 'every 1').slice(0, 2)).toEqual([3, 4]);
-    expect(timesOf(events, 'every 10')).toEqual([12]);
+    expect(timesOf(events, 'every 10')).toEqual([10]);
   });
 
   test.each([

@@ -42,6 +42,8 @@ export class Roster {
   readonly choices: readonly string[];
   readonly repertoire: readonly string[];
   #superior: Roster | undefined;
+  /** The runs that began with this team in their snapshot, until its first muster there. */
+  readonly #inherited = new WeakSet<World>();
 
   constructor(
     readonly name: string,
@@ -70,8 +72,8 @@ export class Roster {
 
   /** Puts the team in the world, with no members yet, unless it is there. */
   form(world: World): void {
-    this.#claimName(world);
-    if (teams.get()[this.name]) return;
+    const isNew = this.#claimName(world);
+    if (teams.get()[this.name]) return isNew ? this.#inherit(world) : undefined;
     this.#checkWeights();
     for (const squad of this.squads) squad.form(world);
     const { start = this.choices[0] } = this.rules;
@@ -110,6 +112,11 @@ export class Roster {
 
   /** Deals the roles to those who are present. */
   muster(world: World): void {
+    this.#deal(world);
+    if (this.#inherited.delete(world)) this.#catchUp(world);
+  }
+
+  #deal(world: World): void {
     const { rank } = this.rules;
     const before = viewOf(this.name).members;
     const agents = this.agents(world);
@@ -192,12 +199,31 @@ export class Roster {
           );
   }
 
-  #claimName(world: World): void {
+  /** Returns whether this is the team's first claim in this run. */
+  #claimName(world: World): boolean {
     const known = rostersIn.get(world) ?? new Map<string, Roster>();
-    if (known.get(this.name) === this) return;
+    if (known.get(this.name) === this) return false;
     if (known.has(this.name))
       fail(`Two teams are named "${this.name}". Declare it once, or give each its own name.`);
     rostersIn.set(world, known.set(this.name, this));
+    return true;
+  }
+
+  #inherit(world: World): void {
+    const { strategy } = viewOf(this.name);
+    if (!Object.hasOwn(this.strategies, strategy))
+      fail(
+        `Team "${this.name}" no longer has its strategy "${strategy}". Name another in host()'s migrate, as state.teams.${this.name}.strategy.`,
+      );
+    this.#inherited.add(world);
+  }
+
+  /** Brings a team that a snapshot held in line with today's strategies. A change that it made itself stays. */
+  #catchUp(world: World): void {
+    const { strategy, plan, last } = viewOf(this.name);
+    const adapted =
+      last?.choice === 'adapt' && plan.every((policy) => this.repertoire.includes(policy));
+    this.#deploy(world, { plan: adapted ? plan : this.strategy(strategy).policies });
   }
 
   #brief(agent: Agent, next: Orders): void {

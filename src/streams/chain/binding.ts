@@ -15,11 +15,11 @@ export class Binding {
   constructor(
     private readonly chain: OperatorFunction<number, unknown>,
     steps: readonly Step[],
-    slotFor: (step: Step) => Slot,
+    slotFor: (index: number) => Slot,
   ) {
-    this.steps = steps.map((declared) => {
+    this.steps = steps.map((declared, index) => {
       if (!declared.transducer) return declared;
-      const step = { ...declared, slot: slotFor(declared) };
+      const step = { ...declared, slot: slotFor(index) };
       this.bound.push({ declared, steps: [step] });
       return step;
     });

@@ -26,6 +26,8 @@ export interface Asking {
 /** What an operator does, for any agent. All that it remembers is in the `port`'s columns. */
 export interface Transducer {
   readonly layout?: Layout;
+  /** Its time or count, or the type of its seed. A load knows it again by this, among other things. */
+  readonly setting?: number | string;
   /** The types of event that it is told. */
   readonly listens?: readonly string[];
   readonly asks?: Asking;

@@ -88,9 +88,11 @@ export function listen(
     next: (_, value) => (merges ? value : NOTHING),
     poll(port) {
       if (port.value(0) === undefined) return;
-      const events = Queue.of(port.value(0));
+      const events = Queue.of<Told>(port.value(0));
       port.setValue(0, undefined);
-      for (let i = 0; i < events.length; i++) port.emit(events.at(i));
+      // A save may hold events of a type that a patch has stopped listening for.
+      for (let i = 0; i < events.length; i++)
+        if (listens.includes(events.at(i).type)) port.emit(events.at(i));
     },
     busy: () => true,
   });

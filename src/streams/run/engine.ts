@@ -41,7 +41,7 @@ function explained(cause: unknown): string {
   const message = messageOf(cause);
   if (!(cause instanceof TypeError && FROZEN.test(message))) return message;
   return (
-    `${message}. Spaces, percepts, copies of agents and other ` +
+    `${message}. Spaces, percepts, the totals of scan and fold, copies of agents and other ` +
     "agents' vectors are frozen values, and not references: to change an agent, claim it or look it " +
     'up with world.find(kind, id), and assign a whole vector.'
   );
@@ -96,11 +96,17 @@ export class Engine implements Driver {
     return this.hiddenState || this.runtime.store.tables.some(({ memories }) => memories.namesakes);
   }
 
+  /** Makes the functions of the stages, and with them the operators' slots. */
+  compile(): this {
+    this.runtime.within(() => (this.#stages = compile(this.definition.stages, this)));
+    return this;
+  }
+
   /** The first snapshot: the model's set-up, or else `from`, with `edit` applied. */
   start(from: Snapshot | undefined, edit: ((world: World) => unknown) | undefined): Snapshot {
     const { runtime, definition } = this;
     const { store } = runtime;
-    runtime.within(() => (this.#stages = compile(definition.stages, this)));
+    this.compile();
     return this.#work(() => {
       if (from) runtime.restore(from);
       this.timeline.begin(store.tick);

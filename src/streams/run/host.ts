@@ -1,6 +1,7 @@
 import { checkKeys, fail } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
+import { declaredTitles } from '../../world/declarations.js';
 import { check } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -8,13 +9,15 @@ import { readVector } from '../../world/space/space.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import { checkDerived } from '../../world/storage/table.js';
 import type { DataOf, EventType, Listener } from '../operators/events.js';
-import { load, type LoadOptions, type Save } from './load.js';
+import { load, type LoadOptions } from './saves/load.js';
+import { declaredIn, type Save } from './saves/save.js';
+import { signaturesOf } from './saves/signatures.js';
 import type { Commands, Model } from './model.js';
 import { ADD, REMOVE, SET, Write } from './own-commands.js';
-import { checkpoint, opened } from './resume.js';
+import { checkpoint } from './resume.js';
 import { Run, run, RUN_OPTIONS, type RunOptions } from './run.js';
-import { checkSaveable } from './saveable.js';
-import { toText, type Stored } from './text.js';
+import { checkSaveable } from './saves/saveable.js';
+import { toText, type Stored } from './saves/text.js';
 
 export interface HostOptions<P = Record<string, unknown>> extends RunOptions<P>, LoadOptions {
   /**
@@ -61,7 +64,7 @@ export function host<P, M extends string, C extends Commands>(
   const [running, save] =
     stored === undefined || stored === null
       ? [run(model, rest)]
-      : load(model, opened(stored), { migrate, kinds }, rest);
+      : load(model, stored, { migrate, kinds }, rest);
   if (saves) checkSaveable(running.engine);
   return new Host(running, save);
 }
@@ -72,10 +75,12 @@ export class Host<
   C extends Commands = Commands,
 > {
   /** What the game gave to `save` as its own, if this host was loaded. */
-  readonly game: unknown;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- As from JSON.parse, only the game knows its type.
+  readonly game: any;
+  readonly #titles = declaredTitles();
   #previous: Snapshot;
   #latest: Snapshot;
-  #events: WorldEvent[] = [];
+  readonly #events: WorldEvent[];
   /** How many agents wait to be added in `#tick`. */
   #added: number;
   /** The fields that wait to be written in `#tick`, by agent. */
@@ -90,6 +95,7 @@ export class Host<
     run.pacer.hosted = true;
     run.pacer.fraction = save?.fraction ?? 0;
     this.game = save?.game;
+    this.#events = [...immutable(save?.events ?? [])];
     this.#tick = run.snapshot.tick + 1;
     this.#added = run.inbox.waiting.filter(({ name }) => name === ADD).length;
     this.#previous = this.#latest = run.snapshot;
@@ -160,13 +166,19 @@ export class Host<
   save(options: { game?: unknown; bytes: true }): Uint8Array;
   save(options: { game?: unknown; bytes?: boolean } = {}): Stored {
     checkKeys(options, ['game', 'bytes'], 'save()');
-    const { pacer, definition } = this.run;
+    const { pacer, definition, engine } = this.run;
+    const { origin, size } = definition.space;
+    const saved = checkpoint(this.run);
     const save: Save = {
-      ...checkpoint(this.run),
+      ...saved,
       origin: undefined,
       step: definition.step,
       fraction: pacer.fraction,
       game: immutable(options.game),
+      events: this.#events,
+      space: { origin, size },
+      declared: declaredIn(saved.snapshot, engine.runtime.store, this.#titles),
+      operators: signaturesOf(engine.slots.keepers),
     };
     return options.bytes ? new TextEncoder().encode(toText(save)) : toText(save);
   }

@@ -6,6 +6,7 @@ import { Kind } from '../../world/kind.js';
 import type { Place } from '../../world/space/space.js';
 import { ReferenceColumn } from '../../world/storage/reference-column.js';
 import type { Engine } from './engine.js';
+import type { Command } from './inbox.js';
 import type { Commands } from './model.js';
 import { ANSWER, enterAnswer, type Answer } from './questions.js';
 
@@ -27,6 +28,10 @@ export class Write {
     return immutable({ kind: { name: kind.name, fields: kind.fields }, id, values });
   }
 }
+
+/** The writes among some commands. */
+export const writesIn = (commands: readonly Command[]): Write[] =>
+  commands.flatMap(({ name, payload }) => (name === ADD || name === SET ? (payload as Write) : []));
 
 /** Each changes nothing if it throws. */
 export function ownCommands(engine: Engine): Commands {

@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
+import type { Table } from '../../world/storage/table.js';
 import type { Asking } from '../chain/transducer.js';
 import type { OpenQuestion, Reply } from '../operators/ask.js';
 import type { Command, Inbox } from './inbox.js';
@@ -26,6 +27,8 @@ interface Desk {
   /** Follows the head of the line. A new iterator would pass over all that have left it. */
   readonly head: Iterator<Errand, never>;
   readonly flying: Set<Errand>;
+  /** The agents whose questions timed out in line, from the one that has waited longest. */
+  readonly owed: Set<number>;
 }
 
 interface Errand {
@@ -56,7 +59,13 @@ export class Questions {
       .filter(({ transducer }) => transducer.asks)
       .map((use) => {
         const line = new Set<Errand>();
-        return { use, line, head: line.values() as Desk['head'], flying: new Set() };
+        return {
+          use,
+          line,
+          head: line.values() as Desk['head'],
+          flying: new Set(),
+          owed: new Set(),
+        };
       });
     for (const { tick, name, payload } of this.desks.length > 0 ? commands : [])
       if (name === ANSWER) this.logged.set(keyOf(payload as Answer), tick);
@@ -91,6 +100,7 @@ export class Questions {
     this.errands = new Map();
     for (const desk of this.desks) {
       const { name: to, table, values } = this.slots.attached(desk.use);
+      const fresh = new Map<number, Errand>();
       for (let row = 0; row < table.count; row++) {
         const question = values[0].data[row] as OpenQuestion | undefined;
         if (question === undefined || question.reply) continue;
@@ -98,9 +108,10 @@ export class Questions {
         const key = keyOf(address);
         if ((this.logged.get(key) ?? 0) > tick) continue;
         const errand = before.get(key) ?? { desk, address, question, abort: new AbortController() };
-        if (!before.delete(key)) desk.line.add(errand);
+        if (!before.delete(key)) fresh.set(address.id, errand);
         this.errands.set(key, errand);
       }
+      joinLine(desk, fresh, before.values(), table);
     }
     for (const errand of before.values())
       if (this.withdraw(errand)) this.inbox.record(this.silence(errand));
@@ -135,12 +146,13 @@ export class Questions {
   }
 
   private dispatch(): void {
-    for (const { use, line, head, flying } of this.desks) {
+    for (const { use, line, head, flying, owed } of this.desks) {
       const asking = use.transducer.asks as Asking;
       while (line.size > 0 && flying.size < asking.limit) {
         const errand = head.next().value;
         line.delete(errand);
         flying.add(errand);
+        owed.delete(errand.address.id);
         void this.put(errand, asking);
       }
     }
@@ -162,6 +174,22 @@ export class Questions {
     this.inbox.queue(immutable({ tick: this.tick + 1, name: ANSWER, payload }));
     queueMicrotask(() => this.dispatch());
   }
+}
+
+/** Puts new questions in line. Agents that never got their turn go first, so that a timeout starves nobody. */
+function joinLine(
+  { line, owed }: Desk,
+  fresh: ReadonlyMap<number, Errand>,
+  closed: Iterable<Errand>,
+  table: Table,
+): void {
+  for (const errand of closed) if (line.has(errand)) owed.add(errand.address.id);
+  for (const id of owed) {
+    const errand = fresh.get(id);
+    if (errand) line.add(errand);
+    else if (table.rowOf(id) < 0) owed.delete(id);
+  }
+  for (const errand of fresh.values()) line.add(errand);
 }
 
 /** Gives a reply to the question that it is for, if that is still open. */

@@ -6,8 +6,8 @@ import { SimulationError } from './engine.js';
 import type { Command } from './inbox.js';
 import type { Commands, Model } from './model.js';
 import { run, type Run } from './run.js';
-import { checkSaveable } from './saveable.js';
-import { fromText, toText, type Stored } from './text.js';
+import { checkSaveable } from './saves/saveable.js';
+import { fromText, toText, type Stored } from './saves/text.js';
 
 /** Raised by each release in which a seed can give other results than in the one before. */
 const EDITION = 3;

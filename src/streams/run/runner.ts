@@ -127,7 +127,7 @@ class Agents implements Group {
   ) {
     const { kind, chain, steps, fused } = behaviour;
     this.table = engine.runtime.store.table(kind);
-    this.binding = new Binding(chain, steps, (step) => engine.slots.add(kind, step));
+    this.binding = new Binding(chain, steps, (index) => engine.slots.add(behaviour, index));
     this.fused = fused ? new FusedChain(engine, this.binding.steps, barrier) : undefined;
     this.loop = fused && steps.length === 1 ? loops.get(steps[0].run) : undefined;
     this.subscriptions = new Subscriptions((id) => new AgentSubscription(engine, barrier, id));

@@ -1,9 +1,9 @@
 import type { Kind } from '../../world/kind.js';
 import type { Store } from '../../world/storage/store.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
-import { OPERATOR_MEMORY, Slot } from '../chain/slot.js';
-import type { Step } from '../chain/step.js';
+import { Slot } from '../chain/slot.js';
 import type { Transducer } from '../chain/transducer.js';
+import type { Behaviour } from '../kind.js';
 
 /** One use of a transducer in a model. */
 export interface Use {
@@ -12,56 +12,55 @@ export interface Use {
   readonly slot: Slot;
 }
 
+/** An operator, or the timing of a behaviour, that keeps state under a name. */
+export interface Keeper {
+  readonly behaviour: Behaviour;
+  readonly name: string;
+  readonly operator: string;
+  readonly setting: number | string | undefined;
+  /** How many of the behaviour's steps come before it. */
+  readonly index: number;
+}
+
 /**
  * The slots of all a model's transducers. Each is named after its operator, and a kind's second use of
- * one operator is `#2`. So a name lasts while other operators are added or removed.
+ * one operator is `#2`.
  */
 export class Slots {
   readonly uses: Use[] = [];
+  readonly keepers: Keeper[] = [];
   private readonly counts = new Map<string, number>();
 
   constructor(private readonly store: Store<LiveTable>) {}
 
-  add(kind: Kind<unknown>, step: Step): Slot {
+  add(behaviour: Behaviour, index: number): Slot {
+    const { kind, steps } = behaviour;
+    const step = steps[index];
     const transducer = step.transducer as Transducer;
-    const { layout, listens, busy } = transducer;
+    const { layout, listens, busy, setting } = transducer;
     const label = listens ? `events of ${listens.toSorted().join()}` : step.operator;
     // The last number says whether a completion waits for the transducer.
     const numbers = [...(layout?.numbers ?? []), ...(busy ? ['ending'] : [])];
-    const name = this.name(kind, label, layout !== undefined);
+    const name = layout
+      ? this.name({ behaviour, operator: step.operator, setting, index }, label)
+      : label;
     const slot = new Slot(name, this.uses.length, { ...layout, numbers });
     this.uses.push({ kind, transducer, slot });
     return slot;
   }
 
-  /** The name of a kind's next use of an operator. One that keeps nothing is not counted. */
-  name(kind: Kind<unknown>, label: string, keeps = true): string {
-    const key = `${kind.name} ${label}`;
-    const count = (this.counts.get(key) ?? 0) + +keeps;
+  /** Names a kind's next use of an operator that keeps state. */
+  name(keeper: Omit<Keeper, 'name'>, label = keeper.operator): string {
+    const key = `${keeper.behaviour.kind.name} ${label}`;
+    const count = (this.counts.get(key) ?? 0) + 1;
+    const name = count > 1 ? `${label}#${count}` : label;
     this.counts.set(key, count);
-    return count > 1 ? `${label}#${count}` : label;
+    this.keepers.push({ ...keeper, name });
+    return name;
   }
 
   /** A use's slot, with its columns found. */
   attached({ kind, slot }: Use): Slot {
     return slot.attach(this.store.table(kind));
   }
-
-  /** Drops the state of each operator that a kind used more or less often when it was saved, since nothing tells which use was which. */
-  dropStale(): void {
-    for (const { kind, memories, count } of this.store.tables) {
-      const stored = memories.seal(count);
-      const saved = new Map<string, number>();
-      const labels = stored.map(({ name }) => {
-        const [, label, place = '1'] = NAME.exec(name) ?? [];
-        if (label) saved.set(label, Math.max(saved.get(label) ?? 0, Number(place)));
-        return label;
-      });
-      const fits = (label: string | undefined): boolean =>
-        !label || saved.get(label) === this.counts.get(`${kind.name} ${label}`);
-      if (!labels.every(fits)) memories.load(stored.filter((_, i) => fits(labels[i])));
-    }
-  }
 }
-
-const NAME = new RegExp(`^${OPERATOR_MEMORY}(.*?)(?:#(\\d+))?\\.\\w+$`);

@@ -5,6 +5,10 @@ import type { Place, Space } from './space.js';
 const MAX_CELLS = 0x4000000;
 const checked = new Float64Array(3);
 
+/** How many cells cover an extent. The slack keeps a rounding error from adding one. */
+export const cellsAlong = (extent: number, cellSize: number, slack = 1e-12): number =>
+  Math.ceil((extent / cellSize) * (1 - slack));
+
 /** How a layer's cells cover a space. */
 export class LayerGeometry {
   readonly columns: number;
@@ -19,11 +23,11 @@ export class LayerGeometry {
     /** How many cells a stored layer has. One of version 1 may have a last, empty line that rounding made. */
     stored?: number,
   ) {
-    const along = (extent: number, slack: number): number =>
-      Math.ceil((extent / cellSize) * (1 - slack));
-    const slack = stored === along(space.width, 0) * along(space.height, 0) ? 0 : 1e-12;
-    this.columns = along(space.width, slack);
-    this.rows = along(space.height, slack);
+    const { width, height } = space;
+    const unrounded = Math.ceil(width / cellSize) * Math.ceil(height / cellSize);
+    const slack = stored === unrounded ? 0 : undefined;
+    this.columns = cellsAlong(width, cellSize, slack);
+    this.rows = cellsAlong(height, cellSize, slack);
     this.levels = (space.discrete && space.depth) || 1;
     this.size = this.columns * this.rows * this.levels;
     if (cellSize !== 1 && !isTiled(space))

@@ -2,7 +2,7 @@ import { fail } from '../../base/errors.js';
 import type { FieldSpec } from '../fields.js';
 import type { Cells } from './cells.js';
 import { createColumn, type Column } from './column.js';
-import { cellsFor, storesAlike, valuesIn } from './recast.js';
+import { cellsFor, refitted, storesAlike, valuesIn } from './recast.js';
 import type { Rows } from './rows.js';
 
 export interface MemoryData {
@@ -101,7 +101,7 @@ export class Memories {
     const values = valuesIn(stored, data, this.rows.count).map((value) => value ?? spec.default);
     column.reserve(this.rows.capacity);
     const what = `Memory "${name}" of kind "${this.kind}"`;
-    column.load(cellsFor(spec, values, what) as never);
+    column.load(cellsFor(spec, refitted(values, stored, spec, what), what) as never);
     column.logs = logs;
     return column;
   }

@@ -1,7 +1,8 @@
 /** Behaviours along waypoints. In a wrapping space each leg goes the short way. */
 import { fail, trueOrFalse } from '../../../base/errors.js';
 import { clamp } from '../../../base/math.js';
-import { memory } from '../../../world/memory.js';
+import { specOf } from '../../../world/fields.js';
+import { Memory, memory } from '../../../world/memory.js';
 import { checkPoint } from '../../../world/terrain/shapes.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
@@ -36,7 +37,11 @@ export function followPath<F extends Moving, In>(
   const { reach = 0, loop = false, slowing = 0, tolerance = 0 } = options;
   const waypoints = new Waypoints(path, 'followPath()');
   const fixed = typeof path !== 'function';
-  const visited = memory(fixed ? `path ${waypoints.signature}` : 'path', 0);
+  // It is not declared, since a patch that moves a waypoint renames it and must not refuse a save.
+  const visited = new Memory<number>(
+    fixed ? `path ${waypoints.signature}` : 'path',
+    specOf(0, 'A path'),
+  );
   const following = memory('path.signature', 0);
   const checkMadeOnce = madeOnce('followPath()');
   return behaviour('followPath', (me, out) => {

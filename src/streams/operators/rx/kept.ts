@@ -33,3 +33,14 @@ class Copied extends Adopter {
     else ofSealed.set(value, copy);
   }
 }
+
+const loaded = new WeakSet<object>();
+
+/** Notes that an object, and each within it, was read from a save and is no longer the one that was kept. */
+export function noteLoaded(value: unknown): void {
+  if (!isObject(value) || loaded.has(value)) return;
+  loaded.add(value);
+  for (const part of Object.values(value)) noteLoaded(part);
+}
+
+export const wasLoaded = (value: unknown): boolean => loaded.has(value as object);

@@ -1,13 +1,13 @@
 import * as rx from 'rxjs';
 import type { Observable, OperatorFunction, SchedulerLike } from 'rxjs';
 import { inRange } from '../../../base/errors.js';
-import type { Transducer } from '../../chain/transducer.js';
+import { NOTHING, type Transducer } from '../../chain/transducer.js';
 import { kept } from './kept.js';
 import { timed } from './timed.js';
 
 /**
  * Passes on the latest value in place of `undefined` or `null`, until it is `duration` milliseconds
- * old. If no input at all has followed it by then, it passes on `undefined` as it forgets.
+ * old. As it forgets it passes on `undefined`, which stands for the next input if that is empty.
  *
  * @example pipe(sense({ foe: nearest(hero, 10) }), map(({ foe }) => foe?.position), remember(3000))
  */
@@ -17,18 +17,19 @@ export function remember<T>(
 ): OperatorFunction<T, NonNullable<T> | undefined> {
   inRange(duration, 'The milliseconds of remember()', 0);
   const transducer: Transducer = {
-    layout: { timer: 'idle', values: ['latest'], numbers: ['followed'] },
+    layout: { timer: 'idle', values: ['latest'], numbers: ['told'] },
     next(port, value) {
-      const missing = value === undefined || value === null;
-      if (port.number(0) !== +missing) port.setNumber(0, +missing);
-      if (missing) return port.value(0);
+      const told = port.number(0) === 1;
+      if (told) port.setNumber(0, 0);
+      if (value === undefined || value === null) return told ? NOTHING : port.value(0);
       port.setValue(0, kept(value));
       port.wakeIn(duration);
       return value;
     },
     wake(port) {
       port.setValue(0, undefined);
-      if (port.number(0) === 0) port.emit(undefined);
+      port.setNumber(0, 1);
+      port.emit(undefined);
     },
     busy: (port) => port.waiting,
   };
@@ -44,17 +45,22 @@ const rememberEach = <T>(
 ): Observable<NonNullable<T> | undefined> =>
   rx.defer(() => {
     let latest: NonNullable<T> | undefined;
-    let followed = false;
+    let told = false;
+    const isEmpty = (value: T): boolean => value === undefined || value === null;
     const forgetting = (values: Observable<T>): Observable<undefined> =>
       values.pipe(
-        rx.filter((value) => !(followed = value === undefined || value === null)),
+        rx.filter((value) => !isEmpty(value)),
         rx.switchMap(() => expiry),
-        rx.map(() => (latest = undefined)),
-        rx.filter(() => !followed),
+        rx.map(() => ((told = true), (latest = undefined))),
       );
-    return source.pipe(
-      rx.connect((values) =>
-        rx.merge(forgetting(values), values.pipe(rx.map((value) => (latest = value ?? latest)))),
-      ),
-    );
+    const filling = (values: Observable<T>): Observable<NonNullable<T> | undefined> =>
+      values.pipe(
+        rx.filter((value) => {
+          const said = told && isEmpty(value);
+          told = false;
+          return !said;
+        }),
+        rx.map((value) => (latest = value ?? latest)),
+      );
+    return source.pipe(rx.connect((values) => rx.merge(forgetting(values), filling(values))));
   });

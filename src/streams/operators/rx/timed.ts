@@ -1,4 +1,6 @@
 import type { OperatorFunction, SchedulerLike } from 'rxjs';
+import { fail, show } from '../../../base/errors.js';
+import { isObject } from '../../../base/plain.js';
 import { isSimulated } from '../../chain/clock.js';
 import { transducerOperator } from '../../chain/plan.js';
 import type { Transducer } from '../../chain/transducer.js';
@@ -10,7 +12,12 @@ export const timed = <In, Out>(
   scheduler: SchedulerLike | undefined,
   transducer: Transducer,
   otherwise: OperatorFunction<In, Out>,
-): OperatorFunction<In, Out> =>
-  typeof milliseconds === 'number' && isSimulated(scheduler)
-    ? transducerOperator(operator, transducer, otherwise)
+): OperatorFunction<In, Out> => {
+  if (typeof milliseconds !== 'number' && !isObject(milliseconds))
+    fail(`${operator}() takes a number of milliseconds, not ${show(milliseconds)}.`);
+  if (scheduler && typeof scheduler.schedule !== 'function')
+    fail(`${operator}() has ${show(scheduler)} where a scheduler goes. Give undefined there.`);
+  return typeof milliseconds === 'number' && isSimulated(scheduler)
+    ? transducerOperator(operator, { ...transducer, setting: milliseconds }, otherwise)
     : otherwise;
+};

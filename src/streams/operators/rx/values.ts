@@ -2,10 +2,11 @@
 import * as rx from 'rxjs';
 import type { MonoTypeOperatorFunction, OperatorFunction, TapObserver } from 'rxjs';
 import { equal } from '../../../base/equal.js';
+import { typeOf } from '../../../base/outline.js';
 import { immutable, isObject, refusePromise, truth } from '../../../base/plain.js';
 import { transducerOperator } from '../../chain/plan.js';
 import { COMPLETION, NOTHING, type Port } from '../../chain/transducer.js';
-import { kept } from './kept.js';
+import { kept, wasLoaded } from './kept.js';
 
 type Indexed<T = unknown> = (value: unknown, index: number) => T;
 type Operator = OperatorFunction<unknown, unknown>;
@@ -87,6 +88,7 @@ export const scan = ((
     'scan',
     {
       layout: { ...COUNTING, values: ['total'] },
+      setting: typeOf(seed[0]),
       catches: true,
       next(port, value) {
         const index = count(port);
@@ -99,7 +101,8 @@ export const scan = ((
     rx.scan(accumulator, ...seed),
   )) as typeof rx.scan;
 
-const [UNSEEN, SEEN, SEEN_TWICE] = [0, 1, 2];
+/** `SEEN_TWINS` says that a stream has had two objects in a row that are equal and not identical. */
+const [UNSEEN, SEEN, SEEN_TWINS] = [0, 1, 2];
 
 /** RxJS's `distinctUntilChanged`: passes on each value that differs from the last one passed on. */
 export const distinctUntilChanged = ((
@@ -125,16 +128,18 @@ export const distinctUntilChanged = ((
   )) as typeof rx.distinctUntilChanged;
 
 /**
- * Whether `key` is identical to the last. A save keeps an object's contents and not its identity,
- * so once a stream has shown that it repeats its objects, their contents stand for them.
+ * Whether `key` is identical to the last. A save keeps an object's contents and not its identity, so
+ * a loaded one is taken for any that equals it, unless the stream is known to make twins.
  */
 function isLast(port: Port, key: unknown): boolean {
   const last = port.value(0);
-  if (!isObject(key)) return key === last;
-  if (port.number(0) === SEEN_TWICE) return equal(key, last);
-  if (kept(key) !== last) return false;
-  port.setNumber(0, SEEN_TWICE);
-  return true;
+  const copy = isObject(key) ? kept(key) : key;
+  if (copy === last) return true;
+  if (!isObject(key) || port.number(0) === SEEN_TWINS || !equal(copy, last)) return false;
+  const same = wasLoaded(last) || wasLoaded(copy);
+  if (same) port.setValue(0, copy);
+  else port.setNumber(0, SEEN_TWINS);
+  return same;
 }
 
 /** RxJS's `pairwise`: passes on each value with the one before it. */
@@ -160,6 +165,7 @@ export const skip = <T>(first: number): MonoTypeOperatorFunction<T> =>
     'skip',
     {
       layout: COUNTING,
+      setting: first,
       next: (port, value) => (first <= port.number(0) ? value : (count(port), NOTHING)),
     },
     rx.skip<T>(first),
@@ -171,6 +177,7 @@ export const take = <T>(first: number): MonoTypeOperatorFunction<T> =>
     'take',
     {
       layout: { ...COUNTING, timer: first <= 0 ? 'starting' : undefined },
+      setting: first,
       next(port, value) {
         const taken = count(port) + 1;
         if (taken < first) return value;

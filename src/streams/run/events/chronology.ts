@@ -38,9 +38,10 @@ export class EventLoop {
     const { runtime, slots } = engine;
     const { agenda, changes } = this;
     this.groups = timed.map(({ behaviour }) => agentsOf(behaviour));
-    timed.forEach(({ behaviour: { kind }, timing }, index) =>
-      this.processes.push(processOf(timing, { runtime, slots, agenda, changes, kind, index })),
-    );
+    timed.forEach(({ behaviour, timing }, index) => {
+      const setting = { runtime, slots, agenda, changes, kind: behaviour.kind, index };
+      this.processes.push(processOf(behaviour, timing, setting));
+    });
     this.drawn = this.processes.filter((process) => process instanceof Drawn);
     runtime.store.timetables = this.processes;
     runtime.store.now = 0;

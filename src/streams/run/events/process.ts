@@ -12,6 +12,7 @@ import type { Timetable } from '../../../world/storage/timetable.js';
 import type { LiveTable } from '../../../world/turn/live-table.js';
 import { OPERATOR_MEMORY } from '../../chain/slot.js';
 import type { PerAgent, Timing } from '../../timed.js';
+import type { Behaviour } from '../../kind.js';
 import type { Slots } from '../slots.js';
 import { sortUnique, type Agenda, type DueTimes } from './agenda.js';
 import type { Changes, ChangesByTable } from './changes.js';
@@ -38,16 +39,23 @@ export interface Setting {
   readonly index: number;
 }
 
-export function processOf(timing: Timing, setting: Setting): Process {
+export function processOf(behaviour: Behaviour, timing: Timing, setting: Setting): Process {
   if (timing.by === 'alarm')
     return new Process(
       setting,
       { name: ALARM_MEMORY + timing.alarm.name, spec: NEVER },
       timing.alarm,
     );
-  // Named as an operator's state is, these start afresh if a patch leaves it unknown which is whose.
-  const label = timing.by === 'interval' ? 'every' : 'atRate';
-  const name = OPERATOR_MEMORY + setting.slots.name(setting.kind, label);
+  // Named as an operator's state is, so that a load finds it again in the same way.
+  const [operator, pace] =
+    timing.by === 'interval' ? ['every', timing.interval] : ['atRate', timing.rate];
+  const keeper = {
+    behaviour,
+    operator,
+    setting: typeof pace === 'number' ? pace : undefined,
+    index: 0,
+  };
+  const name = OPERATOR_MEMORY + setting.slots.name(keeper);
   if (timing.by === 'interval') return new Renewal(setting, name, timing.interval);
   return new Poisson(setting, name, timing.rate, timing.thinned);
 }

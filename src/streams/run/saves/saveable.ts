@@ -1,7 +1,7 @@
 /** Says why a hosted run could not be saved. It keeps no log, so all its state must be in the snapshot. */
-import { fail } from '../../base/errors.js';
-import type { Behaviour } from '../kind.js';
-import type { Engine } from './engine.js';
+import { fail } from '../../../base/errors.js';
+import type { Behaviour } from '../../kind.js';
+import type { Engine } from '../engine.js';
 
 const OURS = (
   'throttleTime debounceTime auditTime delay bufferTime scan distinctUntilChanged pairwise skip ' +
@@ -24,14 +24,15 @@ export function checkSaveable(engine: Engine): void {
 /** RxJS's operators do not tell their names, so these come from the text of the chain's function. */
 function describe({ kind, source, steps }: Behaviour): string {
   const text = String(source);
-  const calls = (name: string, before = '\\b'): number =>
-    text.match(new RegExp(`${before}${name}\\d*\\)?\\(`, 'g'))?.length ?? 0;
-  const foreign = (name: string, before?: string): boolean =>
-    calls(name, before) > steps.filter(({ operator }) => operator === name).length;
-  const nesting = NESTING.filter((name) => foreign(name));
-  // After a dot, `map` and `filter` are more likely an array's.
-  const sure = OURS.filter((name) => foreign(name, /map|filter/.test(name) ? '[^.\\w]' : '\\b'));
-  const names = sure.length + nesting.length > 0 ? sure : OURS.filter((name) => foreign(name));
+  const calls = (pattern: string): number => text.match(new RegExp(pattern, 'g'))?.length ?? 0;
+  // After a dot, `map` and `filter` are an array's, unless RxJS or a bundler's `(0, …)` comes with them.
+  const callOf = (name: string): string =>
+    /map|filter/.test(name)
+      ? `([^.\\w]|\\brx(js)?\\.)${name}\\d*\\(|\\.${name}\\)\\(`
+      : `\\b${name}\\d*\\)?\\(`;
+  const foreign = (name: string): boolean =>
+    calls(callOf(name)) > steps.filter(({ operator }) => operator === name).length;
+  const [names, nesting] = [OURS, NESTING].map((all) => all.filter(foreign));
   const imports = `Import ${names.join(' and ')} from 'pincer/operators' in place of 'rxjs'.`;
   const rewrite = `Write ${nesting.join(' and ')} with sequence() or remember() from 'pincer/operators', or with the chain's mergeOn() or ask().`;
   const remedies = [

@@ -1,0 +1,110 @@
+/** Fitting a saved world to today's declarations and space. */
+import { equal } from '../../../base/equal.js';
+import { fail } from '../../../base/errors.js';
+import { outlineOf, refit } from '../../../base/outline.js';
+import { lastDeclared, titleOf } from '../../../world/declarations.js';
+import { check } from '../../../world/fields.js';
+import type { Kind } from '../../../world/kind.js';
+import type { Layer } from '../../../world/layer.js';
+import type { SnapshotData } from '../../../world/snapshot/snapshot.js';
+import { cellsAlong, LayerGeometry } from '../../../world/space/layer-geometry.js';
+import type { Place, Space } from '../../../world/space/space.js';
+import type { State } from '../../../world/state.js';
+import { cellsFor, MIGRATE, migrating, recast, valuesIn } from '../../../world/storage/recast.js';
+import type { LayerData } from '../../../world/storage/store.js';
+import type { PopulationData } from '../../../world/storage/table.js';
+import { writesIn, type Write } from '../own-commands.js';
+import { partsOf, type Bounds, type Save } from './save.js';
+
+/** The saved world as today's code would have stored it. `kinds` are those that the model is known to use. */
+export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>[]): SnapshotData {
+  const { snapshot, declared = {} } = save;
+  const peopled = snapshot.populations.filter(({ ids }) => ids.length > 0);
+  for (const [sort, name] of partsOf({ ...snapshot, populations: peopled }))
+    if (Object.hasOwn(declared, titleOf(sort, name)) && !lastDeclared(sort, name))
+      fail(`The program no longer declares the ${titleOf(sort, name)}. ${MIGRATE}`);
+  const kindNamed = (name: string): Kind<unknown> | undefined =>
+    kinds.find((kind) => kind.name === name) ??
+    (declared[titleOf('kind', name)] ? lastDeclared<Kind>('kind', name) : undefined);
+  const populations = snapshot.populations.map((data) => {
+    const kind = kindNamed(data.kind);
+    return kind ? fitFields(data, kind) : data;
+  });
+  for (const { kind, values } of writesIn(save.commands))
+    checkFields(kindNamed(kind.name) ?? kind, Object.keys(values));
+  checkPlaces(populations, space);
+  const state = Object.entries(snapshot.state).map(([name, value]) => {
+    const before = declared[titleOf('state', name)];
+    const { spec } = (before && lastDeclared<State<unknown>>('state', name)) || {};
+    if (!spec) return [name, value];
+    const what = `State "${name}"`;
+    migrating(() => check(spec, value, what));
+    const same = equal(before, outlineOf(spec.default));
+    return [name, same ? value : migrating(() => refit(value, before, spec.default, what))];
+  });
+  const { space: bounds = space } = save;
+  const resized = !equal([bounds.origin, bounds.size], [space.origin, space.size]);
+  const layers = snapshot.layers.map((data) => (resized ? moved(data, bounds, space) : data));
+  return { ...snapshot, populations, layers, state: Object.fromEntries(state) as object as never };
+}
+
+/** A stored population with the fields of `kind`. They go by name, and new ones take their defaults. */
+function fitFields(data: PopulationData, today: Kind<unknown>): PopulationData {
+  const { name: kind, fields } = today;
+  const names = Object.keys(data.fields);
+  const { length } = data.ids;
+  if (length > 0) checkFields(today, names);
+  const columns = Object.entries(fields).map(([name, spec]) => {
+    const cells = data.columns[names.indexOf(name)];
+    const what = `Field "${name}" of kind "${kind}"`;
+    if (cells) return recast(cells, length, data.fields[name], spec, what);
+    return cellsFor(spec, new Array(length).fill(spec.default), what);
+  });
+  return { ...data, fields, columns };
+}
+
+function checkFields({ name, fields }: Write['kind'], stored: readonly string[]): void {
+  const gone = stored.find((field) => !Object.hasOwn(fields, field));
+  if (gone) fail(`Kind "${name}" no longer has the field "${gone}". ${MIGRATE}`);
+}
+
+/** Throws unless each agent stands in the space, and alone where it must. */
+function checkPlaces(populations: readonly PopulationData[], space: Space): void {
+  const taken = new Map<string, number>();
+  const point = new Float64Array(3);
+  for (const { kind, fields, columns, ids } of populations) {
+    const cells = columns[Object.keys(fields).indexOf('position')];
+    if (!cells) continue;
+    const exclusive = space.exclusive && space.isExclusiveFor(kind);
+    valuesIn(fields.position, cells, ids.length).forEach((place, row) => {
+      migrating(() => space.read(place as Place, point), `Agent ${ids[row]} has no place. `);
+      if (!exclusive) return;
+      const other = taken.get(point.join());
+      if (other !== undefined)
+        fail(`Agents ${other} and ${ids[row]} are in one exclusive cell. ${MIGRATE}`);
+      taken.set(point.join(), ids[row]);
+    });
+  }
+}
+
+/** A layer over a space that has another size or origin. Each place keeps its value, and new ones have the initial. */
+function moved({ name, cellSize, values }: LayerData, before: Bounds, space: Space): LayerData {
+  const { size, columns, rows } = new LayerGeometry(space, cellSize);
+  const [width, height] = [0, 1].map((axis) => cellsAlong(before.size[axis] ?? 1, cellSize));
+  const extents = [width, height, values.length / width / height];
+  const shift = extents.map((extent, axis) =>
+    axis === 2 && !space.discrete
+      ? 0
+      : Math.round(((space.origin[axis] ?? 0) - (before.origin[axis] ?? 0)) / cellSize),
+  );
+  const initial = lastDeclared<Layer>('layer', name)?.initial ?? 0;
+  const carried = Float64Array.from({ length: size }, (_, cell) => {
+    const line = Math.floor(cell / columns);
+    const at = [cell % columns, line % rows, Math.floor(line / rows)].map(
+      (it, axis) => it + shift[axis],
+    );
+    const known = at.every((it, axis) => it >= 0 && it < extents[axis]);
+    return known ? values[(at[2] * height + at[1]) * width + at[0]] : initial;
+  });
+  return { name, cellSize, values: carried };
+}

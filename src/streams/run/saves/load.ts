@@ -1,0 +1,127 @@
+/** Going on from a saved game, with code that may have been patched since. */
+import { equal } from '../../../base/equal.js';
+import { fail } from '../../../base/errors.js';
+import { immutable } from '../../../base/plain.js';
+import type { World } from '../../../world/agent.js';
+import type { Kind } from '../../../world/kind.js';
+import { Snapshot } from '../../../world/snapshot/snapshot.js';
+import { DataColumn } from '../../../world/storage/column.js';
+import { MIGRATE } from '../../../world/storage/recast.js';
+import type { PopulationData, Table } from '../../../world/storage/table.js';
+import { context } from '../../chain/context.js';
+import { OPERATOR_MEMORY } from '../../chain/slot.js';
+import type { OpenQuestion } from '../../operators/ask.js';
+import { noteLoaded } from '../../operators/rx/kept.js';
+import { Engine } from '../engine.js';
+import { checkAlarms } from '../events/process.js';
+import type { Command } from '../inbox.js';
+import type { Commands, Model } from '../model.js';
+import { TELL } from '../own-commands.js';
+import { ANSWER, type Answer } from '../questions.js';
+import { checkModel, opened } from '../resume.js';
+import { run, type Run, type RunOptions } from '../run.js';
+import type { Slots } from '../slots.js';
+import { behavioursIn } from '../stage.js';
+import { fitWorld } from './fit.js';
+import { migrated, type SavedGame } from './migrate.js';
+import type { Save } from './save.js';
+import { matchOperators, signaturesOf, slotOf, type Moves } from './signatures.js';
+import type { Stored } from './text.js';
+
+export interface LoadOptions {
+  /** Changes a save before it is loaded, such as for a field that a patch has renamed. */
+  migrate?: (saved: SavedGame) => unknown;
+  /** Kinds that have no behaviour. They need listing only if another kind in the program has the same name. */
+  kinds?: readonly Kind<unknown>[];
+}
+
+export function load<P, M extends string, C extends Commands>(
+  model: Model<P, M, C>,
+  given: Save | Stored,
+  { migrate, kinds = [] }: LoadOptions,
+  { params: changed, edit, ticks, ...others }: RunOptions<P>,
+): [Run<P, M, C>, Save] {
+  const stored = opened(given);
+  checkModel(model.name, stored);
+  if (stored.replay)
+    fail('This checkpoint needs a replay for its RxJS operators. Go on from it with resume().');
+  if (others.from ?? others.commands)
+    fail('A save has its own world. Leave out from and commands.');
+  const [save, moves] = migrate ? migrated(stored, migrate) : [stored, {}];
+  const { snapshot, step } = save;
+  const lost = Object.keys(save.params).find((name) => !Object.hasOwn(model.params, name));
+  if (lost) fail(`Model "${model.name}" no longer has the parameter "${lost}". ${MIGRATE}`);
+  const params = model.resolve({ ...save.params, ...changed });
+  const definition = model.build(params, snapshot.firstSeed);
+  if (step !== undefined && step !== definition.step)
+    fail(
+      `This game was saved with a step of ${step} s, and its model now has ${definition.step} s. Keep the step.`,
+    );
+
+  const known = [...kinds, ...behavioursIn(definition.stages).map(({ kind }) => kind)];
+  const world = fitWorld(save, definition.space, known);
+  const { slots } = new Engine(definition, snapshot.seed).compile();
+  const { populations, commands } = fitOperators(save, world.populations, slots, moves);
+  const running = run(model, {
+    from: Snapshot.fromData(definition.space, { ...world, populations }),
+    params,
+    ticks,
+    commands,
+    edit(world) {
+      const { runtime } = context.driver as Engine;
+      for (const table of runtime.store.tables)
+        for (const column of table.memories.columns) {
+          if (!(column instanceof DataColumn) || !slotOf(column)) continue;
+          if (stored !== given) noteLoaded(column.data);
+          if (slotOf(column)?.[1] === 'question') renewQuestions(column, table, world);
+        }
+      checkAlarms(runtime.store);
+      runtime.store.ties.reassign();
+      return edit?.(world);
+    },
+  });
+  return [running, save];
+}
+
+/** Gives each operator's state, and each answer that waits, to the slot that it has today. What no chain can take any more is dropped. */
+function fitOperators(
+  { operators, commands, snapshot }: Save,
+  populations: readonly PopulationData[],
+  { uses, keepers }: Slots,
+  moves: Moves,
+): { populations: PopulationData[]; commands: Command[] } {
+  const present = signaturesOf(keepers);
+  const slotFor = matchOperators(operators ?? present, present, populations, moves);
+  const heard = new Set(uses.flatMap(({ transducer }) => transducer.listens ?? []));
+  const carried = (command: Command): Command[] => {
+    if (command.name === TELL)
+      return heard.has((command.payload as { type: string }).type) ? [command] : [];
+    if (command.name !== ANSWER) return [command];
+    const answer = command.payload as Answer;
+    const asker = populations.find(({ ids }) => ids.includes(answer.id));
+    const to = asker && slotFor(asker.kind, answer.to);
+    return to ? [{ ...command, payload: { ...answer, to } }] : [];
+  };
+  return {
+    populations: populations.map((data) => ({
+      ...data,
+      memories: data.memories.flatMap((memory) => {
+        const [slot, part] = slotOf(memory) ?? [];
+        if (slot === undefined) return memory;
+        const to = slotFor(data.kind, slot);
+        return to ? { ...memory, name: `${OPERATOR_MEMORY}${to}.${part}` } : [];
+      }),
+    })),
+    commands: commands.filter(({ tick }) => tick > snapshot.tick).flatMap(carried),
+  };
+}
+
+/** An open question has a copy of its agent, which is made anew if the kind has other fields now. */
+function renewQuestions(column: DataColumn, table: Table, world: World): void {
+  for (let row = 0; row < table.count; row++) {
+    const question = column.data[row] as OpenQuestion | undefined;
+    const self = question && immutable(world.find(table.ids.data[row]));
+    if (self && !equal(Object.keys(self), Object.keys(question.self)))
+      column.put(row, { ...question, self });
+  }
+}
