@@ -37,11 +37,16 @@ def sugarscape(seed, steps, landscape=None):
     ]
 
 
+def sugar_map():
+    return SugarscapeG1mt().sugar_distribution.tolist()
+
+
+PROGRAMS = {"sugarscape": sugarscape, "sugar map": sugar_map, **vars(models)}
+
 print(json.dumps(f"Mesa {mesa.__version__} on Python {sys.version.split()[0]}"), flush=True)
 for line in sys.stdin:
     job = json.loads(line)
-    name = job.pop("model")
-    program = sugarscape if name == "sugarscape" else getattr(models, name)
+    program = PROGRAMS[job.pop("model")]
     start = time.perf_counter()
     metrics = program(**job)
     print(json.dumps({"ms": 1000 * (time.perf_counter() - start), "metrics": metrics}), flush=True)

@@ -1,11 +1,11 @@
 // The sugarscape example against Mesa's: how fast it is, and whether its results are the same.
 // By itself it takes "speed", or "agreement" and a number of seeds, to do only that part.
-import { run } from 'pincer';
-import sugarscape, { sugarCap } from 'pincer/examples/sugarscape';
+import { model, run } from 'pincer';
+import sugarscape, { spice, spiceCap, sugar, sugarCap } from 'pincer/examples/sugarscape';
 import { figure, mean, median, race, table } from '../harness.js';
 import { startMesa } from '../mesa/peer.js';
 
-const STEPS = 200;
+const STEPS = sugarscape.resolve().steps;
 const [part, seeds = 60] = process.argv.slice(2);
 const mesa = await startMesa();
 
@@ -14,9 +14,9 @@ const along = (make) => Array.from({ length: 50 }, (_, i) => make(i));
 const landscape = along((x) => along((y) => caps.at({ x, y })));
 
 /** Both sides work out their three metrics in every step. */
-function pincer(seed) {
+function pincer(seed, subject = sugarscape) {
   const start = performance.now();
-  const running = run(sugarscape, { seed, params: { steps: STEPS } });
+  const running = run(subject, { seed });
   const metrics = Array.from({ length: STEPS }, () => (running.step(), running.metrics));
   return { ms: performance.now() - start, metrics };
 }
@@ -38,11 +38,26 @@ if (part !== 'agreement') {
 }
 
 if (part !== 'speed') {
-  const runs = { Pincer: [], Mesa: [], 'Mesa, on its own map': [] };
+  const { metrics: theirMap } = await mesa.run({ model: 'sugar map' });
+  const onTheirMap = model('sugarscape', {}, () => {
+    const definition = sugarscape.build(sugarscape.resolve());
+    const setup = (world) => {
+      definition.setup(world);
+      for (const map of [sugar, sugarCap]) map.fill(({ x, y }) => theirMap[x][y]);
+      for (const map of [spice, spiceCap]) map.fill(({ x, y }) => theirMap[x][49 - y]);
+    };
+    return { ...definition, setup };
+  });
+  await compare("Mesa's map", onTheirMap, {});
+  await compare("Pincer's map", sugarscape, { landscape });
+}
+mesa.stop();
+
+async function compare(map, subject, options) {
+  const runs = { Pincer: [], Mesa: [] };
   for (let seed = 0; seed < seeds; seed++) {
-    runs.Pincer.push(pincer(`agreement ${seed}`).metrics);
-    runs.Mesa.push((await inMesa(seed, { landscape })).metrics);
-    runs['Mesa, on its own map'].push((await inMesa(seed)).metrics);
+    runs.Mesa.push((await inMesa(seed, options)).metrics);
+    runs.Pincer.push(pincer(`agreement ${seed}`, subject).metrics);
   }
   const total = (steps, of) => steps.reduce((sum, step) => sum + (step.volume && of(step)), 0);
   const volume = (steps) => total(steps, (step) => step.volume);
@@ -72,12 +87,9 @@ if (part !== 'speed') {
     ]);
     return { measure, ...Object.fromEntries(cells), overlap: agree ? 'yes' : 'NO' };
   });
-  table(`Means of ${seeds} seeds, with 95% intervals`, rows);
-  for (const [name, all] of Object.entries(runs))
-    if (all.includes(null))
-      console.log(`${name}: ${all.filter((one) => !one).length} runs threw, and are left out.`);
+  table(`On ${map}: means of ${seeds} seeds, with 95% intervals`, rows);
+  console.log(`${runs.Mesa.filter((one) => !one).length} of Mesa's runs threw, and are left out.`);
 }
-mesa.stop();
 
 function interval(values) {
   const centre = mean(values);

@@ -67,6 +67,12 @@ describe('the projection', () => {
     );
   });
 
+  test('can leave out a far feature', () => {
+    const file = collection(feature('Point', [2, 48]), feature('Point', [165, -21], { far: true }));
+    expect(() => geography(file)).toThrow(/over 5,000 km/);
+    expect(geography(file, { where: ({ far }) => !far }).sites(file)).toHaveLength(1);
+  });
+
   test('has east along x and north along y, even across the 180th meridian', () => {
     const file = {
       type: 'MultiPoint',

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { continuous, graph, kind, layer, model, number, oneOf, run, vec2 } from 'pincer';
+import { geography } from 'pincer/data';
 import pursuit, { evader } from 'pincer/examples/pursuit';
 import { look, view } from 'pincer/live';
 import { expect, test } from 'vitest';
@@ -274,4 +275,48 @@ test('it follows the system into the dark, and can be switched', async () => {
   await poll(async () => (await light.picture()) === (await dark.picture())).toBe(false);
   await dark.click('Switch between light and dark');
   await poll(async () => (await light.picture()) === (await dark.picture())).toBe(true);
+});
+
+test('a map is drawn with its regions, their holes and its roads', async () => {
+  const square = (low, high) => [
+    [low, low],
+    [high, low],
+    [high, high],
+    [low, high],
+  ];
+  const file = {
+    type: 'GeometryCollection',
+    geometries: [
+      { type: 'Polygon', coordinates: [square(500, 600), square(520, 540)] },
+      {
+        type: 'LineString',
+        coordinates: [
+          [520, 530],
+          [540, 530],
+        ],
+      },
+    ],
+  };
+  const town = geography(file, { projected: true });
+  const space = town.space({ regions: town.regions(file), roads: town.roads(file) });
+  const { url } = await served(model('town', { space, stages: [] }));
+  const { canvas } = await viewer(url);
+  // The darkest red of a few pixels round a place. The map fills the canvas's shorter side.
+  const shadeAt = (x, y) =>
+    canvas.evaluate(
+      (element, [right, up]) => {
+        const scale = (Math.min(element.width, element.height) - 44) / 105;
+        const [left, top] = [element.width / 2 + right * scale, element.height / 2 - up * scale];
+        const { data } = element.getContext('2d').getImageData(left - 4, top - 4, 8, 8);
+        return Math.min(...data.filter((_, i) => i % 4 === 0));
+      },
+      [x - 550.5, y - 550.5],
+    );
+  const [hole, region, road] = [
+    await shadeAt(525, 535),
+    await shadeAt(575, 575),
+    await shadeAt(525, 530),
+  ];
+  expect(region).toBeLessThan(hole);
+  expect(road).toBeLessThan(region);
 });

@@ -14,7 +14,7 @@ import { localProjection, middleOf } from './projection.js';
 import { pointOf, Regions, type RegionOptions } from './regions.js';
 import { Roads, type RoadOptions } from './roads.js';
 
-export interface GeographyOptions {
+export interface GeographyOptions extends FeatureOptions<Properties> {
   /** The place that becomes (0, 0). The default is the middle of the files. */
   centre?: Coordinates;
   /** Whether the files' coordinates are metres already, and so are taken as they are. */
@@ -52,7 +52,12 @@ export function geography(
   files: GeoData | readonly GeoData[],
   options: GeographyOptions = {},
 ): Geography {
-  checkOptions(options, 'geography()', { centre: keyed, projected: trueOrFalse, margin: metres });
+  checkOptions(options, 'geography()', {
+    where: callable,
+    centre: keyed,
+    projected: trueOrFalse,
+    margin: metres,
+  });
   if (options.centre && options.projected) fail('A map that is projected already takes no centre.');
   return new Geography([files].flat(), options);
 }
@@ -65,8 +70,14 @@ export class Geography {
   readonly #collections = new Map<GeoData, Collection>();
 
   /** @internal */
-  constructor(files: readonly GeoData[], { centre, projected, margin }: GeographyOptions) {
-    const given = files.map(readGeoJson);
+  constructor(
+    files: readonly GeoData[],
+    { where = () => true, centre, projected, margin }: GeographyOptions,
+  ) {
+    const given = files.map(readGeoJson).map(({ name, features }) => ({
+      name,
+      features: features.filter(({ properties }) => where(properties)),
+    }));
     const features = given.flatMap((collection) => collection.features);
     if (!features.some((feature) => verticesOf(feature).length > 0))
       fail(`${given[0]?.name ?? 'The list of files'} has no points, lines or polygons to map.`);
@@ -175,7 +186,7 @@ export class Geography {
     const line = (points: Vec2[]): Vec2[] =>
       points.map(({ x, y }) => projection.project({ longitude: x, latitude: y }));
     const projected = features.map((feature) =>
-      at(feature.place, () => ({
+      at(`${feature.place}, which has ${brief(feature.properties)}`, () => ({
         ...feature,
         points: line(feature.points),
         lines: feature.lines.map(line),
@@ -197,13 +208,15 @@ export class Geography {
     const sought = parts.join(' or ');
     return fail(
       fitting.length > 0
-        ? `${name}: "where" keeps none of its ${fitting.length} ${sought}. The first has ${JSON.stringify(fitting[0].properties).slice(0, 200)}.`
+        ? `${name}: "where" keeps none of its ${fitting.length} ${sought}. The first has ${brief(fitting[0].properties)}.`
         : `${name} has no ${sought}. Check that it is the right file.`,
     );
   }
 }
 
 type Part = 'points' | 'lines' | 'polygons';
+
+const brief = (properties: unknown): string => JSON.stringify(properties).slice(0, 100);
 
 const degreesOf = (feature: Feature): Coordinates[] =>
   verticesOf(feature).map(({ x, y }) => {

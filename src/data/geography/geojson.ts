@@ -10,7 +10,7 @@ export type GeoData = Data | { readonly type: string };
 export type Properties = Readonly<Record<string, unknown>>;
 
 export interface FeatureOptions<P> {
-  /** Which features to take. The default is all that have the right geometry. */
+  /** Which features to take, by their properties. The default is all. */
   where?: (properties: P) => boolean;
 }
 

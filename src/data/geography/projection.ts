@@ -27,7 +27,7 @@ export function localProjection(centre: Coordinates): Projection {
         fail(
           `Longitude ${coordinates.longitude}, latitude ${coordinates.latitude} is over 5,000 km from the ` +
             `map's centre, at ${+centre.longitude.toFixed(3)}, ${+centre.latitude.toFixed(3)}. ` +
-            'Check that the two are not swapped, or map a smaller area.',
+            'Check that the two are not swapped, or leave far features out with geography(file, { where }).',
         );
       const way = add(surfaceAt(normal), origin, -1);
       const flat = { x: dot(way, east), y: dot(way, north) };

@@ -1,13 +1,12 @@
 /**
- * Shortest routes along roads, by A* back from the goal. A walker asks again in every tick, so the
+ * Shortest routes along roads. A walker asks again in every tick, so the
  * costs along each route are kept. What is kept never changes an answer: costs are whole numbers,
  * so they are exact, and of equal ways the first at each node is taken.
  */
-import FlatQueue from 'flatqueue';
 import type { Vec2 } from '../../base/vec.js';
-import { across, gap, TOUCH, type Edge, type Foot, type RoadNetwork } from './road-network.js';
+import { across, gap, TOUCH, type Foot, type RoadNetwork } from './road-network.js';
+import { costOf, RoadSearch } from './road-search.js';
 
-const TO_MILLIMETRES = 1000;
 /** The most costs that are kept, which take about 100 MB, and how many of them a bare goal counts as. */
 const MAX_KEPT = 3_000_000;
 const GOAL_SIZE = 40;
@@ -26,22 +25,12 @@ interface Goal {
   readonly costs: Map<number, number>;
 }
 
-/** It exceeds the straight distance, so that A* settles all of a node's best ways before the node. */
-const costOf = (metres: number): number => Math.ceil(metres * TO_MILLIMETRES) + 1;
-
 export class RoadRouter {
   readonly #goals = new Map<string, Goal>();
   #kept = 0;
-  readonly #queue = new FlatQueue<number>();
-  readonly #costs: Float64Array;
-  /** For each node, the last search to reach it, doubled, and 1 more once it was settled. */
-  readonly #marks: Float64Array;
-  #search = 0;
+  #search: RoadSearch | undefined;
 
-  constructor(private readonly network: RoadNetwork) {
-    this.#costs = new Float64Array(network.nodes.length);
-    this.#marks = new Float64Array(network.nodes.length);
-  }
+  constructor(private readonly network: RoadNetwork) {}
 
   /** Straight to the nearest road, along the roads, and straight from them to `to`. */
   waypoints(from: Vec2, to: Vec2): Iterable<Vec2> | undefined {
@@ -54,7 +43,7 @@ export class RoadRouter {
           return distinct(from, [foot.point, last.point], to);
       }
     const gates = feet.flatMap((foot) => gatesOf(foot, false));
-    if (gates.some(({ node }) => !goal.costs.has(node))) this.#find(goal, gates, from);
+    if (gates.some(({ node }) => !goal.costs.has(node))) this.#find(goal, gates);
     const total = ({ node, cost }: Gate): number => cost + (goal.costs.get(node) as number);
     const first = gates.reduce((best, gate) => (total(gate) < total(best) ? gate : best));
     return total(first) < Infinity ? distinct(from, this.#follow(first, goal), to) : undefined;
@@ -96,31 +85,12 @@ export class RoadRouter {
     return goal;
   }
 
-  /** Keeps the costs along the way from each of `starts`, which lie near `from`. */
-  #find(goal: Goal, starts: readonly Gate[], from: Vec2): void {
-    const { nodes, meeting } = this.network;
-    const [queue, costs, marks] = [this.#queue, this.#costs, this.#marks];
-    const reached = (this.#search += 2);
-    const settled = reached + 1;
-    const offer = (node: number, cost: number): void => {
-      if (marks[node] >= reached && costs[node] <= cost) return;
-      marks[node] = reached;
-      costs[node] = cost;
-      queue.push(node, cost + TO_MILLIMETRES * gap(nodes[node], from));
-    };
-    queue.clear();
-    for (const { node, cost } of goal.gates) offer(node, cost);
-    for (const start of starts)
-      while (marks[start.node] !== settled && queue.length > 0) {
-        const node = queue.pop() as number;
-        if (marks[node] === settled) continue;
-        marks[node] = settled;
-        for (const edge of meeting[node]) {
-          const before = across(edge, node, true);
-          if (before >= 0) offer(before, costs[node] + costOf(edge.length));
-        }
-      }
-    const costAt = (node: number): number => (marks[node] === settled ? costs[node] : Infinity);
+  /** Keeps the costs along the way from each of `starts`, which lie close together. */
+  #find(goal: Goal, starts: readonly Gate[]): void {
+    const search = (this.#search ??= new RoadSearch(this.network));
+    const { costAt } = search;
+    search.start(goal.gates, starts[0].node);
+    for (const { node } of starts) search.settle(node);
     for (let { node } of starts)
       while (node >= 0 && !goal.costs.has(node)) {
         goal.costs.set(node, costAt(node));
@@ -136,7 +106,7 @@ const exitAt = ({ gates }: Goal, node: number, cost: number | undefined): Gate |
 /** The ends of a foot's edge that can be driven to from it, or with `arriving` driven from. */
 function gatesOf({ edge, share, point }: Foot, arriving: boolean): Gate[] {
   if (share % 1 === 0) return [{ node: share ? edge.end : edge.start, cost: 0, point }];
-  const gate = (end: keyof Edge & ('start' | 'end'), part: number): Gate => ({
+  const gate = (end: 'start' | 'end', part: number): Gate => ({
     node: edge[end],
     cost: costOf(part * edge.length),
     point,
