@@ -44,6 +44,10 @@ export async function normal() {
     found.push(...(await calibrate(noisy, { ...options, seed })).posterior.marginals);
   table('The posterior of a normal mean, which is 1.6 ± 0.447, with 20 seeds', [
     {
+      'within 0.07 and 0.08': count(
+        found,
+        ({ mean, sd }) => Math.abs(mean - 1.6) <= 0.07 && Math.abs(sd - 0.447) <= 0.08,
+      ),
       'largest error of the mean': largest(found.map(({ mean }) => mean - 1.6)),
       'of the deviation': largest(found.map(({ sd }) => sd - Math.sqrt(0.2))),
     },
@@ -52,20 +56,24 @@ export async function normal() {
 
 const TRUTH = { beta: 0.5, gamma: 0.25 };
 const RANGES = { beta: { from: 0.1, to: 1.5 }, gamma: { from: 0.05, to: 1 } };
-const ERROR = 0.05;
+const [PEOPLE, ERROR] = [1000, 0.05];
 
-/** Calibrates to one run's curve of the ill, with errors of measurement that it is not told of. */
-export async function trial(seed, people, workers) {
-  const running = run(epidemic, { seed: `observed-${seed}`, params: { ...TRUTH, people } });
+/** Calibrates to one run's curves, with errors of measurement that it is not told of. */
+export async function trial(seed, metrics, workers) {
+  const running = run(epidemic, { seed: `observed-${seed}`, params: { ...TRUTH, people: PEOPLE } });
   const random = new Random(seed, 'errors');
-  const counts = [];
-  running.metrics$.subscribe(({ infected }) =>
-    counts.push(Math.round(infected * random.normal(1, ERROR))),
+  const target = [];
+  running.metrics$.subscribe(({ infected, attackRate }) =>
+    target.push({
+      tick: target.length,
+      infected: Math.round(infected * random.normal(1, ERROR)),
+      ...(metrics.includes('attackRate') && { attackRate: attackRate * random.normal(1, ERROR) }),
+    }),
   );
   running.finish();
-  const target = counts.map((infected, tick) => ({ tick, infected }));
+  const counts = target.map(({ infected }) => infected);
   const start = performance.now();
-  const options = { ranges: RANGES, params: { people }, target, seed, workers };
+  const options = { ranges: RANGES, params: { people: PEOPLE }, target, seed, workers };
   const { params, closest, posterior } = await calibrate('epidemic', options);
   return {
     seconds: (performance.now() - start) / 1000,
@@ -73,15 +81,15 @@ export async function trial(seed, people, workers) {
     estimates: {
       'best fit': params,
       'least squares alone': closest.params,
-      "SIR's own likelihood": likeliestRates(counts, people, ERROR),
+      "the equations' likelihood of infected": likeliestRates(counts, PEOPLE, ERROR),
     },
   };
 }
 
-export function summarise(trials, people) {
+export function summarise(trials, metrics) {
   const names = Object.keys(TRUTH);
   table(
-    `The rates of epidemic among ${people} people, in a median of ${median(trials.map(({ seconds }) => seconds)).toFixed(0)} s`,
+    `The rates of epidemic from ${metrics.join(' and ')}, in a median of ${median(trials.map(({ seconds }) => seconds)).toFixed(0)} s`,
     Object.keys(trials[0].estimates).map((method) => {
       const errors = trials.map(({ estimates }) =>
         names.map((name) => estimates[method][name] / TRUTH[name] - 1),
@@ -108,8 +116,9 @@ export function summarise(trials, people) {
 }
 
 export async function rates() {
-  const people = 1000;
-  const trials = [];
-  for (const seed of seeds('trial')) trials.push(await trial(seed, people));
-  summarise(trials, people);
+  for (const metrics of [['infected'], ['infected', 'attackRate']]) {
+    const trials = [];
+    for (const seed of seeds('trial')) trials.push(await trial(seed, metrics));
+    summarise(trials, metrics);
+  }
 }

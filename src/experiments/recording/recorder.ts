@@ -160,7 +160,7 @@ export class Recorder {
     for (const type of this.#named)
       if (!this.#happened.has(type))
         console.warn(
-          `${this.file} has no event "${type}", since none happened. ${suggest(type, this.#happened)}`,
+          `${this.file} has no event "${type}". ${this.#happened.size > 0 ? suggest(type, this.#happened) : 'The run had none of any type.'}`,
         );
   }
 

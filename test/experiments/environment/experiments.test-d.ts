@@ -3,6 +3,7 @@ import { checkpoint, fork } from 'pincer/checkpoint';
 import { box, environment } from 'pincer/environment';
 import meadow, { wolf } from 'pincer/examples/wolf-sheep';
 import { record } from 'pincer/recording';
+import { calibrate, sensitivity } from 'pincer/studies';
 import { sweep } from 'pincer/sweep';
 import { expectTypeOf } from 'vitest';
 import standard from './fixtures/ledge.js';
@@ -30,3 +31,10 @@ sweep(meadow, { vary: { size: ['small'] } }).subscribe(({ params, metrics }) => 
   expectTypeOf(params.steps).toEqualTypeOf<number>();
   expectTypeOf(metrics?.wolves).toEqualTypeOf<number | undefined>();
 });
+
+const ranges = { steps: { from: 1, to: 9 } };
+expectTypeOf((await calibrate(meadow, { ranges, target: 'a.csv' })).params.steps).toBeNumber();
+const [effect] = await sensitivity(meadow, { ranges, metric: 'wolves', method: 'morris' });
+expectTypeOf(effect.muStar).toBeNumber();
+// @ts-expect-error There is no such parameter.
+await sensitivity(meadow, { ranges: { stpes: [1, 2] }, metric: 'wolves' });

@@ -162,6 +162,16 @@ it('pincer calibrate reads a saved sheet, and a killed one resumes to the same r
     expect(readFileSync(path('a', file), 'utf8')).toBe(readFileSync(path('b', file), 'utf8'));
 });
 
+it('the order of the columns, and a column of remarks, change nothing', async () => {
+  const pair = formula({ x: 0 }, ({ x }) => ({ a: x, b: 2 * x }));
+  const options = { ranges: { x: ranges.rate }, noise: { a: 0.1, b: 0.3 }, particles: 50, seed: 1 };
+  const target = scratch()('data.csv');
+  writeFileSync(target, 'b,Remarks,a\n1,wet day,0.4');
+  expect(await calibrate(pair, { ...options, target })).toEqual(
+    await calibrate(pair, { ...options, target: [{ a: 0.4, b: 1 }] }),
+  );
+});
+
 it.each([
   ['tick,amont\n1,2', {}, /data.csv: The model has no metric "amont". Did you mean "amount"/],
   ['tick,amount\n1,2\n1.5,3', {}, /data.csv: line 3: The tick must be a whole number/],

@@ -41,7 +41,7 @@ export const comparisonsOf = (
 export function warningsOf(
   scales: readonly Scale[],
   { point }: Fit,
-  { posterior }: Calibration,
+  { params, posterior }: Calibration,
   comparisons: readonly Comparison[],
 ): string[] {
   const warnings: string[] = [];
@@ -68,6 +68,13 @@ export function warningsOf(
     else if (Math.min(point[i] - low, high - point[i]) < EDGE)
       warnings.push(`The best ${name} is at an end of its range. Widen the range if you can.`);
   });
+  for (const { parameter, low, high, width } of posterior?.marginals ?? []) {
+    const best = params[parameter] as number;
+    if (width > EDGE && Math.max(low - best, best - high) > (high - low) / 2)
+      warnings.push(
+        `The best ${parameter} lies far outside its interval. The model seldom gives such data, so trust neither.`,
+      );
+  }
   if (posterior && posterior.effectiveSize < MIN_EFFECTIVE)
     warnings.push(
       `The posterior rests on about ${Math.round(posterior.effectiveSize)} particles. Raise --particles.`,

@@ -20,6 +20,7 @@ export type Values = readonly (readonly number[])[];
 
 /** The columns that Pincer's own recordings have beside the metrics. */
 const IGNORED = ['time', 'seed', 'replication'];
+const NUMBER = /^[+-]?[\d.,]+(e[+-]?\d+)?$/i;
 const MAX_VALUES = 100_000;
 
 export class Target {
@@ -76,7 +77,7 @@ function tableOf(target: CalibrationOptions['target'], known: readonly string[])
   return new DataTable(target.map((row) => JSON.stringify(row)).join('\n'), 'The target', known);
 }
 
-/** Each metric that the table has, with its column. */
+/** Each metric that the table has, with its column. They are sorted, so that the file's order changes no draw. */
 function metricColumns(
   table: DataTable,
   clock: string,
@@ -84,11 +85,19 @@ function metricColumns(
   metrics: readonly string[],
 ): [metric: string, column: string][] {
   const named = Object.entries(columns).filter(([name]) => name !== 'tick');
-  const own = table.columns.filter((name) => metrics.includes(name) || !spelling(name, IGNORED));
+  // A column with no numbers holds remarks or dates. Any other may be a misspelt metric.
+  const numeric = (name: string): boolean =>
+    table.texts(name).some((text = '') => NUMBER.test(text));
+  const own = (): string[] =>
+    table.columns.filter(
+      (name) => metrics.includes(name) || (!spelling(name, IGNORED) && numeric(name)),
+    );
   const pairs =
     named.length > 0
       ? named
-      : own.filter((name) => name !== clock).map((name): [string, string] => [name, name]);
+      : own()
+          .filter((name) => name !== clock)
+          .map((name): [string, string] => [name, name]);
   for (const [name] of pairs)
     at(table.source, () => {
       const base = isDerived(name) ? derived(name).of : name;
@@ -98,7 +107,7 @@ function metricColumns(
             'To say which columns to read, use --column tick=NAME and --column METRIC=NAME.',
         );
     });
-  return pairs;
+  return pairs.sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 function partsOf(
