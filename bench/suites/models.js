@@ -1,4 +1,5 @@
 // Flocking, Schelling and WolfSheep, set-up included, against each peer and a typed-array loop.
+// Run directly, it takes the parts to time: `node bench/suites/models.js [large] [small] [steady]`.
 import { figure, median, quantile, race, table } from '../harness.js';
 import { contender, verify } from '../models/contender.js';
 import { CHECKS, SIZES, STEPS } from '../models/rules.js';
@@ -15,7 +16,9 @@ const CONTENDERS = [
   ['agentscript', 'agentscript'],
 ];
 
-for (const size of ['large', 'small'])
+const wanted = (part) => process.argv.length < 3 || process.argv.includes(part);
+
+for (const size of ['large', 'small'].filter(wanted))
   for (const model of Object.keys(CHECKS)) {
     const entrants = CONTENDERS.filter(([, , , only = [model]]) => only.includes(model)).map(
       ([name, file, variant]) => [name, contender(file, variant)],
@@ -41,9 +44,11 @@ for (const size of ['large', 'small'])
     );
   }
 
-const steady = [];
-for (const model of Object.keys(CHECKS)) steady.push({ model, ...(await steadyState(model)) });
-table('Steady state of the large models: nanoseconds a turn', steady);
+if (wanted('steady')) {
+  const steady = [];
+  for (const model of Object.keys(CHECKS)) steady.push({ model, ...(await steadyState(model)) });
+  table('Steady state of the large models: nanoseconds a turn', steady);
+}
 
 /** What a run of twice the length takes more, for each further turn. That leaves out the set-up. */
 async function steadyState(model) {

@@ -25,10 +25,11 @@ async function compare(scene, count) {
   const cells = scene.sight && (await bestCells(scene, count));
   const start = () => [inPincer(scene, count), inYuka(scene, count, cells)];
   // Each round has a fresh world if the world is small, so that the agents stay as dense.
-  const rounds = 9;
-  const worlds = count < 1000 ? Array.from({ length: rounds + 3 }, start) : [start()];
+  // What runs once a tick takes some thousands of ticks to be compiled, so a small world warms up for longer.
+  const [rounds, warmUp] = count < 1000 && !scene.sight ? [21, 15] : [9, 3];
+  const worlds = count < 1000 ? Array.from({ length: rounds + warmUp }, start) : [start()];
   const lap = (side) => (round) => worlds[round % worlds.length][side].step(ticks);
-  const { pincer, yuka } = await race({ pincer: lap(0), yuka: lap(1) }, { rounds, warmUp: 3 });
+  const { pincer, yuka } = await race({ pincer: lap(0), yuka: lap(1) }, { rounds, warmUp });
   const each = ({ ms }) => (ms * 1e6) / ticks / count;
   const [ours, theirs] = worlds[0].map((world) => world.positions());
   const gaps = ours.map(({ x, y }, i) => Math.hypot(x - theirs[i].x, y - theirs[i].y));

@@ -1,4 +1,5 @@
 import { grown } from '../../base/grown.js';
+import { Axis } from './axis.js';
 import { Buckets } from './buckets.js';
 import type { NeighbourBuffer } from './neighbour-buffer.js';
 import type { Index, Positions, Space } from './space.js';
@@ -7,6 +8,7 @@ import type { Index, Positions, Space } from './space.js';
 const STRIP_BITS = 4;
 /** The most cells that a query spans along an axis whose cells have the full size. */
 const SPAN = 8;
+const UNLIMITED = 0x3fffffff;
 
 /**
  * A uniform grid over continuous space. Where agents are dense its cells are narrow, so that a query
@@ -15,11 +17,12 @@ const SPAN = 8;
  */
 export class BucketIndex implements Index {
   private readonly buckets = new Buckets();
-  /** Along each axis: the number of cells, cells to a unit of length, and the extent if it wraps. */
-  private readonly cells = new Float64Array(3);
-  private readonly density = new Float64Array(3);
-  private readonly periods = new Float64Array(3).fill(Infinity);
-  private readonly origin = new Float64Array(3);
+  private readonly x: Axis;
+  private readonly y: Axis;
+  private readonly z: Axis;
+  private readonly solid: boolean;
+  /** Along each axis, the extent if it wraps, or else infinity. */
+  private readonly periods: Float64Array;
   private folded = false;
   private stripBits = 0;
   private rowPitch = 0;
@@ -29,17 +32,18 @@ export class BucketIndex implements Index {
   private runs = new Int32Array(0);
   /** A ball with the radius of the last query. */
   private readonly probe = new Float64Array(4);
-  /** The first cell of the present query along each axis, and then how many it spans. */
-  private readonly box = new Int32Array(6);
   private readonly point = new Float64Array(3);
 
   constructor(
     private readonly positions: Positions,
-    private readonly space: Space,
-    private readonly cellSize: number,
+    space: Space,
+    cellSize: number,
   ) {
-    this.periods.set(space.periods.subarray(0, space.dimensions));
-    this.origin.set(space.origin);
+    [this.x, this.y, this.z] = [0, 1, 2].map((axis) => new Axis(space, axis, cellSize));
+    this.solid = space.dimensions > 2;
+    this.periods = space.periods.map((period, axis) =>
+      axis < space.dimensions ? period : Infinity,
+    );
   }
 
   rebuild(): void {
@@ -86,66 +90,36 @@ export class BucketIndex implements Index {
     return this.buckets.prefetch(this.runs, end, rows, size);
   }
 
-  /** Adds the runs of cells in `box` to `runs`, from `start`. Returns where they end. */
+  /** Frames each axis around a query, and says whether an offset in it may need to wrap. */
+  private frame(ball: Float64Array): boolean {
+    const most = this.folded === true ? SPAN : UNLIMITED;
+    const across = this.x.frame(ball, most);
+    const along = this.y.frame(ball, most);
+    return (this.solid === true && this.z.frame(ball, most)) || across || along;
+  }
+
+  /** Adds the runs of cells in the frame to `runs`, from `start`. Returns where they end. */
   private listRuns(start: number): number {
-    const { box, buckets, stripBits } = this;
+    const { x: columns, y: lines, z: levels, buckets, stripBits } = this;
     const strip = 1 << stripBits;
-    const columns = this.cells[0] | 0;
-    const most = start + 2 * box[3] * box[4] * box[5];
+    const most = start + 2 * columns.span * lines.span * levels.span;
     if (most > this.runs.length) this.runs = grown(this.runs, new Int32Array(2 * most));
     const { runs } = this;
     let end = start;
-    for (let k = 0, z = box[2]; k < box[5]; k++, z = this.after(z, 1, 2))
-      for (let j = 0, y = box[1]; j < box[4]; j++, y = this.after(y, 1, 1))
-        for (let left = box[3], x = box[0]; left > 0;) {
+    for (let k = 0, z = levels.first; k < levels.span; k++, z = levels.after(z, 1))
+      for (let j = 0, y = lines.first; j < lines.span; j++, y = lines.after(y, 1))
+        for (let left = columns.span, x = columns.first; left > 0;) {
           const cell = x & (strip - 1);
-          const run = stripBits === 0 ? 1 : Math.min(left, strip - cell, columns - x);
+          const run = stripBits === 0 ? 1 : Math.min(left, strip - cell, columns.from(x));
           const first = buckets.at(this.bucketOf(x, y, z), cell);
           if (stripBits !== 0 || !lists(runs, start, end, first)) {
             runs[end++] = first;
             runs[end++] = first + run;
           }
           left -= run;
-          x = this.after(x, run, 0);
+          x = columns.after(x, run);
         }
     return end;
-  }
-
-  /** Sets `box` around the query, and says whether an offset in it may need to wrap. */
-  private frame(ball: Float64Array): boolean {
-    const { box, periods, cells } = this;
-    let crosses = false;
-    box[2] = 0;
-    box[5] = 1;
-    for (let axis = 0; axis < this.space.dimensions; axis++) {
-      const at = ball[axis] - this.origin[axis];
-      const wraps = periods[axis] < Infinity;
-      // The margin keeps an agent at exactly the radius from being lost to rounding.
-      const reach = ball[3] + 1e-15 * (ball[3] + (wraps ? periods[axis] : Math.abs(at)));
-      const low = Math.floor((at - reach) * this.density[axis]);
-      const high = Math.floor((at + reach) * this.density[axis]);
-      if (wraps && (low < 0 || high >= cells[axis])) {
-        crosses = true;
-        box[axis] = low < 0 ? Math.max(0, low + cells[axis]) : this.bounded(low, axis);
-        box[axis + 3] = Math.min(high - low + 1, cells[axis]);
-      } else {
-        box[axis] = this.bounded(low, axis);
-        box[axis + 3] = this.bounded(high, axis) - this.bounded(low, axis) + 1;
-      }
-      if (this.folded) box[axis + 3] = Math.min(box[axis + 3], SPAN);
-    }
-    return crosses;
-  }
-
-  /** The cell `steps` further along an axis. */
-  private after(cell: number, steps: number, axis: number): number {
-    const next = (cell + steps) | 0;
-    return next === this.cells[axis] ? 0 : next;
-  }
-
-  private bounded(cell: number, axis: number): number {
-    const cells = this.cells[axis];
-    return cell >= cells ? cells - 1 : cell < 0 && cells < Infinity ? 0 : cell;
   }
 
   private bucketOf(x: number, y: number, z: number): number {
@@ -156,27 +130,21 @@ export class BucketIndex implements Index {
   }
 
   private cellAt(point: Float64Array): number {
-    const { density, origin } = this;
-    const x = this.bounded(Math.floor((point[0] - origin[0]) * density[0]), 0) | 0;
-    const y = this.bounded(Math.floor((point[1] - origin[1]) * density[1]), 1) | 0;
-    const up = point[2] - origin[2];
-    const z = up === 0 ? 0 : this.bounded(Math.floor(up * density[2]), 2) | 0;
+    const x = this.x.cellAt(point);
+    const y = this.y.cellAt(point);
+    const z = this.solid === true ? this.z.cellAt(point) : 0;
     return this.buckets.at(this.bucketOf(x, y, z), x & ((1 << this.stripBits) - 1));
   }
 
   /** Chooses the cells, and how they map to buckets. */
   private layOut(count: number): void {
-    const { cells, density, cellSize } = this;
-    const { size } = this.space;
-    const along = (extent: number): number =>
-      extent === Infinity ? extent : Math.min(Math.ceil(extent / cellSize), 1 << 28);
-    for (let axis = 0; axis < 3; axis++) cells[axis] = axis < size.length ? along(size[axis]) : 1;
-    const total = cells[0] * cells[1] * cells[2];
+    const { x, y, z } = this;
+    x.divide(1);
+    y.divide(1);
+    z.divide(1);
+    const total = x.cells * y.cells * z.cells;
     this.folded = total > 8 * count + 256;
-    if (!this.folded) cells[0] *= total < count / 2 ? 4 : total < 2 * count ? 2 : 1;
-    size.forEach(
-      (extent, axis) => (density[axis] = extent < Infinity ? cells[axis] / extent : 1 / cellSize),
-    );
+    if (!this.folded) x.divide(total < count / 2 ? 4 : total < 2 * count ? 2 : 1);
     if (this.folded) {
       let length = 256;
       while (length < 2 * count) length *= 2;
@@ -187,11 +155,11 @@ export class BucketIndex implements Index {
       this.stripBits = 0;
       this.buckets.clear(length, 1);
     } else {
-      this.rowPitch = Math.ceil(cells[0] / (1 << STRIP_BITS));
-      this.layerPitch = (this.rowPitch * cells[1]) | 0;
+      this.rowPitch = Math.ceil(x.cells / (1 << STRIP_BITS)) | 0;
+      this.layerPitch = (this.rowPitch * y.cells) | 0;
       this.mask = -1;
       this.stripBits = STRIP_BITS;
-      this.buckets.clear(this.layerPitch * cells[2], 1 << STRIP_BITS);
+      this.buckets.clear((this.layerPitch * z.cells) | 0, 1 << STRIP_BITS);
     }
   }
 }

@@ -105,6 +105,11 @@ export class Buckets {
     const fromY = ball[1];
     const fromZ = ball[2];
     const limit = ball[3] * ball[3];
+    const wraps = periods !== undefined;
+    const width = wraps ? periods[0] : Infinity;
+    const height = wraps ? periods[1] : Infinity;
+    const depth = wraps ? periods[2] : Infinity;
+    const skipped = except | 0;
     let kept = 0;
     for (let i = 0; i < end; i += 2) {
       const stop = bounds[runs[i + 1]] << 2;
@@ -112,10 +117,10 @@ export class Buckets {
         let x = entries[at] - fromX;
         let y = entries[at | 1] - fromY;
         let z = entries[at | 2] - fromZ;
-        if (periods !== undefined) {
-          if (Math.abs(x + x) > periods[0]) x += x > 0 ? -periods[0] : periods[0];
-          if (Math.abs(y + y) > periods[1]) y += y > 0 ? -periods[1] : periods[1];
-          if (Math.abs(z + z) > periods[2]) z += z > 0 ? -periods[2] : periods[2];
+        if (wraps) {
+          if (Math.abs(x + x) > width) x += x > 0 ? -width : width;
+          if (Math.abs(y + y) > height) y += y > 0 ? -height : height;
+          if (Math.abs(z + z) > depth) z += z > 0 ? -depth : depth;
         }
         const squared = x * x + y * y + z * z;
         const row = entries[at | 3] | 0;
@@ -126,7 +131,7 @@ export class Buckets {
         offsets[to | 1] = y;
         offsets[to | 2] = z;
         offsets[to | 3] = squared;
-        kept = (kept + (+(squared <= limit) & +(row !== except))) | 0;
+        kept = (kept + (+(squared <= limit) & +(row !== skipped))) | 0;
       }
     }
     results.size = kept;

@@ -181,8 +181,9 @@ export function settle(
   offset = out,
 ): true {
   const distance = offset.length();
-  const rate = Math.min(1 / (slowing || me.slowing), me.maxSpeed / distance);
-  return me.reach(offset, distance > tolerance ? rate : 0, out);
+  const gentle = 1 / (slowing > 0 ? slowing : me.slowing);
+  const fastest = me.maxSpeed / distance;
+  return me.reach(offset, distance > tolerance ? (gentle < fastest ? gentle : fastest) : 0, out);
 }
 
 /** Turns an offset to a place that moves at `velocity` into the force that stays on it. */
