@@ -24,7 +24,7 @@ const inMesa = (seed, more) => mesa.run({ model: 'sugarscape', seed, steps: STEP
 
 if (part !== 'agreement') {
   const first = pincer(0).ms;
-  for (let seed = 1; seed < 10; seed++) pincer(seed);
+  for (let seed = 1; seed < 20; seed++) pincer(seed);
   const laps = await race(
     { pincer: (round) => pincer(1000 + round), mesa: (round) => inMesa(round, { landscape }) },
     { rounds: 15, warmUp: 1 },

@@ -1,5 +1,5 @@
 import { grid, integer, kind, layer, math, model, sequential, state, vec, vec2 } from 'pincer';
-import type { Agent, Vec2, World } from 'pincer';
+import type { Agent, World } from 'pincer';
 import { pipe } from 'rxjs';
 
 const traits = { position: vec2(), vision: 0, sugarNeed: 0, spiceNeed: 0 };
@@ -19,10 +19,10 @@ const worth = (who: Trader, sugar = 0, spice = 0) =>
 const gain = (who: Trader, sugar: number, spice: number) =>
   Math.min((who.sugar += sugar), (who.spice += spice));
 
-const appeal = (self: Trader) => (cell: Vec2) => welfare(self, sugar.get(cell), spice.get(cell));
+const free = { empty: true, layers: [sugar, spice] };
 const forage = trader.does(({ sense, decide, act }) =>
   pipe(
-    sense({ best: (self) => self.bestPlaceNear(self.vision, appeal(self), { empty: true }) }),
+    sense({ best: (self) => self.bestPlaceNear(self.vision, (a, b) => welfare(self, a, b), free) }),
     decide((self, { best }) => best ?? self.position),
     act((self, cell) => {
       self.moveTo(cell);

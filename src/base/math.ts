@@ -110,6 +110,14 @@ export function log(x: number): number {
 
 /** `base` to the power `exponent`. The error grows with the size of the result's logarithm. */
 export function pow(base: number, exponent: number): number {
+  const bits = exponent & 7;
+  if (bits !== exponent) return anyPower(base, exponent);
+  // The commonest powers take no loop, and multiply in the loop's order.
+  const square = base * base;
+  return (bits & 1 ? base : 1) * (bits & 2 ? square : 1) * (bits & 4 ? square * square : 1);
+}
+
+function anyPower(base: number, exponent: number): number {
   if (!Number.isInteger(exponent)) return exp(exponent * log(base));
   let result = 1;
   for (let n = Math.abs(exponent), square = base; n > 0; n = Math.floor(n / 2), square *= square)

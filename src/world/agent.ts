@@ -6,6 +6,7 @@ import type { COPY } from '../base/plain.js';
 import type { Random } from '../base/random.js';
 import type { Vec2, Vector } from '../base/vec.js';
 import type { Kind } from './kind.js';
+import type { BestPlaceOptions } from './query/best-place.js';
 import type { Located } from './query/places.js';
 import type { AnyVia } from './query/via.js';
 import type { Place, Space } from './space/space.js';
@@ -199,15 +200,16 @@ export interface Vantage<P = Vec2, As extends Placed = 'neighbour'> extends Ques
   /** A random other cell or node within `radius` (default 1) that has no agent and no obstacle, if there is one. */
   randomEmptyPlaceNear(radius?: number): P | undefined;
   /**
-   * The other cell or node within `radius` that has the greatest score and no obstacle, and with
-   * `empty` no agent. Of equals it is the nearest in a straight line, and of those a random one.
+   * The other cell or node within `radius` that has the greatest score and no obstacle. Of equals
+   * it is the nearest in a straight line, and of those a random one. The score is a function of the
+   * place, or with `layers` of their values there.
    *
-   * @example self.bestPlaceNear(3, (cell) => grass.get(cell), { empty: true })
+   * @example self.bestPlaceNear(3, (food, risk) => food - risk, { layers: [grass, scent] })
    */
-  bestPlaceNear(
+  bestPlaceNear<const O extends BestPlaceOptions = Record<never, never>>(
     radius: number,
-    score: (place: P) => number,
-    options?: { empty?: boolean },
+    score: O extends { layers: object } ? (...values: number[]) => number : (place: P) => number,
+    options?: O,
   ): P | undefined;
 }
 

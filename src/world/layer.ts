@@ -134,6 +134,17 @@ export class Layer {
     diffuse(geometry, before, column.data, rate);
   }
 
+  /** @internal */
+  $around(centre: number, steps: Int32Array): Float64Array {
+    if (this.cellSize !== 1)
+      fail(`Layer "${this.name}" has cells of its own. Score a place, and get() its value there.`);
+    const turn = this.turn();
+    const held = this.heldIn(turn);
+    if (turn.store.sequential) turn.reads?.anything();
+    else for (const step of steps) held.writes.read(centre + step, turn);
+    return held.column.seen;
+  }
+
   private checked(value: number): number {
     return Number.isFinite(value)
       ? value

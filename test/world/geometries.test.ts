@@ -133,10 +133,17 @@ describe('against brute force', () => {
   });
 
   test('the best cell around a cell', () => {
-    forAll([grids, radii, fc.boolean()], (options, radius, empty) => {
+    forAll([grids, radii, fc.boolean(), fc.nat(3)], (options, radius, empty, count) => {
+      const layers = ['a', 'b', 'c'].slice(0, count).map((name) => layer(name));
+      const how = count > 0 ? { empty, layers } : { empty };
+      const sum = (...values) => values.reduce((total, value, i) => total + (i + 1) * value, 0);
       const { cells, metric } = naive(options);
       const score = ({ x, y }) => Math.abs(x + 2 * y) % 3;
       inWorld(grid(options), (world) => {
+        // Only with its layers in order does the weighted sum leave the score.
+        layers.forEach((one, i) =>
+          one.fill((at) => (i === 0 ? score(at) - [0, 0, 2, 5][count] * at.x : at.x)),
+        );
         world.populate(kindIn(options), cells.length >> 1);
         const taken = new Set(keys(world.all(kindIn(options)).map(({ position }) => position)));
         const from = world.random.pick(cells);
@@ -146,7 +153,7 @@ describe('against brute force', () => {
         );
         const best = free.filter((to) => rank(to) > Math.max(...free.map(rank)) - 1e-9);
         const drawn = Array.from({ length: 1 + 15 * best.length }, () =>
-          world.at(from).bestPlaceNear(radius, score, { empty }),
+          world.at(from).bestPlaceNear(radius, layers.length > 0 ? sum : score, how),
         );
         expect([...new Set(keys(drawn.filter(Boolean)))]).toEqual(keys(best));
       });

@@ -2,11 +2,11 @@
 import { isObject } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import type { Place } from '../space/space.js';
+import { bestPlaceNear, type BestPlaceOptions, type Score } from './best-place.js';
 import { count } from './count.js';
 import type { Ask, Sought } from './criteria.js';
 import { foldNear, near, nearest, randomOne, randomSample } from './neighbours.js';
 import {
-  bestPlaceNear,
   placeOf,
   placesNear,
   randomEmptyPlaceNear,
@@ -93,11 +93,7 @@ export abstract class PlacedAsker extends Asker {
     return randomPlaceNear(this.$search(), radius);
   }
 
-  bestPlaceNear(
-    radius: number,
-    score: (place: Place) => number,
-    options?: { empty?: boolean },
-  ): Place | undefined {
+  bestPlaceNear(radius: number, score: Score, options?: BestPlaceOptions): Place | undefined {
     return bestPlaceNear(this.$search(), radius, score, options);
   }
 

@@ -1,7 +1,6 @@
 /** The places around an asker, and the way to them. */
-import { fail, inRange, trueOrFalse } from '../../base/errors.js';
-import { callable, checkOptions } from '../../base/options.js';
-import { add, dot, length, type Vec2, type Vector } from '../../base/vec.js';
+import { fail, inRange } from '../../base/errors.js';
+import { add, length, type Vec2, type Vector } from '../../base/vec.js';
 import { cellsOf, type Discrete } from '../space/discrete.js';
 import type { Place, Space } from '../space/space.js';
 import type { Scope, Search } from './search.js';
@@ -51,53 +50,6 @@ export function randomEmptyPlaceNear(search: Search, radius: number): Place | un
   return free.length > 0 ? space.placeOf(centre + free[random.int(free.length)]) : undefined;
 }
 
-/** The place with the greatest score. Of equals it takes the nearest, and of those a random one. */
-export function bestPlaceNear(
-  search: Search,
-  radius: number,
-  score: (place: Place) => number,
-  options?: { empty?: boolean },
-): Place | undefined {
-  const space = cellsOf(search.space, 'bestPlaceNear');
-  callable(score, 'The score of bestPlaceNear()');
-  if (options) checkOptions(options, 'bestPlaceNear()', { empty: trueOrFalse });
-  const { scope } = search;
-  const counts = options?.empty ? scope.occupied().counts : undefined;
-  // `score` may ask queries of its own, which reuse the search.
-  const centre = space.cellAt(search.origin());
-  const steps = space.around(search.origin(), inRange(radius, 'A radius', 0));
-  const from = space.placeOf(centre);
-  let best = -1;
-  let top = -Infinity;
-  let nearest = Infinity;
-  let equals = 0;
-  for (let i = 0; i < steps.length; i++) {
-    const cell = centre + steps[i];
-    if (counts && counts[cell] > 0) continue;
-    const place = space.placeOf(cell);
-    if (!isOpen(space, place)) continue;
-    const value = score(place);
-    if (value < top) continue;
-    if (typeof value !== 'number' || value !== value) inRange(value, "A place's score", -Infinity);
-    const way = straightWay(space, from, place);
-    if (value > top || way < nearest) {
-      top = value;
-      nearest = way;
-      equals = 0;
-    }
-    if (way === nearest && (equals++ === 0 || scope.random.int(equals) === 0)) best = cell;
-  }
-  return best < 0 ? undefined : space.placeOf(best);
-}
-
-/** A measure that grows with the straight distance, or on a graph with the links between. */
-function straightWay(space: Space, from: Place, to: Place): number {
-  if (typeof from === 'number') return space.distance(from, to);
-  const offset = space.offset(from, to as Vector);
-  // Between hexagons the square is a whole number, but for rounding.
-  return Math.round(dot(offset, offset));
-}
-
 /** A random place outside any obstacle. With `empty` it has no agent, and there may be none. */
 export function randomPlace(
   scope: Scope,
@@ -141,7 +93,8 @@ export function advance(
   return { place, arrived: route !== undefined };
 }
 
-const isOpen = (space: Space, place: Place): boolean => !space.terrain?.contains?.(place as Vec2);
+export const isOpen = (space: Space, place: Place): boolean =>
+  !space.terrain?.contains?.(place as Vec2);
 
 function randomPointNear({ ball: point, space, scope }: Search, radius: number): Place {
   const { random } = scope;
