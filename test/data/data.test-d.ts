@@ -11,7 +11,8 @@ world.populate(person, table(''), (row) => ({ age: row.age + 1 }));
 world.populate(person, table(''), (row) => ({ age: row.years }));
 expectTypeOf(wards.all[0].properties.people).toEqualTypeOf<number>();
 
-const here = world.at(world.randomPlace(wards));
+const place = world.randomPlace(wards);
+const here = world.at(place);
 expectTypeOf(here.bestPlaceNear(2, ({ x }) => x)).toEqualTypeOf<Vec2 | undefined>();
 here.bestPlaceNear(2, ({ x }) => x, { empty: true });
 here.bestPlaceNear(2, (food, risk) => food - risk, { layers: [layer('food'), layer('risk')] });
