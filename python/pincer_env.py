@@ -109,7 +109,9 @@ class PincerVectorEnv(VectorEnv):
     def __init__(self, file, copies, rows=None, processes=1, command=None, params=None):
         if not 1 <= processes <= copies:
             raise ValueError(f"Ask for 1 or more copies, and 1 to that many processes, not {processes}.")
-        self._servers = [_Server(file, command) for _ in range(processes)]
+        # The threads of one process's garbage collector would wait for the cores of the others.
+        flags = ["--single-threaded-gc"] if processes > 1 else []
+        self._servers = [_Server(file, command, flags) for _ in range(processes)]
         self._params = params or {}
         starts = [copies * i // processes for i in range(processes + 1)]
         about = self._ask_each(
@@ -168,10 +170,10 @@ class PincerVectorEnv(VectorEnv):
 class _Server:
     """A `pincer env` process, which ends when it is closed or forgotten."""
 
-    def __init__(self, file, command):
+    def __init__(self, file, command, flags=()):
         self.file = str(Path(file).resolve())
         # Node is started directly, since on Windows npx is a script that needs a shell.
-        self.command = list(command or ("node", _main_script(self.file)))
+        self.command = list(command or ("node", *flags, _main_script(self.file)))
         self._process = subprocess.Popen(
             [*self.command, "env", self.file], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )

@@ -55,7 +55,7 @@ def contenders():
     return {
         "PincerEnv": single(PincerEnv(FILE)),
         "64 copies in one process": batched(64, 1),
-        "256 copies in two processes": batched(256, 2),
+        "128 copies in two processes": batched(128, 2),
     }
 
 
