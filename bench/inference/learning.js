@@ -3,8 +3,11 @@ import { Random } from 'pincer';
 import { bayesFilter, learnLibrary, learnMatcher } from 'pincer/strategy';
 import { beliefsOf, holding, play, randomLibrary, rowsOf } from './synthetic.js';
 
-const leads = ({ belief }, truth) =>
-  Object.entries(belief).every(([name, chance]) => name === 'unknown' || chance <= belief[truth]);
+const leaderOf = ({ belief }) =>
+  Object.keys(belief)
+    .filter((name) => name !== 'unknown')
+    .sort()
+    .reduce((a, b) => (belief[b] > belief[a] + 1e-12 ? b : a));
 
 /** On tracks drawn from tables: the accuracy after each tick, of `learnMatcher` and of learned tables. */
 export function againstTables(seed, { shape, lessons, ticks, seen = 1, tests = 100 }) {
@@ -19,7 +22,7 @@ export function againstTables(seed, { shape, lessons, ticks, seen = 1, tests = 1
   const trials = Array.from({ length: tests }, (_, i) => match(i));
   const curveOf = (matcher) => {
     const runs = trials.map((frames) =>
-      beliefsOf(matcher, frames).map((belief) => leads(belief, frames[0].strategy)),
+      beliefsOf(matcher, frames).map((belief) => leaderOf(belief) === frames[0].strategy),
     );
     return runs[0].map((_, tick) => (100 * runs.filter((run) => run[tick]).length) / tests);
   };

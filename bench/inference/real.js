@@ -133,9 +133,9 @@ export function speed(tracks, times = 1) {
         copy ? { ...row, match: `${row.match}/${copy}`, position: jittered(row) } : row,
       ),
   ).flat();
-  const start = performance.now();
+  const start = process.cpuUsage();
   const matcher = learnMatcher(copies);
-  const seconds = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(start);
   const laps = tracks.slice(0, 20).flatMap((track) => {
     let state = matcher.initial;
     return framesOf(track).map((frame) => {
@@ -146,7 +146,7 @@ export function speed(tracks, times = 1) {
   });
   return {
     rows: copies.length,
-    'learning s': seconds,
+    'learning, CPU s': (user + system) / 1e6,
     'update ms: median': median(laps),
     mean: mean(laps),
     MB: saveMatcher(matcher).length / 1e6,

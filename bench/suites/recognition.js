@@ -23,6 +23,7 @@ const eachSet = (measure) => sets.map((set) => ({ set, ...measure(load(folder, s
 const GENERATED = [
   { shape: { policies: 8, strategies: 20, agents: 5 }, lessons: 5, ticks: 60 },
   { shape: { policies: 8, strategies: 10, agents: 5 }, lessons: 10, ticks: 40, seen: 0.6 },
+  { shape: { policies: 6, strategies: 8, agents: 4 }, lessons: 10, ticks: 60, seen: 0.8 },
   { shape: { policies: 4, strategies: 4, agents: 1 }, lessons: 20, ticks: 60 },
   { shape: { policies: 8, strategies: 6, agents: 5 }, lessons: 1, ticks: 200 },
   { shape: { policies: 4, strategies: 5, agents: 3, states: 6 }, lessons: 40, ticks: 30 },
@@ -59,6 +60,7 @@ const STUDIES = {
       };
     }),
   accuracy: () => eachSet(accuracy),
+  'all of football': () => [accuracy(load(folder, 'football'), { ...SETS.football, folds })],
   changes: () =>
     Object.entries(CHANGES).map(([change, changed]) => {
       const tracks = load(folder, 'basketball').map((track) => track.flatMap(changed));

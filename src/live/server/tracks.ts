@@ -46,11 +46,22 @@ export function tracksExhibit(
   const played = model('tracks', params, ({ match }) =>
     actOut(matches.get(match) as FileRow[][], step, placeOf, replay),
   );
-  const [[left, right], [bottom, top]] = (['x', 'y'] as const).map((axis) => {
-    const values = rows.map((row) => placeOf(row)?.[axis] as number).filter(Number.isFinite);
-    return [quantile(values, 0), quantile(values, 1)];
-  });
-  const size = Math.max(right - left, top - bottom) / 80 || 1;
+  const boxOf = (some: readonly FileRow[]): number[] =>
+    (['x', 'y'] as const).flatMap((axis) => {
+      const values = some.map((row) => placeOf(row)?.[axis] as number).filter(Number.isFinite);
+      return [quantile(values, 0), quantile(values, 1)];
+    });
+  const sideOf = ([left, right, bottom, top]: number[]): number =>
+    Math.max(right - left, top - bottom);
+  const box = boxOf(rows);
+  const [left, right, bottom, top] = box;
+  const usual = quantile(
+    [...matches.values()].map((own) => sideOf(boxOf(own.flat()))),
+    0.5,
+  );
+  // Matches that share no ground are each drawn to fit.
+  const scattered = usual > 0 && usual < sideOf(box) / 4;
+  const size = (scattered ? usual : sideOf(box)) / 80 || 1;
   const speed = Math.max(5 * step, quantile(lengths, 0.5) / SECONDS_A_MATCH);
   const label = ({ name, role }: { name: string; role: string }): string =>
     role ? `${name}: ${role}` : name;
@@ -59,7 +70,9 @@ export function tracksExhibit(
     view: view(played, {
       about,
       speed,
-      bounds: [left - 8 * size, bottom - 8 * size, right + 8 * size, top + 8 * size],
+      bounds: scattered
+        ? undefined
+        : [left - 8 * size, bottom - 8 * size, right + 8 * size, top + 8 * size],
       looks: [
         look(member, { shape: 'circle', size, colourBy: 'side', label, trail: 2 * speed }),
         look(thing, { shape: 'ring', size: 0.7 * size, colour: 'ink', label }),

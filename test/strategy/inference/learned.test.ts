@@ -1,4 +1,4 @@
-import { kind, model, Random, run } from 'pincer';
+import { host, kind, model, Random, run } from 'pincer';
 import {
   bayesFilter,
   crossValidate,
@@ -10,12 +10,15 @@ import {
   loadBeliefs,
   loadLibrary,
   loadMatcher,
+  report,
   saveBeliefs,
   saveMatcher,
+  team,
 } from 'pincer/strategy';
 import { from, lastValueFrom, pipe } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { againstTables } from '../../../bench/inference/learning.js';
+import { matchesOf, SHAPES } from '../../../bench/inference/shapes.js';
 import { playbook, sample } from './playbook.js';
 import { beliefOf, build, clip, clips, leaderOf, PLAYS, stateOf, STRANGE } from './plays.js';
 
@@ -127,6 +130,40 @@ describe('as a matcher', () => {
     expect(snapshot.all(scout)[0].sure).toBe(outside.belief.cross);
   });
 
+  test("it serves as a team's inference, and goes on from a saved game", () => {
+    const scout = kind('scout', {});
+    const blue = team('blue', {
+      members: scout,
+      strategies: { wait: ['idle'] },
+      inference: { red: inferStrategy(matcher) },
+    });
+    const look = scout.does(({ act }) =>
+      act((self) =>
+        report(
+          self,
+          frames[self.world.tick - 1].sightings.map(({ agent, position }) => ({ agent, position })),
+        ),
+      ),
+    );
+    const game = model('game', { setup: (world) => world.spawn(scout), stages: [blue, look] });
+    const first = host(game, { seed: 1 });
+    times(4, () => first.advance(1));
+    const second = host(game, { load: first.save() });
+    times(7, () => second.advance(1));
+    expect(blue.get(second.run.snapshot).rivals.red.belief).toEqual(
+      matcher.belief(frames.slice(0, 10).reduce(matcher.step, matcher.initial)).belief,
+    );
+  });
+
+  test('a library that was learned earlier gives the beliefs that it gave then', () => {
+    const stored = loadMatcher(sample('learned-library.json'));
+    expect(beliefOf(stored, JSON.parse(sample('learned-rows.json'))).belief).toEqual({
+      left: 0.00850941600537769,
+      right: 0.9904905839946222,
+      unknown: 0.001,
+    });
+  });
+
   test('its strategies can be renamed in the file, and nothing else', () => {
     const text = saveMatcher(matcher);
     expect(leaderOf(beliefOf(loadMatcher(text.replace('"cross"', '"X"')), crossing))).toBe('X');
@@ -153,6 +190,14 @@ describe('as a matcher', () => {
     [
       () => matcher.step(matcher.initial, { tick: 0, agent: 1, position: { x: NaN, y: 0 } }),
       'The x of agent 1',
+    ],
+    [
+      () => matcher.step(matcher.initial, { tick: 0, agent: 1, position: { x: 3e38, y: 0 } }),
+      'If it marks a missing place',
+    ],
+    [
+      () => learnMatcher(lessons.map((row) => ({ ...row, position: { x: 1, y: 1 } }))),
+      'nothing to learn from',
     ],
     [() => crossValidate(clips(1).flat()), 'No label has two matches'],
   ])('bad input is refused with the cause: %#', (work, cause) => expect(work).toThrow(cause));
@@ -241,10 +286,35 @@ test('one long match of each gait is enough, wherever the walker then goes', () 
     expect(leaderOf(beliefOf(learned, walk(gait, 150)))).toBe(gait);
 });
 
+test.each([
+  ['lone walkers', ['travel', 'circle', 'home']],
+  ['pen strokes', ['sign 0', 'sign 1', 'sign 2']],
+  ['states alone', ['a1', 'a2', 'b1']],
+  ['events alone', ['habit 0', 'habit 1']],
+  ['squads of any size', ['file', 'huddle']],
+])('it learns %s from four matches of each label', (name, labels) => {
+  const shape = { ...SHAPES[name], labels };
+  const learned = learnMatcher(matchesOf(shape, 4, 'lesson').flat());
+  const tests = matchesOf(shape, 15, 'test');
+  const right = tests.filter((rows) => leaderOf(beliefOf(learned, rows)) === rows[0].strategy);
+  expect(right.length / tests.length).toBeGreaterThan(0.8);
+});
+
+test('a scripted team, whose matches are all alike, is not unknown', () => {
+  const match = (i) =>
+    times(8, (tick) => {
+      return { match: i, strategy: `s${i % 2}`, tick, agent: 1, position: { x: i % 2, y: 0 } };
+    });
+  const learned = learnMatcher(times(8, match).flat());
+  expect(times(2, (i) => beliefOf(learned, match(i)).best)).toEqual(['s0', 's1']);
+});
+
 describe('tables', () => {
   test('are chosen for tracks that were drawn from tables', () => {
     const shape = { policies: 3, strategies: 3, agents: 3, states: 5 };
-    expect(againstTables('test', { shape, lessons: 5, ticks: 40, tests: 1 }).chosen).toBe('filter');
+    const study = { shape, lessons: 5, ticks: 40, seen: 0.6, tests: 10 };
+    const { chosen, learner, tables } = againstTables('test', study);
+    expect([chosen, learner]).toEqual(['filter', tables]);
   });
 
   test('never merge two labels', () => {

@@ -1,7 +1,7 @@
 import { fail } from '../../../base/errors.js';
 import type { Random } from '../../../base/random.js';
 import { rowsOf, type Episode } from './episodes.js';
-import { noTraces, Observer, type Observation, type Reading } from './observer.js';
+import { kindsOf, noTraces, Observer, type Observation, type Reading } from './observer.js';
 import { ladderOf, quantile } from './quantiles.js';
 import { readingOf } from './reading.js';
 import { vocabularyOf, type Vocabulary } from './tokens.js';
@@ -25,6 +25,8 @@ const SAMPLE = 40_000;
 export function encodingOf(episodes: readonly Episode[], random: Random): Encoding {
   const rows = episodes.map(rowsOf);
   const reading = readingOf(rows);
+  if (kindsOf(reading).length === 0)
+    fail('There is nothing to learn from. Give sightings a position, state or event that varies.');
   const observer = new Observer(reading);
   const share = SAMPLE / rows.reduce((sum, { length }) => sum + length, 0);
   const sample: Observation[] = [];
@@ -40,8 +42,6 @@ export function encodingOf(episodes: readonly Episode[], random: Random): Encodi
       if (i > 0) waits.push(frame.tick - frames[i - 1].tick);
     }
   }
-  if (sample.length === 0)
-    fail('There is nothing to learn from. Give sightings a position, state or event that varies.');
   const clock = ladderOf(ticks, 0.995);
   const named = reading.states.length + reading.events.length > 0;
   return {

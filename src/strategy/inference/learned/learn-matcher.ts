@@ -9,14 +9,17 @@ import type { Library } from '../library.js';
 import { statesAt } from '../states-at.js';
 import { episodesOf, renumbered, rowsOf, type Episode } from './episodes.js';
 import { learnedMatcher } from './matcher.js';
+import { kindsOf } from './observer.js';
 import { quantile } from './quantiles.js';
 import { train, type HeldOut, type Training } from './train.js';
 
 const FOLDS = 5;
 /** Tables are about single ticks, and say little of sightings that are usually further apart. */
 const MAX_TABLE_GAP = 12;
-/** Tables are exact and can be read, so they are kept unless they are no more accurate, and their
- * Brier score is worse by this many standard errors. */
+/**
+ * Tables are exact and can be read, so they are kept unless they are worse by this many standard errors,
+ * and no quicker. Where the tracks hold more than states, it is they that must be better by as much.
+ */
 const CLEARLY = 2;
 /** With fewer matches of a strategy than this, long ones are cut up, so that parts can be held out. */
 const FEW = 3;
@@ -68,14 +71,18 @@ function tablesThatWin(
 ): Library | undefined {
   const isStep = ({ tick, state, neutral }: LabelledRow): boolean =>
     Number.isSafeInteger(tick) && state !== undefined && !neutral;
-  if (library.encoding.reading.gap > MAX_TABLE_GAP) return undefined;
+  const { reading } = library.encoding;
+  if (reading.gap > MAX_TABLE_GAP) return undefined;
   if (!episodes.every((episode) => rowsOf(episode).every(isStep))) return undefined;
   const folds = renumbered(episodes).map((match) => match % FOLDS);
   try {
     const excesses: Excess[] = [];
+    const worse = (by: keyof Excess): number => errorsAbove0(excesses.map((excess) => excess[by]));
     const lose = (errors: number): boolean =>
-      errorsAbove0(excesses.map(({ brier }) => brier)) > errors &&
-      excesses.reduce((sum, { misses }) => sum + misses, 0) >= 0;
+      kindsOf(reading).length > 1
+        ? worse('brier') > errors - 2 * CLEARLY
+        : worse('misses') > 2 * errors ||
+          (worse('brier') > errors && worse('misses') >= 0 && worse('early') >= 0);
     for (let fold = 0; fold < FOLDS; fold++) {
       const rest = episodes.filter((_, e) => folds[e] !== fold);
       const known = new Set(rest.map(({ strategy }) => strategy));
@@ -111,8 +118,8 @@ function tablesOf(episodes: readonly Episode[], given: readonly LabelledRow[]): 
   );
 }
 
-/** By how much the filter's Brier score and rate of misses pass those of the pool, over an episode's moments. */
-type Excess = Record<'brier' | 'misses', number>;
+/** By how much the filter's Brier score and rate of misses pass those of the pool, over an episode's moments, and the latter over their first half. */
+type Excess = Record<'brier' | 'misses' | 'early', number>;
 
 function excessOf(
   filter: AnyMatcher,
@@ -127,13 +134,15 @@ function excessOf(
   };
   const miss = (chances: readonly number[]): number =>
     +(strategies[indexOfMax(chances)] !== strategy);
-  const excess = { brier: 0, misses: 0 };
+  const excess = { brier: 0, misses: 0, early: 0 };
   const ticks = moments.map(({ elapsed }) => frames[0].tick + Math.floor(elapsed));
   for (const [m, state] of [...statesAt(filter.initial, filter.step, frames, ticks)].entries()) {
     const { belief } = filter.belief(state);
     const [own, other] = [strategies.map((name) => belief[name] ?? 0), moments[m].logs.map(exp)];
     excess.brier += (brier(own) - brier(other)) / moments.length;
-    excess.misses += (miss(own) - miss(other)) / moments.length;
+    const misses = (miss(own) - miss(other)) / moments.length;
+    excess.misses += misses;
+    if (2 * m < moments.length) excess.early += 2 * misses;
   }
   return excess;
 }

@@ -22,8 +22,10 @@ export interface Trial {
 }
 
 /** The share of known matches that are flagged, where strategies can be told apart perfectly. */
-const FALSE_ALARMS = 0.035;
+const FALSE_ALARMS = 0.045;
 const STEEPNESS = 4;
+/** Keeps the flag down for scripted teams, whose matches are all exactly usual. */
+const LEAST_THRESHOLD = 2;
 
 /** The log likelihood if each agent could take any role of any strategy. */
 export function freeFit({ fits, banked }: Account): number {
@@ -61,8 +63,11 @@ export function noveltyOf(
   return clamp(1 / (1 + exp(-STEEPNESS * over)), 0.001, 0.999);
 }
 
-/** Where known strategies are hard to tell apart, so is a new one, and fewer alarms are allowed. */
-export function fitAlarms(trials: readonly Trial[]): Alarm[] {
+/**
+ * Where known strategies are hard to tell apart, so is a new one, and fewer alarms are allowed. Holding
+ * out one of a strategy's `each` matches shifts a sign by about 1 / `each`, so no deviation is far below that.
+ */
+export function fitAlarms(trials: readonly Trial[], each: number): Alarm[] {
   return Array.from({ length: STAGES }, (_, knot) => {
     const near = trials.filter(({ stage }) => Math.abs(stage * (STAGES - 1) - knot) <= 0.5);
     const own = near.length >= 10 ? near : trials;
@@ -70,7 +75,11 @@ export function fitAlarms(trials: readonly Trial[]): Alarm[] {
       own.reduce((sum, trial) => sum + read(trial), 0) / own.length;
     const means = own[0].signs.map((_, k) => meanOf(({ signs }) => signs[k]));
     const deviations = means.map((mean, k) =>
-      Math.sqrt(meanOf(({ signs }) => (signs[k] - mean) * (signs[k] - mean)) + 1e-6),
+      Math.max(
+        0.02,
+        0.6 / each,
+        Math.sqrt(meanOf(({ signs }) => (signs[k] - mean) * (signs[k] - mean))),
+      ),
     );
     const skill = clamp(
       1 - meanOf(({ loss }) => loss) / (meanOf(({ blind }) => blind) + 1e-9),
@@ -79,6 +88,6 @@ export function fitAlarms(trials: readonly Trial[]): Alarm[] {
     );
     const sums = own.map(({ signs }) => excess({ means, deviations, threshold: 0 }, signs));
     const threshold = quantile(sums, 1 - (FALSE_ALARMS * skill * skill * knot) / (STAGES - 1));
-    return { means, deviations, threshold: rounded(threshold) };
+    return { means, deviations, threshold: rounded(Math.max(threshold, LEAST_THRESHOLD)) };
   });
 }

@@ -110,6 +110,9 @@ export const noTraces = ({ things }: Reading): Traces => ({
   things: things.map(() => null),
 });
 
+/** A place this many units from the centre is no place, but a mark such as 1e38. */
+const FURTHEST = 1e7;
+
 /** Follows agents from frame to frame, and turns their sightings into observations. */
 export class Observer {
   readonly #states: Map<string, number>;
@@ -205,7 +208,7 @@ export class Observer {
 
   #refuse(agent: string): never {
     return fail(
-      `Agent ${agent} was seen with nothing that the library reads, which is: ${kindsOf(this.reading).join(', ') || 'nothing'}.`,
+      `Agent ${agent} was seen with nothing that the library reads, which is: ${kindsOf(this.reading).join(', ')}.`,
     );
   }
 
@@ -221,7 +224,12 @@ export class Observer {
       if (value === undefined && name === 'z') return 0;
       if (!Number.isFinite(value))
         fail(`The ${name} of agent ${agent} must be a number, not ${show(value)}.`);
-      return ((value as number) - centre) / unit;
+      const standard = ((value as number) - centre) / unit;
+      if (Math.abs(standard) > FURTHEST)
+        fail(
+          `The ${name} of agent ${agent} is ${value}, and the tracks that are learned from lie around ${centre}. If it marks a missing place, leave it out.`,
+        );
+      return standard;
     });
   }
 

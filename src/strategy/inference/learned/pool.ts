@@ -7,10 +7,12 @@ import { between, rounded } from './quantiles.js';
 export const STAGES = 5;
 export const [PRIOR, ROLES, FOREST, LINEAR] = [0, 1, 2, 3];
 /** The weights before any match has been held out. */
-const USUAL = [1, 0.5, 0.5, 0.25];
+const USUAL = [1, 0.3, 0.4, 0.6];
 const EXPERTS = USUAL.length;
 /** The pull of each weight towards its usual value, and towards that of the next stage. */
 const [RIDGE, SMOOTHING] = [4, 16];
+/** With fewer matches than this the first pull grows, since holding one out then says little of the rest. */
+const FEW = 50;
 /** Keeps the logarithm of no votes finite. */
 export const LEAST_VOTE = 0.01;
 
@@ -56,6 +58,9 @@ export function weightsAt(weights: ArrayLike<number>, stage: number): number[] {
   );
 }
 
+export const heededMore = (weights: readonly number[], expert: number, factor: number): number[] =>
+  weights.map((weight, i) => (i % EXPERTS === expert ? rounded(factor * weight) : weight));
+
 /** The log probability of each strategy. */
 export function pooled(weights: ArrayLike<number>, { stage, experts }: Opinions): number[] {
   const own = weightsAt(weights, stage);
@@ -65,13 +70,18 @@ export function pooled(weights: ArrayLike<number>, { stage, experts }: Opinions)
 }
 
 /** The weights of the `heeded` experts, none below 0, with the least log loss, by a projected Newton's method. */
-export function fitPool(opinions: readonly Labelled[], heeded: readonly number[]): number[] {
+export function fitPool(
+  opinions: readonly Labelled[],
+  heeded: readonly number[],
+  matches: number,
+): number[] {
+  const ridge = RIDGE * Math.max(1, (FEW * FEW) / (matches * matches));
   const isHeeded = (i: number): boolean => heeded.includes(i % EXPERTS);
   let weights: Float64Array = Float64Array.from(
     { length: STAGES * EXPERTS },
     (_, i) => +isHeeded(i) * USUAL[i % EXPERTS],
   );
-  let now = objective(weights, opinions);
+  let now = objective(weights, opinions, ridge);
   for (let round = 0, gain = Infinity; round < 30 && gain > 1e-4 * now.loss; round++) {
     const { slope, curvature, loss } = now;
     // A weight that is held at 0 takes no part in the step.
@@ -84,7 +94,7 @@ export function fitPool(opinions: readonly Labelled[], heeded: readonly number[]
       const tried = weights.map((weight, i) =>
         Math.max(0, weight - +isHeeded(i) * length * step[i]),
       );
-      const next = objective(tried, opinions);
+      const next = objective(tried, opinions, ridge);
       if (next.loss < loss) [weights, now, gain] = [tried, next, loss - next.loss];
     }
   }
@@ -94,15 +104,16 @@ export function fitPool(opinions: readonly Labelled[], heeded: readonly number[]
 function objective(
   weights: Float64Array,
   opinions: readonly Labelled[],
+  ridge: number,
 ): { loss: number; slope: Float64Array; curvature: Float64Array } {
   const size = weights.length;
   const [slope, curvature] = [new Float64Array(size), new Float64Array(size * size)];
   let loss = 0;
   for (let i = 0; i < size; i++) {
     const off = weights[i] - USUAL[i % EXPERTS];
-    loss += (RIDGE * off * off) / 2;
-    slope[i] += RIDGE * off;
-    curvature[i * size + i] += RIDGE;
+    loss += (ridge * off * off) / 2;
+    slope[i] += ridge * off;
+    curvature[i * size + i] += ridge;
     const j = i - EXPERTS;
     if (j < 0) continue;
     const rise = weights[i] - weights[j];

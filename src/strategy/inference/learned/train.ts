@@ -10,8 +10,8 @@ import { Casting } from './find-roles.js';
 import { growForest, type Tree } from './forest.js';
 import { lessonOf, type Lesson } from './lesson.js';
 import { fitAlarms, freeFit, signsOf, type Alarm } from './novelty.js';
-import { expertsOf, fitPool, FOREST, LINEAR, pooled, PRIOR, ROLES } from './pool.js';
-import { quantile, rankOn, rounded, thinned } from './quantiles.js';
+import { expertsOf, fitPool, FOREST, heededMore, LINEAR, pooled, PRIOR, ROLES } from './pool.js';
+import { quantile, rankOn, rounded, thinned, valueAt } from './quantiles.js';
 import { commonest } from './reading.js';
 import { RoleTables } from './role-tables.js';
 import { Summary } from './summary.js';
@@ -52,9 +52,11 @@ export interface Training {
 
 const MAX_STRATEGIES = 200;
 /** A switch must gain more than all but this share of held-out matches did, by a margin. */
-const [FALSE_SWITCHES, MARGIN] = [0.02, 1.2];
+const [FALSE_SWITCHES, MARGIN] = [0.02, 1.4];
 /** The margin is wider by this, over the number of matches, since few say little of the tail. */
 const DOUBT = 8;
+/** A team's held-out scores come from four fifths of the matches, and the tables of all are a little surer. */
+const FULLER = 1.1;
 /** A price that no challenger can pay, and that leaves the sums their digits. */
 const PROHIBITIVE = 1e9;
 
@@ -116,7 +118,8 @@ export function train(episodes: readonly Episode[]): Training {
   // A strategy's only match cannot be recognised while it is held out.
   const isFair = (label: number): boolean => support[label] > 1;
   const fair = opinions.filter(({ label }) => isFair(label));
-  const pool = fitPool(fair, [PRIOR, ROLES, FOREST, LINEAR]);
+  const fitted = fitPool(fair, [PRIOR, ROLES, FOREST, LINEAR], lessons.length);
+  const pool = tables.size > 1 ? heededMore(fitted, ROLES, FULLER) : fitted;
   const judged = moments.map(({ l, elapsed }, i) => ({
     l,
     elapsed,
@@ -144,17 +147,22 @@ export function train(episodes: readonly Episode[]): Training {
     pool,
     alarms: fitAlarms(
       fair.length > 0 ? trials.filter((_, i) => isFair(opinions[i].label)) : trials,
+      lessons.length / strategies.length,
     ),
-    price: rounded(
-      (MARGIN + DOUBT / gains.length) * Math.max(1, quantile(gains, 1 - FALSE_SWITCHES)),
-    ),
+    price: priceOf(gains, encoding),
   };
   const linearOnly = (): LearnedLibrary => ({
     ...library,
-    pool: fitPool(fair, [PRIOR, LINEAR]),
+    pool: fitPool(fair, [PRIOR, LINEAR], lessons.length),
     price: PROHIBITIVE,
   });
   return { library, heldOut, linearOnly };
+}
+
+/** Sightings repeat one another, so even the least price grows with the root of their usual number. */
+function priceOf(gains: readonly number[], { progress }: Encoding): number {
+  const passed = (MARGIN + DOUBT / gains.length) * quantile(gains, 1 - FALSE_SWITCHES);
+  return rounded(Math.max(passed, 2 * Math.sqrt(valueAt(progress, 0.5))));
 }
 
 interface Rehearsal {
