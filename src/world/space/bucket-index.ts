@@ -32,6 +32,8 @@ export class BucketIndex implements Index {
   private runs = new Int32Array(0);
   /** A ball with the radius of the last query. */
   private readonly probe = new Float64Array(4);
+  /** How many there have been since the last `prefetch`. */
+  private queries = 0;
   private readonly point = new Float64Array(3);
 
   constructor(
@@ -74,6 +76,7 @@ export class BucketIndex implements Index {
   gather(ball: Float64Array, except: number, results: NeighbourBuffer): void {
     const periods = this.frame(ball) ? this.periods : undefined;
     this.probe[3] = ball[3];
+    this.queries++;
     results.size = 0;
     results.measured = true;
     const end = this.listRuns(0);
@@ -81,7 +84,10 @@ export class BucketIndex implements Index {
   }
 
   prefetch(rows: Int32Array, size: number): number {
-    const { positions, probe } = this;
+    const { positions, probe, queries } = this;
+    this.queries = 0;
+    // An index that few turns ask would cost more to fetch than it saves.
+    if (2 * queries < size) return 0;
     let end = 0;
     for (let i = 0; i < size; i++) {
       this.frame(positions.read(rows[i], probe));

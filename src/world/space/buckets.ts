@@ -3,6 +3,8 @@ import type { NeighbourBuffer } from './neighbour-buffer.js';
 
 /** The numbers in an entry: x, y, z and the row. */
 const ENTRY = 4;
+/** The most entries of one run that `prefetch` reads. */
+const PREFETCHED = 32;
 
 /**
  * Copies of positions, in buckets. A bucket holds a strip of neighbouring cells, sorted by cell and
@@ -143,9 +145,14 @@ export class Buckets {
     let read = 0;
     for (let i = 0; i < size; i++) read ^= entryOf[rows[i]] ^ cellOf[rows[i]];
     for (let i = 0; i < end; i++) runs[i] = bounds[runs[i]] << 2;
-    // The processor fetches 64 bytes at a time.
+    // The processor fetches 64 bytes at a time, and follows a long run by itself.
     for (let i = 0; i < end; i += 2)
-      for (let at = runs[i], stop = runs[i + 1]; at < stop; at += 8) read ^= entries[at | 3];
+      for (
+        let at = runs[i], stop = Math.min(runs[i + 1], at + PREFETCHED * ENTRY);
+        at < stop;
+        at += 8
+      )
+        read ^= entries[at | 3];
     return read;
   }
 
