@@ -1,7 +1,7 @@
 import { checkKeys, fail, inRange, show, trueOrFalse, whole } from '../base/errors.js';
 import { grown } from '../base/grown.js';
 import { checkOptions, keyed } from '../base/options.js';
-import { immutable } from '../base/plain.js';
+import { immutable, isRecord } from '../base/plain.js';
 import type { Random } from '../base/random.js';
 import type { Identified } from './agent.js';
 import { declare } from './declarations.js';
@@ -116,6 +116,10 @@ export class Links<F = object> extends Via<F> {
     let size = 0;
     for (const pair of given) {
       if (size === ends.length) ends = grown(ends, new Int32Array(2 * size));
+      if (!(pair?.length >= 2) || (pair[2] !== undefined && !isRecord(pair[2])))
+        fail(
+          `Each pair to connect is [i, j] or [i, j, { field: value }], and pair ${size / 2} is ${show(pair)}.`,
+        );
       if (pair[2] !== undefined) values[size / 2] = checkValues(links.spec, { ...pair[2] });
       for (let end = 0; end < 2; end++)
         ends[size++] = nodes[whole(pair[end] as number, 'Each end of a pair', 0, nodes.length - 1)];

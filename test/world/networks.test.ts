@@ -103,7 +103,10 @@ describe('edge lists', () => {
     'Ada;Bo;2,5\nBo;Cy;3\nCy;Ada;4',
     'Source,Target,Type,Weight\n"Ada","Bo",Undirected,2.5\nBo,Cy,Undirected,3\nCy,Ada,Undirected,4',
     'from to weight\nAda Bo 2.5\nBo Cy 3\nCy Ada 4\nBo Ada 2.5',
-    'sender,receiver,weight\nAda,Bo,2.5\nBo,Cy,3\nCy,Ada,4',
+    '"","V1","V2","weight"\n"1","Ada","Bo",2.5\n"2","Bo","Cy",3\n"3","Cy","Ada",4',
+    'id,sender,receiver,weight\n1,Ada,Bo,2.5\n2,Bo,Cy,3\n3,Cy,Ada,4',
+    '#Our club\nAda,Bo,2.5\n#Bo,Di,1\nBo,Cy,3\nCy,Ada,4',
+    'caller,called,weight\nAda,Bo,2.5\nBo,Cy,3\nCy,Ada,4',
     '{"from":"Ada","to":"Bo","weight":2.5}\n{"from":"Bo","to":"Cy","weight":3}\n{"from":"Cy","to":"Ada","weight":4}',
   ])('%j is the same triangle', (text) => {
     expect(networks.toEdgeList(loaded(text), names)).toBe(CLEAN);
@@ -152,6 +155,16 @@ describe('edge lists', () => {
     ['who,whom\na,b\nb,c\nc,a', /line 1 may be a header or a link.*from: "who"/],
     ['the end\nend of\nfrom to', /line 3 may be a header or a link/],
     ['target,weight\nBo,2.5\nCy,3', /a column of ends is missing/],
+    ['0,1,0,1\n1,0,1,0\n0,1,0,0\n1,0,0,0', /adjacency matrix/],
+    [',A,B,C\nA,0,1,1\nB,0,0,0\nC,1,0,0', /adjacency matrix/],
+    ['id,caller,called\n1,a,b\n2,b,c', /which of "id", "caller", "called" are a link's ends/],
+    ['May a b\nJune b c', /line 1 names "b" after its first two cells/],
+    ['a -> b\nc -> d', /line 1 has "->" where a name should be/],
+    ['person1,person2\na,b\nc,d', /line 1 may be a header or a link/],
+    ['from,to\n#cats,#dogs\nBo,#cats', /line 2 may be a comment or a link/],
+    ['ego,alter\na,b\nc,NA', /line 3: "NA" may mean that nobody is named/],
+    ['from,to\na,b\nb,c\nTotal: 2', /line 4 has only 1/],
+    [',b,2\nb,c,3', /line 1: "from" is empty/],
     ['\n', /is empty/],
     ['// Our club\n{"nodes": [], "edges": [{"source": 1, "target": 2}]}', /not an edge list/],
     ['*Vertices 3\n1 "a"', /not an edge list/],
@@ -159,6 +172,25 @@ describe('edge lists', () => {
     ['{"nodes": [', /not valid JSON/],
   ])('%j is refused with its cause', (text, message) => {
     expect(() => loaded(text)).toThrow(message);
+  });
+
+  test.each(['\t', ';'])('names may have commas in a list parted by %j', (mark) => {
+    const text = 'from_to\nLee, Ann_Ray, Bo'.replaceAll('_', mark);
+    const members = loaded(text).all(member);
+    expect(members.map(({ name }) => name)).toEqual(['Lee, Ann', 'Ray, Bo']);
+  });
+
+  test.each([
+    '%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n1 2',
+    'Source,Target,Type\n1,2,Undirected',
+  ])('%j goes both ways among directed links', (text) => {
+    const follows = links('follows', { directed: true });
+    expect(loaded(text, { links: follows }).get(follows).count()).toBe(2);
+  });
+
+  test.each([[null], [0], [[0, 1, 2.5]]])('the pair %j is refused', (pair) => {
+    const setup = (world) => [world.populate(member, 2), friends.connect(member, [pair])];
+    expect(() => start({ setup, stages: [] })).toThrow(/Each pair to connect is \[i, j\]/);
   });
 
   test('a node may have the name of a column', () => {

@@ -1,5 +1,6 @@
 /** The nodes and edges of a network's data, in one form for both formats. */
 import { fail, show, suggest } from '../../base/errors.js';
+import { folded, MISSING } from '../../base/table/cells.js';
 import { spelling } from '../../base/table/table.js';
 import type { Links } from '../links.js';
 import { columnOf, readEdgeList } from './edge-list.js';
@@ -7,9 +8,14 @@ import { isJson, readGraphology, type GraphologyData } from './graphology.js';
 
 export type Values = Record<string, unknown>;
 
-/** `place` says where a node or an edge is, for an error. */
+/** `place` says where a node or an edge is, for an error. A `doubtful` key may stand for no node. */
 export interface Contents {
-  readonly nodes: readonly { key: string; attributes?: Values; place: string }[];
+  readonly nodes: readonly {
+    key: string;
+    attributes?: Values;
+    place: string;
+    doubtful?: boolean;
+  }[];
   readonly edges: Iterable<{
     from: string;
     to: string;
@@ -65,13 +71,22 @@ function listContents(
   froms.forEach((_, row) =>
     [froms[row], tos[row]].forEach((end) => firstRows.has(end) || firstRows.set(end, row)),
   );
-  const nodes = Array.from(firstRows, ([key, row]) => ({ key, place: placeOf(row) }));
+  const nodes = Array.from(firstRows, ([key, row]) => ({
+    key,
+    place: placeOf(row),
+    doubtful: MISSING.has(key),
+  }));
   if (nodes.every(({ key }) => /^\d+$/.test(key))) nodes.sort((a, b) => +a.key - +b.key);
+  // Matrix Market says once that its links go both ways, and Gephi says so of each.
+  const symmetric = /^%%MatrixMarket.* symmetric/i.test(text);
+  const sort = others.find((name) => folded(name) === 'type');
+  const sorts = sort === undefined ? [] : table.texts(sort);
   function* edges(): Contents['edges'] {
     for (let row = 0; row < froms.length; row++) {
       const values: Values = {};
       for (const [name, cells] of columns) if (cells[row] !== undefined) values[name] = cells[row];
-      yield { from: froms[row], to: tos[row], values, undirected: false, place: placeOf(row) };
+      const undirected = symmetric || sorts[row]?.toLowerCase() === 'undirected';
+      yield { from: froms[row], to: tos[row], values, undirected, place: placeOf(row) };
     }
   }
   return { nodes, edges: edges() };

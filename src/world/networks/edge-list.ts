@@ -4,6 +4,7 @@ import { folded } from '../../base/table/cells.js';
 import { splitRows } from '../../base/table/split.js';
 import { DataTable, spelling } from '../../base/table/table.js';
 import type { FieldSpec } from '../fields.js';
+import { takeHeader, type Row } from './unnamed-columns.js';
 
 type Ends = readonly [from: string, to: string];
 
@@ -13,15 +14,14 @@ const ENDS: Ends[] = [
   ['source', 'target'],
   ['src', 'dst'],
   ['node1', 'node2'],
+  ['ego', 'alter'],
+  ['sender', 'receiver'],
 ];
+/** Those that are least likely to be part of a name come first. */
+const SEPARATORS = ['\t', ';', '|', ','];
 const HEADER_WITHIN = 50;
 /** A cell between spaces: a quoted name, a Python dictionary as NetworkX writes it, or a word. */
 const SPACED_CELL = /"([^"]*)"|(\{.*\}|\S+)/g;
-
-interface Row {
-  readonly cells: string[];
-  readonly line: number;
-}
 
 /** The list as a table, and the names of the two columns of ends. With no header, further columns are `fields` in order. */
 export function readEdgeList(
@@ -30,16 +30,14 @@ export function readEdgeList(
   fields: readonly string[],
   named: Ends | undefined,
 ): { table: DataTable | undefined; ends: Ends } {
-  const lines = text.split(/\r\n?|\n/).map((line) => (/^\s*[#%]/.test(line) ? '' : line));
+  const lines = uncommented(text.split(/\r\n?|\n/), source);
   // The first row of a Matrix Market file gives its size.
   if (text.startsWith('%%MatrixMarket')) lines[lines.findIndex(isFilled)] = '';
   const head = lines.filter(isFilled).slice(0, HEADER_WITHIN);
   if (head.length === 0) fail(`${source} is empty. For no links, give the header "from,to".`);
   if (/^\s*(\*|<|\/[/*]|```|graph\b.*[[{]|digraph\b)/i.test(head[0]))
     fail(`${source} is not an edge list. Save it as one, or as graphology's JSON.`);
-  const separator = /[\t;,|]/.exec(
-    (head.at(-1) ?? '').replace(/\{.*\}|"[^"]*"|\d,\d+$(?<=\s.*)/g, ''),
-  )?.[0];
+  const separator = separatorOf(head);
   const namesIn = (line: string): string[] =>
     line
       .split(/^\s*\{/.test(line) ? /[{,:]/ : (separator ?? /\s+/))
@@ -66,10 +64,33 @@ export function readEdgeList(
 }
 
 const isFilled = (line: string): boolean => /[^\s,;|]/.test(line);
-const isNumber = (cell: string | undefined): boolean =>
-  /^[+-]?[\d.,]+(e[+-]?\d+)?$/i.test(cell ?? '');
 const spaced = (line: string): string[] =>
   Array.from(line.matchAll(SPACED_CELL), (cell) => cell[1] ?? cell[2]);
+
+/** The lines, with those that are comments left blank. A list of hashtags would lose its links that way. */
+function uncommented(lines: readonly string[], source: string): string[] {
+  for (const [begins, inner] of [
+    [/^\s*#[^\s#]/, /^(?!\s*(%|#[\s#])).*?[^\s#]\s*[\s,;|]"?#[^\s#]/],
+    [/^\s*%[^\s%]/, /^(?!\s*(#|%[\s%])).*?[^\s%]\s*[\s,;|]"?%[^\s%]/],
+  ]) {
+    const doubtful = lines.findIndex((line) => begins.test(line));
+    if (doubtful >= 0 && lines.some((line) => inner.test(line)))
+      fail(
+        `${source}: line ${doubtful + 1} may be a comment or a link. If it is a link, put its first ` +
+          'name in quotes. If it is a comment, put a space after its mark.',
+      );
+  }
+  return lines.map((line) => (/^\s*[#%]/.test(line) ? '' : line));
+}
+
+/** The separator that the most lines have, if that is over half of them, and otherwise the last line's. */
+function separatorOf(head: readonly string[]): string | undefined {
+  const bare = head.map((line) => line.replace(/\{.*\}|"[^"]*"|\d,\d+$(?<=\s.*)/g, ''));
+  const counts = SEPARATORS.map((mark) => bare.filter((line) => line.includes(mark)).length);
+  const most = Math.max(...counts);
+  if (2 * most > bare.length) return SEPARATORS[counts.indexOf(most)];
+  return SEPARATORS.find((mark) => bare.at(-1)?.includes(mark));
+}
 
 function rowsOf(lines: readonly string[], separator: string | undefined): Row[] {
   const rows: Row[] = [];
@@ -84,7 +105,7 @@ function rowsOf(lines: readonly string[], separator: string | undefined): Row[] 
 /** The rows as JSON Lines, each on the line that it came from. */
 function recordsOf(rows: Row[], fields: readonly string[]): string {
   while (rows.length > 1 && rows[0].cells.filter(Boolean).length === 1) rows.shift();
-  const names = hasHeader(rows, fields) ? (rows.shift() as Row).cells.slice(2) : fields;
+  const names = takeHeader(rows, fields) ?? fields;
   const width = rows[0].cells.length;
   const records: string[] = [];
   for (const { cells, line } of rows) {
@@ -99,35 +120,6 @@ function recordsOf(rows: Row[], fields: readonly string[]): string {
     records[line - 1] = JSON.stringify({ ...values, from, to });
   }
   return records.join('\n');
-}
-
-/** Whether the first row names the columns, though not by any of the usual names. */
-function hasHeader([first, ...others]: Row[], fields: readonly string[]): boolean {
-  if (others.length === 0) return false;
-  const [from, to, ...rest] = first.cells;
-  if (isNumber(from) || isNumber(to)) return false;
-  if (fields.map(folded).includes(folded(to ?? '')))
-    fail(
-      `line ${first.line} names the field ${show(to)} second, so a column of ends is missing. Add it.`,
-    );
-  const numbered = (column: number): boolean =>
-    !isNumber(first.cells[column]) && others.every(({ cells }) => isNumber(cells[column]));
-  if (first.cells.some((_, i) => numbered(i))) return true;
-  if (rest.some((name) => fields.map(folded).includes(folded(name)))) return true;
-  const nodes = new Set(others.flatMap(({ cells }) => cells.slice(0, 2)));
-  // Among links that mostly share their ends, two names that never come up again are suspect.
-  if (
-    !nodes.has(from) &&
-    !nodes.has(to) &&
-    nodes.size <= others.length + 1 &&
-    others.length > 2 &&
-    !isNumber(rest[0])
-  )
-    fail(
-      `line ${first.line} may be a header or a link. If it is a header, give { from: ${show(from)}, ` +
-        `to: ${show(to)} }. If it is a link, put the header "from" and "to" above it.`,
-    );
-  return false;
 }
 
 function pythonDictionary(text: string, line: number): object {

@@ -83,8 +83,12 @@ function spawned(
   key: string | undefined,
 ): Map<string, number> {
   const ids = new Map<string, number>();
-  for (const { key: name, attributes = {}, place } of nodes)
+  for (const { key: name, attributes = {}, place, doubtful } of nodes)
     at(place, () => {
+      if (doubtful)
+        fail(
+          `${show(name)} may mean that nobody is named. Remove such lines, or if it is a name, add the agents first.`,
+        );
       if (ids.has(name)) fail('two nodes have this key. Give each its own.');
       const kind =
         (kinds.length === 1 ? kinds[0] : kinds.find((one) => one.name === attributes.kind)) ??
