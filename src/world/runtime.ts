@@ -126,6 +126,8 @@ export class Runtime {
     store.streams.restore(snapshot.seed === store.seed ? streams : undefined);
     if (store.chronological) store.now = snapshot.time;
     store.load(populations, layers, state, linksOf(snapshot));
+    if (snapshot.seed !== store.seed)
+      for (const timetable of store.timetables) timetable.reseed?.();
     this.committer.reset();
   }
 
@@ -133,7 +135,7 @@ export class Runtime {
   private settleTies(): void {
     const { store, turn } = this;
     this.begin(true);
-    if (turn.linkChanges.length > 0) settleLinks(turn.linkChanges.splice(0));
+    if (turn.linkChanges.size > 0) settleLinks(turn.linkChanges.take());
     for (const table of store.tables) for (const row of table.dying) store.ties.release(table, row);
   }
 }

@@ -148,6 +148,10 @@ class Agents implements Group {
     return !this.fused && this.subscriptions.at(row, this.table).timers.size > 0;
   }
 
+  bury(): void {
+    this.subscriptions.bury(this.table);
+  }
+
   expect(turns: Int32Array, from: number, to: number, first: number): void {
     const { size } = this;
     if (size < FEW) return;

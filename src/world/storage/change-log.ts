@@ -3,6 +3,12 @@ export interface Watcher {
   note(row: number): void;
 }
 
+/** Watches a whole table in every stage. */
+export interface Follower extends Watcher {
+  /** Is told of the changes that concern only the agent itself, such as those to its links. */
+  readonly own: Watcher;
+}
+
 /** The rows that have changed since something was worked out from a table, so that it can catch up. */
 export class ChangeLog implements Watcher {
   readonly rows: number[] = [];

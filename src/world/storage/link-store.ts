@@ -21,7 +21,7 @@ export class LinkStore {
   readonly tables: Table[] = [];
   /** For each node, its table's place in `tables` and then its row. */
   places = new Int32Array(0);
-  /** Whether the ends of each link that changes are marked as changed in their tables. */
+  /** Whether the ends of each link that changes are reported to their tables' followers. */
   followed = false;
   /** For each of `tables`, each row's node. */
   private readonly nodes: Int32Array[] = [];
@@ -108,8 +108,8 @@ export class LinkStore {
   /** Must follow each change to a link. */
   touch(from: number, to: number): void {
     if (!this.followed) return;
-    this.tableOf(from).ids.log(this.rowOf(from));
-    this.tableOf(to).ids.log(this.rowOf(to));
+    this.report(from);
+    this.report(to);
   }
 
   /** Makes room at once for links between each two of `ends`, which saves growing step by step. */
@@ -185,6 +185,11 @@ export class LinkStore {
       );
       column.load(cells as never);
     }
+  }
+
+  private report(node: number): void {
+    const { followers } = this.tableOf(node);
+    if (followers) for (const { own } of followers) own.note(this.rowOf(node));
   }
 
   private reserveNodes(count: number): void {

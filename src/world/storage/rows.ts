@@ -1,4 +1,4 @@
-import type { Watcher } from './change-log.js';
+import type { Follower } from './change-log.js';
 
 /** In place of a row. No agent has it, nor has one that has left its table. */
 export const NOBODY = 0x3fffffff;
@@ -17,7 +17,7 @@ export class Rows {
   /** The one row that always sees its own changes. */
   actorRow = NOBODY;
   /** Who is told of every birth, death and write, in every stage. */
-  followers: readonly Watcher[] | undefined = undefined;
+  followers: readonly Follower[] | undefined = undefined;
 
   get living(): number {
     return this.sequential ? this.count - this.deaths : this.visible;

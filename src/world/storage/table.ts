@@ -4,7 +4,7 @@ import { refuseField, type FieldSpec } from '../fields.js';
 import type { Kind } from '../kind.js';
 import type { Occupancy } from '../space/occupancy.js';
 import type { Place, Space } from '../space/space.js';
-import { ChangeLog, type Watcher } from './change-log.js';
+import { ChangeLog, type Follower } from './change-log.js';
 import { searchIds, type Cells } from './cells.js';
 import { createColumn, NumberColumn, type Column } from './column.js';
 import { Locator } from './locator.js';
@@ -116,7 +116,7 @@ export class Table extends Rows {
   }
 
   /** Tells `follower` of every birth, death and write, from now on. */
-  follow(follower: Watcher): void {
+  follow(follower: Follower): void {
     this.followers = [...(this.followers ?? []), follower];
     for (const column of this.stored()) column.logs = [...(column.logs ?? []), follower];
   }

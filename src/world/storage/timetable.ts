@@ -8,4 +8,6 @@ export interface Timetable {
   /** In seconds, or `Infinity` if nothing is pending. */
   dueAt(row: number): number;
   change(row: number, due: number): void;
+  /** Forgets the waits that have no memory, so that another seed draws its own. */
+  reseed?(): void;
 }

@@ -14,6 +14,7 @@ export function claim(table: LiveTable, row: number, prize: Prize, win: Win): vo
   const prizeTable = named ? undefined : turn.store.tableNamed(prize?.kind);
   if (!named && !prizeTable) fail(`A claim needs an agent or a name, not ${show(prize)}.`);
   if (typeof win !== 'function') fail(`A claim needs a function for its winner, not ${show(win)}.`);
+  if (named) turn.store.requireTick('A claim to a name holds until its stage ends');
   const key = named ? prize : prize.id;
   if (table.sequential) award(table.handle(row), key, prizeTable, win);
   else turn.defer(turn.claims, { table, row, key, prizeTable, win });

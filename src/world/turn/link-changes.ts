@@ -22,6 +22,38 @@ export interface DeferredChange extends LinkChange {
   readonly by: number;
 }
 
+/** The changes that wait for the end of a simultaneous stage. */
+export class DeferredChanges {
+  private readonly changes: DeferredChange[] = [];
+  /** Who has asked for which link, in the changes before the one at `indexed`. Few models ask, so it is kept lazily. */
+  private readonly promised = new Set<string>();
+  private indexed = 0;
+
+  get size(): number {
+    return this.changes.length;
+  }
+
+  add(change: DeferredChange): void {
+    this.changes.push(change);
+  }
+
+  /** Whether an agent has asked for this link earlier in the stage. */
+  promises(change: LinkChange, by: number): boolean {
+    while (this.indexed < this.size) {
+      const earlier = this.changes[this.indexed++];
+      if (earlier.verb === 'link') this.promised.add(`${earlier.by} ${keyOf(earlier)}`);
+    }
+    return this.promised.has(`${by} ${keyOf(change)}`);
+  }
+
+  /** Gives them all, and forgets them. */
+  take(): DeferredChange[] {
+    this.promised.clear();
+    this.indexed = 0;
+    return this.changes.splice(0);
+  }
+}
+
 /**
  * Carries out a change at once in a sequential stage, and otherwise adds it to `deferred`. Says
  * whether it makes or cuts a link.
@@ -29,14 +61,14 @@ export interface DeferredChange extends LinkChange {
 export function changeLink(
   change: LinkChange,
   actor: Table | undefined,
-  deferred: DeferredChange[],
+  deferred: DeferredChanges,
 ): boolean {
   const { verb, links, from, to } = change;
   const edits = verb === 'set' || verb === 'add';
   if (from.table.sequential && !edits) return apply(change);
   const stands = linkBetween(links, from, to) !== NONE;
   const by = actor?.ids.data[actor.actorRow] ?? NONE;
-  if (edits && !stands && !isPromised(change, by, deferred))
+  if (edits && !stands && !deferred.promises(change, by))
     fail(
       `There is no link of "${links.spec.name}" from ${named(from)} to ${named(to)}. Ask has() first.`,
     );
@@ -46,7 +78,7 @@ export function changeLink(
       `In a simultaneous stage an agent changes only its own links. To change that of ${named(from)} ` +
         `and ${named(to)}, put this behaviour in sequential(…).`,
     );
-  deferred.push({ verb, links, from, to, values: change.values, by });
+  deferred.add({ verb, links, from, to, values: change.values, by });
   return stands === (verb === 'unlink');
 }
 
@@ -89,15 +121,6 @@ function keyOf({ links: { spec }, from, to }: LinkChange): string {
   const a = idOf(from);
   const b = idOf(to);
   return spec.directed || a < b ? `${a} ${b} ${spec.name}` : `${b} ${a} ${spec.name}`;
-}
-
-/** Whether an agent has asked for this link earlier in the stage. */
-function isPromised(change: LinkChange, by: number, deferred: readonly DeferredChange[]): boolean {
-  const key = keyOf(change);
-  for (let i = deferred.length - 1; i >= 0; i--)
-    if (deferred[i].by === by && deferred[i].verb === 'link' && keyOf(deferred[i]) === key)
-      return true;
-  return false;
 }
 
 /**

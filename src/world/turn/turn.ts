@@ -16,7 +16,7 @@ import type { Table } from '../storage/table.js';
 import type { Ties } from '../storage/ties.js';
 import { Drafts } from './drafts.js';
 import { LentVectors } from './lent-vectors.js';
-import type { DeferredChange } from './link-changes.js';
+import { DeferredChanges } from './link-changes.js';
 import { Relations, type Stamped } from './relations.js';
 
 type TurnTable = SearchableTable & { readonly handles: (Stamped | undefined)[] };
@@ -60,7 +60,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   /** The named prizes that have been won in this stage. */
   readonly won = new Set<string>();
   readonly arrivals: Arrival<T>[] = [];
-  readonly linkChanges: DeferredChange[] = [];
+  readonly linkChanges = new DeferredChanges();
   readonly ties: Ties;
   /** Set while a rate is worked out. */
   reads: Reads | undefined = undefined;
@@ -135,7 +135,8 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   discard(): void {
     this.drafts.discard();
     this.lent.discard();
-    this.claims.length = this.arrivals.length = this.linkChanges.length = 0;
+    this.claims.length = this.arrivals.length = 0;
+    this.linkChanges.take();
     this.won.clear();
     this.finish();
   }

@@ -1,17 +1,15 @@
-import type { Watcher } from '../../../world/storage/change-log.js';
+import type { Follower, Watcher } from '../../../world/storage/change-log.js';
 import type { Table } from '../../../world/storage/table.js';
 
-/** The agents of one table that have been born or changed, or have died. Rows shift, so it keeps ids. */
-export class Changes implements Watcher {
+/** The agents of one table that have been noted. Rows shift, so it keeps ids. */
+class Noted implements Watcher {
   /** Those up to the last `collect`. They may repeat. */
   readonly ids: number[] = [];
   /** Whether there were so many that every agent must count as changed. */
   all = false;
   private readonly noted: number[] = [];
 
-  constructor(readonly table: Table) {
-    table.follow(this);
-  }
+  constructor(readonly table: Table) {}
 
   /** Whether there have been any since the last `collect`. */
   get pending(): boolean {
@@ -33,13 +31,25 @@ export class Changes implements Watcher {
   }
 }
 
+/** The agents of one table that have been born or changed, or have died. */
+export class Changes extends Noted implements Follower {
+  /** Those whose links or waits have changed, which outdates their own rates and no neighbour's. */
+  readonly own: Noted;
+
+  constructor(table: Table) {
+    super(table);
+    this.own = new Noted(table);
+    table.follow(this);
+  }
+}
+
 /** The changes to each table that anyone has asked about. */
 export class ChangesByTable {
   private readonly list: Changes[] = [];
 
   get pending(): boolean {
     const { list } = this;
-    for (let i = 0; i < list.length; i++) if (list[i].pending) return true;
+    for (let i = 0; i < list.length; i++) if (list[i].pending || list[i].own.pending) return true;
     return false;
   }
 
@@ -51,6 +61,9 @@ export class ChangesByTable {
 
   collect(): void {
     const { list } = this;
-    for (let i = 0; i < list.length; i++) list[i].collect();
+    for (let i = 0; i < list.length; i++) {
+      list[i].collect();
+      list[i].own.collect();
+    }
   }
 }

@@ -1,5 +1,6 @@
 /** Running a chronological stage in one engine. */
 import { fail } from '../../../base/errors.js';
+import type { Table } from '../../../world/storage/table.js';
 import { context, type Driver } from '../../chain/context.js';
 import { fireDue } from '../../chain/timers.js';
 import type { Behaviour } from '../../kind.js';
@@ -14,12 +15,18 @@ interface Agents {
   begin(): unknown;
   take(row: number): void;
   waits(row: number): boolean;
+  /** Must follow the clearing away of the dead. */
+  bury(): void;
 }
 
 /** How often events with no delay may set off more, beyond once for each agent. */
 const MAX_CASCADE = 100_000;
+/** The dead are cleared away within a tick once they outnumber the living of their kind by this many. */
+const MAX_SURPLUS_DEAD = 256;
 /** Sums of delays stray from the ends of ticks by rounding, as 0.1 + 0.2 does from 0.3. */
 const ROUNDING = 1 + 1e-12;
+
+const isMostlyDead = ({ deaths, count }: Table): boolean => 2 * deaths > count + MAX_SURPLUS_DEAD;
 
 /** Fires the events of one tick after another, in the order of their times. */
 export class EventLoop {
@@ -51,9 +58,7 @@ export class EventLoop {
     const { agenda, engine } = this;
     const { runtime } = engine;
     const { store } = runtime;
-    runtime.begin(true);
-    if (engine.channels.size > 0) engine.channels.clear();
-    for (const group of this.groups) group.begin();
+    this.begin();
     // Events may change a few of a kind that has none of its own, whose columns should not be copied for that.
     for (const table of store.tables) if (table.large) this.changes.of(table);
     this.refresh(this.epoch !== store.epoch && this.restart());
@@ -66,11 +71,26 @@ export class EventLoop {
         fail(`Events with no delay keep setting off more at ${time} seconds. Give one a delay.`);
       if (agenda.next !== time) this.fire(event, time);
       else for (const tied of agenda.takeTied(event, time)) this.fire(tied, time);
+      if (store.tables.some(isMostlyDead)) this.clearDead();
     }
     store.now = end;
     engine.timeline.standAtTick(store.tick);
     runtime.end();
   };
+
+  private begin(): void {
+    const { runtime, channels } = this.engine;
+    runtime.begin(true);
+    if (channels.size > 0) channels.clear();
+    for (const group of this.groups) group.begin();
+  }
+
+  /** Without this, a long tick would keep all who died in it, and each search would go through them. */
+  private clearDead(): void {
+    this.engine.runtime.end();
+    for (const group of this.groups) group.bury();
+    this.begin();
+  }
 
   /** Fires the world's own RxJS timers up to the next event or the `end`, and gives that event's time. */
   private advance(end: number): number {

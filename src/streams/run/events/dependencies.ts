@@ -18,6 +18,10 @@ export class Dependencies implements Reads {
   private readonly neighbours: { links: LinkStore; changes: Changes }[] = [];
   /** For each table, and each agent of it that was read, the ids of the readers. */
   private readonly agents = new Map<Changes, Map<number, Set<number>>>();
+  /** How many readings `agents` holds. Some are by agents that have since died or turned elsewhere. */
+  private readings = 0;
+  /** The number at which they are all forgotten and made afresh. It is set once they have been. */
+  private limit: number | undefined = undefined;
   private readonly states = new Map<StateValue, unknown>();
   /** The agents whose rates have read something that is not followed. */
   private readonly restless: number[] = [];
@@ -60,7 +64,9 @@ export class Dependencies implements Reads {
   agent(table: Table, id: number): void {
     const changes = this.changes.of(table);
     const readers = this.agents.get(changes) ?? new Map<number, Set<number>>();
-    this.agents.set(changes, readers.set(id, (readers.get(id) ?? new Set<number>()).add(this.id)));
+    const ids = readers.get(id) ?? new Set<number>();
+    if (!ids.has(this.id)) this.readings++;
+    this.agents.set(changes, readers.set(id, ids.add(this.id)));
     this.any = true;
   }
 
@@ -96,16 +102,25 @@ export class Dependencies implements Reads {
       for (let i = 0; i < changes.ids.length && !everyone; i++)
         this.addLinked(ids, links, changes.table, changes.ids[i]);
     }
-    if (this.agents.size > 0)
-      for (const [changes, readers] of this.agents) {
-        if (changes.all) readers.clear();
-        everyone ||= changes.all;
-        for (const id of changes.ids) {
-          for (const reader of readers.get(id) ?? []) ids.push(reader);
-          readers.delete(id);
-        }
+    return (this.agents.size > 0 && this.addReaders(ids)) || everyone;
+  }
+
+  /** As `outdated`, for those who have read single agents. */
+  private addReaders(ids: number[]): boolean {
+    let everyone = this.readings > (this.limit ??= 2 * (this.readings + this.table.count) + 64);
+    for (const [changes, readers] of this.agents) {
+      everyone ||= changes.all;
+      for (const id of changes.ids) {
+        for (const reader of readers.get(id) ?? []) ids.push(reader);
+        this.readings -= readers.get(id)?.size ?? 0;
+        readers.delete(id);
       }
-    return everyone;
+    }
+    if (!everyone) return false;
+    this.agents.clear();
+    this.readings = 0;
+    this.limit = undefined;
+    return true;
   }
 
   private addLinked(ids: number[], links: LinkStore, table: Table, id: number): void {

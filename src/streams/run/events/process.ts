@@ -27,6 +27,7 @@ const numberSpec = (initial: number): FieldSpec =>
 const [NEVER, NOT_YET, NO_RATE] = [Infinity, UNDRAWN, 0].map(numberSpec);
 /** The most events that one agent may expect in a tick, for one behaviour. */
 const MAX_EVENTS = 1e9;
+const MAX_BEATS = Number.MAX_SAFE_INTEGER;
 
 /** What a process needs of its stage. */
 export interface Setting {
@@ -86,7 +87,7 @@ export class Process implements Timetable, DueTimes {
 
   constructor(
     protected readonly setting: Setting,
-    private readonly memory: Omit<MemoryData, 'cells'>,
+    protected readonly memory: Omit<MemoryData, 'cells'>,
     readonly alarm: Timetable['alarm'] = undefined,
   ) {
     this.kind = setting.kind;
@@ -150,18 +151,25 @@ export abstract class Drawn extends Process {
   /** Brings the due times up to date with the changes last collected, or with `everyone` as they are. */
   refresh(everyone: boolean): void {
     const { table, changes, ids } = this;
-    if (everyone || changes.all) {
+    if (everyone || changes.all || changes.own.all) {
       ids.length = 0;
       for (let row = 0; row < table.count; row++) if (table.dead[row] === 0) this.update(row);
       return;
     }
     for (let i = 0; i < changes.ids.length; i++) ids.push(changes.ids[i]);
+    for (let i = 0; i < changes.own.ids.length; i++) ids.push(changes.own.ids[i]);
     if (ids.length > 1) sortUnique(ids);
     for (let i = 0; i < ids.length; i++) {
       const row = table.rowOf(ids[i]);
       if (row >= 0 && table.dead[row] === 0) this.update(row);
     }
     while (ids.length > 0) ids.pop();
+  }
+
+  override fire(row: number): boolean {
+    this.due.putUnwatched(row, this.memory.spec.default as number);
+    this.changes.own.note(row);
+    return true;
   }
 
   protected abstract update(row: number): void;
@@ -197,7 +205,11 @@ class Renewal extends Drawn {
       fail(
         `The function of every() must give a number of seconds, 0 or more, not ${show(seconds)}.`,
       );
-    this.schedule(row, this.setting.runtime.store.now + seconds);
+    const { now } = this.setting.runtime.store;
+    // A long sum of equal intervals drifts by rounding, and a multiple of one does not.
+    const beats = Math.round(now / seconds);
+    const onBeat = beats * seconds === now && beats < MAX_BEATS;
+    this.schedule(row, onBeat ? (beats + 1) * seconds : now + seconds);
   }
 }
 
@@ -238,6 +250,12 @@ class Poisson extends Drawn {
   override refresh(everyone: boolean): void {
     const { dependencies } = this;
     super.refresh((dependencies.any && dependencies.outdated(this.ids)) || everyone);
+  }
+
+  reseed(): void {
+    const table = this.setting.runtime.store.tableNamed(this.kind.name);
+    const due = table?.memories.named(this.memory.name) as NumberColumn | undefined;
+    if (table && due) for (let row = 0; row < table.count; row++) due.putUnwatched(row, Infinity);
   }
 
   /** A wait has no memory, so it is drawn again. */
