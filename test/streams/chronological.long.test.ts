@@ -28,7 +28,7 @@ test('forks with other seeds have independent futures, and each resumes exactly'
   expect(new Set(left).size).toBeGreaterThan(10);
 
   const other = fork(decay, checkpoint(running), { seed: 2 });
-  const resumed = resume(decay, JSON.stringify(checkpoint(other)));
+  const resumed = resume(decay, checkpoint(other));
   expect(resumed.step(3).hash).toBe(other.step(3).hash);
   expect(run(decay, { from }).step(3).hash).toBe(running.step(3).hash);
 });
