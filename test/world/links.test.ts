@@ -234,3 +234,26 @@ test('a field named via is still a field', () => {
     expect(world.find(0).count(parcel, { via: 0 })).toBe(1);
   });
 });
+
+test.each([false, true])(
+  'a dense network churns as a set of pairs does (directed: %s)',
+  (directed) => {
+    const dot = kind('dot', {});
+    const dense = links('dense', { directed });
+    const keyOf = (a, b) => (directed || a < b ? a * 400 + b : b * 400 + a);
+    const pairs = new Set();
+    let wrong = 0;
+    const churn = ({ random }) => {
+      for (let i = 0; i < 100_000; i++) {
+        const [a, b] = [random.int(400), random.int(400)];
+        const stood = pairs.delete(keyOf(a, b));
+        if (random.chance(0.2)) wrong += +(dense.unlink(a, b) !== stood);
+        else wrong += +(pairs.add(keyOf(a, b)) && dense.link(a, b) === stood);
+      }
+    };
+    const running = start({ setup: (world) => world.populate(dot, 400), stages: [churn] });
+    const network = running.step(4).get(dense);
+    expect(network.degree(0)).toBeGreaterThan(256);
+    expect([wrong, network.count()]).toEqual([0, pairs.size]);
+  },
+);

@@ -3,6 +3,7 @@ import { immutable } from '../../base/plain.js';
 import type { FieldSpec } from '../fields.js';
 import { decode, widthOf, type Cells } from './cells.js';
 import { createColumn, type Column } from './column.js';
+import { PairIndex } from './pair-index.js';
 
 /** What a set of links is declared as. */
 export interface LinksSpec {
@@ -50,6 +51,7 @@ export class LinkLog {
   cutIn = new Uint32Array(0);
   readonly columns: Column[];
   private version = 1;
+  private pairs: PairIndex | undefined = undefined;
   private sealed: SealedLinks | undefined = undefined;
 
   constructor(readonly spec: LinksSpec) {
@@ -78,6 +80,12 @@ export class LinkLog {
     this.sealed = undefined;
   }
 
+  /** The link that stands between the agents with these ids, or −1. The first call after a repacking indexes them all. */
+  find(from: number, to: number): number {
+    const link = (this.pairs ??= new PairIndex(this, this.spec.directed)).latest(from, to);
+    return link >= 0 && this.cutIn[link] === 0 ? link : -1;
+  }
+
   /** A frozen copy of one link. If it is undirected, its end `seenFrom` comes first. */
   copy(link: number, seenFrom = this.from[link]): Record<string, unknown> {
     const from = this.from[link];
@@ -98,6 +106,7 @@ export class LinkLog {
     this.to = picked(this.to, kept, 1, capacity);
     this.cutIn = new Uint32Array(capacity);
     this.length = size;
+    this.pairs = undefined;
     for (const column of this.columns) {
       column.keep(kept, size);
       column.reserve(capacity);

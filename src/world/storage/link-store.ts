@@ -7,6 +7,8 @@ import type { Table } from './table.js';
 
 /** In place of a node or a link. */
 export const NONE = -1;
+/** A list of up to this many links is read sooner than an index is kept. */
+const SHORT = 256;
 
 /**
  * One set of links in one run. An agent that has had a link is a node, whose number stays the same
@@ -79,10 +81,12 @@ export class LinkStore {
     return (nodes[row] = node);
   }
 
-  /** The link from one node to another, or `NONE`. It reads the shorter of their lists. */
+  /** The link from one node to another, or `NONE`. It reads the shorter of their lists, unless both are long. */
   find(from: number, to: number): number {
     if (from === NONE || to === NONE) return NONE;
     const { outward, inward } = this;
+    if (outward.degree(from) > SHORT && inward.degree(to) > SHORT)
+      return this.log.find(this.idOf(from), this.idOf(to));
     return outward.degree(from) <= inward.degree(to)
       ? outward.find(from, to)
       : inward.find(to, from);
