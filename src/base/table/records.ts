@@ -95,7 +95,7 @@ function readJsonLines(text: string, reader: RecordReader): void {
   }
 }
 
-function objectIn(text: string, line: number): Record<string, unknown> {
+export function objectIn(text: string, line: number): Record<string, unknown> {
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,6 +1,7 @@
 /** JSON of any nesting, as flat records. Each item of a list inherits the values around it. */
-import { fail, messageOf, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
+import { objectIn } from '../../base/table/records.js';
 import { parseJson } from '../../strategy/inference/saved.js';
 
 type Flat = Record<string, unknown>;
@@ -30,17 +31,7 @@ export function readJson(text: string, take: (record: Flat, place: number) => vo
     );
   }
   for (const [i, line] of text.split(/\r\n|\n|\r/).entries())
-    if (line.trim() !== '') walk(lineOf(line, i + 1), {}, (record) => take(record, i + 1), 0);
-}
-
-function lineOf(text: string, line: number): Flat {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    fail(`line ${line} is not valid JSON: ${messageOf(error)}. Write one whole object a line.`);
-  }
-  return isRecord(value) ? value : fail(`line ${line} must be an object, not ${show(value)}.`);
+    if (line.trim() !== '') walk(objectIn(line, i + 1), {}, (record) => take(record, i + 1), 0);
 }
 
 function walk(value: unknown, around: Flat, take: (record: Flat) => void, depth: number): void {
