@@ -4,7 +4,7 @@ import type { Driver } from './context.js';
 import { flow, flowOn, type Gate, type Segment } from './flow.js';
 import { noneFinished, portsOf, type StepPort } from './port.js';
 import type { Step } from './step.js';
-import { fireDue } from './timers.js';
+import { fireDue, firstDue } from './timers.js';
 import type { Ending } from './transducer.js';
 
 /** A chain that is all Pincer's own steps. One serves every agent, since its state is in their rows. */
@@ -63,7 +63,7 @@ export class FusedChain implements Segment {
 
   private fireTimers(): void {
     const { timed } = this;
-    for (let i = 0; i < timed.length; i++)
-      if (timed[i].isDue) return fireDue(timed[i].timeline, timed, undefined, this.alive);
+    const first = firstDue(timed, undefined);
+    if (first !== undefined) fireDue(this.driver.timeline, timed, undefined, this.alive, first);
   }
 }

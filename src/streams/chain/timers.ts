@@ -21,8 +21,8 @@ export function fireDue(
   ports: readonly Pending[],
   timers: Timers | undefined,
   goOn: () => boolean,
+  first = firstDue(ports, timers),
 ): void {
-  let first = firstDue(ports, timers);
   for (let left = MAX_CASCADE + (timers?.size ?? 0), last = NaN; first !== undefined && goOn();) {
     const { due } = first;
     if (due - last < 1e-6 && left-- === 0)
@@ -34,7 +34,10 @@ export function fireDue(
   }
 }
 
-function firstDue(ports: readonly Pending[], timers: Timers | undefined): Pending | undefined {
+export function firstDue(
+  ports: readonly Pending[],
+  timers: Timers | undefined,
+): Pending | undefined {
   let first: Pending | undefined = timers?.first?.isDue ? timers.first : undefined;
   for (let i = 0; i < ports.length; i++)
     if (ports[i].isDue && (first === undefined || !isLater(ports[i], first))) first = ports[i];

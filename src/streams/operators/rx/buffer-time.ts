@@ -6,8 +6,10 @@ import { Queue } from '../queue.js';
 import { kept } from './kept.js';
 import { timed } from './timed.js';
 
-/** `items` starts where the oldest buffer does. Each buffer is its due time, its order, and how many items were dropped before its first. */
+/** The queue of items starts where the oldest buffer does. */
 const [ITEMS, BUFFERS] = [0, 1];
+/** A buffer is three numbers in its queue. Its start is how many items came before its first. */
+const [DUE, ORDER, START, BUFFER] = [0, 1, 2, 3];
 const [DROPPED, NEXT_DUE, NEXT_ORDER] = [0, 1, 2];
 const LAYOUT = {
   timer: 'starting',
@@ -36,11 +38,11 @@ function buffering(span: number, interval: number, size: number): Transducer {
 
   function closeOldest(port: Port): void {
     const items = Queue.of(port.value(ITEMS));
-    const buffers = buffersOf(port).drop(3);
+    const buffers = buffersOf(port).drop(BUFFER);
     const dropped = port.number(DROPPED);
-    const spent = buffers.length > 0 ? buffers.at(2) - dropped : items.length;
-    port.setValue(ITEMS, items.drop(spent).cell);
-    port.setValue(BUFFERS, buffers.cell);
+    const spent = buffers.length > 0 ? buffers.at(START) - dropped : items.length;
+    port.setValue(ITEMS, items.drop(spent));
+    port.setValue(BUFFERS, buffers);
     port.setNumber(DROPPED, dropped + spent);
     port.emit(items.toArray());
   }
@@ -55,11 +57,13 @@ function buffering(span: number, interval: number, size: number): Transducer {
     const buffers = buffersOf(port);
     if (buffers.length === 0) return false;
     const due = port.number(NEXT_DUE);
-    return buffers.at(0) === due ? buffers.at(1) < port.number(NEXT_ORDER) : buffers.at(0) < due;
+    return buffers.at(DUE) === due
+      ? buffers.at(ORDER) < port.number(NEXT_ORDER)
+      : buffers.at(DUE) < due;
   }
 
   function setTimer(port: Port): void {
-    if (closesFirst(port)) port.wakeAt(buffersOf(port).at(0), buffersOf(port).at(1));
+    if (closesFirst(port)) port.wakeAt(buffersOf(port).at(DUE), buffersOf(port).at(ORDER));
     else port.wakeAt(port.number(NEXT_DUE), port.number(NEXT_ORDER));
   }
 
@@ -87,18 +91,18 @@ function buffering(span: number, interval: number, size: number): Transducer {
     wake,
     next(port, value) {
       if (!started(port)) wake(port);
-      if (port.value(BUFFERS) === undefined) return NOTHING;
+      if (buffersOf(port).length === 0) return NOTHING;
       const items = Queue.of(port.value(ITEMS)).push(kept(value));
       port.setValue(ITEMS, items);
       if (items.length < size) return NOTHING;
       do close(port);
-      while (port.value(ITEMS) !== undefined && Queue.of(port.value(ITEMS)).length >= size);
+      while (Queue.of(port.value(ITEMS)).length >= size);
       setTimer(port);
       return NOTHING;
     },
     flush(port, { failed }) {
       if (!started(port)) wake(port);
-      while (!failed && port.value(BUFFERS) !== undefined) closeOldest(port);
+      while (!failed && buffersOf(port).length > 0) closeOldest(port);
     },
   };
 }

@@ -56,8 +56,9 @@ export function debounceTime<T>(
     layout: { ...HOLDING, numbers: ['since'] },
     next(port, value) {
       port.setValue(0, kept(value));
-      port.setNumber(0, port.timeline.now);
-      if (!port.waiting) port.wakeIn(dueTime);
+      // Only a value that comes during a wait can lengthen it.
+      if (port.waiting) port.setNumber(0, port.timeline.now);
+      else port.wakeIn(dueTime);
       return NOTHING;
     },
     wake(port) {
