@@ -1,5 +1,5 @@
 /** A logarithmic opinion pool: the experts' scores, weighed by how they did on held-out matches. */
-import { exp, log } from '../../../base/math.js';
+import { clamp, exp, log } from '../../../base/math.js';
 import { solve } from './cholesky.js';
 import { between, rounded } from './quantiles.js';
 
@@ -12,7 +12,7 @@ const EXPERTS = USUAL.length;
 /** The pull of each weight towards its usual value, and towards that of the next stage. */
 const [RIDGE, SMOOTHING] = [4, 16];
 /** With fewer matches than this the first pull grows, since holding one out then says little of the rest. */
-const FEW = 50;
+const [FEW, MOST_PULL] = [50, 12];
 /** Keeps the logarithm of no votes finite. */
 export const LEAST_VOTE = 0.01;
 
@@ -75,7 +75,7 @@ export function fitPool(
   heeded: readonly number[],
   matches: number,
 ): number[] {
-  const ridge = RIDGE * Math.max(1, (FEW * FEW) / (matches * matches));
+  const ridge = RIDGE * clamp((FEW * FEW) / (matches * matches), 1, MOST_PULL);
   const isHeeded = (i: number): boolean => heeded.includes(i % EXPERTS);
   let weights: Float64Array = Float64Array.from(
     { length: STAGES * EXPERTS },
