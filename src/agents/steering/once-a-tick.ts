@@ -1,4 +1,5 @@
 import { grown } from '../../base/grown.js';
+import { Adopter } from '../../base/marks.js';
 import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
 
 /** Knows who has moved in the present stage. A chain can emit twice in a tick, and a body has only one tick's time. */
@@ -27,5 +28,22 @@ export class OnceATick {
     let stages = this.#stages.get(table) ?? new Float64Array(0);
     if (stages.length < table.capacity) stages = grown(stages, new Float64Array(table.capacity));
     this.#stages.set((this.#table = table), (this.#last = stages));
+  }
+}
+
+const ofCopies = new OnceATick();
+
+/** Ties a motion to the `steer` that decided it, in a private field that leaves it plain data. */
+export class Decided extends Adopter {
+  #once = ofCopies;
+
+  static by<M extends object>(once: OnceATick, motion: M): M {
+    new Decided(motion).#once = once;
+    return motion;
+  }
+
+  /** All copies of motions, such as those from a `delay`, share one guard. */
+  static guardOf(motion: object): OnceATick {
+    return #once in motion ? motion.#once : ofCopies;
   }
 }

@@ -9,7 +9,7 @@ import { drives } from '../drives.js';
 import { Body } from './bodies.js';
 import { apply, partOf, type Part } from './kernel.js';
 import { Mover, movers } from './mover.js';
-import { OnceATick } from './once-a-tick.js';
+import { Decided, OnceATick } from './once-a-tick.js';
 import { Triple } from './triple.js';
 import type { Headed, Moving, Steering } from './types.js';
 
@@ -72,6 +72,7 @@ export function steer<F extends Moving, In>(
 ): Decider<F, In, Motion> {
   checkArity(arguments, 2, 'steer()', 'Join several behaviours with blend() or priority().');
   const pilot = new Pilot(body as Body, steering, 'steer()');
+  const once = new OnceATick();
   const steerer = (self: Agent<F>, input: In): Motion => {
     const me = pilot.plan(self, input);
     const motion: { -readonly [K in keyof Motion]: Motion[K] } = {
@@ -81,16 +82,14 @@ export function steer<F extends Moving, In>(
       displacement: displacement.plain(me.solid),
     };
     if (me.headed) motion.heading = pilot.heading;
-    return motion;
+    return Decided.by(once, motion);
   };
   return decider(steerer, { parts: [steering] });
 }
 
-const moves = new OnceATick();
-
-/** Carries out a motion that `steer` decided. Only the first in a tick counts. */
+/** Carries out a motion that `steer` decided. Of those from one `steer`, only the first in a tick counts. */
 export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void {
-  if (isLive(self) && !moves.admits(self)) return;
+  if (isLive(self) && !Decided.guardOf(motion).admits(self)) return;
   self.velocity = motion.velocity;
   if (motion.heading !== undefined) (self as Partial<Headed>).heading = motion.heading;
   if ('acceleration' in self && typeof self.acceleration === 'object')

@@ -141,9 +141,7 @@ describe('a chain that only drives', () => {
     const living = scenes.filter(({ behaviours }) =>
       behaviours.every(({ parts }) => !parts.some((i) => String(PARTS[i]).includes('die'))),
     );
-    const same = fc.property(living, ({ behaviours: [first], ...others }) => {
-      // Of two motions in one stage, only the first is carried out.
-      const scene = { ...others, behaviours: [first] };
+    const same = fc.property(living, (scene) => {
       expect(hashes(CHAINS.inOneLoop, scene)).toEqual(hashes(CHAINS.throughFields, scene));
     });
     fc.assert(same, { seed: 2, numRuns: 200 });
