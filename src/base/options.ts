@@ -26,6 +26,10 @@ export function keyed(value: unknown, what: string): void {
     fail(`${what} must be a plain object, with each value under its name, not ${show(value)}.`);
 }
 
+export function oneName(value: unknown, what: string): void {
+  if (typeof value !== 'string') fail(`${what} must be a name, not ${show(value)}.`);
+}
+
 export function nameList(value: unknown, what: string): void {
   if (!Array.isArray(value) || !value.every((name) => typeof name === 'string'))
     fail(`${what} must be a list of names, not ${show(value)}.`);

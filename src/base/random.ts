@@ -1,6 +1,7 @@
 import alea from 'seedrandom/lib/alea.js';
 import { beta, binomial, gamma, log1p, poissonByRejection } from './distributions.js';
 import { fail, inRange, positive, show, whole } from './errors.js';
+import { finite } from './finite.js';
 import { cos, exp, log, TAU } from './math.js';
 
 /** All that a stream needs to go on from where it was. */
@@ -85,7 +86,7 @@ export class Random {
     return 1 + Math.floor(this.exponential() / -log1p(-probability));
   }
 
-  /** A number above 0, with the mean `shape` × `scale`. */
+  /** A number with the mean `shape` × `scale`. With a tiny shape it may round to 0. */
   gamma(shape: number, scale = 1): number {
     positive(scale, 'The scale for random.gamma');
     return scale * gamma(this, positive(shape, 'The shape for random.gamma'));
@@ -99,8 +100,9 @@ export class Random {
 
   /** A number whose logarithm is normal, with the mean `mu` and the deviation `sigma`. */
   logNormal(mu = 0, sigma = 1): number {
-    inRange(mu, 'The mu for random.logNormal', -Infinity);
-    return exp(this.normal(mu, inRange(sigma, 'The sigma for random.logNormal', 0)));
+    finite(mu, 'The mu for random.logNormal');
+    const what = 'The sigma for random.logNormal';
+    return exp(this.normal(mu, inRange(finite(sigma, what), what, 0)));
   }
 
   /** A uniform direction, in [0, 2π). */

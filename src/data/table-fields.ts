@@ -9,8 +9,8 @@ import { columnOf } from '../world/networks/edge-list.js';
 
 export interface TableOptions {
   /**
-   * By field, the name of its column, where that differs. A vector takes a name for each axis, and a
-   * `position` on a map takes `{ longitude, latitude }`. With `null` a field takes no column.
+   * By field, the name of its column, where that differs. A vector takes a name for each axis, or
+   * on a map `{ longitude, latitude }`. With `null` a field takes no column.
    */
   columns?: Readonly<
     Record<string, string | readonly string[] | { longitude: string; latitude: string } | null>
@@ -27,14 +27,14 @@ type Column<T> = readonly (T | undefined)[];
 export interface Fields {
   readonly lines: readonly number[];
   readonly cells: [field: string, Column<unknown>][];
-  /** Positions in degrees, with the longitude as x. */
-  coordinates?: Column<unknown>;
+  /** Places in degrees, with the longitude as x. */
+  readonly coordinates: [field: string, Column<unknown>, columns: readonly string[]][];
   readonly references: [field: string, Column<string>][];
   readonly counts: Column<number> | undefined;
   /** The fields for which an empty cell is a gap. */
   readonly needed: string[];
   /** Fields with no column, each with a spare column that was probably meant for it. */
-  readonly lookalikes: [field: string, column: string][];
+  readonly lookalikes: [field: string, column: string, isVector: boolean][];
 }
 
 /** One way in which a table may hold a field. */
@@ -43,16 +43,19 @@ interface Layout {
   readonly degrees?: boolean;
 }
 
-const DEGREES = ['longitude latitude', 'lon lat', 'lng lat', 'long lat'].map((pair) => ({
-  names: pair.split(' '),
-  degrees: true,
-}));
+const DEGREES = ['longitude latitude', 'lon lat', 'lng lat', 'long lat'].map((pair) =>
+  pair.split(' '),
+);
+/** What mapping programs call a column that holds places. */
+const PLACES = /^(wkt|geom|geometry|the_geom|easting|point_x|x_?coord|coordinates)$/;
 
+/** `inDegrees` says whether the space is a map that knows longitudes and latitudes. */
 export function readFields(
   text: string,
   source: string,
   kind: AnyKind,
   options: TableOptions,
+  inDegrees: boolean,
 ): Fields {
   const { columns = {}, count } = options;
   for (const field of Object.keys(columns))
@@ -60,7 +63,7 @@ export function readFields(
   const wanted = Object.entries(kind.fields).map(([field, spec]) => ({
     field,
     spec,
-    layouts: layoutsOf(field, spec, columns[field]),
+    layouts: layoutsOf(field, spec, columns[field], inDegrees),
   }));
   const known = wanted.flatMap(({ layouts }) => layouts.flatMap(({ names }) => names));
   const table = new DataTable(text, source, [...new Set(count ? [...known, count] : known)]);
@@ -75,6 +78,7 @@ export function readFields(
     lines: table.lines,
     counts: count === undefined ? undefined : table.numbers(count),
     cells: [],
+    coordinates: [],
     references: [],
     needed: [],
     lookalikes: [],
@@ -86,7 +90,7 @@ export function readFields(
       layouts.find(({ names }) => columns[field] !== undefined || names.some(has));
     if (layout) read(fields, table, field, spec, layout);
     const like = !layout && layouts.length > 0 && spare.find((name) => resembles(name, field));
-    if (like) fields.lookalikes.push([field, like]);
+    if (like) fields.lookalikes.push([field, like, layouts[0].names.length > 1]);
   }
   return fields;
 }
@@ -95,11 +99,12 @@ function layoutsOf(
   field: string,
   { type }: FieldSpec,
   given: NonNullable<TableOptions['columns']>[string] | undefined,
+  inDegrees: boolean,
 ): Layout[] {
   if (given === null) return [];
   const axes = type === 'vec2' ? ['x', 'y'] : type === 'vec3' ? ['x', 'y', 'z'] : undefined;
   if (given !== undefined) {
-    const degrees = field === 'position' && typeof given === 'object' && 'longitude' in given;
+    const degrees = type === 'vec2' && typeof given === 'object' && 'longitude' in given;
     const names: unknown[] = degrees ? [given.longitude, given.latitude] : [given].flat();
     if (names.length !== (axes?.length ?? 1) || names.some((name) => typeof name !== 'string'))
       fail(
@@ -108,9 +113,16 @@ function layoutsOf(
     return [{ names: names as string[], degrees }];
   }
   if (!axes) return [{ names: [field] }];
-  const prefixes = [`${field}.`, `${field}_`, ...(field === 'position' ? [''] : [])];
-  const layouts = prefixes.map((prefix) => ({ names: axes.map((axis) => prefix + axis) }));
-  return field === 'position' && type === 'vec2' ? [...layouts, ...DEGREES] : layouts;
+  const prefixes = [`${field}.`, `${field}_`];
+  const named = prefixes.map((prefix) => ({ names: axes.map((axis) => prefix + axis) }));
+  const degrees = (type === 'vec2' ? [...prefixes, ...(field === 'position' ? [''] : [])] : [])
+    .flatMap((prefix) => DEGREES.map((pair) => pair.map((name) => prefix + name)))
+    .map((names) => ({ names, degrees: true }));
+  if (field !== 'position') return [...named, ...degrees];
+  // No other program knows this map's metres, so its x and y are degrees, as QGIS writes them.
+  return inDegrees
+    ? [...named, ...degrees, { names: axes, degrees: true }]
+    : [...named, { names: axes }, ...degrees];
 }
 
 function read(
@@ -127,7 +139,7 @@ function read(
   }
   const isText = spec.type === 'data' && typeof spec.default === 'string';
   if (!isText) fields.needed.push(field);
-  if (degrees) fields.coordinates = vectorsIn(table, names);
+  if (degrees) fields.coordinates.push([field, vectorsIn(table, names), names]);
   else if (names.length > 1) fields.cells.push([field, vectorsIn(table, names)]);
   else {
     const isGap = (value: unknown): boolean =>
@@ -152,6 +164,7 @@ function vectorsIn(table: DataTable, names: readonly string[]): Column<object> {
 
 /** As "Age (years)" and "house hold" resemble their fields, or as a slip of the hand does. */
 function resembles(column: string, field: string): boolean {
+  if (field === 'position' && PLACES.test(folded(column))) return true;
   const words = folded(column).split(/[^\p{L}\p{N}]+/u);
   const [typed, meant] = [words.join(''), folded(field).replaceAll('_', '')];
   return (

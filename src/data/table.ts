@@ -1,9 +1,8 @@
 import { at, fail, show, suggest, whole } from '../base/errors.js';
-import { checkOptions, keyed } from '../base/options.js';
+import { checkOptions, keyed, oneName } from '../base/options.js';
 import type { Vec2 } from '../base/vec.js';
 import type { Agent, AgentSource, AnyKind, World } from '../world/agent.js';
 import { Kind, refuseKind } from '../world/kind.js';
-import type { Coordinates } from '../world/space/basemap.js';
 import { activeTurn } from '../world/turn/turn.js';
 import { textIn, type Data } from './file.js';
 import { readFields, type Fields, type TableOptions } from './table-fields.js';
@@ -22,15 +21,15 @@ type More = (row: never, index: number) => object;
  * world.populate(person, census);
  */
 export function table(data: Data, options: TableOptions = {}): PopulationTable {
-  checkOptions(options, 'table()', { columns: keyed, count: undefined, key: undefined });
+  checkOptions(options, 'table()', { columns: keyed, count: oneName, key: oneName });
   const { name, text } = textIn(data, 'The table');
   return new PopulationTable(name, text, options);
 }
 
 /** What `table()` makes. */
 export class PopulationTable implements AgentSource {
-  /** A sweep sets up many runs from one reading. */
-  readonly #read = new WeakMap<AnyKind, Fields>();
+  /** A sweep sets up many runs from one reading. A map in degrees has the second. */
+  readonly #readings = [new WeakMap<AnyKind, Fields>(), new WeakMap<AnyKind, Fields>()];
 
   /** @internal */
   constructor(
@@ -42,8 +41,11 @@ export class PopulationTable implements AgentSource {
   /** What `world.populate` calls. */
   addTo(world: World, kind: AnyKind, more?: object | More): void {
     if (!(kind instanceof Kind)) refuseKind(kind);
-    const fields = this.#read.get(kind) ?? readFields(this.text, this.name, kind, this.options);
-    this.#read.set(kind, fields);
+    const inDegrees = world.space.basemap?.projection !== undefined;
+    const read = this.#readings[+inDegrees];
+    const fields =
+      read.get(kind) ?? readFields(this.text, this.name, kind, this.options, inDegrees);
+    read.set(kind, fields);
     const { lines, counts, references } = fields;
     const born: [id: number, row: number][] = [];
     let index = 0;
@@ -77,16 +79,19 @@ export class PopulationTable implements AgentSource {
 function valuesIn({ cells, coordinates }: Fields, row: number, { space }: World): Values {
   const values: Values = {};
   for (const [field, column] of cells) if (column[row] !== undefined) values[field] = column[row];
-  if (!coordinates) return values;
-  const projection = space.basemap?.projection;
-  if (!projection)
-    fail(
-      "its place is a longitude and a latitude, but the model's space is no map. " +
-        'Make the space with geography(), or leave them out with { columns: { position: null } }.',
-    );
-  const given = coordinates[row] as Vec2 | undefined;
-  const place: Coordinates | undefined = given && { longitude: given.x, latitude: given.y };
-  if (place) values.position = projection.project(place);
+  for (const [field, column, names] of coordinates) {
+    const projection =
+      space.basemap?.projection ??
+      fail(
+        `its ${field} is a longitude and a latitude, but the model's space is no map in degrees. ` +
+          `Make the space with geography(), or leave them out with { columns: { ${field}: null } }.`,
+      );
+    const given = column[row] as Vec2 | undefined;
+    if (given)
+      values[field] = at(`${names.join(' and ')}, read as degrees`, () =>
+        projection.project({ longitude: given.x, latitude: given.y }),
+      );
+  }
   return values;
 }
 
@@ -97,11 +102,14 @@ function checkComplete({ needed, lookalikes }: Fields, values: Values, first: bo
       fail(
         `it has no ${field}. Fill it in, or give populate() a value for the gaps: { ${field}: … }.`,
       );
-  for (const [field, column] of first ? lookalikes : [])
+  for (const [field, column, isVector] of first ? lookalikes : [])
     if (values[field] === undefined)
       fail(
-        `the field "${field}" has no column, and the column ${show(column)} has no field. Give table() ` +
-          `{ columns: { ${field}: ${show(column)} } } if they are one thing, or { columns: { ${field}: null } } if not.`,
+        `the field "${field}" has no column, and the column ${show(column)} has no field. ` +
+          (isVector
+            ? `A vector needs a column of numbers for each axis. Give table() { columns: { ${field}: [their names] } }`
+            : `Give table() { columns: { ${field}: ${show(column)} } }`) +
+          ` if they are one thing, or { columns: { ${field}: null } } if not.`,
       );
 }
 

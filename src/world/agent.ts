@@ -314,7 +314,7 @@ export interface World extends Questions<'agent'> {
   randomPlace<P extends Place = Vec2>(within?: Area): P;
   /** A random cell or node with no agent, or `undefined` if there is none. */
   randomEmptyPlace<P extends Place = Vec2>(): P | undefined;
-  /** Whether a cell or node has no agent. */
+  /** Whether a cell or node has no agent. Where only some kinds are `exclusive`, only they count. */
   isEmpty(place: Located): boolean;
   /** Reports an event. It reaches `run.event$`, and this tick's `snapshot.events`. */
   emit(type: string, data?: unknown): void;

@@ -350,3 +350,54 @@ describe('roads', () => {
     expect(() => roadsOf([[line, 'no']], { oneWay: 'oneWay' })).toThrow(/Did you mean "oneway"/);
   });
 });
+
+describe('a file as mapping programs save it', () => {
+  test('keeps a long border to its parallel', () => {
+    const file = collection(
+      feature('Polygon', [box(-109, 37, -102, 41)], { name: 'Colorado' }),
+      feature('Polygon', [box(-111, 41, -104, 45)], { name: 'Wyoming' }),
+    );
+    const map = geography(file);
+    const states = map.regions(file);
+    for (let longitude = -108.9; longitude < -104; longitude += 0.37)
+      expect(
+        [37.0002, 40.9998, 41.0002, 45.0002].map(
+          (latitude) => states.at(map.project({ longitude, latitude }))?.name,
+        ),
+      ).toEqual(['Colorado', 'Colorado', 'Wyoming', undefined]);
+  });
+
+  test('takes a side the short way over the 180th meridian', () => {
+    const areaOf = (west, east) => {
+      const file = feature('Polygon', [box(west, 60, east, 61)]);
+      return geography(file).regions(file).all[0].area;
+    };
+    expect(areaOf(179, -178) / areaOf(9, 12)).toBeCloseTo(1, 8);
+  });
+
+  test('may have empty geometries and collapsed rings, but no hole outside its polygon', () => {
+    const sliver = box(1, 1, 2, 2).slice(0, 2);
+    const file = collection(
+      { type: 'Feature', properties: null },
+      feature('Polygon', [[]]),
+      feature('MultiPolygon', [[box(0, 0, 4, 4), sliver], [sliver]]),
+    );
+    expect(inMetres(file).regions(file).all).toMatchObject([{ area: 16 }]);
+    expect(() => inMetres(feature('Polygon', [sliver]))).toThrow(/under three corners/);
+    expect(() => inMetres(feature('Polygon', [box(0, 0, 4, 4), box(5, 5, 6, 6)]))).toThrow(
+      /MultiPolygon/,
+    );
+  });
+
+  test('is not taken for metres against its crs', () => {
+    const within = (name, corner = 500_000) => ({
+      ...collection(feature('Polygon', [box(0, 0, corner, corner)])),
+      crs: { type: 'name', properties: { name: `urn:ogc:def:crs:${name}` } },
+    });
+    expect(() => inMetres(within('EPSG::3857'))).toThrow(/Mercator/);
+    expect(() => inMetres(within('OGC:1.3:CRS84', 5))).toThrow(/in degrees/);
+    expect(() => inMetres([within('EPSG::27700'), within('EPSG::28992')])).toThrow(/in one/);
+    const mislabelled = within('OGC:1.3:CRS84');
+    expect(inMetres([within('EPSG::27700'), mislabelled]).regions(mislabelled).all).toHaveLength(1);
+  });
+});

@@ -37,6 +37,21 @@ describe('an ASCII grid', () => {
     }
   });
 
+  test('with decimal commas may have three digits after one', () => {
+    expect(filled(asciiGrid('123,456 12,5')).values).toEqual([123.456, 12.5]);
+  });
+
+  test('on a map may count longitudes from anywhere, but must meet it', () => {
+    const map = geography({ type: 'Point', coordinates: [179.5, -16.5] });
+    const from = (west) =>
+      asciiGrid(`ncols 2\nnrows 1\nxllcorner ${west}\nyllcorner -17\ncellsize 2\n1 2`, {
+        noData: 0,
+      });
+    for (const west of [178, -182])
+      expect(filled(from(west), map.space()).at({ x: 0, y: 0 })).toBe(1);
+    expect(() => filled(from(40), map.space())).toThrow(/nowhere in the space/);
+  });
+
   test('in degrees, lies on a map', () => {
     const map = geography({
       type: 'MultiPoint',

@@ -64,6 +64,47 @@ describe('a table', () => {
     expect(position).toEqual(map.project({ longitude: 4.5, latitude: 52.25 }));
   });
 
+  describe('on a map', () => {
+    const map = geography({ type: 'Point', coordinates: [4.5, 52.25] }, { margin: 9000 });
+    const there = map.project({ longitude: 4.55, latitude: 52.3 });
+
+    test.each(['X,Y\n4.55,52.3', 'X,Y,lon,lat\n121,487,4.55,52.3'])('reads degrees (%#)', (text) =>
+      expect(populated(text, {}, {}, map.space())[0].position).toEqual(there),
+    );
+
+    test('reads metres from columns that are listed', () => {
+      const columns = { position: ['x', 'y'] };
+      const [{ position }] = populated('x,y\n4,52', { columns }, {}, map.space());
+      expect(position).toEqual({ x: 4, y: 52 });
+    });
+
+    test('reads any vector from degrees', () => {
+      const commuter = kind('commuter', { home: vec2(), work: vec2() });
+      const rows = table('home_lon,home_lat,a,b\n4.55,52.3,4.55,52.3', {
+        columns: { work: { longitude: 'a', latitude: 'b' } },
+      });
+      const setup = (world) => world.populate(commuter, rows);
+      expect(start({ space: map.space(), setup, stages: [] }).snapshot.all(commuter)).toMatchObject(
+        [{ home: there, work: there }],
+      );
+    });
+
+    test.each(['WKT,age\n"POINT (4 52)",3', 'Easting,Northing,age\n1,2,3'])(
+      'does not scatter agents whose places it cannot read (%#)',
+      (text) => expect(() => populated(text, {}, {}, map.space())).toThrow(/for each axis/),
+    );
+  });
+
+  test('takes lists from JSON Lines as they are', () => {
+    expect(populated('{"visits":[1,2]}')[0].visits).toEqual([1, 2]);
+  });
+
+  test('may have a heading that wraps', () => {
+    expect(populated('name,"Rent\n(euro)",age,sex\nAda,5,36,female')).toMatchObject([
+      { name: 'Ada', age: 36 },
+    ]);
+  });
+
   test('refers to agents by a key, even to those on later rows', () => {
     const firm = kind('firm', { name: '' });
     const worker = kind('worker', { name: '', employer: reference(firm), boss: reference() });

@@ -380,3 +380,29 @@ test.each([
   [() => continuous({ origin: [1, 1] }), /needs a size/],
   [() => inWorld(grid({ size: [4, 4, 4] }), () => layer('a', { cellSize: 2 }).fill(1)), /cellSize/],
 ])('a space that cannot be is refused (%#)', (make, message) => expect(make).toThrow(message));
+
+test.each(['moore', 'hexagonal'] as const)(
+  'the mean position on a wrapping %s grid may lie between cells',
+  (neighbourhood) => {
+    const space = grid({ size: [10, 10], origin: [-5, -5], wrap: true, neighbourhood });
+    const mean = inWorld(space, (world) => {
+      world.spawn(flat, { position: { x: 4, y: 1 } });
+      world.spawn(flat, { position: { x: -5, y: 2 } });
+      return world.at({ x: -4, y: 0 }).mean(flat, 'position', 4);
+    });
+    expect(mean).toEqual({ x: 4.5, y: 1.5 });
+  },
+);
+
+test('a run does not go on in a space that its agents or layers do not fit', () => {
+  const heat = layer('heat');
+  const within = (options) =>
+    model('plain', {
+      space: grid({ size: [4, 4], ...options }),
+      setup: (world) => [world.spawn(flat, { position: { x: 0, y: 3 } }), heat.fill(1)],
+      stages: [],
+    });
+  const from = run(within({})).snapshot;
+  expect(() => run(within({ origin: [1, 0] }), { from })).toThrow(/flat stands at \(0, 3\)/);
+  expect(() => run(within({ size: [5, 4] }), { from })).toThrow(/saved with 16 cells/);
+});

@@ -14,6 +14,7 @@ export interface RecordReader {
 }
 
 const SEPARATORS = [',', ';', '\t', '|'];
+const OPEN_QUOTE = /(^|[,;\t|])"[^",;\t|][^"]*$/;
 const MAX_TITLE_LINES = 50;
 const MAX_TITLE_LENGTH = 1e6;
 
@@ -29,7 +30,7 @@ export function parseRecords(text: string, reader: RecordReader): void {
 
 function readCsv(text: string, reader: RecordReader): void {
   const head = text.slice(0, MAX_TITLE_LENGTH).split(/\r\n|\n|\r/, MAX_TITLE_LINES);
-  const guesses = head.flatMap((line, skip) =>
+  const guesses = head.map(wholeRow).flatMap((line, skip) =>
     SEPARATORS.map((delimiter) => {
       const names = line.split(delimiter).map((name) => name.trim().replace(/^"(.*)"$/, '$1'));
       const width = names.filter(Boolean).length;
@@ -44,6 +45,16 @@ function readCsv(text: string, reader: RecordReader): void {
   const separator = cells > 1 ? delimiter : '\t';
   const take = rowTaker(reader, separator);
   splitRows(text, separator, skip, (row, line) => row.some(Boolean) && take(row, line));
+}
+
+/** A line, with those after it that a quoted cell runs on to, as a wrapped heading does. */
+function wholeRow(line: string, index: number, lines: readonly string[]): string {
+  let row = line;
+  for (let next = index + 1; next < lines.length && OPEN_QUOTE.test(row); next++) {
+    row += ` ${lines[next]}`;
+    if (row.split('"').length % 2 === 1) return row;
+  }
+  return line;
 }
 
 /** Takes the header, and then each row that fits it. A repeat of the header is passed over. */

@@ -79,6 +79,20 @@ export class DataTable {
     });
   }
 
+  /** Any plain data, which in CSV is written as JSON. An error shows the `example`. */
+  data(column: string, example: unknown): unknown[] {
+    return this.#map(column, (cell, line) => {
+      if (typeof cell === 'object') return cell ?? undefined;
+      const text = textOf(cell, column, line);
+      try {
+        return text === undefined ? text : (JSON.parse(text) as unknown);
+      } catch {
+        if (MISSING.has(text as string)) return undefined;
+        return fail(`line ${line}: ${column} must be JSON, such as ${JSON.stringify(example)}.`);
+      }
+    });
+  }
+
   #map<T>(column: string, read: (cell: unknown, line: number) => T): T[] {
     return at(this.source, () => {
       const cells =

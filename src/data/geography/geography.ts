@@ -1,5 +1,5 @@
 import { at, fail, inRange, positive, show, trueOrFalse } from '../../base/errors.js';
-import { callable, checkOptions, keyed } from '../../base/options.js';
+import { callable, checkOptions, keyed, oneName } from '../../base/options.js';
 import type { Vec2 } from '../../base/vec.js';
 import type { Located } from '../../world/query/places.js';
 import type { Coordinates, Projection } from '../../world/space/basemap.js';
@@ -10,9 +10,10 @@ import { boxOf } from './boxes.js';
 import { readGeoJson, verticesOf, type Collection, type Feature } from './geojson.js';
 import type { FeatureOptions, GeoData, Properties } from './geojson.js';
 import { obstaclesOf, type MapObstacleOptions } from './obstacles.js';
-import { localProjection, middleOf } from './projection.js';
+import { localProjection, middleOf, projectPath } from './projection.js';
 import { pointOf, Regions, type RegionOptions } from './regions.js';
 import { Roads, type RoadOptions } from './roads.js';
+import { checkInMetres } from './systems.js';
 
 export interface GeographyOptions extends FeatureOptions<Properties> {
   /** The place that becomes (0, 0). The default is the middle of the files. */
@@ -74,14 +75,16 @@ export class Geography {
     files: readonly GeoData[],
     { where = () => true, centre, projected, margin }: GeographyOptions,
   ) {
-    const given = files.map(readGeoJson).map(({ name, features }) => ({
+    const given = files.map(readGeoJson).map(({ name, features, system }) => ({
       name,
+      system,
       features: features.filter(({ properties }) => where(properties)),
     }));
     const features = given.flatMap((collection) => collection.features);
     if (!features.some((feature) => verticesOf(feature).length > 0))
       fail(`${given[0]?.name ?? 'The list of files'} has no points, lines or polygons to map.`);
-    if (!projected) {
+    if (projected) checkInMetres(given);
+    else {
       const places = features.flatMap(degreesOf);
       this.#projection = localProjection(centre ?? middleOf(places));
     }
@@ -101,7 +104,7 @@ export class Geography {
 
   /** The polygons of a file, as regions. */
   regions<P = Properties>(file: GeoData, options: RegionOptions<P> = {}): Regions<P> {
-    checkOptions(options, 'regions()', { where: callable, key: undefined });
+    checkOptions(options, 'regions()', { where: callable, key: oneName });
     return new Regions(this.#features(file, options, ['polygons']), options.key);
   }
 
@@ -119,7 +122,7 @@ export class Geography {
   roads<P = Properties>(file: GeoData, options: RoadOptions<P> = {}): Roads<P> {
     checkOptions(options, 'roads()', {
       where: callable,
-      oneWay: undefined,
+      oneWay: oneName,
       snap: metres,
       connected: trueOrFalse,
     });
@@ -165,6 +168,7 @@ export class Geography {
 
   /** The place that has a longitude and a latitude. */
   project(coordinates: Coordinates): Vec2 {
+    keyed(coordinates, 'The coordinates for project()');
     return this.#projecting().project(coordinates);
   }
 
@@ -183,14 +187,14 @@ export class Geography {
   #inMetres({ name, features }: Collection): Collection {
     const projection = this.#projection;
     if (!projection) return { name, features };
-    const line = (points: Vec2[]): Vec2[] =>
-      points.map(({ x, y }) => projection.project({ longitude: x, latitude: y }));
     const projected = features.map((feature) =>
       at(`${feature.place}, which has ${brief(feature.properties)}`, () => ({
         ...feature,
-        points: line(feature.points),
-        lines: feature.lines.map(line),
-        polygons: feature.polygons.map((rings) => rings.map(line)),
+        points: feature.points.map(({ x, y }) => projection.project({ longitude: x, latitude: y })),
+        lines: feature.lines.map((line) => projectPath(projection, line)),
+        polygons: feature.polygons.map((rings) =>
+          rings.map((ring) => projectPath(projection, [...ring, ring[0]]).slice(0, -1)),
+        ),
       })),
     );
     return { name, features: projected };

@@ -3,6 +3,7 @@ import { at, fail, messageOf, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import type { Vec2 } from '../../base/vec.js';
 import { textIn, type Data } from '../file.js';
+import { boxOf } from './boxes.js';
 
 /** A GeoJSON file, its text, or the object that the text stands for. */
 export type GeoData = Data | { readonly type: string };
@@ -28,6 +29,8 @@ export interface Feature<P = Properties> {
 export interface Collection {
   readonly name: string;
   readonly features: readonly Feature[];
+  /** The code of the coordinate system that the file names, such as `3857` or `CRS84`. */
+  readonly system?: string;
 }
 
 const MAX_NESTING = 8;
@@ -40,7 +43,14 @@ export function readGeoJson(data: GeoData): Collection {
     const place = `${name}: feature ${i + 1}`;
     return at(place, () => featureOf(given, place, i));
   });
-  return { name, features };
+  return { name, features, system: systemOf(root) };
+}
+
+/** RFC 7946 dropped the member `crs`, but GDAL and QGIS still write it. */
+function systemOf(root: unknown): string | undefined {
+  const { crs } = root as { crs?: { properties?: { name?: unknown } } };
+  const name = crs?.properties?.name;
+  return typeof name === 'string' ? name.split(/[:/]/).at(-1) : undefined;
 }
 
 /** Every point of a feature. */
@@ -83,7 +93,7 @@ function featureOf(given: unknown, place: string, index: number): Feature {
 }
 
 function addGeometry(feature: Feature, geometry: unknown, depth: number): void {
-  if (geometry === null) return;
+  if (geometry === null || geometry === undefined) return;
   const { type, coordinates, geometries } = Object(geometry) as Properties;
   if (type === 'GeometryCollection') {
     if (depth === MAX_NESTING)
@@ -95,20 +105,40 @@ function addGeometry(feature: Feature, geometry: unknown, depth: number): void {
     fail(
       `GeoJSON has no geometry of the type ${show(type)}. Use Point, LineString or Polygon, or their Multi forms.`,
     );
-  for (const part of (multi ? listOf(coordinates) : [coordinates]).map(listOf))
-    if (part.length === 0) continue;
-    else if (shape === 'Point') feature.points.push(pointOf(part));
-    else if (shape === 'LineString') feature.lines.push(part.map(pointOf));
-    else feature.polygons.push(part.map(ringOf));
+  const given = (multi ? listOf(coordinates) : [coordinates]).map(listOf);
+  const parts = given.filter((part) => part.length > 0);
+  if (shape === 'Point') for (const part of parts) feature.points.push(pointOf(part));
+  else if (shape === 'LineString') for (const part of parts) feature.lines.push(part.map(pointOf));
+  else for (const polygon of polygonsOf(parts)) feature.polygons.push(polygon);
+}
+
+/** Simplifying leaves rings of under three corners. They hold no ground, so they are left out. */
+function polygonsOf(parts: readonly unknown[][]): Vec2[][][] {
+  const polygons = parts
+    .map((rings) => rings.map(ringOf))
+    .filter(([outline]) => outline.length > 0);
+  const whole = polygons.filter(([outline]) => outline.length > 2);
+  if (whole.length === 0 && polygons.length > 0)
+    fail('its polygon has under three corners. Mend or remove it.');
+  return whole.map(withHoles);
+}
+
+function withHoles([outline, ...others]: Vec2[][]): Vec2[][] {
+  const holes = others.filter((ring) => ring.length > 2);
+  const [left, bottom, right, top] = boxOf(outline);
+  const isWithin = ({ x, y }: Vec2): boolean => x >= left && x <= right && y >= bottom && y <= top;
+  // An outline that jumps the 180th meridian has no box to judge by.
+  const jumps = left < -90 && right > 90;
+  if (!jumps && holes.some((hole) => !hole.some(isWithin)))
+    fail('a hole of its polygon lies outside the outline. Save separate parts as a MultiPolygon.');
+  return [outline, ...holes];
 }
 
 function ringOf(ring: unknown): Vec2[] {
   const points = listOf(ring).map(pointOf);
   const [first, last] = [points[0], points[points.length - 1]];
   if (points.length > 1 && first.x === last.x && first.y === last.y) points.pop();
-  return points.length > 2
-    ? points
-    : fail('a ring of its polygon has under three corners. Mend or remove it.');
+  return points;
 }
 
 function pointOf(point: unknown): Vec2 {

@@ -1,6 +1,6 @@
 import { fail, inRange } from '../../base/errors.js';
 import { asin, atan2, cos, sin } from '../../base/math.js';
-import { add, dot, length, scale, type Vec2, type Vec3 } from '../../base/vec.js';
+import { add, dot, length, scale, subtract, type Vec2, type Vec3 } from '../../base/vec.js';
 import type { Coordinates, Projection } from '../../world/space/basemap.js';
 
 /** WGS 84: the equator's radius in metres, and the square of the poles' over the square of that. */
@@ -9,6 +9,11 @@ const SQUASH = 0.9933056200098587;
 const DEGREE = Math.PI / 180;
 /** The cosine of the furthest angle from the centre, which is about 5,000 km. */
 const FURTHEST = 0.707;
+/** A side may stray from its true course by this many metres, or by this share of its length. */
+const STRAY = 0.2;
+const STRAY_SHARE = 1e-5;
+/** A side of fewer degrees than this never strays so far. */
+const SHORT_SIDE = 0.01;
 
 /**
  * An azimuthal projection. A point of the ellipsoid is dropped onto the plane that touches the centre,
@@ -52,6 +57,34 @@ export function localProjection(centre: Coordinates): Projection {
       };
     },
   };
+}
+
+/**
+ * Projects a line whose points are degrees, with the longitude as x. A side in GeoJSON is straight in
+ * degrees, so a long one, such as a border along a parallel, is halved until it follows its curve.
+ */
+export function projectPath(projection: Projection, points: readonly Vec2[]): Vec2[] {
+  const project = ({ x, y }: Vec2): Vec2 => projection.project({ longitude: x, latitude: y });
+  const path: Vec2[] = [];
+  // Each step is the same from either end, so that neighbours keep the side that they share.
+  const halve = (a: Vec2, b: Vec2, from: Vec2, to: Vec2, slack?: number): void => {
+    const across = Math.abs(a.x - b.x);
+    if (Math.max(across, Math.abs(a.y - b.y)) < SHORT_SIDE) return;
+    slack ??= Math.max(STRAY, STRAY_SHARE * length(subtract(from, to)));
+    const middle = scale(add(a, b), 0.5);
+    if (across > 180) middle.x += middle.x > 0 ? -180 : 180;
+    const via = project(middle);
+    if (length(subtract(via, scale(add(from, to), 0.5))) <= slack) return;
+    halve(a, middle, from, via, slack);
+    path.push(via);
+    halve(middle, b, via, to, slack);
+  };
+  points.forEach((point, i) => {
+    const to = project(point);
+    if (i > 0) halve(points[i - 1], point, path[path.length - 1], to);
+    path.push(to);
+  });
+  return path;
 }
 
 /** The middle of the least box round some places, which may lie across the 180th meridian. */

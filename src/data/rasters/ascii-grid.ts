@@ -13,6 +13,9 @@ export interface AsciiGridOptions {
 const KEYS =
   'ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value'.split(' ');
 
+/** A comma that cannot be parting thousands. */
+const DECIMAL_COMMA = /,(\d{1,2}(?!\d)|\d{4})|(\d{4}|(?<!\d)0),\d/;
+
 type Header = Partial<Record<string, number>>;
 interface Line {
   readonly text: string;
@@ -32,11 +35,12 @@ export function asciiGrid(data: Data, options: AsciiGridOptions = {}): Bitmap {
   return at(name, () => {
     const lines = text
       .split(/\r\n?|\n/)
-      .map((line, i) => ({ text: line.replace(/[\s,;]+$/, '').trim(), number: i + 1 }))
+      .map((line, i) => ({ text: line.replace(/(?<![\s,;])[\s,;]+$/, '').trim(), number: i + 1 }))
       .filter((line) => line.text !== '' && line.text[0] !== '#');
     const start = lines.findIndex((line) => !isWord(/^[^\s,;=:]*/.exec(line.text)?.[0] ?? ''));
     if (start < 0) fail('It has no rows of numbers. Save it as an ASCII grid.');
-    const header = headerOf(lines.slice(0, start));
+    const decimalComma = lines.some((line) => DECIMAL_COMMA.test(line.text));
+    const header = headerOf(lines.slice(0, start), decimalComma);
     const rows = lines.slice(start);
     const cellsIn = splitter(rows, header.ncols);
     const columns = whole(header.ncols ?? cellsIn(rows[0]).length, 'ncols', 1);
@@ -52,7 +56,13 @@ export function asciiGrid(data: Data, options: AsciiGridOptions = {}): Bitmap {
         // The format lets a row run over several lines, so only the total is then known.
         if (lineIsRow && cells.length !== columns)
           fail(`it has ${cells.length} values, and a row has ${columns}. Mend that line.`);
-        for (const cell of cells) values[filled++] = valueOf(cell, header.nodata_value, noData);
+        for (const cell of cells)
+          values[filled++] = valueOf(
+            numberIn(cell, decimalComma),
+            cell,
+            header.nodata_value,
+            noData,
+          );
       });
     if (filled !== values.length)
       fail(
@@ -64,7 +74,7 @@ export function asciiGrid(data: Data, options: AsciiGridOptions = {}): Bitmap {
 
 const isWord = (cell: string): boolean => /^\p{L}/u.test(cell) && !MISSING.has(cell);
 
-function headerOf(lines: readonly Line[]): Header {
+function headerOf(lines: readonly Line[], decimalComma: boolean): Header {
   const header: Header = {};
   for (const { text, number } of lines)
     at(`line ${number}`, () => {
@@ -73,7 +83,7 @@ function headerOf(lines: readonly Line[]): Header {
       if (!KEYS.includes(key))
         fail(`an ASCII grid's header has no ${show(word)}. ${suggest(key, KEYS)}`);
       if (key in header) fail(`the header has ${key} twice. Remove one.`);
-      header[key] = numberIn(value);
+      header[key] = numberIn(value, decimalComma);
     });
   return header;
 }
@@ -90,11 +100,11 @@ function splitter(rows: readonly Line[], columns: number | undefined): (line: Li
 }
 
 /** A cell such as `NaN` gives NaN. */
-function numberIn(cell: string): number {
+function numberIn(cell: string, decimalComma: boolean): number {
   const value = Number(cell);
   if (Number.isFinite(value) && cell !== '') return value;
   if (MISSING.has(cell) || cell === '-nan') return NaN;
-  if (MAYBE_THOUSANDS.test(cell))
+  if (!decimalComma && MAYBE_THOUSANDS.test(cell))
     fail(
       `${cell} may be in thousands. Write ${cell.replace(',', '')} or ${cell.replace(',', '.')}.`,
     );
@@ -102,8 +112,12 @@ function numberIn(cell: string): number {
   return Number.isFinite(withPoint) ? withPoint : fail(`${show(cell)} is not a number. Mend it.`);
 }
 
-function valueOf(cell: string, mark: number | undefined, noData: number | undefined): number {
-  const value = numberIn(cell);
+function valueOf(
+  value: number,
+  cell: string,
+  mark: number | undefined,
+  noData: number | undefined,
+): number {
   // Programs print the mark of a 32-bit grid to different numbers of digits.
   const marked = mark !== undefined && Math.abs(value - mark) <= 1e-6 * Math.abs(mark);
   if (!marked && !Number.isNaN(value)) return value;

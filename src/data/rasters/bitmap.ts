@@ -54,18 +54,18 @@ export class Bitmap implements LayerSource {
     const coordinates = (place: Vec2): number[] => {
       if (!projection) return [place.x, place.y];
       const { longitude, latitude } = projection.unproject(place);
-      return [longitude < origin[0] ? longitude + 360 : longitude, latitude];
+      return [nearest(longitude, origin[0] + size[0] / 2), latitude];
     };
-    const middle = { x: space.left + space.width / 2, y: space.bottom + space.height / 2 };
-    const [low, high] = [-1, 1].map((side) =>
-      coordinates({
-        x: middle.x + (side * space.width) / 2,
-        y: middle.y + (side * space.height) / 2,
-      }),
+    const outline = [0, 0.5, 1].flatMap((across) =>
+      [0, 0.5, 1].map((up) =>
+        coordinates({ x: space.left + across * space.width, y: space.bottom + up * space.height }),
+      ),
     );
-    const apart = (axis: number): boolean =>
-      share(high[axis], axis) < 0 || share(low[axis], axis) > 1;
-    if (apart(1) || (!projection && apart(0)))
+    const apart = (axis: number): boolean => {
+      const shares = outline.map((point) => share(point[axis], axis));
+      return shares.every((one) => one < 0) || shares.every((one) => one > 1);
+    };
+    if (apart(0) || apart(1))
       fail(
         `${this.name} covers ${corners}, which is nowhere in the space. ` +
           (projection
@@ -107,6 +107,10 @@ export class Bitmap implements LayerSource {
     return this.values[(rows - 1 - row) * columns + column];
   }
 }
+
+/** The name of a meridian that is nearest to another, since files count from −180, 0 or anywhere. */
+const nearest = (longitude: number, other: number): number =>
+  longitude - 360 * Math.round((longitude - other) / 360);
 
 export function checkCells(columns: number, rows: number): void {
   if (columns * rows > MAX_CELLS)

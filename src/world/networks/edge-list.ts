@@ -146,13 +146,11 @@ export function columnOf(table: DataTable, name: string, spec: FieldSpec): unkno
   if (spec.type === 'number') return table.numbers(name);
   if (spec.type === 'boolean') return table.booleans(name);
   const choices = spec.choices?.map(String);
-  return table.texts(name).map((text, row) => {
-    if (text === undefined || (!choices && typeof spec.default === 'string')) return text;
-    if (choices) return spec.choices?.[choices.indexOf(spelling(text, choices) ?? '')] ?? text;
-    try {
-      return JSON.parse(text) as unknown;
-    } catch {
-      return table.fail(row, `${name} must be JSON, such as ${JSON.stringify(spec.default)}.`);
-    }
-  });
+  if (!choices)
+    return typeof spec.default === 'string' ? table.texts(name) : table.data(name, spec.default);
+  return table
+    .texts(name)
+    .map(
+      (text) => text && (spec.choices?.[choices.indexOf(spelling(text, choices) ?? '')] ?? text),
+    );
 }

@@ -5,6 +5,7 @@ import { Kind, refuseKind } from '../kind.js';
 import { LayerGeometry } from '../space/layer-geometry.js';
 import { Occupancy } from '../space/occupancy.js';
 import type { Space } from '../space/space.js';
+import { checkCovered, checkInside } from './fit-checks.js';
 import { LayerStore, StateValue } from './globals.js';
 import type { SealedLinks } from './link-log.js';
 import { occupied } from './occupy.js';
@@ -157,11 +158,16 @@ export class Store<T extends Table = Table> {
     for (const [name, value] of Object.entries(states))
       this.states.set(name, new StateValue(name, value));
     this.layers.clear();
-    for (const { name, cellSize, values } of layers)
-      this.#addLayer(name, cellSize, values.length).column.load(values);
+    for (const { name, cellSize, values } of layers) {
+      const { column, size } = this.#addLayer(name, cellSize, values.length);
+      checkCovered(name, values.length, size);
+      column.load(values);
+    }
     this.tables = populations.map((data) => {
       const table = this.tableNamed(data.kind) ?? this.createTable(this.#standIn(data));
       checkFields(table.kind, data.fields);
+      const positions = data.columns[Object.keys(data.fields).indexOf('position')];
+      if (table.locator) checkInside(this.space, data.kind, positions as Float64Array);
       table.load(data);
       return table;
     });
