@@ -1,16 +1,22 @@
 // What one curve can tell of its rates, to someone who knows the equations of the mixed epidemic and
 // the size of the errors: maximum likelihood, by a Kalman filter on the linear noise approximation.
+import { FIRST_CASES } from './sir-loop.js';
 
-const [FIRST_CASES, STEPS] = [10, 20];
+const STEPS = 20;
 
+/** Searches a coarse grid over the ranges, and then a fine one round its best point. */
 export function likeliestRates(counts, people, error) {
-  let best = { score: -Infinity };
-  for (let beta = 0.1; beta < 1.5; beta *= 1.01)
-    for (let gamma = 0.05; gamma < 1; gamma *= 1.01) {
-      const score = logLikelihood(counts, people, error, beta, gamma);
-      if (score > best.score) best = { score, beta, gamma };
-    }
-  return best;
+  const search = ([leastBeta, mostBeta], [leastGamma, mostGamma], ratio) => {
+    let best = { score: -Infinity };
+    for (let beta = leastBeta; beta < mostBeta; beta *= ratio)
+      for (let gamma = leastGamma; gamma < mostGamma; gamma *= ratio) {
+        const score = logLikelihood(counts, people, error, beta, gamma);
+        if (score > best.score) best = { score, beta, gamma };
+      }
+    return best;
+  };
+  const { beta, gamma } = search([0.1, 1.5], [0.05, 1], 1.04);
+  return search([beta / 1.3, beta * 1.3], [gamma / 1.3, gamma * 1.3], 1.008);
 }
 
 function logLikelihood(counts, people, error, beta, gamma) {

@@ -2,10 +2,11 @@
 import { math, model, Random, run } from 'pincer';
 import { calibrate, sensitivity } from 'pincer/studies';
 import epidemic from 'pincer/examples/epidemic';
-import { median, table } from '../harness.js';
+import { table } from '../harness.js';
 import { likeliestRates } from './sir-likelihood.js';
+import sir from './sir-loop.js';
 
-const seeds = (name) => Array.from({ length: 20 }, (_, i) => `${name}${i}`);
+const seeds = (name, length = 20) => Array.from({ length }, (_, i) => `${name}${i}`);
 const formula = (params, y) =>
   model('formula', params, (given, random) => {
     const value = y(given, random);
@@ -54,71 +55,83 @@ export async function normal() {
   ]);
 }
 
-const TRUTH = { beta: 0.5, gamma: 0.25 };
 const RANGES = { beta: { from: 0.1, to: 1.5 }, gamma: { from: 0.05, to: 1 } };
-const [PEOPLE, ERROR] = [1000, 0.05];
+const NAMES = Object.keys(RANGES);
+const ERROR = 0.05;
+export const CASES = [
+  { people: 1000, beta: 0.7, gamma: 0.3, curves: 1 },
+  { people: 3000, beta: 0.7, gamma: 0.3, curves: 1 },
+  { people: 1000, beta: 0.7, gamma: 0.3, curves: 2 },
+  { people: 1000, beta: 0.5, gamma: 0.25, curves: 1 },
+];
 
-/** Calibrates to one run's curves, with errors of measurement that it is not told of. */
-export async function trial(seed, metrics, workers) {
-  const running = run(epidemic, { seed: `observed-${seed}`, params: { ...TRUTH, people: PEOPLE } });
+/** Calibrates to one run of `epidemic`, with errors of measurement that it is not told of. */
+async function trial(subject, seed, { curves, ...truth }) {
+  const running = run(epidemic, { seed: `observed-${seed}`, params: truth });
   const random = new Random(seed, 'errors');
   const target = [];
   running.metrics$.subscribe(({ infected, attackRate }) =>
     target.push({
       tick: target.length,
       infected: Math.round(infected * random.normal(1, ERROR)),
-      ...(metrics.includes('attackRate') && { attackRate: attackRate * random.normal(1, ERROR) }),
+      ...(curves === 2 && { attackRate: attackRate * random.normal(1, ERROR) }),
     }),
   );
   running.finish();
-  const counts = target.map(({ infected }) => infected);
-  const start = performance.now();
-  const options = { ranges: RANGES, params: { people: PEOPLE }, target, seed, workers };
-  const { params, closest, posterior } = await calibrate('epidemic', options);
-  return {
-    seconds: (performance.now() - start) / 1000,
-    marginals: posterior.marginals,
-    estimates: {
-      'best fit': params,
-      'least squares alone': closest.params,
-      "the equations' likelihood of infected": likeliestRates(counts, PEOPLE, ERROR),
-    },
-  };
+  const { people } = truth;
+  const found = await calibrate(subject, { ranges: RANGES, params: { people }, target, seed });
+  return { ...found, counts: target.map(({ infected }) => infected) };
 }
 
-export function summarise(trials, metrics) {
-  const names = Object.keys(TRUTH);
-  table(
-    `The rates of epidemic from ${metrics.join(' and ')}, in a median of ${median(trials.map(({ seconds }) => seconds)).toFixed(0)} s`,
-    Object.keys(trials[0].estimates).map((method) => {
-      const errors = trials.map(({ estimates }) =>
-        names.map((name) => estimates[method][name] / TRUTH[name] - 1),
-      );
-      const typical = (i) =>
-        (100 * Math.hypot(...errors.map((one) => one[i]))) / Math.sqrt(errors.length);
-      return {
-        method,
-        'both within 10%': count(errors, (one) => largest(one) <= 0.1),
-        ...Object.fromEntries(names.map((name, i) => [`rms % of ${name}`, typical(i)])),
-      };
-    }),
-  );
-  table(
-    'Their 90% intervals',
-    names.map((name, i) => ({
-      name,
-      cover: count(
-        trials.map(({ marginals }) => marginals[i]),
-        ({ low, high }) => low <= TRUTH[name] && TRUTH[name] <= high,
-      ),
-    })),
-  );
-}
-
-export async function rates() {
-  for (const metrics of [['infected'], ['infected', 'attackRate']]) {
+export async function rates(cases = CASES) {
+  for (const truth of cases) {
     const trials = [];
-    for (const seed of seeds('trial')) trials.push(await trial(seed, metrics));
-    summarise(trials, metrics);
+    for (const seed of seeds('outbreak', 40)) trials.push(await trial(sir, seed, truth));
+    const estimates = {
+      best: ({ params }) => params,
+      closest: ({ closest }) => closest.params,
+      'likelihood of infected': ({ counts }) => likeliestRates(counts, truth.people, ERROR),
+    };
+    table(
+      `The rates of epidemic, for ${JSON.stringify(truth)}`,
+      Object.entries(estimates).map(([method, of]) => {
+        const errors = trials
+          .map(of)
+          .map((one) => NAMES.map((name) => one[name] / truth[name] - 1));
+        const percent = (i) => errors.map((one) => 100 * one[i]);
+        return {
+          method,
+          'both within 10%': count(errors, (one) => largest(one) <= 0.1),
+          ...Object.fromEntries(
+            NAMES.flatMap((name, i) => [
+              [`rms % of ${name}`, Math.hypot(...percent(i)) / Math.sqrt(errors.length)],
+              [`bias % of ${name}`, percent(i).reduce((a, b) => a + b) / errors.length],
+            ]),
+          ),
+        };
+      }),
+    );
+    table(
+      'Their 90% intervals',
+      NAMES.map((name, i) => ({
+        name,
+        cover: count(
+          trials.map(({ posterior }) => posterior.marginals[i]),
+          ({ low, high }) => low <= truth[name] && truth[name] <= high,
+        ),
+      })),
+    );
   }
+}
+
+/** The time that a calibration of `epidemic` itself takes, on every core. */
+export async function duration(cases = CASES.slice(0, 2)) {
+  const rows = [];
+  for (const truth of cases) {
+    const start = performance.now();
+    const { params } = await trial('epidemic', 'outbreak0', truth);
+    const seconds = (performance.now() - start) / 1000;
+    rows.push({ people: truth.people, seconds, beta: params.beta, gamma: params.gamma });
+  }
+  table('A calibration of epidemic to one curve', rows);
 }

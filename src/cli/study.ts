@@ -23,7 +23,11 @@ export type Settings = LabOptions & Pick<StudyFlags, 'seed' | 'ticks'>;
 
 export function addStudyOptions(command: Command): Command {
   command
-    .requiredOption('--out <folder>', 'where the results go; the same command resumes there')
+    .option(
+      '--out <folder>',
+      'where the results go; the same command resumes there',
+      command.name(),
+    )
     .option('--workers <n>', 'threads (default: one for each core)', wholeNumber(1))
     .option('--redis <url>', 'hand the runs to "pincer worker"s, through Redis or Valkey')
     .option('--timeout <seconds>', 'give a run up after this long (default: 600)', positiveNumber)

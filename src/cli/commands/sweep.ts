@@ -114,7 +114,8 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
       `Runs: ${outcomes.map(([status, count]) => `${count} ${status.replace('-', ' ')}`).join(', ')}`,
     );
     console.log(`Table: ${join(out, 'results.csv')}`);
-    if (every) console.log(`Series: ${join(out, `series.${format ?? 'csv'}`)}`);
+    if (every ?? rerun?.plan.every)
+      console.log(`Series: ${join(out, `series.${format ?? 'csv'}`)}`);
     console.log(`Report: ${join(out, 'report.html')}`);
     if (lost > 0) console.error('To redo the runs that have no result, add --retry.');
     if (counts.ended + counts['cut-off'] === 0) fail('No run gave a result.');

@@ -17,6 +17,8 @@ export interface Scale {
   /** The coordinate's bounds. */
   readonly low: number;
   readonly high: number;
+  /** How many values it has, if it is a list or an even range of whole numbers. */
+  readonly levels?: number;
   valueAt(x: number): unknown;
   /** The coordinate below which this share of the prior lies. */
   quantile(share: number): number;
@@ -60,7 +62,7 @@ function scaleOf(model: Model, name: string, range: ParameterRange): Scale {
     if (range.length < 2) fail(`"${name}" has one value. Give it a range, or fix it with --set.`);
     const valueAt = (x: number): unknown =>
       range[Math.min(Math.floor(x * range.length), range.length - 1)];
-    return { name, ...UNIT, valueAt };
+    return { name, ...UNIT, valueAt, levels: range.length };
   }
   const { type, choices } = model.params[name];
   if (type !== 'number' || choices)
@@ -86,7 +88,7 @@ function evenScale(
     const value = logarithmic ? from * exp(x * log(end / from)) : from + x * (end - from);
     return clamp(integer ? Math.floor(value) : value, from, to);
   };
-  return { name, ...UNIT, valueAt };
+  return { name, ...UNIT, valueAt, levels: integer && !logarithmic ? end - from : undefined };
 }
 
 /** It is cut off at the parameter's own limits. */

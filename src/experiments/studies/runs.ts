@@ -2,7 +2,6 @@
 import { fail, show } from '../../base/errors.js';
 import type { Model } from '../../streams/run/model.js';
 import { replicationSeed } from '../../streams/run/seeds.js';
-import { isDerived } from '../sweep/derived.js';
 import { Design } from '../sweep/design.js';
 import { nameOf } from '../sweep/difference.js';
 import { inLab, type Lab, type Opening, type Subject } from '../sweep/lab.js';
@@ -67,11 +66,11 @@ export class Runs {
   readonly scales: readonly Scale[];
   readonly seed: string;
   total = 0;
-  /** How many runs gave no result, and how many met the tick limit before the model's own end. */
+  /** How many runs gave no result. */
   lost = 0;
-  cut = 0;
   /** What became of the first that gave no result. */
   firstLoss = '';
+  #cut = 0;
   #design: Design;
   #lab!: Lab;
 
@@ -95,6 +94,12 @@ export class Runs {
     this.seed = plan.seed;
   }
 
+  /** A warning, if any runs met the tick limit before the model's own end. */
+  get cutOff(): string | undefined {
+    if (this.#cut === 0) return undefined;
+    return `${this.#cut} of ${this.total} runs were cut off at tick ${this.#design.plan.ticks}, and count as they stood then.`;
+  }
+
   /** The names of the model's own metrics, as it has them in the middle of the ranges. */
   async metricNames(): Promise<readonly string[]> {
     const { job } = this.#design.at(0);
@@ -107,13 +112,13 @@ export class Runs {
     );
   }
 
-  /** Takes the folder for runs that measure `metrics`. The `settings` go into its manifest. */
+  /** Takes the folder for runs that also measure the derived `metrics`. The `settings` go into its manifest. */
   async begin(
     metrics: readonly string[],
     settings: object,
     more: Partial<SettledPlan> = {},
   ): Promise<void> {
-    const derived = Object.fromEntries(metrics.filter(isDerived).map((text) => [text, text]));
+    const derived = Object.fromEntries(metrics.map((text) => [text, text]));
     this.#design = new Design(this.model, { ...this.#design.plan, metrics: derived, ...more });
     const analysis: Analysis = { command: this.command, ranges: this.options.ranges, ...settings };
     this.#lab = await this.opening.begin(this.#design, { analysis });
@@ -132,7 +137,7 @@ export class Runs {
     };
     return this.#lab.run({ total: count, at }, (result, index) => {
       this.total++;
-      if (result.status === 'cut-off') this.cut++;
+      if (result.status === 'cut-off') this.#cut++;
       if (result.error !== undefined && this.lost++ === 0)
         this.firstLoss = `The run with ${nameOf(result)} has no result. ${result.error}`;
       take(result, index);

@@ -14,6 +14,7 @@ const FOLDS: Record<string, (meets: (value: number) => boolean) => Fold> = {
   max: () => reducing(Math.max),
   min: () => reducing(Math.min),
   sum: () => reducing((sum, value) => sum + value),
+  last: () => (value) => value,
   mean() {
     let [sum, count] = [0, 0];
     return (value) => (sum += value) / ++count;
@@ -30,8 +31,9 @@ const FOLDS: Record<string, (meets: (value: number) => boolean) => Fold> = {
 
 const FORM = /^\s*(\w+)\(\s*([^<>=,]+?)\s*(?:([<>]=?)([^,]+))?(?:,\s*(\d+)\s*)?\)\s*$/;
 
-/** Whether `text` is meant as a derived metric, and not as the name of a model's own. */
-export const isDerived = (text: string): boolean => /^\s*\w+\(.*\)\s*$/.test(text);
+/** Whether `text` is meant as a derived metric, and not as the name of one of the model's `own`. */
+export const isDerived = (text: string, own: readonly string[]): boolean =>
+  !own.includes(text) && /^\s*\w+\(.*\)\s*$/.test(text);
 
 /** Ticks before the optional second argument do not count, nor do those whose value is NaN. */
 export function derived(text: string): Derived {
@@ -40,7 +42,7 @@ export function derived(text: string): Derived {
   const level = parseFloat(bound) === Number(bound) ? Number(bound) : NaN;
   if (!Object.hasOwn(FOLDS, name) || (name === 'firstTick' ? Number.isNaN(level) : sign))
     fail(
-      `${show(text)} is not a derived metric. Write max(M), min(M), sum(M), mean(M), peakTick(M) ` +
+      `${show(text)} is not a derived metric. Write max(M), min(M), sum(M), mean(M), last(M), peakTick(M) ` +
         'or firstTick(M >= 100). To start at tick 50, write mean(M, 50).',
     );
   const meets = (value: number): boolean =>

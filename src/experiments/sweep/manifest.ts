@@ -108,17 +108,20 @@ export function conflict({ model, plan, analysis }: Manifest, now: Manifest): st
   if (edited) return `another version of ${edited}`;
   if (analysis?.command !== now.analysis?.command) return `pincer ${analysis?.command ?? 'sweep'}`;
   if (plan.seed !== now.plan.seed) return `the seed "${plan.seed}"`;
-  if (toJson(termsOf(plan).watch) !== toJson(termsOf(now.plan).watch)) return watched(plan);
+  if (toJson(termsOf(plan).watch) !== toJson(termsOf(now.plan).watch))
+    return watched(plan, now.plan);
   if (plan.ticks === now.plan.ticks) return undefined;
   return plan.ticks === undefined ? 'no tick limit' : `a limit of ${plan.ticks} ticks`;
 }
 
-function watched({ every, at, metrics = {} }: SettledPlan): string {
-  const series = at ? 'a target with other ticks' : every ? `--every ${every}` : 'no series';
+/** What the earlier runs measured along the way, where it differs from what is asked `now`. */
+function watched({ every, at, metrics = {} }: SettledPlan, now: SettledPlan): string {
+  if (toJson(at) !== toJson(now.at)) return 'a target that had other ticks';
+  if (every !== now.every) return every ? `--every ${every}` : 'no series';
   const names = Object.entries(metrics).map(([name, text]) =>
     name === text ? text : `${name}=${text}`,
   );
-  return `${series}, and ${names.length > 0 ? `the derived metrics ${names.join(', ')}` : 'no derived metrics'}`;
+  return names.length > 0 ? `the derived metrics ${names.join(', ')}` : 'no derived metrics';
 }
 
 /** Whether the model's code, its data or Pincer differs. That calls for a closer look, and refuses nothing. */

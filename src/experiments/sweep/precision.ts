@@ -37,9 +37,12 @@ export async function replicate(
       (worst, { name, wanted, values }) => {
         const binary = values.every(isBinary);
         return worst.map((excess, condition) => {
-          const { mean, low, high } = estimate(values[condition], binary);
-          // More runs would not help a condition that has given no finite values.
-          return Math.max(excess, (high - low) / 2 / amountOf(wanted, name, mean) || 0);
+          const { n, mean, low, high } = estimate(values[condition], binary);
+          // More runs are unlikely to help a condition that has given no value.
+          if (n === 0) return excess;
+          const reach = Math.max(high - mean, mean - low) / amountOf(wanted, name, mean);
+          // Runs that lack the value do not count towards the least number.
+          return Math.max(excess, reach || 0, Math.sqrt(design.runs / n));
         });
       },
       counts.map(() => 0),
@@ -75,5 +78,12 @@ export async function replicate(
       `After ${maxRuns} runs, ${wide} of ${counts.length} conditions still have too wide an interval. ` +
         'Raise --max-runs, and sweep again to go on.',
     );
+  for (const { name, values } of goals) {
+    const empty = values.filter((own) => !Number.isFinite(estimate(own).mean)).length;
+    if (empty > 0)
+      lab.notice(
+        `In ${empty} of ${counts.length} conditions "${name}" has no finite mean, and so no interval.`,
+      );
+  }
   return counts;
 }

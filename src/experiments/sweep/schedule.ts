@@ -7,7 +7,9 @@ import type { Executor, Job, MadeRun, Outcome } from './execute.js';
 export interface SweepResult<
   P = Record<string, unknown>,
   M extends string = string,
+  Derived extends string = never,
 > extends Outcome<M> {
+  readonly metrics?: Readonly<Record<M | Derived, number>>;
   readonly model: string;
   readonly seed: string;
   readonly params: Readonly<P>;

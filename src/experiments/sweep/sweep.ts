@@ -25,10 +25,16 @@ export function sweep(
   options?: SweepOptions,
 ): Observable<SweepResult>;
 /** Runs a plan in this thread, which suits a small one. Nothing is stored, and nothing times out. */
-export function sweep<P, M extends string, C extends Commands>(
+export function sweep<P, M extends string, C extends Commands, D extends string = never>(
   model: Model<P, M, C>,
-  plan?: Omit<SweepOptions<NoInfer<P>, NoInfer<M>>, (typeof NEED_A_FILE)[number] | 'format'>,
-): Observable<SweepResult<P, M>>;
+  plan?: Omit<
+    SweepOptions<NoInfer<P>, NoInfer<M | D>>,
+    (typeof NEED_A_FILE)[number] | 'format' | 'metrics'
+  > & {
+    /** Metrics of a whole run, by name, such as `{ peak: 'max(infected)' }`. */
+    readonly metrics?: Readonly<Record<D, string>>;
+  },
+): Observable<SweepResult<P, M, D>>;
 export function sweep(subject: unknown, options: SweepOptions = {}): Observable<SweepResult> {
   checkSweep(options);
   return new Observable((subscriber) => {

@@ -38,3 +38,20 @@ const [effect] = await sensitivity(meadow, { ranges, metric: 'wolves', method: '
 expectTypeOf(effect.muStar).toBeNumber();
 // @ts-expect-error There is no such parameter.
 await sensitivity(meadow, { ranges: { stpes: [1, 2] }, metric: 'wolves' });
+
+sweep(meadow, {
+  metrics: { peak: 'max(wolves)' },
+  design: (results) => (results[0]?.metrics?.peak ? [] : [{ steps: 5 }]),
+}).subscribe(({ metrics, series }) => {
+  expectTypeOf(metrics?.peak).toEqualTypeOf<number | undefined>();
+  // @ts-expect-error A metric of a whole run has no series.
+  void series?.peak;
+});
+
+interface Count {
+  tick: number;
+  wolves: number | null;
+}
+declare const [counts, method]: [Count[], 'sobol' | 'morris'];
+await calibrate(meadow, { ranges, target: counts });
+await sensitivity(meadow, { ranges, metric: 'wolves', method });

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { jsonLines, launch, pincer, scratch, until } from '../recording/harness.js';
 import { linesOf } from '../sweep/fixtures/built.js';
@@ -46,6 +47,17 @@ describe('the posterior', () => {
       expect(Math.abs(sd / error - 1)).toBeLessThan(within);
       expect(Math.abs(mean - slope) / error).toBeLessThan(2 * within);
     }
+  });
+
+  it('is centred on the truth where luck bends the data', async () => {
+    // Luck lowers a by its square, and b shows that the data had none. So x is 1.
+    const bent = formula({ x: 0 }, ({ x }, random) => {
+      const luck = random.normal();
+      return { a: x - luck * luck, b: luck };
+    });
+    const options = { ranges: { x: { from: -4, to: 6 } }, target: [{ a: 1, b: 0 }], seed: 1 };
+    const [{ mean }] = (await calibrate(bent, options)).posterior.marginals;
+    expect(Math.abs(mean - 1)).toBeLessThan(0.005);
   });
 
   it('keeps both of two explanations, and the fit takes one', async () => {
@@ -119,6 +131,21 @@ describe('the best fit', () => {
     ]);
   });
 
+  it('warns of totals from runs that were cut off', async () => {
+    const notices = [];
+    const { params } = await calibrate(decay, {
+      ranges: { rate: ranges.rate },
+      params: { start: 80 },
+      target: [{ 'last(amount)': exact[5].amount }],
+      ticks: 5,
+      particles: 0,
+      seed: 1,
+      onNotice: (text) => notices.push(text),
+    });
+    expect(params.rate).toBeCloseTo(0.2, 4);
+    expect(notices).toEqual([expect.stringMatching(/runs were cut off at tick 5/)]);
+  });
+
   it('warns of a model that cannot explain the data', async () => {
     const notices = [];
     const target = TICKS.map((tick) => ({ tick, amount: 50 + tick }));
@@ -167,7 +194,7 @@ it('the order of the columns, and a column of remarks, change nothing', async ()
   const options = { ranges: { x: ranges.rate }, noise: { a: 0.1, b: 0.3 }, particles: 50, seed: 1 };
   const target = scratch()('data.csv');
   writeFileSync(target, 'b,Remarks,a\n1,wet day,0.4');
-  expect(await calibrate(pair, { ...options, target })).toEqual(
+  expect(await calibrate(pair, { ...options, target: pathToFileURL(target) })).toEqual(
     await calibrate(pair, { ...options, target: [{ a: 0.4, b: 1 }] }),
   );
 });
@@ -179,6 +206,8 @@ it.each([
   ['tick,amount\n1,few', {}, /line 2: amount must be a number/],
   ['amount\n1\n2', {}, /--column tick=NAME/],
   ['tick,max(amount)\n1,2', {}, /row with no tick/],
+  ['tick,amount\n1,2\n2,3\n,5', {}, /line 4: amount has a value with no tick.*last\(amount\)/],
+  ['firstTick(amount > 900)\n3', {}, /no finite firstTick\(amount > 900\)/],
   ['tick,amount\n1,', {}, /has 0 values/],
   ['tick,amount\n9,2', { ticks: 5 }, /goes on to tick 9/],
   ['tick,amount\n9,2', { noise: { amout: 1 } }, /Did you mean "amount"/],

@@ -51,6 +51,26 @@ describe("Sobol's indices", () => {
     expect(found[0].noise).toBeCloseTo(9 / (9 + 13.84), 1);
   });
 
+  it('are absent for a metric that is all chance, or constant', async () => {
+    const idle = formula({ x: 0 }, ({ x }, random) => ({
+      chance: Math.sin(1e4 * x + 2 * Math.PI * random.next()),
+      'mass(kg)': 0.1,
+    }));
+    const notices = [];
+    for (let seed = 0; seed < 20; seed++) {
+      const found = await sensitivity(idle, {
+        ranges: { x: unit },
+        metric: ['chance', 'mass(kg)'],
+        samples: 64,
+        seed,
+        onNotice: (text) => notices.push(text),
+      });
+      expect(found[1].total).toBeNaN();
+    }
+    // The test is at the level of 95%, so chance passes it now and then.
+    expect(notices.filter((text) => /chance could explain/.test(text)).length).toBeGreaterThan(16);
+  });
+
   it('follow every sort of range', async () => {
     const params = {
       normal: 0,
@@ -121,6 +141,15 @@ describe("Morris's screening", () => {
     // Its effect is 2c.
     expect(b).toMatchObject({ mu: near(0), muStar: near(1), sigma: near(2 / Math.sqrt(3)) });
     expect(idle).toMatchObject({ mu: 0, muStar: 0, sigma: 0 });
+  });
+
+  it('gives a switch or a few whole numbers the change from end to end', async () => {
+    const sum = formula({ x: 0, on: true, n: integer(0) }, ({ x, on, n }) => ({
+      y: x + on + n / 2,
+    }));
+    const ranges = { x: unit, on: [false, true], n: { from: 0, to: 2 } };
+    const options = { ranges, metric: 'y', method: 'morris', samples: 100, seed: 1 };
+    for (const { muStar } of await sensitivity(sum, options)) expect(muStar).toBeCloseTo(1, 9);
   });
 
   it('takes no noise for an effect', async () => {

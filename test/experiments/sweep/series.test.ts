@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { duck, pincer, scratch } from '../recording/harness.js';
+import { duck, MAIN, pincer, scratch } from '../recording/harness.js';
+import { formula } from '../studies/fixtures/built.js';
 import { all, linesOf, run, sweep, walk, WALK } from './fixtures/built.js';
 
 const sheet = (file) => parse(readFileSync(file), { columns: true, cast: true });
@@ -127,6 +129,13 @@ describe('derived metrics', () => {
   });
 });
 
+it('a sweep with no --out takes the folder "sweep"', () => {
+  const path = scratch();
+  const args = [MAIN, 'sweep', 'epidemic', '--set', 'people=20', '--every', '5'];
+  execFileSync(process.execPath, args, { cwd: path(), stdio: 'pipe' });
+  expect(sheet(path('sweep/series.csv'))[0]).toMatchObject({ tick: 0, infected: 10 });
+});
+
 describe('a precision', () => {
   it('gives each condition the runs that its spread needs', async () => {
     const path = scratch();
@@ -143,6 +152,23 @@ describe('a precision', () => {
     expect(sheet(path('results.csv'))).toHaveLength(results.length);
     expect(sheet(path('differences.csv'))[2].pairs).toBe(rows[1].n);
     expect(await all(sweep(walk, plan))).toEqual(results);
+  });
+
+  it('counts only the runs that have the value, and holds on both sides of a share', async () => {
+    const rare = formula({}, (_, random) => ({
+      seldom: random.next() < 0.1 ? 5 : NaN,
+      never: NaN,
+      won: 0,
+    }));
+    const notices = [];
+    const runsFor = (precision) =>
+      all(sweep(rare, { precision, seed: 1, onNotice: (text) => notices.push(text) }));
+    const found = (await runsFor({ seldom: 1 })).filter(({ metrics }) => metrics.seldom === 5);
+    expect(found.length).toBeGreaterThanOrEqual(20);
+    // After n losses, Wilson's interval reaches to 3.84 / (n + 3.84).
+    expect((await runsFor({ won: 0.05 })).length).toBeGreaterThanOrEqual(73);
+    expect(await runsFor({ never: 1 })).toHaveLength(20);
+    expect(notices).toEqual([expect.stringMatching(/"never" has no finite mean/)]);
   });
 
   it('stops at the most runs, and says so', async () => {

@@ -76,7 +76,7 @@ export async function abc(simulator: Simulator, noise: Noise, particles: number)
     for (const one of latest) made.push(one);
     if (latest.length < particles / 10)
       fail(
-        `Only ${latest.length} of ${points.length} runs had all of the target's values. ${runs.firstLoss || 'Narrow the ranges.'}`,
+        `Only ${latest.length} of ${points.length} runs had all of the target's values. ${simulator.fault}`,
       );
 
     const units = unitsOf(latest.map(({ summary }) => summary));

@@ -4,10 +4,17 @@ import {
   meanOf,
   minus,
   scatter,
+  squared,
   whiten,
   type Matrix,
   type Vector,
 } from './linear.js';
+
+interface RidgeFit {
+  readonly whitened: Matrix;
+  readonly data: Vector;
+  readonly leverages: Vector;
+}
 
 const RIDGES = [1, 0.1, 0.01, 1e-3, 1e-4, 1e-6];
 /** How far the data may lie outside the runs, as a multiple of the furthest run's leverage. */
@@ -16,26 +23,11 @@ const MAX_LEVERAGE = 2;
 /**
  * Moves each point to where it would be if its run had matched the data exactly, by regressing the
  * points on their runs' `gaps` from the data (Beaumont, Zhang and Balding, 2002). For each parameter
- * it takes the ridge that predicts best. Residuals are left-one-out, so overfitting narrows nothing.
+ * it takes the fit that predicts best. Residuals are left-one-out, so overfitting narrows nothing.
  */
 export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[][] {
-  const [centre, middle] = [meanOf(gaps, weights), meanOf(points, weights)];
-  const rows = gaps.map((row) => minus(row, centre));
-  const covariance = scatter(rows, weights);
-  const size = Math.max(...covariance.map((row, i) => row[i]));
-  const fits = RIDGES.map((ridge) => {
-    const lower = cholesky(covariance, ridge * size);
-    const whitened = rows.map((row) => whiten(lower, row));
-    const data = whiten(
-      lower,
-      centre.map((value) => -value),
-    );
-    return { whitened, data, leverages: whitened.map((row) => dot(row, row)) };
-  }).filter(
-    ({ data, leverages }) =>
-      dot(data, data) <= MAX_LEVERAGE * leverages.reduce((a, b) => Math.max(a, b)),
-  );
-
+  const middle = meanOf(points, weights);
+  const fits = [gaps, withCurvature(gaps, weights)].flatMap((one) => ridgeFits(one, weights));
   const columns = middle.map((mean, j) => {
     const values = points.map((point) => point[j] - mean);
     const errorOf = (residuals: Vector): number =>
@@ -58,4 +50,35 @@ export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[
     return best.residuals.map((residual) => mean + best.predicted + residual);
   });
   return points.map((_, i) => columns.map((column) => column[i]));
+}
+
+/**
+ * Adds a predictor: a run's squared distance from the mean run, less the data's. The runs surround
+ * the data, so where a parameter is curved in the gaps, a plane through them misses its middle.
+ */
+function withCurvature(gaps: Matrix, weights: Vector): Matrix {
+  const centre = meanOf(gaps, weights);
+  const squares = gaps.map((row) => squared(minus(row, centre)));
+  const unit = Math.sqrt(dot(weights, squares)) || 1;
+  return gaps.map((row, i) => [...row, (squares[i] - squared(centre)) / unit]);
+}
+
+/** The predictors of the runs and of the data, whitened under each ridge that does not extrapolate. */
+function ridgeFits(gaps: Matrix, weights: Vector): RidgeFit[] {
+  const centre = meanOf(gaps, weights);
+  const rows = gaps.map((row) => minus(row, centre));
+  const covariance = scatter(rows, weights);
+  const size = Math.max(...covariance.map((row, i) => row[i]));
+  return RIDGES.map((ridge) => {
+    const lower = cholesky(covariance, ridge * size);
+    const whitened = rows.map((row) => whiten(lower, row));
+    const data = whiten(
+      lower,
+      centre.map((value) => -value),
+    );
+    return { whitened, data, leverages: whitened.map(squared) };
+  }).filter(
+    ({ data, leverages }) =>
+      squared(data) <= MAX_LEVERAGE * leverages.reduce((a, b) => Math.max(a, b)),
+  );
 }

@@ -5,7 +5,7 @@ import { Random } from '../../../base/random.js';
 import { halton } from '../halton.js';
 import { fromUnit, reflected } from '../ranges.js';
 import { CmaEs } from './cma-es.js';
-import { average, dot, meanOf, minus, type Vector } from './linear.js';
+import { average, meanOf, minus, squared, type Vector } from './linear.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 
@@ -36,10 +36,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
     (loss) => loss ?? Infinity,
   );
   if (Math.min(...rough) === Infinity)
-    fail(
-      runs.firstLoss ||
-        'No run had a finite value for all of the target. Check the ranges, and the metrics at its first tick.',
-    );
+    fail(`No run has all of the target's values. ${simulator.fault}`);
   const finalists = [...pilot.keys()]
     .sort((a, b) => rough[a] - rough[b] || 0)
     .slice(0, FINALISTS)
@@ -69,9 +66,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
     meanOf(means.slice(-Math.max(1, Math.floor(means.length / part)))),
   );
   const fit = await bestOf(simulator, ends, noisy ? FINAL_RUNS : 1);
-  return (
-    fit ?? fail(`The best fit has no run with all of the target's values. ${runs.firstLoss}`.trim())
-  );
+  return fit ?? fail(`The best fit has no run with all of the target's values. ${simulator.fault}`);
 }
 
 /**
@@ -114,7 +109,6 @@ function squaredLoss(
 ): number {
   const runs = made.filter((one) => one !== undefined);
   if (runs.length * 2 <= made.length) return Infinity;
-  const squared = (vector: Vector): number => dot(vector, vector);
   return average(
     observed.map((values, part) => {
       const mean = meanOf(runs.map((one) => one[part]));

@@ -1,6 +1,7 @@
 import { fail, whole } from '../../../base/errors.js';
 import { Random } from '../../../base/random.js';
 import type { Commands, Model } from '../../../streams/run/model.js';
+import { isDerived } from '../../sweep/derived.js';
 import { paramsAt } from '../ranges.js';
 import { openStudy, type Completion, type Loose, type Runs } from '../runs.js';
 import { abc } from './abc.js';
@@ -52,7 +53,10 @@ async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibrati
       fail(
         `A calibration fits numbers in ranges. Fix "${name}" with --set, and calibrate for each of its values.`,
       );
-  const target = new Target(options, await runs.metricNames());
+  const own = await runs.metricNames();
+  const target = new Target(options, own);
+  // Only a total needs a run to reach its end.
+  const totals = target.parts.some(({ ticks }) => !ticks);
   checkNoise(target, given);
   const last = target.ticks.at(-1);
   if (last !== undefined && last > (options.ticks ?? Infinity))
@@ -60,12 +64,11 @@ async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibrati
       `The target goes on to tick ${last}, past the limit of ${options.ticks}. Raise the limit, or leave it out.`,
     );
   await runs.begin(
-    target.parts.map(({ metric }) => metric),
+    target.parts.map(({ metric }) => metric).filter((name) => isDerived(name, own)),
     { target: target.parts, columns, noise: given, runs: replications, particles },
     {
       at: last === undefined ? undefined : target.ticks,
-      // Only a total needs a run to reach its end.
-      ticks: target.parts.every(({ ticks }) => ticks) ? last : options.ticks,
+      ticks: totals ? options.ticks : last,
     },
   );
 
@@ -97,6 +100,7 @@ async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibrati
     predictions.filter((one) => one !== undefined),
   );
   const warnings = warningsOf(scales, closest, found, comparisons);
+  if (totals && runs.cutOff) warnings.push(runs.cutOff);
   for (const warning of warnings) runs.notice(warning);
   await runs.conclude((manifest) =>
     calibrationFiles({ found, comparisons, warnings }, runs, manifest),

@@ -13,6 +13,9 @@ export function dot(a: Vector, b: Vector): number {
   return total;
 }
 
+/** A vector's length, squared. */
+export const squared = (vector: Vector): number => dot(vector, vector);
+
 /** The mean of some rows, by default with equal weights. Given weights must add up to 1. */
 export function meanOf(rows: Matrix, weights?: Vector): number[] {
   const total = rows[0].map(() => 0);

@@ -6,7 +6,7 @@ export interface CalibrationOptions<P = Record<string, unknown>> extends StudyOp
    * What was observed: the path of a table, or its rows. A row with a `tick` holds metrics at that
    * tick, and one without holds them at the end of a run.
    */
-  target: string | readonly Readonly<Record<string, number | undefined>>[];
+  target: string | URL | readonly object[];
   /** The table's own names for `tick` and for metrics. If it names a metric, no other is read. */
   columns?: Readonly<Record<string, string>>;
   /**

@@ -1,9 +1,13 @@
+import { nameOf } from '../../sweep/difference.js';
 import type { Runs, Trial } from '../runs.js';
 import type { Vector } from './linear.js';
 import type { Target, Values } from './target.js';
 
 /** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
 export class Simulator {
+  /** Why the first run that lacked a value did, and what to do about it. */
+  fault = '';
+
   constructor(
     readonly runs: Runs,
     readonly target: Target,
@@ -44,7 +48,11 @@ export class Simulator {
       (i) => trials[i],
       (result) => {
         const values = this.target.of(result);
-        kept.push(values && keep(values));
+        const lack = values && this.target.lackIn(values);
+        if (lack)
+          this.fault ||= `The run with ${nameOf(result)} has no finite ${lack}. Narrow the ranges, or leave that value out.`;
+        else if (!values) this.fault ||= this.runs.firstLoss;
+        kept.push(values && !lack ? keep(values) : undefined);
       },
     );
     return kept;

@@ -1,4 +1,5 @@
 /** What was observed, and the same values of a run. */
+import { fileURLToPath } from 'node:url';
 import { at, fail, show, suggest } from '../../../base/errors.js';
 import { keyed } from '../../../base/options.js';
 import { isRecord } from '../../../base/plain.js';
@@ -42,7 +43,7 @@ export class Target {
         table.fail(row, `The tick must be a whole number of 0 or more, not ${tick}.`);
     });
     this.parts = metricColumns(table, clock, columns, metrics).flatMap(([metric, column]) =>
-      partsOf(table, metric, table.numbers(column), ticks),
+      partOf(table, metric, table.numbers(column), ticks, isDerived(metric, metrics)),
     );
     this.values = this.parts.map(({ values }) => values);
     const size = this.values.flat().length;
@@ -55,21 +56,30 @@ export class Target {
     this.#places = this.parts.map((part) => part.ticks?.map((tick) => places.get(tick) as number));
   }
 
-  /** A run that has ended keeps its last values. Absent if any is missing or infinite. */
+  /** A run that has ended keeps its last values. Absent if it gave no result. */
   of({ metrics, series }: Outcome): Values | undefined {
     if (!metrics) return undefined;
-    const values = this.parts.map(
+    return this.parts.map(
       ({ metric }, i) =>
         this.#places[i]?.map((place) => series?.[metric]?.[place] ?? metrics[metric]) ?? [
           metrics[metric],
         ],
     );
-    return values.every((part) => part.every(Number.isFinite)) ? values : undefined;
+  }
+
+  /** Names the first of a run's values that is missing or infinite, if any is. */
+  lackIn(values: Values): string | undefined {
+    for (const [part, { metric, ticks }] of this.parts.entries()) {
+      const i = values[part].findIndex((value) => !Number.isFinite(value));
+      if (i >= 0) return ticks ? `${metric} at tick ${ticks[i]}` : metric;
+    }
+    return undefined;
   }
 }
 
 function tableOf(target: CalibrationOptions['target'], known: readonly string[]): DataTable {
   if (typeof target === 'string') return readTable(target, known);
+  if (target instanceof URL) return readTable(fileURLToPath(target), known);
   if (!Array.isArray(target) || !target.every(isRecord))
     fail(
       `The target is the path of a table, or rows such as [{ tick: 1, infected: 12 }], not ${show(target)}.`,
@@ -100,7 +110,7 @@ function metricColumns(
           .map((name): [string, string] => [name, name]);
   for (const [name] of pairs)
     at(table.source, () => {
-      const base = isDerived(name) ? derived(name).of : name;
+      const base = isDerived(name, metrics) ? derived(name).of : name;
       if (!metrics.includes(base))
         fail(
           `The model has no metric "${base}". ${suggest(base, metrics)} ` +
@@ -110,17 +120,19 @@ function metricColumns(
   return pairs.sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function partsOf(
+/** A column's series or total. There is none if it is empty. */
+function partOf(
   table: DataTable,
   metric: string,
   values: readonly (number | undefined)[],
   ticks: readonly (number | undefined)[],
+  ofWholeRun: boolean,
 ): Observed[] {
   const rows = new Map<number | undefined, number>();
   values.forEach((value, row) => {
     if (value === undefined) return;
     const [tick, earlier] = [ticks[row], rows.get(ticks[row])];
-    if (tick !== undefined && isDerived(metric))
+    if (tick !== undefined && ofWholeRun)
       table.fail(row, `${metric} is of a whole run. Put it in a row with no tick.`);
     if (earlier !== undefined)
       table.fail(
@@ -134,8 +146,15 @@ function partsOf(
   });
   const valueAt = (tick?: number): number => values[rows.get(tick) as number] as number;
   const own = [...rows.keys()].filter((tick) => tick !== undefined).sort((a, b) => a - b);
-  return [
-    ...(own.length > 0 ? [{ metric, ticks: own, values: own.map(valueAt) }] : []),
-    ...(rows.has(undefined) ? [{ metric, ticks: undefined, values: [valueAt()] }] : []),
-  ];
+  const total = rows.get(undefined);
+  if (total === undefined)
+    return own.length > 0 ? [{ metric, ticks: own, values: own.map(valueAt) }] : [];
+  // A sheet's row of sums, or a tick left out by mistake, would weigh as much as the whole series.
+  if (own.length > 0)
+    table.fail(
+      total,
+      `${metric} has a value with no tick. Give it one, or remove the row. ` +
+        `For the value at the end of a run, use a column last(${metric}).`,
+    );
+  return [{ metric, ticks: undefined, values: [valueAt()] }];
 }

@@ -1,9 +1,10 @@
 /** Morris's elementary effects, by Campolongo's radial design. */
 import { estimate } from '../../sweep/report/statistics.js';
 import { halton } from '../halton.js';
+import type { Scale } from '../ranges.js';
 import type { Layout, Outputs } from './outputs.js';
 
-/** An effect is the metric's change for a step of half the parameter's range, doubled. */
+/** An effect is the metric's change over a parameter's whole range, judged from a step of half of it. */
 export interface MorrisEffect {
   readonly metric: string;
   readonly parameter: string;
@@ -30,15 +31,18 @@ export function morrisLayout(dimensions: number, samples: number, seed: string):
 
 export function morrisEffects(
   metric: string,
-  parameters: readonly string[],
+  scales: readonly Scale[],
   { samples }: Outputs,
   layout: Layout,
 ): MorrisEffect[] {
-  const bases = samples.map(({ sample }) => layout.pointsOf(sample)[0]);
-  return parameters.map((parameter, i) => {
-    const effects = samples.map(({ halves }, s) =>
-      halves.map((values) => (values[1 + i] - values[0]) * (bases[s][i] < 0.5 ? 2 : -2)),
-    );
+  const points = samples.map(({ sample }) => layout.pointsOf(sample));
+  return scales.map(({ name: parameter, levels }, i) => {
+    // Where a coordinate lies from the parameter's first value, at 0, to its last, at 1.
+    const place = (x: number): number => (levels ? Math.floor(x * levels) / (levels - 1) : x);
+    const effects = samples.map(({ halves }, s) => {
+      const step = place(points[s][1 + i][i]) - place(points[s][0][i]);
+      return halves.map((values) => (values[1 + i] - values[0]) / step);
+    });
     const mu = estimate(effects.flat()).mean;
     // Each half takes its sign from the other, since the size of mere chance would not average to 0.
     const size = estimate(

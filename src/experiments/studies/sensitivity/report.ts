@@ -39,7 +39,7 @@ ${noise !== false && markup`<p>Chance makes ${noise}% of the variance between ru
 ${table(ranking(rows), 'indices.csv')}`;
   });
   const body = markup`${aboutRuns(runs, manifest)}
-${runs.cut > 0 && markup`<p class="cut">${runs.cut} runs were cut off at tick ${manifest.plan.ticks}, and count as they stood then.</p>`}
+${runs.cutOff && markup`<p class="cut">${runs.cutOff}</p>`}
 <p>${'total' in found[0] ? SOBOL : MORRIS}</p>${sections}`;
   yield ['indices.csv', linesOf(ranking(found))];
   yield* gallery.files;

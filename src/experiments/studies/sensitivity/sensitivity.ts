@@ -39,6 +39,10 @@ export function sensitivity<P, M extends string, C extends Commands>(
   model: string | URL | Model<P, M, C>,
   options: SensitivityOptions<Loose<P>> & { method?: 'sobol' },
 ): Promise<SobolIndex[]>;
+export function sensitivity<P, M extends string, C extends Commands>(
+  model: string | URL | Model<P, M, C>,
+  options: SensitivityOptions<Loose<P>>,
+): Promise<SobolIndex[] | MorrisEffect[]>;
 export function sensitivity(model: unknown, options: SensitivityOptions): Promise<Findings> {
   return runSensitivity(model, options);
 }
@@ -59,13 +63,14 @@ async function analyse(runs: Runs, options: SensitivityOptions): Promise<Finding
   if (metrics.length === 0) fail('Name the metric to study, such as --metric attackRate.');
   nameList(metrics, '"metric" of sensitivity()');
   const own = await runs.metricNames();
-  for (const name of metrics) if (!isDerived(name)) checkMetric(runs.model, name, own);
+  const derived = metrics.filter((name) => isDerived(name, own));
+  for (const name of metrics) if (!derived.includes(name)) checkMetric(runs.model, name, own);
   const names = runs.scales.map(({ name }) => name);
   const replications = Math.max(2, whole(options.runs ?? 2, 'The number of runs', 1));
   const most = Math.floor(MAX_RUNS / replications / (names.length + 2));
   whole(samples, 'The number of samples', 4, most);
 
-  await runs.begin(metrics, { method, metric: metrics, samples, runs: replications });
+  await runs.begin(derived, { method, metric: metrics, samples, runs: replications });
   const layout = (method === 'sobol' ? sobolLayout : morrisLayout)(
     names.length,
     samples,
@@ -75,13 +80,15 @@ async function analyse(runs: Runs, options: SensitivityOptions): Promise<Finding
   const found =
     method === 'sobol'
       ? metrics.flatMap((name, i) => sobolIndices(name, names, outputs[i]))
-      : metrics.flatMap((name, i) => morrisEffects(name, names, outputs[i], layout));
+      : metrics.flatMap((name, i) => morrisEffects(name, runs.scales, outputs[i], layout));
   for (const row of found)
     if (row.parameter === names[0] && 'total' in row && Number.isNaN(row.total))
       runs.notice(
-        `The mean of "${row.metric}" shows no change over these ranges, so it has no indices. ` +
-          (row.noise > 0 ? 'Widen the ranges, or raise --runs.' : 'Widen the ranges.'),
+        row.noise > 0
+          ? `"${row.metric}" has no indices: chance could explain all its change. Widen the ranges, or raise --samples or --runs.`
+          : `"${row.metric}" has no indices: it does not change. Widen the ranges.`,
       );
+  if (runs.cutOff) runs.notice(runs.cutOff);
   await runs.conclude((manifest) => sensitivityFiles(found, runs, manifest));
   return found;
 }

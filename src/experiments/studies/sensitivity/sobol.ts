@@ -41,13 +41,15 @@ export function sobolIndices(
   const spread = across(
     ([a, b], [a2, b2]) => ((a - centre) * (a2 - centre) + (b - centre) * (b2 - centre)) / 2,
   );
-  const variance = estimate(spread).mean;
+  const { mean: variance, low: leastVariance } = estimate(spread);
   const gaps = across(([a, b], [a2, b2]) => ((a - a2) * (a - a2) + (b - b2) * (b - b2)) / 2);
   const chance = estimate(gaps).mean * noiseScale;
+  // A variance that chance could explain would turn the ratios below into any numbers at all.
+  const varies = (chance > 0 ? leastVariance : variance) > 0;
 
   /** A ratio of two means, with its interval by the delta method. */
   const share = (terms: number[]): [number, [number, number]] => {
-    if (!(variance > 0)) return [NaN, [NaN, NaN]];
+    if (!varies) return [NaN, [NaN, NaN]];
     const ratio = estimate(terms).mean / variance;
     const { low, high } = estimate(
       terms.map((term, i) => ratio + (term - ratio * spread[i]) / variance),
