@@ -406,3 +406,19 @@ test('a run does not go on in a space that its agents or layers do not fit', () 
   expect(() => run(within({ origin: [1, 0] }), { from })).toThrow(/flat stands at \(0, 3\)/);
   expect(() => run(within({ size: [5, 4] }), { from })).toThrow(/saved with 16 cells/);
 });
+
+test('on a hexagonal grid, sight runs from cell to cell', () => {
+  const terrain = obstacles([{ from: { x: -4, y: 0 }, to: { x: 4, y: 0 } }]);
+  const space = grid({ size: [5, 19], origin: [-2, -9], neighbourhood: 'hexagonal', terrain });
+  inWorld(space, (world) => {
+    world.populate(flat, 30);
+    const all = world.all(flat);
+    for (const self of all) {
+      const onItsSide = (other) => other !== self && other.position.y * self.position.y > 0;
+      const ids = (agents) => agents.map(({ id }) => id).sort();
+      const expected = ids(all.filter(onItsSide));
+      expect(ids(self.near(flat, { visible: true }))).toEqual(expected);
+      expect(ids(all.filter((other) => other !== self && self.sees(other)))).toEqual(expected);
+    }
+  });
+});

@@ -1,7 +1,7 @@
 import { fail } from '../../base/errors.js';
 import { cos } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
-import { add, fromAngle, length, like, type Vector } from '../../base/vec.js';
+import { fromAngle, length, like, subtract, type Vector } from '../../base/vec.js';
 import type { Kind } from '../kind.js';
 import { NeighbourBuffer, STRIDE } from '../space/neighbour-buffer.js';
 import type { Occupancy } from '../space/occupancy.js';
@@ -198,8 +198,12 @@ export class Search {
   /** Whether the terrain leaves a line of sight along an offset. */
   sees(offset: Vector): boolean {
     const from = this.place() as Vector;
-    const hit = this.space.terrain?.raycast(from, add(from, offset));
-    return !hit || hit.distance >= length(offset);
+    const { space } = this;
+    if (!space.terrain) return true;
+    const to = space.reach(from, offset);
+    const hit = space.terrain.raycast(from, to);
+    // Among hexagons, terrain measures in columns and rows, and an offset does not.
+    return !hit || hit.distance >= length(space.discrete ? subtract(to, from) : offset);
   }
 
   private gatherAll(table: SearchableTable): void {
