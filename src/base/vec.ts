@@ -46,7 +46,8 @@ export const dot = (a: Vector, b: Vector): number =>
 /** The z part of the cross product: above 0 when `b` points to the left of `a`. */
 export const cross = (a: Vector, b: Vector): number => a.x * b.y - a.y * b.x;
 
-export const length = ({ x, y, z }: Vector): number => Math.sqrt(x * x + y * y + (z ?? 0) * (z ?? 0));
+export const length = ({ x, y, z }: Vector): number =>
+  Math.sqrt(x * x + y * y + (z ?? 0) * (z ?? 0));
 
 /** `v` at the length `size`. A zero vector stays zero. */
 export function normalize<V extends Vector>(v: V, size = 1): V {

@@ -22,7 +22,8 @@ export function accessor(name: string, spec: FieldSpec, index: number): Accessor
   if (spec.type === 'data') return dataAccessor(index);
   if (spec.type === 'reference') return referenceAccessor(index);
   if (spec.choices) return choiceAccessor(index, [...spec.choices]);
-  const stored = spec.type === 'number' ? numberAccessor(index) : vectorAccessor(index, newVector(index));
+  const stored =
+    spec.type === 'number' ? numberAccessor(index) : vectorAccessor(index, newVector(index));
   return name === 'position' ? { get: stored.get, set: outOfLine(setPosition) } : stored;
 }
 

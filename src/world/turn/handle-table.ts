@@ -77,7 +77,8 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
 
   /** Makes its agents unreadable until the next stage begins. */
   close(): void {
-    for (let i = 0; i < this.seenCells.length; i++) this.seenCells[i] = this.ownCells[i] = OUTSIDE_TICK;
+    for (let i = 0; i < this.seenCells.length; i++)
+      this.seenCells[i] = this.ownCells[i] = OUTSIDE_TICK;
   }
 
   override reserve(capacity: number): void {
