@@ -254,3 +254,18 @@ test('without labels it learns groups, which can be named', () => {
   expect(stderr).toContain('Horns: 5 tracks');
   expect(JSON.parse(stdout).strategies).toEqual(['Horns', 'group-1', 'group-3']);
 });
+
+test('it says which numbers it left out, and reads a match in which a rare one is missing', () => {
+  const withNumbers = (text, rare) =>
+    text.replace(/.$/gm, (end, at) => (end === 'y' ? 'y,code,rare' : `${end},7,${rare(at)}`));
+  const text = withNumbers(asCsv(clips(2).flat()), (at) => (at % 3 ? '' : at % 7));
+  expect(learn(text, '--out', 'rare.json').stderr).toMatch(
+    /by position, rare\. Left out.*: code\./,
+  );
+  file(
+    'none.csv',
+    withNumbers(asCsv(clip(PLAYS.stack, 'final')), () => ''),
+  );
+  expect(beliefs('rare.json', 'none.csv', '--at', '99')).toHaveLength(1);
+  expect(infer('rare.json', 'one.csv').stderr).toContain('one.csv has no "rare"');
+});

@@ -14,7 +14,8 @@ export const folded = (name: string): string =>
     .replace(/[\s_]+/g, '_')
     .replace(/\.0?$/, '');
 
-const isBlank = (cell: unknown): boolean => cell === undefined || cell === null || cell === '';
+export const isBlank = (cell: unknown): boolean =>
+  cell === undefined || cell === null || cell === '';
 
 export function textOf(cell: unknown, what: string, line: number): string | undefined {
   if (isBlank(cell)) return undefined;

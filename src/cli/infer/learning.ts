@@ -9,6 +9,7 @@ import { learnLibrary } from '../../strategy/inference/learn.js';
 import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
 import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
 import { kindsOf } from '../../strategy/inference/learned/observer.js';
+import { BOOKKEEPING } from '../../strategy/inference/learned/reading.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
 import { checkMapping, type Library } from '../../strategy/inference/library.js';
 import { parseJson } from '../../strategy/inference/saved.js';
@@ -39,7 +40,7 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
     console.error(
       `${path} has no "strategy" labels, so its matches were grouped.\n${groups.map(describe).join('\n')}`,
     );
-    console.error(`To name a group, add --name ${groups[0].name}=NAME.`);
+    if (!options.name) console.error(`To name a group, add --name ${groups[0].name}=NAME.`);
     const names = new Map(
       groups.flatMap(({ name, members }) => members.map((one) => [teamKey(one), name])),
     );
@@ -49,14 +50,29 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   } else if (options.groups ?? options.name)
     fail(`${path} has labels. To group its matches anew, add --ignore with the labels' column.`);
   const matcher = at(path, () => learnMatcher(tracks.flat()));
-  if (matcher.name === 'learned') {
-    const { strategies, encoding } = matcher.library as LearnedLibrary;
-    const read = [...kindsOf(encoding.reading), ...encoding.reading.things].join(', ');
-    console.error(
-      `Learned ${strategies.length} strategies from ${tracks.length} tracks, by ${read}. To see how far to trust it, use --evaluate.`,
-    );
-  }
+  console.error(`${outcomeOf(matcher, tracks)} To see how far to trust it, use --evaluate.`);
   return matcher;
+}
+
+/** Says what was learned, from what, and which further numbers were left out. */
+function outcomeOf({ name, library }: AnyMatcher, tracks: readonly FileRow[][]): string {
+  const { strategies, encoding } = library as LearnedLibrary;
+  const { length } = Object.keys(strategies);
+  const learned = `Learned ${length} ${length === 1 ? 'strategy' : 'strategies'} from ${tracks.length} ${tracks.length === 1 ? 'track' : 'tracks'}`;
+  if (name !== 'learned') return `${learned}, by state, as tables of moves.`;
+  const { reading } = encoding;
+  const unused = furtherFieldsOf(tracks).filter((field) => !reading.fields.includes(field));
+  const left =
+    unused.length > 0
+      ? ` Left out, as constant in each match or as a count: ${unused.join(', ')}.`
+      : '';
+  return `${learned}, by ${[...kindsOf(reading), ...reading.things].join(', ')}.${left}`;
+}
+
+function furtherFieldsOf(tracks: readonly FileRow[][]): string[] {
+  const fields = new Set<string>();
+  for (const track of tracks) for (const row of track) for (const field in row) fields.add(field);
+  return [...fields].filter((field) => !BOOKKEEPING.has(field));
 }
 
 /** The groups of a file's tracks, with the names that the user gave them. */

@@ -178,16 +178,24 @@ function evidenceIn(
   options: ReadingOptions,
   { encoding: { reading } }: LearnedLibrary,
 ): FileRow[][] {
-  const known = { state: reading.states, event: reading.events, thing: reading.things };
+  const known = {
+    state: reading.states,
+    event: reading.events,
+    thing: reading.things,
+    field: reading.fields,
+  };
   const each = (found: readonly FileRow[][]): boolean =>
     reading.capacity === 2 && haveTeams(found, true);
-  const tracks = tracksIn(path, options, { reads: 'evidence', known, each });
+  const columns = new Set<string>();
+  const onColumns = (names: readonly string[]): void => names.forEach((name) => columns.add(name));
+  const tracks = tracksIn(path, options, { reads: 'evidence', known, each, onColumns });
+  // Events and further numbers may be rare, so a match can well have none.
+  const rare = ['event', ...reading.fields].filter((field) => columns.has(field));
   const has = (test: (row: FileRow) => boolean): boolean =>
     tracks.some((track) => track.some(test));
   const missing = [
-    ...kindsOf(reading).filter((field) => !has((row) => row[field as keyof FileRow] !== undefined)),
-    ...reading.things.filter(
-      (thing) => !has(({ agent, neutral }) => neutral === true && agent === thing),
+    ...kindsOf(reading).filter(
+      (field) => !rare.includes(field) && !has((row) => row[field as keyof FileRow] !== undefined),
     ),
     ...(reading.axes.some(({ name }) => name === 'z') &&
     !has(({ position }) => position?.z !== undefined)
@@ -199,5 +207,10 @@ function evidenceIn(
       `${path} has no ${missing.map((name) => `"${name}"`).join(', ')}, from which the library was learned. ` +
         'Name a column with --column MEANING=NAME, or learn again with --ignore.',
     );
+  for (const thing of reading.things)
+    if (!has(({ agent, neutral }) => neutral === true && agent === thing))
+      fail(
+        `${path} has no "${thing}", from which the library was learned. Add its rows, or learn again without them.`,
+      );
   return tracks;
 }

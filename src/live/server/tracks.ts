@@ -6,6 +6,7 @@ import type { FileRow } from '../../node/tracks/read-tracks.js';
 import type { Replay } from '../../node/tracks/replay.js';
 import { inWords, percent } from '../../node/tracks/summary.js';
 import type { Belief } from '../../strategy/inference/belief.js';
+import type { Evidence } from '../../strategy/inference/evidence.js';
 import { quantile } from '../../strategy/inference/learned/quantiles.js';
 import { teams, type TeamView } from '../../strategy/team/record.js';
 import { kind } from '../../streams/kind.js';
@@ -174,7 +175,9 @@ function newsOf(
     const belief = replay.belief(track, moment);
     if (belief.best === held || belief.confidence < SURE) return { belief };
     const [from, to] = [held, (held = belief.best)];
-    const reason = replay.matcher.evidence(moment.state).slice(0, 2).map(inWords).join('; ');
+    const against = ({ favours }: Evidence): number => +(favours !== to);
+    const evidence = replay.matcher.evidence(moment.state).sort((a, b) => against(a) - against(b));
+    const reason = evidence.slice(0, 2).map(inWords).join('; ');
     return { belief, decision: { choice: percent(belief.confidence), from, to, reason } };
   });
 }

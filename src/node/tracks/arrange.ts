@@ -12,15 +12,27 @@ export interface Arrangement {
 /** Past this share of rows, two at one tick are not chance: two tracks have been run together. */
 const MAX_CLASHES = 0.25;
 
-export function arrange(rows: readonly FileRow[], { each }: Arrangement): FileRow[][] {
+/** `notes` are the labels on rows that are no sighting of a member. */
+export function arrange(
+  rows: readonly FileRow[],
+  notes: readonly FileRow[],
+  { each }: Arrangement,
+): FileRow[][] {
   const things = rows.filter(({ neutral }) => neutral);
   if (things.length === rows.length)
     fail(
       `No row is of a team's member: line ${rows[0].line} has no agent, or a neutral one. Name them.`,
     );
   let tracks = byTeam(things.length > 0 ? rows.filter(({ neutral }) => !neutral) : rows);
-  if (each?.(tracks))
-    tracks = tracks.flatMap((track) => groups(track, ({ agent }) => agent).map(alone));
+  const apart = each?.(tracks);
+  const notesByTeam = groupBy(notes, teamKey);
+  tracks = tracks.flatMap((track) => {
+    const own = notesByTeam.get(teamKey(track[0])) ?? [];
+    if (!apart) return [labelled(track, own)];
+    const byAgent = groupBy(own, ({ agent }) => agent);
+    const lives = groups(track, ({ agent }) => agent);
+    return lives.map((life) => alone(labelled(life, byAgent.get(life[0].agent) ?? [])));
+  });
   for (const track of tracks) checkClashes(track);
   if (things.length === 0) return tracks;
   // What belongs to no team is seen by each in its match, for as long as that team is.
@@ -45,6 +57,20 @@ export function arrange(rows: readonly FileRow[], { each }: Arrangement): FileRo
   });
 }
 
+/** Passes each note's label on to the next sighting, in place, unless that tick has a label already. */
+function labelled(track: FileRow[], notes: readonly FileRow[]): FileRow[] {
+  const ticks = new Set(
+    notes.length > 0 ? track.flatMap(({ tick, strategy }) => (strategy ? tick : [])) : [],
+  );
+  let next = 0;
+  for (const { tick, strategy } of notes.toSorted((a, b) => a.tick - b.tick)) {
+    while (track[next]?.tick < tick) next++;
+    if (next < track.length && !ticks.has(track[next].tick))
+      track[next] = { ...track[next], strategy };
+  }
+  return track;
+}
+
 /** An agent's rows as a match of their own, or in a match as a team of their own. */
 function alone(rows: FileRow[]): FileRow[] {
   const [{ match, team, agent }] = rows;
@@ -63,7 +89,7 @@ export const isRepeat = (a: FileRow, b: FileRow): boolean =>
 export const refuseClash = (first: FileRow, second: FileRow): never =>
   fail(
     `lines ${first.line} and ${second.line} disagree about agent ${second.agent} at tick ${second.tick}. ` +
-      'Keep one, or tell them apart with an "agent", "team" or "match" column.',
+      'Keep one, or tell them apart with an "agent", "team" or "match" column, as by --column match=NAME.',
   );
 
 function checkClashes(track: readonly FileRow[]): void {

@@ -12,7 +12,7 @@ const axis = (name: string, ...others: string[]): string[] => [
 /** What each column means, and the names that it goes by. The first that a file has is taken. */
 const COLUMNS = {
   tick: ['tick', 'frame', 'frame_id', 'time', 'timestamp', 't', 'step', 'seconds'],
-  agent: ['agent', 'agent_id', 'player', 'player_id', 'track_id', 'id'],
+  agent: ['agent', 'agent_id', 'player', 'player_id', 'track_id', 'id', 'track'],
   state: ['state'],
   event: ['event'],
   team: ['team', 'team_id'],

@@ -1,11 +1,12 @@
 import { at, fail, show, suggest } from '../../base/errors.js';
-import { Decimals, folded, MISSING, textOf } from '../../base/table/cells.js';
+import { Decimals, folded, isBlank, MISSING, textOf } from '../../base/table/cells.js';
 import type { RecordReader } from '../../base/table/records.js';
 import type { LabelledRow } from '../../strategy/inference/learn.js';
 import { teamKey } from '../../strategy/inference/sighting.js';
 import { readText } from '../read-text.js';
 import { arrange, type Arrangement } from './arrange.js';
 import { find, isBookkeeping, locate, type Meaning, type OwnNames } from './columns.js';
+import { poseOf } from './pose.js';
 import { inTermsOf, parseTracks } from './records.js';
 import { Spellings } from './spellings.js';
 import { Times } from './times.js';
@@ -13,6 +14,7 @@ import { agentColumns } from './wide.js';
 
 const MAX_ROWS = 1e7;
 const BALL = /^(ball|puck)$/i;
+const LIBRARY = /^\s*\{\s*"version":\s*\d+,\s*"(strategies|policies)"/;
 const LONE = '1';
 /** The name that an ignored column is given, by which it is passed over. */
 const IGNORED = 'unnamed';
@@ -27,7 +29,11 @@ export interface TrackOptions extends Arrangement {
    */
   reads: 'state' | 'pose' | 'evidence' | 'all';
   /** The spelling of each known name, and whether there may be other states. */
-  known?: Partial<Record<'state' | 'event' | 'thing', readonly string[]>> & { closed?: boolean };
+  known?: Partial<Record<'state' | 'event' | 'thing' | 'field', readonly string[]>> & {
+    closed?: boolean;
+  };
+  /** Is told the names of the file's columns, each as its meaning or else as its field. */
+  onColumns?: (names: readonly string[]) => void;
   /** Columns to pass over. */
   ignore?: readonly string[];
   /** Agents, kinds or teams that are neutral things, as a ball is. */
@@ -43,16 +49,21 @@ export function readTracks(path: string, options: TrackOptions): FileRow[][] {
   const text = readText(path);
   if (!/\S/.test(text))
     fail(`${path} is empty. Give a header, such as tick,agent,state, and rows.`);
+  if (LIBRARY.test(text)) fail(`${path} is a library. Name a file of tracks after it.`);
   const reader = new TrackReader(options);
   const read = (): FileRow[][] => {
     parseTracks(text, reader);
-    return arrange(reader.finish(), options);
+    return arrange(reader.finish(), reader.notes, options);
   };
   return at(path, () => inTermsOf(text, read));
 }
 
 class TrackReader implements RecordReader {
+  /** The labels on rows that are no sighting of a member. */
+  readonly notes: FileRow[] = [];
   readonly #rows: FileRow[] = [];
+  /** The first line of a sighting that names its match, and of one that does not. */
+  readonly #firsts: { named?: number; unnamed?: number } = {};
   /** By column: the name that is used for each state or event that has been met. */
   readonly #used = {
     state: new Map<string, string>(),
@@ -150,7 +161,13 @@ class TrackReader implements RecordReader {
               at === i && meaning === folded(name) && meaning !== 'event' && meaning !== 'fold',
           ),
     );
-    const fields = others.map(([i, name]) => [i, learns ? folded(name) : name] as const);
+    const fieldOf = (name: string): string =>
+      this.options.known?.field?.find((field) => folded(field) === folded(name)) ?? folded(name);
+    const fields = others.map(([i, name]) => [i, learns ? fieldOf(name) : name] as const);
+    this.options.onColumns?.([
+      ...located.flatMap(([meaning, at]) => (at < 0 ? [] : meaning)),
+      ...fields.map(([, field]) => field),
+    ]);
     const labels = (['match', 'team', 'policy', 'strategy', 'fold'] as const).filter(
       (key) => column[key] >= 0 && (learns || key !== 'fold'),
     );
@@ -159,7 +176,9 @@ class TrackReader implements RecordReader {
     // Further numbers make a sighting by themselves only where there is nothing else.
     const hasPlain = Math.max(column.state, column.event, column.x) >= 0;
     return (cells, line) => {
+      const isTimed = !isBlank(cells[column.tick]) && !MISSING.has(cells[column.tick] as string);
       const thing = learns ? this.#thingOf(cells, column, line) : undefined;
+      if (column.match >= 0 && isTimed) this.#checkMatch(cells[column.match], line);
       for (const [key, wanted] of filters) {
         if (thing !== undefined && key !== 'match') continue;
         const value = this.#label(cells[column[key as Meaning]], key, line) ?? '';
@@ -186,7 +205,9 @@ class TrackReader implements RecordReader {
         } else if (typeof value === 'string' && /^(true|false)$/i.test(value))
           row[field] ??= value.length === 4;
       }
-      if (!telling) return;
+      const isNote =
+        learns && (!telling || thing !== undefined) && !isBlank(cells[column.strategy]) && isTimed;
+      if (!telling && !isNote) return;
       row.tick = this.#times.read(cells[column.tick], valueOf(cells[column.tick], line), line);
       for (const key of labels) row[key] = this.#label(cells[column[key]], key, line);
       if (event !== undefined) row.event = event;
@@ -198,9 +219,20 @@ class TrackReader implements RecordReader {
           textOf(cells[column.agent], 'agent', line) ?? fail(`line ${line} has no agent.`);
         row.agent = spellingsIn(this.#agents, teamKey(row), 'agent').of(agent, line);
       }
-      if (this.#rows.push(row as unknown as FileRow) > MAX_ROWS)
+      if (isNote && row.strategy !== undefined) this.notes.push(row as unknown as FileRow);
+      if (telling && this.#rows.push(row as unknown as FileRow) > MAX_ROWS)
         fail('It has over ten million sightings. Split it, or choose some with --match or --team.');
     };
+  }
+
+  /** A spreadsheet may name a match only on its first row, and the rest would be taken for one match. */
+  #checkMatch(cell: unknown, line: number): void {
+    const firsts = this.#firsts;
+    firsts[isBlank(cell) ? 'unnamed' : 'named'] ??= line;
+    if (firsts.named && firsts.unnamed)
+      fail(
+        `line ${firsts.unnamed} has no match, though line ${firsts.named} has one. Fill it in on every row.`,
+      );
   }
 
   /** The name of the neutral thing that a row is about, if it is about one. */
@@ -258,29 +290,4 @@ class TrackReader implements RecordReader {
 function spellingsIn<Key>(all: Map<Key, Spellings>, key: Key, what: string): Spellings {
   if (!all.has(key)) all.set(key, new Spellings(what));
   return all.get(key) as Spellings;
-}
-
-function poseOf(
-  cells: readonly unknown[],
-  column: Record<Meaning, number>,
-  valueOf: (cell: unknown, line: number) => unknown,
-  line: number,
-): Pick<FileRow, 'position' | 'heading'> | undefined {
-  const numberOf = (what: Meaning): number | undefined => {
-    const value = valueOf(cells[column[what]], line);
-    if (value === undefined || typeof value === 'number') return value;
-    if (MISSING.has(value as string)) return undefined;
-    return fail(`line ${line}: ${what} must be a number, such as 12.5, not ${show(value)}.`);
-  };
-  // A file with no y is of places along a line.
-  const [x, y, z, heading] = [
-    numberOf('x'),
-    column.y < 0 ? 0 : numberOf('y'),
-    numberOf('z'),
-    numberOf('heading'),
-  ];
-  if (x === undefined && (y === undefined || column.y < 0))
-    return heading === undefined ? undefined : { heading };
-  if (x === undefined || y === undefined) fail(`line ${line} has only one of x and y. Give both.`);
-  return { position: { x, y, z }, heading };
 }

@@ -50,7 +50,23 @@ export interface Matcher<
 }
 
 /** A matcher that was learned or loaded. Its library and its state are plain data of its own. */
-export type AnyMatcher = Matcher<Sighting, object, object>;
+export type AnyMatcher = Matcher<Sighting | (Sighting & Record<string, unknown>), object, object>;
+
+/** The test of whether a state, such as one that a game saved before a patch, can be this matcher's. */
+export function stateTest(matcher: Matcher<never, unknown, unknown>): (state: unknown) => boolean {
+  type Marks = Partial<MatcherState & { library: string }> | null | undefined;
+  const own = matcher.initial as Marks;
+  if (matcher.name === 'learned') return (state) => (state as Marks)?.library === own?.library;
+  // Nothing is known of the state of a user's own matcher.
+  if (!own?.strategies || !own.shares || !matcher.library) return () => true;
+  const columns = Object.keys((matcher.library as Library).policies).length + 1;
+  return (state) => {
+    const { strategies, shares, trails = [] } = (state as Marks) ?? {};
+    return (
+      strategies?.length === own.strategies?.length && shares?.length === trails.length * columns
+    );
+  };
+}
 
 /** The function that puts a library's names to a state's numbers. */
 export function beliefReader(library: Library<never>): (state: MatcherState) => Belief {

@@ -3,9 +3,9 @@ import { filter, map } from '../../streams/operators/rx/values.js';
 import { fold } from '../../streams/operators/fold.js';
 import { Plan, stepOperator } from '../../streams/chain/plan.js';
 import { step } from '../../streams/chain/step.js';
-import { checkKeys, inRange, trueOrFalse } from '../../base/errors.js';
+import { checkKeys, fail, inRange, trueOrFalse } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
-import type { Belief, Matcher, MatcherState } from './belief.js';
+import { stateTest, type Belief, type Matcher, type MatcherState } from './belief.js';
 import { bayesFilter } from './filter.js';
 import type { Library } from './library.js';
 import { teamKey, whose, type Seen, type Sighting, type Whose } from './sighting.js';
@@ -38,7 +38,12 @@ export function inferStrategy<S extends Sighting, State = MatcherState<S>>(
   const read = stepOperator<State, Belief>(
     step('inferStrategy', (_, state) => belief(state as State)),
   );
-  return pipe(fold(name, from, matcher.step), (states) =>
+  const fits = stateTest(matcher);
+  if (!fits(from))
+    fail('"from" of inferStrategy() is no state of this library. Leave it out, to start afresh.');
+  const next = (state: State, seen: Seen<S>): State =>
+    matcher.step(fits(state) ? state : matcher.initial, seen);
+  return pipe(fold(name, from, next), (states) =>
     states instanceof Plan ? read(states) : states.pipe(map(belief)),
   );
 }

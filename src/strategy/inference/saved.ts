@@ -33,7 +33,8 @@ export function loadLibrary<S extends Sighting = Sighting>(
 }
 
 /** What `learnMatcher` learned, as text. Its strategies can be renamed there. */
-export function saveMatcher({ name, library: known }: AnyMatcher): string {
+export function saveMatcher(matcher: AnyMatcher): string {
+  const { name, library: known } = (matcher as AnyMatcher | undefined) ?? {};
   if (name === 'filter') return saveLibrary(known as Library);
   if (name !== 'learned')
     fail('saveMatcher() takes what learnMatcher() returns. For tables, use saveLibrary().');
@@ -130,6 +131,7 @@ function fingerprint(known: object): string {
 }
 
 function parse(text: string, format?: string, newest = VERSION): Record<string, unknown> {
+  if (typeof text !== 'string') fail(`Give the text that was saved, not ${show(text)}.`);
   const value = parseJson(text.replace(/^\uFEFF/, ''));
   if (!isRecord(value)) fail(`It must hold a JSON object, not ${show(value)}.`);
   if (value.format !== format)

@@ -4,6 +4,7 @@ import {
   bayesFilter,
   inferStrategy,
   learnLibrary,
+  learnMatcher,
   library,
   type Belief,
   type Sighting,
@@ -41,3 +42,7 @@ const lessons = [{ tick: 0, agent: 1, speed: 2, policy: 'fast' }];
 const bySpeed = learnLibrary(lessons, { stateOf: ({ speed }) => Math.round(speed) });
 of({ tick: 1, agent: 'ann', speed: 3 }).pipe(inferStrategy(bySpeed));
 of({ tick: 1, agent: 'ann', state: 'mid' }).pipe(inferStrategy(learnLibrary(lessons)));
+
+const learned = learnMatcher(lessons);
+learned.step(learned.initial, { tick: 1, sightings: [{ agent: 'ann', speed: 3 }] });
+learned.step(learned.initial, { tick: 1, sightings: [] as Chaser[] });

@@ -100,3 +100,28 @@ test.each([
 ])('what cannot be read is refused with its place: %#', (text, message) =>
   expect(() => read(text)).toThrow(message),
 );
+
+test.each([
+  ['a row with no values', '0,a,1,1,p\n1,a,NA,NA,q\n2,a,2,2,', ['p', 'q']],
+  ['the ball', '0,a,1,1,\n0,ball,1,1,p\n1,a,2,2,\n1,ball,1,1,q', ['p', 'q']],
+  ['a row that a later label outdates', '0,a,1,1,p\n1,a,,,q\n2,a,2,2,r', ['p', 'r']],
+])('a label on %s is read as it stands', (_, rows, labels) => {
+  const [track] = read(`tick,agent,x,y,strategy\n${rows}`);
+  expect(track.filter(({ neutral }) => !neutral).map(({ strategy }) => strategy)).toEqual(labels);
+});
+
+test('a match that only its first row names is refused, even if one is chosen', () => {
+  for (const only of [{}, { match: 'a' }])
+    expect(() => read('match,tick,x\na,0,1\n,1,2\nb,2,3\n,3,4', { only })).toThrow(
+      'line 3 has no match, though line 2 has one',
+    );
+});
+
+test('a further number is named as the library names it', () => {
+  const [[row]] = read('tick,x,HeartRate\n0,1,70', { known: { field: ['heartRate'] } });
+  expect(row).toMatchObject({ heartRate: 70 });
+});
+
+test('a library is not taken for tracks', () => {
+  expect(() => read(json({ version: 2, strategies: ['a'] }, null, 2))).toThrow('is a library');
+});

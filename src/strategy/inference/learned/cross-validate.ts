@@ -2,12 +2,13 @@ import { fail, show, suggest, whole } from '../../../base/errors.js';
 import { groupBy, groups } from '../../../base/groups.js';
 import { log } from '../../../base/math.js';
 import { callable, checkOptions } from '../../../base/options.js';
-import { indexOfMax, type AnyMatcher, type Belief } from '../belief.js';
+import type { AnyMatcher, Belief } from '../belief.js';
 import type { LabelledRow } from '../learn.js';
 import { UNKNOWN } from '../library.js';
 import type { Frame } from '../sighting.js';
 import { statesAt } from '../states-at.js';
 import { episodesOf, inOrder, renumbered, type Episode } from './episodes.js';
+import { givenRows } from './given-rows.js';
 import { learnFrom } from './learn-matcher.js';
 import { learnedMatcher } from './matcher.js';
 import { quantile } from './quantiles.js';
@@ -42,7 +43,7 @@ export interface Validation {
   readonly folds: number;
   /** How many of those folds chose tables of moves. */
   readonly tables: number;
-  /** The accuracy of always naming the commonest label of the training folds. */
+  /** The accuracy of always naming the commonest label of the tested matches. */
   readonly commonest: number;
   readonly standings: readonly Standing[];
   /** Over all times, in ten bins of confidence. `error` is the mean gap between that and accuracy. */
@@ -82,11 +83,11 @@ export function crossValidate<Row extends LabelledRow>(
     fold: undefined,
     onFold: callable,
   });
-  const given = [...rows];
+  const given = givenRows(rows, 'crossValidate()');
   const episodes = episodesOf(given);
   const folds = foldsOf(episodes, options);
   const at = [...new Set(options.at ?? spreadOf(episodes))].sort((a, b) => a - b);
-  const trials: { strategy: string; usual: boolean; learner: Guess[]; baseline: Guess[] }[] = [];
+  const trials: { strategy: string; learner: Guess[]; baseline: Guess[] }[] = [];
   let tables = 0;
   for (const [done, tested] of folds.entries()) {
     options.onFold?.(done, folds.length);
@@ -95,13 +96,11 @@ export function crossValidate<Row extends LabelledRow>(
       episodes.filter(({ match }) => !held.has(match)),
       given,
     );
-    const { strategies, priors } = training.library;
     const baseline = learnedMatcher(training.linearOnly());
     if (matcher.name !== 'learned') tables++;
     for (const episode of tested)
       trials.push({
         strategy: episode.strategy,
-        usual: episode.strategy === strategies[indexOfMax(priors)],
         learner: guessesOf(matcher, episode, at),
         baseline: guessesOf(baseline, episode, at),
       });
@@ -114,7 +113,8 @@ export function crossValidate<Row extends LabelledRow>(
     const unknown = meanOf(own, ({ best }) => +(best === UNKNOWN));
     return { at: time, ...scoreOf(own), unknown, baseline: scoreOf(other) };
   });
-  const confusions = [...groupBy(trials, ({ strategy }) => strategy)]
+  const labels = groupBy(trials, ({ strategy }) => strategy);
+  const confusions = [...labels]
     .sort(([a], [b]) => inOrder(a, b))
     .map(([label, own]) => {
       const named = groupBy(own, ({ learner }) => learner[at.length].best);
@@ -127,7 +127,7 @@ export function crossValidate<Row extends LabelledRow>(
     matches: trials.length,
     folds: folds.length,
     tables,
-    commonest: meanOf(trials, ({ usual }) => +usual),
+    commonest: Math.max(...Array.from(labels.values(), ({ length }) => length)) / trials.length,
     standings,
     calibration: calibrationOf(trials.flatMap(({ learner }) => learner)),
     confusions: Object.fromEntries(confusions),

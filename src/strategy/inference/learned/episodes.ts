@@ -11,6 +11,10 @@ export interface Episode {
   readonly frames: readonly Frame<LabelledRow>[];
 }
 
+const TELL_APART = 'Tell teams and matches apart with "team" and "match".';
+/** A label that changes more often than this, and at more than this share of ticks, marks no switches. */
+const [FEW_CHANGES, MAX_CHANGES] = [10, 0.25];
+
 export const inOrder = (a: string, b: string): number => (a < b ? -1 : +(a > b));
 
 export const rowsOf = ({ frames }: Episode): LabelledRow[] =>
@@ -44,6 +48,7 @@ export function episodesOf(rows: Iterable<LabelledRow>): Episode[] {
   return tracks.flatMap(({ match, frames }) => {
     let labels = frames.map(labelOf);
     if (labels.every((label) => label === undefined)) labels = lineupsOf(frames);
+    else checkChanges(labels, frames[0].sightings[0]);
     const strategy = labels.find((label) => label !== undefined) ?? refuse(frames[0].sightings[0]);
     const episodes = [{ match, strategy, frames: [] as Frame<LabelledRow>[] }];
     for (const [i, frame] of frames.entries()) {
@@ -70,11 +75,21 @@ function labelOf({ tick, sightings }: Frame<LabelledRow>): string | undefined {
     if (found !== undefined && found !== `${strategy}`)
       fail(
         `At tick ${tick}, one team is labelled both ${show(found)} and ${show(strategy)}. ` +
-          'Tell teams and matches apart with "team" and "match".',
+          TELL_APART,
       );
     found = `${strategy}`;
   }
   return found;
+}
+
+/** Tracks with odd times that were run together never share a tick, and only their labels show it. */
+function checkChanges(labels: readonly (string | undefined)[], row: LabelledRow): void {
+  const given = labels.filter((label) => label !== undefined);
+  const changes = given.filter((label, i) => i > 0 && label !== given[i - 1]).length;
+  if (changes > Math.max(FEW_CHANGES, MAX_CHANGES * labels.length))
+    fail(
+      `The label of ${titleOf(row) || 'the one match'} changes at ${changes} of its ${labels.length} ticks, as if several were run together. ${TELL_APART}`,
+    );
 }
 
 /** The line-up's name at the start of each stretch in which no agent changes its policy. */

@@ -8,6 +8,7 @@ import { kMeans } from './centres.js';
 import { encodingOf } from './encoding.js';
 import { tracksOf } from './episodes.js';
 import { dot } from './geometry.js';
+import { givenRows } from './given-rows.js';
 import { lessonOf, type Lesson } from './lesson.js';
 import { between, thinned } from './quantiles.js';
 import { OUTLINE, Summary } from './summary.js';
@@ -47,7 +48,7 @@ export function groupMatches<Row extends TrackRow>(
   checkOptions(options, 'groupMatches()', {
     groups: (count: number, what) => whole(count, what, 2, 200),
   });
-  const tracks = tracksOf(rows);
+  const tracks = tracksOf(givenRows(rows, 'groupMatches()'));
   const needed = Math.max(4, options.groups ?? 0);
   if (tracks.length < needed)
     fail(

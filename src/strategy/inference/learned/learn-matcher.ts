@@ -8,6 +8,7 @@ import { learnLibrary, type LabelledRow } from '../learn.js';
 import type { Library } from '../library.js';
 import { statesAt } from '../states-at.js';
 import { episodesOf, renumbered, rowsOf, type Episode } from './episodes.js';
+import { givenRows } from './given-rows.js';
 import { learnedMatcher } from './matcher.js';
 import { kindsOf } from './observer.js';
 import { quantile } from './quantiles.js';
@@ -34,7 +35,7 @@ const [PIECES, PIECE_FRAMES] = [6, 30];
  */
 export function learnMatcher<Row extends LabelledRow>(rows: Iterable<Row>): AnyMatcher {
   checkArity(arguments, 1, 'learnMatcher()', 'It chooses its own settings.');
-  const given = [...rows];
+  const given = givenRows(rows, 'learnMatcher()');
   return learnFrom(episodesOf(given), given).matcher;
 }
 

@@ -1,3 +1,4 @@
+import { digest } from '../../../base/hash.js';
 import { exp } from '../../../base/math.js';
 import { indexOfMax, type Belief, type Matcher } from '../belief.js';
 import { leadersOf, weightiest, type Evidence } from '../evidence.js';
@@ -19,6 +20,8 @@ import { stageOf, type LearnedLibrary } from './train.js';
 
 /** The state of a learned matcher. It is plain data, and does not grow with the match. */
 export interface LearnedState extends Traces {
+  /** A digest of the library's numbers, to which alone the rest makes sense. */
+  readonly library: string;
   /** The latest tick, or null before the first frame. */
   readonly tick: number | null;
   /** The latest tick at which switches were weighed. */
@@ -46,6 +49,7 @@ export function learnedMatcher(
   tables.load(library.counts);
   tables.mixture = library.mixture;
   const accountant = new Accountant(tables);
+  const stamp = digest(JSON.stringify([encoding, library.pool]));
 
   function step(state: LearnedState, seen: Seen): LearnedState {
     const given = checkTime((seen as Seen | undefined)?.tick);
@@ -69,7 +73,7 @@ export function learnedMatcher(
     }
     const entry = summary.entryOf(observations, tokens);
     for (const { sums, since } of accounts) summary.add(sums, tick - since, entry);
-    return { ...traces, tick, reviewed, accounts };
+    return { library: stamp, ...traces, tick, reviewed, accounts };
   }
 
   function judge({ accounts: [account], tick }: LearnedState): Verdict {
@@ -145,6 +149,6 @@ export function learnedMatcher(
     );
   }
 
-  const initial = { tick: null, reviewed: 0, accounts: [], ...noTraces(reading) };
+  const initial = { library: stamp, tick: null, reviewed: 0, accounts: [], ...noTraces(reading) };
   return { name: 'learned', library, initial, step, belief, evidence };
 }

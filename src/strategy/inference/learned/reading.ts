@@ -9,7 +9,7 @@ import type { Reading } from './observer.js';
 import { quantile, thinned } from './quantiles.js';
 
 /** The fields of a row that are never evidence in themselves. */
-const BOOKKEEPING = new Set(
+export const BOOKKEEPING = new Set(
   'tick agent state event position heading neutral match team policy strategy fold line'.split(' '),
 );
 /** Rarer states and events than these are read as one. */
@@ -21,6 +21,8 @@ const MAX_THINGS = 8;
 export function readingOf(episodes: readonly (readonly LabelledRow[])[]): Reading {
   const rows = episodes.flat();
   const members = episodes.map((own) => own.filter(({ neutral }) => !neutral));
+  if (members.every(({ length }) => length === 0))
+    fail("Every row is neutral. Leave `neutral` out for the team's members.");
   const lives = members.map((own) => groups(own, agentOf));
   const axes = axesOf(thinned(members.flat(), 50_000));
   const [gaps, speeds]: number[][] = [[], []];
@@ -107,11 +109,17 @@ function fullest(lives: readonly (readonly LabelledRow[])[]): number {
 
 /**
  * The numeric fields that tell of behaviour. One that never changes within a match may be the label
- * in disguise, and so may one that rises through matches which never share a value of it, as a row
+ * in disguise, and so may one that only rises, or only falls, through matches which never share a value of it, as a row
  * number or a date does.
  */
 function fieldsOf(episodes: readonly (readonly LabelledRow[])[]): string[] {
-  type Range = { least: number; most: number; rises: boolean; latest: Map<unknown, number> };
+  type Range = {
+    least: number;
+    most: number;
+    rises: boolean;
+    falls: boolean;
+    latest: Map<unknown, number>;
+  };
   const ranges = new Map<string, Range[]>();
   for (const [e, rows] of episodes.entries())
     for (const row of rows)
@@ -122,16 +130,25 @@ function fieldsOf(episodes: readonly (readonly LabelledRow[])[]): string[] {
         const value = Number(given);
         if (!ranges.has(field)) ranges.set(field, []);
         const all = ranges.get(field) as Range[];
-        const range = (all[e] ??= { least: value, most: value, rises: true, latest: new Map() });
+        const range = (all[e] ??= {
+          least: value,
+          most: value,
+          rises: true,
+          falls: true,
+          latest: new Map(),
+        });
         range.least = Math.min(range.least, value);
         range.most = Math.max(range.most, value);
-        range.rises &&= value >= (range.latest.get(row.agent) ?? value);
+        const before = range.latest.get(row.agent) ?? value;
+        range.rises &&= value >= before;
+        range.falls &&= value <= before;
         range.latest.set(row.agent, value);
       }
   const fields = [...ranges].flatMap(([field, sparse]) => {
     const all = sparse.filter(Boolean).sort((a, b) => a.least - b.least);
     const apart = all.filter(({ least }, i) => i === 0 || least > all[i - 1].most);
-    const counts = all.every(({ rises }) => rises) && apart.length >= all.length / 2;
+    const oneWay = all.every(({ rises }) => rises) || all.every(({ falls }) => falls);
+    const counts = oneWay && apart.length >= all.length / 2;
     return counts || all.every(({ least, most }) => least === most) ? [] : [field];
   });
   if (fields.length > MAX_FIELDS)
