@@ -58,7 +58,7 @@ export async function normal() {
 const RANGES = { beta: { from: 0.1, to: 1.5 }, gamma: { from: 0.05, to: 1 } };
 const NAMES = Object.keys(RANGES);
 const ERROR = 0.05;
-export const CASES = [
+const CASES = [
   { people: 1000, beta: 0.7, gamma: 0.3, curves: 1 },
   { people: 3000, beta: 0.7, gamma: 0.3, curves: 1 },
   { people: 1000, beta: 0.7, gamma: 0.3, curves: 2 },
@@ -83,8 +83,8 @@ async function trial(subject, seed, { curves, ...truth }) {
   return { ...found, counts: target.map(({ infected }) => infected) };
 }
 
-export async function rates(cases = CASES) {
-  for (const truth of cases) {
+export async function rates() {
+  for (const truth of CASES) {
     const trials = [];
     for (const seed of seeds('outbreak', 40)) trials.push(await trial(sir, seed, truth));
     const estimates = {
@@ -125,13 +125,11 @@ export async function rates(cases = CASES) {
 }
 
 /** The time that a calibration of `epidemic` itself takes, on every core. */
-export async function duration(cases = CASES.slice(0, 2)) {
-  const rows = [];
-  for (const truth of cases) {
-    const start = performance.now();
-    const { params } = await trial('epidemic', 'outbreak0', truth);
-    const seconds = (performance.now() - start) / 1000;
-    rows.push({ people: truth.people, seconds, beta: params.beta, gamma: params.gamma });
-  }
-  table('A calibration of epidemic to one curve', rows);
+export async function duration() {
+  const start = performance.now();
+  const { params } = await trial('epidemic', 'outbreak0', CASES[1]);
+  const seconds = (performance.now() - start) / 1000;
+  table('A calibration of epidemic to one curve', [
+    { people: params.people, seconds, beta: params.beta, gamma: params.gamma },
+  ]);
 }

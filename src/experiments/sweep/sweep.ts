@@ -25,7 +25,8 @@ export function sweep(
   options?: SweepOptions,
 ): Observable<SweepResult>;
 /** Runs a plan in this thread, which suits a small one. Nothing is stored, and nothing times out. */
-export function sweep<P, M extends string, C extends Commands, D extends string = never>(
+// Without `const`, a choice that a design's function returns would widen to a string.
+export function sweep<const P, M extends string, C extends Commands, D extends string = never>(
   model: Model<P, M, C>,
   plan?: Omit<
     SweepOptions<NoInfer<P>, NoInfer<M | D>>,

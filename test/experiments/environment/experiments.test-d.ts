@@ -55,3 +55,4 @@ interface Count {
 declare const [counts, method]: [Count[], 'sobol' | 'morris'];
 await calibrate(meadow, { ranges, target: counts });
 await sensitivity(meadow, { ranges, metric: 'wolves', method });
+sweep(meadow, { design: (results) => (results.length > 0 ? [] : [{ size: 'small' }]) });

@@ -53,11 +53,14 @@ describe('the posterior', () => {
     // Luck lowers a by its square, and b shows that the data had none. So x is 1.
     const bent = formula({ x: 0 }, ({ x }, random) => {
       const luck = random.normal();
-      return { a: x - luck * luck, b: luck };
+      const idle = [...'cdefgh'].map((name) => [name, random.normal()]);
+      return { a: x - luck * luck, b: luck, ...Object.fromEntries(idle) };
     });
-    const options = { ranges: { x: { from: -4, to: 6 } }, target: [{ a: 1, b: 0 }], seed: 1 };
+    const target = [{ a: 1, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0, h: 0 }];
+    const options = { ranges: { x: { from: -4, to: 6 } }, target, seed: 1 };
     const [{ mean }] = (await calibrate(bent, options)).posterior.marginals;
-    expect(Math.abs(mean - 1)).toBeLessThan(0.005);
+    // A plane alone gives 1.3.
+    expect(Math.abs(mean - 1)).toBeLessThan(0.08);
   });
 
   it('keeps both of two explanations, and the fit takes one', async () => {

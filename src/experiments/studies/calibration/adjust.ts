@@ -27,7 +27,10 @@ const MAX_LEVERAGE = 2;
  */
 export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[][] {
   const middle = meanOf(points, weights);
-  const fits = [gaps, withCurvature(gaps, weights)].flatMap((one) => ridgeFits(one, weights));
+  const fits = ridgeFits(gaps, weights);
+  // With no more gaps than parameters the runs come close to the data, and the term would only add noise.
+  if (gaps[0].length > middle.length)
+    fits.push(...ridgeFits(withCurvature(gaps, weights), weights));
   const columns = middle.map((mean, j) => {
     const values = points.map((point) => point[j] - mean);
     const errorOf = (residuals: Vector): number =>
