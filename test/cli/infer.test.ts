@@ -269,3 +269,13 @@ test('it says which numbers it left out, and reads a match in which a rare one i
   expect(beliefs('rare.json', 'none.csv', '--at', '99')).toHaveLength(1);
   expect(infer('rare.json', 'one.csv').stderr).toContain('one.csv has no "rare"');
 });
+
+test('rows of events do not trouble a library that was learned from positions', () => {
+  const [header, ...lines] = asCsv(clip(PLAYS.stack, 'final')).split('\n');
+  const events = [-1, 3].map((tick) => `final,,${tick},1,,,pass`);
+  file(
+    'eventful.csv',
+    [`${header},event`, ...events, ...lines.map((line) => `${line},`)].join('\n'),
+  );
+  expect(beliefs('plays.json', 'eventful.csv')).toEqual(beliefs('plays.json', 'one.csv'));
+});

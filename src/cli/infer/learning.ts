@@ -1,6 +1,7 @@
 /** `pincer infer --learn` and `--group`. */
 import { at, checkKeys, fail } from '../../base/errors.js';
 import { readText } from '../../node/read-text.js';
+import { MEANINGS } from '../../node/tracks/columns.js';
 import type { FileRow } from '../../node/tracks/read-tracks.js';
 import { inSteps } from '../../node/tracks/steps.js';
 import type { AnyMatcher } from '../../strategy/inference/belief.js';
@@ -9,7 +10,6 @@ import { learnLibrary } from '../../strategy/inference/learn.js';
 import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
 import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
 import { kindsOf } from '../../strategy/inference/learned/observer.js';
-import { BOOKKEEPING } from '../../strategy/inference/learned/reading.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
 import { checkMapping, type Library } from '../../strategy/inference/library.js';
 import { parseJson } from '../../strategy/inference/saved.js';
@@ -34,7 +34,8 @@ export const isLabelled = (tracks: readonly FileRow[][]): boolean =>
 export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   if (options.tables ?? options.places ?? options.cell ?? options.sectors)
     return bayesFilter(learnTables(path, options));
-  let tracks = tracksIn(path, options, { reads: 'evidence' });
+  const columns = new Set<string>();
+  let tracks = tracksIn(path, options, { reads: 'evidence', met: columns });
   if (!isLabelled(tracks)) {
     const groups = groupsOf(path, tracks, options);
     console.error(
@@ -50,29 +51,29 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   } else if (options.groups ?? options.name)
     fail(`${path} has labels. To group its matches anew, add --ignore with the labels' column.`);
   const matcher = at(path, () => learnMatcher(tracks.flat()));
-  console.error(`${outcomeOf(matcher, tracks)} To see how far to trust it, use --evaluate.`);
+  console.error(
+    `${outcomeOf(matcher, tracks, columns)} To see how far to trust it, use --evaluate.`,
+  );
   return matcher;
 }
 
-/** Says what was learned, from what, and which further numbers were left out. */
-function outcomeOf({ name, library }: AnyMatcher, tracks: readonly FileRow[][]): string {
+/** Says what was learned, from what, and which columns were left out. */
+function outcomeOf(
+  { name, library }: AnyMatcher,
+  tracks: readonly FileRow[][],
+  columns: Set<string>,
+): string {
   const { strategies, encoding } = library as LearnedLibrary;
   const { length } = Object.keys(strategies);
   const learned = `Learned ${length} ${length === 1 ? 'strategy' : 'strategies'} from ${tracks.length} ${tracks.length === 1 ? 'track' : 'tracks'}`;
   if (name !== 'learned') return `${learned}, by state, as tables of moves.`;
   const { reading } = encoding;
-  const unused = furtherFieldsOf(tracks).filter((field) => !reading.fields.includes(field));
+  const unused = [...columns].filter(
+    (column) => ![...MEANINGS, ...reading.fields].includes(column),
+  );
   const left =
-    unused.length > 0
-      ? ` Left out, as constant in each match or as a count: ${unused.join(', ')}.`
-      : '';
+    unused.length > 0 ? ` Left out, as text, a constant or a count: ${unused.join(', ')}.` : '';
   return `${learned}, by ${[...kindsOf(reading), ...reading.things].join(', ')}.${left}`;
-}
-
-function furtherFieldsOf(tracks: readonly FileRow[][]): string[] {
-  const fields = new Set<string>();
-  for (const track of tracks) for (const row of track) for (const field in row) fields.add(field);
-  return [...fields].filter((field) => !BOOKKEEPING.has(field));
 }
 
 /** The groups of a file's tracks, with the names that the user gave them. */

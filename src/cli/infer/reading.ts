@@ -187,8 +187,7 @@ function evidenceIn(
   const each = (found: readonly FileRow[][]): boolean =>
     reading.capacity === 2 && haveTeams(found, true);
   const columns = new Set<string>();
-  const onColumns = (names: readonly string[]): void => names.forEach((name) => columns.add(name));
-  const tracks = tracksIn(path, options, { reads: 'evidence', known, each, onColumns });
+  const tracks = tracksIn(path, options, { reads: 'evidence', known, each, met: columns });
   // Events and further numbers may be rare, so a match can well have none.
   const rare = ['event', ...reading.fields].filter((field) => columns.has(field));
   const has = (test: (row: FileRow) => boolean): boolean =>
@@ -212,5 +211,11 @@ function evidenceIn(
       fail(
         `${path} has no "${thing}", from which the library was learned. Add its rows, or learn again without them.`,
       );
-  return tracks;
+  // A track starts with what the library reads, and not with an event of which it knows nothing.
+  const isRead = (row: FileRow): boolean =>
+    row.neutral ?? kindsOf(reading).some((field) => row[field as keyof FileRow] !== undefined);
+  return tracks.map((track) => {
+    const start = track.findIndex((row) => !row.neutral && isRead(row));
+    return track.filter((row, i) => i >= start || isRead(row));
+  });
 }

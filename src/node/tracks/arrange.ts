@@ -11,6 +11,8 @@ export interface Arrangement {
 
 /** Past this share of rows, two at one tick are not chance: two tracks have been run together. */
 const MAX_CLASHES = 0.25;
+/** The same holds for a path that sorting by tick makes this much longer, if this few of its rows went back in time. */
+const [MAX_DETOUR, MAX_RESTARTS] = [2, 0.2];
 
 /** `notes` are the labels on rows that are no sighting of a member. */
 export function arrange(
@@ -33,7 +35,14 @@ export function arrange(
     const lives = groups(track, ({ agent }) => agent);
     return lives.map((life) => alone(labelled(life, byAgent.get(life[0].agent) ?? [])));
   });
-  for (const track of tracks) checkClashes(track);
+  for (const track of tracks) {
+    checkClashes(track);
+    for (const life of groups(
+      track.filter(({ position }) => position),
+      ({ agent }) => agent,
+    ))
+      checkLeaps(life);
+  }
   if (things.length === 0) return tracks;
   // What belongs to no team is seen by each in its match, for as long as that team is.
   const teams = new Set(tracks.map(([first]) => teamKey(first)));
@@ -105,4 +114,24 @@ function checkClashes(track: readonly FileRow[]): void {
     ([a, b]) => b.line - a.line > 2 * latest.size || (a.state === b.state && a.event === b.event),
   );
   if (odd.length > Math.max(2, MAX_CLASHES * track.length)) refuseClash(...odd[0]);
+}
+
+/** Walkers at odd times who were run together never clash, but their path leaps from one to another. */
+function checkLeaps(life: readonly FileRow[]): void {
+  if (life.every(({ line }, i) => i === 0 || line >= life[i - 1].line)) return;
+  const written = life.toSorted((a, b) => a.line - b.line);
+  const restarts = written.filter(({ tick }, i) => tick < written[i - 1]?.tick);
+  if (restarts.length > MAX_RESTARTS * life.length) return;
+  if (lengthOf(life) > MAX_DETOUR * lengthOf(written))
+    fail(
+      `line ${restarts[0].line} goes back in time, and agent ${life[0].agent} would leap to and fro. ` +
+        'Tell its tracks apart with an "agent" or "match" column, as by --column match=NAME, or sort them by tick if they are one.',
+    );
+}
+
+function lengthOf(rows: readonly FileRow[]): number {
+  const path = rows.flatMap(({ position }) => position ?? []);
+  return path
+    .slice(1)
+    .reduce((sum, { x, y }, i) => sum + Math.hypot(x - path[i].x, y - path[i].y), 0);
 }

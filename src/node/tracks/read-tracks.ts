@@ -32,8 +32,8 @@ export interface TrackOptions extends Arrangement {
   known?: Partial<Record<'state' | 'event' | 'thing' | 'field', readonly string[]>> & {
     closed?: boolean;
   };
-  /** Is told the names of the file's columns, each as its meaning or else as its field. */
-  onColumns?: (names: readonly string[]) => void;
+  /** Gets the names of the file's columns, each as its meaning or else as its field. */
+  met?: Set<string>;
   /** Columns to pass over. */
   ignore?: readonly string[];
   /** Agents, kinds or teams that are neutral things, as a ball is. */
@@ -164,10 +164,8 @@ class TrackReader implements RecordReader {
     const fieldOf = (name: string): string =>
       this.options.known?.field?.find((field) => folded(field) === folded(name)) ?? folded(name);
     const fields = others.map(([i, name]) => [i, learns ? fieldOf(name) : name] as const);
-    this.options.onColumns?.([
-      ...located.flatMap(([meaning, at]) => (at < 0 ? [] : meaning)),
-      ...fields.map(([, field]) => field),
-    ]);
+    for (const [meaning, at] of located) if (at >= 0) this.options.met?.add(meaning);
+    for (const [, field] of fields) this.options.met?.add(field);
     const labels = (['match', 'team', 'policy', 'strategy', 'fold'] as const).filter(
       (key) => column[key] >= 0 && (learns || key !== 'fold'),
     );

@@ -120,6 +120,8 @@ function seatOf(name: string): AgentKind<object> {
 function gather(world: World, roster: Roster, team: string, rivals: string[]): Watch {
   const tick = world.tick - 1;
   const sightings = new Map<unknown, Sighting>();
+  /** An agent's first sighting stands for it, and a later one counts only for another event. */
+  const deeds = new Map<string, Sighting>();
   for (const member of roster.agents(world, true))
     for (const report of reports.get(member))
       for (const sighting of report.tick === tick ? report.seen : []) {
@@ -130,13 +132,16 @@ function gather(world: World, roster: Roster, team: string, rivals: string[]): W
           fail(
             `Team "${roster.name}" watches "${team}", and a report names "${side}". Spell them alike.`,
           );
-        if (side === team && !sightings.has(sighting.agent))
-          sightings.set(sighting.agent, sighting);
+        if (side !== team) continue;
+        const first = sightings.get(sighting.agent);
+        if (!first) sightings.set(sighting.agent, sighting);
+        else if (sighting.event !== first.event)
+          deeds.set(`${sighting.agent}\0${sighting.event}`, sighting);
       }
   const watch = { team, tick, sightings: [...sightings.values()] };
   if (sightings.size > 0)
     note(roster.name, team, { seen: latest(viewOf(roster.name).rivals[team]?.seen, watch) });
-  return watch;
+  return deeds.size > 0 ? { ...watch, sightings: [...watch.sightings, ...deeds.values()] } : watch;
 }
 
 /** A team cannot tell which rivals are gone, so it forgets the stalest beyond this many. */

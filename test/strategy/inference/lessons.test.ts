@@ -1,4 +1,4 @@
-import { host, kind, model } from 'pincer';
+import { host, kind, model, run } from 'pincer';
 import {
   crossValidate,
   framesOf,
@@ -9,7 +9,7 @@ import {
   saveMatcher,
   team,
 } from 'pincer/strategy';
-import { pipe } from 'rxjs';
+import { pipe, tap } from 'rxjs';
 import { expect, test } from 'vitest';
 import { clip, clips, PLAYS, stateOf } from './plays.js';
 
@@ -98,4 +98,26 @@ test.each([
 test("another matcher's state is refused as a start", () => {
   const from = stateOf(other, clip(PLAYS.stack, 'final'));
   expect(() => inferStrategy(matcher, { from })).toThrow('no state of this library');
+});
+
+test("a team's inference hears each event once, beside the sighting of a place", () => {
+  const seen = [{ position: { x: 0, y: 0 } }, { event: 'pass' }, { event: 'shout' }].map((one) => ({
+    agent: 1,
+    ...one,
+  }));
+  const heard = [];
+  const watchers = team('watchers', {
+    members: scout,
+    strategies: { watch: ['watch'] },
+    inference: {
+      them: pipe(
+        tap(({ sightings }) => heard.push(sightings)),
+        inferStrategy(matcher),
+      ),
+    },
+  });
+  const look = scout.does(({ act }) => pipe(act((self) => report(self, seen))));
+  const setup = (world) => world.populate(scout, 2);
+  run(model('watch', { setup, stages: [watchers, look] }), { seed: 1, ticks: 3 }).finish();
+  expect(heard.at(-1)).toEqual(seen);
 });

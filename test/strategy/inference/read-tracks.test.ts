@@ -125,3 +125,10 @@ test('a further number is named as the library names it', () => {
 test('a library is not taken for tracks', () => {
   expect(() => read(json({ version: 2, strategies: ['a'] }, null, 2))).toThrow('is a library');
 });
+
+test('two walkers at odd times are not read as one, though two cameras on one walker are', () => {
+  const walk = (start, y) => Array.from({ length: 9 }, (_, t) => `${start + t},${start + t},${y}`);
+  const text = (y) => ['time,x,y', ...walk(0, 0), ...walk(0.5, y)].join('\n');
+  expect(() => read(text(20))).toThrow('line 11 goes back in time');
+  expect(read(text(0.1))[0]).toHaveLength(18);
+});

@@ -134,6 +134,11 @@ export class Observer {
       const observation = this.#observe(traces, seen, checkTime(seen.tick ?? tick));
       if (observation) observations.push(observation);
     }
+    // Once the team has been read, a sighting of another sort, such as a lone event, is passed over.
+    if (traces.trails.length === 0)
+      for (const seen of sightings)
+        if (!seen.neutral && (seen.position ?? seen.state ?? seen.event ?? null) !== null)
+          this.#refuse(agentOf(seen));
     return observations;
   }
 
@@ -143,11 +148,7 @@ export class Observer {
     const event = numberOf(seen.event, this.#events);
     const place = seen.neutral ? null : this.#placeOf(seen);
     const measures = this.#measure(seen, place, things);
-    if (!place && state < 0 && event < 0 && measures.every(Number.isNaN)) {
-      if (!seen.neutral && (seen.position ?? seen.state ?? seen.event ?? null) !== null)
-        this.#refuse(agent);
-      return undefined;
-    }
+    if (!place && state < 0 && event < 0 && measures.every(Number.isNaN)) return undefined;
     if (seen.neutral && seen.position && state < 0 && event < 0) return undefined;
     let slot = seen.neutral ? -1 : trails.findIndex((trail) => trail.agent === agent);
     const before = slot < 0 ? undefined : trails[slot];

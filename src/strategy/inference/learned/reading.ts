@@ -9,7 +9,7 @@ import type { Reading } from './observer.js';
 import { quantile, thinned } from './quantiles.js';
 
 /** The fields of a row that are never evidence in themselves. */
-export const BOOKKEEPING = new Set(
+const BOOKKEEPING = new Set(
   'tick agent state event position heading neutral match team policy strategy fold line'.split(' '),
 );
 /** Rarer states and events than these are read as one. */
