@@ -53,15 +53,18 @@ test('an experiment waits for each tick, within the limit, and replays without a
   expect(seen.asked).toBe(24);
 });
 
-test('a limit and a timeout starve nobody', async () => {
-  const answered = Array(10).fill(0);
+test.each([0.2, 0.6])('a limit and a timeout of %s s starve nobody', async (timeout) => {
   const { asked, decider } = byHand();
-  const running = run(court(decider, { limit: 2, timeout: 0.2 }, 10));
-  for (let frame = 0; frame < 40; frame++) {
+  const running = run(court(decider, { limit: 2, timeout, fallback: () => undefined }, 10));
+  let slow = [];
+  for (let frame = 0; frame < 120; frame++) {
     await frames(running, 1);
-    for (const { id, resolve } of asked.splice(0, 2)) resolve(answered[id]++);
+    const ready = timeout < 0.5 ? asked.splice(0) : slow;
+    slow = asked.splice(0);
+    for (const { resolve } of ready) resolve('yes');
+    await pause();
   }
-  expect(Math.min(...answered)).toBeGreaterThan(4);
+  expect(Math.min(...running.snapshot.all(sage).map(({ log }) => log.length))).toBeGreaterThan(2);
 });
 
 test('a resumed experiment asks only what had no answer, and loses no tick', async () => {

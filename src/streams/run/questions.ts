@@ -24,11 +24,11 @@ const keyOf = ({ id, to, asked }: Answer): string => `${id} ${asked} ${to}`;
 interface Desk {
   readonly use: Use;
   readonly line: Set<Errand>;
-  /** Follows the head of the line. A new iterator would pass over all that have left it. */
-  readonly head: Iterator<Errand, never>;
+  /** The line in the order in which it is served, from the end. Some may have left it. */
+  order: Errand[];
   readonly flying: Set<Errand>;
-  /** The agents whose questions timed out in line, from the one that has waited longest. */
-  readonly owed: Set<number>;
+  /** By agent, the tick of its last reply. */
+  readonly replied: Map<number, number>;
 }
 
 interface Errand {
@@ -57,16 +57,7 @@ export class Questions {
   ) {
     this.desks = slots.uses
       .filter(({ transducer }) => transducer.asks)
-      .map((use) => {
-        const line = new Set<Errand>();
-        return {
-          use,
-          line,
-          head: line.values() as Desk['head'],
-          flying: new Set(),
-          owed: new Set(),
-        };
-      });
+      .map((use) => ({ use, line: new Set(), order: [], flying: new Set(), replied: new Map() }));
     for (const { tick, name, payload } of this.desks.length > 0 ? commands : [])
       if (name === ANSWER) this.logged.set(keyOf(payload as Answer), tick);
   }
@@ -100,7 +91,6 @@ export class Questions {
     this.errands = new Map();
     for (const desk of this.desks) {
       const { name: to, table, values } = this.slots.attached(desk.use);
-      const fresh = new Map<number, Errand>();
       for (let row = 0; row < table.count; row++) {
         const question = values[0].data[row] as OpenQuestion | undefined;
         if (question === undefined || question.reply) continue;
@@ -108,10 +98,10 @@ export class Questions {
         const key = keyOf(address);
         if ((this.logged.get(key) ?? 0) > tick) continue;
         const errand = before.get(key) ?? { desk, address, question, abort: new AbortController() };
-        if (!before.delete(key)) fresh.set(address.id, errand);
+        if (!before.delete(key)) desk.line.add(errand);
         this.errands.set(key, errand);
       }
-      joinLine(desk, fresh, before.values(), table);
+      arrange(desk, table);
     }
     for (const errand of before.values())
       if (this.withdraw(errand)) this.inbox.record(this.silence(errand));
@@ -146,13 +136,12 @@ export class Questions {
   }
 
   private dispatch(): void {
-    for (const { use, line, head, flying, owed } of this.desks) {
+    for (const { use, line, order, flying } of this.desks) {
       const asking = use.transducer.asks as Asking;
       while (line.size > 0 && flying.size < asking.limit) {
-        const errand = head.next().value;
-        line.delete(errand);
+        const errand = order.pop() as Errand;
+        if (!line.delete(errand)) continue;
         flying.add(errand);
-        owed.delete(errand.address.id);
         void this.put(errand, asking);
       }
     }
@@ -169,27 +158,21 @@ export class Questions {
     if (desk.flying.delete(errand)) this.send(errand, reply);
   }
 
-  private send({ address }: Errand, reply: Reply): void {
+  private send({ desk, address }: Errand, reply: Reply): void {
+    desk.replied.set(address.id, this.tick);
     const payload = { ...address, reply };
     this.inbox.queue(immutable({ tick: this.tick + 1, name: ANSWER, payload }));
     queueMicrotask(() => this.dispatch());
   }
 }
 
-/** Puts new questions in line. Agents that never got their turn go first, so that a timeout starves nobody. */
-function joinLine(
-  { line, owed }: Desk,
-  fresh: ReadonlyMap<number, Errand>,
-  closed: Iterable<Errand>,
-  table: Table,
-): void {
-  for (const errand of closed) if (line.has(errand)) owed.add(errand.address.id);
-  for (const id of owed) {
-    const errand = fresh.get(id);
-    if (errand) line.add(errand);
-    else if (table.rowOf(id) < 0) owed.delete(id);
-  }
-  for (const errand of fresh.values()) line.add(errand);
+/** Orders a line. Those who have gone longest without a reply go first, so that a timeout starves nobody. */
+function arrange(desk: Desk, table: Table): void {
+  const { line, replied } = desk;
+  const last = ({ address }: Errand): number => replied.get(address.id) ?? -1;
+  desk.order = [...line].sort((a, b) => last(a) - last(b)).reverse();
+  if (replied.size > 2 * table.count)
+    for (const id of replied.keys()) if (table.rowOf(id) < 0) replied.delete(id);
 }
 
 /** Gives a reply to the question that it is for, if that is still open. */

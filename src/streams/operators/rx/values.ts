@@ -2,6 +2,7 @@
 import * as rx from 'rxjs';
 import type { MonoTypeOperatorFunction, OperatorFunction, TapObserver } from 'rxjs';
 import { equal } from '../../../base/equal.js';
+import { callable } from '../../../base/options.js';
 import { typeOf } from '../../../base/outline.js';
 import { immutable, isObject, refusePromise, truth } from '../../../base/plain.js';
 import { transducerOperator } from '../../chain/plan.js';
@@ -21,14 +22,17 @@ function count(port: Port): number {
 }
 
 /** A function of one parameter has no use for the index, which then need not be kept. */
-const counts = (callback: Indexed): boolean => callback.length !== 1;
+function counts(callback: Indexed, operator: string): boolean {
+  callable(callback, `The argument of ${operator}()`);
+  return callback.length !== 1;
+}
 
 const awaited = <T>(result: T): T => (typeof result === 'object' && refusePromise(result), result);
 
 /** RxJS's `map`: passes on what a function makes of each value. */
 export const map = ((project: Indexed, thisArg?: unknown): Operator => {
   const call = thisArg === undefined ? project : project.bind(thisArg);
-  const indexed = counts(project);
+  const indexed = counts(project, 'map');
   return transducerOperator(
     'map',
     {
@@ -43,7 +47,7 @@ export const map = ((project: Indexed, thisArg?: unknown): Operator => {
 /** RxJS's `filter`: passes on the values that a test holds for. */
 export const filter = ((predicate: Indexed<boolean>, thisArg?: unknown): Operator => {
   const call = thisArg === undefined ? predicate : predicate.bind(thisArg);
-  const indexed = counts(predicate);
+  const indexed = counts(predicate, 'filter');
   return transducerOperator(
     'filter',
     {
