@@ -39,6 +39,12 @@ describe('from positions', () => {
     expect(Object.values(belief).reduce((a, b) => a + b)).toBeCloseTo(1, 12);
   });
 
+  test('two matches of each play do not make it certain', () => {
+    const belief = beliefOf(learnMatcher(clips(2).flat()), crossing);
+    expect(leaderOf(belief)).toBe('cross');
+    expect(belief.confidence).toBeLessThan(0.9);
+  });
+
   test('the player who runs a route gets the same role in every match', () => {
     const rolesOf = (rows) => {
       const { policies } = beliefOf(matcher, rows);

@@ -113,7 +113,9 @@ export function learnedMatcher(
         }
     }
     const names = [...strategies, UNKNOWN];
-    const chances = [...known.map((chance) => chance * (1 - unknown)), unknown];
+    const { doubt = 0 } = library;
+    const tempered = known.map((chance) => chance * (1 - doubt) + doubt / known.length);
+    const chances = [...tempered.map((chance) => chance * (1 - unknown)), unknown];
     const best = indexOfMax(chances);
     const all = Object.fromEntries(names.map((name, s) => [name, chances[s]]));
     return {

@@ -69,6 +69,13 @@ export function pooled(weights: ArrayLike<number>, { stage, experts }: Opinions)
   );
 }
 
+/**
+ * The share of a belief that is spread evenly, since a few matches cannot vouch for certainty. It is
+ * Laplace's rule of succession, less what that gives at `FEW` matches.
+ */
+export const doubtAfter = (matches: number): number =>
+  rounded(Math.max(0, 2 / (matches + 2) - 2 / (FEW + 2)));
+
 /** The weights of the `heeded` experts, none below 0, with the least log loss, by a projected Newton's method. */
 export function fitPool(
   opinions: readonly Labelled[],

@@ -10,7 +10,8 @@ import { Casting } from './find-roles.js';
 import { growForest, type Tree } from './forest.js';
 import { lessonOf, type Lesson } from './lesson.js';
 import { fitAlarms, freeFit, signsOf, type Alarm } from './novelty.js';
-import { expertsOf, fitPool, FOREST, heededMore, LINEAR, pooled, PRIOR, ROLES } from './pool.js';
+import { doubtAfter, expertsOf, fitPool, heededMore, pooled } from './pool.js';
+import { FOREST, LINEAR, PRIOR, ROLES } from './pool.js';
 import { quantile, rankOn, rounded, thinned, valueAt } from './quantiles.js';
 import { commonest } from './reading.js';
 import { RoleTables } from './role-tables.js';
@@ -34,6 +35,8 @@ export interface LearnedLibrary {
   readonly alarms: readonly Alarm[];
   /** The evidence that a switch must gain before it is believed. */
   readonly price: number;
+  /** The share of each belief that is spread evenly. A library of many matches has none. */
+  readonly doubt?: number;
 }
 
 /** The log probabilities that an episode got at one moment, from parts that never saw its match. */
@@ -134,6 +137,7 @@ export function train(episodes: readonly Episode[]): Training {
     blind: -log(priors[labels[l]]),
   }));
   const gains = [...contested].map((l) => rehearsals[l].gain);
+  const doubt = doubtAfter(new Set(matches).size);
   const library: LearnedLibrary = {
     version: 2,
     strategies,
@@ -150,6 +154,7 @@ export function train(episodes: readonly Episode[]): Training {
       lessons.length / strategies.length,
     ),
     price: priceOf(gains, encoding),
+    ...(doubt > 0 && { doubt }),
   };
   const linearOnly = (): LearnedLibrary => ({
     ...library,
