@@ -242,7 +242,8 @@ function theory() {
   table('Against theory', [row(epidemic, { people: 10_000 }, 'attackRate', 0.7968, 40), ...queues]);
 }
 
-const PARTS = { queries, rewiring, events, idle, scale, theory };
+// A child starts with its parent's peak memory, so `scale` goes first.
+const PARTS = { scale, queries, rewiring, events, idle, theory };
 const [chosen, ...given] = process.argv.slice(2);
 if (chosen === 'outbreak') outbreak(...given);
 else if (chosen) await PARTS[chosen]();
