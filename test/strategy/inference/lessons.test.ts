@@ -79,7 +79,8 @@ function play(library, { load = null, blindUntil = 0 } = {}) {
 
 test('a saved game goes on with its beliefs', () => {
   const { saved, belief } = play(matcher);
-  expect(belief.stack).toBeGreaterThan(0.9);
+  // Six matches allow at most 89%.
+  expect(belief.stack).toBeGreaterThan(0.85);
   expect(play(matcher, { load: saved }).belief).toEqual(belief);
 });
 

@@ -70,11 +70,13 @@ export function pooled(weights: ArrayLike<number>, { stage, experts }: Opinions)
 }
 
 /**
- * The share of a belief that is spread evenly, since a few matches cannot vouch for certainty. It is
- * Laplace's rule of succession, less what that gives at `FEW` matches.
+ * The share of a belief that is spread evenly, since a few matches cannot vouch for certainty. It leaves
+ * the other strategies what Laplace's rule of succession does, less what that gives at `FEW` matches.
  */
-export const doubtAfter = (matches: number): number =>
-  rounded(Math.max(0, 2 / (matches + 2) - 2 / (FEW + 2)));
+export const doubtAfter = (matches: number, strategies: number): number =>
+  strategies < 2
+    ? 0
+    : rounded((Math.max(0, 1 / (matches + 2) - 1 / (FEW + 2)) * strategies) / (strategies - 1));
 
 /** The weights of the `heeded` experts, none below 0, with the least log loss, by a projected Newton's method. */
 export function fitPool(

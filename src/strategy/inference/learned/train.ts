@@ -137,7 +137,7 @@ export function train(episodes: readonly Episode[]): Training {
     blind: -log(priors[labels[l]]),
   }));
   const gains = [...contested].map((l) => rehearsals[l].gain);
-  const doubt = doubtAfter(new Set(matches).size);
+  const doubt = doubtAfter(new Set(matches).size, strategies.length);
   const library: LearnedLibrary = {
     version: 2,
     strategies,
