@@ -1,15 +1,14 @@
 /** The shape of plain data without its values, by which stored data is fitted to a changed default. */
 import { equal } from './equal.js';
 import { fail, show } from './errors.js';
+import { mapValues } from './map-values.js';
 import { isRecord } from './plain.js';
 
 /** The name of a type, or for a record the outline of each part. */
 export type Outline = string | { readonly [key: string]: Outline };
 
 export const outlineOf = (value: unknown): Outline =>
-  isRecord(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, outlineOf(part)]))
-    : typeOf(value);
+  isRecord(value) ? mapValues(value, outlineOf) : typeOf(value);
 
 export function typeOf(value: unknown): string {
   if (value === null || value === undefined) return 'anything';

@@ -1,21 +1,11 @@
 /** Sequential approximate Bayesian computation, by adaptive importance sampling. */
+import { average, dot, minus, sum } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
 import { exp, TAU } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { fromUnit, reflected, type Scale } from '../ranges.js';
 import { adjusted } from './adjust.js';
-import {
-  average,
-  cholesky,
-  dot,
-  meanOf,
-  minus,
-  quantile,
-  scatter,
-  sum,
-  times,
-  whiten,
-} from './linear.js';
+import { cholesky, meanOf, quantile, scatter, times, whiten } from './linear.js';
 import type { Vector } from './linear.js';
 import type { Noise } from './noise.js';
 import type { Simulator } from './simulator.js';

@@ -1,14 +1,5 @@
-import {
-  cholesky,
-  dot,
-  meanOf,
-  minus,
-  scatter,
-  squared,
-  whiten,
-  type Matrix,
-  type Vector,
-} from './linear.js';
+import { dot, minus } from '../../../base/lists.js';
+import { cholesky, meanOf, scatter, squared, whiten, type Matrix, type Vector } from './linear.js';
 
 interface RidgeFit {
   readonly whitened: Matrix;

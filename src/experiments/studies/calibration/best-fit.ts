@@ -1,11 +1,12 @@
 /** The point whose mean run lies closest to the data. */
+import { average, minus } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { halton } from '../halton.js';
 import { fromUnit, reflected } from '../ranges.js';
 import { CmaEs } from './cma-es.js';
-import { average, meanOf, minus, squared, type Vector } from './linear.js';
+import { meanOf, squared, type Vector } from './linear.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 

@@ -1,6 +1,7 @@
+import { dot, sum } from '../../../base/lists.js';
 import { exp, log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
-import { cholesky, dot, meanOf, scatter, sum, times, type Vector } from './linear.js';
+import { cholesky, meanOf, scatter, times, type Vector } from './linear.js';
 
 /**
  * Hansen's covariance matrix adaptation, with his tutorial's constants. It samples through a Cholesky

@@ -1,17 +1,8 @@
 /** The little linear algebra that a calibration needs. A matrix is a list of rows. */
+import { dot } from '../../../base/lists.js';
 
 export type Vector = readonly number[];
 export type Matrix = readonly Vector[];
-
-export const sum = (values: Vector): number => values.reduce((total, value) => total + value, 0);
-export const average = (values: Vector): number => sum(values) / values.length;
-export const minus = (a: Vector, b: Vector): number[] => a.map((value, i) => value - b[i]);
-
-export function dot(a: Vector, b: Vector): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
-}
 
 /** A vector's length, squared. */
 export const squared = (vector: Vector): number => dot(vector, vector);

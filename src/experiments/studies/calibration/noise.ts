@@ -1,10 +1,11 @@
 /** Errors of measurement, which the data have and the model's runs lack. */
+import { average, minus, sum } from '../../../base/lists.js';
 import { checkKeys, inRange } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
 import { amountOf } from '../../sweep/precision.js';
 import type { Fit } from './best-fit.js';
-import { average, meanOf, minus, sum, type Vector } from './linear.js';
+import { meanOf, type Vector } from './linear.js';
 import type { CalibrationOptions } from './options.js';
 import type { Target, Values } from './target.js';
 

@@ -1,6 +1,7 @@
+import { dot, minus } from '../../../base/lists.js';
 import { paramsAt, type Scale } from '../ranges.js';
 import type { Sample } from './abc.js';
-import { dot, meanOf, minus, quantile, scatter } from './linear.js';
+import { meanOf, quantile, scatter } from './linear.js';
 import type { Marginal, Posterior } from './options.js';
 
 const [PINNED, TRADES] = [0.5, 0.9];

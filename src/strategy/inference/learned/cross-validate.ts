@@ -1,3 +1,4 @@
+import { average } from '../../../base/lists.js';
 import { fail, show, suggest, whole } from '../../../base/errors.js';
 import { groupBy, groups } from '../../../base/groups.js';
 import { log } from '../../../base/math.js';
@@ -135,7 +136,7 @@ export function crossValidate<Row extends LabelledRow>(
 }
 
 const meanOf = <T>(items: readonly T[], read: (item: T) => number): number =>
-  items.reduce((sum, item) => sum + read(item), 0) / items.length;
+  average(items.map(read));
 
 const scoreOf = (guesses: readonly Guess[]): Standing['baseline'] => ({
   accuracy: meanOf(guesses, ({ right }) => +right),

@@ -1,15 +1,9 @@
 /** Vectors of one to three dimensions, in a reading's standard units. */
+import { dot } from '../../../base/lists.js';
+
 export type Vector = readonly number[];
 
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let d = 0; d < a.length; d++) sum += a[d] * b[d];
-  return sum;
-}
-
 export const lengthOf = (vector: Vector): number => Math.sqrt(dot(vector, vector));
-
-export const minus = (a: Vector, b: Vector): number[] => a.map((part, d) => part - b[d]);
 
 export const middleOf = (places: readonly Vector[]): Vector | null =>
   places[0]?.map((_, d) => places.reduce((sum, place) => sum + place[d], 0) / places.length) ??

@@ -1,3 +1,4 @@
+import { average, dot } from '../../../base/lists.js';
 import { fail, whole } from '../../../base/errors.js';
 import { groups as grouped } from '../../../base/groups.js';
 import { checkOptions } from '../../../base/options.js';
@@ -7,7 +8,6 @@ import { whose, type TrackRow, type Whose } from '../sighting.js';
 import { kMeans } from './centres.js';
 import { encodingOf } from './encoding.js';
 import { tracksOf } from './episodes.js';
-import { dot } from './geometry.js';
 import { givenRows } from './given-rows.js';
 import { lessonOf, type Lesson } from './lesson.js';
 import { between, thinned } from './quantiles.js';
@@ -73,7 +73,7 @@ export function groupMatches<Row extends TrackRow>(
     return { owners, silhouettes: silhouettesOf(points, owners, count) };
   });
   const { owners, silhouettes } =
-    trials[indexOfMax(trials.map((trial) => meanOf(trial.silhouettes)))];
+    trials[indexOfMax(trials.map((trial) => average(trial.silhouettes)))];
   const ends = lessons.map(
     ({ moments }) => moments.at(-1)?.features ?? new Float32Array(summary.names.length),
   );
@@ -85,12 +85,9 @@ export function groupMatches<Row extends TrackRow>(
         .sort((a, b) => silhouettes[b] - silhouettes[a])
         .map((t) => whose(tracks[t].frames[0].sightings[0])),
       traits: traitsOf(ends, members, summary.names),
-      separation: meanOf(members.map((t) => silhouettes[t])),
+      separation: average(members.map((t) => silhouettes[t])),
     }));
 }
-
-const meanOf = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function addTo(target: Float32Array, source: Float32Array, times: number): void {
   for (let i = 0; i < target.length; i++) target[i] += times * source[i];
@@ -160,9 +157,9 @@ function traitsOf(
   names: readonly string[],
 ): string[] {
   const shifts = names.map((_, f) => {
-    const mean = meanOf(ends.map((features) => features[f]));
-    const variance = meanOf(ends.map((features) => (features[f] - mean) * (features[f] - mean)));
-    return (meanOf(members.map((t) => ends[t][f])) - mean) / Math.sqrt(variance + 1e-9);
+    const mean = average(ends.map((features) => features[f]));
+    const variance = average(ends.map((features) => (features[f] - mean) * (features[f] - mean)));
+    return (average(members.map((t) => ends[t][f])) - mean) / Math.sqrt(variance + 1e-9);
   });
   const ranked = [...names.keys()].sort((a, b) => Math.abs(shifts[b]) - Math.abs(shifts[a]));
   // Several features are about one thing, which is told once.

@@ -1,8 +1,9 @@
+import { minus } from '../../../base/lists.js';
 import { fail, show } from '../../../base/errors.js';
 import { cos, exp, log, sin } from '../../../base/math.js';
 import { agentOf, checkTime, type Frame, type Sighting } from '../sighting.js';
 import { coursesOf, wakeAfter, wakeAt, type Course } from './course.js';
-import { cosineOf, extentOf, lengthOf, middleOf, minus, nearestOf, sineOf } from './geometry.js';
+import { cosineOf, extentOf, lengthOf, middleOf, nearestOf, sineOf } from './geometry.js';
 import type { Vector } from './geometry.js';
 
 /** What is read of sightings, and in which units. */

@@ -1,6 +1,7 @@
 /** Fitting a saved world to today's declarations and space. */
 import { equal } from '../../../base/equal.js';
 import { fail } from '../../../base/errors.js';
+import { mapValues } from '../../../base/map-values.js';
 import { outlineOf, refit } from '../../../base/outline.js';
 import { lastDeclared, titleOf } from '../../../world/declarations.js';
 import { check } from '../../../world/fields.js';
@@ -33,19 +34,19 @@ export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>
   for (const { kind, values } of writesIn(save.commands))
     checkFields(kindNamed(kind.name) ?? kind, Object.keys(values));
   checkPlaces(populations, space);
-  const state = Object.entries(snapshot.state).map(([name, value]) => {
+  const state = mapValues(snapshot.state, (value, name) => {
     const before = declared[titleOf('state', name)];
     const { spec } = (before && lastDeclared<State<unknown>>('state', name)) || {};
-    if (!spec) return [name, value];
+    if (!spec) return value;
     const what = `State "${name}"`;
     migrating(() => check(spec, value, what));
     const same = equal(before, outlineOf(spec.default));
-    return [name, same ? value : migrating(() => refit(value, before, spec.default, what))];
+    return same ? value : migrating(() => refit(value, before, spec.default, what));
   });
   const { space: bounds = space } = save;
   const resized = !equal([bounds.origin, bounds.size], [space.origin, space.size]);
   const layers = snapshot.layers.map((data) => (resized ? moved(data, bounds, space) : data));
-  return { ...snapshot, populations, layers, state: Object.fromEntries(state) as object as never };
+  return { ...snapshot, populations, layers, state };
 }
 
 /** A stored population with the fields of `kind`. They go by name, and new ones take their defaults. */

@@ -71,9 +71,10 @@ export function load<P, M extends string, C extends Commands>(
       const { runtime } = context.driver as Engine;
       for (const table of runtime.store.tables)
         for (const column of table.memories.columns) {
-          if (!(column instanceof DataColumn) || !slotOf(column)) continue;
+          const [, part] = slotOf(column) ?? [];
+          if (!(column instanceof DataColumn) || part === undefined) continue;
           if (stored !== given) noteLoaded(column.data);
-          if (slotOf(column)?.[1] === 'question') renewQuestions(column, table, world);
+          if (part === 'question') renewQuestions(column, table, world);
         }
       checkAlarms(runtime.store);
       runtime.store.ties.reassign();

@@ -1,0 +1,15 @@
+/** Arithmetic on lists of numbers of any length. */
+
+export const sum = (values: readonly number[]): number =>
+  values.reduce((total, value) => total + value, 0);
+
+export const average = (values: readonly number[]): number => sum(values) / values.length;
+
+export const minus = (a: readonly number[], b: readonly number[]): number[] =>
+  a.map((value, i) => value - b[i]);
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
