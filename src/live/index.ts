@@ -15,7 +15,7 @@ export type {
 } from './protocol/protocol.js';
 export type { Request } from './protocol/requests.js';
 export { sightFrom, type SightOptions } from './sight.js';
-export type { LiveOptions, Watchable } from './studio/studio.js';
+export type { LiveOptions, Watchable } from './hub/live-hub.js';
 export { look, view } from './view.js';
 export type {
   Colour,

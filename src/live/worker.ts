@@ -1,7 +1,7 @@
 import type { Commands } from '../streams/run/model.js';
 import { checkKeys } from '../base/errors.js';
-import type { Seat } from './studio/seat.js';
-import { LIVE_KEYS, Studio, type LiveOptions, type Watchable } from './studio/studio.js';
+import type { ViewerSession } from './hub/viewer-session.js';
+import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from './hub/live-hub.js';
 
 /** A `Worker`, a worker's own scope, or a `MessagePort`. */
 export interface Port {
@@ -22,21 +22,21 @@ export function expose<P, M extends string, C extends Commands>(
 ): { close(): void } {
   checkKeys(options, [...LIVE_KEYS, 'channel'], 'expose()');
   const port: Port = options.channel ?? globalThis;
-  const studio = new Studio(subject, options);
-  let seat: Seat | undefined;
+  const hub = new LiveHub(subject, options);
+  let session: ViewerSession | undefined;
   const listen = (event: Event): void => {
     const { data } = event as MessageEvent<unknown>;
-    if (data !== 'join' && data !== 'leave') return seat?.receive(data);
-    if (seat) studio.leave(seat);
-    seat =
-      data === 'join' ? studio.join({ send: (update) => port.postMessage(update) }) : undefined;
+    if (data !== 'join' && data !== 'leave') return session?.receive(data);
+    if (session) hub.leave(session);
+    session =
+      data === 'join' ? hub.join({ send: (update) => port.postMessage(update) }) : undefined;
   };
   port.addEventListener('message', listen);
   port.start?.();
   return {
     close: () => {
       port.removeEventListener('message', listen);
-      studio.close();
+      hub.close();
     },
   };
 }

@@ -2,7 +2,7 @@ import type { Model } from '../../streams/run/model.js';
 import { checkKeys, fail, suggest } from '../../base/errors.js';
 import { frameOf } from '../protocol/frames.js';
 import type { Update } from '../protocol/protocol.js';
-import { Studio } from '../studio/studio.js';
+import { LiveHub } from '../hub/live-hub.js';
 import type { View } from '../view.js';
 import { openSite, SERVER_KEYS, type Server, type ServerOptions } from './site.js';
 
@@ -26,11 +26,11 @@ export async function serveGallery(
 ): Promise<Server> {
   checkKeys(options, SERVER_KEYS, 'serveGallery()');
   const models = Object.keys(exhibits);
-  const opened: Studio[] = [];
-  const open = async (name: string, seed?: string): Promise<Studio> => {
+  const opened: LiveHub[] = [];
+  const open = async (name: string, seed?: string): Promise<LiveHub> => {
     if (!models.includes(name)) fail(`There is no model "${name}". ${suggest(name, models)}`);
     const { model, view } = await exhibits[name]();
-    return new Studio(model, { view, seed });
+    return new LiveHub(model, { view, seed });
   };
   const once = <T>(make: (name: string) => Promise<T>): ((name: string) => Promise<T>) => {
     const made = new Map<string, Promise<T>>();
@@ -40,24 +40,24 @@ export async function serveGallery(
       return result;
     };
   };
-  const studio = once(async (name) => opened[opened.push(await open(name)) - 1]);
+  const hub = once(async (name) => opened[opened.push(await open(name)) - 1]);
   const preview = once(async (name) => clipOf(await open(name, 'preview')));
   const close = (): void => opened.forEach((each) => each.close());
-  return openSite({ models, studio, preview, close }, options);
+  return openSite({ models, hub, preview, close }, options);
 }
 
 /** The first few seconds of a run, for its card. */
-function clipOf(studio: Studio): Update[] {
-  const { showing } = studio;
-  const { run, scene } = showing;
+function clipOf(hub: LiveHub): Update[] {
+  const { current } = hub;
+  const { run, scene } = current;
   const deadline = performance.now() + CLIP_BUDGET_MS;
   const clip: Update[] = [];
   while (run && !run.done && clip.length < CLIP_FRAMES && performance.now() < deadline) {
     const ticks = Math.ceil((CLIP_SECONDS * scene.speed) / run.definition.step / CLIP_FRAMES);
     const snapshot = run.step(ticks);
-    const dress = showing.dresser.dress(snapshot);
-    clip.push({ status: showing.status, frame: frameOf(snapshot), dress });
+    const dress = current.styler.dress(snapshot);
+    clip.push({ status: current.status, frame: frameOf(snapshot), dress });
   }
-  studio.close();
-  return [{ scene, status: showing.status }, ...clip];
+  hub.close();
+  return [{ scene, status: current.status }, ...clip];
 }

@@ -1,6 +1,6 @@
 import type { Commands } from '../../streams/run/model.js';
 import { checkKeys } from '../../base/errors.js';
-import { LIVE_KEYS, Studio, type LiveOptions, type Watchable } from '../studio/studio.js';
+import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from '../hub/live-hub.js';
 import { openSite, SERVER_KEYS, type Server, type ServerOptions } from './site.js';
 
 /**
@@ -13,6 +13,6 @@ export async function serve<P, M extends string, C extends Commands>(
   options: ServerOptions & LiveOptions<NoInfer<P>> = {},
 ): Promise<Server> {
   checkKeys(options, [...LIVE_KEYS, ...SERVER_KEYS], 'serve()');
-  const studio = new Studio(subject, options);
-  return openSite({ models: [], studio: () => studio, close: () => studio.close() }, options);
+  const hub = new LiveHub(subject, options);
+  return openSite({ models: [], hub: () => hub, close: () => hub.close() }, options);
 }

@@ -9,7 +9,7 @@ import { fail, messageOf, whole } from '../../base/errors.js';
 import { nameList } from '../../base/options.js';
 import { encode } from '../protocol/codec.js';
 import type { Update } from '../protocol/protocol.js';
-import type { Studio } from '../studio/studio.js';
+import type { LiveHub } from '../hub/live-hub.js';
 import { guard } from './guard.js';
 
 export interface ServerOptions {
@@ -25,10 +25,10 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** What a server shows: one studio, or those of a gallery's models. */
+/** What a server shows: one hub, or those of a gallery's models. */
 interface Content {
   readonly models: readonly string[];
-  studio(model: string): Studio | Promise<Studio>;
+  hub(model: string): LiveHub | Promise<LiveHub>;
   preview?(model: string): Promise<Update[]>;
   close(): void;
 }
@@ -109,12 +109,12 @@ function route(
     const reason = refusal(request);
     if (reason) return refuse('403 Forbidden', reason);
     void Promise.resolve()
-      .then(() => content.studio(targetOf(request).model))
-      .then((studio) => {
+      .then(() => content.hub(targetOf(request).model))
+      .then((hub) => {
         if (sockets.clients.size >= MAX_VIEWERS)
           return refuse('503 Service Unavailable', `At most ${MAX_VIEWERS} viewers can connect.`);
         sockets.handleUpgrade(request, stream, head, (socket) =>
-          admit(socket, studio, targetOf(request).rough),
+          admit(socket, hub, targetOf(request).rough),
         );
       })
       .catch((error) => refuse('404 Not Found', messageOf(error)));
@@ -129,7 +129,7 @@ async function answer(request: IncomingMessage, content: Content): Promise<Answe
   const [file, type] = ASSETS.get(path) ?? [];
   if (file) return [200, type, await readFile(join(FOLDER, file))];
   if (path === '/models') {
-    if (model) await content.studio(model); // The page shows why it does not load.
+    if (model) await content.hub(model); // The page shows why it does not load.
     return [200, 'application/json', JSON.stringify(content.models)];
   }
   if (path === '/preview' && content.preview)
@@ -143,19 +143,19 @@ function targetOf({ url = '' }: IncomingMessage): { path: string; model: string;
   return { path, model: search.get('model') ?? '', rough: search.has('rough') };
 }
 
-function admit(socket: WebSocket, studio: Studio, rough: boolean): void {
-  const seat = studio.join({
+function admit(socket: WebSocket, hub: LiveHub, rough: boolean): void {
+  const session = hub.join({
     rough,
     send: (update) => socket.send(encode(update, { rough: rough && update.status.playing })),
     busy: () => socket.bufferedAmount > 0,
   });
   socket.on('message', (data: Buffer) => {
     try {
-      seat.receive(JSON.parse(data.toString()));
+      session.receive(JSON.parse(data.toString()));
     } catch {
-      seat.receive(undefined);
+      session.receive(undefined);
     }
   });
   socket.on('error', () => undefined); // `ws` closes the socket, with the code that says why.
-  socket.on('close', () => studio.leave(seat));
+  socket.on('close', () => hub.leave(session));
 }

@@ -12,8 +12,8 @@ import type { Game, Update } from '../protocol/protocol.js';
 import type { Request } from '../protocol/requests.js';
 import type { View, ViewOptions } from '../view.js';
 import { speedOf } from './scene.js';
-import { Seat, type Link } from './seat.js';
-import { Showing } from './showing.js';
+import { ViewerSession, type Link } from './viewer-session.js';
+import { LiveRun } from './live-run.js';
 import { checkView } from './check-view.js';
 
 /** Viewers can restart a model, pause and step a run, and only watch a stream of snapshots. */
@@ -40,14 +40,14 @@ const MAX_GAMES = 100;
 const MAX_COMMANDS_A_TICK = 1000;
 
 /** Shows a run to any number of viewers, over any transport, and does what they ask. */
-export class Studio {
-  showing: Showing;
+export class LiveHub {
+  current: LiveRun;
   readonly #view: ViewOptions;
-  readonly #seats = new Set<Seat>();
+  readonly #sessions = new Set<ViewerSession>();
   readonly #games = new Map<number, Game>();
   #gameCount = 0;
   #updatedAt = 0;
-  #ended: Showing | undefined;
+  #ended: LiveRun | undefined;
   #timer: Subscription | undefined;
   /** Whether to play as soon as there is a viewer. */
   #eager: boolean;
@@ -66,8 +66,8 @@ export class Studio {
     if (subject instanceof Model) {
       if (view && view.model !== subject.name)
         fail(`This view is of model "${view.model}", not "${subject.name}".`);
-      this.showing = this.#start({ seed, params: { ...view?.params, ...params } }, replay);
-      const { keys, params: values } = this.showing.scene;
+      this.current = this.#start({ seed, params: { ...view?.params, ...params } }, replay);
+      const { keys, params: values } = this.current.scene;
       const played = Object.entries(keys?.params ?? {}).some(([name, v]) => values[name] === v);
       if (played && !replay) this.#eager = false;
     } else if (subject instanceof Run || isObservable(subject)) {
@@ -75,43 +75,43 @@ export class Studio {
         fail('A seed, parameters or a replay need a model. A run has its own already.');
       if (paused && !(subject instanceof Run)) fail('A stream cannot be paused. Serve its run.');
       if (paused) (subject as Run).pause();
-      this.showing = new Showing(subject, this.#view, false);
-      this.#follow(this.showing);
+      this.current = new LiveRun(subject, this.#view, false);
+      this.#follow(this.current);
     } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
-    const { latest } = this.showing.history;
+    const { latest } = this.current.history;
     if (latest && options.include) unmetIn(latest, frameOf(latest, options), options.include);
   }
 
-  join(link: Link): Seat {
-    const seat = new Seat(this, link);
-    this.#seats.add(seat);
+  join(link: Link): ViewerSession {
+    const session = new ViewerSession(this, link);
+    this.#sessions.add(session);
     this.#timer ??= interval(UPDATE_MS).subscribe(() => this.#update());
-    if (this.#eager) this.showing.run?.play();
+    if (this.#eager) this.current.run?.play();
     this.#eager = false;
-    seat.update();
-    return seat;
+    session.update();
+    return session;
   }
 
-  /** A run that the studio made waits while nobody watches. */
-  leave(seat: Seat): void {
-    seat.close();
-    if (!this.#seats.delete(seat) || this.#seats.size > 0) return;
+  /** A run that the hub made waits while nobody watches. */
+  leave(session: ViewerSession): void {
+    session.close();
+    if (!this.#sessions.delete(session) || this.#sessions.size > 0) return;
     this.#timer?.unsubscribe();
     this.#timer = undefined;
-    const { owned, run } = this.showing;
+    const { owned, run } = this.current;
     this.#eager = owned && run?.playing === true;
     if (this.#eager) run?.pause();
   }
 
   close(): void {
-    for (const seat of this.#seats) this.leave(seat);
-    this.showing.close();
+    for (const session of this.#sessions) this.leave(session);
+    this.current.close();
   }
 
   /** Carries out a request that concerns every viewer. */
   control(request: Request): void {
     const running =
-      this.showing.run ?? fail('This stream can only be watched. Serve the run to control it.');
+      this.current.run ?? fail('This stream can only be watched. Serve the run to control it.');
     if (running.pacer.hosted && ['play', 'pause', 'speed', 'step'].includes(request.type))
       fail('This run is inside a game, whose own loop keeps its time. Pause or step the game.');
     switch (request.type) {
@@ -126,14 +126,14 @@ export class Studio {
         try {
           for (let left = request.ticks ?? 1; left > 0; left--) {
             running.step();
-            this.showing.history.keepLatest();
+            this.current.history.keepLatest();
           }
         } catch (error) {
           if (error !== running.error) throw error; // The status tells of a failed run.
         }
         return;
       case 'command':
-        if (this.showing.replayed) fail('A replay takes no commands. Restart to play.');
+        if (this.current.replayed) fail('A replay takes no commands. Restart to play.');
         if (!running.playing && running.inbox.waiting.length >= MAX_COMMANDS_A_TICK)
           fail(`At most ${MAX_COMMANDS_A_TICK} commands can wait while the run is paused.`);
         // A key that is pressed as the game ends is no fault.
@@ -154,52 +154,53 @@ export class Studio {
 
   /** Keeps the run so far, under a number by which it can be replayed. */
   save(): Update['game'] {
-    const game = this.showing.game();
+    const game = this.current.game();
     if (!game) return undefined;
     const number = ++this.#gameCount;
     this.#games.set(number, game).delete(number - MAX_GAMES);
     return { ...game, number };
   }
 
-  #start(options: RunOptions, saved?: Game | Checkpoint): Showing {
+  #start(options: RunOptions, saved?: Game | Checkpoint): LiveRun {
     if (!(this.subject instanceof Model))
       fail('Only a model can be restarted. Serve the model in place of its run.');
     const running = saved ? rerun(this.subject, saved) : run(this.subject, options);
     checkView(this.#view, running);
     running.speed = speedOf(running, this.#view);
-    return this.#follow(new Showing(running, this.#view, true, saved));
+    return this.#follow(new LiveRun(running, this.#view, true, saved));
   }
 
-  #replace(next: Showing, paused = false): void {
-    const { run: before, scene } = this.showing;
-    this.showing.close();
-    this.showing = next;
+  #replace(next: LiveRun, paused = false): void {
+    const { run: before, scene } = this.current;
+    this.current.close();
+    this.current = next;
     if (before && next.run) next.run.speed = (before.speed / scene.speed) * next.scene.speed;
     if (!paused) next.run?.play();
   }
 
-  #follow(showing: Showing): Showing {
+  #follow(current: LiveRun): LiveRun {
     // A run that plays flat out keeps the timer waiting, so its own ticks send updates too.
-    showing.history.onTick = (now) => {
-      if (now - this.#updatedAt >= UPDATE_MS && showing.run?.playing) this.#update();
+    current.history.onTick = (now) => {
+      if (now - this.#updatedAt >= UPDATE_MS && current.run?.playing) this.#update();
     };
-    showing.subscription.add(
-      showing.run?.refusal$.subscribe(({ name, reason }) => {
-        for (const seat of this.#seats) seat.notify(`Command "${name}" was refused: ${reason}`);
+    current.subscription.add(
+      current.run?.refusal$.subscribe(({ name, reason }) => {
+        for (const session of this.#sessions)
+          session.notify(`Command "${name}" was refused: ${reason}`);
       }),
     );
-    return showing;
+    return current;
   }
 
   #update(): void {
-    const { showing } = this;
+    const { current } = this;
     this.#updatedAt = performance.now();
-    if (showing.run?.done && this.#ended !== showing && !showing.replayed) {
-      this.#ended = showing;
+    if (current.run?.done && this.#ended !== current && !current.replayed) {
+      this.#ended = current;
       const game = this.save();
-      for (const seat of this.#seats) seat.game = game;
+      for (const session of this.#sessions) session.game = game;
     }
-    for (const seat of this.#seats) seat.update();
+    for (const session of this.#sessions) session.update();
   }
 }
 

@@ -8,13 +8,13 @@ import type { Vector } from '../../base/vec.js';
 import type { Mark } from '../marks.js';
 import type { Scene } from '../protocol/protocol.js';
 import { PALETTE, type ViewOptions } from '../view.js';
-import type { Showing } from './showing.js';
+import type { LiveRun } from './live-run.js';
 
 /** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
 const TURNS_A_SECOND = 15;
 const MAX_NAMED_REGIONS = 60;
 
-export function sceneOf({ run, history, owned, replayed }: Showing, view: ViewOptions): Scene {
+export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOptions): Scene {
   const { space, seed } = history.latest as Snapshot;
   const { about, bounds, layers = {}, links, charts = {}, study } = view;
   return {

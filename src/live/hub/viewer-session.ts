@@ -4,9 +4,9 @@ import { frameOf } from '../protocol/frames.js';
 import type { Sample, Update } from '../protocol/protocol.js';
 import { checkRequest, type Request } from '../protocol/requests.js';
 import { Inspector } from './inspector.js';
-import type { Showing } from './showing.js';
+import type { LiveRun } from './live-run.js';
 import { sketch } from './sketch.js';
-import type { Studio } from './studio.js';
+import type { LiveHub } from './live-hub.js';
 
 /** The way to one viewer. */
 export interface Link {
@@ -24,7 +24,7 @@ const MAX_NOTICES = 10;
 
 /** What a viewer has been sent of one run. */
 interface Sent {
-  showing: Showing;
+  current: LiveRun;
   snapshot?: Snapshot;
   rough?: boolean;
   status?: string;
@@ -34,7 +34,7 @@ interface Sent {
 }
 
 /** One viewer's place: the moment and the agent that it looks at, and what it has yet to be told. */
-export class Seat {
+export class ViewerSession {
   game: Update['game'];
   #sent: Sent | undefined;
   #unacknowledged = 0;
@@ -48,7 +48,7 @@ export class Seat {
   #allowedAt = performance.now();
 
   constructor(
-    private readonly studio: Studio,
+    private readonly hub: LiveHub,
     private readonly link: Link,
   ) {}
 
@@ -89,24 +89,24 @@ export class Seat {
   }
 
   #changes(): Update | undefined {
-    const { showing, options } = this.studio;
-    const { history } = showing;
+    const { current, options } = this.hub;
+    const { history } = current;
     if (!history.latest) return undefined;
     history.keepLatest();
-    const sent = this.#current();
-    if (this.#rewatchedAt !== undefined) this.#rewatch(showing, this.#rewatchedAt);
-    if (showing.run?.playing) this.#lookAt(Infinity);
-    const status = { ...showing.status, ...(this.#rewatchedAt && { playing: true }) };
+    const sent = this.#sentOfCurrent();
+    if (this.#rewatchedAt !== undefined) this.#rewatch(current, this.#rewatchedAt);
+    if (current.run?.playing) this.#lookAt(Infinity);
+    const status = { ...current.status, ...(this.#rewatchedAt && { playing: true }) };
     const update: Update = { status };
-    if (sent.status === undefined) update.scene = showing.scene;
+    if (sent.status === undefined) update.scene = current.scene;
 
     const snapshot = this.#past === undefined ? history.latest : history.at(this.#past);
     if (snapshot !== sent.snapshot || (sent.rough && !status.playing)) {
       sent.snapshot = snapshot;
       sent.rough = this.link.rough && status.playing;
       update.frame = frameOf(snapshot, options);
-      update.dress = showing.dresser.dress(snapshot);
-      update.reading = showing.sample(snapshot);
+      update.dress = current.styler.dress(snapshot);
+      update.reading = current.sample(snapshot);
       update.inspection = this.#inspector?.inspect(snapshot, !status.playing) ?? null;
       this.#addHistory(update, sent);
     }
@@ -119,16 +119,16 @@ export class Seat {
   }
 
   /** Starts afresh if the run has been replaced. */
-  #current(): Sent {
-    const { showing } = this.studio;
-    if (this.#sent?.showing === showing) return this.#sent;
+  #sentOfCurrent(): Sent {
+    const { current } = this.hub;
+    if (this.#sent?.current === current) return this.#sent;
     this.close();
     this.#lookAt(Infinity);
-    return (this.#sent = { showing, sampleCount: 0, eventTick: -1 });
+    return (this.#sent = { current, sampleCount: 0, eventTick: -1 });
   }
 
   #addHistory(update: Update, sent: Sent): void {
-    const { history } = sent.showing;
+    const { history } = sent.current;
     const from = sent.samples === history.samples ? sent.sampleCount : 0;
     if (from < history.samples.length) update.samples = { from, more: history.samples.slice(from) };
     sent.samples = history.samples;
@@ -139,8 +139,8 @@ export class Seat {
   }
 
   #carryOut(request: Request): void {
-    const sent = this.#current();
-    const { run, history } = sent.showing;
+    const sent = this.#sentOfCurrent();
+    const { run, history } = sent.current;
     const past = this.#past;
     if (request.type === 'inspect') {
       this.close();
@@ -157,13 +157,13 @@ export class Seat {
     } else if (request.type === 'pause' && past !== undefined) {
       this.#lookAt(past);
     } else if (request.type === 'save') {
-      const game = this.studio.save() ?? fail('This run keeps no log, so it cannot be saved.');
+      const game = this.hub.save() ?? fail('This run keeps no log, so it cannot be saved.');
       this.game = { ...game, saved: true };
-    } else if (request.type !== 'ack') this.studio.control(request);
+    } else if (request.type !== 'ack') this.hub.control(request);
   }
 
   /** Plays the history forward, and then the run. */
-  #rewatch({ run }: Showing, since: number): void {
+  #rewatch({ run }: LiveRun, since: number): void {
     const now = performance.now();
     const rate = run ? run.speed / run.definition.step : Infinity;
     this.#lookAt((this.#past ?? 0) + ((now - since) / 1000) * rate);
@@ -173,7 +173,7 @@ export class Seat {
 
   #lookAt(tick: number): void {
     this.#rewatchedAt = undefined;
-    this.#past = tick < (this.studio.showing.history.latest?.tick ?? 0) ? tick : undefined;
+    this.#past = tick < (this.hub.current.history.latest?.tick ?? 0) ? tick : undefined;
   }
 
   #spendAllowance(): void {

@@ -17,7 +17,7 @@ const GRADIENT = ramp((t) => `oklch(${0.48 + 0.36 * t} 0.14 ${280 - 190 * t})`);
 const COMPASS = ramp((t) => `oklch(${0.68 + 0.08 * Math.sin(2 * Math.PI * t)} 0.13 ${360 * t})`);
 
 /** Applies a view to snapshots. It remembers the colours that it gave out, so that they stay put. */
-export class Dresser {
+export class Styler {
   readonly #given = new Map<string, Colour>();
   readonly #values = new Map<string, Map<string, number>>();
   readonly #ranges = new Map<string, [number, number]>();

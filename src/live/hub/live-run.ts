@@ -7,15 +7,15 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { mapValues } from '../../base/map-values.js';
 import type { Game, Sample, Scene, Status, TeamReading } from '../protocol/protocol.js';
 import type { ViewOptions } from '../view.js';
-import { Dresser } from './dresser.js';
+import { Styler } from './styler.js';
 import { History } from './history.js';
 import { sceneOf } from './scene.js';
 
 /** One run, with what its viewers have in common. */
-export class Showing {
+export class LiveRun {
   readonly run: Run | undefined;
   readonly history = new History((snapshot) => this.sample(snapshot));
-  readonly dresser: Dresser;
+  readonly styler: Styler;
   readonly subscription = new Subscription();
   #scene: Scene | undefined;
   #error: Status['error'];
@@ -24,13 +24,13 @@ export class Showing {
   constructor(
     source: Run | Observable<Snapshot>,
     private readonly view: ViewOptions,
-    /** Whether the studio made the run, and so may end it. */
+    /** Whether the hub made the run, and so may end it. */
     readonly owned: boolean,
     /** The game that the run repeats. */
     readonly replayed?: Pick<Game, 'hash'>,
   ) {
     this.run = source instanceof Run ? source : undefined;
-    this.dresser = new Dresser(view, this.run?.params ?? {});
+    this.styler = new Styler(view, this.run?.params ?? {});
     this.subscription.add(
       (source instanceof Run ? source.world$ : source).subscribe({
         next: (snapshot) => this.history.observe(snapshot),
