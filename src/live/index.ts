@@ -18,6 +18,7 @@ export { sightFrom, type SightOptions } from './sight.js';
 export type { LiveOptions, Watchable } from './hub/live-hub.js';
 export { look, view } from './view.js';
 export type {
+  ChartLook,
   Colour,
   LayerLook,
   LinkLook,

@@ -7,6 +7,8 @@ export type Spot =
 
 /** Something to draw under the agents. Lengths are in the world's units, except for `width`. */
 export type Mark<P = Spot> = {
+  /** What the legend calls it. */
+  name?: string;
   colour?: Colour;
   /** The opacity of the inside, from 0 (the default) to 1. */
   fill?: number;

@@ -1,10 +1,11 @@
 /** How a model looks in the viewer. A view only reads snapshots, so it cannot change a run. */
 import type { Commands, Model } from '../streams/run/model.js';
 import type { AgentData } from '../world/agent.js';
-import { checkKeys, fail, inRange, positive, suggest, trueOrFalse, whole } from '../base/errors.js';
+import { checkKeys, fail, inRange, positive, show, suggest } from '../base/errors.js';
+import { trueOrFalse, whole } from '../base/errors.js';
 import type { Kind } from '../world/kind.js';
 import type { Snapshot } from '../world/snapshot/snapshot.js';
-import { callable, checkOptions, keyed } from '../base/options.js';
+import { callable, checkOptions, keyed, type OptionCheck } from '../base/options.js';
 import type { Mark } from './marks.js';
 
 /** The Okabe-Ito colours, which colour-blind readers can tell apart, in the order they are used. */
@@ -29,6 +30,10 @@ export type Shape = (typeof SHAPES)[number];
 type Read<F, T> = (agent: AgentData<F>, snapshot: Snapshot) => T;
 
 export interface LookOptions<F> {
+  /** What the legend calls the kind. */
+  name?: string;
+  /** A few words after that, such as what a size stands for. */
+  note?: string;
   shape?: Shape;
   /** The radius, in the world's units. */
   size?: number | Read<F, number>;
@@ -56,11 +61,24 @@ export interface LayerLook {
 }
 
 export interface LinkLook {
+  /** What the legend calls them. */
+  name?: string;
   colour?: Colour;
   /** In pixels. */
   width?: number;
   /** From 0 to 1. By default it falls as the links grow many. */
   opacity?: number;
+  hidden?: boolean;
+}
+
+export interface ChartLook {
+  /** The chart's title. By default, the metric's name in words. */
+  name?: string;
+  /** Follows each value, such as `s`. With `%`, a share of 1 shows as 100%. */
+  unit?: string;
+  colour?: Colour;
+  /** Whether the metric means nothing until the run has ended. It then has a value and no chart. */
+  final?: boolean;
   hidden?: boolean;
 }
 
@@ -73,8 +91,18 @@ export interface Study {
 }
 
 export interface ViewOptions<P = Record<string, unknown>, M extends string = string, C = Commands> {
-  /** A sentence for the page and the gallery. */
+  /** What is going on, in a sentence or two for the page and the gallery. */
   about?: string;
+  /** Things to try, a sentence each. */
+  tips?: readonly string[];
+  /** A line over the world about the tick on show, such as the score. */
+  caption?(snapshot: Snapshot, params: Readonly<P>): string;
+  /** What happened, once the run has ended. */
+  ending?(last: Snapshot, params: Readonly<P>, metrics: Readonly<Record<M, number>>): string;
+  /** By type: an event's data in words. An empty text leaves the event out of the list. */
+  events?: Readonly<Record<string, (data: never, params: Readonly<P>) => string>>;
+  /** By parameter: a few words under its control. */
+  hints?: Readonly<Partial<Record<keyof P, string>>>;
   /** The parameters to open with. */
   params?: Partial<P>;
   /** Simulated seconds to a real one. */
@@ -87,8 +115,8 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
   /** The part of the world to show. By default, the whole space, or else all the agents. */
   bounds?: readonly [left: number, bottom: number, right: number, top: number];
-  /** The colours of the metrics' charts. */
-  charts?: Readonly<Partial<Record<M, Colour>>>;
+  /** By metric: its chart's colour, or more of its look. */
+  charts?: Readonly<Partial<Record<M, Colour | ChartLook>>>;
   /** The command to which the arrow keys send a direction `{ x, y }`. By default, `steer`. */
   keys?: keyof C & string;
   study?: Study & { vary: keyof P; metric: M };
@@ -109,7 +137,12 @@ export function view<P, M extends string, C extends Commands>(
   options: ViewOptions<NoInfer<P>, NoInfer<M>, NoInfer<C>>,
 ): View {
   checkOptions(options, 'view()', {
-    about: undefined,
+    about: text,
+    tips: checkTips,
+    caption: callable,
+    ending: callable,
+    events: eachOf(callable),
+    hints: eachOf(text),
     params: keyed,
     speed: positive,
     looks: checkLooks,
@@ -117,16 +150,17 @@ export function view<P, M extends string, C extends Commands>(
     links: keyed,
     marks: callable,
     bounds: checkBounds,
-    charts: keyed,
+    charts: eachOf(checkChart),
     keys: undefined,
     study: (study: Study) => checkStudy(study, model),
   });
   model.resolve(options.params);
-
+  checkKeys(options.hints ?? {}, Object.keys(model.params), '"hints" of view()');
   for (const [name, layer] of Object.entries(options.layers ?? {}))
     checkKeys(layer, ['name', 'colour', 'range', 'hidden'], `The look of layer "${name}"`);
   for (const [name, links] of Object.entries(options.links ?? {}))
     checkOptions(links, `The look of "${name}"`, {
+      name: text,
       colour: undefined,
       width: positive,
       opacity: (share: number, what) => inRange(share, what, 0, 1),
@@ -138,6 +172,8 @@ export function view<P, M extends string, C extends Commands>(
 /** How the agents of one kind are drawn. */
 export function look<F>(kind: Kind<F>, options: LookOptions<NoInfer<F>>): Look {
   checkOptions(options, `The look of "${kind.name}"`, {
+    name: text,
+    note: text,
     shape: undefined,
     size: (size: number, what) => typeof size === 'function' || inRange(size, what, 0),
     colour: undefined,
@@ -154,6 +190,29 @@ export function look<F>(kind: Kind<F>, options: LookOptions<NoInfer<F>>): Look {
       `Kind "${kind.name}" has no field "${colourBy}". ${suggest(colourBy, Object.keys(kind.fields))}`,
     );
   return { ...(options as LookOptions<unknown>), kind: kind.name };
+}
+
+function text(value: unknown, what: string): void {
+  if (typeof value !== 'string') fail(`${what} must be text, not ${show(value)}.`);
+}
+
+const eachOf =
+  (check: OptionCheck): OptionCheck =>
+  (values: object, what) => {
+    keyed(values, what);
+    for (const [name, value] of Object.entries(values))
+      if (value !== undefined) check(value as never, `"${name}" in ${what}`);
+  };
+
+function checkTips(tips: unknown, what: string): void {
+  if (!Array.isArray(tips) || !tips.every((tip) => typeof tip === 'string'))
+    fail(`${what} must be a list of sentences, not ${show(tips)}.`);
+}
+
+function checkChart(chart: Colour | ChartLook, what: string): void {
+  if (typeof chart === 'string') return;
+  const flags = { final: trueOrFalse, hidden: trueOrFalse };
+  checkOptions(chart, what, { name: text, unit: text, colour: text, ...flags });
 }
 
 function checkLooks(looks: readonly Look[], what: string): void {

@@ -82,3 +82,41 @@ test('sight ends at a wall, and elsewhere at its range', () => {
   expect(Math.max(...outline.map(({ x }) => x))).toBeCloseTo(12);
   expect(Math.min(...outline.map(({ x }) => x))).toBeCloseTo(5);
 });
+
+const bell = model('bell', { strokes: 3 }, ({ strokes }) => ({
+  stages: [(world) => world.emit('stroke', { nth: world.tick })],
+  until: ({ tick }) => tick === strokes,
+  metrics: { twice: ({ tick }) => 2 * tick },
+}));
+
+test('a view tells of the moment, the events and the end', async () => {
+  const told = view(bell, {
+    tips: ['Listen.'],
+    hints: { strokes: 'The hour.' },
+    caption: ({ tick }, { strokes }) => `${tick} of ${strokes}`,
+    events: { stroke: ({ nth }) => (nth === 2 ? '' : `Stroke ${nth}`) },
+    ending: ({ tick }, { strokes }, { twice }) => `${tick} ${strokes} ${twice}`,
+  });
+  const live = watch((await served(bell, { view: told, paused: true })).url);
+  const { scene, status } = await live.until((latest) => latest);
+  expect([scene.tips, scene.hints, status.ending]).toEqual([told.tips, told.hints, undefined]);
+  live.request({ type: 'step', ticks: 3 });
+  await live.until(({ status }) => status.done);
+  expect([live.latest.dress.caption, live.latest.status.ending]).toEqual(['3 of 3', '3 3 6']);
+  const events = live.updates.flatMap(({ events = [] }) => events);
+  expect(events.map(({ text }) => text)).toEqual(['Stroke 1', 'Stroke 3']);
+});
+
+test('an ending that throws says so', async () => {
+  const told = view(bell, { ending: (last) => last.nothing.here });
+  const live = watch((await served(bell, { view: told })).url);
+  await live.until(({ status }) => status.done);
+  expect(live.latest.status.ending).toMatch("The view's ending failed");
+});
+
+test("a mistake in a view's words names its remedy", () => {
+  expect(() => view(bell, { tips: 'Listen.' })).toThrow('must be a list of sentences');
+  expect(() => view(bell, { hints: { stroke: '' } })).toThrow('Did you mean "strokes"?');
+  expect(() => view(bell, { charts: { twice: { units: 's' } } })).toThrow('Did you mean "unit"?');
+  expect(() => view(bell, { events: { stroke: 'Dong' } })).toThrow('must be a function');
+});

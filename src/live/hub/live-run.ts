@@ -9,6 +9,7 @@ import type { Game, Sample, Scene, Status, TeamReading } from '../protocol/proto
 import type { ViewOptions } from '../view.js';
 import { Styler } from './styler.js';
 import { History } from './history.js';
+import { endingOf } from './narration.js';
 import { sceneOf } from './scene.js';
 
 /** One run, with what its viewers have in common. */
@@ -19,11 +20,12 @@ export class LiveRun {
   readonly subscription = new Subscription();
   #scene: Scene | undefined;
   #error: Status['error'];
+  #ending: string | undefined;
   #done = false;
 
   constructor(
     source: Run | Observable<Snapshot>,
-    private readonly view: ViewOptions,
+    readonly view: ViewOptions,
     /** Whether the hub made the run, and so may end it. */
     readonly owned: boolean,
     /** The game that the run repeats. */
@@ -59,6 +61,7 @@ export class LiveRun {
       speed: run?.speed ?? 1,
       ticks: [history.snapshots[0].tick, latest.tick],
       exact: this.#done && replayed ? latest.hash === replayed.hash : undefined,
+      ending: this.#done && !this.#error ? (this.#ending ??= this.#tellEnding(latest)) : undefined,
       error: this.#error,
     };
   }
@@ -90,6 +93,11 @@ export class LiveRun {
   close(): void {
     this.subscription.unsubscribe();
     if (this.owned) this.run?.stop();
+  }
+
+  #tellEnding(last: Snapshot): string | undefined {
+    const { view, run } = this;
+    return view.ending && endingOf(view, last, run?.params ?? {}, this.sample(last).metrics);
   }
 }
 

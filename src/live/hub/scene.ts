@@ -16,10 +16,12 @@ const MAX_NAMED_REGIONS = 60;
 
 export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOptions): Scene {
   const { space, seed } = history.latest as Snapshot;
-  const { about, bounds, layers = {}, links, charts = {}, study } = view;
+  const { about, tips, hints, bounds, layers = {}, links, charts = {}, study } = view;
   return {
     model: run?.model.name ?? 'world',
     about,
+    tips,
+    hints,
     seed,
     specs: run?.model.params ?? {},
     params: run?.params ?? {},
@@ -66,7 +68,7 @@ function marksOf({ regions, roads }: Basemap): Mark<Vector>[] {
   const named = regions.length <= MAX_NAMED_REGIONS ? regions : [];
   return [
     ...tinted.map((area) => ({ ...area, fill: 0.25, width: 1, opacity: 0.5 })),
-    ...roads.map((line) => ({ line, colour: 'faint', width: 1.25, opacity: 0.8 })),
+    ...roads.map((line) => ({ name: 'road', line, colour: 'faint', width: 1.25, opacity: 0.8 })),
     ...named.map(({ name, centre }) => ({ text: name, at: centre, opacity: 0.7 })),
   ];
 }
@@ -74,7 +76,7 @@ function marksOf({ regions, roads }: Basemap): Mark<Vector>[] {
 function obstaclesOf(space: Space): Scene['obstacles'] {
   const terrain = space.basemap?.obstacles ?? space.terrain;
   const shapes = terrain instanceof Obstacles ? terrain.shapes : [];
-  const solid = { colour: 'solid', fill: 1, width: 1 };
+  const solid = { name: 'obstacle', colour: 'solid', fill: 1, width: 1 };
   return shapes.flatMap((shape): Mark<Vector>[] => {
     if (shape.type === 'circle') return [{ circle: shape.centre, radius: shape.radius, ...solid }];
     if (shape.type === 'polygon') return [{ polygon: shape.points, holes: shape.holes, ...solid }];

@@ -2,10 +2,11 @@ import { fail, messageOf, show } from '../../base/errors.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { mapSpots, type Spot } from '../marks.js';
+import { brief } from '../protocol/brief.js';
 import type { Dress, Outfit, Scene } from '../protocol/protocol.js';
 import { PALETTE, type Colour, type Look, type ViewOptions } from '../view.js';
 
-type Colouring = Pick<Outfit, 'colours' | 'names' | 'groups'>;
+type Colouring = Pick<Outfit, 'colours' | 'names' | 'scale' | 'groups'>;
 
 const STEPS = 24;
 const MAX_GROUPS = 32;
@@ -32,7 +33,8 @@ export class Styler {
     try {
       const marks = this.view.marks?.(snapshot, this.params) ?? [];
       const kinds = this.#outfits(snapshot, this.view.looks ?? []);
-      return { kinds, marks: marks.map((mark) => mapSpots(mark, checkSpot)) };
+      const caption = this.view.caption && String(this.view.caption(snapshot, this.params) ?? '');
+      return { kinds, marks: marks.map((mark) => mapSpots(mark, checkSpot)), caption };
     } catch (error) {
       const message = `The view failed at tick ${snapshot.tick}: ${messageOf(error)}`;
       return { kinds: this.#outfits(snapshot, []), marks: [], error: message };
@@ -52,11 +54,13 @@ export class Styler {
   }
 
   #outfit(snapshot: Snapshot, population: Population, look: Look): Outfit {
-    const { size, label, trail } = look;
+    const { name, note, size, label, trail } = look;
     const { fields } = population;
     const points = fields.heading?.type === 'number' || fields.velocity?.type.startsWith('vec');
     const labelled = label && population.size <= MAX_LABELS;
     return {
+      name,
+      note,
       shape: look.shape ?? (points ? 'arrow' : 'circle'),
       size:
         typeof size === 'function'
@@ -71,7 +75,8 @@ export class Styler {
   #colouring(snapshot: Snapshot, population: Population, look: Look): Colouring {
     const { kind, fields } = population;
     const by = look.colourBy ?? (look.colour ? undefined : telling(snapshot, population));
-    if (by === undefined) return { colours: [look.colour ?? this.#colour(kind)], names: [kind] };
+    if (by === undefined)
+      return { colours: [look.colour ?? this.#colour(kind)], names: [look.name ?? kind] };
     if (typeof by === 'function')
       return this.#groups(look, population.agents, (agent) => by(agent, snapshot));
     const { type, choices } = fields[by];
@@ -82,8 +87,8 @@ export class Styler {
       return { colours, names, groups: cells as Float64Array };
     }
     if (type === 'data' || by === 'team') return this.#groups(look, [...cells], String);
-    if (type === 'number') return this.#gradient(kind, cells as Float64Array);
-    return compass(cells as Float64Array, population.size);
+    if (type === 'number') return this.#gradient(kind, by, cells as Float64Array);
+    return { ...compass(cells as Float64Array, population.size), scale: `direction of ${by}` };
   }
 
   #groups<T>(look: Look, items: readonly T[], nameOf: (item: T) => string): Colouring {
@@ -100,7 +105,7 @@ export class Styler {
     return { colours: names.map((n) => look.colours?.[n] ?? this.#colour(n)), names, groups };
   }
 
-  #gradient(kind: string, cells: Float64Array): Colouring {
+  #gradient(kind: string, field: string, cells: Float64Array): Colouring {
     let [low, high] = this.#ranges.get(kind) ?? [Infinity, -Infinity];
     for (const value of cells)
       if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
@@ -108,6 +113,7 @@ export class Styler {
     const step = (value: number): number => Math.floor((STEPS * (value - low)) / (high - low)) || 0;
     return {
       colours: GRADIENT,
+      scale: low <= high ? `${field}, ${brief(low)} to ${brief(high)}` : field,
       groups: cells.map((v) => Math.max(0, Math.min(STEPS - 1, step(v)))),
     };
   }

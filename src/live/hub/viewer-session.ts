@@ -5,7 +5,7 @@ import type { Sample, Update } from '../protocol/protocol.js';
 import { checkRequest, type Request } from '../protocol/requests.js';
 import { Inspector } from './inspector.js';
 import type { LiveRun } from './live-run.js';
-import { sketch } from './sketch.js';
+import { logOf } from './narration.js';
 import type { LiveHub } from './live-hub.js';
 
 /** The way to one viewer. */
@@ -134,7 +134,8 @@ export class ViewerSession {
     sent.samples = history.samples;
     sent.sampleCount = history.samples.length;
     const events = history.eventsAfter(sent.eventTick);
-    if (events.length > 0) update.events = events.map((e) => ({ ...e, data: sketch(e.data) }));
+    if (events.length > 0)
+      update.events = logOf(events, sent.current.view, sent.current.scene.params);
     sent.eventTick = history.latest?.tick ?? -1;
   }
 

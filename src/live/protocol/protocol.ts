@@ -7,7 +7,7 @@ import type { Edge } from '../../world/space/graph.js';
 import type { Vector } from '../../base/vec.js';
 import type { Frame } from './frames.js';
 import type { Mark } from '../marks.js';
-import type { Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
+import type { ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
 
 export const PROTOCOL = 1;
 
@@ -23,7 +23,7 @@ export interface Update {
   reading?: Sample;
   /** The samples that follow the first `from` of those sent before. */
   samples?: { from: number; more: readonly Sample[] };
-  events?: readonly WorldEvent[];
+  events?: readonly LoggedEvent[];
   inspection?: Inspection | null;
   /** When the run ends, or (as `saved`) in answer to `save`. `replay` takes its number. */
   game?: Game & { number: number; saved?: boolean };
@@ -31,10 +31,16 @@ export interface Update {
   notices?: string[];
 }
 
+/** An event, with the view's words for it. */
+export type LoggedEvent = WorldEvent & { readonly text?: string };
+
 /** What stays the same throughout a run. */
 export interface Scene {
   readonly model: string;
   readonly about?: string;
+  readonly tips?: readonly string[];
+  /** By parameter. */
+  readonly hints?: Readonly<Partial<Record<string, string>>>;
   readonly seed: string;
   readonly specs: Readonly<Record<string, FieldSpec>>;
   readonly params: Readonly<Record<string, unknown>>;
@@ -48,7 +54,7 @@ export interface Scene {
   readonly bounds?: readonly [left: number, bottom: number, right: number, top: number];
   readonly layers: Readonly<Record<string, LayerLook>>;
   readonly links?: Readonly<Record<string, LinkLook>>;
-  readonly charts: Readonly<Partial<Record<string, Colour>>>;
+  readonly charts: Readonly<Partial<Record<string, Colour | ChartLook>>>;
   /** The command that the arrow keys send, and the parameters under which it has an effect. */
   readonly keys?: { command: string; params: Readonly<Record<string, unknown>> };
   readonly study?: Study;
@@ -65,6 +71,8 @@ export interface Status {
   readonly ticks: readonly [number, number];
   /** At the end of a replay: whether it reached the recorded hash. */
   readonly exact?: boolean;
+  /** At the end: what the view says happened. */
+  readonly ending?: string;
   readonly error?: { message: string; tick?: number; agent?: { kind: string; id: number } };
 }
 
@@ -72,11 +80,15 @@ export interface Status {
 export interface Dress {
   readonly kinds: Readonly<Record<string, Outfit>>;
   readonly marks: readonly Mark[];
+  readonly caption?: string;
   /** What the view's own code threw. */
   readonly error?: string;
 }
 
 export interface Outfit {
+  /** For the legend. */
+  readonly name?: string;
+  readonly note?: string;
   readonly shape: Shape;
   /** A radius for all, or for each. */
   readonly size: number | Float64Array | undefined;
@@ -85,6 +97,8 @@ export interface Outfit {
   readonly colours: readonly Colour[];
   /** What each colour stands for. Absent for a gradient. */
   readonly names?: readonly string[];
+  /** What a gradient stands for. */
+  readonly scale?: string;
   /** Each agent's index among `colours`. */
   readonly groups?: Float64Array;
   readonly labels?: readonly string[];

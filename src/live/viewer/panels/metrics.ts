@@ -23,9 +23,7 @@ export function metrics(live: Live): HTMLElement {
       for (const { plot } of charts) plot.destroy();
       const names = Object.keys(timeline.reading.metrics);
       const height = names.length > 3 ? 96 : 128;
-      charts = names.map((name, i) =>
-        chart(live, name, height, timeline.scene.charts[name] ?? PALETTE[i % PALETTE.length]),
-      );
+      charts = names.map((name, i) => chart(live, name, height, PALETTE[i % PALETTE.length]));
       fill(
         body,
         charts.map((each) => each.element),
