@@ -3,7 +3,7 @@ import { continuous, obstacles, type Vec2 } from 'pincer';
 import { movementDiagram } from 'pincer/strategy';
 
 export type Side = 'blue' | 'red';
-const LANES = ['north', 'centre', 'south'] as const;
+export const LANES = ['north', 'centre', 'south'] as const;
 export type Lane = (typeof LANES)[number];
 
 export const [WIDTH, HEIGHT] = [104, 64];
@@ -31,10 +31,13 @@ const pillars = [22, 34, 70, 82].flatMap((x) =>
 );
 export const space = continuous({ size: [WIDTH, HEIGHT], terrain: obstacles(pillars) });
 
-/** The movement diagram that leads along `lane` to the post at `goal` depth, and stays there. */
-export function route(lane: Lane, goal: number) {
-  const wanted = LANES.indexOf(lane);
+/** A lane, or one for each depth. */
+export type Way = Lane | ((depth: number) => Lane);
+
+/** The movement diagram that leads along `way` to the post at `goal` depth, and stays there. */
+export function route(way: Way, goal: number) {
   const moves = [...posts].map(([name, { lane: at, depth }]) => {
+    const wanted = LANES.indexOf(typeof way === 'string' ? way : way(depth));
     const onward = depth + Math.sign(goal - depth);
     if (depth % FAR === 0) return [name, depth === goal ? {} : { [nameOf(wanted, onward)]: 1 }];
     // One who is about to lie in wait creeps into place.

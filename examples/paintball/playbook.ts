@@ -1,17 +1,17 @@
 /** Policies, strategies and payoffs, as data. */
 import { library } from 'pincer/strategy';
-import { FAR, route, type Lane } from './field.js';
+import { FAR, route, type Lane, type Way } from './field.js';
 
 /** A policy: where to go, and how it leans on the player's states. */
-const policy = (lane: Lane, goal: number, weights: Record<string, number>) => ({
+const policy = (way: Way, goal: number, weights: Record<string, number>) => ({
   weights,
   offence: goal === FAR,
-  plan: route(lane, goal),
-  out: route(lane, FAR),
-  home: route(lane, 0),
+  plan: route(way, goal),
+  out: route(way, FAR),
+  home: route(way, 0),
 });
-const run = (lane: Lane) => policy(lane, FAR, { move: 1.2, defend: 0.5 });
-const wait = (lane: Lane) => policy(lane, 2, { move: 1.5, attack: 2 });
+const run = (way: Way) => policy(way, FAR, { move: 1.2, defend: 0.5 });
+const wait = (lane: Lane, depth = 2) => policy(lane, depth, { move: 1.5, attack: 2 });
 
 export const policies = {
   runNorth: run('north'),
@@ -22,7 +22,18 @@ export const policies = {
   waitSouth: wait('south'),
   guard: policy('centre', 0, { move: 1.5 }),
 };
-export type Policy = keyof typeof policies;
+
+/** Policies that no team has in its library, and that nothing was trained or tuned against. */
+export const strangers = {
+  holdNorth: wait('north', 4),
+  holdSouth: wait('south', 4),
+  picket: wait('centre', 1),
+  hookNorth: run((depth) => (depth < 4 ? 'centre' : 'north')),
+  hookSouth: run((depth) => (depth < 4 ? 'centre' : 'south')),
+  cross: run((depth) => (depth < 3 ? 'north' : depth < 5 ? 'centre' : 'south')),
+  stalk: policy('centre', FAR, { move: 0.5, attack: 2 }),
+};
+export type Policy = keyof typeof policies | keyof typeof strangers;
 
 const four = (main: Policy, weights: Record<string, number>) => ({
   policies: [main, main, main, main, 'guard' as const],

@@ -3,7 +3,7 @@ import type { Agent, Decider, NeighbourData } from 'pincer';
 import { follow, report, reward, type MovementDiagram } from 'pincer/strategy';
 import { pipe } from 'rxjs';
 import { placeOf, POSTS } from './field.js';
-import { policies, strategies, type Policy } from './playbook.js';
+import { policies, strangers, strategies, type Policy } from './playbook.js';
 
 const [RANGE, TOP_SPEED, ACCURACY] = [25, 29, 0.9];
 /** The share of a player that shows. */
@@ -88,7 +88,7 @@ function playing({
   plan,
   out,
   home,
-}: (typeof policies)[Policy]): Decider<Player, Percept, Player['posture']> {
+}: typeof policies.guard): Decider<Player, Percept, Player['posture']> {
   const leaning = weighted(mind, weights);
   return (self, { foe }) => {
     if (self.pace > 0) return self.posture;
@@ -99,7 +99,7 @@ function playing({
 }
 
 const deciders = Object.fromEntries(
-  Object.entries(policies).map(([name, policy]) => [name, playing(policy)]),
+  Object.entries({ ...policies, ...strangers }).map(([name, policy]) => [name, playing(policy)]),
 ) as Record<Policy, ReturnType<typeof playing>>;
 
 export const play = player.does(({ sense, decide, act }) =>
