@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { continuous, kind, model, run, vec2 } from 'pincer';
 import { agentsOf, decode, expose } from 'pincer/live';
 import { serve, serveGallery } from 'pincer/server';
-import { scan } from 'rxjs';
+import { pipe, scan } from 'rxjs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { drift, eventually, served, walker, watch } from './support.js';
@@ -244,7 +244,7 @@ describe('inspection', () => {
     expect(marbles.map(({ tick }) => tick)).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
-  test('never makes up a turn that hidden state would have changed', async () => {
+  test('tells the past turns of a chain whose state is hidden in RxJS', async () => {
     const counter = kind('counter', { position: vec2(), total: 0 });
     const count = counter.does(
       ({ act }) =>
@@ -259,9 +259,42 @@ describe('inspection', () => {
     const viewer = watch((await served(running)).url);
     viewer.request({ type: 'step', ticks: 40 });
     viewer.request({ type: 'inspect', id: 0 });
+    const { decision } = await viewer.until(({ inspection }) => inspection);
+    expect(decision).toMatchObject({
+      tick: 40,
+      steps: ['scan', 'act'].map((operator) => ({ operator, value: 40 })),
+      changes: [{ field: 'total', from: 39, to: 40 }],
+    });
+  });
+
+  test('never makes up a turn that a rollout does not repeat', async () => {
+    const counter = kind('counter', { total: 0 });
+    let calls = 0;
+    const count = counter.does(({ act }) => act((self) => (self.total = ++calls)));
+    const setup = (world) => world.spawn(counter);
+    const running = run(model('leaky', { setup, stages: [count] }));
+    const viewer = watch((await served(running)).url);
+    viewer.request({ type: 'step', ticks: 5 });
+    viewer.request({ type: 'inspect', id: 0 });
     expect((await viewer.until(({ inspection }) => inspection)).trace).toBeUndefined();
-    running.step();
-    const { steps } = await viewer.until(({ inspection }) => inspection.trace);
-    expect(steps).toMatchObject([{ operator: 'act', value: 41 }]);
+  });
+
+  test('finds a decision that was made long before the agent was chosen', async () => {
+    const owl = kind('owl', { hoots: 0 });
+    const isMidnight = (_, tick) => tick === 3;
+    const hoot = owl.does(({ when, decide, act }) =>
+      pipe(
+        when(isMidnight),
+        decide(() => 2),
+        act((self, times) => (self.hoots += times)),
+      ),
+    );
+    const night = model('night', { setup: (world) => world.spawn(owl), stages: [hoot] });
+    const viewer = watch((await served(night, { paused: true })).url);
+    viewer.request({ type: 'step', ticks: 100 });
+    viewer.request({ type: 'inspect', id: 0 });
+    const { decision, trace } = await viewer.until(({ inspection }) => inspection);
+    expect(decision).toMatchObject({ tick: 3, changes: [{ field: 'hoots', from: 0, to: 2 }] });
+    expect(trace).toMatchObject({ tick: 100, steps: [{ operator: 'when', failed: 'isMidnight' }] });
   });
 });

@@ -23,6 +23,9 @@ export interface Tuple<Target = Party | readonly Party[] | undefined> {
   readonly target: Target;
 }
 
+/** Stands among the failed tests for a target whose turn is used up. */
+export const SPENT = 'target:operative';
+
 interface Step {
   readonly run: Primitive;
   readonly onTarget: boolean;
@@ -74,9 +77,9 @@ export class Line {
     this.#motives = tests;
   }
 
-  /** Whether the tests that need no target hold. */
-  ready(source: Party, input: unknown): boolean {
-    return holds(this.#motives, source, undefined, input);
+  /** Whether the tests that need no target hold. The name of one that fails goes into `failed`. */
+  ready(source: Party, input: unknown, failed?: Set<string>): boolean {
+    return holds(this.#motives, source, undefined, input, failed);
   }
 
   /** `found`, if there is one yet, with the tuples that a ready source can realize. */
@@ -85,12 +88,16 @@ export class Line {
     world: World,
     input: unknown,
     found: Tuple<Party>[] | undefined,
+    failed?: Set<string>,
   ): Tuple<Party>[] | undefined {
     const near = (this.#find as Finder)(source, world);
     for (let i = 0; i < near.length; i++) {
       const target = near[i];
-      if (this.#ledger?.isOperative(target, world) === false) continue;
-      if (!holds(this.#tests, source, target, input)) continue;
+      if (this.#ledger?.isOperative(target, world) === false) {
+        failed?.add(SPENT);
+        continue;
+      }
+      if (!holds(this.#tests, source, target, input, failed)) continue;
       if (found) found.push({ line: this, target });
       else found = [{ line: this, target }];
     }
@@ -130,14 +137,24 @@ function anyOf(alternatives: Step[][]): Step[] {
   const run: Primitive = (source, target, input) =>
     alternatives.some((steps) => holds(steps, source, target as Party | undefined, input));
   const selfish = alternatives.flat().every((step) => step.selfish);
-  return [{ run, onTarget: false, wanted: true, selfish, name: 'anyOf' }];
+  const name = alternatives
+    .map((steps) => steps.map((step) => step.name).join(' and '))
+    .join(', or ');
+  return [{ run, onTarget: false, wanted: true, selfish, name }];
 }
 
-function holds(steps: Step[], source: Party, target: Party | undefined, input: unknown): boolean {
+function holds(
+  steps: Step[],
+  source: Party,
+  target: Party | undefined,
+  input: unknown,
+  failed?: Set<string>,
+): boolean {
   for (let i = 0; i < steps.length; i++) {
     const { run, onTarget, wanted } = steps[i];
     const answer = onTarget ? run(target as Party, source, input) : run(source, target, input);
     if (answer === wanted) continue;
+    failed?.add(steps[i].name);
     return typeof answer === 'boolean' ? false : notATest(steps[i].name, answer);
   }
   return true;

@@ -1,6 +1,6 @@
 import { explain } from '../../streams/chain/inspection.js';
 import type { Place } from '../../world/space/space.js';
-import { listOf, type Line, type Tuple } from './line.js';
+import { listOf, SPENT, type Line, type Tuple } from './line.js';
 
 /** An interaction with its targets: none if it is degenerate, and several under a list policy. */
 export interface Choice {
@@ -27,6 +27,8 @@ export interface Selection {
 export interface Attempt {
   readonly line: Line;
   readonly ready: boolean;
+  /** The names of the tests that failed. */
+  readonly failed: readonly string[];
   readonly tuples: readonly Tuple[];
 }
 
@@ -43,22 +45,24 @@ export function explainSelection(attempts: readonly Attempt[], tuple: Tuple | un
   const realizable = attempts.flatMap(({ tuples }) => tuples.map(choiceOf));
   const unrealizable = attempts
     .filter(({ tuples }) => tuples.length === 0)
-    .map(({ ready, line: { assignation } }) => ({
-      interaction: assignation.interaction.name,
-      priority: assignation.priority,
-      target: assignation.target,
-      because: ready ? 'no target qualifies' : 'the source fails its trigger or condition',
-    }));
+    .map((attempt) => {
+      const { interaction, priority, target } = attempt.line.assignation;
+      return { interaction: interaction.name, priority, target, because: failureOf(attempt) };
+    });
   const chosen = tuple ? choiceOf(tuple) : null;
-  const count = `${realizable.length} realizable ${realizable.length === 1 ? 'tuple' : 'tuples'}`;
-  const summary = `${chosen ? describe(chosen) : 'nothing'}, from ${count}`;
+  const among = realizable.length > 1 ? `, out of ${realizable.length} possibilities` : '';
+  const summary = chosen ? describe(chosen) + among : 'nothing is possible';
   const detail: Selection = { realizable, unrealizable, chosen };
   explain({ by: BY, summary, detail });
 }
 
 export function explainUpdates(lines: readonly Line[]): void {
   const updates = lines.map(({ assignation }) => assignation.interaction.name);
-  explain({ by: BY, summary: `updates: ${updates.join(', ') || 'none'}`, detail: { updates } });
+  explain({
+    by: BY,
+    summary: updates.length > 0 ? `every tick: ${updates.join(', ')}` : 'no update applies',
+    detail: { updates },
+  });
 }
 
 export function explainSpent(): undefined {
@@ -67,9 +71,19 @@ export function explainSpent(): undefined {
 
 const BY = 'interactions';
 
+function failureOf({ ready, failed, line: { assignation } }: Attempt): string {
+  if (!ready) return `it fails the test "${failed[0]}"`;
+  if (failed.length === 0) return `none is within ${assignation.distance}`;
+  const causes = failed.map((name) =>
+    name === SPENT ? 'has had its turn' : `fails the test "${name}"`,
+  );
+  return `each one in reach ${causes.join(' or ')}`;
+}
+
 function describe({ interaction, priority, targets }: Choice): string {
   const names = targets.map(
-    ({ family, id, position }) => `${family} ${id ?? JSON.stringify(position)}`,
+    ({ family, id, position }) =>
+      `${family} ${id ?? `at (${Object.values(position ?? {}).join(', ')})`}`,
   );
   const whom = names.length > 3 ? `${names.length} ${targets[0].family}` : names.join(', ');
   return `${interaction}${whom && ` ${whom}`} at priority ${priority}`;

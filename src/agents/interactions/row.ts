@@ -91,10 +91,11 @@ function select(
       const tuples: Tuple<Party>[] = [];
       for (const line of pool) {
         const before = tuples.length;
-        const ready = line.ready(source, input);
-        if (ready && line.target) line.collect(source, world, input, tuples);
+        const failed = attempts && new Set<string>();
+        const ready = line.ready(source, input, failed);
+        if (ready && line.target) line.collect(source, world, input, tuples, failed);
         else if (ready) tuples.push(line.alone as Tuple<never>);
-        attempts?.push({ line, ready, tuples: tuples.slice(before) });
+        attempts?.push({ line, ready, failed: [...(failed ?? [])], tuples: tuples.slice(before) });
       }
       const picked = pickFrom(tuples, source, input);
       if (picked) picks.push(picked);

@@ -102,9 +102,11 @@ export class Interpreter {
       rule.firedAt = fired;
       rule.firedIn = this.#cycles;
       journal?.fire(rule);
+      if (journal && decision !== undefined) journal.passOver(rules.slice(0, this.#rank));
       for (let i = 0; i < effects.length; i++) effects[i](matcher.matched);
       if (decision !== undefined) return decision === DRIVEN ? undefined : decision;
     }
+    journal?.passOver(rules);
     return undefined;
   }
 

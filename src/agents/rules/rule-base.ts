@@ -9,7 +9,7 @@ import { checkValue } from './conditions.js';
 import type { Conclusion, Profile } from './contract.js';
 import { defaultsOf } from './fact-type.js';
 import { Interpreter, type Program, type Tuning } from './interpreter.js';
-import { Journal, summarise } from './why.js';
+import { Journal } from './why.js';
 
 /** What the profiles of one rule base share. */
 export interface Knowledge extends Program {
@@ -43,7 +43,7 @@ export function ruleBase(knowledge: Knowledge, profile: Tuning): unknown {
       if (remembered[i].changed) memories[i].set(self, remembered[i].values());
     if (journal) {
       const detail = journal.why(decision !== undefined);
-      explain({ by: 'rules', summary: summarise(detail, decision), detail });
+      explain({ by: 'rules', summary: journal.summarise(detail, decision), detail });
     }
     idle = interpreter;
     return decision;

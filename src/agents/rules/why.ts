@@ -1,6 +1,7 @@
 import { plain } from '../../base/plain.js';
 import type { Production } from './production.js';
 import type { Fact, Relation } from './relation.js';
+import { soughtBy, unmetIn } from './unmet.js';
 
 /** A fact as plain data. A flag's value is `true`. */
 export interface StatedFact {
@@ -24,6 +25,8 @@ export interface Why {
   readonly fired: readonly Firing[];
   /** The firings that the action rests on, ending with its own. Without an action, none. */
   readonly chain: readonly Firing[];
+  /** The rules that come before the action's and did not fire, with the condition that each failed. */
+  readonly passedOver: readonly { rule: string; because: string }[];
 }
 
 /** The record of one cycle. It is kept only when someone asks why. */
@@ -33,6 +36,9 @@ export class Journal {
   readonly #grounds = new Map<Firing, (Firing | undefined)[]>();
   /** The firing that last asserted or retracted each fact. */
   readonly #authors = new Map<Fact, Firing>();
+  /** What each firing's `unless` looked for, in words. */
+  readonly #absences = new Map<Firing, string[]>();
+  #passedOver: Why['passedOver'] = [];
 
   fire({ name, matcher }: Production): void {
     const { steps, matched, search } = matcher;
@@ -50,6 +56,8 @@ export class Journal {
       retracted: [],
     };
     this.#fired.push(firing);
+    const missing = steps.filter(({ negated }) => negated).map((step) => soughtBy(step, brief));
+    this.#absences.set(firing, missing);
     const grounds = [...facts, search.seed].map((fact) => fact && this.#authors.get(fact));
     this.#grounds.set(firing, grounds);
   }
@@ -60,27 +68,39 @@ export class Journal {
     this.#authors.set(fact, firing);
   }
 
+  /** Notes why these rules have no match, while the facts are as the rules last saw them. */
+  passOver(rules: readonly Production[]): void {
+    const idle = rules.filter(({ name }) => !this.#fired.some(({ rule }) => rule === name));
+    this.#passedOver = idle.flatMap((rule) => {
+      const because = unmetIn(rule, brief);
+      return because ? { rule: rule.name, because } : [];
+    });
+  }
+
   why(decided: boolean): Why {
     const needed = new Set<Firing | undefined>(decided ? this.#fired.slice(-1) : []);
     for (const firing of needed)
       for (const ground of (firing && this.#grounds.get(firing)) ?? []) needed.add(ground);
-    return { fired: this.#fired, chain: this.#fired.filter((firing) => needed.has(firing)) };
+    const chain = this.#fired.filter((firing) => needed.has(firing));
+    return { fired: this.#fired, chain, passedOver: this.#passedOver };
   }
-}
 
-/** The chain on one line, such as `scared: wolf 3 → fear; flee: fear → run`. */
-export function summarise({ fired, chain }: Why, decision: unknown): string {
-  if (chain.length === 0) return `no action, after ${fired.length} firings`;
-  const links = chain.map(({ rule, matched, absent, asserted, retracted }, i) => {
-    const grounds = [...matched.map(phrase), ...absent.map((type) => `no such ${type}`)];
-    const results = [
-      ...retracted.map((fact) => `no more ${phrase(fact)}`),
-      ...asserted.map(phrase),
-      ...(i === chain.length - 1 ? [brief(plain(decision))] : []),
-    ];
-    return `${rule}: ${grounds.join(', ') || 'always'} → ${results.join(', ')}`;
-  });
-  return (links.length > 12 ? ['…', ...links.slice(-12)] : links).join('; ');
+  /** The chain on one line, such as `scared: wolf 3 → fear; flee: fear → run`. */
+  summarise({ fired, chain }: Why, decision: unknown): string {
+    if (chain.length === 0) return `no rule gave an action, and ${fired.length} fired`;
+    const links = chain.map((firing, i) => {
+      const { rule, matched, asserted, retracted } = firing;
+      const absences = this.#absences.get(firing) ?? [];
+      const grounds = [...matched.map(phrase), ...absences.map((sought) => `no ${sought}`)];
+      const results = [
+        ...retracted.map((fact) => `no more ${phrase(fact)}`),
+        ...asserted.map(phrase),
+        ...(i === chain.length - 1 ? [brief(plain(decision))] : []),
+      ];
+      return `${rule}: ${grounds.join(', ') || 'always'} → ${results.join(', ')}`;
+    });
+    return (links.length > 12 ? ['…', ...links.slice(-12)] : links).join('; ');
+  }
 }
 
 function state({ relation, value }: Fact, slots: Relation['slots'] = []): StatedFact {

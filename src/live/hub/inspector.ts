@@ -1,108 +1,149 @@
 import type { Subscription } from 'rxjs';
 import type { Trace } from '../../streams/chain/trace.js';
 import { run, type Run } from '../../streams/run/run.js';
-import type { Population } from '../../world/snapshot/population.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../base/vec.js';
 import { brief, isVector } from '../protocol/brief.js';
 import { mapValues } from '../../base/map-values.js';
-import type { Inspection } from '../protocol/protocol.js';
+import type { Change, Inspection } from '../protocol/protocol.js';
 import { sightFrom } from '../sight.js';
 import { agentCount, type History } from './history.js';
+import { acts, decides, momentsOf, populationOf, type Moment } from './moments.js';
 import { sketch } from './sketch.js';
 
 const MARBLES = 16;
-const MAX_TRACES = 240;
+const MAX_STEPS = 24;
+const MAX_MOMENTS = 1000;
 const MAX_SENSED = 200;
-/** The most agent turns that are made again to explain a moment in the past. */
-const MAX_RETRACED_TURNS = 50_000;
+/** The most ticks, and agent turns, that are traced afresh to explain a moment in the past. */
+const [RETRACED_TICKS, RETRACED_TURNS] = [240, 60_000];
+/** The most agent turns that are made to get to those. */
+const MAX_LEAD_IN = 500_000;
 
 /** Follows one agent for one viewer. */
 export class Inspector {
-  readonly #traces: Trace[] = [];
+  /** By tick. */
+  readonly #moments = new Map<number, Moment>();
   readonly #subscription: Subscription | undefined;
-  /** The ticks after this one were traced as they happened. */
-  #since: number;
+  #retracedAt: number | undefined;
 
   constructor(
     readonly id: number,
     private readonly running: Run | undefined,
     private readonly history: History,
   ) {
-    this.#since = history.latest?.tick ?? 0;
-    this.#subscription = running?.inspect(id).subscribe({
-      next: (trace) => this.#keep(trace),
-      error: () => undefined, // The status tells of it.
-    });
+    this.#subscription = running && momentsOf(running, id).subscribe((each) => this.#keep(each));
   }
 
   close(): void {
     this.#subscription?.unsubscribe();
   }
 
-  /** While the picture is `still`, turns that nobody was tracing are worked out afresh. */
+  /** At first, and while the picture is `still`, turns that nobody was tracing are worked out afresh. */
   inspect(snapshot: Snapshot, still: boolean): Inspection {
     const { id } = this;
-    const start = snapshot.tick - MARBLES;
-    const kept = this.#traces.filter(({ tick }) => tick > start && tick <= snapshot.tick);
-    const turns = (still && Math.max(0, start) < this.#since && this.#retrace(snapshot)) || kept;
-    const last = turns.at(-1);
-    const marbles = turns.map(({ tick, steps }) => ({
-      tick,
-      steps: steps
-        .slice(0, 24)
-        .map((step) => ({ ...step, value: step.value === undefined ? null : brief(step.value) })),
-    }));
-    const trace = last && {
-      ...last,
-      steps: last.steps.slice(0, 24).map((step) => ({ ...step, value: sketch(step.value) })),
-      reasons: last.reasons.slice(0, 24).map((r) => ({ ...r, detail: sketch(r.detail) })),
+    if (this.#retracedAt === undefined || (still && this.#retracedAt !== snapshot.tick))
+      this.#fillIn(snapshot);
+    const moments = this.#upTo(snapshot.tick);
+    const last = moments.findLast(({ trace }) => trace)?.trace;
+    const decision = moments.findLast(decides) ?? moments.findLast(acts);
+    const changed = moments.findLast(({ changes }) => changes.length > 0);
+    const story = {
+      id,
+      trace: last && sketchOf(last),
+      decision: decision?.trace && { ...sketchOf(decision.trace), changes: changesIn(decision) },
+      changed: changed && { tick: changed.tick, changes: changesIn(changed) },
+      searched: moments.length,
+      marbles: moments.slice(-MARBLES).flatMap(({ trace }) => (trace ? marblesOf(trace) : [])),
     };
-    const population = (Object.values(snapshot.populations) as Population[]).find((p) =>
-      p.find(id),
-    );
+    const population = populationOf(id, snapshot);
     const agent = population?.find(id);
-    if (!population || !agent) return { id, trace, marbles, sensed: [] };
+    if (!population || !agent) return { ...story, sensed: [] };
     const { position } = agent;
     const { space } = snapshot;
     const row = population.column('id').indexOf(id);
     return {
-      id,
+      ...story,
       kind: agent.kind,
       fields: mapValues(population.fields, (_, name) => sketch(agent[name])),
       memories: mapValues(population.memories ?? {}, (values) => sketch(values[row])),
-      trace,
-      marbles,
       sensed: isVector(position) && last ? sensedIn(last, position, space) : [],
       sight: isVector(position) && space.terrain ? sightFrom(space, position) : undefined,
     };
   }
 
-  #keep(trace: Trace): void {
-    if (this.#traces.push(trace) > MAX_TRACES) this.#since = this.#traces.shift()?.tick ?? 0;
+  #keep(moment: Moment): void {
+    const moments = this.#moments;
+    moments.delete(moment.tick);
+    moments.set(moment.tick, moment);
+    if (moments.size > MAX_MOMENTS) moments.delete(moments.keys().next().value as number);
+  }
+
+  /** The moments that lead up to `tick` without a gap. */
+  #upTo(tick: number): Moment[] {
+    const moments: Moment[] = [];
+    for (let at = tick; this.#moments.has(at); at--) moments.push(this.#moments.get(at) as Moment);
+    return moments.reverse();
+  }
+
+  #fillIn(snapshot: Snapshot): void {
+    this.#retracedAt = snapshot.tick;
+    const affordable = Math.ceil(RETRACED_TURNS / agentCount(snapshot));
+    const ticks = Math.min(snapshot.tick, RETRACED_TICKS, affordable);
+    const known = this.#upTo(snapshot.tick);
+    const needed = Math.max(Math.min(ticks, MARBLES), known.some(decides) ? 0 : ticks / 2);
+    if (known.length < needed) for (const each of this.#retrace(snapshot, ticks)) this.#keep(each);
   }
 
   /**
-   * Makes the last few ticks again in a rollout, this time with the agent traced. The traces count
-   * only if the rollout comes to the same hash, which hidden state in RxJS operators can prevent.
+   * Makes the last ticks again in a rollout, this time with the agent traced. They count only if it
+   * comes to the same hash. No snapshot holds the state of RxJS's operators, so a run that has any
+   * is made again from its start.
    */
-  #retrace(snapshot: Snapshot): Trace[] | undefined {
+  #retrace(snapshot: Snapshot, ticks: number): Moment[] {
     const { running, history } = this;
-    const ticks = Math.min(MARBLES, Math.floor(MAX_RETRACED_TURNS / agentCount(snapshot)));
-    const from = history.snapshots.find(({ tick }) => tick >= snapshot.tick - ticks);
-    if (!running?.inbox.logged || !from || from.tick >= snapshot.tick) return undefined;
-    const traces: Trace[] = [];
+    if (!running?.inbox.logged) return [];
+    const first = snapshot.tick - ticks;
+    const near = (tick: number): boolean => (first - tick) * agentCount(snapshot) <= MAX_LEAD_IN;
+    const earlier = history.snapshots.filter(({ tick }) => tick < snapshot.tick && near(tick));
+    const afresh = running.engine.hiddenState;
+    const from = afresh ? undefined : (earlier.findLast(({ tick }) => tick <= first) ?? earlier[0]);
+    if (!from && (running.origin || !near(0))) return [];
+    const moments: Moment[] = [];
     try {
-      const { model, params, commands } = running;
-      const rollout = run(model, { from, params, commands, ticks: snapshot.tick });
-      rollout.inspect(this.id).subscribe({ next: (t) => traces.push(t), error: () => undefined });
-      return rollout.finish().snapshot.hash === snapshot.hash ? traces : undefined;
+      const { model, seed, params, commands } = running;
+      const start = from ? { from } : { seed };
+      const rollout = run(model, { ...start, params, commands, ticks: snapshot.tick });
+      while (!rollout.done && rollout.snapshot.tick < first) rollout.step();
+      momentsOf(rollout, this.id).subscribe((moment) => moments.push(moment));
+      return rollout.finish().snapshot.hash === snapshot.hash ? moments : [];
     } catch {
-      return undefined; // A rollout that fails has parted from the run, and explains nothing.
+      return []; // A rollout that fails has parted from the run, and explains nothing.
     }
   }
 }
+
+const sketchOf = ({ steps, reasons, ...turn }: Trace): Trace => ({
+  ...turn,
+  steps: steps.slice(0, MAX_STEPS).map((step) => ({
+    ...step,
+    value: step.value === undefined ? undefined : sketch(step.value),
+  })),
+  reasons: reasons.slice(0, MAX_STEPS).map((each) => ({ ...each, detail: sketch(each.detail) })),
+});
+
+const changesIn = ({ changes }: Moment): Change[] =>
+  changes.map(({ field, from, to }) => ({ field, from: sketch(from), to: sketch(to) }));
+
+const marblesOf = ({ tick, steps }: Trace): Inspection['marbles'][number] => ({
+  tick,
+  steps: steps.slice(0, MAX_STEPS).map(({ id, operator, value }) => ({
+    id,
+    operator,
+    value: value === undefined ? null : brief(value),
+  })),
+});
 
 /** The offsets of the agents and points among a turn's readings. */
 function sensedIn({ steps, id }: Trace, position: Vector, space: Space): Vector[] {

@@ -16,6 +16,8 @@ export function sketch(value: unknown): unknown {
     if (depth === MAX_DEPTH || (parts > MAX_PARTS && depth > 2)) return '…';
     if (part instanceof Map) return copy(Object.fromEntries(part), depth);
     if (Symbol.iterator in part) {
+      // To read an iterator would use it up.
+      if ('next' in part) return 'an iterator';
       const items = Array.isArray(part) ? part : [...(part as Iterable<unknown>)];
       const shown = items.slice(0, MAX_ITEMS).map((item) => copy(item, depth + 1));
       return items.length > MAX_ITEMS ? [...shown, `… ${items.length - MAX_ITEMS} more`] : shown;

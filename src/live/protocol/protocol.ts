@@ -131,6 +131,12 @@ export interface Inspection {
   readonly memories?: Readonly<Record<string, unknown>>;
   /** Its latest turn. */
   readonly trace?: Trace;
+  /** Its latest turn with a decision or, if it makes none, with an action. */
+  readonly decision?: Trace & { readonly changes: readonly Change[] };
+  /** The latest change to its fields. */
+  readonly changed?: { readonly tick: number; readonly changes: readonly Change[] };
+  /** How many ticks up to this one were searched for those. */
+  readonly searched: number;
   /** The way from the agent to each thing that it sensed in that turn. */
   readonly sensed: readonly Vector[];
   /** The outline of what the terrain lets it see. */
@@ -140,6 +146,12 @@ export interface Inspection {
     tick: number;
     steps: { id: number; operator: string; value: string | null }[];
   }[];
+}
+
+export interface Change {
+  readonly field: string;
+  readonly from: unknown;
+  readonly to: unknown;
 }
 
 /** All that it takes to replay a run, and how the run came out. */

@@ -6,6 +6,7 @@ import { Plan } from './plan.js';
 import type { StepPort } from './port.js';
 import type { Step } from './step.js';
 import { startsWith, StepSubscriber, type Home } from './step-subscriber.js';
+import { tapOperators } from './taps.js';
 import { fireDue, Timers } from './timers.js';
 
 const NONE: readonly never[] = [];
@@ -48,9 +49,10 @@ export class AgentSubscription implements Home {
   }
 
   /** Fires the due timers, takes in events and answers, and then sends the tick down the chain. */
-  takeTurn(chain: () => Observable<unknown>, tick: number): void {
+  takeTurn(chain: () => Observable<unknown>, source: object, tick: number): void {
     context.subscription = this;
     if (!this.end) this.subscribe(chain());
+    if (context.trace !== undefined && this.root) tapOperators([this.root, ...this.others], source);
     this.fireTimers();
     const { polled } = this;
     for (let i = 0; i < polled.length && isActive(); i++) polled[i].poll();

@@ -1,4 +1,6 @@
 import { PincerError } from '../../base/errors.js';
+import { labelOf } from '../../base/function-label.js';
+import { digest } from '../../base/hash.js';
 import { plain, refusePromise } from '../../base/plain.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
@@ -104,8 +106,14 @@ export function flowOn(segment: Segment, from: number, table: LiveTable, input: 
 }
 
 /** Adds what a step passed on to the trace. A step that has just emitted has no need of a blank. */
-export function note({ id, operator }: Step, value: unknown): void {
+export function note(step: Noted, value: unknown): void {
+  const { operator, test, inner } = step;
   const steps = context.trace?.steps;
-  if (value === NOTHING && steps?.some((step) => step.id === id)) return;
-  steps?.push({ id, operator, value: value === NOTHING ? undefined : value });
+  const id = inner ? -1 - parseInt(digest([operator, String(inner)]).slice(0, 8), 16) : step.id;
+  if (value === NOTHING && steps?.some((noted) => noted.id === id)) return;
+  if (value !== NOTHING && value !== undefined) return void steps?.push({ id, operator, value });
+  const failed = typeof test === 'function' ? labelOf(test) : test;
+  steps?.push({ id, operator, value: undefined, ...(failed && { failed }) });
 }
+
+type Noted = Pick<Step, 'id' | 'operator' | 'inner'> & { readonly test: Step['test'] | string };

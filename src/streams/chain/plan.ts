@@ -10,9 +10,6 @@ import { SECOND_COPY } from './ownership.js';
 import { transducerStep, type Step } from './step.js';
 import type { Transducer } from './transducer.js';
 
-/** While a chain is being applied to its ticks, it sees each operator's steps, and may replace them. */
-let applying: ((steps: readonly Step[]) => readonly Step[]) | undefined;
-
 export class Plan<T> extends Observable<T> {
   constructor(
     /** Absent if the plan starts from the agent's ticks. */
@@ -40,7 +37,7 @@ export function stepOperator<In, Out>(...declared: Step[]): OperatorFunction<In,
   let added: readonly Step[] | undefined;
   let joined: Plan<Out>;
   return (source) => {
-    const steps = applying?.(declared) ?? declared;
+    const steps = context.applying?.(declared) ?? declared;
     if (!(source instanceof Plan)) return new Plan(source, steps);
     if (source.steps !== before || steps !== added)
       joined = new Plan(undefined, [...(before = source.steps), ...(added = steps)]);
@@ -59,7 +56,7 @@ export function transducerOperator<In, Out>(
 ): OperatorFunction<In, Out> {
   const append = stepOperator<In, Out>(transducerStep(operator, transducer));
   return (source) =>
-    applying && (!otherwise || comesFromPlan(source))
+    context.applying && (!otherwise || comesFromPlan(source))
       ? append(source)
       : (otherwise?.(source) ??
         fail(`${operator}() belongs in an agent's own chain, and not inside another operator.`));
@@ -73,12 +70,12 @@ export function apply(
   chain: OperatorFunction<number, unknown>,
   see: (steps: readonly Step[]) => readonly Step[],
 ): Observable<unknown> {
-  const outer = applying;
-  applying = see;
+  const outer = context.applying;
+  context.applying = see;
   try {
     return chain(TICKS);
   } finally {
-    applying = outer;
+    context.applying = outer;
   }
 }
 

@@ -34,7 +34,7 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
   constructor(
     private readonly home: Home,
     public steps: readonly Step[],
-    private target: Subscriber<unknown> | undefined,
+    public target: Subscriber<unknown> | undefined,
     ports?: readonly StepPort[],
   ) {
     super();
@@ -179,7 +179,7 @@ const isTaking = (branch: Subscriber<unknown>): boolean =>
   !branch.closed && (!(branch instanceof StepSubscriber) || branch.open);
 
 /** Where a chain divides. Each value goes down each branch in turn. */
-class Fork extends Subscriber<unknown> {
+export class Fork extends Subscriber<unknown> {
   branches: readonly Subscriber<unknown>[];
 
   constructor(first: Subscriber<unknown>) {

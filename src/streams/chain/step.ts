@@ -1,7 +1,10 @@
 import { fail } from '../../base/errors.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
+import { context } from './context.js';
 import type { Slot } from './slot.js';
 import type { Transducer } from './transducer.js';
+
+type Callback = (...args: never[]) => unknown;
 
 /** What one of Pincer's operators does in an agent's turn. */
 export interface Step {
@@ -22,6 +25,10 @@ export interface Step {
   readonly transducer: Transducer | undefined;
   /** Where a transducer keeps its state. A run makes a copy of the step that has one. */
   readonly slot: Slot | undefined;
+  /** The user's test, if it passes on only the values that meet one. */
+  readonly test: Callback | undefined;
+  /** Its callback, if it was declared in another operator's. Such a step is made anew for each value. */
+  readonly inner: Callback | undefined;
 }
 
 let stepsMade = 0;
@@ -29,7 +36,8 @@ let stepsMade = 0;
 export function step(operator: string, run: Step['run'], traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
-  const { transducer, slot } = traits;
+  const { transducer, slot, test } = traits;
+  const inner = context.subscription && !context.applying ? (test ?? run) : undefined;
   const id = stepsMade++;
   return {
     id,
@@ -42,8 +50,10 @@ export function step(operator: string, run: Step['run'], traits: Partial<Step> =
     needsSequential,
     transducer,
     slot,
+    test,
+    inner,
   };
 }
 
 export const transducerStep = (operator: string, transducer: Transducer): Step =>
-  step(operator, () => undefined, { transducer });
+  step(operator, () => undefined, { transducer, test: transducer.test });

@@ -13,9 +13,16 @@ export interface Trace {
   readonly tick: number;
   readonly id: number;
   /**
-   * Each of Pincer's operators that ran, and what it passed on (`undefined` for nothing). An
-   * operator keeps its `id` from tick to tick, and ids rise in the order of declaration.
+   * Each operator that ran, and what it passed on (`undefined` for nothing). An operator keeps its
+   * `id` from tick to tick. Ids rise in the order of declaration, but are below 0 for an operator
+   * that is declared in another's callback.
    */
-  readonly steps: { readonly id: number; readonly operator: string; readonly value: unknown }[];
+  readonly steps: {
+    readonly id: number;
+    readonly operator: string;
+    readonly value: unknown;
+    /** The name or the code of the test that stopped a value here. */
+    readonly failed?: string;
+  }[];
   readonly reasons: Reason[];
 }

@@ -28,6 +28,8 @@ export interface Transducer {
   readonly layout?: Layout;
   /** Its time or count, or the type of its seed. A load knows it again by this, among other things. */
   readonly setting?: number | string;
+  /** The user's test, which an inspector names when a value fails it. */
+  readonly test?: (...args: never[]) => unknown;
   /** The types of event that it is told. */
   readonly listens?: readonly string[];
   readonly asks?: Asking;

@@ -101,7 +101,9 @@ export const operators = {
     stepOperator(step('act', run, { passes: true, needsSequential: needOf(run) })),
   ),
   when: ofOne('when', (test: Run) =>
-    stepOperator(step('when', (self, input) => (truth(test(self, input)) ? input : undefined))),
+    stepOperator(
+      step('when', (self, input) => (truth(test(self, input)) ? input : undefined), { test }),
+    ),
   ),
   on: (...types: unknown[]) => listen('on', types, false),
   mergeOn: (...types: unknown[]) => listen('mergeOn', types, true),

@@ -178,7 +178,8 @@ class Agents implements Group {
     const { tick } = table.turn.store;
     const self = engine.open(table, row);
     if (fused !== undefined) fused.takeTurn(table, self, tick);
-    else this.subscriptions.at(row, table).takeTurn(this.binding.apply, tick);
+    else
+      this.subscriptions.at(row, table).takeTurn(this.binding.apply, this.behaviour.source, tick);
   }
 }
 

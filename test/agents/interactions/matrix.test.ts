@@ -289,12 +289,12 @@ describe('as a decider', () => {
     const eaten = 5 - left.id;
     expect(reasons[0]).toEqual({
       by: 'interactions',
-      summary: `Eat deer ${eaten} at priority 4, from 2 realizable tuples`,
+      summary: `Eat deer ${eaten} at priority 4, out of 2 possibilities`,
       detail: { realizable: [eat(2), eat(3)], unrealizable: [], chosen: eat(eaten) },
     });
-    expect(reasons[2].summary).toBe('Rest at priority 0, from 1 realizable tuple');
+    expect(reasons[2].summary).toBe('Rest at priority 0');
     expect(reasons[2].detail.unrealizable).toMatchObject(
-      ['deer', 'hares'].map((target) => ({ target, because: expect.stringContaining('trigger') })),
+      ['deer', 'hares'].map((target) => ({ target, because: 'it fails the test "hungry"' })),
     );
   });
 

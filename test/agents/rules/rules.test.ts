@@ -280,6 +280,33 @@ describe('nesting', () => {
   });
 });
 
+test('a rule that was passed over names the condition that it failed, and calls no test again', () => {
+  let calls = 0;
+  const isBold = () => (calls++, false);
+  const facts = { kind: sheep, sensed: { wolf: { id: 0, distance: 0 } } };
+  const wary = rules('wary', facts, (rule) => [
+    rule('flee', 5)
+      .when('wolf', { distance: below(3) })
+      .decide('flee'),
+    rule('rest', 4).unless('wolf').decide('rest'),
+    rule('eat', 3)
+      .when('self', { energy: below(5) })
+      .decide('eat'),
+    rule('charge', 2).when('wolf').test(isBold).decide('charge'),
+    rule('watch', 1).decide('watch'),
+    rule('sleep')
+      .when('self', { energy: below(1) })
+      .decide('sleep'),
+  ]);
+  expect(wary.consult({ wolf: { id: 1, distance: 8 } }).passedOver).toEqual([
+    { rule: 'flee', because: 'no wolf with distance below 3' },
+    { rule: 'rest', because: 'it is blocked by wolf' },
+    { rule: 'eat', because: 'it needs energy below 5' },
+    { rule: 'charge', because: 'it fails isBold' },
+  ]);
+  expect(calls).toBe(1);
+});
+
 test('an inspector sees the chain of rules and facts behind the action', () => {
   const live = sheep.does(({ sense, decide }) =>
     pipe(sense({ wolf: () => WOLVES.c.wolf }), decide(shy)),
@@ -292,7 +319,7 @@ test('an inspector sees the chain of rules and facts behind the action', () => {
   const [{ by, summary, detail }] = reasons;
   expect([by, summary]).toEqual([
     'rules',
-    'take-fright: wolf (id 8, distance 2), no such wolf → afraid (of 8); flee: afraid (of 8) → (flee 8)',
+    'take-fright: wolf (id 8, distance 2), no wolf with distance below 2 → afraid (of 8); flee: afraid (of 8) → (flee 8)',
   ]);
   expect(detail.chain.map(({ rule }) => rule)).toEqual(['take-fright', 'flee']);
   expect(detail.fired[0]).toEqual({

@@ -51,6 +51,7 @@ export const filter = ((predicate: Indexed<boolean>, thisArg?: unknown): Operato
   return transducerOperator(
     'filter',
     {
+      test: predicate,
       layout: indexed ? COUNTING : undefined,
       catches: true,
       next: (port, value) =>
