@@ -50,8 +50,6 @@ class Context {
   outside = false;
   /** The timers of those who watch a run, while they are subscribing or being told of a snapshot. */
   watching: Timers | undefined = undefined;
-  /** While a chain is being applied to its ticks, it sees each operator's steps, and may replace them. */
-  applying: ((steps: readonly Step[]) => readonly Step[]) | undefined = undefined;
   /** Set while an agent that someone is inspecting takes its turn. */
   trace: Trace | undefined = undefined;
 }

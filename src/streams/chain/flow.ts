@@ -107,13 +107,16 @@ export function flowOn(segment: Segment, from: number, table: LiveTable, input: 
 
 /** Adds what a step passed on to the trace. A step that has just emitted has no need of a blank. */
 export function note(step: Noted, value: unknown): void {
-  const { operator, test, inner } = step;
+  const { operator, test, inner, run } = step;
   const steps = context.trace?.steps;
-  const id = inner ? -1 - parseInt(digest([operator, String(inner)]).slice(0, 8), 16) : step.id;
+  const id = inner
+    ? -1 - parseInt(digest([operator, String(test ?? run)]).slice(0, 8), 16)
+    : step.id;
   if (value === NOTHING && steps?.some((noted) => noted.id === id)) return;
   if (value !== NOTHING && value !== undefined) return void steps?.push({ id, operator, value });
   const failed = typeof test === 'function' ? labelOf(test) : test;
   steps?.push({ id, operator, value: undefined, ...(failed && { failed }) });
 }
 
-type Noted = Pick<Step, 'id' | 'operator' | 'inner'> & { readonly test: Step['test'] | string };
+type Noted = Pick<Step, 'id' | 'operator'> &
+  Partial<Pick<Step, 'inner' | 'run'>> & { readonly test: Step['test'] | string };

@@ -10,6 +10,9 @@ import { SECOND_COPY } from './ownership.js';
 import { transducerStep, type Step } from './step.js';
 import type { Transducer } from './transducer.js';
 
+/** While a chain is being applied to its ticks, it sees each operator's steps, and may replace them. */
+let applying: ((steps: readonly Step[]) => readonly Step[]) | undefined;
+
 export class Plan<T> extends Observable<T> {
   constructor(
     /** Absent if the plan starts from the agent's ticks. */
@@ -32,12 +35,13 @@ export const TICKS = new Plan<number>(undefined, []);
 
 /** The operator that appends `steps` to its source. */
 export function stepOperator<In, Out>(...declared: Step[]): OperatorFunction<In, Out> {
+  if (context.subscription && !applying) for (const step of declared) step.inner = true;
   // A chain is applied anew for each agent. They share what they can, so that it stays in the cache.
   let before: readonly Step[] | undefined;
   let added: readonly Step[] | undefined;
   let joined: Plan<Out>;
   return (source) => {
-    const steps = context.applying?.(declared) ?? declared;
+    const steps = applying?.(declared) ?? declared;
     if (!(source instanceof Plan)) return new Plan(source, steps);
     if (source.steps !== before || steps !== added)
       joined = new Plan(undefined, [...(before = source.steps), ...(added = steps)]);
@@ -56,7 +60,7 @@ export function transducerOperator<In, Out>(
 ): OperatorFunction<In, Out> {
   const append = stepOperator<In, Out>(transducerStep(operator, transducer));
   return (source) =>
-    context.applying && (!otherwise || comesFromPlan(source))
+    applying && (!otherwise || comesFromPlan(source))
       ? append(source)
       : (otherwise?.(source) ??
         fail(`${operator}() belongs in an agent's own chain, and not inside another operator.`));
@@ -70,12 +74,12 @@ export function apply(
   chain: OperatorFunction<number, unknown>,
   see: (steps: readonly Step[]) => readonly Step[],
 ): Observable<unknown> {
-  const outer = context.applying;
-  context.applying = see;
+  const outer = applying;
+  applying = see;
   try {
     return chain(TICKS);
   } finally {
-    context.applying = outer;
+    applying = outer;
   }
 }
 

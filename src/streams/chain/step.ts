@@ -1,10 +1,7 @@
 import { fail } from '../../base/errors.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
-import { context } from './context.js';
 import type { Slot } from './slot.js';
 import type { Transducer } from './transducer.js';
-
-type Callback = (...args: never[]) => unknown;
 
 /** What one of Pincer's operators does in an agent's turn. */
 export interface Step {
@@ -26,9 +23,9 @@ export interface Step {
   /** Where a transducer keeps its state. A run makes a copy of the step that has one. */
   readonly slot: Slot | undefined;
   /** The user's test, if it passes on only the values that meet one. */
-  readonly test: Callback | undefined;
-  /** Its callback, if it was declared in another operator's. Such a step is made anew for each value. */
-  readonly inner: Callback | undefined;
+  readonly test: ((...args: never[]) => unknown) | undefined;
+  /** Whether it was declared in another operator's callback, and so is made anew for each value. */
+  inner: boolean;
 }
 
 let stepsMade = 0;
@@ -37,7 +34,6 @@ export function step(operator: string, run: Step['run'], traits: Partial<Step> =
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
   const { transducer, slot, test } = traits;
-  const inner = context.subscription && !context.applying ? (test ?? run) : undefined;
   const id = stepsMade++;
   return {
     id,
@@ -51,7 +47,7 @@ export function step(operator: string, run: Step['run'], traits: Partial<Step> =
     transducer,
     slot,
     test,
-    inner,
+    inner: false,
   };
 }
 

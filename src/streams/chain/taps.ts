@@ -92,7 +92,7 @@ function lanesOf(line: readonly Part[], pipe: readonly WrittenOperator[], branch
 function tap(input: Listener, output: Listener, id: number, written: Lane['written']): void {
   const operator = written.map(({ name }) => name).join(', ');
   const test = operator === 'filter' ? written[0].argument : undefined;
-  const lane = { id, operator, test, inner: undefined };
+  const lane = { id, operator, test };
   intercept(output, (value, pass) => {
     note(lane, value ?? null);
     pass();
