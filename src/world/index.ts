@@ -35,6 +35,7 @@ export type { Population } from './snapshot/population.js';
 export { Random } from '../base/random.js';
 export type { Raster } from './snapshot/raster.js';
 export { Snapshot, type SnapshotData } from './snapshot/snapshot.js';
+export { solid, teleport, type Solid, type SolidOptions } from './solid/solid.js';
 export { continuous } from './space/continuous.js';
 export { graph, type Edge, type Graph } from './space/graph.js';
 export { grid } from './space/grid.js';

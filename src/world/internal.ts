@@ -15,6 +15,7 @@ import { running } from './turn/turn.js';
 
 export { lineOfSight } from './query/line-of-sight.js';
 export { NeighbourBuffer, STRIDE } from './space/neighbour-buffer.js';
+export type { SolidLocator } from './solid/solid-locator.js';
 export type { LiveTable, NumberColumn };
 
 /** The query that a sensor asks. */

@@ -3,6 +3,8 @@ import type { World } from './agent.js';
 import { randomPlace } from './query/places.js';
 import { Committer } from './snapshot/committer.js';
 import { dataOf, linksOf, type Snapshot } from './snapshot/snapshot.js';
+import type { SolidBodies } from './solid/solid-bodies.js';
+import type { Solid } from './solid/solid.js';
 import type { Space } from './space/space.js';
 import { closeDraft } from './state.js';
 import { settleCells } from './storage/occupy.js';
@@ -21,15 +23,16 @@ export class Runtime {
   readonly turn: Turn<LiveTable>;
   readonly world: World;
   private readonly committer: Committer;
+  private readonly solids: SolidBodies | undefined;
   private readonly lends = (vector: object): boolean => this.turn.lent.has(vector);
 
-  constructor(space: Space, step: number, seed: string) {
-    this.store = new Store(
-      space,
-      step,
-      seed,
-      (kind) => new LiveTable(kind, this.turn, handleClassOf),
-    );
+  constructor(space: Space, step: number, seed: string, solids: readonly Solid[] = []) {
+    this.store = new Store(space, step, seed, (kind) => {
+      const table = new LiveTable(kind, this.turn, handleClassOf);
+      this.solids?.adopt(table);
+      return table;
+    });
+    this.solids = solids[0]?.enforce(solids, this.store);
     this.turn = new Turn(this.store);
     this.world = this.turn.world = new LiveWorld(this.turn) as unknown as World;
     this.committer = new Committer(this.store);
@@ -83,11 +86,13 @@ export class Runtime {
     if (store.occupancy.counting && !store.sequential)
       settleCells(store, store.streams.named('cells'), () => randomPlace(turn, true));
     if (!store.sequential && store.ties.any) this.settleTies();
+    this.settleSolids();
     if (turn.claims.length > 0 || turn.arrivals.length > 0) {
       this.begin(true);
       const open = (table: LiveTable, row: number): Handle => this.open(table, row);
       settleArrivals(turn, open);
       settleClaims(turn, open);
+      this.settleSolids();
     }
     if (turn.won.size > 0) turn.won.clear();
     this.openWorld();
@@ -128,7 +133,14 @@ export class Runtime {
     store.load(populations, layers, state, linksOf(snapshot));
     if (snapshot.seed !== store.seed)
       for (const timetable of store.timetables) timetable.reseed?.();
+    this.solids?.restored();
     this.committer.reset();
+  }
+
+  private settleSolids(): void {
+    if (this.solids === undefined) return;
+    this.openWorld();
+    this.solids.settle(() => this.begin(true));
   }
 
   /** After a simultaneous stage, makes its changes to links, and undoes the ties of those who died in it. */

@@ -9,7 +9,7 @@ import { extent, positive, Setting, size } from './settings.js';
 import { Triple } from './triple.js';
 import type { BodyState, Headed, Moving } from './types.js';
 
-type Limit<F> = number | ((self: Agent<F>) => number);
+export type Limit<F> = number | ((self: Agent<F>) => number);
 
 export interface BodyOptions<F> {
   /** Units a second. */
@@ -22,7 +22,7 @@ export interface BodyOptions<F> {
   maxTurn?: Limit<F>;
   /** The default is 1. */
   mass?: Limit<F>;
-  /** Its size, for keeping apart. The default is 0.5. */
+  /** Its size, for keeping apart. The default is a solid kind's radius, or else 0.5. */
   radius?: Limit<F>;
   /**
    * The seconds over which a behaviour corrects an error in velocity, and never less than a tick.
@@ -84,6 +84,7 @@ export class Body<F = Moving> {
   /** @internal Whether it is a point mass that moves at its new velocity. */
   readonly glides: boolean;
   readonly #limits: Record<Exclude<keyof BodyOptions<F>, 'integrator' | 'reaction'>, Setting>;
+  readonly #sized: boolean;
   readonly #reaction: Setting | undefined;
 
   /** @internal */
@@ -117,6 +118,7 @@ export class Body<F = Moving> {
       mass: setting('mass', mass),
       radius: setting('radius', radius),
     };
+    this.#sized = options.radius !== undefined;
     this.#reaction = reaction === undefined ? reaction : setting('reaction', reaction);
     const { integrator = semiImplicitEuler, ...limits } = options;
     if (typeof integrator !== 'function')
@@ -142,7 +144,7 @@ export class Body<F = Moving> {
     me.minSpeed = Math.min(limits.minSpeed.of(me), me.maxSpeed);
     me.maxTurn = limits.maxTurn.of(me);
     me.mass = limits.mass.of(me);
-    me.radius = limits.radius.of(me);
+    me.radius = (this.#sized ? 0 : me.table.located().radiusOf(me.row)) || limits.radius.of(me);
     const stopping = (me.mass * me.maxSpeed) / me.maxForce;
     me.reaction = Math.max(this.#reaction?.of(me) ?? stopping / 4, me.step);
     me.gain = me.mass / me.reaction;
@@ -200,7 +202,7 @@ function limitSpeed(me: Mover, velocity: Triple): void {
   else velocity.copy(me.forward, minSpeed);
 }
 
-function turnToward(me: Mover, velocity: Triple): number {
+export function turnToward(me: Mover, velocity: Triple): number {
   const { heading } = me.self;
   const moving = Math.abs(velocity.x) + Math.abs(velocity.y) > noiseOf(me);
   const wanted = !Number.isNaN(me.facing)

@@ -22,6 +22,7 @@ export type { Assignment, FormationOptions } from './formation.js';
 export { explicitEuler, semiImplicitEuler, trapezoid, type Integrator } from './integrators.js';
 export { forceToward, steered } from './mover.js';
 export { claw, column, line, ring, wedge, type Pattern } from './patterns.js';
+export { pedestrian, type PedestrianOptions } from './pedestrian.js';
 export { polarization } from './polarization.js';
 export { intercept, linear, noPrediction, quadratic } from './predictors.js';
 export type { Predictor, PredictorOptions } from './predictors.js';

@@ -44,6 +44,10 @@ export class Mover implements BodyState {
   stopsAtEdges = false;
   /** Whether its body glides, and it has no heading or acceleration to keep. */
   glides = false;
+  /** Whether its limits are the same in every turn. */
+  uniform = false;
+  /** Whether its behaviour had an opinion in this turn. */
+  steers = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
   turn = 0;
   // A fraction makes the engine store each of these as a float from the start.

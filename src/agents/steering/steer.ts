@@ -202,10 +202,10 @@ class Pilot {
     me.row = row;
     me.turn++;
     me.facing = NaN;
-    if (body.uniform === false) body.equip(me);
+    if (me.uniform === false) body.equip(me);
     const { fields, force } = me;
     fields.read(row, me.position, me.velocity);
-    if (!apply(this.#part, me, force)) force.set(0, 0, 0);
+    if (!(me.steers = apply(this.#part, me, force))) force.set(0, 0, 0);
   }
 
   /** Works out what that force makes of the agent's velocity, heading and place. */
@@ -233,8 +233,10 @@ class Pilot {
     if (body.needsHeading && !me.headed)
       fail(`To be a ${body.name}, "${kind.name}" needs the field heading: 0.`);
     me.stopsAtEdges = space.wraps.includes(false) && space.width < Infinity && !body.needsHeading;
-    me.glides = body.glides && !me.headed && !me.fields.acceleration.column;
-    if (body.uniform) body.equip(me);
+    const solid = table.located().radii !== undefined;
+    me.uniform = body.uniform && !solid;
+    me.glides = body.glides && !solid && !me.headed && !me.fields.acceleration.column;
+    if (me.uniform) body.equip(me);
     return me;
   }
 }

@@ -80,7 +80,7 @@ export class Engine implements Driver {
     private readonly definition: Definition & { space: Space; step: number },
     seed: string,
   ) {
-    this.runtime = new Runtime(definition.space, definition.step, seed);
+    this.runtime = new Runtime(definition.space, definition.step, seed, definition.solids);
     this.timers = new Timers((this.timeline = new Timeline(definition.step)));
     this.slots = new Slots(this.runtime.store);
     this.#mail = new Mail(this.runtime.store, this.slots);

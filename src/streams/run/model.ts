@@ -4,6 +4,7 @@ import { checkName } from '../../world/kind.js';
 import { immutable, isRecord } from '../../base/plain.js';
 import { Random } from '../../base/random.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { Solid } from '../../world/solid/solid.js';
 import { continuous } from '../../world/space/continuous.js';
 import { Space } from '../../world/space/space.js';
 import type { World } from '../../world/agent.js';
@@ -17,6 +18,8 @@ export interface Definition<M extends string = string, C extends Commands = Comm
   space?: Space;
   /** Seconds in a tick. The default is 1. */
   step?: number;
+  /** The kinds whose bodies keep apart and out of walls, each made with `solid()`. */
+  solids?: readonly Solid[];
   /** Makes the world of tick 0. */
   setup?: (world: World) => unknown;
   /** What happens in each tick, in order. */
@@ -65,7 +68,7 @@ export function model(name: string, second: object, build?: Build): unknown {
 
 type Build = (params: never, random: Random) => Definition;
 
-const KEYS = ['space', 'step', 'setup', 'stages', 'until', 'metrics', 'commands'];
+const KEYS = ['space', 'step', 'solids', 'setup', 'stages', 'until', 'metrics', 'commands'];
 
 /** A model with the parameters `P`, the metrics `M` and the commands `C`. `Model` alone is any model. */
 export class Model<
@@ -137,7 +140,9 @@ export class Model<
     if (!isRecord(definition) || !Array.isArray(definition.stages))
       fail(`Model "${this.name}" needs a definition with a list of stages: { stages: […] }.`);
     checkKeys(definition, KEYS, `Model "${this.name}"`);
-    const { space = continuous(), step = 1 } = definition;
+    const { space = continuous(), step = 1, solids = [] } = definition;
+    if (!Array.isArray(solids) || !(solids as Solid[]).every((solid) => solid?.enforce))
+      fail('"solids" is a list of declarations, such as [solid(person, { radius: 0.3 })].');
     if (!(space instanceof Space)) fail('A space is made with continuous(), grid() or graph().');
     return { ...(definition as Definition<M, C>), space, step: positive(step, 'The step') };
   }

@@ -36,6 +36,8 @@ export class Locator implements Positions {
   readonly exclusive: boolean;
   /** Whether its agents keep a cell from being empty. Where only some kinds are exclusive, only those do. */
   readonly occupies: boolean;
+  /** By row, if its agents are solid bodies, whose moves may end short of where they were asked to. */
+  radii: Float64Array | undefined = undefined;
   private entries: Entry[] = [];
   /** The indexes that follow each change in this stage. */
   private live: Index[] = [];
@@ -56,6 +58,11 @@ export class Locator implements Positions {
     point[1] = width > 1 ? cells[row * width + 1] : 0;
     point[2] = width > 2 ? cells[row * width + 2] : 0;
     return point;
+  }
+
+  /** The radius of a solid body, or 0. */
+  radiusOf(row: number): number {
+    return this.radii?.[row] ?? 0;
   }
 
   /** The cell that a row is in, by `column.data` or `column.seen`. */

@@ -43,7 +43,7 @@ export class Table extends Rows {
   readonly columns: Column[];
   readonly memories: Memories;
   /** Absent if the kind has no `position`. */
-  readonly locator: Locator | undefined;
+  locator: Locator | undefined;
   /** How often rows have shifted. */
   compactions = 0;
   /** Rises as each stage begins, so that what was worked out in an earlier one can be told. */

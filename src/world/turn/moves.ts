@@ -26,21 +26,21 @@ export function moveThen(table: LiveTable, row: number, place: Place, arrived: A
       return;
   }
   locator.moveTo(row, place);
-  if (table.sequential) refusePromise(arrived(table.handle(row) as never));
-  else turn.defer(turn.arrivals, { table, row, point, arrived });
+  if (!table.sequential) turn.defer(turn.arrivals, { table, row, point, arrived });
+  else if (isAt(table, row, point)) refusePromise(arrived(table.handle(row) as never));
 }
+
+const now = new Float64Array(3);
+
+const isAt = (table: LiveTable, row: number, point: Float64Array): boolean =>
+  table.pointOf(row, now).every((at, axis) => at === point[axis]);
 
 /** Calls back the agents that are where their moves took them, in an order that the seed draws. */
 export function settleArrivals(
   turn: Turn<LiveTable>,
   open: (table: LiveTable, row: number) => Handle,
 ): void {
-  const now = new Float64Array(3);
-  const held = turn.arrivals
-    .splice(0)
-    .filter(({ table, row, point }) =>
-      table.pointOf(row, now).every((at, axis) => at === point[axis]),
-    );
+  const held = turn.arrivals.splice(0).filter(({ table, row, point }) => isAt(table, row, point));
   for (const { table, row, arrived } of turn.store.streams.named('arrivals').shuffled(held))
     if (!table.dead[row]) refusePromise(arrived(open(table, row) as never));
 }

@@ -1,0 +1,194 @@
+import { fail } from '../../base/errors.js';
+import type { Kind } from '../kind.js';
+import { randomPlace } from '../query/places.js';
+import type { Scope } from '../query/search.js';
+import type { Place } from '../space/space.js';
+import type { Store } from '../storage/store.js';
+import type { LiveTable } from '../turn/live-table.js';
+import { ARRIVING, DEFLECTED, UNDER_WAY, WAITING } from './legs.js';
+import { Placer } from './placer.js';
+import { Slider } from './slider.js';
+import { SolidLocator, type Surroundings } from './solid-locator.js';
+
+export interface Declared {
+  readonly kind: Kind;
+  readonly radius: number | string;
+}
+
+/** The solid kinds of one run. When a stage ends, none of their bodies overlaps another or a wall. */
+export class SolidBodies implements Surroundings {
+  /** In the order declared. A kind joins when the run first meets it. */
+  readonly kinds: SolidLocator[] = [];
+  readonly slider: Slider;
+  readonly placer: Placer;
+  /** Whether the bodies have come from a snapshot, which may have been made under other rules. */
+  private loaded = false;
+  private order = new Int32Array(0);
+  /** The kind and row of each body that is under way, with the one that it waits for above it. */
+  private readonly stack: number[] = [];
+  private readonly point = new Float64Array(3);
+
+  constructor(
+    private readonly declared: readonly Declared[],
+    private readonly store: Store<LiveTable>,
+  ) {
+    const { space } = store;
+    if (space.discrete || space.dimensions !== 2)
+      fail(
+        `Solid bodies need a flat continuous() space, not a ${space.discrete ? space.type : '3D one'}.` +
+          (space.discrete ? ' To keep agents apart there, give it { exclusive: true }.' : ''),
+      );
+    const names = declared.map(({ kind }) => kind.name);
+    const twice = names.find((name, i) => names.indexOf(name) !== i);
+    if (twice)
+      fail(`"${twice}" is in solids twice. For several sizes, name a field as its radius.`);
+    const draw = (): Place =>
+      randomPlace({ space, random: store.streams.named('solids') } as Scope, false) as Place;
+    this.slider = new Slider(space, this.kinds);
+    this.placer = new Placer(space, this.kinds, draw);
+  }
+
+  /** Makes a new table solid, if its kind is. */
+  adopt(table: LiveTable): void {
+    const { declared, kinds, store } = this;
+    const rank = ({ kind }: { kind: Kind }): number =>
+      declared.findIndex((solid) => solid.kind.name === kind.name);
+    if (rank(table) < 0) return;
+    const locator = new SolidLocator(table, store.occupancy, declared[rank(table)].radius, this);
+    table.locator = locator;
+    kinds.push(locator);
+    kinds.sort((a, b) => rank(a.table) - rank(b.table));
+  }
+
+  /** Must follow the loading of a snapshot. */
+  restored(): void {
+    const { kinds, store } = this;
+    kinds.splice(
+      0,
+      Infinity,
+      ...kinds.filter(({ table }) => store.tables.includes(table as LiveTable)),
+    );
+    for (const discs of kinds) {
+      discs.legs.clear();
+      discs.measure();
+    }
+    this.placer.forget();
+    this.loaded = true;
+  }
+
+  /** Ends a stage. `begin` starts the sequential phase in which the moves of a simultaneous one are made. */
+  settle(begin: () => void): void {
+    const { kinds } = this;
+    const unplaced = kinds.map(({ unplaced }) => new Set(unplaced));
+    const arrivals = kinds.map((discs) => this.rewind(discs));
+    const moved = kinds.some(({ legs }) => legs.size > 0);
+    if (moved || !this.store.sequential) begin();
+    if (moved) {
+      this.moveAll();
+      arrivals.forEach((rows, kind) => {
+        for (const row of rows) this.arrive(kind, row, unplaced[kind].has(row));
+      });
+      for (const { legs } of kinds) legs.clear();
+    }
+    this.evict();
+    this.placer.forget();
+  }
+
+  /** Takes each body back to where its moves begin. Those that have yet to arrive are hidden, and returned. */
+  private rewind(discs: SolidLocator): number[] {
+    const { legs, column, table } = discs;
+    const { point } = this;
+    const arriving: number[] = [];
+    for (let i = 0; i < legs.size; i++) {
+      const row = legs.rows[i];
+      if (table.dead[row] !== 0) continue;
+      legs.ends[4 * row + 2] = column.data[2 * row];
+      legs.ends[4 * row + 3] = column.data[2 * row + 1];
+      point[0] = legs.ends[4 * row];
+      point[1] = legs.ends[4 * row + 1];
+      column.putAxes(row, point);
+      discs.changed = true;
+      if (legs.status[row] === ARRIVING) arriving.push(row);
+    }
+    for (const row of arriving) table.dead[row] = 1;
+    return arriving;
+  }
+
+  /** The order is drawn, so that no body always has the right of way. */
+  private moveAll(): void {
+    const { kinds } = this;
+    const total = kinds.reduce((sum, { legs }) => sum + legs.size, 0);
+    if (this.order.length < total) this.order = new Int32Array(2 * total);
+    const order = this.store.streams.named('solids').permutation(total, this.order);
+    for (let i = 0; i < total; i++) {
+      let turn = order[i];
+      let kind = 0;
+      while (turn >= kinds[kind].legs.size) turn -= kinds[kind++].legs.size;
+      const { legs, table } = kinds[kind];
+      const row = legs.rows[turn];
+      if (legs.status[row] === WAITING && table.dead[row] === 0) this.move(kind, row, UNDER_WAY);
+    }
+  }
+
+  /** Makes a body's moves, and first those of any in its way, so that a file of bodies advances as one. */
+  private move(firstKind: number, firstRow: number, status: number): void {
+    const { kinds, slider, stack, point } = this;
+    let kind = firstKind;
+    let row = firstRow;
+    kinds[kind].legs.status[row] = status;
+    for (;;) {
+      const discs = kinds[kind];
+      const { legs } = discs;
+      const leg = legs.first[row];
+      if (leg < 0) {
+        if (stack.length === 0) return;
+        row = stack.pop() as number;
+        kind = stack.pop() as number;
+        continue;
+      }
+      slider.slide(discs, row, legs.steps, 2 * leg);
+      if (slider.deflected) legs.status[row] = DEFLECTED;
+      if (slider.awaitedKind < 0) legs.first[row] = legs.next[leg];
+      // A move that held ends exactly where it was asked to.
+      const held = legs.first[row] < 0 && legs.status[row] === UNDER_WAY;
+      point[0] = held ? legs.ends[4 * row + 2] : slider.point[0];
+      point[1] = held ? legs.ends[4 * row + 3] : slider.point[1];
+      discs.put(row, point);
+      if (slider.awaitedKind < 0) continue;
+      stack.push(kind, row);
+      kind = slider.awaitedKind;
+      row = slider.awaitedRow;
+      kinds[kind].legs.status[row] = UNDER_WAY;
+    }
+  }
+
+  private arrive(kind: number, row: number, anywhere: boolean): void {
+    const discs = this.kinds[kind];
+    const { point } = this;
+    const [x, y] = discs.read(row, point);
+    this.placer.findRoom(discs, row, point, anywhere);
+    discs.table.dead[row] = 0;
+    discs.enter(row, point);
+    this.move(kind, row, point[0] === x && point[1] === y ? UNDER_WAY : DEFLECTED);
+  }
+
+  /** Moves aside each body that has grown into something, or on which a wall has closed. */
+  private evict(): void {
+    const { kinds, placer, point } = this;
+    const everyone = this.loaded;
+    this.loaded = false;
+    const grown = kinds.map((discs) => {
+      const rows: number[] = [];
+      if (discs.sizes) discs.measure((row) => rows.push(row));
+      return rows;
+    });
+    kinds.forEach((discs, kind) => {
+      const { table } = discs;
+      for (const row of everyone ? new Array(table.count).keys() : grown[kind]) {
+        if (table.dead[row] !== 0 || placer.fits(discs, row, point)) continue;
+        placer.evict(discs, row, point);
+        discs.put(row, point);
+      }
+    });
+  }
+}
