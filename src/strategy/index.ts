@@ -1,5 +1,5 @@
 export type { Average } from './evaluation/average.js';
-export type { Watch } from './team/coach.js';
+export type { Watch } from './team/engines.js';
 export { movementDiagram, type Move, type MovementDiagram, type Moves } from './team/diagram.js';
 export { evaluate } from './evaluation/evaluation.js';
 export type {
@@ -13,7 +13,7 @@ export * from './inference/index.js';
 export { oracle } from './team/oracle.js';
 export { follow, ordersOf, report, reward, type Orders, type Report } from './team/orders.js';
 export type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './selection/payoffs.js';
-export { teamsIn, type TeamEvent, type TeamView } from './team/record.js';
+export { teamsIn, type TeamEvent, type TeamView } from './team/team-state.js';
 export { rollouts, type Knowledge, type RolloutOptions } from './selection/rollouts.js';
 export { select } from './selection/selection.js';
 export type {
@@ -24,6 +24,8 @@ export type {
   SelectOptions,
   Situation,
 } from './selection/selection.js';
-export type { Strategies, Strategy } from './team/strategies.js';
+export { libraryOf, type LibraryOfOptions } from './team/library-of.js';
+export type { Playbook } from './team/playbook.js';
+export type { Shares, Strategies, Strategy, WrittenStrategy } from './team/strategies.js';
 export type { TeamBelief, TeamDecision } from './team/streams.js';
 export { team, Team, type TeamOptions } from './team/team.js';

@@ -116,12 +116,19 @@ test('it learns a library, discovers a strategy, and overwrites nothing', () => 
   expect(readFileSync(join(cwd, 'learned.json'), 'utf8')).toBe(learned);
 });
 
+test('a team with more agents than roles is read, and that is said', () => {
+  const { status, stderr } = infer(LIBRARY, file('four.csv', `${CSV}0,di,mid\n`));
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringMatching(/than its 3 roles. The roles repeat/),
+  ]);
+});
+
 test.each([
   [`${CSV}8,ann,hme\n`, 'bad.csv: line 25: the library has no state "hme". Did you mean "home"?'],
   [`${CSV}1.000,ann,mid\n`, 'bad.csv: line 25: the tick 1.000 may be in thousands'],
   [`${CSV}8,ann\n`, "bad.csv: line 25 has only 2 of the header's 3 cells"],
   [`${CSV}0,ann,mid\n`, 'bad.csv: lines 2 and 25 disagree about agent ann at tick 0'],
-  [`${CSV}0,di,mid\n`, 'bad.csv: line 2: More than 3 agents were seen at tick 0'],
   [CSV.replace('agent', 'agnt'), 'bad.csv: There is no "agent". Did you mean "agnt"?'],
   [CSV.replace('state', 'zone'), 'no column "state" with values, among tick, agent, zone'],
   [`${jsonLines(rows)}\n{"tick": 9,`, 'bad.csv: line 24 is not valid JSON'],

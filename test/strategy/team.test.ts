@@ -326,13 +326,6 @@ test.each([
   [() => red({ evaluation: evaluate }), /given evaluate itself. Call it/],
   [() => red({ inference: { blue: oracle } }), /given oracle itself. Call it/],
   [() => started(red({ inference: { bleu: unsure } })), /watches "bleu".*Did you mean "blue"/],
-  [
-    () => {
-      machine('mood', { states: saying('attack', 'defend') });
-      started(red({ strategies: { rush: { policies: ['a'], weights: { atack: 2 } } } }));
-    },
-    /"rush" of team "red" weighs "atack".*Did you mean "attack"/,
-  ],
   [() => started(reporting((self) => self)), /ant 0: A sighting must say who was seen/],
   [() => team('rde', { members: ant, strategies: hands }), /No ant can be in team "rde"/],
   [() => team('army', { members: [red()], strategies: { go: ['rocks'] } }), /no strategy "rocks"/],

@@ -4,7 +4,6 @@ import { checkKeys, fail, show, whole } from '../../base/errors.js';
 import { checkName, Kind } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
 import { callable, keyed } from '../../base/options.js';
-import { nested, statesIn } from '../fsa/weighted.js';
 import { madeOnce } from '../made-once.js';
 import type { Sample } from './activations.js';
 import { Automaton } from './automaton.js';
@@ -87,14 +86,11 @@ export function dynamics(name: string, kind: Kind<unknown>, given: object): unkn
     return parts.length === 0 ? mode.name : mode.do?.(self, input, frame.variables);
   };
 
-  nested.set(turn, {
-    names: parts.flatMap((part) => statesIn(part) ?? []),
-    leave: (self: Self, input: unknown) => automaton.leave(self, input),
-  });
+  const leave = (self: Self, input: unknown): void => automaton.leave(self, input);
   const live = (agent: Self): Self =>
     agent?.world ? agent : fail(`${scope.what} needs a live agent, such as world.find() gives.`);
   const hooks = modes.flatMap(({ enter, exit }) => [enter, exit]);
-  return Object.assign(decider(turn, { parts: [...parts, ...hooks] }), {
+  return Object.assign(decider(turn, { leave, parts: [...parts, ...hooks] }), {
     modes: names,
     modeOf: (agent: Self) => names[frame.peek(live(agent))[MODE]],
     sequenceOf: (agent: Self) => order(frame.peek(live(agent))),

@@ -1,4 +1,4 @@
-import { decider, type Decider } from '../../streams/operators/decider.js';
+import { decider, traitsOf, type Decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
 import { inRange } from '../../base/errors.js';
@@ -9,15 +9,7 @@ import { memory } from '../../world/memory.js';
 import { checkArity } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
 import { compile, type MachineOptions } from './definition.js';
-import {
-  checkWeights,
-  declaredStates,
-  fits,
-  leanings,
-  nested,
-  statesIn,
-  type Weights,
-} from './weighted.js';
+import { checkWeights, fits, leanings, type Weights } from './weighted.js';
 
 const STAY = -1;
 
@@ -47,7 +39,6 @@ export function machine<F, In, const Out, S extends string>(
   const what = `Machine "${name}"`;
   const states = compile(options as MachineOptions<F, In, Out, string>, what);
   const names = states.map((state) => state.name as S);
-  for (const state of names) declaredStates.add(state);
   const { weights } = options;
   const weighing = `the weights of "${name}"`;
   if (weights !== undefined && typeof weights !== 'function')
@@ -77,7 +68,7 @@ export function machine<F, In, const Out, S extends string>(
 
   const leave = (self: Agent<F>, input: In, at: number): void => {
     const { decide, exit } = states[at];
-    if (decide) nested.get(decide)?.leave(self as never, input as never);
+    traitsOf(decide).leave?.(self as never, input as never);
     exit?.(self, input);
   };
 
@@ -142,20 +133,20 @@ export function machine<F, In, const Out, S extends string>(
     return states[to].decide?.(self, input);
   };
 
-  const parts = states.flatMap(({ decide }) => decide ?? []);
-  nested.set(turn, {
-    names: [...names, ...parts.flatMap((part) => statesIn(part) ?? [])],
-    leave(self: Agent<F>, input: In) {
-      const at = indexOf(self);
-      if (at >= 0) leave(self, input, at);
-      current.set(self, '');
-    },
-  });
+  const restart = (self: Agent<F>, input: In): void => {
+    const at = indexOf(self);
+    if (at >= 0) leave(self, input, at);
+    current.set(self, '');
+  };
+  const parts = states.map(({ decide }) => decide);
   const hooks = states.flatMap(({ enter, exit }) => [enter, exit]);
-  return Object.assign(decider(turn, { parts: [...parts, ...hooks] }), {
-    states: names,
-    stateOf: (agent: Agent<F>) => names[indexOf(agent)],
-  });
+  return Object.assign(
+    decider(turn, { states: names, leave: restart, parts: [...parts, ...hooks] }),
+    {
+      states: names,
+      stateOf: (agent: Agent<F>) => names[indexOf(agent)],
+    },
+  );
 }
 
 function report(

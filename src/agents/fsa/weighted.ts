@@ -1,7 +1,8 @@
-import { decider, type Decider } from '../../streams/operators/decider.js';
+import { decider, traitsOf, type Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
-import { checkKeys, inRange } from '../../base/errors.js';
+import { checkKeys, fail, inRange, suggest } from '../../base/errors.js';
 import { callable, checkArity, keyed } from '../../base/options.js';
+import { DECLARE_HIDDEN, WeightCheck } from './weight-check.js';
 
 /** A factor for the chance of each state, by its name. A state that is left out has the factor 1. */
 export type Weights<S extends string = string> = Readonly<Partial<Record<S, number>>>;
@@ -18,18 +19,23 @@ export function weighted<F, In, Out>(
 ): Decider<F, In, Out> {
   checkArity(arguments, 2, 'weighted()', 'To apply more weights, nest it.');
   callable(inner, 'The decider of weighted()');
-  checkWeights(weights, statesIn(inner), 'weighted()');
+  const { states, opaque, leave } = traitsOf(inner);
+  const known = leave !== undefined || !opaque;
+  checkWeights(weights, known ? states : undefined, 'weighted()');
   const factors = { ...weights };
-  let checked = statesIn(inner) !== undefined;
+  const check = new WeightCheck(known ? [] : Object.keys(factors));
+  check.declare(inner);
   const decide: Decider<F, In, Out> = (self, input) => {
-    // A function hides its machines, which have all been made by the first turn.
-    if (!checked) checkWeights(factors, [...declaredStates], 'weighted()');
-    checked = true;
-    return leaning(factors, inner, self, input);
+    const decision = leaning(factors, inner, self, input);
+    if (check.settled) return decision;
+    check.observe(self, true);
+    const state = check.wrong();
+    if (state === undefined) return decision;
+    return fail(
+      `The machine in weighted() has no "${state}". ${suggest(state, check.known)} ${DECLARE_HIDDEN}`,
+    );
   };
-  const traits = nested.get(inner);
-  if (traits) nested.set(decide, traits);
-  return decider(decide, { parts: [inner] });
+  return decider(decide, { leave, parts: [inner] });
 }
 
 /** Calls `decide` with `weights` in force. */
@@ -49,21 +55,6 @@ export function leaning<F, In, Out>(
 
 /** The weights of the `weighted` deciders that are now being called. */
 export const leanings: Weights[] = [];
-
-/** What a decider that is, or stands for, a machine tells the machine around it. */
-export interface Nested {
-  /** The names of its states and its sub-machines' states, if they are all known. */
-  readonly names: readonly string[] | undefined;
-  /** Leaves the present state, so that the next call starts afresh. */
-  leave(self: never, input: never): void;
-}
-
-/** The name of each state of every machine made so far. */
-export const declaredStates = new Set<string>();
-
-export const nested = new WeakMap<object, Nested>();
-
-export const statesIn = (part: object): readonly string[] | undefined => nested.get(part)?.names;
 
 /** A quick test that `weights` names only these states. */
 export function fits(weights: Weights, states: readonly string[]): boolean {

@@ -154,7 +154,8 @@ export function replayOf(
     if (new Set(track.map(({ agent }) => agent)).size > size)
       console.error(
         `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
-          'Each newcomer replaces the agent that went unseen longest.',
+          'The roles repeat for as many as are seen at once, and past those a newcomer replaces ' +
+          'the agent that went unseen longest.',
       );
   return {
     replay: new Replay(matcher, path, announcedStep(path, tracks, reads !== 'all')),

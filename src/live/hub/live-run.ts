@@ -1,7 +1,7 @@
 import { Subscription, type Observable } from 'rxjs';
 import { SimulationError } from '../../streams/run/engine.js';
 import { Run } from '../../streams/run/run.js';
-import { teamsIn } from '../../strategy/team/record.js';
+import { teamsIn } from '../../strategy/team/team-state.js';
 import { messageOf } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { mapValues } from '../../base/map-values.js';

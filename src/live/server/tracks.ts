@@ -8,7 +8,7 @@ import { inWords, percent } from '../../node/tracks/summary.js';
 import type { Belief } from '../../strategy/inference/belief.js';
 import type { Evidence } from '../../strategy/inference/evidence.js';
 import { quantile } from '../../strategy/inference/learned/quantiles.js';
-import { teams, type TeamView } from '../../strategy/team/record.js';
+import { teams, type TeamView } from '../../strategy/team/team-state.js';
 import { kind } from '../../streams/kind.js';
 import { model, type Definition } from '../../streams/run/model.js';
 import type { World } from '../../world/agent.js';

@@ -1,4 +1,6 @@
 import { fail } from '../../base/errors.js';
+import { groups } from '../../base/groups.js';
+import type { WrittenStrategy } from '../team/strategies.js';
 import { indexOfMax, type Matcher, type MatcherState } from './belief.js';
 import { stepsOf, tableOf, type Edges } from './estimate.js';
 import { library as checked, lineupsOf, type Library } from './library.js';
@@ -27,7 +29,8 @@ export function discover<S extends Sighting, State extends MatcherState<S>>(
   const known = Object.keys(policies);
   const columns = known.length + 1;
   const likeliest = trails.map((_, i) => indexOfMax(shares.slice(i * columns, (i + 1) * columns)));
-  const { chains, discrete } = new Tracker(library, 0);
+  const tracker = new Tracker(library, 0);
+  const { chains, discrete } = tracker;
   const strangers = trails.filter((_, i) => likeliest[i] === known.length);
   if (strangers.length > 0 && !discrete)
     fail(
@@ -36,19 +39,26 @@ export function discover<S extends Sighting, State extends MatcherState<S>>(
     );
   const states = [...chains.states, ...newStates];
   const others = known.map((_, p): Edges => states.map((_, from) => chains.row(p, from)));
-  const { groups, groupOf } = grouped(strangers.map((trail) => movesSince(trail, since)));
+  const { groups: tallies, groupOf } = grouped(strangers.map((trail) => movesSince(trail, since)));
   let serial = 0;
-  const added = groups.map((tally) => {
+  const added = tallies.map((tally) => {
     while (Object.hasOwn(policies, `${name}-${++serial}`));
     policies[`${name}-${serial}`] = tableOf(stepsOf(tally, states.length), others, states);
     return `${name}-${serial}`;
   });
-  const roles = trails.map(
-    (trail, i) => known[likeliest[i]] ?? added[groupOf[strangers.indexOf(trail)]],
-  );
+  let stranger = 0;
+  const roles = likeliest.map((policy) => known[policy] ?? added[groupOf[stranger++]]);
+  const withStrategy = (strategy: WrittenStrategy): Library<S> =>
+    checked({ ...library, policies, strategies: { ...library.strategies, [name]: strategy } });
+  if (tracker.isLarge(roles.length)) {
+    const heads = groups(roles, (policy) => policy);
+    return withStrategy({
+      shares: Object.fromEntries(heads.map((all) => [all[0], all.length / roles.length])),
+    });
+  }
   // Strategies seldom differ in size, so members who were never seen get the commonest policy.
   const lineups = lineupsOf(library);
   const uses = known.map((_, p) => lineups.flat().filter((role) => role === p).length);
   while (lineups.every(({ length }) => length > roles.length)) roles.push(known[indexOfMax(uses)]);
-  return checked({ ...library, policies, strategies: { ...library.strategies, [name]: roles } });
+  return withStrategy(roles);
 }

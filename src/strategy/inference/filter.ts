@@ -4,9 +4,10 @@ import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './bel
 import { moveEvidence } from './evidence.js';
 import { library as checked, priorsOf, type Library } from './library.js';
 import { Likelihoods } from './likelihoods.js';
-import { Segments, type Segment } from './segments.js';
+import type { Segment } from './segments.js';
 import { frameOf, type Seen, type Sighting } from './sighting.js';
 import { Tracker } from './tracker.js';
+import { updaters } from './updaters.js';
 
 export interface FilterOptions {
   /** How many guesses at the time of the last switch to keep. Default 8, or 3 for huge libraries. */
@@ -36,17 +37,20 @@ export function bayesFilter<S extends Sighting = Sighting>(
   const { switchProbability = 0.01 } = checked(library);
   const tracker = new Tracker(library, whole(options.window ?? 200, 'window', 1, 100_000));
   const likelihoods = new Likelihoods(library, tracker);
-  const bayes = new Segments(library, options.segments);
-  const { columns } = bayes;
-  const evidence = new Float64Array(bayes.cells);
+  const updaterFor = updaters(library, tracker, options.segments);
+  const columns = likelihoods.values.length;
+  let evidence = new Float64Array(0);
 
   function step(state: FilterState<S>, seen: Seen<S>): FilterState<S> {
     const frame = frameOf(seen);
     const tick = Math.max(frame.tick, state.tick ?? frame.tick);
-    let { segments } = state;
-    evidence.fill(1);
+    const replaced: number[] = [];
+    const known = Math.max(state.trails.length, tracker.isLarge(0) ? 0 : tracker.size);
+    const most = (known + frame.sightings.length) * columns;
+    if (evidence.length < most) evidence = new Float64Array(2 * most);
+    evidence.fill(1, 0, most);
     const { trails, newStates } = tracker.follow(state, frame, {
-      replaced: (slot) => (segments = segments.map((segment) => bayes.forget(segment, slot))),
+      replaced: (slot) => replaced.push(slot),
       saw(slot, sighting, at, gap, before) {
         if (!likelihoods.weigh(sighting, at, gap, before)) return;
         const { values } = likelihoods;
@@ -55,7 +59,11 @@ export function bayesFilter<S extends Sighting = Sighting>(
           for (let p = 0; p < columns; p++) evidence[slot * columns + p] *= values[p] / best;
       },
     });
-    const switched = state.tick === null ? 1 : 1 - pow(1 - switchProbability, tick - state.tick);
+    const bayes = updaterFor(trails.length);
+    const segments = bayes.carry(state.segments, replaced);
+    // A team that has just turned out to be large is weighed afresh.
+    const afresh = state.tick === null || segments.length < state.segments.length;
+    const switched = afresh ? 1 : 1 - pow(1 - switchProbability, tick - state.tick);
     const now = { tick, switched, agents: trails.length };
     // What no standing hypothesis explains is a switch; what none at all explains is passed over.
     const posterior =

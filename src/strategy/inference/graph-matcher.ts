@@ -5,10 +5,10 @@ import { beliefReader, indexOfMax, type Matcher, type MatcherState } from './bel
 import { MAX_STATES, type Chains } from './chains.js';
 import { moveEvidence } from './evidence.js';
 import { library as checked, priorsOf, type Library } from './library.js';
-import { Segments } from './segments.js';
 import { frameOf, type Seen, type Sighting } from './sighting.js';
 import { count, type Tally } from './tally.js';
 import { partsOf, Tracker } from './tracker.js';
+import { updaters } from './updaters.js';
 
 export interface GraphOptions {
   /** The number of an agent's moves after which an edge has half its weight. Default 20. */
@@ -39,14 +39,16 @@ export function graphMatcher<S extends Sighting = Sighting>(
       );
   const fade = exp(-Math.LN2 / halfLife);
   const tracker = new Tracker(library, Math.ceil(6 * halfLife));
-  const matching = new Segments(library, 1);
-  const { columns } = matching;
-  const closeness = new Float64Array(matching.cells);
+  const updaterFor = updaters(library, tracker, 1);
+  const columns = Object.keys(library.policies).length + 1;
+  let closeness = new Float64Array(tracker.isLarge(0) ? 0 : tracker.size * columns);
 
   function step(state: MatcherState<S>, seen: Seen<S>): MatcherState<S> {
     const frame = frameOf(seen);
     const tick = Math.max(frame.tick, state.tick ?? frame.tick);
     const { trails, newStates } = tracker.follow(state, frame);
+    if (closeness.length < trails.length * columns)
+      closeness = new Float64Array(trails.length * columns);
     closeness.fill(1);
     for (const [i, { moves }] of trails.entries()) {
       const far = distances(graphOf(moves, fade), tracker.chains, columns - 1, slack);
@@ -54,7 +56,11 @@ export function graphMatcher<S extends Sighting = Sighting>(
       for (let p = 0; p < columns; p++)
         closeness[i * columns + p] = exp(sharpness * (least - far[p]));
     }
-    const match = matching.update([], { tick, switched: 1, agents: trails.length }, closeness);
+    const match = updaterFor(trails.length).update(
+      [],
+      { tick, switched: 1, agents: trails.length },
+      closeness,
+    );
     const { strategies } = match ?? state;
     const held = state.tick !== null && indexOfMax(strategies) === indexOfMax(state.strategies);
     const shares =

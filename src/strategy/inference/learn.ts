@@ -17,7 +17,8 @@ export type LabelledRow<S extends Sighting = Sighting> = TrackRow<S> & {
   readonly fold?: string | number;
 };
 
-type Settings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
+type Roles = readonly string[];
+export type Settings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
 
 /** One agent's time under one label. */
 interface Stint {
@@ -44,8 +45,11 @@ interface Episode {
 export function learnLibrary<S extends Sighting>(
   rows: Iterable<LabelledRow<S>>,
   settings: Settings<S> & Required<Pick<Library<S>, 'stateOf'>>,
-): Library<Omit<S, keyof LabelledRow> & Sighting>;
-export function learnLibrary(rows: Iterable<LabelledRow>, settings?: Settings<Sighting>): Library;
+): Library<Omit<S, keyof LabelledRow> & Sighting, Roles>;
+export function learnLibrary(
+  rows: Iterable<LabelledRow>,
+  settings?: Settings<Sighting>,
+): Library<Sighting, Roles>;
 export function learnLibrary(
   rows: Iterable<LabelledRow>,
   settings: Settings<Sighting> = {},
@@ -173,7 +177,7 @@ function deal(team: readonly Stint[], roles: readonly Tally[], members: Stint[][
 }
 
 /** Each strategy has the commonest of the fullest line-ups that it was seen with. */
-function strategiesOf(episodes: readonly Episode[]): Library['strategies'] {
+function strategiesOf(episodes: readonly Episode[]): Record<string, Roles> {
   const lineups = episodes.map((episode) => {
     const roles = fullest(episode)
       .flatMap(({ policy }) => policy ?? [])

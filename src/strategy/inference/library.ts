@@ -1,6 +1,8 @@
 import { checkKeys, fail, inRange, positive, show, suggest, whole } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { checkArity } from '../../base/options.js';
+import { lineupOf, readStrategy, sharesOf } from '../team/strategies.js';
+import type { Strategy, WrittenStrategy } from '../team/strategies.js';
 import type { Sighting } from './sighting.js';
 
 /** For each state, the probabilities of the state one tick later. */
@@ -17,11 +19,11 @@ export interface Likelihood<S extends Sighting = Sighting> {
 }
 
 /** The policies and strategies that an opponent may be following. */
-export interface Library<S extends Sighting = Sighting> {
+export interface Library<S extends Sighting = Sighting, Written = WrittenStrategy> {
   readonly version?: 1;
   readonly policies: Readonly<Record<string, MoveTable | Likelihood<S>>>;
-  /** The policy of each role. Which agent has which role is inferred. */
-  readonly strategies: Readonly<Record<string, readonly string[]>>;
+  /** As a team's. Which agent has which role is inferred, and `weights` are not read. */
+  readonly strategies: Readonly<Record<string, Written>>;
   /** The chance in each tick that the team draws its strategy and roles afresh. Default 0.01. */
   readonly switchProbability?: number;
   /** The chance that a sighting is junk. Default 0. */
@@ -48,7 +50,9 @@ export const UNKNOWN = 'unknown';
 export const MAPPINGS = ['stateOf', 'places', 'cell', 'sectors'] as const;
 const CHANCES = ['switchProbability', 'noise', 'unknown', 'tolerance'] as const;
 const KEYS = ['version', 'policies', 'strategies', 'priors', 'newStates', ...CHANCES, ...MAPPINGS];
-const LIMITS = { policies: 1000, strategies: 10_000, roles: 200 };
+/** The largest team whose roles are summed out. In a larger one, a list counts as shares. */
+export const MAX_ROLES = 200;
+const LIMITS = { policies: 1000, strategies: 10_000 };
 
 /**
  * Checks a library, and returns it. An error names the place in it and the cause.
@@ -59,7 +63,11 @@ const LIMITS = { policies: 1000, strategies: 10_000, roles: 200 };
  *   strategies: { hold: ['anchor', 'anchor', 'runner'] },
  * });
  */
-export function library<S extends Sighting = Sighting>(definition: Library<S>): Library<S> {
+export function library<S extends Sighting = Sighting>(
+  definition: Library<S, readonly string[]>,
+): Library<S, readonly string[]>;
+export function library<S extends Sighting = Sighting>(definition: Library<S>): Library<S>;
+export function library<S extends Sighting>(definition: Library<S>): Library<S> {
   checkArity(arguments, 1, 'library()', 'Put its settings beside its policies.');
   const given: unknown = definition;
   if (!isRecord(given))
@@ -94,15 +102,34 @@ export function priorsOf({ strategies, priors, unknown = 0.02 }: Library<never>)
   return [...weights.map((weight) => ((1 - unknown) * weight) / total), unknown];
 }
 
-/** The most agents that any strategy has roles for. */
-export const teamSizeOf = ({ strategies }: Library<never>): number =>
-  Math.max(...Object.values(strategies).map((roles) => roles.length));
+const strategiesOf = ({ strategies }: Library<never>): Strategy[] =>
+  Object.entries(strategies).map(([name, written]) => readStrategy(written, `strategies.${name}`));
 
-/** Each strategy's roles, as indexes of policies. */
-export function lineupsOf({ policies, strategies }: Library<never>): number[][] {
-  const index = new Map(Object.keys(policies).map((name, p) => [name, p]));
-  return Object.values(strategies).map((roles) => roles.map((name) => index.get(name) as number));
+/** The most agents that any strategy has roles for. Shares fit any number. */
+export const teamSizeOf = (known: Library<never>): number =>
+  Math.max(
+    ...strategiesOf(known).map(({ policies, shares }) => (shares ? Infinity : policies.length)),
+  );
+
+/**
+ * Each strategy's roles, as indexes of policies, repeated to fill `size`. Without one they fill the
+ * longest list, except that a bare list stands for a team of its own length, as a learned one does.
+ */
+export function lineupsOf(known: Library<never>, size?: number): number[][] {
+  const index = new Map(Object.keys(known.policies).map((name, p) => [name, p]));
+  const [written, strategies] = [Object.values(known.strategies), strategiesOf(known)];
+  const longest = Math.max(...strategies.map(({ policies }) => policies.length));
+  return strategies.map((strategy, s) => {
+    const roles = size ?? (Array.isArray(written[s]) ? strategy.policies.length : longest);
+    return lineupOf(strategy, roles).map((name) => index.get(name) as number);
+  });
 }
+
+/** For each strategy, the part of the team that follows each of the library's policies. */
+export const mixturesOf = (known: Library<never>): number[][] =>
+  strategiesOf(known)
+    .map(sharesOf)
+    .map((shares) => Object.keys(known.policies).map((policy) => shares.get(policy) ?? 0));
 
 function named<T>(record: Readonly<Record<string, T>>, place: string, limit = 1e6): [string, T][] {
   if (!isRecord(record)) fail(`${place} must be an object of named entries, not ${show(record)}.`);
@@ -144,15 +171,14 @@ function checkMeasures(policies: Library<never>['policies']): void {
     );
 }
 
-function checkRoles(roles: unknown, name: string, policies: object): void {
+function checkRoles(written: WrittenStrategy, name: string, policies: object): void {
   const place = `strategies.${name}`;
   if (name === UNKNOWN) fail(`${place}: that name stands for none of the strategies. Rename it.`);
-  if (!Array.isArray(roles) || roles.length === 0 || roles.length > LIMITS.roles)
-    fail(`${place} must be a list of 1 to ${LIMITS.roles} policies, one for each role.`);
-  for (const [i, role] of (roles as unknown[]).entries())
+  const { policies: roles, shares } = readStrategy(written, place);
+  for (const [i, role] of roles.entries())
     if (typeof role !== 'string' || !Object.hasOwn(policies, role))
       fail(
-        `${place}[${i}]: there is no policy ${show(role)}. ` +
+        `${place}${shares ? '.shares' : `[${i}]`}: there is no policy ${show(role)}. ` +
           suggest(String(role), Object.keys(policies)),
       );
 }

@@ -1,5 +1,5 @@
-import { latticeOf } from './lattice.js';
-import { Scaling } from './scaling.js';
+import { exactRoleSum } from './exact-role-sum.js';
+import { SinkhornRoleSum } from './sinkhorn-role-sum.js';
 
 /** Sums out who has which role. `evidence` has a row for each agent and a column for each policy. */
 export interface Roles {
@@ -20,7 +20,7 @@ export interface Roles {
 }
 
 /** The two halves of that sum. `attribute` follows `weigh`. */
-export interface Dealer {
+export interface RoleSum {
   readonly cost: number;
   weigh(evidence: Float64Array, fits: Float64Array): void;
   attribute(evidence: Float64Array, weights: readonly number[], shares: Float64Array): void;
@@ -31,9 +31,9 @@ const MAX_EDGES = 25_000;
 /** The most probability whose shares one sum may leave out. */
 const SLIGHT = 1e-3;
 
-/** One lattice for the whole library if that is small, and otherwise a sum for each strategy. */
+/** One exact sum for the whole library if that is small, and otherwise a sum for each strategy. */
 export function rolesOf(lineups: number[][], columns: number): Roles {
-  const whole = latticeOf(lineups, columns, MAX_EDGES);
+  const whole = exactRoleSum(lineups, columns, MAX_EDGES);
   if (!whole) return separately(lineups, columns);
   return {
     cost: whole.cost,
@@ -44,24 +44,24 @@ export function rolesOf(lineups: number[][], columns: number): Roles {
   };
 }
 
-/** Strategies whose policies have the same head counts share one dealer, which stays in cache. */
+/** Strategies whose policies have the same head counts share one sum, which stays in cache. */
 function separately(lineups: number[][], columns: number): Roles {
-  const dealers = new Map<string, Dealer>();
+  const sums = new Map<string, RoleSum>();
   const parts = lineups.map((roles) => {
     const heads = (policy: number): number => roles.filter((role) => role === policy).length;
     const policies = [...new Set(roles)].sort((a, b) => heads(a) - heads(b));
     const counts = policies.map(heads);
     const lineup = counts.flatMap((count, p) => new Array<number>(count).fill(p));
     const small = counts.reduce((nodes, count) => nodes * (count + 1), 1) < MAX_EDGES / 2;
-    const dealer =
-      dealers.get(counts.join()) ??
-      (small ? latticeOf([lineup], counts.length, MAX_EDGES) : undefined) ??
-      new Scaling(counts);
-    dealers.set(counts.join(), dealer);
+    const roleSum =
+      sums.get(counts.join()) ??
+      (small ? exactRoleSum([lineup], counts.length, MAX_EDGES) : undefined) ??
+      new SinkhornRoleSum(counts);
+    sums.set(counts.join(), roleSum);
     const cells = Int32Array.from(
       roles.flatMap((_, agent) => policies.map((p) => agent * columns + p)),
     );
-    return { dealer, cells };
+    return { roleSum, cells };
   });
   const most = Math.max(...parts.map(({ cells }) => cells.length));
   const [own, ownShares, fit] = [
@@ -70,17 +70,17 @@ function separately(lineups: number[][], columns: number): Roles {
     new Float64Array(1),
   ];
   return {
-    cost: parts.reduce((sum, { dealer }) => sum + dealer.cost, 0),
+    cost: parts.reduce((sum, { roleSum }) => sum + roleSum.cost, 0),
     sum(evidence, weights, fits, shares, scale) {
-      for (const [s, { dealer, cells }] of parts.entries()) {
+      for (const [s, { roleSum, cells }] of parts.entries()) {
         fits[s] = 0;
         if (weights[s] === 0) continue;
         for (let c = 0; c < cells.length; c++) own[c] = evidence[cells[c]];
-        dealer.weigh(own, fit);
+        roleSum.weigh(own, fit);
         const mass = weights[s] * (fits[s] = fit[0]);
         scale += mass;
         if (!(mass * parts.length > SLIGHT * scale)) continue;
-        dealer.attribute(own, [weights[s]], ownShares.fill(0));
+        roleSum.attribute(own, [weights[s]], ownShares.fill(0));
         for (let c = 0; c < cells.length; c++) shares[cells[c]] += ownShares[c];
       }
     },

@@ -12,6 +12,8 @@ export interface Segment {
   readonly weights: readonly number[];
   /** Each agent's likelihood since then under each policy, scaled so that its best is 1. */
   readonly evidence: readonly number[];
+  /** In a large team, the logarithm of each fit. `weights` are then the probabilities themselves. */
+  readonly logFits?: readonly number[];
 }
 
 export interface Posterior {
@@ -21,15 +23,34 @@ export interface Posterior {
   readonly shares: readonly number[];
 }
 
+export interface Moment {
+  readonly tick: number;
+  /** The chance of a switch just before it. */
+  readonly switched: number;
+  /** How many agents are being followed. */
+  readonly agents: number;
+}
+
+/** Bayes' rule for a team of one size. */
+export interface Updater {
+  /**
+   * The posterior after `likelihoods`, which has a row for each agent and a column for each policy.
+   * It is `undefined` if they rule out everything.
+   */
+  update(before: readonly Segment[], now: Moment, likelihoods: Float64Array): Posterior | undefined;
+  /** Earlier segments in this updater's form, with nothing known of the agents in `replaced`. */
+  carry(segments: readonly Segment[], replaced: readonly number[]): readonly Segment[];
+}
+
 /** In an unknown strategy, the chance that an agent's policy is new too. */
-const NEW_POLICY = 0.3;
+export const NEW_POLICY = 0.3;
 /** Evidence stops here, so that it can always be outweighed later. */
 const FLOOR = 1e-280;
 /** A hypothesis is dropped when it is this much less likely than a switch. */
 const HOPELESS = 1e-16;
 
 /** The arithmetic of the filter: Bayes' rule over the time of the last switch, strategy and roles. */
-export class Segments {
+export class Segments implements Updater {
   readonly columns: number;
   readonly cells: number;
   readonly #priors: number[];
@@ -42,10 +63,11 @@ export class Segments {
   readonly #shares: Float64Array;
   readonly #fits: Float64Array[] = [];
 
-  constructor(library: Library<never>, limit: number | undefined) {
-    const lineups = lineupsOf(library);
+  /** With a `size`, each strategy's roles repeat to fill it. */
+  constructor(library: Library<never>, limit: number | undefined, size?: number) {
+    const lineups = lineupsOf(library, size);
     this.columns = Object.keys(library.policies).length + 1;
-    this.cells = teamSizeOf(library) * this.columns;
+    this.cells = (size ?? teamSizeOf(library)) * this.columns;
     this.#priors = priorsOf(library);
     this.#sizes = lineups.map((roles) => roles.length);
     this.#roles = rolesOf(lineups, this.columns);
@@ -55,13 +77,9 @@ export class Segments {
     this.#blank = Array.from(this.#evidence);
   }
 
-  /**
-   * The posterior after a switch with chance `switched`, just before `tick`, and then
-   * `likelihoods`. It is `undefined` if they rule out everything.
-   */
   update(
     before: readonly Segment[],
-    { tick, switched, agents }: { tick: number; switched: number; agents: number },
+    { tick, switched, agents }: Moment,
     likelihoods: Float64Array,
   ): Posterior | undefined {
     const shares = this.#shares.fill(0);
@@ -100,8 +118,19 @@ export class Segments {
     };
   }
 
+  carry(segments: readonly Segment[], replaced: readonly number[]): readonly Segment[] {
+    const blank = this.#blank;
+    if (replaced.length === 0 && segments[0]?.evidence.length === blank.length) return segments;
+    return segments.map((segment) =>
+      replaced.reduce<Segment>((carried, agent) => this.#forget(carried, agent), {
+        ...segment,
+        evidence: segment.evidence.concat(blank.slice(segment.evidence.length)),
+      }),
+    );
+  }
+
   /** `segment` with nothing known of one agent, and with each strategy as likely as before. */
-  forget({ since, weights, evidence }: Segment, agent: number): Segment {
+  #forget({ since, weights, evidence }: Segment, agent: number): Segment {
     const less = evidence.slice().fill(1, agent * this.columns, (agent + 1) * this.columns);
     const [was, now] = [evidence, less].map((values) => {
       const fits = new Float64Array(weights.length);

@@ -1,6 +1,6 @@
 import { fail, show, suggest } from '../../base/errors.js';
 import { Chains, MAX_GAP, MAX_STATES } from './chains.js';
-import { MAPPINGS, teamSizeOf, type Library } from './library.js';
+import { MAPPINGS, MAX_ROLES, teamSizeOf, type Library } from './library.js';
 import { mapperOf } from './mapping.js';
 import { agentOf, checkTick, type Frame, type Sighting } from './sighting.js';
 import { count, type Tally } from './tally.js';
@@ -28,7 +28,7 @@ export interface Trails<S extends Sighting = Sighting> {
 export interface Witness<S extends Sighting> {
   /** `slot` is the agent's place in `trails`; `before` is absent at its first sighting. */
   saw(slot: number, seen: S, state: number, gap: number, before: Trail<S> | undefined): void;
-  /** A newcomer takes `slot` from the agent that went unseen longest. */
+  /** A newcomer takes `slot` from the agent that went unseen longest. It comes before its `saw`. */
   replaced(slot: number): void;
 }
 
@@ -52,6 +52,7 @@ export function movesSince({ moves, tick }: Trail, since: number): Tally {
 /** Turns sightings into moves: it maps states, drops repeats, and keeps each agent's trail. */
 export class Tracker<S extends Sighting> {
   readonly chains: Chains;
+  /** The most roles that a strategy lists. They repeat if more agents are seen at once. */
   readonly size: number;
   /** Whether any policy is a table, so that sightings have states. */
   readonly discrete: boolean;
@@ -78,17 +79,27 @@ export class Tracker<S extends Sighting> {
   follow(known: Trails<S>, frame: Frame<S>, witness?: Witness<S>): Trails<S> {
     const next = { trails: [...known.trails], newStates: known.newStates };
     const { trails } = next;
+    const slots = trails.length + frame.sightings.length > FEW ? slotsOf(trails) : undefined;
+    let vacancies: number[] | undefined;
     for (const seen of frame.sightings) {
       const agent = agentOf(seen);
       const tick = seen.tick ?? frame.tick;
       if (tick !== frame.tick) checkTick(tick);
-      let slot = 0;
+      let slot = slots ? (slots.get(agent) ?? trails.length) : 0;
       while (slot < trails.length && trails[slot].agent !== agent) slot++;
       const before = trails.at(slot);
       if (before && tick <= before.tick) continue;
-      if (slot === this.size) {
-        slot = this.#vacancy(trails, frame);
-        witness?.replaced(slot);
+      if (!before) {
+        const large = this.isLarge(slot);
+        const vacant =
+          large || slot >= this.size
+            ? (vacancies ??= vacanciesIn(trails, frame, large)).pop()
+            : undefined;
+        if (vacant !== undefined) {
+          slots?.delete(trails[vacant].agent);
+          witness?.replaced((slot = vacant));
+        }
+        slots?.set(agent, slot);
       }
       const state = this.discrete ? this.#number(this.#stateOf(seen, before?.last), next) : -1;
       const gap = before ? tick - before.tick : 0;
@@ -106,15 +117,9 @@ export class Tracker<S extends Sighting> {
     return next;
   }
 
-  #vacancy(trails: readonly Trail<S>[], { tick, sightings }: Frame<S>): number {
-    const present = new Set(sightings.map(agentOf));
-    const absent = trails.filter((trail) => trail.tick < tick && !present.has(trail.agent));
-    if (absent.length === 0)
-      fail(
-        `More than ${this.size} agents were seen at tick ${tick}, but no strategy has more than ` +
-          `${this.size} roles. Leave out other teams and kinds of agent, or add roles.`,
-      );
-    return trails.indexOf(absent.reduce((a, b) => (b.tick < a.tick ? b : a)));
+  /** Whether a team in which so many agents have been seen is weighed by shares, and not by roles. */
+  isLarge(agents: number): boolean {
+    return Math.max(this.size, agents) > MAX_ROLES;
   }
 
   #number(state: string | number | undefined, known: { newStates: readonly string[] }): number {
@@ -131,6 +136,24 @@ export class Tracker<S extends Sighting> {
     }
     return states.length + known.newStates.indexOf(name);
   }
+}
+
+/** Among this many agents, a search by name is quicker than a map. */
+const FEW = 32;
+
+const slotsOf = (trails: readonly Trail[]): Map<string, number> =>
+  new Map(trails.map(({ agent }, slot) => [agent, slot]));
+
+/**
+ * The slots that newcomers may take, with that of the agent unseen longest last. A large team is
+ * seldom seen whole, so there an agent keeps its slot until its trail is too old to use.
+ */
+function vacanciesIn(trails: readonly Trail[], frame: Frame, large: boolean): number[] {
+  const present = new Set(frame.sightings.map(agentOf));
+  const stale = frame.tick - (large ? MAX_GAP : 0);
+  return [...trails.keys()]
+    .filter((slot) => trails[slot].tick < stale && !present.has(trails[slot].agent))
+    .sort((a, b) => trails[b].tick - trails[a].tick || b - a);
 }
 
 export const isMove = (from: number, to: number, gap: number): boolean =>

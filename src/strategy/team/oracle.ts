@@ -3,8 +3,8 @@ import { stepOperator } from '../../streams/chain/plan.js';
 import { step } from '../../streams/chain/step.js';
 import { fail, suggest } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
-import type { Watch } from './coach.js';
-import { teams } from './record.js';
+import type { Watch } from './engines.js';
+import { teams } from './team-state.js';
 import type { Rival } from '../selection/selection.js';
 
 /**

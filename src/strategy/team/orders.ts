@@ -10,7 +10,8 @@ import { state, type State } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
 import { checkArity } from '../../base/options.js';
 import type { Sighting } from '../inference/sighting.js';
-import type { Mandate } from './record.js';
+import { noteTurn } from './roster.js';
+import type { Mandate } from './team-state.js';
 import { readStrategies, type Strategies } from './strategies.js';
 import { Team } from './team.js';
 
@@ -76,7 +77,10 @@ export function follow<F, In, Out>(
         detail: { team, strategy, role, policy },
       });
     const decide = deciders.get(policy) ?? missing(policy);
-    return weights ? leaning(weights, decide, self, input) : decide(self, input);
+    const { world } = self;
+    const decision = weights ? leaning(weights, decide, self, input) : decide(self, input);
+    noteTurn(world, team, self, obey);
+    return decision;
   };
   return decider(obey, { parts: deciders.values() });
 }
@@ -132,5 +136,3 @@ export function account(name: string): State<number> {
   if (!total) accounts.set(name, (total = state(name, 0)));
   return total;
 }
-
-export const accountName = (team: string, policy: string): string => `${team}:earned:${policy}`;

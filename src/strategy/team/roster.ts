@@ -1,27 +1,47 @@
-import { declaredStates, type Weights } from '../../agents/fsa/weighted.js';
+import type { Weights } from '../../agents/fsa/weighted.js';
 import type { Agent } from '../../world/agent.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import type { Kind } from '../../world/kind.js';
 import type { World } from '../../world/agent.js';
+import { equal } from '../../base/equal.js';
 import { forgetOffsets } from '../../world/internal.js';
+import { accountName } from '../../world/snapshot/records.js';
 import type { Advice } from '../evaluation/evaluation.js';
-import { accountName, orders, type Orders } from './orders.js';
-import { amend, announce, teams, viewOf } from './record.js';
-import type { TeamEvent, TeamView } from './record.js';
-import type { Strategy } from './strategies.js';
-
-type Member = number | string;
-type Members = readonly Member[];
+import { orders, type Orders } from './orders.js';
+import { checkStart, type Playbook } from './playbook.js';
+import { amend, announce, teams, viewOf } from './team-state.js';
+import type { TeamEvent, TeamView } from './team-state.js';
+import { lineupOf, type Shares, type Strategy } from './strategies.js';
+import { keepingRoles, sameMembers, type Member, type Members } from './succession.js';
+import { WeightAudit } from './weight-audit.js';
 
 interface Rules {
   spare?: readonly string[];
-  start?: string | ((world: World) => string);
+  start?: string | Shares | ((world: World) => string);
   rank?: (member: Agent<unknown>) => number;
 }
 
 /** For a list of members by role, the same members as they are found: a quick test for no change. */
 const rolls = new WeakMap<Members, Members>();
-const rostersIn = new WeakMap<World, Map<string, Roster>>();
+const rostersIn = new WeakMap<World, Map<string, InRun>>();
+
+/** What a team has in one run besides its state. */
+interface InRun {
+  readonly roster: Roster;
+  audit: WeightAudit;
+}
+
+/** Tells a member's team, and those above it, that the member has had a turn in `follow`. */
+export function noteTurn(
+  world: World,
+  team: string,
+  member: { readonly kind: string },
+  follow: unknown,
+): void {
+  const all = rostersIn.get(world);
+  for (let at = all?.get(team); at; at = at.roster.superior && all?.get(at.roster.superior.name))
+    if (!at.audit.settled) at.audit.note(member, follow, viewOf(at.roster.name).strategy);
+}
 
 const NEWLY_FORMED: Omit<TeamView, 'strategy' | 'plan'> = {
   members: [],
@@ -41,8 +61,8 @@ export class Roster {
   /** The names of the strategies, and of every policy that a member can be given. */
   readonly choices: readonly string[];
   readonly repertoire: readonly string[];
-  #superior: Roster | undefined;
-  /** The runs that began with this team in their snapshot, until its first muster there. */
+  superior: Roster | undefined;
+  /** The runs that began with this team in their snapshot, until it first assigns roles there. */
   readonly #inherited = new WeakSet<World>();
 
   constructor(
@@ -55,13 +75,32 @@ export class Roster {
     const named = Object.values(strategies).flatMap(({ policies }) => policies);
     this.choices = Object.freeze(Object.keys(strategies));
     this.repertoire = Object.freeze([...new Set([...named, ...(rules.spare ?? [])])]);
-    for (const squad of squads) squad.#superior = this;
+    for (const squad of squads) squad.superior = this;
     if (typeof rules.start === 'string') this.strategy(rules.start);
+    else if (rules.start !== undefined && typeof rules.start !== 'function')
+      checkStart(rules.start, this.choices, `team "${name}"`);
     if (rules.rank && squads.length > 0)
       fail(`Team "${name}" cannot rank sub-teams. They take their roles in the order given.`);
+    for (const strategy of Object.values(strategies)) this.checkPlayable(strategy);
+  }
+
+  /** Throws unless the members know the policies that `strategy` gives them. */
+  checkPlayable(strategy: Strategy): void {
+    const { kinds, squads, repertoire } = this;
     if (kinds.length === 0)
-      for (const { policies } of Object.values(strategies))
-        squads.forEach((squad, role) => squad.strategy(policies[role % policies.length]));
+      return lineupOf(strategy, squads.length).forEach((policy, role) =>
+        squads[role].strategy(policy),
+      );
+    const known = [...repertoire, ...squads.flatMap(({ choices }) => choices)];
+    for (const policy of strategy.policies) if (!known.includes(policy)) this.#refuse(policy);
+  }
+
+  /** The policies that each present member can be given, by role. */
+  optionsByRole(): (readonly string[])[] {
+    const { squads, repertoire } = this;
+    return viewOf(this.name).members.map(
+      (member) => squads.find(({ name }) => name === member)?.choices ?? repertoire,
+    );
   }
 
   strategy(name: string): Strategy {
@@ -74,11 +113,32 @@ export class Roster {
   form(world: World): void {
     const isNew = this.#claimName(world);
     if (teams.get()[this.name]) return isNew ? this.#inherit(world) : undefined;
-    this.#checkWeights();
     for (const squad of this.squads) squad.form(world);
     const { start = this.choices[0] } = this.rules;
-    const strategy = typeof start === 'function' ? start(world) : start;
-    amend(this.name, { strategy, plan: this.strategy(strategy).policies, ...NEWLY_FORMED });
+    const strategy =
+      typeof start === 'function'
+        ? start(world)
+        : typeof start === 'object'
+          ? this.#draw(world, start)
+          : start;
+    amend(this.name, { strategy, plan: planOf(this.strategy(strategy)), ...NEWLY_FORMED });
+  }
+
+  /** Makes the team play one strategy of `playbook` for the whole run, whatever it is ordered. */
+  assign(world: World, { strategies, start }: Playbook): void {
+    this.form(world);
+    const inRun = this.#in(world);
+    if (inRun.audit.strategies !== strategies) inRun.audit = this.#auditOf(strategies);
+    const held = viewOf(this.name);
+    if (held.assigned && equal(held.assigned, strategies[held.strategy])) return;
+    const strategy = this.#draw(world, start);
+    const assigned = strategies[strategy];
+    this.#deploy(world, { strategy, assigned, plan: planOf(assigned) });
+  }
+
+  #draw(world: World, chances: Shares): string {
+    const drawn = world.stream(`${this.name}:start`).weighted(Object.values(chances) as number[]);
+    return Object.keys(chances)[drawn];
   }
 
   /**
@@ -111,7 +171,8 @@ export class Roster {
   }
 
   /** Deals the roles to those who are present. */
-  muster(world: World): void {
+  assignRoles(world: World): void {
+    this.#in(world).audit.review();
     this.#deal(world);
     if (this.#inherited.delete(world)) this.#catchUp(world);
   }
@@ -123,9 +184,9 @@ export class Roster {
     const squads = this.squads.filter(({ name }) => viewOf(name).members.length > 0);
     const present = rank ? this.#ranked(agents, rank) : squads.map(({ name }): Member => name);
     if (!rank) for (let i = 0; i < agents.length; i++) present.push(agents[i].id);
-    if (same(present, rolls.get(before) ?? before)) return;
+    if (sameMembers(present, rolls.get(before) ?? before)) return;
     const members = rank ? present : keepingRoles(before, present);
-    if (!same(members, before)) {
+    if (!sameMembers(members, before)) {
       this.#dismiss(world, before, present);
       this.#deploy(world, { members });
     }
@@ -133,9 +194,9 @@ export class Roster {
   }
 
   switchTo(world: World, to: string, choice: TeamEvent['choice'], reason: string): void {
-    const { policies: plan } = this.strategy(to);
-    const from = viewOf(this.name).strategy;
-    if (from === to) return;
+    const plan = planOf(this.strategy(to));
+    const { strategy: from, assigned } = viewOf(this.name);
+    if (from === to || assigned) return;
     announce(world, { team: this.name, choice, from, to, reason });
     this.#deploy(world, { strategy: to, plan, scores: {}, advice: null });
   }
@@ -143,10 +204,7 @@ export class Roster {
   /** Gives the least important role that has the policy `from` the policy `to`. */
   adapt(world: World, { from, to, reason }: Advice): void {
     const { policies, plan } = viewOf(this.name);
-    if (!this.repertoire.includes(to))
-      fail(
-        `Team "${this.name}" has no policy ${show(to)}. Add it to spare. ${suggest(String(to), this.repertoire)}`,
-      );
+    if (!this.repertoire.includes(to)) this.#refuse(to);
     const role = policies.lastIndexOf(from);
     if (role < 0 || from === to) return;
     announce(world, { team: this.name, choice: 'adapt', from, to, reason });
@@ -154,11 +212,20 @@ export class Roster {
     this.#deploy(world, { plan: adapted, advice: null });
   }
 
+  #refuse(policy: string): never {
+    const remedy = suggest(String(policy), this.repertoire);
+    return fail(`Team "${this.name}" has no policy ${show(policy)}. Add it to spare. ${remedy}`);
+  }
+
   #deploy(world: World, changes: Partial<TeamView>): void {
     const before = viewOf(this.name);
-    const { strategy, plan, members, above } = { ...before, ...changes };
-    const { policies: pattern, weights: own } = this.strategy(strategy);
-    const policies = members.map((_, role) => plan.at(role) ?? pattern[role % pattern.length]);
+    const { strategy, plan, members, above, assigned } = { ...before, ...changes };
+    const played = assigned ?? this.strategy(strategy);
+    const { policies: order, shares, weights: own } = played;
+    const lineup = lineupOf(played, members.length);
+    // Ranked members take shares in blocks, so that the lowest ranks have the first policy.
+    if (shares && this.rules.rank) lineup.sort((a, b) => order.indexOf(a) - order.indexOf(b));
+    const policies = lineup.map((policy, role) => plan.at(role) ?? policy);
     amend(this.name, { ...changes, policies });
     const weights = own ? product(own, above.weights ?? {}) : above.weights;
     // Members with one policy share one list.
@@ -184,34 +251,38 @@ export class Roster {
 
   /** Every team under the same top team, this one included. */
   #allies(): Roster[] {
-    const below = (roster: Roster): Roster[] => [roster, ...roster.squads.flatMap(below)];
-    return this.#superior ? this.#superior.#allies() : below(this);
+    return this.superior ? this.superior.#allies() : this.#withSquads();
   }
 
-  /** A policy may hide its machines in a function, so any machine's state is accepted. */
-  #checkWeights(): void {
-    for (const [strategy, { weights = {} }] of Object.entries(this.strategies))
-      for (const state of Object.keys(weights))
-        if (!declaredStates.has(state))
-          fail(
-            `Strategy "${strategy}" of team "${this.name}" weighs "${state}", which is no state of a machine. ` +
-              suggest(state, declaredStates),
-          );
+  #withSquads(): Roster[] {
+    return [this, ...this.squads.flatMap((squad) => squad.#withSquads())];
+  }
+
+  #auditOf(strategies: Playbook['strategies']): WeightAudit {
+    const kinds = this.#withSquads().flatMap((roster) => roster.kinds.map(({ name }) => name));
+    return new WeightAudit(this.name, strategies, kinds);
+  }
+
+  #in(world: World): InRun {
+    return rostersIn.get(world)?.get(this.name) as InRun;
   }
 
   /** Returns whether this is the team's first claim in this run. */
   #claimName(world: World): boolean {
-    const known = rostersIn.get(world) ?? new Map<string, Roster>();
-    if (known.get(this.name) === this) return false;
+    const known = rostersIn.get(world) ?? new Map<string, InRun>();
+    if (known.get(this.name)?.roster === this) return false;
     if (known.has(this.name))
       fail(`Two teams are named "${this.name}". Declare it once, or give each its own name.`);
-    rostersIn.set(world, known.set(this.name, this));
+    rostersIn.set(
+      world,
+      known.set(this.name, { roster: this, audit: this.#auditOf(this.strategies) }),
+    );
     return true;
   }
 
   #inherit(world: World): void {
-    const { strategy } = viewOf(this.name);
-    if (!Object.hasOwn(this.strategies, strategy))
+    const { strategy, assigned } = viewOf(this.name);
+    if (!assigned && !Object.hasOwn(this.strategies, strategy))
       fail(
         `Team "${this.name}" no longer has its strategy "${strategy}". Name another in host()'s migrate, as state.teams.${this.name}.strategy.`,
       );
@@ -220,10 +291,12 @@ export class Roster {
 
   /** Brings a team that a snapshot held in line with today's strategies. A change that it made itself stays. */
   #catchUp(world: World): void {
-    const { strategy, plan, last } = viewOf(this.name);
+    const { strategy, plan, last, assigned } = viewOf(this.name);
     const adapted =
       last?.choice === 'adapt' && plan.every((policy) => this.repertoire.includes(policy));
-    this.#deploy(world, { plan: adapted ? plan : this.strategy(strategy).policies });
+    this.#deploy(world, {
+      plan: adapted && !assigned ? plan : planOf(assigned ?? this.strategy(strategy)),
+    });
   }
 
   #brief(agent: Agent, next: Orders): void {
@@ -260,21 +333,8 @@ export class Roster {
 export const sidesOf = ({ fields }: Kind<unknown>): string[] | undefined =>
   Object.hasOwn(fields, 'team') ? fields.team.choices?.map(String) : undefined;
 
-function same(a: Members, b: Members): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
-
-/** Survivors keep their roles. Newcomers fill the gaps, and then so do the last in line. */
-function keepingRoles(before: Members, present: Members): Members {
-  const [old, here] = [new Set(before), new Set(present)];
-  const spare = [
-    ...present.filter((member) => !old.has(member)),
-    ...before.slice(present.length).filter((member) => here.has(member)),
-  ].reverse();
-  return present.map((_, role) => (here.has(before[role]) ? before[role] : spare.pop())) as Members;
-}
+/** Shares name no roles, so they leave the plan empty until it is adapted. */
+const planOf = ({ policies, shares }: Strategy): readonly string[] => (shares ? [] : policies);
 
 function product(a: Weights, b: Weights): Weights {
   const states = Object.keys({ ...a, ...b });

@@ -4,7 +4,7 @@ import { equal } from '../../base/equal.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Rival } from '../selection/selection.js';
-import { teamsIn, type TeamEvent } from './record.js';
+import { teamsIn, type TeamEvent } from './team-state.js';
 
 /** A run, or its `world$`. */
 export type Snapshots = Observable<Snapshot> | { readonly world$: Observable<Snapshot> };

@@ -1,14 +1,16 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Stage } from '../../streams/run/stage.js';
+import { mapTeams } from '../../streams/run/team-params.js';
 import type { Agent } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { checkName, Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { World } from '../../world/agent.js';
 import { callable, nameList } from '../../base/options.js';
-import { coach, type Watch } from './coach.js';
+import { engineStages, type Watch } from './engines.js';
 import type { Evaluation, Results } from '../evaluation/evaluation.js';
-import { teams, teamsIn, type TeamView } from './record.js';
+import { teams, teamsIn, type TeamView } from './team-state.js';
+import { readPlaybook, type Assignment } from './playbook.js';
 import { Roster, sidesOf } from './roster.js';
 import type { Decision, Rival, Situation } from '../selection/selection.js';
 import {
@@ -18,7 +20,7 @@ import {
   type TeamBelief,
   type TeamDecision,
 } from './streams.js';
-import { readStrategies, type Strategies, type Strategy } from './strategies.js';
+import { readStrategies, type Shares, type Strategies, type Strategy } from './strategies.js';
 
 export interface TeamOptions<F, S extends string, P extends string> {
   /**
@@ -29,8 +31,8 @@ export interface TeamOptions<F, S extends string, P extends string> {
   strategies: Strategies<S, P>;
   /** Policies that no strategy names, which evaluation may try and selection may take over. */
   spare?: readonly P[];
-  /** The strategy to begin with. The default is the first. */
-  start?: NoInfer<S> | ((world: World) => NoInfer<S>);
+  /** The strategy to begin with, or the chance of each. The default is the first. */
+  start?: NoInfer<S> | Shares<NoInfer<S>> | ((world: World) => NoInfer<S>);
   /**
    * Deals the roles afresh in each tick, the first to the lowest rank. Without it members keep
    * their roles, and the last in line takes over from one who is lost.
@@ -80,6 +82,7 @@ export class Team<S extends string = string, P extends string = string> {
   /** @internal */
   readonly roster: Roster;
   readonly #rivals: readonly string[];
+  readonly #squads: readonly Team[];
 
   constructor(
     readonly name: string,
@@ -105,8 +108,26 @@ export class Team<S extends string = string, P extends string = string> {
     }
     const rosters = squads.map(({ roster }) => roster);
     this.roster = new Roster(name, this.strategies, kinds, rosters, options);
-    this.stages = [squads, coach(this.roster, options)];
+    this.stages = [squads, engineStages(this.roster, options)];
+    this.#squads = squads;
     this.#rivals = Object.keys(options.inference ?? {});
+  }
+
+  /** @internal Its stages for a run in which it plays `assignment`, and so needs no engines. */
+  playing(assignment: Assignment): Stage {
+    const { roster, name } = this;
+    const playbook = readPlaybook(
+      typeof assignment === 'string'
+        ? { strategies: { [assignment]: roster.strategy(assignment) } }
+        : assignment,
+      `parameter "team.${name}"`,
+    );
+    for (const strategy of Object.values(playbook.strategies)) roster.checkPlayable(strategy);
+    return [
+      (world) => roster.assign(world, playbook),
+      this.#squads,
+      (world) => roster.assignRoles(world),
+    ];
   }
 
   /** The team in a snapshot, or with none, in the tick being made. It forms in the first tick. */
@@ -133,4 +154,11 @@ export class Team<S extends string = string, P extends string = string> {
     this.roster.form(world);
     this.roster.switchTo(world, strategy, 'order', reason);
   }
+}
+
+/** The top teams among a model's stages. */
+export function teamsOf(stages: Stage): Team[] {
+  const found: Team[] = [];
+  mapTeams(stages, (stage) => (found.push(stage as unknown as Team), stage));
+  return found;
 }

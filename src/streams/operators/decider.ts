@@ -14,18 +14,45 @@ export interface Decider<F, In, Out> {
 export interface DeciderTraits {
   /** Its name, if it changes other agents and so needs a sequential stage. */
   needsSequential?: string;
-  /** The deciders that it calls. Their needs become its own. */
+  /** The names of its own states, which weights may name. */
+  states?: readonly string[];
+  /** Leaves its present state, so that its next call starts afresh. A machine around it calls this. */
+  leave?: (self: never, input: never) => void;
+  /** The deciders that it calls. Their needs and their states become its own. */
   parts?: Iterable<unknown>;
 }
 
-/** Marks a decider with what it needs, so that a misuse is refused when the model is built. */
+/** What is known of a decider together with all of its parts. */
+export interface MergedTraits extends Pick<DeciderTraits, 'leave'> {
+  readonly states: readonly string[];
+  /** Whether a plain function in it gets the agent, and so may call a machine that no trait names. */
+  readonly opaque: boolean;
+}
+
+const TRAITS = Symbol('traits');
+
+/** Gives a decider its traits, merged with its parts', so that a misuse is refused early. */
 export function decider<D extends (self: never, input: never) => unknown>(
   decide: D,
-  { needsSequential, parts = [] }: DeciderTraits,
+  { needsSequential, states = [], leave, parts }: DeciderTraits,
 ): D {
-  const need = needsSequential ?? [...parts].map(needOf).find(Boolean);
-  return need ? Object.assign(decide, { needsSequential: need }) : decide;
+  const called = [...(parts ?? [])];
+  const inner = (parts ? called : [decide]).map(traitsOf);
+  const merged: MergedTraits = {
+    states: [...new Set([...states, ...inner.flatMap((part) => part.states)])],
+    opaque: inner.some((part) => part.opaque),
+    leave: leave ?? traitsOf(decide).leave,
+  };
+  const need = needsSequential ?? called.map(needOf).find(Boolean);
+  return Object.assign(decide, { [TRAITS]: merged }, need && { needsSequential: need });
 }
 
 export const needOf = (part: unknown): string | undefined =>
   (part as DeciderTraits | null | undefined)?.needsSequential;
+
+const [OPAQUE, INERT] = [true, false].map((opaque): MergedTraits => ({ states: [], opaque }));
+
+export function traitsOf(part: unknown): MergedTraits {
+  if (typeof part !== 'function') return INERT;
+  return (part as { [TRAITS]?: MergedTraits })[TRAITS] ?? (part.length > 0 ? OPAQUE : INERT);
+}

@@ -9,6 +9,7 @@ import { continuous } from '../../world/space/continuous.js';
 import { Space } from '../../world/space/space.js';
 import type { World } from '../../world/agent.js';
 import type { Stage } from './stage.js';
+import { assignTeams, TEAM_PARAM } from './team-params.js';
 
 /** Handlers of outside input, by name. One that throws refuses its command, which leaves no trace. */
 export type Commands = Record<string, (world: World, payload: never) => unknown>;
@@ -69,6 +70,7 @@ export function model(name: string, second: object, build?: Build): unknown {
 type Build = (params: never, random: Random) => Definition;
 
 const KEYS = ['space', 'step', 'solids', 'setup', 'stages', 'until', 'metrics', 'commands'];
+const ASSIGNMENT: FieldSpec = { type: 'data', default: null };
 
 /** A model with the parameters `P`, the metrics `M` and the commands `C`. `Model` alone is any model. */
 export class Model<
@@ -110,8 +112,10 @@ export class Model<
 
   /** The value that `text` stands for, as typed on a command line or in a form. */
   parse(name: string, text: string): unknown {
-    const { choices, type, default: initial } = this.#spec(name);
+    const spec = this.#spec(name);
+    const { choices, type, default: initial } = spec;
     const typed = text.trim();
+    if (spec === ASSIGNMENT && !/^[[{]/.test(typed)) return typed;
     if (choices) {
       const like = (choice: unknown): boolean =>
         String(choice).toLowerCase() === typed.toLowerCase();
@@ -123,7 +127,9 @@ export class Model<
     try {
       return JSON.parse(text);
     } catch {
-      return fail(`Parameter "${name}" takes JSON, such as ${JSON.stringify(initial)}.`);
+      return fail(
+        `Parameter "${name}" takes JSON, such as ${JSON.stringify(spec === ASSIGNMENT ? ['runner', 'anchor'] : initial)}.`,
+      );
     }
   }
 
@@ -144,10 +150,17 @@ export class Model<
     if (!Array.isArray(solids) || !(solids as Solid[]).every((solid) => solid?.enforce))
       fail('"solids" is a list of declarations, such as [solid(person, { radius: 0.3 })].');
     if (!(space instanceof Space)) fail('A space is made with continuous(), grid() or graph().');
-    return { ...(definition as Definition<M, C>), space, step: positive(step, 'The step') };
+    const teams = Object.entries(params ?? {}).filter(([name]) => this.#assigns(name));
+    const stages = teams.length > 0 ? assignTeams(definition.stages, teams) : definition.stages;
+    return { ...(definition as Definition<M, C>), stages, space, step: positive(step, 'The step') };
+  }
+
+  #assigns(name: string): boolean {
+    return name.startsWith(TEAM_PARAM) && !Object.hasOwn(this.params, name);
   }
 
   #spec(name: string): FieldSpec {
+    if (this.#assigns(name)) return ASSIGNMENT;
     if (Object.hasOwn(this.params, name)) return this.params[name];
     const remedy = suggest(name, Object.keys(this.params));
     return fail(`Model "${this.name}" has no parameter "${name}". ${remedy}`);

@@ -15,12 +15,13 @@ import { Questions } from './questions.js';
 import { throwOnce } from './throw-once.js';
 import { Pacer, type PlayOptions } from './pacer.js';
 import { freshSeed, seedOf } from './seeds.js';
+import type { TeamParams } from './team-params.js';
 import { Watchers } from './watchers.js';
 
 export interface RunOptions<P = Record<string, unknown>> {
   /** Any text or number. Without one, a seed is generated, and `run.seed` tells it. */
   seed?: string | number;
-  params?: Partial<P>;
+  params?: Partial<P> | (Partial<P> & TeamParams);
   /** The tick to stop at, if the model has not ended by then. */
   ticks?: number;
   /** Commands to carry out at their ticks: an earlier run's `commands`, to replay it. */

@@ -18,6 +18,7 @@ const trees = new Immer({ autoFreeze: false });
  */
 export class Committer {
   private tree = EMPTY;
+  private last: Snapshot | undefined;
 
   constructor(private readonly store: Store) {}
 
@@ -47,7 +48,8 @@ export class Committer {
       layers: revised(last.layers, layers),
       state: revised(last.state, state),
     });
-    return new Snapshot(store.space, tree, store.ties.seal(), {
+    const links = store.ties.seal();
+    const parts = {
       tick: store.tick,
       time: store.tick * store.step,
       events: store.events.length > 0 ? Object.freeze(store.events.splice(0)) : NO_EVENTS,
@@ -55,7 +57,8 @@ export class Committer {
       firstSeed: store.firstSeed,
       nextId: store.nextId,
       streams: store.streams.seal(),
-    });
+    };
+    return (this.last = new Snapshot(store.space, tree, links, parts, this.last));
   }
 }
 

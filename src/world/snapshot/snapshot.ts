@@ -29,6 +29,7 @@ import type { PopulationData } from '../storage/table.js';
 import { Network } from './network.js';
 import { columnsOf, Population } from './population.js';
 import { Raster, valuesOf } from './raster.js';
+import { isEngineKind, isEngineState, listed, liveStates, storedStates } from './records.js';
 import { SealedScope } from './sealed-scope.js';
 
 interface Common {
@@ -77,6 +78,8 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   declare readonly nextId: number;
   declare readonly streams: Readonly<Record<string, RandomState>>;
   readonly #space: Space;
+  /** With the engines' records, which `populations` and `state` leave out. */
+  readonly #tree: Tree;
   readonly #links: readonly SealedLinks[];
   #hash: string | undefined;
   #scope: SealedScope | undefined;
@@ -86,16 +89,27 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     linksOf = (snapshot) => snapshot.#links;
   }
 
-  /** @internal The parts must be frozen. */
-  constructor(space: Space, tree: Tree, links: readonly SealedLinks[], parts: Common) {
+  /** @internal The parts must be frozen. It shares with `last` what is listed of each branch that is the same. */
+  constructor(
+    space: Space,
+    tree: Tree,
+    links: readonly SealedLinks[],
+    parts: Common,
+    last?: Snapshot,
+  ) {
     super();
     this.#space = space;
+    this.#tree = tree;
     this.#links = links;
     this.tick = parts.tick;
     this.time = parts.time;
-    this.populations = tree.populations;
+    this.populations =
+      last && last.#tree.populations === tree.populations
+        ? last.populations
+        : listed(tree.populations, isEngineKind);
     this.layers = tree.layers;
-    this.state = tree.state;
+    this.state =
+      last && last.#tree.state === tree.state ? last.state : listed(tree.state, isEngineState);
     this.events = parts.events;
     this.seed = parts.seed;
     this.firstSeed = parts.firstSeed;
@@ -119,7 +133,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     const tree = {
       populations: Object.freeze(Object.fromEntries(groups)) as Tree['populations'],
       layers: Object.freeze(Object.fromEntries(rasters)) as Tree['layers'],
-      state: immutable(state),
+      state: immutable(liveStates(state)),
     };
     const sets = Object.entries(links).map(([name, set]) => sealedFrom(name, set));
     return new Snapshot(space, tree, sets, immutable(common));
@@ -141,7 +155,15 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
       const { from, to, columns } = set.read();
       return [set.name, from, to, columns];
     });
-    return (this.#hash = digest([tick, state, nextId, streams, stored, layers, ...links]));
+    return (this.#hash = digest([
+      tick,
+      storedStates(state),
+      nextId,
+      streams,
+      stored,
+      layers,
+      ...links,
+    ]));
   }
 
   /** The agents that match, in order of id. */
@@ -190,8 +212,8 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
         `get() takes a state, a layer or links, not ${show(handle)}. For agents, use all(kind).`,
       );
     const { name } = handle;
-    if (!(handle instanceof Layer))
-      return name in this.state ? this.state[name] : handle.spec.default;
+    const { state } = this.#tree;
+    if (!(handle instanceof Layer)) return name in state ? state[name] : handle.spec.default;
     if (this.layers[name]) return this.layers[name];
     const geometry = new LayerGeometry(this.#space, handle.cellSize);
     return new Raster(
@@ -205,6 +227,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     const data = this.#data();
     return {
       ...data,
+      state: storedStates(data.state),
       populations: data.populations.map(copyOf),
       layers: data.layers.map((layer) => ({ ...layer, values: layer.values.slice() })),
       ...(this.links && {
@@ -236,14 +259,16 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
 
   #of(kind: Kind<unknown>): Population | undefined {
     if (!kind?.fields) refuseKind(kind);
-    return this.populations[kind.name];
+    return this.#tree.populations[kind.name];
   }
 
   #data(): Omit<SnapshotData, 'links'> {
-    const { populations, layers, ...common } = this as Tree & Common & { links?: unknown };
+    const { layers, ...common } = this as Tree & Common & { links?: unknown };
+    const { populations, state } = this.#tree;
     if (common.links) delete common.links;
     return {
       ...common,
+      state,
       populations: (Object.values(populations) as Population[]).map(columnsOf),
       layers: (Object.entries(layers) as [string, Raster][]).map(([name, raster]) => ({
         name,

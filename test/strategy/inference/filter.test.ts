@@ -128,7 +128,7 @@ test('a sighting after a very long gap is a first one', () => {
   expect(last(plainly, frames).belief.rush).toBeCloseTo(0.5, 12);
 });
 
-test('a newcomer replaces the agent unseen longest, and a crowd is refused', () => {
+test('a newcomer replaces the agent unseen longest', () => {
   const relieved = [
     ...rushing,
     ...[8, 9].map((tick) => ({ tick, agent: 'ann', state: 'mid' })),
@@ -138,9 +138,6 @@ test('a newcomer replaces the agent unseen longest, and a crowd is refused', () 
   const after = last(playbook, [...relieved, { tick: 9, agent: 'di', state: 'home' }]);
   expect(Object.keys(after.policies)).toEqual(['ann', 'di', 'cy']);
   expect(after.belief.rush).toBeCloseTo(before.belief.rush, 10);
-  expect(() => last(playbook, framesFrom({ a: 'h', b: 'h', c: 'h', d: 'h' }))).toThrow(
-    /More than 3 agents/,
-  );
 });
 
 test('a strategy with too few roles is ruled out', () => {

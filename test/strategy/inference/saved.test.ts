@@ -92,7 +92,7 @@ test.each([
   ],
   [{ strategies: { rush: ['toString'] } }, 'there is no policy "toString"'],
   [{ strategies: { unknown: ['runner'] } }, 'strategies.unknown: that name'],
-  [{ strategies: { rush: [] } }, 'strategies.rush must be a list of 1 to 200'],
+  [{ strategies: { rush: [] } }, 'strategies.rush needs a list of policies'],
   [{ strategies: {} }, 'strategies is empty'],
   [{ switchprobability: 0.1 }, 'Did you mean "switchProbability"?'],
   [{ noise: 5 }, 'noise must be a number from 0 to 1'],

@@ -1,7 +1,7 @@
 /** How well each strategy's roles explain what was seen since some tick. */
 import { exp, log } from '../../../base/math.js';
-import { latticeOf } from '../lattice.js';
-import type { Dealer } from '../roles.js';
+import { exactRoleSum } from '../exact-role-sum.js';
+import type { RoleSum } from '../roles.js';
 import type { RoleTables } from './role-tables.js';
 
 /** The most roles in a strategy. In a larger team, agents share roles. */
@@ -39,13 +39,13 @@ export const contenders = (counts: readonly number[]): number[] =>
   [...counts.keys()].filter((slot) => counts[slot] > 0).sort((a, b) => counts[b] - counts[a]);
 
 export class Accountant {
-  readonly #dealer: Dealer;
+  readonly #dealer: RoleSum;
   readonly #evidence: Float64Array;
   readonly #fit = new Float64Array(1);
 
   constructor(private readonly tables: RoleTables) {
     const { size } = tables;
-    this.#dealer = latticeOf([[...new Array(size).keys()]], size, Infinity) as Dealer;
+    this.#dealer = exactRoleSum([[...new Array(size).keys()]], size, Infinity) as RoleSum;
     this.#evidence = new Float64Array(size * size);
   }
 

@@ -64,8 +64,9 @@ export function declaredIn(
     if (!titles.has(title)) continue;
     if (sort === 'state') {
       const last = lastDeclared(sort, name) as State<unknown>;
-      if ((store.states.get(name)?.owner ?? last) === last)
-        declared[title] = outlineOf(last.spec.default);
+      const held = store.states.get(name);
+      // The teams are stored under a name that a model's own state may have elsewhere.
+      if (held && (held.owner ?? last) === last) declared[title] = outlineOf(last.spec.default);
     } else if (
       sort !== 'kind' ||
       equal(lastDeclared<Kind>(sort, name)?.fields, store.tableNamed(name)?.kind.fields)

@@ -1,5 +1,5 @@
 import { exp, log, TAU } from '../../base/math.js';
-import type { Dealer } from './roles.js';
+import type { RoleSum } from './roles.js';
 
 const MAX_ROUNDS = 30;
 /** In agents. */
@@ -10,7 +10,7 @@ const TOLERANCE = 0.01;
  * finds a factor for each policy such that agents who chose independently would fill the roles on
  * average. The sum is estimated at that saddle point, with a Gaussian term for each head count.
  */
-export class Scaling implements Dealer {
+export class SinkhornRoleSum implements RoleSum {
   readonly cost: number;
   /** Each agent's chance of each policy. */
   readonly #chances: Float64Array;

@@ -1,5 +1,5 @@
 /**
- * The SiMAMT loop. A team thinks through a coach: an agent with no place, whose chains are the
+ * The SiMAMT loop. A team thinks through an agent with no place, whose chains are the
  * engines. So any operator can be an engine, and Pincer's own keep their state in the snapshot.
  */
 import { pipe, type OperatorFunction } from 'rxjs';
@@ -8,13 +8,14 @@ import { sequential, type Stage } from '../../streams/run/stage.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import type { World } from '../../world/agent.js';
+import { accountName, engineKindName } from '../../world/snapshot/records.js';
 import { evaluate, type Results } from '../evaluation/evaluation.js';
 import { UNKNOWN } from '../inference/library.js';
 import { inferStrategy } from '../inference/operators.js';
 import type { Sighting } from '../inference/sighting.js';
 import { oracle } from './oracle.js';
-import { account, accountName, reports } from './orders.js';
-import { amend, announce, viewOf } from './record.js';
+import { account, reports } from './orders.js';
+import { amend, announce, viewOf } from './team-state.js';
 import type { Roster } from './roster.js';
 import { select, type Decision, type Rival, type Situation } from '../selection/selection.js';
 import type { TeamOptions } from './team.js';
@@ -31,17 +32,17 @@ type Engines = Omit<TeamOptions<unknown, string, string>, 'members' | 'strategie
 const MAKERS = new Set<unknown>([inferStrategy, oracle, evaluate, select]);
 
 /** The stages of one team, without those of its sub-teams. */
-export function coach(roster: Roster, engines: Engines): Stage {
+export function engineStages(roster: Roster, engines: Engines): Stage {
   const { name } = roster;
   const { inference = {}, evaluation, selection, scoreboard } = engines;
   if (!isRecord(inference))
     fail(`Team "${name}" needs its inference by rival, such as { red: inferStrategy(library) }.`);
   const rivals = Object.keys(inference);
-  const seats = new Set<AgentKind<object>>();
+  const thinkers = new Set<AgentKind<object>>();
 
   const engine = <In, Out>(
     example: string,
-    seat: AgentKind<object>,
+    thinker: AgentKind<object>,
     feed: (world: World) => In,
     operator: OperatorFunction<In, Out>,
     apply: (world: World, output: Out) => void,
@@ -52,9 +53,9 @@ export function coach(roster: Roster, engines: Engines): Stage {
       );
     if (MAKERS.has(operator))
       fail(`Team "${name}" was given ${operator.name} itself. Call it, as in ${example}.`);
-    seats.add(seat);
+    thinkers.add(thinker);
     return sequential(
-      seat.does(({ decide, act }) =>
+      thinker.does(({ decide, act }) =>
         pipe(
           decide(({ world }) => feed(world)) as OperatorFunction<number, In>,
           operator,
@@ -64,12 +65,12 @@ export function coach(roster: Roster, engines: Engines): Stage {
     );
   };
 
-  const head = seatOf(`${name}:coach`);
+  const head = engineKind(engineKindName(name));
   const stages = rivals.map((rival, i) =>
     engine(
       'inferStrategy(library)',
       // Each filter needs an agent of its own to remember in.
-      i === 0 ? head : seatOf(`${name}:coach:${rival}`),
+      i === 0 ? head : engineKind(engineKindName(name, rival)),
       (world) => gather(world, roster, rival, rivals),
       inference[rival] as OperatorFunction<Watch, Rival>,
       (_, { belief, policies = {} }) => note(name, rival, { belief, policies }),
@@ -99,22 +100,22 @@ export function coach(roster: Roster, engines: Engines): Stage {
       ),
     );
 
-  const muster = (world: World): void => {
+  const prepare = (world: World): void => {
     roster.form(world);
     // Every team has formed by now, and no engine has run.
     if (world.tick === 2) roster.checkRivals(rivals);
-    for (const seat of seats) if (world.count(seat) === 0) world.spawn(seat);
-    roster.muster(world);
+    for (const thinker of thinkers) if (world.count(thinker) === 0) world.spawn(thinker);
+    roster.assignRoles(world);
   };
-  return [muster, stages];
+  return [prepare, stages];
 }
 
-const seats = new Map<string, AgentKind<object>>();
+const engineKinds = new Map<string, AgentKind<object>>();
 
 /** A model builds its teams for each run, and a kind is slow until it has been used for a while. */
-function seatOf(name: string): AgentKind<object> {
-  if (!seats.has(name)) seats.set(name, kind(name, {}));
-  return seats.get(name) as AgentKind<object>;
+function engineKind(name: string): AgentKind<object> {
+  if (!engineKinds.has(name)) engineKinds.set(name, kind(name, {}));
+  return engineKinds.get(name) as AgentKind<object>;
 }
 
 function gather(world: World, roster: Roster, team: string, rivals: string[]): Watch {

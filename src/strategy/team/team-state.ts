@@ -1,11 +1,13 @@
 /** What a snapshot holds about its teams. */
 import type { Weights } from '../../agents/fsa/weighted.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { TEAMS } from '../../world/snapshot/records.js';
 import { state } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
 import type { Advice, Score } from '../evaluation/evaluation.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
 import type { Choice, Rival } from '../selection/selection.js';
+import type { Strategy } from './strategies.js';
 
 /** A team at the end of a tick. */
 export interface TeamView {
@@ -32,6 +34,8 @@ export interface TeamView {
   readonly plan: readonly string[];
   /** @internal What the teams above hand down. */
   readonly above: Mandate;
+  /** @internal The strategy that the run's parameters make it play throughout. */
+  readonly assigned?: Strategy;
 }
 
 /** @internal */
@@ -53,7 +57,7 @@ export interface TeamEvent {
   readonly reason: string;
 }
 
-export const teams = state<Readonly<Record<string, TeamView | undefined>>>('teams', {});
+export const teams = state<Readonly<Record<string, TeamView | undefined>>>(TEAMS, {});
 
 /** Every team in a snapshot, by name. Teams form in the first tick. */
 export const teamsIn = (snapshot: Snapshot): Readonly<Record<string, TeamView | undefined>> =>

@@ -1,15 +1,15 @@
-import type { Dealer } from './roles.js';
+import type { RoleSum } from './roles.js';
 
 /**
  * The exact sum over role assignments, by recursion over subsets. A node is a multiset of k
  * policies, and holds the sum over all ways to deal it to the first k agents. Strategies share the
  * nodes that they have in common. Returns `undefined` if there would be over `maxEdges` edges.
  */
-export function latticeOf(
+export function exactRoleSum(
   lineups: number[][],
   columns: number,
   maxEdges: number,
-): Dealer | undefined {
+): RoleSum | undefined {
   const nodes = new Map<string, number>([['', 0]]);
   const cells = columns * Math.max(...lineups.map(({ length }) => length));
   const edges = Array.from({ length: cells }, (): number[] => []);
@@ -32,10 +32,10 @@ export function latticeOf(
   const tops = lineups.map((roles) =>
     nodeOf(String.fromCharCode(...roles.toSorted((a, b) => a - b))),
   );
-  return full() ? undefined : new Lattice(Int32Array.from(tops), edges, nodes.size);
+  return full() ? undefined : new ExactRoleSum(Int32Array.from(tops), edges, nodes.size);
 }
 
-class Lattice implements Dealer {
+class ExactRoleSum implements RoleSum {
   readonly cost: number;
   readonly #sums: Float64Array;
   readonly #flows: Float64Array;

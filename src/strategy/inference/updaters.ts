@@ -1,0 +1,24 @@
+import type { Library } from './library.js';
+import { MixtureSegments } from './mixture-segments.js';
+import { Segments, type Updater } from './segments.js';
+import type { Tracker } from './tracker.js';
+
+/** Gives the updater for a team of which so many agents are followed. `limit` is on its segments. */
+export function updaters(
+  library: Library<never>,
+  tracker: Pick<Tracker<never>, 'size' | 'isLarge'>,
+  limit: number | undefined,
+): (agents: number) => Updater {
+  const bySize = new Map<number, Updater>();
+  return (agents) => {
+    const size = tracker.isLarge(agents) ? Infinity : Math.max(agents, tracker.size);
+    if (!bySize.has(size))
+      bySize.set(
+        size,
+        size === Infinity
+          ? new MixtureSegments(library, limit)
+          : new Segments(library, limit, size > tracker.size ? size : undefined),
+      );
+    return bySize.get(size) as Updater;
+  };
+}

@@ -1,0 +1,73 @@
+import { decider, kind, machine, model, run, weighted } from 'pincer';
+import { follow, team } from 'pincer/strategy';
+import { expect, test } from 'vitest';
+
+const ant = kind('ant', { did: '' });
+const bee = kind('bee', { did: '' });
+const saying = (...words) => Object.fromEntries(words.map((word) => [word, () => word]));
+const mood = machine('mood', { states: saying('attack', 'defend') });
+machine('elsewhere', { states: saying('atack', 'graze') });
+
+const acting = (species, decide) =>
+  species.does(({ act }) => act((self, tick) => (self.did = decide(self, tick) ?? '')));
+
+function play(policy, weights, ticks = 3) {
+  const strategies = { calm: { policies: ['only'], weights } };
+  const nest = model('nest', {
+    setup: (world) => world.populate(ant, 5),
+    stages: [
+      team('ants', { members: ant, strategies }),
+      acting(ant, follow(strategies, { only: policy })),
+    ],
+  });
+  return run(nest, { seed: 1, ticks }).finish().snapshot;
+}
+
+const hidden = (self, input) => mood(self, input);
+
+test.each([
+  ['a machine', mood],
+  ['a weighted machine', weighted(mood, {})],
+  ['a declared function', decider((self, input) => mood(self, input), { parts: [mood] })],
+  ['a plain function', hidden],
+])('a weight is held against %s, and against no other machine', (_, policy) => {
+  expect(play(policy, { attack: 0 }).count(ant, { did: 'defend' })).toBe(5);
+  expect(() => play(policy, { atack: 2 })).toThrow(
+    /"calm" of team "ants" weighs "atack".*"attack"/,
+  );
+  expect(() => play(policy, { graze: 2 }, policy === hidden ? 30 : 2)).toThrow(/weighs "graze"/);
+});
+
+test('a weight is refused where no policy has a machine', () => {
+  expect(() => play(() => 'rest', { attack: 2 }, 2)).toThrow(/weighs "attack"/);
+  expect(() => play((self) => self.did, { attack: 2 }, 30)).toThrow(/weighs "attack"/);
+});
+
+test('a weight may name a state of a hidden sub-machine that is reached late', () => {
+  const day = machine('day', {
+    states: { sleep: { do: () => 'sleep', to: { work: (_, tick) => tick > 50 } }, work: hidden },
+  });
+  expect(play(day, { attack: 0 }, 60).count(ant, { did: 'defend' })).toBe(5);
+});
+
+test('a weight may be for a kind of member that comes later', () => {
+  const strategies = { calm: { policies: ['only'], weights: { attack: 0 } } };
+  const nest = model('nest', {
+    setup: (world) => world.spawn(ant),
+    stages: [
+      (world) => world.tick === 5 && world.spawn(bee),
+      team('all', { members: [ant, bee], strategies }),
+      acting(ant, follow(strategies, { only: () => 'rest' })),
+      acting(bee, follow(strategies, { only: mood })),
+    ],
+  });
+  expect(run(nest, { seed: 1 }).step(8).all(bee)[0].did).toBe('defend');
+});
+
+test("weighted() knows the states of a decider's parts, and finds those that a function hides", () => {
+  const both = decider(hidden.bind(null), { states: ['own'], parts: [mood] });
+  expect(() => weighted(both, { own: 2, defend: 2 })).not.toThrow();
+  expect(() => weighted(both, { graze: 2 })).toThrow(/has no "graze"/);
+  expect(() => play(weighted(hidden, { atack: 2 }), {})).toThrow(/has no "atack".*"attack"/);
+  expect(play(weighted(hidden, { attack: 0 }), {}).count(ant, { did: 'defend' })).toBe(5);
+});
