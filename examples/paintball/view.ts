@@ -15,8 +15,8 @@ const BASES: Partial<Record<string, string>> = { base: 'blue', flag: 'red' };
 const bunkers = POSTS.map((post): Mark => {
   const [circle, colour] = [placeOf(post, 'blue'), BASES[post]];
   return colour
-    ? { circle, radius: 3.6, colour, fill: 0.12 }
-    : { circle, radius: 2.6, colour: 'grey', fill: 0.15, width: 1, opacity: 0.7 };
+    ? { name: 'base and flag', circle, radius: 3.6, colour, fill: 0.12 }
+    : { name: 'post', circle, radius: 2.6, colour: 'grey', fill: 0.15, width: 1, opacity: 0.7 };
 });
 
 /** Between each pair of opponents who have a clear line to one another. */
@@ -25,7 +25,13 @@ function sightLines(world: Snapshot): Mark[] {
   return side('blue').flatMap((ours) =>
     side('red')
       .filter(({ position }) => !world.space.terrain?.raycast(ours.position, position))
-      .map((theirs) => ({ line: [ours, theirs], colour: 'grey', width: 1, opacity: 0.2 })),
+      .map((theirs) => ({
+        name: 'clear line of fire',
+        line: [ours, theirs],
+        colour: 'grey',
+        width: 1,
+        opacity: 0.2,
+      })),
   );
 }
 
@@ -33,13 +39,23 @@ function shots({ events }: Snapshot): Mark[] {
   return events.flatMap(({ type, data }) => {
     if (type !== 'shot') return [];
     const { from, to, team: colour, hit } = data as Shot;
-    const splash = { circle: to, radius: 2.4, colour, fill: 0.5, width: 0 };
-    return [{ line: [from, to], colour, dashed: !hit, width: 2 }, ...(hit ? [splash] : [])];
+    const splash = { name: 'hit', circle: to, radius: 2.4, colour, fill: 0.5, width: 0 };
+    const name = hit ? 'shot that hits' : 'shot that misses';
+    return [{ name, line: [from, to], colour, dashed: !hit, width: 2 }, ...(hit ? [splash] : [])];
   });
 }
 
+const left = (world: Snapshot, side: string): number =>
+  world.all(player).filter(({ team }) => team === side).length;
+
 export default view(paintball, {
-  about: "Five a side. Blue works out red's strategy from glimpses, and switches to counter it.",
+  about:
+    "Five a side. A team wins by bringing the other's flag home, or by hitting all its players. Blue works out red's strategy from glimpses, and switches to counter it.",
+  tips: [
+    "Compare blue's belief with the strip of truth above it.",
+    'Click a tick under Switches to see why a team changed its strategy.',
+    'Set without to inference, and blue plays blind.',
+  ],
   speed: 2.5,
   looks: [
     look(player, {
@@ -49,4 +65,21 @@ export default view(paintball, {
     }),
   ],
   marks: (world) => [...bunkers, ...sightLines(world), ...shots(world)],
+  hints: {
+    team: "Blue's way of playing. An oracle is told red's strategy.",
+    lineup: "Red's five policies, if opponent is lineup.",
+    teamLineup: "Blue's, if team is lineup.",
+    without: 'An engine for blue to do without.',
+  },
+  charts: { won: { hidden: true } },
+  events: { shot: ({ team, hit }: Shot) => (hit ? `A ${team} player hits an opponent.` : '') },
+  caption: (world) => `Still playing: ${left(world, 'blue')} blue and ${left(world, 'red')} red.`,
+  ending: (world, _, { won }) => {
+    const count = `${left(world, 'blue')} blue and ${left(world, 'red')} red players are left.`;
+    if (won === 0.5) return `A draw. ${count}`;
+    const [winner, loser] = won ? ['Blue', 'red'] : ['Red', 'blue'];
+    const how =
+      left(world, loser) === 0 ? `hitting every ${loser} player` : `bringing ${loser}'s flag home`;
+    return `${winner} wins by ${how}. ${count}`;
+  },
 });

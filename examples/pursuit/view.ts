@@ -3,7 +3,12 @@ import { CAPTURE_RADIUS } from './arena.js';
 import pursuit, { evader, pursuer } from './model.js';
 
 export default view(pursuit, {
-  about: 'Three pursuers read a faster evader, and close on it in a pincer. Try to get away.',
+  about:
+    'Three pursuers chase a faster evader. They watch how it turns, and if it plans ahead they close on it from both sides, in a pincer.',
+  tips: [
+    'Set strategy to direct, and the evader gets away.',
+    'Play it yourself, and see how long you last.',
+  ],
   looks: [
     look(pursuer, { colour: 'blue', size: 1.3, trail: 4 }),
     look(evader, { colour: 'orange', size: 1.3, trail: 4 }),
@@ -12,8 +17,15 @@ export default view(pursuit, {
     const [prey] = world.all(evader);
     const claw = world.all(pursuer).toSorted((a, b) => a.side - b.side);
     return [
-      { polygon: [...claw, prey], colour: 'blue', fill: 0.07, width: 0 },
-      { circle: prey, radius: CAPTURE_RADIUS, colour: 'orange', fill: 0.12, width: 1 },
+      { name: 'the pincer', polygon: [...claw, prey], colour: 'blue', fill: 0.07, width: 0 },
+      {
+        name: 'capture range',
+        circle: prey,
+        radius: CAPTURE_RADIUS,
+        colour: 'orange',
+        fill: 0.12,
+        width: 1,
+      },
     ];
   },
   study: {
@@ -21,5 +33,16 @@ export default view(pursuit, {
     values: ['direct', 'aim-and-miss'],
     games: 3,
     metric: 'captureSeconds',
+  },
+  hints: { evaderSpeed: "As a multiple of the pursuers' speed." },
+  charts: {
+    caught: { hidden: true },
+    captureSeconds: { name: 'time at large', unit: 's', final: true },
+  },
+  ending: ({ time }, { evader: player }, { caught }) => {
+    const [you, seconds] = [player === 'human', +time.toFixed(1)];
+    return caught
+      ? `The pursuers win: they caught ${you ? 'you' : 'the evader'} after ${seconds} s.`
+      : `${you ? 'You win' : 'The evader wins'}: nobody made a capture in ${seconds} s.`;
   },
 });

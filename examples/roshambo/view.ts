@@ -10,7 +10,14 @@ function hand(x: number, colour: string, thrown: number | undefined): Mark[] {
     const at = { x, y: (1 - move) * 0.42 };
     const lit = move === thrown;
     return [
-      { circle: at, radius: 0.18, colour, fill: lit ? 0.45 : 0, opacity: lit ? 1 : 0.35 },
+      {
+        name: lit ? 'just thrown' : 'not thrown',
+        circle: at,
+        radius: 0.18,
+        colour,
+        fill: lit ? 0.45 : 0,
+        opacity: lit ? 1 : 0.35,
+      },
       { text, at, size: 0.065, opacity: lit ? 1 : 0.5 },
     ];
   });
@@ -18,7 +25,11 @@ function hand(x: number, colour: string, thrown: number | undefined): Mark[] {
 
 export default view(roshambo, {
   about:
-    'Rock, paper, scissors. The reader infers how its rival chooses, and plays the best reply.',
+    'Rock, paper, scissors. The reader infers how its rival chooses, and plays the best reply. The number in the middle is its wins less its losses.',
+  tips: [
+    'Watch its belief follow the truth when the rival switches.',
+    'Choose the random opponent, whom nobody can read.',
+  ],
   speed: 12,
   bounds: [-0.75, -0.8, 1.75, 0.8],
   looks: [
@@ -39,4 +50,9 @@ export default view(roshambo, {
       { text: `the reader ${verdict}`, at: { x: 0.5, y: -0.18 }, size: 0.065, opacity: 0.7 },
     ];
   },
+  charts: { netWins: { name: 'wins less losses' } },
+  ending: (_, { throws }, { netWins: lead }) =>
+    lead === 0
+      ? `After ${throws} throws they are level.`
+      : `After ${throws} throws the ${lead > 0 ? 'reader' : 'rival'} is ${Math.abs(lead)} wins ahead.`,
 });

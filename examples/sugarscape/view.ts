@@ -2,7 +2,12 @@ import { look, view } from 'pincer/live';
 import sugarscape, { trader } from './model.js';
 
 export default view(sugarscape, {
-  about: 'Traders gather sugar and spice, and barter with whoever is in sight.',
+  about:
+    'Traders gather sugar and spice, and need both to live. Each barters with whoever is in sight, until neither can gain.',
+  tips: [
+    'Watch the traders gather on the hills, and the price settle near 1.',
+    'Click a trader to see its stocks change.',
+  ],
   params: { steps: 1000 },
   speed: 8,
   layers: {
@@ -12,5 +17,10 @@ export default view(sugarscape, {
     spiceCap: { hidden: true },
   },
   looks: [look(trader, { colour: 'ink' })],
-  charts: { traders: 'ink', price: 'orange', volume: 'blue' },
+  charts: {
+    traders: 'ink',
+    price: { name: 'spice paid for one sugar', colour: 'orange' },
+    volume: { name: 'trades in a tick', colour: 'blue' },
+  },
+  ending: ({ tick }, _, { traders }) => `After ${tick} ticks, ${traders} traders are alive.`,
 });

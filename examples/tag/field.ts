@@ -12,8 +12,8 @@ export const BASES = [
   { x: 24, y: 6 },
 ];
 export const BASE_RADIUS = 1.5;
-const ROCK_RADIUS = 1.2;
-const ROCKS = BASES.map((base, i) => vec.scale(vec.add(base, BASES[(i + 1) % 4]), 0.5));
+export const ROCK_RADIUS = 1.2;
+export const ROCKS = BASES.map((base, i) => vec.scale(vec.add(base, BASES[(i + 1) % 4]), 0.5));
 
 /** In seconds: how long a base protects, an obstacle stuns, a new It counts, and its tagger is safe. */
 export const [BASE_LIMIT, PENALTY, COUNT, NO_TAG_BACKS] = [3, 2, 2, 10];

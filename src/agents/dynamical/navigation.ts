@@ -126,7 +126,7 @@ export function navigation<F extends Walker, In>(
     if (inspected())
       explain({
         by: 'navigation',
-        summary: `${name}: target ${aim.toFixed(2)}, ${around.count} obstacles ${wary.toFixed(2)}`,
+        summary: `${name} gives its target a weight of ${aim.toFixed(2)}, and ${around.count} obstacles ${wary.toFixed(2)}`,
         detail: { weights: { target: aim, obstacles: wary }, obstacles: around.count },
       });
     return {

@@ -88,10 +88,14 @@ export class Journal {
   /** The chain on one line, such as `scared: wolf 3 → fear; flee: fear → run`. */
   summarise({ fired, chain }: Why, decision: unknown): string {
     if (chain.length === 0) return `no rule gave an action, and ${fired.length} fired`;
+    // A fact that an earlier link has spelt out needs only its name.
+    const concluded = chain.flatMap(({ asserted }) => asserted.map(phrase));
+    const recall = (fact: StatedFact): string =>
+      concluded.includes(phrase(fact)) ? fact.type : phrase(fact);
     const links = chain.map((firing, i) => {
       const { rule, matched, asserted, retracted } = firing;
       const absences = this.#absences.get(firing) ?? [];
-      const grounds = [...matched.map(phrase), ...absences.map((sought) => `no ${sought}`)];
+      const grounds = [...matched.map(recall), ...absences.map((sought) => `no ${sought}`)];
       const results = [
         ...retracted.map((fact) => `no more ${phrase(fact)}`),
         ...asserted.map(phrase),
@@ -119,6 +123,12 @@ function brief(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `[${value.map(brief).join(', ')}]`;
   if ('id' in value && 'kind' in value) return `#${String(value.id)}`;
+  if (
+    Object.keys(value)
+      .join()
+      .match(/^x,y(,z)?$/)
+  )
+    return `(${Object.values(value).map(brief).join(', ')})`;
   const parts = Object.entries(value).map(([slot, part]) => `${slot} ${brief(part)}`);
   return `(${parts.join(', ')})`;
 }

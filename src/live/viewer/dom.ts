@@ -78,6 +78,12 @@ const ICONS = {
   restart: 'M12 5V2L7 6l5 4V7a5.5 5.5 0 1 1-5.5 5.5h-2A7.5 7.5 0 1 0 12 5z',
   theme: 'M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zm0 1.8a6.2 6.2 0 0 1 0 12.4z',
   fit: 'M5 5h5v2H7v3H5zM14 5h5v5h-2V7h-3zM5 14h2v3h3v2H5zM17 14h2v5h-5v-2h3z',
+  plus: 'M11 6h2v5h5v2h-5v5h-2v-5H6v-2h5z',
+  minus: 'M6 11h12v2H6z',
+  left: 'M14.5 6 16 7.4 11.4 12l4.6 4.6-1.5 1.4-6-6z',
+  right: 'M9.5 6 8 7.4l4.6 4.6L8 16.6 9.5 18l6-6z',
+  trail: 'M16.5 4a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM11.8 10.4l1.8 1.8L5 19.6l-.6-.6z',
+  image: 'M11 4h2v7.2l2.6-2.6L17 10l-5 5-5-5 1.4-1.4 2.6 2.6zM5 17h14v2H5z',
   close:
     'M7.4 6 6 7.4l4.6 4.6L6 16.6 7.4 18l4.6-4.6 4.6 4.6 1.4-1.4-4.6-4.6L18 7.4 16.6 6 12 10.6z',
 };
@@ -99,9 +105,3 @@ export const iconButton = (
 /** `captureSeconds` and `capture-seconds` as `capture seconds`. */
 export const words = (name: string): string =>
   name.replace(/([a-z\d])([A-Z])/g, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`);
-
-export function download(name: string, data: unknown): void {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(data)], { type: 'application/json' }));
-  h('a', { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}

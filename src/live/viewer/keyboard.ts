@@ -1,56 +1,55 @@
-import type { Live } from '../client.js';
-import type { Scene, Status } from '../protocol/protocol.js';
-import { normalize } from '../../base/vec.js';
+import type { Player } from './player.js';
 
-/** What each key does, by `KeyboardEvent.key`. */
+/** What each key does, by `KeyboardEvent.key`. A letter is in lower case. */
 export type Shortcuts = Record<string, (() => void) | undefined>;
 
-const ARROWS: Record<string, [number, number] | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
+const ARROWS: Record<string, { x: number; y: number } | undefined> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: 1 },
+  ArrowDown: { x: 0, y: -1 },
 };
+/** Holding one of these down does it once. */
+const ONCE = [' ', 'r', 't', 'Enter'];
 
-/** Whether the arrow keys steer a player in this run. */
-export const isPlayed = ({ keys, params, replay }: Scene): boolean =>
-  !!keys && !replay && Object.entries(keys.params).every(([name, value]) => params[name] === value);
+/** Whether a study is on, whose player may only steer. */
+export const isBlind = (): boolean => document.body.classList.contains('blind');
+
+/** Sends the keys to the world, so that no field keeps them. */
+export const focusWorld = (): void =>
+  document.querySelector<HTMLElement>('.world canvas')?.focus({ preventScroll: true });
 
 /** Listens for the shortcuts, and in a game turns the held arrow keys into a direction. */
-export function listenToKeys(live: Live, shortcuts: Shortcuts): void {
+export function listenToKeys(player: Player, shortcuts: Shortcuts): void {
   const held = new Set<string>();
-  let [command, status] = [undefined as string | undefined, undefined as Status | undefined];
-  live.status$.subscribe((latest) => (status = latest));
-  live.scene$.subscribe((scene) => {
-    command = isPlayed(scene) ? scene.keys?.command : undefined;
-    held.clear();
-  });
   const steer = (): void => {
-    const sum = (axis: number): number =>
+    const sum = (axis: 'x' | 'y'): number =>
       [...held].reduce((n, key) => n + (ARROWS[key]?.[axis] ?? 0), 0);
-    if (command) live.send(command, normalize({ x: sum(0), y: sum(1) }));
+    player.steer({ x: sum('x'), y: sum('y') });
   };
   const release = (keys: string[]): void => {
     if (keys.filter((key) => held.delete(key)).length > 0) steer();
   };
 
   addEventListener('keydown', (event) => {
-    const { key, target, repeat } = event;
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     const within = (selector: string): boolean =>
-      target instanceof Element && target.matches(selector);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (within('input:not([type=range]), select')) return;
-    if ((key === ' ' && within('button, summary')) || (ARROWS[key] && within('input'))) return;
-    if (command && ARROWS[key]) {
+      event.target instanceof Element && event.target.matches(selector);
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    // A key that the focused control has a use for does nothing else.
+    if (within('input:not([type=range]), select, textarea')) return;
+    if ([' ', 'Enter'].includes(key) && within('button, summary, a')) return;
+    if (ARROWS[key] && within('input')) return;
+    if (ARROWS[key] && player.active) {
       event.preventDefault();
-      if (repeat) return;
+      if (event.repeat) return;
       held.add(key);
-      steer();
-      if (!status?.playing) live.request({ type: 'play' });
-    } else if (shortcuts[key]) {
-      event.preventDefault();
-      shortcuts[key]();
+      return steer();
     }
+    const ofWorld = !!ARROWS[key] || key === 'Enter';
+    if (!shortcuts[key] || (ofWorld && !within('body, canvas'))) return;
+    event.preventDefault();
+    if (!isBlind() && !(event.repeat && ONCE.includes(key))) shortcuts[key]();
   });
   addEventListener('keyup', ({ key }) => release([key]));
   addEventListener('blur', () => release([...held]));

@@ -319,7 +319,7 @@ test('an inspector sees the chain of rules and facts behind the action', () => {
   const [{ by, summary, detail }] = reasons;
   expect([by, summary]).toEqual([
     'rules',
-    'take-fright: wolf (id 8, distance 2), no wolf with distance below 2 → afraid (of 8); flee: afraid (of 8) → (flee 8)',
+    'take-fright: wolf (id 8, distance 2), no wolf with distance below 2 → afraid (of 8); flee: afraid → (flee 8)',
   ]);
   expect(detail.chain.map(({ rule }) => rule)).toEqual(['take-fright', 'flee']);
   expect(detail.fired[0]).toEqual({

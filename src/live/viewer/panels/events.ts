@@ -2,7 +2,8 @@ import { filter, scan } from 'rxjs';
 import { brief } from '../../protocol/brief.js';
 import type { Live } from '../../client.js';
 import type { WorldEvent } from '../../../world/storage/store.js';
-import { fill, h, panel } from '../dom.js';
+import type { LoggedEvent } from '../../protocol/protocol.js';
+import { fill, h, panel, words } from '../dom.js';
 import { readably } from './plot.js';
 
 const SHOWN = 12;
@@ -31,7 +32,7 @@ export const events = (live: Live): HTMLElement =>
     live,
     'Events',
     (event) => !isSwitch(event),
-    ({ type, data }) => [type, data === null ? '' : brief(data)],
+    ({ type, data, text }) => (text ? ['', text] : [words(type), data === null ? '' : brief(data)]),
   );
 
 /** The latest first. Choosing one goes to its tick. */
@@ -39,7 +40,7 @@ function log(
   live: Live,
   title: string,
   belongs: (event: WorldEvent) => boolean,
-  describe: (event: WorldEvent) => [title: string, detail: string],
+  describe: (event: LoggedEvent) => [title: string, detail: string],
 ): HTMLElement {
   const list = h('ol.log');
   const element = Object.assign(panel(title, list), { id: title.toLowerCase(), hidden: true });
@@ -48,7 +49,12 @@ function log(
     const { tick } = event;
     const onclick = (): void => live.request({ type: 'seek', tick });
     const when = h('button.link', { onclick, ariaLabel: `Go to tick ${tick}` }, String(tick));
-    return h('li', {}, when, h('div', {}, h('strong', {}, name), h('span.faint', {}, detail)));
+    return h(
+      'li',
+      {},
+      when,
+      h('div', {}, name && h('strong', {}, name), h(name ? 'span.faint' : 'span', {}, detail)),
+    );
   };
   live.update$
     .pipe(

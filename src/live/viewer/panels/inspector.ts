@@ -1,16 +1,19 @@
 import { filter } from 'rxjs';
-
 import type { Live } from '../../client.js';
 import type { Frame } from '../../protocol/frames.js';
 import type { Inspection } from '../../protocol/protocol.js';
 import { fill, h, iconButton, panel, type Child } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
+import { inspectionLegend } from '../stage/inspection-marks.js';
+import { legendItem } from '../stage/legend.js';
 import { marbles } from './marbles.js';
 import { readably } from './plot.js';
-import { reason } from './reasons.js';
 import { tree } from './tree.js';
+import { why } from './why.js';
 
-/** The chosen agent: why it acted, its pipeline, what it sensed, and its state. */
+const MAX_STACKED = 8;
+
+/** Chooses an agent, and shows why it acted, its pipeline, what it sensed, and its state. */
 export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
   let [frame, chosen] = [undefined as Frame | undefined, undefined as number | undefined];
   let drawn: string[] = [];
@@ -26,32 +29,73 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
     if (update.dress) [frame, drawn] = [update.frame, Object.keys(update.dress.kinds)];
   });
 
+  const number = h('input', {
+    type: 'number',
+    min: '0',
+    placeholder: 'Click one, or give its id',
+    ariaLabel: 'Id of the agent',
+    onchange: () => number.reportValidity() && choose(number.value ? number.valueAsNumber : null),
+  });
+  const close = iconButton('close', 'Stop inspecting', () => choose(null));
+  const chooser = h(
+    'div.chooser',
+    {},
+    iconButton('left', 'Previous agent', turnBy(-1)),
+    number,
+    iconButton('right', 'Next agent', turnBy(1)),
+  );
   let shown: number | undefined;
   const body = h('div');
-  const close = iconButton('close', 'Stop inspecting', () => choose(null));
-  const element = Object.assign(panel('Agent', close, body), { id: 'agent', hidden: true });
+  close.hidden = true;
   live.update$
     .pipe(
       filter((update) => update.frame !== undefined),
       readably(),
     )
-    .subscribe(({ inspection }) => {
+    .subscribe(({ inspection, frame: itsFrame }) => {
       // An update from before the latest key press must not undo it.
-      if (shown !== inspection?.id) chosen = shown = inspection?.id;
-      element.hidden = !inspection;
+      if (shown !== inspection?.id) {
+        chosen = shown = inspection?.id;
+        number.value = String(shown ?? '');
+        if (inspection) element.parentElement?.scrollTo({ top: 0 });
+      }
+      close.hidden = !inspection;
+      if (!inspection || !itsFrame) return void fill(body);
       // Replacing a row between the press and the release of a button would lose the click.
-      if (!inspection || body.matches(':active')) return;
+      if (body.matches(':active')) return;
       const focused = body.contains(document.activeElement) && document.activeElement?.id;
-      fill(body, describe(inspection, frame?.tick ?? 0));
+      const others = stackedWith(inspection, itsFrame, drawn).map(([kind, id], nth) =>
+        h('button.link', { id: `stacked-${nth}`, onclick: () => choose(id) }, `${kind} ${id}`),
+      );
+      fill(body, describe(inspection, itsFrame.tick, others));
       if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     });
+  const element = Object.assign(panel('Agent', close, chooser, body), { id: 'agent' });
   return element;
 }
 
-function describe(
-  { id, kind, fields, memories, trace, marbles: turns }: Inspection,
-  tick: number,
-): Child {
+/** The other agents at the very same place, the topmost first. */
+function stackedWith({ id, kind }: Inspection, frame: Frame, drawn: string[]): [string, number][] {
+  const own = kind === undefined ? undefined : frame.kinds[kind];
+  if (!(own?.columns.position instanceof Float64Array)) return [];
+  const width = own.columns.position.length / own.ids.length;
+  const place = own.columns.position.subarray(width * own.ids.indexOf(id)).subarray(0, width);
+  const found: [string, number][] = [];
+  for (const name of drawn.toReversed()) {
+    const {
+      ids,
+      columns: { position },
+    } = frame.kinds[name];
+    if (position?.length !== width * ids.length) continue;
+    for (let row = ids.length - 1; row >= 0 && found.length < MAX_STACKED; row--)
+      if (ids[row] !== id && place.every((cell, axis) => position[width * row + axis] === cell))
+        found.push([name, ids[row]]);
+  }
+  return found;
+}
+
+function describe(inspection: Inspection, tick: number, others: HTMLElement[]): Child {
+  const { id, kind, fields, memories, trace, decision, marbles: turns } = inspection;
   const part = (title: string, value: unknown): Child =>
     value !== undefined &&
     Object.keys(value ?? {}).length + +(typeof value !== 'object') > 0 && [
@@ -59,7 +103,9 @@ function describe(
       tree(value, title),
     ];
   const last = (operator: string): unknown =>
-    trace?.steps.findLast((step) => step.operator === operator)?.value;
+    (decision ?? trace)?.steps.findLast((step) => step.operator === operator)?.value;
+  const choice = last('decide');
+  const legend = inspectionLegend(inspection).map(legendItem);
   return [
     h(
       'h3',
@@ -67,17 +113,12 @@ function describe(
       `${kind ?? 'agent'} ${id}`,
       !kind && h('span.faint', {}, ' is not alive at this tick'),
     ),
-    trace
-      ? [
-          trace.reasons.length > 0 &&
-            h('h4', {}, trace.tick === tick ? 'Why' : `Why, at tick ${trace.tick}`),
-          trace.reasons.map(reason),
-          h('h4', {}, 'Pipeline'),
-          marbles(turns, tick),
-        ]
-      : kind && h('p.faint', {}, 'Its next turn will show here.'),
+    others.length > 0 && h('p.stacked', {}, 'Also here: ', others),
+    legend.length > 0 && h('ul.legend', {}, legend),
+    (kind ?? trace) && [h('h4', {}, 'Why'), h('div.why', {}, why(inspection, tick))],
+    turns.length > 0 && [h('h4', {}, 'Pipeline'), marbles(turns, tick)],
     part('Sensed', last('sense')),
-    part('Decided', last('decide')),
+    typeof choice === 'object' && part('Decided', choice),
     part('State', fields),
     part('Memory', memories),
   ];

@@ -1,29 +1,37 @@
-import { brief } from '../../protocol/brief.js';
 import type { Live } from '../../client.js';
+import { brief } from '../../protocol/brief.js';
 import type { Sample, Scene } from '../../protocol/protocol.js';
-import { PALETTE } from '../../view.js';
+import { PALETTE, type ChartLook } from '../../view.js';
 import { fill, h, panel, say, words } from '../dom.js';
 import { paint } from '../theme.js';
 import { Plot, timelineOf, type Timeline } from './plot.js';
 
 interface Chart {
   readonly element: HTMLElement;
-  readonly plot: Plot;
+  readonly plot?: Plot;
   show(timeline: Timeline): void;
 }
+
+type Named = ChartLook & { name: string };
 
 /** A chart of each metric, since each has its own scale. */
 export function metrics(live: Live): HTMLElement {
   const body = h('div');
-  const element = panel('Metrics', body);
+  const element = Object.assign(panel('Metrics', body), { id: 'metrics', hidden: true });
   let [scene, charts] = [undefined as Scene | undefined, [] as Chart[]];
   timelineOf(live).subscribe((timeline) => {
     if (scene !== timeline.scene) {
       scene = timeline.scene;
-      for (const { plot } of charts) plot.destroy();
-      const names = Object.keys(timeline.reading.metrics);
-      const height = names.length > 3 ? 96 : 128;
-      charts = names.map((name, i) => chart(live, name, height, PALETTE[i % PALETTE.length]));
+      for (const { plot } of charts) plot?.destroy();
+      const looks = Object.keys(timeline.reading.metrics)
+        .map((metric) => ({ metric, ...chartLook(timeline.scene, metric) }))
+        .filter(({ hidden }) => !hidden);
+      const height = looks.length > 3 ? 96 : 128;
+      charts = looks.map(({ metric, ...look }, i) =>
+        look.final
+          ? outcome(metric, look)
+          : chart(live, metric, height, { colour: PALETTE[i % PALETTE.length], ...look }),
+      );
       fill(
         body,
         charts.map((each) => each.element),
@@ -35,11 +43,37 @@ export function metrics(live: Live): HTMLElement {
   return element;
 }
 
-function chart(live: Live, name: string, height: number, colour: string): Chart {
+export function chartLook({ charts }: Scene, metric: string): Named {
+  const given = Object.hasOwn(charts, metric) ? charts[metric] : undefined;
+  const look = typeof given === 'string' ? { colour: given } : given;
+  return { ...look, name: look?.name ?? words(metric) };
+}
+
+function inUnits(value: number | undefined, unit: string | undefined): string {
+  if (value === undefined || Number.isNaN(value)) return 'none';
+  return unit === '%' ? `${brief(100 * value)}%` : `${brief(value)}${unit ? ` ${unit}` : ''}`;
+}
+
+/** A metric that has a meaning only at the end. */
+function outcome(metric: string, { name, unit }: Named): Chart {
+  const value = h('span.value');
+  return {
+    element: h('figure.chart', {}, h('figcaption', {}, h('span', {}, name), value)),
+    show: ({ reading, ended }) => {
+      value.classList.toggle('faint', !ended);
+      say(value, ended ? inUnits(reading.metrics[metric], unit) : 'known at the end');
+    },
+  };
+}
+
+function chart(live: Live, metric: string, height: number, look: Named): Chart {
+  const { name, unit, colour = 'blue' } = look;
   const value = h('span.value');
   let [reading, hovered] = [] as (Sample | undefined)[];
-  const tell = (): void => say(value, brief((hovered ?? reading)?.metrics[name]));
+  const tell = (): void => say(value, inUnits((hovered ?? reading)?.metrics[metric], unit));
   const plot = new Plot(live, {
+    name,
+    unit,
     height,
     series: [{ stroke: () => paint(colour), width: 1.75 }],
     hover: (sample) => {
@@ -47,18 +81,14 @@ function chart(live: Live, name: string, height: number, colour: string): Chart 
       tell();
     },
   });
+  const caption = h('figcaption', {}, h('span', {}, name), value, plot.saveButton);
   return {
-    element: h(
-      'figure.chart',
-      {},
-      h('figcaption', {}, h('span', {}, words(name)), value),
-      plot.element,
-    ),
+    element: h('figure.chart', {}, caption, plot.element),
     plot,
     show: (timeline) => {
       reading = timeline.reading;
       tell();
-      const values = timeline.samples.map((sample) => sample.metrics[name]);
+      const values = timeline.samples.map((sample) => sample.metrics[metric]);
       plot.show(timeline, [values.map((each) => (Number.isFinite(each) ? each : null))]);
     },
   };

@@ -1,15 +1,16 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
-import { fixed } from '../../protocol/brief.js';
 import type { Live } from '../../client.js';
-import type { GamesFile, Scene, Update } from '../../protocol/protocol.js';
-import type { Study } from '../../view.js';
-
-import { button, download, fill, h, panel, words, type Child } from '../dom.js';
-import { isPlayed } from '../keyboard.js';
-
-type Played = NonNullable<Update['game']>;
+import { fixed } from '../../protocol/brief.js';
+import type { Game, GamesFile, Scene } from '../../protocol/protocol.js';
+import { button, fill, h, panel, words, type Child } from '../dom.js';
+import { focusWorld } from '../keyboard.js';
+import { isPlayed } from '../player.js';
+import { saveJson } from '../saving.js';
+import { chartLook } from './metrics.js';
+import { forget, keep, newSitting, sittingsOf, type Sitting } from './studies.js';
 
 const BREAK_MS = 1200;
+const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
 /** Playing with the arrow keys: one game, or a study of several. `progress$` names the game. */
 export function play(live: Live): { element: HTMLElement; progress$: Observable<string> } {
@@ -17,38 +18,55 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
   const element = Object.assign(panel('Play', body), { id: 'play', hidden: true });
   const progress = new BehaviorSubject('');
   let scene: Scene;
-  /** The study's values that are yet to be played, and its games so far. */
-  let [plan, games] = [[] as Study['values'], [] as Played[]];
-  let last: Played | undefined;
+  let last: Game | undefined;
+  /** Set in the break between two games of a study. */
   let timer: number | undefined;
 
-  const start = (params = {}): void => {
-    live.request({ type: 'restart', params: { ...scene.keys?.params, ...params }, paused: true });
+  const sittings = (): Sitting[] => (scene.study ? sittingsOf(scene.model) : []);
+  const current = (): Sitting | undefined =>
+    scene.can.restart ? sittings().find(({ plan }) => plan.length > 0) : undefined;
+  const start = (params = {}, seed?: string): void => {
+    const human = { ...scene.keys?.params, ...params };
+    live.request({ type: 'restart', seed, params: human, paused: true });
     live.request({ type: 'speed', speed: scene.speed });
-    document.querySelector('canvas')?.focus();
+    focusWorld();
   };
-  const next = (): void => {
-    document.body.classList.toggle('blind', plan.length > 0);
-    progress.next(
-      plan.length > 0 ? `Game ${games.length + 1} of ${games.length + plan.length}` : '',
-    );
-    if (plan.length > 0) start({ [(scene.study as Study).vary]: plan[0] });
+  /** Goes on with the study, if there is one, unless its game is on already. */
+  const resume = (): void => {
+    clearTimeout(timer);
+    timer = undefined;
+    const { study, plan = [], games = [] } = current() ?? {};
+    const [next] = plan;
+    document.body.classList.toggle('blind', !!study);
+    progress.next(study ? `Game ${games.length + 1} of ${games.length + plan.length}` : '');
+    if (study && !(isPlayed(scene) && scene.seed === next.seed))
+      start({ [study.vary]: next.value }, next.seed);
     render();
   };
-  const begin = ({ values, games: each }: Study): void => {
-    const order = values.flatMap((value) => Array.from({ length: each }, () => value));
-    const drawn = order
-      .map((value) => ({ value, lot: Math.random() }))
-      .sort((a, b) => a.lot - b.lot);
-    [plan, games] = [drawn.map(({ value }) => value), []];
-    next();
+  const store = (sitting: Sitting): void => {
+    if (sitting.plan.length + sitting.games.length > 0) keep(scene.model, sitting);
+    else forget(scene.model, sitting);
+  };
+  const change = (sitting: Sitting | undefined): void => {
+    if (sitting) store(sitting);
+    resume();
   };
   const stop = (): void => {
-    clearTimeout(timer);
-    plan = [];
-    next();
+    const sitting = current();
+    change(sitting && { ...sitting, plan: [] });
   };
-  const replay = ({ number }: Played): void => live.request({ type: 'replay', game: number });
+  const count = (game: Game): void => {
+    const sitting = current();
+    if (sitting?.plan[0].seed !== game.seed) return;
+    store({ ...sitting, plan: sitting.plan.slice(1), games: [...sitting.games, game] });
+    timer = window.setTimeout(resume, BREAK_MS);
+  };
+  const replay = (game: Game): void =>
+    live.request({ type: 'replay', game: (game as Game & { number: number }).number });
+  const discard = (sitting: Sitting): void => {
+    if (confirm(`Delete the ${sitting.games.length} games of this study?`))
+      change({ ...sitting, games: [] });
+  };
 
   const render = (): void => {
     const { study } = scene;
@@ -56,44 +74,46 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
     if (progress.value)
       return void fill(body, h('p', {}, progress.value), button('Stop the study', stop));
     const size = study && study.games * study.values.length;
+    const invitation = isPlayed(scene) ? 'New game' : 'Play it yourself';
     fill(
       body,
-      h('p.faint', {}, 'Steer with the arrow keys.'),
-      scene.can.restart &&
-        h(
-          'button.primary',
-          { onclick: () => start() },
-          isPlayed(scene) ? 'New game' : 'Play it yourself',
-        ),
+      h('p.faint', {}, 'Steer with the arrow keys, or with the pad on a touch screen.'),
+      scene.can.restart && h('button.primary', { onclick: () => start() }, invitation),
       last && button('Replay my last game', replay.bind(null, last)),
-      study && scene.can.restart && button(`Take the study: ${size} games`, () => begin(study)),
-      study && games.length > 0 && results(scene, study, games, replay),
+      study &&
+        scene.can.restart &&
+        button(`Take the study: ${size} games`, () => change(newSitting(study))),
+      sittings()
+        .toReversed()
+        .map((sitting) => [
+          results(scene, sitting, replay),
+          h(
+            'div.row',
+            {},
+            button('Export with the replays', () => save(scene, sitting.games)),
+            button('Delete', () => discard(sitting)),
+          ),
+        ]),
     );
   };
 
   live.update$.subscribe(({ scene: latest, game, status }) => {
     if (latest) scene = latest;
     if (game?.saved) save(scene, [game]);
-    else if (game && isPlayed(scene) && !status.error) {
-      last = game;
-      if (plan.length > 0 && game.params[(scene.study as Study).vary] === plan[0]) {
-        [plan, games] = [plan.slice(1), [...games, game]];
-        timer = window.setTimeout(next, BREAK_MS);
-      }
-    }
-    if (latest ?? game) render();
+    else if (game && isPlayed(scene) && !status.error) count((last = game));
+    if (latest && timer === undefined) resume();
+    else if (latest ?? game) render();
   });
   return { element, progress$: progress };
 }
 
 function results(
   scene: Scene,
-  study: Study,
-  games: Played[],
-  replay: (game: Played) => void,
+  { began, study, games }: Sitting,
+  replay: (game: Game) => void,
 ): Child {
   const { vary, metric } = study;
-  const score = (game: Played): number => game.metrics?.[metric] ?? NaN;
+  const score = (game: Game): number => game.metrics?.[metric] ?? NaN;
   const rows = study.values.map((value) => {
     const own = games.filter(({ params }) => params[vary] === value);
     const mean = own.reduce((sum, game) => sum + score(game), 0) / own.length;
@@ -117,17 +137,23 @@ function results(
     {},
     [words(vary), 'games', 'mean'].map((name) => h('th', { scope: 'col' }, name)),
   );
-  return [
-    h('table', {}, h('caption', {}, words(metric)), h('thead', {}, head), h('tbody', {}, rows)),
-    button('Export with the replays', () => save(scene, games)),
-  ];
+  const { name, unit } = chartLook(scene, metric);
+  const title = [name, unit && ` (${unit})`, h('div.faint', {}, WHEN.format(began))];
+  return h('table', {}, h('caption', {}, title), h('thead', {}, head), h('tbody', {}, rows));
 }
 
-function save({ model }: Scene, played: Played[]): void {
-  const games = played.map(({ seed, params, commands, ticks, hash, metrics }) => {
-    return { seed, params, ticks, hash, metrics, commands };
-  });
-  download(`${model}-games.json`, {
+const contentOf = ({ seed, params, commands, ticks, hash, metrics }: Game): Game => ({
+  seed,
+  params,
+  ticks,
+  hash,
+  metrics,
+  commands,
+});
+
+function save({ model }: Scene, played: readonly Game[]): void {
+  const games = played.map(contentOf);
+  saveJson(`${model}-games`, {
     format: 'pincer-games',
     version: 1,
     model,

@@ -11,6 +11,9 @@ import uPlot from 'uplot';
 import { brief } from '../../protocol/brief.js';
 import type { Live } from '../../client.js';
 import type { Sample, Scene, Update } from '../../protocol/protocol.js';
+import { h, iconButton } from '../dom.js';
+import { saveImage } from '../saving.js';
+import type { LegendEntry } from '../stage/legend.js';
 import { FONT } from '../stage/marks.js';
 import { paint, themeChange$ } from '../theme.js';
 
@@ -19,6 +22,8 @@ export interface Timeline {
   readonly scene: Scene;
   readonly samples: readonly Sample[];
   readonly reading: Sample;
+  /** Whether that tick is the last of a run that has ended. */
+  readonly ended: boolean;
 }
 
 /** Panels change no faster than a person reads, which leaves the time to the canvas. */
@@ -28,7 +33,7 @@ export const readably = <T>(): MonoTypeOperatorFunction<T> =>
 export function timelineOf(live: Live): Observable<Timeline> {
   const add = (
     before: Partial<Timeline>,
-    { scene, samples, reading }: Update,
+    { scene, samples, reading, status }: Update,
   ): Partial<Timeline> => {
     const kept = scene ? { scene } : before;
     const earlier = kept.samples ?? [];
@@ -36,6 +41,7 @@ export function timelineOf(live: Live): Observable<Timeline> {
       scene: kept.scene,
       samples: samples ? [...earlier.slice(0, samples.from), ...samples.more] : earlier,
       reading: reading ?? kept.reading,
+      ended: status.done && !status.error && (reading ?? kept.reading)?.tick === status.ticks[1],
     };
   };
   return live.update$.pipe(
@@ -47,9 +53,14 @@ export function timelineOf(live: Live): Observable<Timeline> {
 }
 
 interface PlotOptions {
+  name: string;
+  /** With `%`, a share of 1 shows as 100%. */
+  unit?: string;
+  /** For its image. */
+  legend?: readonly LegendEntry[];
   height: number;
   series: uPlot.Series[];
-  /** A fixed range of y, with no axis. */
+  /** A fixed range of y. */
   range?: [number, number];
   /** Room above, in pixels, and what draws there. */
   above?: { height: number; draw(plot: uPlot): void };
@@ -58,13 +69,22 @@ interface PlotOptions {
 
 /** A chart over time. It marks the tick on show, and a click goes to another. */
 export class Plot {
-  readonly element = document.createElement('div');
+  readonly element = h('div', { role: 'img' });
+  readonly saveButton: HTMLElement;
   readonly #plot: uPlot;
   readonly #resizer: ResizeObserver;
   readonly #theme = themeChange$.subscribe(() => this.#plot.redraw(false, true));
   #timeline: Timeline | undefined;
 
-  constructor(live: Live, { height, series, range, above, hover }: PlotOptions) {
+  constructor(
+    live: Live,
+    { name, unit, legend, height, series, range, above, hover }: PlotOptions,
+  ) {
+    this.element.ariaLabel = `A chart of ${name} over time`;
+    this.saveButton = iconButton('image', `Save the chart of ${name} as an image`, () => {
+      const title = unit ? `${name} (${unit})` : name;
+      saveImage(`${this.#timeline?.scene.model}-${name}`, this.#plot.ctx.canvas, { title, legend });
+    });
     const axis: uPlot.Axis = {
       font: `10px ${FONT}`,
       stroke: () => paint('faint'),
@@ -77,19 +97,25 @@ export class Plot {
     const options: uPlot.Options = {
       width: 300,
       height,
-      padding: [above?.height ?? 6, 8, 0, 0],
+      padding: [above?.height ?? 6, 20, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
       scales: { x: { time: false }, y: { range: range ?? fitted } },
       axes: [
-        { ...axis, size: 18, space: 56 },
+        {
+          ...axis,
+          gap: 7,
+          size: 22,
+          space: 60,
+          values: (_, times) => times.map((t) => this.#moment(t)),
+        },
         {
           ...axis,
           size: 38,
           space: 20,
           grid: { stroke: () => paint('rule'), width: 1 },
           values: (_, ticks) =>
-            ticks.map((tick) => (range ? `${Math.round(100 * tick)}%` : compact(tick))),
+            ticks.map((tick) => (unit === '%' ? `${brief(100 * tick)}%` : compact(tick))),
         },
       ],
       series: [{}, ...series.map((each) => ({ points: { show: false }, ...each }))],
@@ -118,6 +144,13 @@ export class Plot {
     this.#theme.unsubscribe();
     this.#resizer.disconnect();
     this.#plot.destroy();
+  }
+
+  /** Where a tick is a second, the page counts ticks. */
+  #moment(time: number): string {
+    const last = this.#timeline?.samples.at(-1);
+    if (last && last.time !== last.tick) return `${compact(time)} s`;
+    return Number.isInteger(time) ? `tick ${compact(time)}` : '';
   }
 
   #markMoment(plot: uPlot): void {

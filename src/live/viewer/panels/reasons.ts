@@ -1,8 +1,11 @@
 import type { Selection } from '../../../agents/interactions/reasons.js';
-import { brief, fixed } from '../../protocol/brief.js';
+import type { Why } from '../../../agents/rules/why.js';
+import { fixed } from '../../protocol/brief.js';
 import type { Reason } from '../../../streams/chain/trace.js';
 import { bar, h, type Child } from '../dom.js';
-import { branch } from './tree.js';
+import { branch, folded } from './tree.js';
+
+const FOLDED_FROM = 4;
 
 /** One decider's reason: its summary, which opens on its detail, and what can be shown at a glance. */
 export function reason({ by, summary, detail }: Reason, nth: number): HTMLElement {
@@ -10,9 +13,11 @@ export function reason({ by, summary, detail }: Reason, nth: number): HTMLElemen
   const head = [
     h('span.chip', {}, by),
     ' ',
-    chain.length > 1 ? `a chain of ${chain.length}` : summary,
+    chain.length > 1 ? `${chain.length} rules led to it` : summary,
   ];
   const parts = (detail ?? {}) as Record<string, object | undefined>;
+  const own = by === 'interactions' || by === 'rules';
+  const refused = (own ? refusals(parts) : []).map((text) => h('p.faint', {}, text));
   return h(
     'div.reason',
     {},
@@ -24,7 +29,9 @@ export function reason({ by, summary, detail }: Reason, nth: number): HTMLElemen
         chain.map((link) => h('li', {}, link)),
       ),
     levels(parts.activations ?? parts.chances ?? parts.weights),
-    by === 'interactions' && tuples(parts),
+    refused.length > FOLDED_FROM
+      ? folded(`Why not ${refused.length} others`, refused, `refused ${nth}`)
+      : refused,
   );
 }
 
@@ -38,12 +45,13 @@ function levels(values: object | undefined): Child {
   );
 }
 
-function tuples({ unrealizable = [] }: Partial<Selection>): Child {
-  return unrealizable.map(({ interaction, target, priority, because }) =>
-    h(
-      'p.faint',
-      {},
-      `not ${interaction}${target ? ` ${target}` : ''} (${brief(priority)}): ${because}`,
+/** What came before the choice and was not done, with the test that each failed. */
+function refusals({ unrealizable = [], passedOver = [] }: Partial<Selection & Why>): string[] {
+  return [
+    ...unrealizable.map(
+      ({ interaction, target, because }) =>
+        `Not ${interaction}${target ? ` ${target}` : ''}: ${because}.`,
     ),
-  );
+    ...passedOver.map(({ rule, because }) => `Not ${rule}: ${because}.`),
+  ];
 }

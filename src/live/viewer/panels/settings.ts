@@ -1,90 +1,97 @@
 import type { Live } from '../../client.js';
 import type { Scene } from '../../protocol/protocol.js';
-import type { FieldSpec } from '../../../world/fields.js';
-import { button, fill, h, panel, words } from '../dom.js';
+import { button, fill, h, panel } from '../dom.js';
+import { focusWorld } from '../keyboard.js';
+import { isPlayed, waitsForPlayer } from '../player.js';
+import { field, type Field } from './fields.js';
 
-/** A control for each of the model's parameters, and the seed. A change restarts the run. */
+/** How long a change waits for the answer to the one before it, in milliseconds. */
+const PATIENCE = 1000;
+
+/**
+ * A control for each of the model's parameters, and the seed. A change restarts the run. The controls
+ * outlive the run, so that a restart never disturbs typing, and they show the run that is on.
+ */
 export function settings(live: Live): HTMLElement {
-  const body = h('fieldset');
-  live.scene$.subscribe((scene) => {
-    const { specs, params, seed } = scene;
-    const focused = body.contains(document.activeElement) && document.activeElement?.id;
-    const restart = (change: Scene['params']): void =>
-      live.request({ type: 'restart', seed, params: change });
-    const seedInput = h('input', {
-      id: 'seed',
-      value: seed,
-      onchange: () => live.request({ type: 'restart', seed: seedInput.value }),
-    });
-    body.disabled = !scene.can.restart;
+  const [body, list] = [h('fieldset'), h('div')];
+  let scene: Scene;
+  let fields = new Map<string, Field>();
+  /** What has been entered and not yet sent. One change is sent at a time, so a refusal undoes only that. */
+  const queued = new Set<Field>();
+  let awaiting: number | undefined;
+
+  const send = (): void => {
+    const entries = [...fields].filter(([, each]) => queued.has(each));
+    const params = Object.fromEntries(entries.map(([name, { text }]) => [name, text]));
+    const typed = seed.edited && !queued.has(seed) ? scene.seed : seed.text.trim();
+    const paused = waitsForPlayer(scene, params);
+    if (paused && !isPlayed(scene)) focusWorld();
+    queued.clear();
+    live.request({ type: 'restart', seed: typed || undefined, params, paused });
+    awaiting = window.setTimeout(release, PATIENCE);
+  };
+  const release = (): void => {
+    clearTimeout(awaiting);
+    awaiting = undefined;
+    if (queued.size > 0) send();
+  };
+  const enter = (...entered: Field[]): void => {
+    for (const each of entered) queued.add(each);
+    if (awaiting === undefined) send();
+  };
+  const answered = (): void => {
+    const values: [Field, unknown][] = [...fields].map(([name, each]) => [
+      each,
+      scene.params[name],
+    ]);
+    for (const [each, value] of [...values, [seed, scene.seed] as const])
+      if (!queued.has(each) && !each.edited) each.show(value);
+    release();
+  };
+  const build = ({ specs, hints = {}, params }: Scene): void => {
+    queued.clear();
+    fields = new Map();
+    for (const [name, spec] of Object.entries(specs)) {
+      const hint = Object.hasOwn(hints, name) ? hints[name] : undefined;
+      const made: Field = field(name, spec, { id: `param-${name}`, hint, set: () => enter(made) });
+      made.show(params[name]);
+      fields.set(name, made);
+    }
     fill(
-      body,
-      Object.entries(specs).map(([name, spec]) =>
-        control(name, spec, params[name], (text) => restart({ [name]: text })),
-      ),
-      h('label.field', {}, h('span', {}, 'seed'), seedInput),
-      h(
-        'div.row',
-        {},
-        Object.assign(
-          button('Rerun', () => restart({})),
-          { id: 'rerun', title: 'Restart with this seed' },
-        ),
-        Object.assign(
-          button('Save replay', () => live.request({ type: 'save' })),
-          { id: 'save' },
-        ),
-      ),
+      list,
+      [...fields.values()].map(({ element }) => element),
     );
-    if (focused) document.getElementById(focused)?.focus();
+  };
+
+  const seed: Field = field(
+    'seed',
+    { type: 'data', default: '' },
+    { id: 'seed', set: () => enter(seed) },
+  );
+  const rerun = (): void => {
+    const edited = [...fields.values(), seed].filter((each) => each.edited);
+    for (const each of edited) each.show(each.text);
+    enter(seed, ...edited);
+  };
+  const save = (): void => live.request({ type: 'save' });
+  const buttons = [
+    Object.assign(button('Rerun', rerun), { id: 'rerun', title: 'Restart with this seed' }),
+    Object.assign(button('Save replay', save), { id: 'save' }),
+  ];
+  fill(body, list, seed.element, h('div.row', {}, buttons));
+  // Leaving a field enters its value, and frees the keys.
+  body.onkeydown = (event) => {
+    if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    focusWorld();
+  };
+
+  const formOf = (each: Scene | undefined): string => JSON.stringify([each?.specs, each?.hints]);
+  live.update$.subscribe(({ scene: latest, notices }) => {
+    if (latest && formOf(latest) !== formOf(scene)) build(latest);
+    scene = latest ?? scene;
+    if (latest) body.disabled = !latest.can.restart;
+    if (scene && (latest ?? notices)) answered();
   });
   return Object.assign(panel('Parameters', body), { id: 'settings' });
-}
-
-/** Each gives text, which the model reads as it does that of `--set`. */
-function control(
-  name: string,
-  spec: FieldSpec,
-  value: unknown,
-  set: (text: string) => void,
-): HTMLElement {
-  const { type, choices, min, max, integer } = spec;
-  const common = {
-    id: `param-${name}`,
-    onchange: ({ target }: Event) => set((target as HTMLInputElement).value),
-  };
-  const field = (...inputs: HTMLElement[]): HTMLElement =>
-    h('label.field', {}, h('span', {}, words(name)), inputs);
-  if (type === 'boolean') {
-    const onchange = (): void => set(String(!value));
-    return field(h('input', { ...common, type: 'checkbox', checked: value === true, onchange }));
-  }
-  if (choices) {
-    const options = choices.map((c) => h('option', { selected: c === value }, String(c)));
-    return field(h('select', { ...common, ariaLabel: words(name) }, options));
-  }
-  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-  if (type !== 'number') return field(h('input', { ...common, value: text }));
-  const step = integer ? 1 : 10 ** Math.floor(Math.log10(((max ?? NaN) - (min ?? NaN)) / 50));
-  const range = { min: String(min ?? ''), max: String(max ?? '') };
-  const input = h('input', {
-    ...common,
-    type: 'number',
-    ariaLabel: words(name),
-    ...range,
-    step: integer ? '1' : 'any',
-    value: text,
-  });
-  if (!Number.isFinite((max ?? NaN) - (min ?? NaN))) return field(input);
-  const slider = h('input', {
-    ...common,
-    id: `slider-${name}`,
-    type: 'range',
-    ariaLabel: `${words(name)} slider`,
-    ...range,
-    step: String(step),
-    value: text,
-    oninput: () => (input.value = slider.value),
-  });
-  return field(input, slider);
 }

@@ -44,8 +44,8 @@ export function teams(live: Live): HTMLElement {
       fill(block.head, team, ' ', h('span.chip', {}, reading.strategy));
       fill(
         block.scores,
-        scoresOf('Expected payoff', reading.expected),
-        scoresOf('Policy scores', reading.scores),
+        scoresOf('Expected payoff of each strategy', reading.expected),
+        scoresOf('How well each policy has done', reading.scores),
       );
       for (const [rival, belief] of Object.entries(reading.beliefs)) {
         const key = JSON.stringify([team, rival]);
@@ -111,15 +111,19 @@ function beliefChart(live: Live, team: string, rival: string, strategies: string
     ctx.restore();
   };
   const plot = new Plot(live, {
+    name: `${team}'s belief about ${rival}`,
+    unit: '%',
+    legend: strategies.map((name) => ({ name, sample: 'square', colours: [colourOf(name)] })),
     height: 124,
     range: [0, 1],
     above: { height: 19, draw: drawTruth },
     series: strategies.map((name) => ({ fill: () => paint(colourOf(name)), width: 0 })),
   });
   const bars = h('div');
+  const caption = h('figcaption', {}, h('h4', {}, `Belief about ${rival}`), plot.saveButton);
   return {
     strategies: strategies.join(),
-    element: h('figure.chart', {}, h('h4', {}, `Belief about ${rival}`), plot.element, bars),
+    element: h('figure.chart', {}, caption, plot.element, bars),
     plot,
     show: (timeline) => {
       ({ samples } = timeline);

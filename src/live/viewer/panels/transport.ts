@@ -1,21 +1,29 @@
 import { combineLatest } from 'rxjs';
 import type { Live } from '../../client.js';
 import { brief } from '../../protocol/brief.js';
-import type { Status } from '../../protocol/protocol.js';
+import type { Scene, Status } from '../../protocol/protocol.js';
 import { fill, h, icon, iconButton, say } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
+import { waitsForPlayer } from '../player.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10, Infinity];
 
 /** Play, pause, step, restart, the scrubber and the speed. */
 export function transport(live: Live, shortcuts: Shortcuts): HTMLElement {
   let [status, tick, usual] = [undefined as Status | undefined, 0, 1];
-  let over = false;
-  const restart = (): void => live.request({ type: 'restart' });
+  let [over, shown] = [false, undefined as Scene | undefined];
+  const restart = (): void =>
+    live.request({ type: 'restart', paused: shown && waitsForPlayer(shown) });
+  const rewatch = (): void => {
+    live.request({ type: 'seek', tick: status?.ticks[0] ?? 0 });
+    live.request({ type: 'play' });
+  };
   const step = (): void => live.request({ type: 'step' });
   const back = (): void => live.request({ type: 'seek', tick: Math.max(0, tick - 1) });
   const toggle = (): void =>
-    over ? restart() : live.request({ type: status?.playing ? 'pause' : 'play' });
+    over
+      ? (shown?.replay ? rewatch : restart)()
+      : live.request({ type: status?.playing ? 'pause' : 'play' });
   Object.assign(shortcuts, { ' ': toggle, '.': step, ',': back, r: restart });
 
   const play = iconButton('play', 'Play', toggle);
@@ -48,7 +56,7 @@ export function transport(live: Live, shortcuts: Shortcuts): HTMLElement {
         Math.abs(Math.log((times * scene.speed) / latest.speed) || 0);
       speed.value = String(SPEEDS.reduce((best, times) => (off(times) < off(best) ? times : best)));
     }
-    [status, tick, usual] = [latest, frame.tick, scene.speed];
+    [status, tick, usual, shown] = [latest, frame.tick, scene.speed, scene];
     over = latest.done && tick === latest.ticks[1];
     const label = latest.playing ? 'Pause' : over ? 'Run again' : 'Play';
     if (play.ariaLabel !== label)

@@ -18,10 +18,17 @@ export function tree(value: unknown, path: string): HTMLElement {
 }
 
 /** `head`, which opens on the tree of `value`. */
-export function branch(head: Child, value: unknown, path: string): HTMLElement {
+export const branch = (head: Child, value: unknown, path: string): HTMLElement =>
+  opening(head, () => tree(value, path), path);
+
+/** A title, which opens on `rows`. */
+export const folded = (title: string, rows: Child, path: string): HTMLElement =>
+  opening(h('span.name', {}, title), () => h('div.tree', {}, rows), path);
+
+function opening(head: Child, body: () => HTMLElement, path: string): HTMLElement {
   const details = h('details', { open: opened.has(path) }, h('summary', { id: path }, head));
   const grow = (): void => {
-    if (details.open && details.children.length === 1) details.append(tree(value, path));
+    if (details.open && details.children.length === 1) details.append(body());
   };
   details.ontoggle = () => {
     if (details.open) opened.add(path);

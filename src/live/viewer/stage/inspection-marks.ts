@@ -4,6 +4,8 @@ import type { Inspection } from '../../protocol/protocol.js';
 import { PALETTE } from '../../view.js';
 import { add, length, normalize, rotate, type Vector } from '../../../base/vec.js';
 import type { Camera } from './camera.js';
+import type { Label } from './labels.js';
+import type { LegendEntry } from './legend.js';
 import { whereIs, type Instant } from './motion.js';
 
 /** In pixels: the arrow of the strongest force, and the head of any. */
@@ -16,9 +18,9 @@ export function inspectionMarks(
   inspection: Inspection | undefined,
   instant: Instant,
   camera: Camera,
-): Record<'under' | 'over', Mark<Vector>[]> {
+): { under: Mark<Vector>[]; over: Mark<Vector>[]; labels: Label[] } {
   const here = inspection?.kind && whereIs(instant, inspection.kind, inspection.id);
-  if (!here) return { under: [], over: [] };
+  if (!here) return { under: [], over: [], labels: [] };
   const { sight, sensed, trace } = inspection;
   const asked = (trace?.reasons ?? []).flatMap(({ detail }) => {
     const { force, behaviour } = (detail ?? {}) as Record<string, unknown>;
@@ -37,15 +39,25 @@ export function inspectionMarks(
     width: 1,
     opacity: 0.6,
   }));
-  const arrows = forces.flatMap(({ force, name }, i) => {
+  const arrows = forces.map(({ force, name }, i) => {
     const way = normalize(force, 1 / camera.scale);
     const tip = add(here, way, 3 * HEAD + (LONGEST * length(force)) / strongest);
     const [left, right] = [0.5, -0.5].map((angle) => add(tip, rotate(way, angle), -HEAD));
     const colour = PALETTE[(i + 2) % PALETTE.length];
-    return [
-      { line: [here, tip, left, tip, right], colour, width: 2 },
-      { text: name, at: add(tip, way, 2 * HEAD), colour },
-    ];
+    const [x, y] = camera.at(tip);
+    const mark = { line: [here, tip, left, tip, right], colour, width: 2 };
+    return { mark, label: { text: name, x, y, radius: 3, colour } };
   });
-  return { under: [...lit, ...lines], over: arrows };
+  const [over, labels] = [arrows.map(({ mark }) => mark), arrows.map(({ label }) => label)];
+  return { under: [...lit, ...lines], over, labels };
+}
+
+/** What those marks stand for. The forces have their names beside them. */
+export function inspectionLegend({ sight, sensed }: Inspection): LegendEntry[] {
+  const entries: LegendEntry[] = [];
+  if (sensed.length > 0)
+    entries.push({ name: 'what it sensed', sample: 'line', dashed: true, colours: ['ink'] });
+  if (sight)
+    entries.push({ name: 'its line of sight', sample: 'area', fill: 0.2, colours: ['sky'] });
+  return entries;
 }

@@ -16,8 +16,7 @@ export function drawMarks(
     pen.fillStyle = pen.strokeStyle = paint(colour);
     pen.globalAlpha = opacity;
     if ('text' in mark) {
-      const [x, y] = camera.at(mark.at);
-      pen.font = `500 ${mark.size ? mark.size * camera.unit : 12}px ${FONT}`;
+      const [x, y] = areaOf(pen, camera, mark);
       pen.fillText(String(mark.text), x, y);
       continue;
     }
@@ -40,6 +39,21 @@ export function drawMarks(
     if (fill > 0 && !('line' in mark)) pen.fill(holes.length > 0 ? 'evenodd' : 'nonzero');
   }
   pen.restore();
+}
+
+/** A centre, and half the width and height. */
+export type Area = readonly [x: number, y: number, across: number, down: number];
+
+/** Sets the pen's font for a text, and gives the room that it takes. */
+export function areaOf(
+  pen: CanvasRenderingContext2D,
+  camera: Camera,
+  { text, at, size }: Extract<Mark<Vector>, { text: string }>,
+): Area {
+  const [x, y] = camera.at(at);
+  const height = size ? size * camera.unit : 12;
+  pen.font = `500 ${height}px ${FONT}`;
+  return [x, y, pen.measureText(String(text)).width / 2, height / 2];
 }
 
 export const penOf = (canvas: HTMLCanvasElement): CanvasRenderingContext2D =>

@@ -1,23 +1,23 @@
 import type { Crowd, Frame } from '../../protocol/frames.js';
 import type { Vector } from '../../../base/vec.js';
-import { mapSpots } from '../../marks.js';
+import { mapSpots, type Mark } from '../../marks.js';
 import type { Dress, Inspection, Outfit, Scene, Update } from '../../protocol/protocol.js';
 
 import { paint } from '../theme.js';
 import { Camera } from './camera.js';
 import { drawGlyphs, STRIDE, type Glyphs } from './glyphs.js';
 import { Ground } from './ground.js';
+import { drawLabels, type Label } from './labels.js';
 import { Layout } from './layout.js';
 import { drawLinks, strandsOf, type Strands } from './links.js';
 import { inspectionMarks } from './inspection-marks.js';
-import { drawMarks, FONT, freshPen, penOf } from './marks.js';
+import { areaOf, drawMarks, freshPen, penOf } from './marks.js';
 import { Motion, pointOf, type Footprint } from './motion.js';
 
 /** A kind with no more agents than this has trails unless its look says otherwise. */
 const TRAILED_BY_DEFAULT = 40;
 const TRAIL_SEGMENTS = 6000;
 const LEAST_RADIUS = 1.1;
-const PICK_WITHIN = 14;
 
 interface Act {
   scene: Scene;
@@ -34,11 +34,12 @@ interface Act {
 export class Painter {
   readonly camera: Camera;
   trails = true;
+  /** The agents as they were last drawn, the lowest kind first. */
+  glyphs: Glyphs[] = [];
   readonly #pen: CanvasRenderingContext2D;
   #scene: Scene | undefined;
   #act: Act | undefined;
   #inspection: Inspection | undefined;
-  #glyphs: Glyphs[] = [];
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -78,7 +79,7 @@ export class Painter {
     pen.save();
     if (layout.bounded && !layout.solid && !scene.bounds) this.#clipToWorld();
     const instant = motion.instant();
-    const { under, over } = inspectionMarks(this.#inspection, instant, camera);
+    const { under, over, labels } = inspectionMarks(this.#inspection, instant, camera);
     const marks = dress.marks.map((mark) =>
       mapSpots(mark, (spot) => pointOf(spot, instant, layout.drawnAt)),
     );
@@ -91,28 +92,16 @@ export class Painter {
       return now ? [{ kind, outfit, now }] : [];
     });
     const usual = usualRadius(this.#act);
-    this.#glyphs = shown.map(({ kind, outfit, now }) => {
-      const few = now.ids.length <= TRAILED_BY_DEFAULT && frame.space.type === 'continuous';
-      const seconds = this.trails ? (outfit.trail ?? (few ? 1.5 * scene.speed : 0)) : 0;
+    this.glyphs = shown.map(({ kind, outfit, now }) => {
+      const seconds = this.trails ? trailOf(scene, frame, kind, outfit) : 0;
       const most = Math.max(2, Math.min(90, TRAIL_SEGMENTS / now.ids.length));
       if (seconds > 0) this.#trail(motion, motion.trail(kind, now, seconds, most), outfit);
       return project(camera, frame.kinds[kind], now, outfit, usual);
     });
-    for (const glyphs of this.#glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
-    drawMarks(pen, camera, [...marks.filter((mark) => 'text' in mark), ...over]);
-    this.#annotate();
-  }
-
-  /** The agent drawn nearest to a point, if any is near. */
-  pick(x: number, y: number): number | undefined {
-    let [best, least] = [undefined as number | undefined, PICK_WITHIN];
-    for (const { ids, cells } of this.#glyphs)
-      ids.forEach((id, i) => {
-        const gap =
-          Math.hypot(cells[i * STRIDE] - x, cells[i * STRIDE + 1] - y) - cells[i * STRIDE + 2];
-        if (gap <= least) [best, least] = [id, gap];
-      });
-    return best;
+    for (const glyphs of this.glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
+    const texts = marks.filter((mark) => 'text' in mark);
+    drawMarks(pen, camera, [...texts, ...over]);
+    this.#annotate(texts, labels);
   }
 
   #clipToWorld(): void {
@@ -151,25 +140,35 @@ export class Painter {
     pen.restore();
   }
 
-  #annotate(): void {
-    const pen = this.#pen;
-    pen.font = `500 11px ${FONT}`;
-    pen.fillStyle = pen.strokeStyle = paint('ink');
-    pen.lineWidth = 1.5;
-    for (const { ids, cells, outfit } of this.#glyphs) {
-      const at = (row: number): Float32Array => cells.subarray(row * STRIDE, (row + 1) * STRIDE);
-      outfit.labels?.forEach((label, row) => {
-        const [x, y, radius] = at(row);
-        pen.fillText(label, x, y + 1.3 * radius + 11);
-      });
+  /** Rings the chosen agent, and writes the labels clear of one another and of the `texts`. */
+  #annotate(texts: readonly Mark<Vector>[], forces: readonly Label[]): void {
+    const [pen, { camera }] = [this.#pen, this];
+    const labels: Label[] = [];
+    const taken = texts.flatMap((mark) => ('text' in mark ? [areaOf(pen, camera, mark)] : []));
+    for (const { ids, cells, outfit } of this.glyphs) {
       const chosen = this.#inspection ? ids.indexOf(this.#inspection.id) : -1;
+      const at = (row: number): Float32Array => cells.subarray(row * STRIDE, (row + 1) * STRIDE);
+      outfit.labels?.forEach((text, row) => {
+        const [x, y, radius] = at(row);
+        labels.push({ text, x, y, radius: row === chosen ? ringOf(radius) : 1.2 * radius });
+        if (ids.length <= TRAILED_BY_DEFAULT) taken.push([x, y, radius, radius]);
+      });
       if (chosen < 0) continue;
       const [x, y, radius] = at(chosen);
-      pen.beginPath();
-      pen.arc(x, y, 1.4 * radius + 4, 0, 2 * Math.PI);
+      Object.assign(pen, { strokeStyle: paint('ink'), lineWidth: 1.5 }).beginPath();
+      pen.arc(x, y, ringOf(radius), 0, 2 * Math.PI);
       pen.stroke();
     }
+    drawLabels(pen, [...forces, ...labels], taken, camera);
   }
+}
+
+const ringOf = (radius: number): number => 1.4 * radius + 4;
+
+/** How many seconds of a kind's paths are drawn. */
+export function trailOf(scene: Scene, frame: Frame, kind: string, { trail }: Outfit): number {
+  const few = frame.kinds[kind].ids.length <= TRAILED_BY_DEFAULT;
+  return trail ?? (few && frame.space.type === 'continuous' ? 1.5 * scene.speed : 0);
 }
 
 /** A radius that leaves room between the agents. */

@@ -1,14 +1,14 @@
 import type { Live } from '../../client.js';
-import type { Frame } from '../../protocol/frames.js';
-import type { Dress, Scene } from '../../protocol/protocol.js';
-import { fill, h, iconButton, swatch, type Child } from '../dom.js';
-import type { Shortcuts } from '../keyboard.js';
+import type { Scene, Update } from '../../protocol/protocol.js';
+import { h, iconButton, type Child } from '../dom.js';
+import { isBlind, type Shortcuts } from '../keyboard.js';
+import { saveImage } from '../saving.js';
 import { themeChange$ } from '../theme.js';
-import { layerColour } from './ground.js';
-import { strandColour, strandsOf } from './links.js';
+import { listenToGestures } from './gestures.js';
+import { Legend } from './legend.js';
 import { Painter } from './painter.js';
+import { agentsAt, REACH } from './picking.js';
 
-const CLICK_WITHIN = 4;
 const PAN_STEP = 40;
 
 /** The world's canvas, with its legend, and with panning, zooming and picking. */
@@ -25,7 +25,7 @@ export function stage(live: Live, shortcuts: Shortcuts, ...overlays: Child[]): H
       pending = false;
       if (painter.gliding) redraw();
       painter.draw(size.width, size.height);
-      canvas.dataset.tick = String(tick);
+      if (shown) canvas.dataset.tick = String(tick);
     });
   };
   const change = (apply: () => unknown) => () => {
@@ -33,79 +33,73 @@ export function stage(live: Live, shortcuts: Shortcuts, ...overlays: Child[]): H
     redraw();
   };
 
-  const legend = h('div.legend');
-  let [scene, legendKey] = [undefined as Scene | undefined, ''];
+  const legend = new Legend();
+  let [scene, shown] = [undefined as Scene | undefined, undefined as Update | undefined];
+  let chosen: number | undefined;
   live.update$.subscribe((update) => {
     painter.take(update);
     scene = update.scene ?? scene;
     const { frame, dress } = update;
     if (!frame || !dress || !scene) return;
-    tick = frame.tick;
-    const entries = legendOf(scene, frame, dress);
-    if (legendKey !== (legendKey = JSON.stringify(entries)))
-      fill(
-        legend,
-        entries.map(([name, colour]) => h('span', {}, swatch(colour), name)),
-      );
+    [shown, tick, chosen] = [update, frame.tick, update.inspection?.id];
+    legend.take(scene, frame, dress);
     redraw();
   });
-  themeChange$.subscribe(redraw);
+  themeChange$.subscribe(change(() => legend.draw()));
   new ResizeObserver(([{ contentRect }]) => change(() => (size = contentRect))()).observe(canvas);
 
-  let dragged = 0;
-  canvas.onpointerdown = (event) => {
-    dragged = 0;
-    canvas.setPointerCapture(event.pointerId);
+  /** The topmost agent at a point, or if one there is chosen already, the one beneath it. */
+  const pick = (x: number, y: number, byFinger = false): void => {
+    if (isBlind()) return;
+    const stack = agentsAt(painter.glyphs, x, y, byFinger ? REACH.finger : REACH.mouse);
+    chosen = stack.at((stack.indexOf(chosen ?? NaN) + 1) % stack.length);
+    live.request({ type: 'inspect', id: chosen ?? null });
   };
-  canvas.onpointermove = ({ pointerId, movementX, movementY, shiftKey }) => {
-    if (!canvas.hasPointerCapture(pointerId)) return;
-    dragged += Math.hypot(movementX, movementY);
-    if (camera.solid && !shiftKey) camera.orbitBy(movementX, movementY);
-    else camera.panBy(movementX, movementY);
-    redraw();
-  };
-  canvas.onclick = ({ offsetX, offsetY }) => {
-    if (dragged <= CLICK_WITHIN)
-      live.request({ type: 'inspect', id: painter.pick(offsetX, offsetY) ?? null });
-  };
-  canvas.onwheel = (event) => {
-    event.preventDefault();
-    camera.zoomBy(Math.exp(-event.deltaY / 500), event.offsetX, event.offsetY);
-    redraw();
-  };
+  listenToGestures(canvas, camera, { moved: redraw, tapped: pick });
 
   const fit = change(() => camera.reset());
+  const [zoomIn, zoomOut] = [1.25, 0.8].map((factor) => change(() => camera.zoomBy(factor)));
   const move = (x: number, y: number) =>
     change(() => (camera.solid ? camera.orbitBy(x, y) : camera.panBy(x, y)));
+  const toggleTrails = change(
+    () => (trails.ariaPressed = String((painter.trails = !painter.trails))),
+  );
+  const trails = Object.assign(
+    iconButton('trail', 'Trails', () => toggleTrails()),
+    { ariaPressed: 'true' },
+  );
+  const save = (): void => {
+    const title = `${scene?.model}, seed ${scene?.seed}, tick ${tick}`;
+    saveImage(`${scene?.model}-tick-${tick}`, canvas, {
+      title: [title, shown?.dress?.caption].filter(Boolean).join(' · '),
+      legend: legend.entries,
+    });
+  };
   Object.assign(shortcuts, {
     '0': fit,
-    '+': change(() => camera.zoomBy(1.25)),
-    '=': change(() => camera.zoomBy(1.25)),
-    '-': change(() => camera.zoomBy(0.8)),
-    t: change(() => (painter.trails = !painter.trails)),
+    '+': zoomIn,
+    '=': zoomIn,
+    '-': zoomOut,
+    t: toggleTrails,
+    Enter: () => pick(size.width / 2, size.height / 2, true),
     ArrowLeft: move(PAN_STEP, 0),
     ArrowRight: move(-PAN_STEP, 0),
     ArrowUp: move(0, PAN_STEP),
     ArrowDown: move(0, -PAN_STEP),
   });
+  const tools = h(
+    'div.tools',
+    {},
+    iconButton('plus', 'Zoom in', zoomIn),
+    iconButton('minus', 'Zoom out', zoomOut),
+    iconButton('fit', 'Fit the world', fit),
+    trails,
+    iconButton('image', 'Save the world as an image', save),
+  );
   return h(
     'div.stage',
     {},
-    h('div.stage-head', {}, legend, iconButton('fit', 'Fit the world', fit)),
+    h('div.stage-head', {}, legend.element, tools),
     h('div.world', {}, canvas, overlays),
   );
-}
-
-function legendOf(scene: Scene, frame: Frame, { kinds }: Dress): [name: string, colour: string][] {
-  const entries = new Map<string, string>();
-  for (const [kind, { names, colours, shape }] of Object.entries(kinds)) {
-    if (shape === 'none' || frame.kinds[kind].ids.length === 0) continue;
-    if (names) names.forEach((name, i) => entries.set(name, colours[i]));
-    else entries.set(kind, colours[colours.length >> 1]);
-  }
-  for (const name of Object.keys(frame.layers))
-    if (!scene.layers[name]?.hidden)
-      entries.set(scene.layers[name]?.name ?? name, layerColour(scene, frame, name));
-  for (const set of strandsOf(frame, scene)) entries.set(set.name, strandColour(set));
-  return [...entries];
 }
