@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Model } from '../streams/run/model.js';
 import { fail } from '../base/errors.js';
+import { mapValues } from '../base/map-values.js';
 
 /** A parser for an option that takes a whole number. */
 export const wholeNumber =
@@ -44,16 +45,17 @@ export function assignment(text: string, option: string): [name: string, value: 
   return [text.slice(0, at).trim(), text.slice(at + 1)];
 }
 
-/** The parameters that the `--set` options give. */
-export function paramsFrom(
-  model: Model,
-  settings: readonly string[] = [],
-): Record<string, unknown> {
+/** The text that the `--set` options give to each parameter. */
+export function textsFrom(settings: readonly string[] = []): Record<string, string> {
   const texts = new Map<string, string>();
   for (const [name, text] of settings.map((setting) => assignment(setting, '--set'))) {
     if ((texts.get(name) ?? text) !== text)
       fail(`--set gives "${name}" twice, as "${texts.get(name)}" and "${text}". Keep one.`);
     texts.set(name, text);
   }
-  return Object.fromEntries([...texts].map(([name, text]) => [name, model.parse(name, text)]));
+  return Object.fromEntries(texts);
 }
+
+/** The parameters that the `--set` options give. */
+export const paramsFrom = (model: Model, settings?: readonly string[]): Record<string, unknown> =>
+  mapValues(textsFrom(settings), (text, name) => model.parse(name, text));

@@ -47,7 +47,7 @@ export interface ConnectOptions {
   scheduler?: SchedulerLike;
 }
 
-interface Channel {
+export interface Channel {
   readonly update$: Observable<Update>;
   post(request: Request): void;
 }
@@ -62,12 +62,22 @@ const RECONNECT_MS = 500;
  */
 export function connect(target: string | URL | Port, options: ConnectOptions = {}): Live {
   checkKeys(options, ['WebSocket', 'scheduler'], 'connect()');
-  const { scheduler = queueScheduler } = options;
+  return liveOver(
+    (onClose) =>
+      typeof target === 'string' || target instanceof URL
+        ? socketChannel(new URL(target), { WebSocket: options.WebSocket, onClose })
+        : portChannel(target),
+    options.scheduler,
+  );
+}
+
+/** The streams and requests of any channel. `open` is given what to call when it loses its peer. */
+export function liveOver(
+  open: (onClose: () => void) => Channel,
+  scheduler: SchedulerLike = queueScheduler,
+): Live {
   const connected = new BehaviorSubject(false);
-  const channel =
-    typeof target === 'string' || target instanceof URL
-      ? socketChannel(new URL(target), options, () => connected.next(false))
-      : portChannel(target);
+  const channel = open(() => connected.next(false));
   const updates = new Subject<Update>();
   const latest = <K extends keyof Update>(part: K): Observable<NonNullable<Update[K]>> => {
     const parts = new ReplaySubject<NonNullable<Update[K]>>(1);
@@ -103,13 +113,19 @@ export function connect(target: string | URL | Port, options: ConnectOptions = {
   };
 }
 
-function socketChannel(url: URL, { WebSocket }: ConnectOptions, onClose: () => void): Channel {
+interface SocketOptions extends Pick<ConnectOptions, 'WebSocket'> {
+  onOpen?: () => void;
+  onClose: () => void;
+}
+
+export function socketChannel(url: URL, { WebSocket, onOpen, onClose }: SocketOptions): Channel {
   url.protocol = url.protocol.replace('http', 'ws');
   const socket = webSocket<Update | Request>({
     url: url.href,
     binaryType: 'arraybuffer',
     WebSocketCtor: WebSocket as typeof globalThis.WebSocket | undefined,
     deserializer: ({ data }) => decode(data as ArrayBuffer),
+    openObserver: { next: () => onOpen?.() },
     closeObserver: { next: onClose },
   });
   const again = (error: unknown): Observable<unknown> => {

@@ -27,7 +27,7 @@ export function expose<P, M extends string, C extends Commands>(
   const listen = (event: Event): void => {
     const { data } = event as MessageEvent<unknown>;
     if (data !== 'join' && data !== 'leave') return session?.receive(data);
-    if (session) hub.leave(session);
+    session?.leave();
     session =
       data === 'join' ? hub.join({ send: (update) => port.postMessage(update) }) : undefined;
   };

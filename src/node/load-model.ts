@@ -44,8 +44,13 @@ let hooked: Promise<void> | undefined;
 
 /** Imports a module of Pincer's, or a user's `.ts` or `.js` file. */
 export async function importFile(url: URL): Promise<Record<string, unknown>> {
-  if (!isExample(url)) await (hooked ??= hook());
+  await prepareLoader(url);
   return (await import(url.href)) as Record<string, unknown>;
+}
+
+/** Does ahead of time what `importFile` needs before it can import `url`. */
+export async function prepareLoader(url: URL): Promise<void> {
+  if (!isExample(url)) await (hooked ??= hook());
 }
 
 async function hook(): Promise<void> {

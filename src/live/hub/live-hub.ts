@@ -1,20 +1,20 @@
 import { interval, isObservable, type Observable, type Subscription } from 'rxjs';
-import { replay as replayCheckpoint } from '../../experiments/checkpoint/fork.js';
+import { fail, show, trueOrFalse } from '../../base/errors.js';
+import { digest } from '../../base/hash.js';
+import { nameList } from '../../base/options.js';
 import { Model, type Commands } from '../../streams/run/model.js';
 import type { Checkpoint } from '../../streams/run/resume.js';
-import { run, Run, type RunOptions } from '../../streams/run/run.js';
-import { fail, show, trueOrFalse } from '../../base/errors.js';
+import { Run } from '../../streams/run/run.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { nameList } from '../../base/options.js';
-import { mapValues } from '../../base/map-values.js';
+import type { Bookmark } from '../protocol/bookmark.js';
 import { frameOf, unmetIn, type FrameOptions } from '../protocol/frames.js';
-import type { Game, Update } from '../protocol/protocol.js';
+import type { Failure, Game, Update } from '../protocol/protocol.js';
 import type { Request } from '../protocol/requests.js';
-import type { View, ViewOptions } from '../view.js';
-import { speedOf } from './scene.js';
+import type { View } from '../view.js';
+import { LiveRun, type Locate } from './live-run.js';
+import { parsed } from './params.js';
+import { Starter } from './starter.js';
 import { ViewerSession, type Link } from './viewer-session.js';
-import { LiveRun } from './live-run.js';
-import { checkView } from './check-view.js';
 
 /** Viewers can restart a model, pause and step a run, and only watch a stream of snapshots. */
 export type Watchable<
@@ -22,6 +22,11 @@ export type Watchable<
   M extends string = string,
   C extends Commands = Commands,
 > = Model<P, M, C> | Run<P, M, C> | Observable<Snapshot>;
+
+export interface Exhibit {
+  readonly model: Model;
+  readonly view?: View;
+}
 
 export interface LiveOptions<P = Record<string, unknown>> extends FrameOptions {
   view?: View;
@@ -36,48 +41,48 @@ export interface LiveOptions<P = Record<string, unknown>> extends FrameOptions {
 export const LIVE_KEYS = ['view', 'seed', 'params', 'replay', 'paused', 'include'];
 /** Shorter than a screen's frame, so that ticks at 60 Hz do not fall into every second update. */
 const UPDATE_MS = 10;
+/** How long the hub replays before it answers its viewers again, and how long when nobody waits for it. */
+const [WORK_MS, IDLE_WORK_MS] = [30, 12];
 const MAX_GAMES = 100;
 const MAX_COMMANDS_A_TICK = 1000;
 
 /** Shows a run to any number of viewers, over any transport, and does what they ask. */
 export class LiveHub {
   current: LiveRun;
-  readonly #view: ViewOptions;
+  /** Why an edit of the model's files did not load, while the code before it is still on show. */
+  loadFailure: Failure | undefined;
+  readonly #starter: Starter | undefined;
   readonly #sessions = new Set<ViewerSession>();
   readonly #games = new Map<number, Game>();
-  #gameCount = 0;
   #updatedAt = 0;
   #ended: LiveRun | undefined;
   #timer: Subscription | undefined;
   /** Whether to play as soon as there is a viewer. */
-  #eager: boolean;
+  #eager = false;
 
   constructor(
-    private readonly subject: Watchable,
+    subject: Watchable,
     readonly options: LiveOptions,
+    /** With a bookmark, it takes over from a hub of the model's earlier code. */
+    { bookmark, locate }: { bookmark?: Bookmark; locate?: Locate } = {},
   ) {
     const { view, seed, params, replay, paused = false } = options;
     trueOrFalse(paused, '"paused"');
     if (options.include !== undefined) nameList(options.include, '"include"');
     if (replay && (seed ?? params) !== undefined)
       fail('A replay has its own seed and parameters. Leave out seed and params.');
-    this.#view = view ?? {};
-    this.#eager = subject instanceof Model && !paused;
     if (subject instanceof Model) {
-      if (view && view.model !== subject.name)
-        fail(`This view is of model "${view.model}", not "${subject.name}".`);
-      this.current = this.#start({ seed, params: { ...view?.params, ...params } }, replay);
-      const { keys, params: values } = this.current.scene;
-      const played = Object.entries(keys?.params ?? {}).some(([name, v]) => values[name] === v);
-      if (played && !replay) this.#eager = false;
+      const starter = (this.#starter = new Starter(subject, options, locate));
+      this.current = bookmark ? starter.open(bookmark, undefined, () => {}) : starter.first();
+      this.#eager = (bookmark?.playing ?? !paused) && !this.current.isGame;
     } else if (subject instanceof Run || isObservable(subject)) {
       if ((seed ?? params ?? replay) !== undefined)
         fail('A seed, parameters or a replay need a model. A run has its own already.');
       if (paused && !(subject instanceof Run)) fail('A stream cannot be paused. Serve its run.');
       if (paused) (subject as Run).pause();
-      this.current = new LiveRun(subject, this.#view, false);
-      this.#follow(this.current);
+      this.current = new LiveRun(subject, view ?? {}, { owned: false });
     } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
+    this.#follow(this.current);
     const { latest } = this.current.history;
     if (latest && options.include) unmetIn(latest, frameOf(latest, options), options.include);
   }
@@ -85,111 +90,145 @@ export class LiveHub {
   join(link: Link): ViewerSession {
     const session = new ViewerSession(this, link);
     this.#sessions.add(session);
-    this.#timer ??= interval(UPDATE_MS).subscribe(() => this.#update());
-    if (this.#eager) this.current.run?.play();
-    this.#eager = false;
+    this.#timer ??= interval(UPDATE_MS).subscribe(() => this.#work());
+    if (!link.waits) this.wake();
     session.update();
     return session;
   }
 
-  /** A run that the hub made waits while nobody watches. */
+  /** Plays a run that waited for a viewer. */
+  wake(): void {
+    if (this.#eager) this.current.run?.play();
+    this.#eager = false;
+  }
+
+  /** A run that the hub made waits while nobody watches. A game then waits for a key too. */
   leave(session: ViewerSession): void {
-    session.close();
     if (!this.#sessions.delete(session) || this.#sessions.size > 0) return;
     this.#timer?.unsubscribe();
     this.#timer = undefined;
     const { owned, run } = this.current;
-    this.#eager = owned && run?.playing === true;
-    if (this.#eager) run?.pause();
+    if (!owned || !run?.playing) return;
+    this.#eager = !this.current.isGame;
+    run.pause();
   }
 
   close(): void {
-    for (const session of this.#sessions) this.leave(session);
+    for (const session of this.#sessions) session.leave();
     this.current.close();
+  }
+
+  /** What a bookmark says of the run, if the hub could make it again. */
+  bookmark(): ReturnType<Starter['describe']> | undefined {
+    return this.#starter?.describe(this.current);
+  }
+
+  /** Puts on the bookmark's run, unless it is on. Returns whether the bookmark is for this hub. */
+  open(bookmark: Bookmark, notify: (notice: string) => void): boolean {
+    const starter = this.#starter;
+    if (!starter || (bookmark.opening ?? starter.opening) !== starter.opening) return false;
+    const { model = starter.model.name, pace } = bookmark;
+    if (model !== starter.model.name) {
+      notify(`That address is of model "${model}", and this is "${starter.model.name}".`);
+      return false;
+    }
+    const next = starter.open(bookmark, this.current, notify);
+    if (next !== this.current) this.#replace(next, true);
+    if (next.run && pace) next.run.speed = pace === 'max' ? Infinity : pace * next.scene.speed;
+    this.#eager = false;
+    return true;
   }
 
   /** Carries out a request that concerns every viewer. */
   control(request: Request): void {
+    const { current } = this;
     const running =
-      this.current.run ?? fail('This stream can only be watched. Serve the run to control it.');
-    if (running.pacer.hosted && ['play', 'pause', 'speed', 'step'].includes(request.type))
+      current.run ?? fail('This stream can only be watched. Serve the run to control it.');
+    if (running.pacer.hosted && ['play', 'pause', 'stop', 'speed', 'step'].includes(request.type))
       fail('This run is inside a game, whose own loop keeps its time. Pause or step the game.');
     switch (request.type) {
       case 'play':
         return void running.play();
       case 'pause':
+      case 'stop':
         return running.pause();
       case 'speed':
         return void (running.speed = request.speed === 'max' ? Infinity : request.speed);
       case 'step':
         running.pause();
-        try {
-          for (let left = request.ticks ?? 1; left > 0; left--) {
-            running.step();
-            this.current.history.keepLatest();
-          }
-        } catch (error) {
-          if (error !== running.error) throw error; // The status tells of a failed run.
+        for (let left = request.ticks ?? 1; left > 0; left--) {
+          current.step();
+          current.history.keepLatest();
         }
         return;
       case 'command':
-        if (this.current.replayed) fail('A replay takes no commands. Restart to play.');
+        if (current.replayed) fail('A replay takes no commands. Restart to play.');
         if (!running.playing && running.inbox.waiting.length >= MAX_COMMANDS_A_TICK)
           fail(`At most ${MAX_COMMANDS_A_TICK} commands can wait while the run is paused.`);
         // A key that is pressed as the game ends is no fault.
         return running.done ? undefined : running.send(request.name, request.payload);
       case 'restart': {
-        const given = mapValues(request.params ?? {}, (value, name) =>
-          typeof value === 'string' ? running.model.parse(name, value) : value,
-        );
-        const options = { seed: request.seed, params: { ...running.params, ...given } };
-        return this.#replace(this.#start(options), request.paused);
+        const params = { ...running.params, ...parsed(running.model, request.params) };
+        return this.#replace(this.#restarter.start({ seed: request.seed, params }), request.paused);
       }
       case 'replay': {
-        const game = this.#games.get(request.game) ?? fail(`Game ${request.game} is not kept.`);
-        return this.#replace(this.#start({}, game));
+        const { game } = request;
+        const saved = typeof game === 'number' ? this.#games.get(game) : game;
+        return this.#replace(
+          this.#restarter.replay(saved ?? fail(`Game ${show(game)} is not kept.`)),
+        );
       }
     }
   }
 
-  /** Keeps the run so far, under a number by which it can be replayed. */
+  /** Keeps the run so far. Its number comes from its content, so no other game can have it later. */
   save(): Update['game'] {
     const game = this.current.game();
     if (!game) return undefined;
-    const number = ++this.#gameCount;
-    this.#games.set(number, game).delete(number - MAX_GAMES);
+    const { seed, params, commands, hash } = game;
+    const number = parseInt(
+      digest(JSON.stringify([seed, params, commands, hash])).slice(0, 13),
+      16,
+    );
+    this.#games.delete(number);
+    this.#games.set(number, game);
+    if (this.#games.size > MAX_GAMES) this.#games.delete([...this.#games.keys()][0]);
     return { ...game, number };
   }
 
-  #start(options: RunOptions, saved?: Game | Checkpoint): LiveRun {
-    if (!(this.subject instanceof Model))
-      fail('Only a model can be restarted. Serve the model in place of its run.');
-    const running = saved ? rerun(this.subject, saved) : run(this.subject, options);
-    checkView(this.#view, running);
-    running.speed = speedOf(running, this.#view);
-    return this.#follow(new LiveRun(running, this.#view, true, saved));
+  get #restarter(): Starter {
+    return (
+      this.#starter ?? fail('Only a model can be restarted. Serve the model in place of its run.')
+    );
   }
 
   #replace(next: LiveRun, paused = false): void {
     const { run: before, scene } = this.current;
     this.current.close();
-    this.current = next;
+    this.#follow((this.current = next));
     if (before && next.run) next.run.speed = (before.speed / scene.speed) * next.scene.speed;
     if (!paused) next.run?.play();
   }
 
-  #follow(current: LiveRun): LiveRun {
+  #follow(live: LiveRun): void {
     // A run that plays flat out keeps the timer waiting, so its own ticks send updates too.
-    current.history.onTick = (now) => {
-      if (now - this.#updatedAt >= UPDATE_MS && current.run?.playing) this.#update();
+    live.history.onTick = (now) => {
+      if (now - this.#updatedAt >= UPDATE_MS && live.run?.playing) this.#update();
     };
-    current.subscription.add(
-      current.run?.refusal$.subscribe(({ name, reason }) => {
+    live.subscription.add(
+      live.run?.refusal$.subscribe(({ name, reason }) => {
         for (const session of this.#sessions)
           session.notify(`Command "${name}" was refused: ${reason}`);
       }),
     );
-    return current;
+  }
+
+  #work(): void {
+    if (!this.current.history.latest) return;
+    const share = WORK_MS / this.#sessions.size;
+    const working = [...this.#sessions].filter((each) => each.work(performance.now() + share));
+    this.#update();
+    if (working.length === 0) this.current.prepare(performance.now() + IDLE_WORK_MS);
   }
 
   #update(): void {
@@ -202,10 +241,4 @@ export class LiveHub {
     }
     for (const session of this.#sessions) session.update();
   }
-}
-
-function rerun(model: Model, saved: Game | Checkpoint): Run {
-  if ('snapshot' in saved) return replayCheckpoint(model, saved);
-  const { seed, params, commands, ticks } = saved;
-  return run(model, { seed, params, commands, ticks });
 }

@@ -5,43 +5,69 @@ import { teamsIn } from '../../strategy/team/team-state.js';
 import { messageOf } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { mapValues } from '../../base/map-values.js';
-import type { Game, Sample, Scene, Status, TeamReading } from '../protocol/protocol.js';
+import type {
+  Failure,
+  Game,
+  Sample,
+  Scene,
+  SourcePlace,
+  Status,
+  TeamReading,
+} from '../protocol/protocol.js';
 import type { ViewOptions } from '../view.js';
 import { Styler } from './styler.js';
 import { History } from './history.js';
+import type { Job } from './job.js';
 import { endingOf } from './narration.js';
+import { Rewinder } from './rewinder.js';
 import { sceneOf } from './scene.js';
+
+/** Finds the line of the user's code that an error came from. */
+export type Locate = (error: unknown) => SourcePlace | undefined;
+
+interface Standing {
+  /** Whether the hub made the run, and so may end it. */
+  readonly owned: boolean;
+  /** The end of the game that the run repeats. */
+  readonly replayed?: Pick<Game, 'ticks' | 'hash'>;
+  readonly locate?: Locate;
+}
+
+/** The points that a chart gets of a stretch that was run flat out, to catch up. */
+const CATCH_UP_SAMPLES = 400;
 
 /** One run, with what its viewers have in common. */
 export class LiveRun {
   readonly run: Run | undefined;
-  readonly history = new History((snapshot) => this.sample(snapshot));
+  readonly owned: boolean;
+  readonly replayed: Standing['replayed'];
+  readonly history: History;
   readonly styler: Styler;
   readonly subscription = new Subscription();
+  readonly #locate: Locate | undefined;
+  readonly #rewinder: Rewinder | undefined;
   #scene: Scene | undefined;
-  #error: Status['error'];
+  #error: Failure | undefined;
   #ending: string | undefined;
   #done = false;
 
   constructor(
     source: Run | Observable<Snapshot>,
     readonly view: ViewOptions,
-    /** Whether the hub made the run, and so may end it. */
-    readonly owned: boolean,
-    /** The game that the run repeats. */
-    readonly replayed?: Pick<Game, 'hash'>,
+    { owned, replayed, locate }: Standing,
   ) {
-    this.run = source instanceof Run ? source : undefined;
-    this.styler = new Styler(view, this.run?.params ?? {});
+    const run = (this.run = source instanceof Run ? source : undefined);
+    [this.owned, this.replayed, this.#locate] = [owned, replayed, locate];
+    this.history = new History((snapshot) => this.sample(snapshot), run?.inbox.logged ?? false);
+    this.#rewinder = run?.inbox.logged ? new Rewinder(run, this.history) : undefined;
+    this.styler = new Styler(view, run?.params ?? {});
     this.subscription.add(
       (source instanceof Run ? source.world$ : source).subscribe({
         next: (snapshot) => this.history.observe(snapshot),
         complete: () => (this.#done = true),
         error: (error) => {
           this.#done = true;
-          const { tick, agent } =
-            error instanceof SimulationError ? error : ({} as SimulationError);
-          this.#error = { message: messageOf(error), tick, agent };
+          this.#error = failureOf(error, locate);
         },
       }),
     );
@@ -59,11 +85,56 @@ export class LiveRun {
       playing: run?.pacer.hosted === false ? run.playing : !this.#done,
       done: this.#done,
       speed: run?.speed ?? 1,
-      ticks: [history.snapshots[0].tick, latest.tick],
+      ticks: [history.earliest.tick, latest.tick],
       exact: this.#done && replayed ? latest.hash === replayed.hash : undefined,
       ending: this.#done && !this.#error ? (this.#ending ??= this.#tellEnding(latest)) : undefined,
       error: this.#error,
     };
+  }
+
+  /** Whether a person steers a player in it. */
+  get isGame(): boolean {
+    const { keys, params } = this.scene;
+    const needed = Object.entries(keys?.params ?? {});
+    return !this.replayed && needed.some(([name, value]) => params[name] === value);
+  }
+
+  get unrepeatable(): boolean {
+    return this.#rewinder?.unrepeatable ?? false;
+  }
+
+  /** Makes one tick. The status tells if that fails. */
+  step(): void {
+    try {
+      this.run?.step();
+    } catch (error) {
+      if (error !== this.run?.error) throw error;
+    }
+  }
+
+  /** The snapshot of any tick, or of the nearest that there is. Only the hub's own run is moved on. */
+  *reach(tick: number): Job<Snapshot> {
+    const { run, history } = this;
+    const stride = Math.ceil(tick / CATCH_UP_SAMPLES);
+    while (run && this.owned && !run.done && run.snapshot.tick < tick) {
+      if (!run.questions.pending) this.step();
+      if (run.snapshot.tick % stride === 0) history.keepLatest();
+      yield run.questions.pending ? 'wait' : undefined;
+    }
+    history.keepLatest();
+    const kept = history.at(tick);
+    if (kept === history.latest || !this.#rewinder) return kept;
+    return yield* this.#rewinder.reach(tick);
+  }
+
+  /** Uses idle time to make the past quicker to reach. */
+  prepare(deadline: number): void {
+    if (this.owned && !this.run?.playing) this.#rewinder?.prepare(deadline);
+  }
+
+  /** Another run of the hub's, with the same view. */
+  sibling(running: Run): LiveRun {
+    return new LiveRun(running, this.view, { owned: true, locate: this.#locate });
   }
 
   /** A metric that throws is reported, and the run goes on. */
@@ -76,7 +147,8 @@ export class LiveRun {
         metrics[name] = Number(defined[name](snapshot));
       } catch (error) {
         metrics[name] = NaN;
-        this.#error ??= { message: `Tick ${tick}, metric "${name}": ${messageOf(error)}`, tick };
+        const message = `Tick ${tick}, metric "${name}": ${messageOf(error)}`;
+        this.#error ??= { message, tick, place: this.#locate?.(error) };
       }
     return { tick, time, metrics, teams: teamsOf(snapshot) };
   }
@@ -92,6 +164,7 @@ export class LiveRun {
 
   close(): void {
     this.subscription.unsubscribe();
+    this.#rewinder?.close();
     if (this.owned) this.run?.stop();
   }
 
@@ -99,6 +172,13 @@ export class LiveRun {
     const { view, run } = this;
     return view.ending && endingOf(view, last, run?.params ?? {}, this.sample(last).metrics);
   }
+}
+
+export function failureOf(error: unknown, locate: Locate | undefined): Failure {
+  if (!(error instanceof SimulationError))
+    return { message: messageOf(error), place: locate?.(error) };
+  const { message, tick, agent, cause } = error;
+  return { message, tick, agent, place: locate?.(cause) };
 }
 
 /** A model with no teams may have a state of its own by that name. */

@@ -1,20 +1,21 @@
 import { fail, messageOf } from '../../base/errors.js';
-import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { frameOf } from '../protocol/frames.js';
-import type { Sample, Update } from '../protocol/protocol.js';
+import type { Bookmark, BookmarkChange } from '../protocol/bookmark.js';
+import type { Status, Update } from '../protocol/protocol.js';
 import { checkRequest, type Request } from '../protocol/requests.js';
+import { Feed } from './feed.js';
 import { Inspector } from './inspector.js';
-import type { LiveRun } from './live-run.js';
-import { logOf } from './narration.js';
 import type { LiveHub } from './live-hub.js';
+import { Playhead } from './playhead.js';
 
-/** The way to one viewer. */
-export interface Link {
-  send(update: Update): void;
+/** The way to one viewer, which is sent updates or their bytes. */
+export interface Link<Message = Update> {
+  send(message: Message): void;
   /** Whether earlier updates still wait to be written. */
   busy?(): boolean;
-  /** Whether it rounds the frames of a playing run, so that a paused one must be sent again. */
-  rough?: boolean;
+  /** Whether it takes the frames of a playing run rounded. */
+  readonly rough?: boolean;
+  /** Whether it wants no update until it has sent `open`. */
+  readonly waits?: boolean;
 }
 
 /** The most updates that can be on their way to a viewer. This is all that a stalled one costs. */
@@ -22,27 +23,22 @@ const WINDOW = 2;
 const REQUESTS_A_SECOND = 200;
 const MAX_NOTICES = 10;
 
-/** What a viewer has been sent of one run. */
-interface Sent {
-  current: LiveRun;
-  snapshot?: Snapshot;
-  rough?: boolean;
-  status?: string;
-  samples?: readonly Sample[];
-  sampleCount: number;
-  eventTick: number;
+/** A viewer's place in one run. */
+interface Place {
+  readonly feed: Feed;
+  readonly playhead: Playhead;
+  forkFeed?: Feed;
+  inspector?: Inspector;
+  /** The last status and bookmark that were sent, as text. */
+  told?: string;
 }
 
-/** One viewer's place: the moment and the agent that it looks at, and what it has yet to be told. */
+/** One viewer: the moment and the agent that it looks at, and what it has yet to be told. */
 export class ViewerSession {
   game: Update['game'];
-  #sent: Sent | undefined;
+  #lastPlace: Place | undefined;
+  #waits: boolean;
   #unacknowledged = 0;
-  /** The tick that it has scrubbed back to. */
-  #past: number | undefined;
-  /** When it last moved on, if it is playing from there. */
-  #rewatchedAt: number | undefined;
-  #inspector: Inspector | undefined;
   #notices: string[] = [];
   #allowance = REQUESTS_A_SECOND;
   #allowedAt = performance.now();
@@ -50,13 +46,16 @@ export class ViewerSession {
   constructor(
     private readonly hub: LiveHub,
     private readonly link: Link,
-  ) {}
+  ) {
+    this.#waits = link.waits ?? false;
+  }
 
   /** Takes anything. What is not a valid request is refused with a notice. */
   receive(input: unknown): void {
+    const type = (input as Request | null)?.type;
+    if (type === 'ack' && this.#unacknowledged > 0) return void this.#unacknowledged--;
+    if (type === 'open') this.#waits = false;
     try {
-      if ((input as Request | null)?.type === 'ack' && this.#unacknowledged > 0)
-        return void this.#unacknowledged--;
       this.#spendAllowance();
       this.#carryOut(checkRequest(input));
     } catch (error) {
@@ -64,117 +63,146 @@ export class ViewerSession {
     }
   }
 
-  notify(notice: string): void {
+  readonly notify = (notice: string): void => {
     if (this.#notices.length < MAX_NOTICES && !this.#notices.includes(notice))
       this.#notices.push(notice);
+  };
+
+  /** Gets on with the way to its tick. Returns whether that leaves more to do. */
+  work(deadline: number): boolean {
+    return this.#place.playhead.work(deadline);
   }
 
   /** Sends what has changed, unless the viewer is behind. Then it will get only the latest. */
   update(): void {
-    if (this.#unacknowledged >= WINDOW || this.link.busy?.()) return;
+    if (this.#waits || this.#unacknowledged >= WINDOW || this.link.busy?.()) return;
     try {
-      const update = this.#changes();
+      const update = this.hub.current.history.latest && this.#changes();
       if (!update) return;
       this.link.send(update);
       this.#unacknowledged++;
+      this.#place.feed.sent(update);
+      if (update.fork) this.#place.forkFeed?.sent(update.fork);
     } catch (error) {
       // It must not reach the timer, where it would end the program that owns the run.
       this.notify(`This frame cannot be shown: ${messageOf(error)}`);
     }
   }
 
-  close(): void {
-    this.#inspector?.close();
-    this.#inspector = undefined;
+  leave(): void {
+    this.#closePlace();
+    this.hub.leave(this);
+  }
+
+  /** It starts afresh if the run has been replaced. */
+  get #place(): Place {
+    const { current, options } = this.hub;
+    if (this.#lastPlace?.feed.live === current) return this.#lastPlace;
+    this.#closePlace();
+    const feed = new Feed(current, options, this.link.rough ?? false);
+    return (this.#lastPlace = { feed, playhead: new Playhead(current, this.notify) });
+  }
+
+  #closePlace(): void {
+    this.#lastPlace?.inspector?.close();
+    this.#lastPlace?.playhead.close();
   }
 
   #changes(): Update | undefined {
-    const { current, options } = this.hub;
-    const { history } = current;
-    if (!history.latest) return undefined;
-    history.keepLatest();
-    const sent = this.#sentOfCurrent();
-    if (this.#rewatchedAt !== undefined) this.#rewatch(current, this.#rewatchedAt);
-    if (current.run?.playing) this.#lookAt(Infinity);
-    const status = { ...current.status, ...(this.#rewatchedAt && { playing: true }) };
-    const update: Update = { status };
-    if (sent.status === undefined) update.scene = current.scene;
-
-    const snapshot = this.#past === undefined ? history.latest : history.at(this.#past);
-    if (snapshot !== sent.snapshot || (sent.rough && !status.playing)) {
-      sent.snapshot = snapshot;
-      sent.rough = this.link.rough && status.playing;
-      update.frame = frameOf(snapshot, options);
-      update.dress = current.styler.dress(snapshot);
-      update.reading = current.sample(snapshot);
-      update.inspection = this.#inspector?.inspect(snapshot, !status.playing) ?? null;
-      this.#addHistory(update, sent);
-    }
-    if (this.game) [update.game, this.game] = [this.game, undefined];
+    const place = this.#place;
+    const { feed, playhead, inspector } = place;
+    const { shown, status: own } = playhead;
+    const status = { ...own, error: this.hub.loadFailure ?? own.error };
+    const update = feed.next(shown, status);
+    if (shown && update.frame)
+      update.inspection = inspector?.inspect(shown, !status.playing) ?? null;
+    if (shown) this.#addFork(update, place);
+    if (this.game && shown) [update.game, this.game] = [this.game, undefined];
     if (this.#notices.length > 0) update.notices = this.#notices.splice(0);
-    const text = JSON.stringify(status);
-    if (text === sent.status && Object.keys(update).length === 1) return undefined;
-    sent.status = text;
-    return update;
+
+    const { commands, ...bookmark } = this.#bookmark(status) ?? {};
+    const told = JSON.stringify([status, bookmark]);
+    if (told === place.told && !commands && Object.keys(update).length === 1) return undefined;
+    place.told = told;
+    return 'tick' in bookmark ? { ...update, bookmark: { ...bookmark, commands } } : update;
   }
 
-  /** Starts afresh if the run has been replaced. */
-  #sentOfCurrent(): Sent {
-    const { current } = this.hub;
-    if (this.#sent?.current === current) return this.#sent;
-    this.close();
-    this.#lookAt(Infinity);
-    return (this.#sent = { current, sampleCount: 0, eventTick: -1 });
+  #addFork(update: Update, place: Place): void {
+    const { fork, forkShown } = place.playhead;
+    if (!fork && place.forkFeed) [update.fork, place.forkFeed] = [null, undefined];
+    if (!fork) return;
+    if (place.forkFeed?.live !== fork.live)
+      place.forkFeed = new Feed(fork.live, this.hub.options, this.link.rough ?? false);
+    const status = { ...fork.live.status, playing: update.status.playing };
+    const changes = place.forkFeed.next(forkShown, status);
+    if (Object.keys(changes).length > 1) update.fork = changes;
   }
 
-  #addHistory(update: Update, sent: Sent): void {
-    const { history } = sent.current;
-    const from = sent.samples === history.samples ? sent.sampleCount : 0;
-    if (from < history.samples.length) update.samples = { from, more: history.samples.slice(from) };
-    sent.samples = history.samples;
-    sent.sampleCount = history.samples.length;
-    const events = history.eventsAfter(sent.eventTick);
-    if (events.length > 0)
-      update.events = logOf(events, sent.current.view, sent.current.scene.params);
-    sent.eventTick = history.latest?.tick ?? -1;
+  #bookmark({ playing }: Status): BookmarkChange | undefined {
+    const { feed, playhead, inspector } = this.#place;
+    const run = this.hub.bookmark();
+    const own = { ...playhead.place, playing, inspect: inspector?.id };
+    return run && { ...run, ...own, commands: feed.commands() };
   }
 
   #carryOut(request: Request): void {
-    const sent = this.#sentOfCurrent();
-    const { run, history } = sent.current;
-    const past = this.#past;
-    if (request.type === 'inspect') {
-      this.close();
-      if (request.id !== null) this.#inspector = new Inspector(request.id, run, history);
-      sent.snapshot = undefined;
-    } else if (request.type === 'seek') {
-      run?.pause();
-      this.#lookAt(request.tick);
-    } else if (request.type === 'step' && past !== undefined) {
-      const goal = history.at(past).tick + (request.ticks ?? 1);
-      this.#lookAt(history.snapshots.find(({ tick }) => tick >= goal)?.tick ?? Infinity);
-    } else if (request.type === 'play' && past !== undefined) {
-      this.#rewatchedAt = performance.now();
-    } else if (request.type === 'pause' && past !== undefined) {
-      this.#lookAt(past);
-    } else if (request.type === 'save') {
-      const game = this.hub.save() ?? fail('This run keeps no log, so it cannot be saved.');
-      this.game = { ...game, saved: true };
-    } else if (request.type !== 'ack') this.hub.control(request);
+    const { hub } = this;
+    const { playhead } = this.#place;
+    const { run, owned } = hub.current;
+    switch (request.type) {
+      case 'ack':
+        return;
+      case 'open':
+        return this.#open(request.bookmark);
+      case 'inspect':
+        return this.#inspect(request.id);
+      case 'seek':
+        run?.pause();
+        return playhead.seek(request.tick);
+      case 'fork':
+      case 'unfork':
+        if (!owned) fail('Only a model can be forked. Serve the model in place of its run.');
+        run?.pause();
+        if (request.type === 'unfork') return playhead.compare(undefined);
+        return playhead.compare({
+          tick: Math.min(request.tick ?? Infinity, playhead.tick),
+          params: request.params,
+          seed: request.seed,
+        });
+      case 'save': {
+        const game = hub.save() ?? fail('This run keeps no log, so it cannot be saved.');
+        return void (this.game = { ...game, saved: true });
+      }
+    }
+    if (playhead.inPresent) return hub.control(request);
+    if (request.type === 'step') return playhead.step(request.ticks ?? 1);
+    if (request.type === 'play') return playhead.play();
+    if (request.type !== 'pause' && request.type !== 'stop') return hub.control(request);
+    run?.pause();
+    playhead.pause();
   }
 
-  /** Plays the history forward, and then the run. */
-  #rewatch({ run }: LiveRun, since: number): void {
-    const now = performance.now();
-    const rate = run ? run.speed / run.definition.step : Infinity;
-    this.#lookAt((this.#past ?? 0) + ((now - since) / 1000) * rate);
-    if (this.#past !== undefined) this.#rewatchedAt = now;
-    else if (!run?.pacer.hosted) run?.play();
+  /** Goes to the bookmark's run and tick. A game in progress waits for its player. */
+  #open(bookmark: Bookmark | undefined): void {
+    const { hub } = this;
+    if (!bookmark || !hub.open(bookmark, this.notify)) return hub.wake();
+    const { tick, playing, fork, inspect = null } = bookmark;
+    const { run, history, isGame } = hub.current;
+    const { playhead } = this.#place;
+    this.#inspect(inspect);
+    if (playing && run?.playing && !fork) return;
+    run?.pause();
+    playhead.goTo(playing && !fork ? Math.max(tick, history.latest?.tick ?? 0) : tick);
+    if (fork) playhead.compare(fork);
+    if (playing && !isGame) playhead.play();
   }
 
-  #lookAt(tick: number): void {
-    this.#rewatchedAt = undefined;
-    this.#past = tick < (this.hub.current.history.latest?.tick ?? 0) ? tick : undefined;
+  #inspect(id: number | null): void {
+    const place = this.#place;
+    const { run, history } = place.feed.live;
+    place.inspector?.close();
+    place.inspector = id === null ? undefined : new Inspector(id, run, history);
+    place.feed.repeatFrame();
   }
 
   #spendAllowance(): void {

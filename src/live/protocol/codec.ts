@@ -3,7 +3,7 @@
  * 32-bit numbers), that text, and then its columns, each aligned to 8 bytes.
  */
 import { fail } from '../../base/errors.js';
-import { PROTOCOL } from './protocol.js';
+import { PROTOCOL, type Update } from './protocol.js';
 
 const PREFIX = 8;
 const ROUGH_FROM = 2000;
@@ -12,15 +12,24 @@ const aligned = (length: number): number => Math.ceil(length / 8) * 8;
 
 /** What JSON cannot hold. With `low` and `step`, a column's cells are 16-bit counts of steps. */
 type Standin =
-  { $column: [start: number, length: number, low?: number, step?: number] } | { $number: string };
+  | { $column: [start: number, length: number, low?: number, step?: number] }
+  | { $number: string }
+  | { $entries: [string, unknown][] };
+
+/** Whether a user's object has a stand-in's key. It then goes as a list of its entries. */
+const looksLikeStandin = (value: unknown): value is object =>
+  typeof value === 'object' &&
+  value !== null &&
+  ('$column' in value || '$number' in value || '$entries' in value);
 
 /** With `rough`, a long column takes a quarter of the room, to within 1/131,070 of its range. */
-export function encode(message: unknown, { rough = false } = {}): Uint8Array {
+export function encode(message: unknown, { rough = false } = {}): Uint8Array<ArrayBuffer> {
   const parts: { start: number; cells: Float64Array | Uint16Array }[] = [];
   let end = 0;
   const json = JSON.stringify(message, (_, value: unknown) => {
     if (typeof value === 'number' && !Number.isFinite(value)) return { $number: String(value) };
     if (typeof value === 'bigint') return String(value);
+    if (looksLikeStandin(value)) return { $entries: Object.entries(value) };
     if (!(value instanceof Float64Array)) return value;
     const scale = rough && value.length >= ROUGH_FROM ? scaleOf(value) : undefined;
     const [start, cells] = [end, scale ? countSteps(value, ...scale) : value];
@@ -38,6 +47,10 @@ export function encode(message: unknown, { rough = false } = {}): Uint8Array {
   return bytes;
 }
 
+/** An update for a viewer. Even one that takes `rough` frames gets a paused one exactly. */
+export const encodeFor = (update: Update, rough = false): Uint8Array<ArrayBuffer> =>
+  encode(update, { rough: rough && update.status.playing });
+
 /** The exact columns of the result are views of `buffer`. */
 export function decode<T>(buffer: ArrayBuffer): T {
   const [version, size] = new Uint32Array(buffer, 0, 2);
@@ -51,6 +64,7 @@ export function decode<T>(buffer: ArrayBuffer): T {
   return JSON.parse(json, (_, value: Standin | null) => {
     if (typeof value !== 'object' || value === null) return value;
     if ('$number' in value) return Number(value.$number);
+    if ('$entries' in value) return Object.fromEntries(value.$entries);
     if (!('$column' in value)) return value;
     const [start, length, low = 0, step] = value.$column;
     if (step === undefined) return new Float64Array(buffer, base + start, length);

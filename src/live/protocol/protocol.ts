@@ -5,6 +5,7 @@ import type { FieldSpec } from '../../world/fields.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import type { Edge } from '../../world/space/graph.js';
 import type { Vector } from '../../base/vec.js';
+import type { BookmarkChange } from './bookmark.js';
 import type { Frame } from './frames.js';
 import type { Mark } from '../marks.js';
 import type { ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
@@ -25,7 +26,13 @@ export interface Update {
   samples?: { from: number; more: readonly Sample[] };
   events?: readonly LoggedEvent[];
   inspection?: Inspection | null;
-  /** When the run ends, or (as `saved`) in answer to `save`. `replay` takes its number. */
+  /** The hash of the frame's snapshot, while the run is paused. */
+  hash?: string;
+  /** The same parts, of the run that this viewer forked. `null` ends the comparison. */
+  fork?: Update | null;
+  /** What it takes to come back here. `followBookmark` puts it together. */
+  bookmark?: BookmarkChange;
+  /** When the run ends, or (as `saved`) in answer to `save`. Its number is a digest of its content. */
   game?: Game & { number: number; saved?: boolean };
   /** Why requests or commands were refused. */
   notices?: string[];
@@ -73,7 +80,31 @@ export interface Status {
   readonly exact?: boolean;
   /** At the end: what the view says happened. */
   readonly ending?: string;
-  readonly error?: { message: string; tick?: number; agent?: { kind: string; id: number } };
+  /** The tick that it is on its way to, by a replay that takes a while. */
+  readonly seeking?: number;
+  /** In a comparison: the tick on show, which one of the two runs may have ended before. */
+  readonly tick?: number;
+  /** For how many seconds the model has not answered. `stop` ends it. */
+  readonly busy?: number;
+  /** Whether the model was stopped. Any request that needs it starts it again. */
+  readonly stopped?: boolean;
+  readonly error?: Failure;
+}
+
+/** What went wrong in a model, and where. */
+export interface Failure {
+  readonly message: string;
+  readonly tick?: number;
+  readonly agent?: { kind: string; id: number };
+  readonly place?: SourcePlace;
+}
+
+/** A line of the user's own code. Lines and columns count from 1. */
+export interface SourcePlace {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly text: string;
 }
 
 /** A view, applied to one frame. */

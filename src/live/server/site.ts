@@ -1,19 +1,19 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server as HttpServer } from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { fail, messageOf, whole } from '../../base/errors.js';
+import { digest } from '../../base/hash.js';
 import { nameList } from '../../base/options.js';
-import { encode } from '../protocol/codec.js';
-import type { Update } from '../protocol/protocol.js';
-import type { LiveHub } from '../hub/live-hub.js';
+import { MAX_REQUEST_BYTES } from '../protocol/requests.js';
+import type { Host } from '../thread/supervisor.js';
+import { ASSETS, PAGE_FOLDER } from './assets.js';
 import { guard } from './guard.js';
 
 export interface ServerOptions {
-  /** By default, any that is free. */
+  /** By default a free one, which for a model's file or a gallery is the same each time if it can be. */
   port?: number;
   /** Your own pages that may connect, such as `http://localhost:5173`. */
   origins?: readonly string[];
@@ -25,31 +25,19 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** What a server shows: one hub, or those of a gallery's models. */
-interface Content {
+/** What a server shows: one model or run, or the models of a gallery. */
+export interface Content {
   readonly models: readonly string[];
-  hub(model: string): LiveHub | Promise<LiveHub>;
-  preview?(model: string): Promise<Update[]>;
+  host(model: string): Host | Promise<Host>;
+  preview?(model: string): Promise<Uint8Array>;
   close(): void;
 }
 
 type Answer = [status: number, type: string, body: string | Uint8Array];
 
 export const SERVER_KEYS = ['port', 'origins'];
-const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_VIEWERS = 64;
 
-/** The only files that are served. A request's path picks one of them, and never names a file. */
-const ASSETS = new Map([
-  ['/', ['index.html', 'text/html']],
-  ['/viewer.js', ['viewer.js', 'text/javascript']],
-  ['/viewer.css', ['viewer.css', 'text/css']],
-  ['/icon.svg', ['icon.svg', 'image/svg+xml']],
-]);
-const FOLDER = join(
-  createRequire(import.meta.url).resolve('pincer/package.json'),
-  '../dist/viewer',
-);
 const HEADERS = {
   'Content-Security-Policy': "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
   'Cross-Origin-Resource-Policy': 'same-origin',
@@ -57,12 +45,22 @@ const HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-export async function openSite(content: Content, options: ServerOptions): Promise<Server> {
+/**
+ * With a `name` and no port, it tries the port that the name stands for. A server that is restarted
+ * then has its old address, where open pages find it, and where the browser keeps their games.
+ */
+export async function openSite(
+  content: Content,
+  options: ServerOptions,
+  name?: string,
+): Promise<Server> {
   try {
     nameList(options.origins ?? [], '"origins"');
     const http = createServer();
     const sockets = route(http, content, guard(options.origins ?? []));
-    const port = await listen(http, whole(options.port ?? 0, 'The port', 0, 65535));
+    const port = await (options.port === undefined && name !== undefined
+      ? listen(http, portOf(name)).catch(() => listen(http, 0))
+      : listen(http, whole(options.port ?? 0, 'The port', 0, 65535)));
     const close = async (): Promise<void> => {
       content.close();
       for (const socket of sockets.clients) socket.terminate();
@@ -75,6 +73,10 @@ export async function openSite(content: Content, options: ServerOptions): Promis
     throw error;
   }
 }
+
+/** Above the ports that browsers block, and below those that systems hand out. */
+const portOf = (name: string): number =>
+  20_000 + (parseInt(digest([process.cwd(), name]).slice(0, 8), 16) % 10_000);
 
 async function listen(http: HttpServer, port: number): Promise<number> {
   await once(http.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
@@ -109,12 +111,12 @@ function route(
     const reason = refusal(request);
     if (reason) return refuse('403 Forbidden', reason);
     void Promise.resolve()
-      .then(() => content.hub(targetOf(request).model))
-      .then((hub) => {
+      .then(() => content.host(targetOf(request).model))
+      .then((host) => {
         if (sockets.clients.size >= MAX_VIEWERS)
           return refuse('503 Service Unavailable', `At most ${MAX_VIEWERS} viewers can connect.`);
         sockets.handleUpgrade(request, stream, head, (socket) =>
-          admit(socket, hub, targetOf(request).rough),
+          admit(socket, host, targetOf(request).search),
         );
       })
       .catch((error) => refuse('404 Not Found', messageOf(error)));
@@ -127,26 +129,31 @@ async function answer(request: IncomingMessage, content: Content): Promise<Answe
     return [405, 'text/plain', 'This server takes only GET.'];
   const { path, model } = targetOf(request);
   const [file, type] = ASSETS.get(path) ?? [];
-  if (file) return [200, type, await readFile(join(FOLDER, file))];
+  if (file) return [200, type, await readFile(join(PAGE_FOLDER, file))];
   if (path === '/models') {
-    if (model) await content.hub(model); // The page shows why it does not load.
+    if (model) await content.host(model); // The page shows why it does not load.
     return [200, 'application/json', JSON.stringify(content.models)];
   }
   if (path === '/preview' && content.preview)
-    return [200, 'application/octet-stream', encode(await content.preview(model), { rough: true })];
+    return [200, 'application/octet-stream', await content.preview(model)];
   return [404, 'text/plain', 'There is no such page.'];
 }
 
-function targetOf({ url = '' }: IncomingMessage): { path: string; model: string; rough: boolean } {
+function targetOf({ url = '' }: IncomingMessage): {
+  path: string;
+  model: string;
+  search: URLSearchParams;
+} {
   const [path, query] = url.split('?');
   const search = new URLSearchParams(query);
-  return { path, model: search.get('model') ?? '', rough: search.has('rough') };
+  return { path, model: search.get('model') ?? '', search };
 }
 
-function admit(socket: WebSocket, hub: LiveHub, rough: boolean): void {
-  const session = hub.join({
-    rough,
-    send: (update) => socket.send(encode(update, { rough: rough && update.status.playing })),
+function admit(socket: WebSocket, host: Host, search: URLSearchParams): void {
+  const session = host.join({
+    rough: search.has('rough'),
+    waits: search.has('wait'),
+    send: (bytes) => socket.send(bytes),
     busy: () => socket.bufferedAmount > 0,
   });
   socket.on('message', (data: Buffer) => {
@@ -157,5 +164,5 @@ function admit(socket: WebSocket, hub: LiveHub, rough: boolean): void {
     }
   });
   socket.on('error', () => undefined); // `ws` closes the socket, with the code that says why.
-  socket.on('close', () => hub.leave(session));
+  socket.on('close', () => session.leave());
 }

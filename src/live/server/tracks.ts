@@ -14,7 +14,7 @@ import { model, type Definition } from '../../streams/run/model.js';
 import type { World } from '../../world/agent.js';
 import { oneOf, vec2 } from '../../world/fields.js';
 import { look, view } from '../view.js';
-import type { Exhibit } from './gallery.js';
+import type { Exhibit } from '../hub/live-hub.js';
 
 const fields = { position: vec2(), name: '', side: '', role: '', state: '', event: '' };
 const [member, thing] = [kind('agent', fields), kind('neutral', fields)];

@@ -1,0 +1,14 @@
+/**
+ * Work that yields after each tick, so that viewers are answered while it goes on, and so that it
+ * can be dropped. It yields `'wait'` if nothing can be done until later.
+ */
+export type Job<T = void> = Generator<'wait' | void, T, void>;
+
+/** Does some of a job, and says whether that finished it. */
+export function workOn(job: Job, deadline: number): boolean {
+  for (;;) {
+    const { done, value } = job.next();
+    if (done) return true;
+    if (value === 'wait' || performance.now() >= deadline) return false;
+  }
+}
