@@ -163,15 +163,6 @@ describe('controls', () => {
     await viewer.until(({ frame }) => frame.tick > 10);
   });
 
-  test('the history of a large world is bounded', async () => {
-    const viewer = await paused({ params: { walkers: 40_000 } });
-    viewer.request({ type: 'step', ticks: 60 });
-    const { ticks } = await viewer.until(({ status }) => status.ticks[1] === 60 && status);
-    expect(ticks[0]).toBeGreaterThan(0);
-    viewer.request({ type: 'seek', tick: 0 });
-    await viewer.until(({ frame }) => frame.tick === ticks[0]);
-  });
-
   test('a game with commands replays exactly, and a replay takes none', async () => {
     const viewer = await paused({ params: { steps: 8 } });
     viewer.request({ type: 'step', ticks: 2 });

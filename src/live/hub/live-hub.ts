@@ -173,10 +173,11 @@ export class LiveHub {
       }
       case 'replay': {
         const { game } = request;
-        const saved = typeof game === 'number' ? this.#games.get(game) : game;
-        return this.#replace(
-          this.#restarter.replay(saved ?? fail(`Game ${show(game)} is not kept.`)),
-        );
+        const saved =
+          typeof game === 'number'
+            ? (this.#games.get(game) ?? fail(`Game ${game} is not kept.`))
+            : game;
+        return this.#replace(this.#restarter.replay(saved));
       }
     }
   }

@@ -14,8 +14,8 @@ const commands = z.readonly(
 );
 const fork = { params, seed: z.optional(text) };
 
-/** The most that one request can hold, which is a game of about 200,000 commands. */
-export const MAX_REQUEST_BYTES = 16 * 2 ** 20;
+/** The most that a request with a game in it can hold, which is about 200,000 commands. */
+export const MAX_GAME_BYTES = 16 * 2 ** 20;
 
 export const GAME = z.object({
   seed: z.string(),

@@ -7,7 +7,7 @@ import { WebSocketServer, type WebSocket } from 'ws';
 import { fail, messageOf, whole } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { nameList } from '../../base/options.js';
-import { MAX_REQUEST_BYTES } from '../protocol/requests.js';
+import { MAX_GAME_BYTES, type Request } from '../protocol/requests.js';
 import type { Host } from '../thread/supervisor.js';
 import { ASSETS, PAGE_FOLDER } from './assets.js';
 import { guard } from './guard.js';
@@ -36,6 +36,9 @@ export interface Content {
 type Answer = [status: number, type: string, body: string | Uint8Array];
 
 export const SERVER_KEYS = ['port', 'origins'];
+const MAX_REQUEST_BYTES = 64 * 1024;
+/** The WebSocket's code for a message that is too big. */
+const TOO_BIG = 1009;
 const MAX_VIEWERS = 64;
 
 const HEADERS = {
@@ -91,7 +94,7 @@ function route(
   content: Content,
   refusal: ReturnType<typeof guard>,
 ): WebSocketServer {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_GAME_BYTES });
   http.on('request', (request, response) => {
     const reason = refusal(request);
     void (reason ? Promise.resolve<Answer>([403, 'text/plain', reason]) : answer(request, content))
@@ -157,12 +160,20 @@ function admit(socket: WebSocket, host: Host, search: URLSearchParams): void {
     busy: () => socket.bufferedAmount > 0,
   });
   socket.on('message', (data: Buffer) => {
-    try {
-      session.receive(JSON.parse(data.toString()));
-    } catch {
-      session.receive(undefined);
-    }
+    const request = jsonIn(data);
+    const holdsGame = request?.type === 'open' || request?.type === 'replay';
+    if (holdsGame || data.length <= MAX_REQUEST_BYTES) session.receive(request);
+    else socket.close(TOO_BIG);
   });
   socket.on('error', () => undefined); // `ws` closes the socket, with the code that says why.
   socket.on('close', () => session.leave());
+}
+
+/** What is not JSON gives nothing, which the session refuses with the rule. */
+function jsonIn(data: Buffer): Partial<Request> | undefined {
+  try {
+    return JSON.parse(data.toString()) as Partial<Request>;
+  } catch {
+    return undefined;
+  }
 }
