@@ -7,8 +7,10 @@ import type { World } from './agent.js';
 import type { Criteria, Sought } from './query/criteria.js';
 import type { Search } from './query/search.js';
 import { select } from './query/select.js';
+import type { Terrain } from './space/space.js';
 import type { NumberColumn } from './storage/column.js';
 import type { Table } from './storage/table.js';
+import type { Obstacles } from './terrain/obstacles.js';
 import { AgentHandle } from './turn/handle.js';
 import type { Handle, LiveTable } from './turn/live-table.js';
 import { running } from './turn/turn.js';
@@ -54,6 +56,10 @@ export function currentId(): number | undefined {
   const table = running.turn?.actor;
   return table?.ids.data[table.actorRow];
 }
+
+/** The terrain, if it is Pincer's own, which answers exactly. `instanceof` would put it in every bundle. */
+export const exactly = (terrain: Terrain | undefined): Obstacles | undefined =>
+  terrain?.identity && 'near' in terrain ? (terrain as Obstacles) : undefined;
 
 export const isLive = (thing: unknown): boolean => thing instanceof AgentHandle;
 

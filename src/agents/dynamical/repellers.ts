@@ -1,7 +1,7 @@
 import { fail, inRange } from '../../base/errors.js';
 import { asin, atan2, cos, exp, tanh, wrapAngle } from '../../base/math.js';
 import type { Space } from '../../world/space/space.js';
-import { Obstacles } from '../../world/terrain/index.js';
+import { exactly } from '../../world/internal.js';
 import type { Vec2 } from '../../base/vec.js';
 
 /** A point, or anything that has a position. */
@@ -44,11 +44,9 @@ export class Repellers {
     const { radius, falloff } = this;
     this.count = this.nearness = 0;
     this.#beyond = Math.min(distance, REACH * falloff);
-    if (space.terrain instanceof Obstacles)
-      for (const { shape, normal, distance: gap } of space.terrain.near(
-        from,
-        this.#beyond + radius,
-      )) {
+    const terrain = exactly(space.terrain);
+    if (terrain)
+      for (const { shape, normal, distance: gap } of terrain.near(from, this.#beyond + radius)) {
         // A flat side counts as a disc behind its nearest point.
         const size = shape.type === 'circle' ? shape.radius : falloff;
         this.#add(-normal.x, -normal.y, gap + size, size);

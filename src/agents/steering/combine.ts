@@ -32,9 +32,13 @@ export const priority: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering
   return behaviour(
     'priority',
     (me, out) => {
+      const { lost } = me;
       for (const { part, number } of entries) {
         const weight = number.of(me);
+        const lostBefore = me.lost;
         if (weight === 0 || !apply(part, me, out)) continue;
+        // It stands in for an earlier part that found no route.
+        if (lostBefore) me.lost = lost;
         out.scale(weight);
         return true;
       }

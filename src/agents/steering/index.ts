@@ -1,7 +1,7 @@
 export { alignment, avoidAgents, cohesion, queue, separation } from './behaviours/flocking.js';
 export type { QueueOptions, SeparationOptions, SpacingOptions } from './behaviours/flocking.js';
-export { followPath, navigate, stayOnPath } from './behaviours/paths.js';
-export type { CorridorOptions, NavigateOptions, Path, PathOptions } from './behaviours/paths.js';
+export { followPath, stayOnPath } from './behaviours/paths.js';
+export type { CorridorOptions, Path, PathOptions } from './behaviours/paths.js';
 export { evade, followLeader, interpose, offsetPursuit, pursue } from './behaviours/pursuit.js';
 export type {
   InterposeOptions,
@@ -11,6 +11,7 @@ export type {
 } from './behaviours/pursuit.js';
 export { contain, followFlow, wander } from './behaviours/roaming.js';
 export type { ContainOptions, Flow, FlowOptions, WanderOptions } from './behaviours/roaming.js';
+export { navigate, type NavigateOptions } from './behaviours/navigate.js';
 export { avoidObstacles, followWall, hide } from './behaviours/terrain.js';
 export type { AvoidOptions, HideOptions, WallOptions } from './behaviours/terrain.js';
 export { arrive, circle, cruise, face, flee, matchVelocity, seek } from './behaviours/tracking.js';

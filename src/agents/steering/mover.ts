@@ -48,6 +48,10 @@ export class Mover implements BodyState {
   uniform = false;
   /** Whether its behaviour had an opinion in this turn. */
   steers = false;
+  /** Whether `navigate` found no way in this turn, with nothing to fall back on. The body then brakes. */
+  lost = false;
+  /** Whether it had no target. The body then brakes if nothing else has an opinion. */
+  idle = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
   turn = 0;
   // A fraction makes the engine store each of these as a float from the start.

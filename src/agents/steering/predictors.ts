@@ -1,5 +1,5 @@
 /** Guesses at where a target will be when its pursuer gets there. */
-import { checkPoint } from '../../world/terrain/shapes.js';
+import { checkPoint } from '../../world/space/points.js';
 import type { Vector } from '../../base/vec.js';
 import { checkArity, checkOptions } from '../../base/options.js';
 import { Sighting } from './mover.js';

@@ -1,7 +1,7 @@
 /** Questions to the terrain. Pincer's obstacles answer exactly, and any other by plain rays. */
 import { TAU } from '../../base/math.js';
 import type { RayHit, Space, Terrain } from '../../world/space/space.js';
-import { Obstacles } from '../../world/terrain/obstacles.js';
+import { exactly } from '../../world/internal.js';
 import type { Shape } from '../../world/terrain/shapes.js';
 import { add, dot, fromAngle, length, normalize, scale, type Vector } from '../../base/vec.js';
 import type { Mover } from './mover.js';
@@ -26,8 +26,9 @@ export function sweep(
   distance: number,
   radius: number,
 ): RayHit | undefined {
-  if (terrain instanceof Obstacles)
-    return terrain.raycast(me.position, end.copy(me.position).add(forward, distance), radius);
+  const exact = exactly(terrain);
+  if (exact)
+    return exact.raycast(me.position, end.copy(me.position).add(forward, distance), radius);
   const here = me.position.plain(me.solid);
   const hits = WHISKERS.slice(0, me.solid ? 5 : 3).map(([left, up]) => {
     const aside = end.set(0, left * radius, up * radius).orient(forward);
@@ -47,15 +48,15 @@ export function nearestSurface(
   range: number,
   toward?: Vector,
 ): RayHit | undefined {
-  if (terrain instanceof Obstacles) return terrain.near(point, range)[0];
+  const exact = exactly(terrain);
+  if (exact) return exact.near(point, range)[0];
   const ways = toward ? WAYS.filter((way, i) => i % 4 === 0 && dot(way, toward) > 0) : WAYS;
   return nearestOf(cast(terrain, point, ways, range));
 }
 
 /** Adds to `out` the normal of each surface within `range`, the more the nearer it is. */
 export function addEscape(terrain: Terrain, point: Vector, range: number, out: Triple): Triple {
-  const hits =
-    terrain instanceof Obstacles ? terrain.near(point, range) : cast(terrain, point, WAYS, range);
+  const hits = exactly(terrain)?.near(point, range) ?? cast(terrain, point, WAYS, range);
   for (const hit of hits) if (hit) out.add(end.read(hit.normal), 1 - hit.distance / range);
   return out;
 }
@@ -75,10 +76,11 @@ export function shelter(
       .map((spot) => ({ spot, away: space.distance(here, spot) }))
       .sort((a, b) => a.away - b.away)
       .map(({ spot }) => spot);
-  if (terrain instanceof Obstacles)
+  const exact = exactly(terrain);
+  if (exact)
     return ranked(
-      terrain.near(here, range).map(({ shape }) => behind(shape, threat, gap, space)),
-    ).find((spot) => !terrain.contains(spot) && terrain.raycast(threat, spot));
+      exact.near(here, range).map(({ shape }) => behind(shape, threat, gap, space)),
+    ).find((spot) => !exact.contains(spot) && terrain.raycast(threat, spot));
   const far = length(add(here, threat, -1)) + range;
   const spots = WAYS.flatMap((way) => {
     const back = terrain.raycast(add(threat, way, far), threat);

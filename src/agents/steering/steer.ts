@@ -206,6 +206,7 @@ class Pilot {
     const { fields, force } = me;
     fields.read(row, me.position, me.velocity);
     if (!(me.steers = apply(this.#part, me, force))) force.set(0, 0, 0);
+    if (me.lost === true || me.idle === true) halt(me);
   }
 
   /** Works out what that force makes of the agent's velocity, heading and place. */
@@ -239,6 +240,12 @@ class Pilot {
     if (me.uniform) body.equip(me);
     return me;
   }
+}
+
+/** A body with nowhere to go would otherwise coast through the walls. */
+function halt(me: Mover): void {
+  if (me.lost || !me.steers) me.force.add(me.velocity, -me.gain);
+  me.lost = me.idle = false;
 }
 
 /** The world holds a body at its edge, so the body loses the velocity that pressed on it. */

@@ -10,7 +10,7 @@ import {
   type Question,
 } from '../../world/internal.js';
 import { Kind } from '../../world/kind.js';
-import { checkPoint } from '../../world/terrain/shapes.js';
+import { checkPoint } from '../../world/space/points.js';
 import type { Vector } from '../../base/vec.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
 import { current, Sighting, type Mover } from './mover.js';

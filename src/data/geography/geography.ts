@@ -236,4 +236,6 @@ const roadTerrain = (roads: Roads<unknown>, obstacles: Obstacles | undefined): T
   contains: obstacles && ((point) => obstacles.contains(point)),
   route: (from, to) => roads.route(from, to),
   waypoints: (from, to) => roads.waypoints(from, to),
+  identity: obstacles?.identity,
+  asOf: obstacles && ((state) => roadTerrain(roads, obstacles.asOf(state))),
 });

@@ -4,7 +4,8 @@ import { shapeOf, type ShapeInput } from '../../world/terrain/shapes.js';
 import type { Feature, FeatureOptions } from './geojson.js';
 import { stretchesOf } from './road-network.js';
 
-export interface MapObstacleOptions<P> extends FeatureOptions<P>, ObstacleOptions {
+export interface MapObstacleOptions<P>
+  extends FeatureOptions<P>, Pick<ObstacleOptions, 'clearance'> {
   /** With this, lines are walls of that thickness in metres. Otherwise they are left out. */
   thickness?: number;
   /** With this, points are discs of that radius in metres. Otherwise they are left out. */
@@ -25,5 +26,5 @@ export function obstaclesOf<P>(
     ];
     return at(place, () => inputs.map((input) => shapeOf(input, 'it')));
   });
-  return new Obstacles(Object.freeze(shapes), clearance);
+  return new Obstacles({ identity: {}, shapes, doors: [], clearance, diagonal: 1 });
 }

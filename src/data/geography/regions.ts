@@ -6,7 +6,7 @@ import type { Random } from '../../base/random.js';
 import { add, scale, type Vec2 } from '../../base/vec.js';
 import type { Area } from '../../world/agent.js';
 import { placeOf, type Located } from '../../world/query/places.js';
-import { checkPoint } from '../../world/terrain/shapes.js';
+import { checkPoint } from '../../world/space/points.js';
 import { indexOf } from './boxes.js';
 import type { Feature, FeatureOptions, Properties } from './geojson.js';
 import { lottery } from './lottery.js';

@@ -139,8 +139,9 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     return new Snapshot(space, tree, sets, immutable(common));
   }
 
+  /** Its terrain has the doors and obstacles of this tick. */
   get space(): Space {
-    return this.#space;
+    return this.#space.asOf(this.state);
   }
 
   /** A digest of the world's contents and of its random streams. */
@@ -242,7 +243,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   }
 
   #sealedScope(): SealedScope {
-    return (this.#scope ??= new SealedScope(this.#space, this.#data(), this.#links));
+    return (this.#scope ??= new SealedScope(this.space, this.#data(), this.#links));
   }
 
   /** A loaded set keeps its stored declaration until the model uses it, but is read by today's. */

@@ -1,6 +1,5 @@
-import createGraph, { type Graph as Links } from 'ngraph.graph';
-import paths from 'ngraph.path';
 import { checkKeys, fail, positive, trueOrFalse, whole } from '../../base/errors.js';
+import { Frontier } from '../../base/frontier.js';
 import { immutable } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import { Discrete } from './discrete.js';
@@ -37,7 +36,9 @@ export class Graph extends Discrete {
   /** Where to draw each node, if the model said. */
   readonly layout: readonly Vector[] | undefined;
   readonly #adjacent: number[][];
-  #links: Links<unknown, number> | undefined;
+  /** The cost of the edge to each adjacent node. */
+  readonly #costs: number[][];
+  #frontier: Frontier | undefined;
   /** A breadth-first search that goes on from where it stopped while its source stays the same. */
   #reached: number[] = [];
   #expanded = 0;
@@ -51,11 +52,16 @@ export class Graph extends Discrete {
     this.directed = trueOrFalse(directed, '"directed" of graph()');
     this.#hops = new Int32Array(count).fill(-1);
     this.#adjacent = Array.from({ length: count }, () => []);
+    this.#costs = Array.from({ length: count }, () => []);
+    const link = (from: number, to: number, cost: number): void => {
+      this.#adjacent[from].push(to);
+      this.#costs[from].push(cost);
+    };
     this.edges.forEach(([from, to, cost = 1], i) => {
       for (const node of [from, to]) whole(node, `Each end of edge ${i}`, 0, count - 1);
       positive(cost, `The cost of edge ${i}`);
-      this.#adjacent[from].push(to);
-      if (!directed) this.#adjacent[to].push(from);
+      link(from, to, cost);
+      if (!directed) link(to, from, cost);
     });
   }
 
@@ -72,14 +78,18 @@ export class Graph extends Discrete {
   /** The cheapest path. */
   override route<P extends Place>(from: P, to: P): readonly P[] | undefined {
     if (this.#node(from) === this.#node(to)) return [to];
-    const path = paths
-      .aStar(this.#linked(), { oriented: this.directed, distance: (_a, _b, link) => link.data })
-      .find(from as number, to as number);
-    if (path.length === 0) return undefined;
-    return path
-      .slice(0, -1)
-      .reverse()
-      .map((node) => node.id as P);
+    const frontier = (this.#frontier ??= new Frontier(this.width));
+    frontier.restart();
+    frontier.reach(from as number, -1, 0, 0);
+    for (let node = frontier.next(); node >= 0; node = frontier.next()) {
+      if (node === to) return frontier.pathTo(node).slice(1) as P[];
+      const adjacent = this.#adjacent[node];
+      for (let i = 0; i < adjacent.length; i++) {
+        const cost = frontier.costs[node] + this.#costs[node][i];
+        if (cost < frontier.toBeat(adjacent[i])) frontier.reach(adjacent[i], node, cost, cost);
+      }
+    }
+    return undefined;
   }
 
   override measure(
@@ -134,14 +144,6 @@ export class Graph extends Discrete {
           reached.push(next);
         }
     }
-  }
-
-  #linked(): Links<unknown, number> {
-    if (this.#links) return this.#links;
-    const links = (this.#links = createGraph<unknown, number>({ multigraph: true }));
-    for (let node = 0; node < this.width; node++) links.addNode(node);
-    for (const [from, to, cost = 1] of this.edges) links.addLink(from, to, cost);
-    return links;
   }
 
   #node(place: Place): number {

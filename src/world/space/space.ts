@@ -27,6 +27,10 @@ export interface Terrain {
   contains?(point: Vector): boolean;
   /** Called by each space that is given this terrain, which then uses the result instead. */
   placedIn?(space: Space): Terrain;
+  /** @internal What all the forms of one changeable terrain share. */
+  readonly identity?: object;
+  /** @internal The terrain as it stands in a snapshot with this state. */
+  asOf?(state: Readonly<Record<string, unknown>>): Terrain;
 }
 
 /** What an index reads of one population. */
@@ -59,7 +63,7 @@ export interface Index {
   prefetch?(rows: Int32Array, size: number): number;
 }
 
-/** The geometry of a world. It never changes, so runs may share one. */
+/** The geometry of a world. Runs may share one, since each keeps its own changes to the terrain. */
 export abstract class Space {
   abstract readonly type: 'continuous' | 'grid' | 'graph';
   readonly dimensions: number;
@@ -88,6 +92,8 @@ export abstract class Space {
   /** @internal For x, y and z: the extent if the axis wraps, or else infinity. */
   readonly periods: Float64Array;
   private readonly exclusiveKinds: readonly string[] | undefined;
+  /** The last that `asOf` made. */
+  private view: Space | undefined = undefined;
 
   protected constructor(
     size: readonly number[],
@@ -112,6 +118,15 @@ export abstract class Space {
       (this.wraps[axis] ?? this.wrap) ? extent : Infinity,
     );
     this.terrain = terrain?.placedIn?.(this) ?? terrain;
+  }
+
+  /** @internal This space, with its terrain as it stands in a snapshot that has this state. */
+  asOf(state: Readonly<Record<string, unknown>>): Space {
+    const terrain = this.terrain?.asOf?.(state);
+    if (!terrain) return this;
+    if (this.view?.terrain === terrain) return this.view;
+    const copy = Object.create(Object.getPrototypeOf(this) as object) as Space;
+    return (this.view = Object.assign(copy, this, { terrain, view: undefined }));
   }
 
   /** The shortest vector from one point to another. */

@@ -1,63 +1,110 @@
-import { checkKeys, fail, inRange } from '../../base/errors.js';
+import { equal } from '../../base/equal.js';
+import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js';
+import { checkOptions, keyed } from '../../base/options.js';
+import { isRecord } from '../../base/plain.js';
+import { length, subtract, type Vector } from '../../base/vec.js';
+import { placeOf, type Located } from '../query/places.js';
+import { checkPoint } from '../space/points.js';
 import type { RayHit, Space, Terrain } from '../space/space.js';
-import { add, like, type Vec3, type Vector } from '../../base/vec.js';
-import { cellRouter } from './cell-routes.js';
-import { cornerRouter } from './corner-routes.js';
-import { PieceIndex } from './piece-index.js';
-import { SKIN, type Piece } from './piece.js';
-import type { Router } from './search.js';
-import type { Surface } from './solids.js';
-import { checkPoint, shapeOf, type Shape, type ShapeInput } from './shapes.js';
+import { activeTurn, running } from '../turn/turn.js';
+import { Arrangement, type Blueprint, type Door } from './arrangement.js';
+import { changesIn, changesSeen, revise, sameTerrain, UNCHANGED, withDoors } from './changes.js';
+import { isOpenIn, type Changes } from './changes.js';
+import { middleOf, shapeOf, type Shape, type ShapeInput } from './shapes.js';
+import type { Solids, Surface } from './solids.js';
 
-export interface ObstacleOptions {
+export interface RouteOptions {
   /** How far routes stay from every obstacle: about an agent's radius. The default is 0. */
   clearance?: number;
+  /** On a grid, what a diagonal step adds to a route, from 1 (the default) to 2. `Math.SQRT2` is its true length. */
+  diagonal?: number;
 }
 
+export interface ObstacleOptions extends RouteOptions {
+  /** Shapes that can be opened and closed, by name. Each begins closed, unless it has `open: true`. */
+  doors?: Readonly<Record<string, ShapeInput & { readonly open?: boolean }>>;
+}
+
+export const ROUTE_OPTIONS = {
+  clearance: (clearance: number): number => checkClearance(clearance),
+  diagonal: (cost: number, what: string): number => inRange(cost, what, 1, 2),
+};
+
 /**
- * Fixed shapes that block sight and routes.
+ * Shapes that block sight and routes.
  *
  * @example
  * const rocks = obstacles([{ centre: { x: 50, y: 50 }, radius: 8 }], { clearance: 1 });
  * continuous({ size: [100, 100], terrain: rocks });
  */
 export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOptions = {}): Obstacles {
-  checkKeys(options, ['clearance'], 'obstacles()');
+  checkOptions(options, 'obstacles()', { ...ROUTE_OPTIONS, doors: keyed });
+  const { clearance = 0, diagonal = 1, doors = {} } = options;
   if (!Array.isArray(shapes))
     fail('obstacles() takes a list of shapes, such as [{ centre: { x: 5, y: 5 }, radius: 2 }].');
-  return new Obstacles(
-    Object.freeze(shapes.map((shape: ShapeInput, i) => shapeOf(shape, `Obstacle ${i}`))),
-    checkClearance(options.clearance ?? 0),
-  );
+  return new Obstacles({
+    identity: {},
+    shapes: shapes.map((shape: ShapeInput, i) => shapeOf(shape, `Obstacle ${i}`)),
+    doors: Object.entries(doors).map(([name, door]) => {
+      const what = `Door "${name}"`;
+      if (!isRecord(door)) fail(`${what} must be a shape, not ${show(door)}.`);
+      const { open = false, ...input } = door;
+      const shape = shapeOf(input, what);
+      trueOrFalse(open, `${what}: "open"`);
+      return { name, open, position: middleOf(shape), shapes: Object.freeze([shape]) };
+    }),
+    clearance,
+    diagonal,
+  });
 }
 
-const MAX_LEGS = 10_000;
-const MAX_ROUTERS = 16;
-
-const start: Vec3 = { x: 0.5, y: 0.5, z: 0.5 };
-const step: Vec3 = { ...start };
-const normal: Vec3 = { ...start };
+/** Doors swing back, and runs take turns, so several arrangements are kept. */
+const MAX_ARRANGEMENTS = 8;
 
 /**
  * What `obstacles()` makes. The one at `space.terrain` knows that space's edges, wrapping and cells.
  * Across a seam, the points of hits and surfaces are given as the asker sees them, past the edge.
+ * During a tick it shows the changes of the run that is stepping. A snapshot's shows that snapshot's.
  */
 export class Obstacles implements Terrain {
-  readonly #space: Space | undefined;
-  readonly #routers = new Map<number, Router>();
-  #built: PieceIndex | undefined;
+  readonly clearance: number;
+  /** @internal */
+  readonly identity: object;
+  #changes: Changes | undefined;
+  #arrangement: Arrangement | undefined;
+  #view: this | undefined;
 
   /** @internal */
   constructor(
-    readonly shapes: readonly Shape[],
-    readonly clearance: number,
-    space?: Space,
+    /** @internal */
+    readonly blueprint: Blueprint,
+    /** @internal */
+    protected readonly space?: Space,
+    /** The latest first. */
+    private readonly arrangements: Arrangement[] = [],
+    /** @internal The changes that it shows, whatever is running. */
+    protected readonly pinned?: Changes,
   ) {
-    this.#space = space;
+    this.clearance = blueprint.clearance;
+    this.identity = blueprint.identity;
   }
 
-  placedIn(space: Space): Obstacles {
-    return new Obstacles(this.shapes, this.clearance, space);
+  /** All that stands, as frozen data: closed doors and added shapes too. */
+  get shapes(): readonly Shape[] {
+    return this.solids.shapes;
+  }
+
+  get doors(): readonly Door[] {
+    return this.arrangement.doors;
+  }
+
+  /** How many times it has been changed. */
+  get revision(): number {
+    return this.changes.revision;
+  }
+
+  placedIn(space: Space): this {
+    return this.#copy(space, [], undefined);
   }
 
   /**
@@ -65,57 +112,17 @@ export class Obstacles implements Terrain {
    * With a `radius`, a ball rolls along the line, and `point` is where its centre stops.
    */
   raycast(from: Vector, to: Vector, radius = 0): RayHit | undefined {
-    const x = to.x - from.x;
-    const y = to.y - from.y;
-    const z = (to.z ?? 0) - (from.z ?? 0);
-    const length = Math.sqrt(x * x + y * y + z * z);
-    if (!(length < Infinity)) checkPoint(add(from, to), 'Each end of a ray');
-    if (!(radius >= 0)) inRange(radius, 'The radius of a ray', 0);
-    const legs = this.#legs(x, y, z, length);
-    // Legs overlap, so that rounding leaves no crack between them.
-    const overlap = legs > 1 ? 1.0625 : 1;
-    step.x = (x / legs) * overlap;
-    step.y = (y / legs) * overlap;
-    step.z = (z / legs) * overlap;
-    for (let leg = 0; leg < legs; leg++) {
-      const gone = leg / legs;
-      this.#startAt(from.x + x * gone, from.y + y * gone, (from.z ?? 0) + z * gone);
-      const time = leg === 0 && this.#buried() ? 0 : gone + (this.#sweep(radius) * overlap) / legs;
-      if (time <= 1)
-        return {
-          point: like(from, from.x + x * time, from.y + y * time, (from.z ?? 0) + z * time),
-          normal: like(from, normal.x, normal.y, normal.z),
-          distance: length * time,
-        };
-    }
-    return undefined;
+    return this.solids.raycast(from, to, radius);
   }
 
   /** The shapes within `radius` of a point, each with its closest point, the nearest first. */
   near(point: Vector, radius: number): Surface[] {
-    if (!(radius >= 0)) inRange(radius, 'A radius', 0);
-    checkPoint(point, 'A place near obstacles');
-    const { x, y, z } = this.#startAt(point.x, point.y, point.z ?? 0);
-    const found: Surface[] = [];
-    const note = ({ shape }: Piece, distance: number): void => {
-      const away = like(point, normal.x, normal.y, normal.z);
-      found.push({ shape, point: add(point, away, -distance), normal: away, distance });
-    };
-    for (const sides of this.#index.enclosing(x, y)) note(sides[0], -depthIn(sides));
-    for (const piece of this.#index.along(x, y, x, y, radius)) {
-      const gap = piece.gap(x, y, z, normal);
-      if (gap <= radius) note(piece, gap);
-    }
-    if (found.length < 2) return found;
-    const seen = new Set<Shape>();
-    return found
-      .sort((a, b) => a.distance - b.distance)
-      .filter(({ shape }) => !seen.has(shape) && seen.add(shape));
+    return this.solids.near(point, radius);
   }
 
   /** Whether a point is in a shape or on its surface. */
   contains(point: Vector): boolean {
-    return this.near(point, SKIN).length > 0;
+    return this.arrangement.contains(point);
   }
 
   /**
@@ -123,17 +130,69 @@ export class Obstacles implements Terrain {
    * It is `undefined` if there is no way. The ends may be nearer to a shape than `clearance`.
    */
   route(from: Vector, to: Vector, clearance = this.clearance): readonly Vector[] | undefined {
-    let router = this.#routers.get(clearance);
-    if (!router) {
-      const space = this.#space;
-      checkClearance(clearance);
-      router = space?.discrete
-        ? cellRouter(this, space, clearance)
-        : cornerRouter(this, space, clearance);
-      if (this.#routers.size === MAX_ROUTERS) this.#routers.clear();
-      this.#routers.set(clearance, router);
-    }
-    return router(checkPoint(from, 'The start of a route'), checkPoint(to, 'The end of a route'));
+    checkEnds(from, to);
+    return this.arrangement.router(checkClearance(clearance)).route(from, to);
+  }
+
+  waypoints(from: Vector, to: Vector): Iterable<Vector> | undefined {
+    checkEnds(from, to);
+    const router = this.arrangement.router(this.clearance);
+    return router.waypoints ? router.waypoints(from, to) : router.route(from, to);
+  }
+
+  isOpen(door: string | Door): boolean {
+    return isOpenIn(this.changes, this.#door(door));
+  }
+
+  /** Opens a door. In a simultaneous stage, this and every other change is seen from the next stage on. */
+  open(door: string | Door): void {
+    this.revise('open()', (latest) => withDoors(latest, [this.#door(door)], true));
+  }
+
+  close(door: string | Door): void {
+    this.revise('close()', (latest) => withDoors(latest, [this.#door(door)], false));
+  }
+
+  /** The doors whose `position` is within `radius` of a place or an agent, the nearest first. */
+  doorsNear(place: Located, radius: number): Door[] {
+    const from = checkPoint(placeOf(place) as Vector, 'A place near doors');
+    const { doors, space } = this.arrangement;
+    const away = ({ position }: Door): number =>
+      space?.distance(position, from) ?? length(subtract(position, from));
+    inRange(radius, 'A radius', 0);
+    return doors.filter((door) => away(door) <= radius).sort((a, b) => away(a) - away(b));
+  }
+
+  /** The terrain as it would be with some doors open, or by default all: for one who can open them. */
+  withOpen(doors: readonly (string | Door)[] = this.blueprint.doors): this {
+    const { changes } = this;
+    const own = doors.map((door) => this.#door(door));
+    return this.placed.#pin({ ...changes, ...withDoors(changes, own, true) });
+  }
+
+  /** Puts up an obstacle, unless an equal one stands. */
+  add(shape: ShapeInput): void {
+    const made = shapeOf(shape, 'The obstacle to add');
+    this.revise('add()', ({ added, removed }) =>
+      has(this.placed.blueprint.shapes, made)
+        ? { removed: without(removed, made) }
+        : { added: has(added, made) ? added : [...added, made] },
+    );
+  }
+
+  /** Takes down the obstacle that equals `shape`, if one stands. */
+  remove(shape: ShapeInput): void {
+    const made = shapeOf(shape, 'The obstacle to remove');
+    this.revise('remove()', ({ added, removed }) => {
+      if (has(added, made)) return { added: without(added, made) };
+      if (has(this.placed.blueprint.shapes, made))
+        return { removed: has(removed, made) ? removed : [...removed, made] };
+      if (has(this.shapes, made) && !has(this.changes.added, made))
+        fail(
+          "That shape is a door or a level's cells. Use open() for a door, and set() for a cell.",
+        );
+      return {};
+    });
   }
 
   /** The shapes, for a viewer or a file. `obstacles(shapes)` reads them back. */
@@ -141,62 +200,90 @@ export class Obstacles implements Terrain {
     return { shapes: this.shapes, clearance: this.clearance };
   }
 
-  get #index(): PieceIndex {
-    return (this.#built ??= new PieceIndex(this.shapes, this.#space));
+  /** @internal The geometry as it stands. It is one object for as long as nothing changes. */
+  get solids(): Solids {
+    return this.arrangement.solids;
   }
 
-  #startAt(x: number, y: number, z: number): Vec3 {
-    const periods = this.#space?.periods;
-    start.x = periods ? firstLap(x, periods[0]) : x;
-    start.y = periods ? firstLap(y, periods[1]) : y;
-    start.z = periods ? firstLap(z, periods[2]) : z;
-    return start;
+  /** @internal */
+  asOf(state: Readonly<Record<string, unknown>>): this {
+    return this.#pin(changesIn(state));
   }
 
-  /** How many parts a ray is cast in: each meets few pieces, and stays among the repeated shapes. */
-  #legs(x: number, y: number, z: number, length: number): number {
-    const { stride, strides } = this.#index;
-    const legs = length > stride ? Math.min(Math.ceil(length / stride), strides) : 1;
-    if (!this.#space?.wrap) return legs;
-    const [width, height, depth] = this.#space.periods;
-    const laps = Math.max(Math.abs(x / width), Math.abs(y / height), Math.abs(depth && z / depth));
-    if (laps * 4 > MAX_LEGS) fail(`A ray may go round the world ${MAX_LEGS / 4} times at most.`);
-    return Math.max(legs, Math.floor(laps * 4) + 1);
+  /** @internal */
+  get arrangement(): Arrangement {
+    const { placed, changes } = this;
+    if (placed !== this) return placed.arrangement;
+    if (changes === this.#changes) return this.#arrangement as Arrangement;
+    const kept = this.arrangements;
+    const at = kept.findIndex((other) => sameTerrain(other.changes, changes));
+    this.#arrangement = at < 0 ? this.arrange(changes, kept) : kept.splice(at, 1)[0];
+    this.#changes = changes;
+    if (kept.unshift(this.#arrangement) > MAX_ARRANGEMENTS) kept.pop();
+    return this.#arrangement;
   }
 
-  /** Whether `start` is inside a polygon. It leaves the way out in `normal`. */
-  #buried(): boolean {
-    return this.#index.enclosing(start.x, start.y).some((sides) => depthIn(sides) > SKIN);
+  /** @internal The form that answers this one's questions. */
+  protected get placed(): this {
+    return this;
   }
 
-  /** The fraction of `step` from `start` that is free. It leaves the hit's direction in `normal`. */
-  #sweep(radius: number): number {
-    const { x, y } = start;
-    let first: Piece | undefined;
-    let earliest = Infinity;
-    for (const piece of this.#index.along(x, y, x + step.x, y + step.y, radius)) {
-      const time = piece.sweep(start, step, radius, normal);
-      if (time < earliest) {
-        earliest = time;
-        first = piece;
-      }
-    }
-    return first ? first.sweep(start, step, radius, normal) : Infinity;
+  /** @internal */
+  protected get changes(): Changes {
+    if (this.pinned) return this.pinned;
+    const { turn } = running;
+    return turn?.space.terrain?.identity === this.identity ? changesSeen(turn) : UNCHANGED;
+  }
+
+  /** @internal */
+  protected arrange(changes: Changes, others: readonly Arrangement[]): Arrangement {
+    return new Arrangement(this.blueprint, this.space, changes, others);
+  }
+
+  /** @internal */
+  protected revise(verb: string, next: (latest: Changes) => Partial<Changes>): void {
+    const turn = activeTurn(`A terrain's ${verb}`);
+    const inUse = turn.space.terrain as Obstacles | undefined;
+    if (inUse?.identity !== this.identity)
+      fail(`${verb} was called on a terrain that the model's space does not have.`);
+    if (this.pinned ?? inUse.pinned)
+      fail(
+        `${verb} cannot change the terrain of a snapshot or of withOpen(). Use the model's own.`,
+      );
+    revise(turn, next);
+  }
+
+  #door(door: string | Door): Door {
+    const { doors } = this.blueprint;
+    const name = typeof door === 'string' ? door : door?.name;
+    const found = doors.find((other) => other.name === name);
+    if (found) return found;
+    const names = doors.map((other) => other.name);
+    return fail(`There is no door ${show(name ?? door)}. ${suggest(String(name), names)}`);
+  }
+
+  #pin(changes: Changes): this {
+    const last = this.#view?.pinned;
+    if (last?.revision !== changes.revision || !sameTerrain(last, changes))
+      this.#view = this.#copy(this.space, this.arrangements, changes);
+    return this.#view as this;
+  }
+
+  #copy(space: Space | undefined, arrangements: Arrangement[], pinned: Changes | undefined): this {
+    const Class = this.constructor as typeof Obstacles;
+    return new Class(this.blueprint, space, arrangements, pinned) as this;
   }
 }
 
-const firstLap = (at: number, period: number): number =>
-  period > 0 && period < Infinity ? at - period * Math.floor(at / period) : at;
+const has = (shapes: readonly Shape[], shape: Shape): boolean =>
+  shapes.some((other) => equal(other, shape));
 
-/** How deep `start` lies in a polygon. It leaves the way out in `normal`. */
-function depthIn(sides: Piece[]): number {
-  const gap = (side: Piece): number => side.gap(start.x, start.y, start.z, normal);
-  const depth = gap(sides.reduce((best, side) => (gap(side) < gap(best) ? side : best)));
-  if (depth > SKIN) {
-    normal.x = 0 - normal.x;
-    normal.y = 0 - normal.y;
-  }
-  return depth;
+const without = (shapes: readonly Shape[], shape: Shape): Shape[] =>
+  shapes.filter((other) => !equal(other, shape));
+
+function checkEnds(from: Vector, to: Vector): void {
+  checkPoint(from, 'The start of a route');
+  checkPoint(to, 'The end of a route');
 }
 
 const checkClearance = (clearance: number): number =>

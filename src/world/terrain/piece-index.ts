@@ -1,14 +1,12 @@
-import Flatbush from 'flatbush';
 import { fail } from '../../base/errors.js';
 import type { Space } from '../space/space.js';
 import type { Vec3 } from '../../base/vec.js';
+import { boxOf, BoxTree } from './box-tree.js';
+import { Outline } from './outline.js';
 import { piecesOf, SKIN, type Piece } from './piece.js';
 import type { Shape } from './shapes.js';
 
-type Box = [left: number, bottom: number, right: number, top: number];
-
 const MAX_LAPS = 16;
-const NONE: never[] = [];
 
 /**
  * Finds pieces by place. In a wrapping space each shape is repeated for half a world past every
@@ -18,10 +16,13 @@ export class PieceIndex {
   /** A length of ray whose box holds few pieces, and how many of them span all the shapes. */
   readonly stride: number;
   readonly strides: number;
-  readonly #pieces: Tree<Piece>;
-  readonly #polygons: Tree<Piece[]>;
+  readonly #pieces: BoxTree<Piece>;
+  readonly #polygons: BoxTree<Outline>;
+  readonly #base: PieceIndex | undefined;
 
-  constructor(shapes: readonly Shape[], space: Space | undefined) {
+  /** It also finds the pieces of `base`, so that a door costs no new index of the walls. */
+  constructor(shapes: readonly Shape[], space: Space | undefined, base?: PieceIndex) {
+    this.#base = base;
     const copies = shapes.flatMap((shape) =>
       shifts(shape, space).map((shift) => piecesOf(shape, shift)),
     );
@@ -29,68 +30,35 @@ export class PieceIndex {
     const [left, bottom, right, top] = boxOf(pieces);
     this.strides = Math.ceil(Math.sqrt(pieces.length) / 4) || 1;
     this.stride = Math.max(right - left, top - bottom, 1e-9) / this.strides;
-    this.#pieces = new Tree(pieces, (piece) => boxOf([piece]));
-    this.#polygons = new Tree(
-      copies.filter(([{ shape }]) => shape.type === 'polygon'),
-      boxOf,
+    if (base && base.strides >= this.strides)
+      ({ stride: this.stride, strides: this.strides } = base);
+    this.#pieces = new BoxTree(pieces, (piece) => boxOf([piece]));
+    this.#polygons = new BoxTree(
+      copies.filter(([{ shape }]) => shape.type === 'polygon').map((sides) => new Outline(sides)),
+      ({ box }) => box,
     );
   }
 
   /** The pieces that may come within `margin` of the line between two points. */
   along(x0: number, y0: number, x1: number, y1: number, margin: number): Piece[] {
-    return this.#pieces.within(
+    const own = this.#pieces.within(
       Math.min(x0, x1) - margin - SKIN,
       Math.min(y0, y1) - margin - SKIN,
       Math.max(x0, x1) + margin + SKIN,
       Math.max(y0, y1) + margin + SKIN,
     );
+    return this.#base ? joined(this.#base.along(x0, y0, x1, y1, margin), own) : own;
   }
 
-  /** The sides of each polygon that holds a point. */
-  enclosing(x: number, y: number): Piece[][] {
-    const candidates = this.#polygons.within(x, y, x, y);
-    return candidates.length > 0 ? candidates.filter((sides) => holds(sides, x, y)) : candidates;
-  }
-}
-
-class Tree<T> {
-  readonly #boxes: Flatbush | undefined;
-
-  constructor(
-    private readonly items: T[],
-    box: (item: T) => Box,
-  ) {
-    if (items.length === 0) return;
-    this.#boxes = new Flatbush(items.length, 8);
-    for (const item of items) this.#boxes.add(...box(item));
-    this.#boxes.finish();
-  }
-
-  within(left: number, bottom: number, right: number, top: number): T[] {
-    if (!this.#boxes) return NONE;
-    const found: unknown[] = this.#boxes.search(left, bottom, right, top);
-    for (let i = 0; i < found.length; i++) found[i] = this.items[found[i] as number];
-    return found as T[];
+  /** The polygons that hold a point. */
+  enclosing(x: number, y: number): Outline[] {
+    const found = this.#polygons.within(x, y, x, y);
+    const own = found.length > 0 ? found.filter((outline) => outline.holds(x, y)) : found;
+    return this.#base ? joined(this.#base.enclosing(x, y), own) : own;
   }
 }
 
-function holds(sides: Piece[], x: number, y: number): boolean {
-  let inside = false;
-  for (const { x: x0, y: y0, endX, endY } of sides)
-    if (y0 > y !== endY > y && x < x0 + ((y - y0) * (endX - x0)) / (endY - y0)) inside = !inside;
-  return inside;
-}
-
-function boxOf(pieces: Piece[]): Box {
-  const box: Box = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, alongX, alongY, length, radius } of pieces) {
-    box[0] = Math.min(box[0], x - radius, x + alongX * length - radius);
-    box[1] = Math.min(box[1], y - radius, y + alongY * length - radius);
-    box[2] = Math.max(box[2], x + radius, x + alongX * length + radius);
-    box[3] = Math.max(box[3], y + radius, y + alongY * length + radius);
-  }
-  return box;
-}
+const joined = <T>(a: T[], b: T[]): T[] => (b.length > 0 ? a.concat(b) : a);
 
 function shifts(shape: Shape, space: Space | undefined): Vec3[] {
   const still = { x: 0, y: 0, z: 0 };

@@ -1,8 +1,10 @@
 /** Obstacles as plain data. */
 import Flatbush from 'flatbush';
 import { checkKeys, fail, inRange, positive, show } from '../../base/errors.js';
+import { average } from '../../base/lists.js';
 import { immutable, isRecord } from '../../base/plain.js';
 import { cross, subtract, type Vec2, type Vector } from '../../base/vec.js';
+import { checkPoint } from '../space/points.js';
 
 /** A disc. In 3D it is a sphere if its centre has a `z`, and otherwise a pillar. */
 export interface Circle {
@@ -43,17 +45,23 @@ export function shapeOf(input: ShapeInput, what: string): Shape {
   return shape;
 }
 
-/** Returns `point` if it is a vector of finite numbers, and throws otherwise. */
-export function checkPoint<V extends Vector>(point: V, what: string): V {
-  if (point && Number.isFinite(point.x + point.y + (point.z ?? 0))) return point;
-  return fail(`${what} must be a point with finite coordinates, such as { x: 3, y: 4 }.`);
-}
-
 /** The corners of a polygon's outline and of each hole, in the order that has it on their left. */
 export const outlines = ({ points, holes = [] }: Polygon): Vec2[][] => [
   anticlockwise(points),
   ...holes.map((hole) => anticlockwise(hole).reverse()),
 ];
+
+/** The mean of a shape's points. */
+export function middleOf(shape: Shape): Vec2 {
+  const points =
+    shape.type === 'circle'
+      ? [shape.centre]
+      : shape.type === 'wall'
+        ? [shape.from, shape.to]
+        : shape.points;
+  const mean = (axis: 'x' | 'y'): number => average(points.map((point) => point[axis]));
+  return Object.freeze({ x: mean('x'), y: mean('y') });
+}
 
 /** It also drops repeated points. */
 function anticlockwise(points: readonly Vec2[]): Vec2[] {

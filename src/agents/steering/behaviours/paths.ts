@@ -3,14 +3,13 @@ import { fail, trueOrFalse } from '../../../base/errors.js';
 import { clamp } from '../../../base/math.js';
 import { specOf } from '../../../world/fields.js';
 import { Memory, memory } from '../../../world/memory.js';
-import { checkPoint } from '../../../world/terrain/shapes.js';
+import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
 import { madeOnce } from '../../made-once.js';
 import { behaviour } from '../kernel.js';
 import type { Mover } from '../mover.js';
 import { positive, size } from '../settings.js';
-import { finderOf } from '../targets.js';
 import { Triple } from '../triple.js';
 import type { Moving, Steering, Target } from '../types.js';
 import { ARRIVE, rush, settle, type ArriveOptions } from './tracking.js';
@@ -143,49 +142,6 @@ export function stayOnPath<F extends Moving, In>(
       out.add(leg.resize((me.maxSpeed * seconds) / 2 + room));
     }
     return astray && rush(me, out);
-  });
-}
-
-export interface NavigateOptions extends ArriveOptions {
-  /** How near a waypoint counts as reaching it. The default is the body's radius. */
-  reach?: number;
-}
-
-const planned = memory<readonly Vector[]>('navigate.route', []);
-/** When a search last found no way. Such a search is the dearest, so it is not repeated at once. */
-const refused = memory('navigate.refused', -Infinity);
-
-/**
- * Goes to a target by the terrain's route, slowing for corners, and rests on it. It plans again
- * when the target moves or the next waypoint is out of sight. With no way, it has no opinion.
- */
-export function navigate<F extends Moving, In>(
-  target: Target<F, In>,
-  options: NavigateOptions = {},
-): Steering<F, In> {
-  checkOptions(options, 'navigate()', { ...ARRIVE, reach: positive });
-  const { reach, slowing = 0, tolerance = 0 } = options;
-  const find = finderOf(target, 'navigate()');
-  return behaviour('navigate', (me, out) => {
-    const found = find(me);
-    if (!found) return false;
-    const { self, space } = me;
-    const near = reach ?? me.radius;
-    const goal = corner.copy(me.position).add(out.copy(found.offset)).plain(me.solid);
-    let route = planned.get(self);
-    const drift = route.length > 0 ? space.distance(route[route.length - 1], goal) : Infinity;
-    if (drift > Math.max(near, 0.1 * out.length()) || !self.sees(route[0])) {
-      if (self.world.time < refused.get(self) + me.horizon) return false;
-      route = self.routeTo(goal) ?? [];
-      if (route.length === 0) refused.set(self, self.world.time);
-    }
-    const skip = Math.max(near, me.velocity.length() * me.step);
-    while (route.length > 1 && self.distanceTo(route[0]) < skip && self.sees(route[1]))
-      route = route.slice(1);
-    planned.set(self, route);
-    if (route.length < 2) return route.length > 0 && settle(me, out, slowing, tolerance);
-    const distance = me.relate(out.read(route[0])).length();
-    return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
   });
 }
 

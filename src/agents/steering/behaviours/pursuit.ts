@@ -1,7 +1,7 @@
 /** Behaviours that allow for a target's own motion. */
 import type { Agent } from '../../../world/agent.js';
 import { fail, show } from '../../../base/errors.js';
-import { checkPoint } from '../../../world/terrain/shapes.js';
+import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
 import { behaviour, partOf } from '../kernel.js';

@@ -4,7 +4,7 @@ import { fail, show } from '../../../base/errors.js';
 import { Layer } from '../../../world/layer.js';
 import { numbers } from '../../../world/memory.js';
 import type { Random } from '../../../base/random.js';
-import { checkPoint } from '../../../world/terrain/shapes.js';
+import { checkPoint } from '../../../world/space/points.js';
 import { add, type Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
 import { behaviour } from '../kernel.js';

@@ -1,15 +1,19 @@
 /** Behaviours among the space's obstacles. In a space with no terrain they find none. */
 import { fail, show } from '../../../base/errors.js';
 import { checkOptions } from '../../../base/options.js';
+import type { Terrain } from '../../../world/space/space.js';
 import { behaviour } from '../kernel.js';
+import type { Mover } from '../mover.js';
 import { addEscape, nearestSurface, shelter, sweep } from '../probes.js';
 import { positive, size } from '../settings.js';
 import { finderOf } from '../targets.js';
 import { Triple } from '../triple.js';
 import type { Moving, Steering, Target } from '../types.js';
+import { nextWaypoint } from './navigate.js';
 import { cornering, rush, settle } from './tracking.js';
 
 const normal = new Triple();
+const onward = new Triple();
 
 export interface AvoidOptions {
   /** The room that it leaves beyond its radius. The default is one radius more. */
@@ -20,7 +24,8 @@ export interface AvoidOptions {
 
 /**
  * Swerves, with full force, from the first obstacle in its way, and brakes as that comes close.
- * It sees only what is ahead, so it can be trapped in a dead end; `navigate` cannot.
+ * It sees only what is ahead, so it can be trapped in a dead end; `navigate` cannot. Where the
+ * route of `navigate` leaves no margin, it gives way to that.
  */
 export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {}): Steering<F, In> {
   checkOptions(options, 'avoidObstacles()', { margin: size, lookAhead: positive });
@@ -33,7 +38,7 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
     const reach = speed * (lookAhead ?? me.horizon) + radius;
     const room = radius + (margin ?? radius);
     const hit = sweep(me, terrain, forward, reach, room);
-    if (!hit) return false;
+    if (!hit || followsRoute(me, terrain, room)) return false;
     const squareness = Math.max(0, -normal.read(hit.normal).dot(forward));
     const stopping = (speed * speed * squareness * me.mass) / (2 * me.maxForce);
     const urgency = stopping < hit.distance ? stopping / hit.distance : 1;
@@ -48,6 +53,16 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
       .resize(me.maxForce);
     return true;
   });
+}
+
+/** Whether the body is heading for a waypoint of `navigate`, by a way that is open but leaves no margin, as a door does. */
+function followsRoute(me: Mover, terrain: Terrain, room: number): boolean {
+  const waypoint = nextWaypoint(me);
+  if (!waypoint) return false;
+  const distance = me.relate(onward.read(waypoint)).length();
+  if (onward.resize(1).dot(me.velocity) < 0) return false;
+  const blocked = (radius: number): boolean => !!sweep(me, terrain, onward, distance, radius);
+  return blocked(room) && !blocked(0);
 }
 
 export interface WallOptions {

@@ -1,5 +1,5 @@
 /** The points at which a shortest route can bend. */
-import { cos, sin, TAU, wrapAngle } from '../../base/math.js';
+import { cos, sin, TAU, wrapAngle } from '../../../base/math.js';
 import {
   add,
   angle,
@@ -8,8 +8,8 @@ import {
   subtract,
   type Vec3,
   type Vector,
-} from '../../base/vec.js';
-import { outlines, type Shape } from './shapes.js';
+} from '../../../base/vec.js';
+import { outlines, type Shape } from '../shapes.js';
 
 export interface Corner extends Vec3 {
   /** The way out of its shape. */

@@ -1,0 +1,194 @@
+import { fail, show, trueOrFalse } from '../../../base/errors.js';
+import { checkOptions, nameList } from '../../../base/options.js';
+import { add, type Vector } from '../../../base/vec.js';
+import { explain, inspected } from '../../../streams/chain/inspection.js';
+import { exactly } from '../../../world/internal.js';
+import { memory } from '../../../world/memory.js';
+import type { Obstacles } from '../../../world/terrain/obstacles.js';
+import { behaviour } from '../kernel.js';
+import type { Mover } from '../mover.js';
+import { positive, size } from '../settings.js';
+import { finderOf } from '../targets.js';
+import { Triple } from '../triple.js';
+import type { Moving, Steering, Target } from '../types.js';
+import { ARRIVE, settle, type ArriveOptions } from './tracking.js';
+
+export interface NavigateOptions extends ArriveOptions {
+  /** How near a waypoint counts as reaching it. The default is the body's radius. */
+  reach?: number;
+  /** How far its route stays from obstacles. The default is the terrain's, or a solid body's radius if that is more. */
+  clearance?: number;
+  /** The closed doors that it plans through, and opens as it comes to them: their names, or `true` for all. */
+  opens?: boolean | readonly string[];
+}
+
+const NO_ROUTE: readonly Vector[] = Object.freeze([]);
+const planned = memory<readonly Vector[]>('navigate.route', []);
+/** When a search last found no way. Such a search is the dearest, so it is not repeated at once. */
+const refused = memory('navigate.refused', -Infinity);
+/** The revision of the terrain that it last planned for. */
+const surveyed = memory('navigate.revision', 0);
+
+/** A solid body cannot stray through a wall, so it looks for its waypoint only this often, in seconds. */
+const GLANCE = 0.5;
+
+const goal = new Triple();
+const leg = new Triple();
+
+/**
+ * Goes to a target by the terrain's route, slowing for corners, and rests on it. It plans again
+ * when the target moves, the terrain changes or the next waypoint is out of sight. With no way it
+ * stops, unless a `priority` has another behaviour to turn to.
+ */
+export function navigate<F extends Moving, In>(
+  target: Target<F, In>,
+  options: NavigateOptions = {},
+): Steering<F, In> {
+  checkOptions(options, 'navigate()', {
+    ...ARRIVE,
+    reach: positive,
+    clearance: size,
+    opens: (doors: never, what) => (Array.isArray(doors) ? nameList : trueOrFalse)(doors, what),
+  });
+  const { reach, slowing = 0, tolerance = 0 } = options;
+  const find = finderOf(target, 'navigate()');
+  const navigator = new Navigator(options);
+  return behaviour('navigate', (me, out) => {
+    const found = find(me);
+    if (!found) {
+      if (me.space.terrain) me.idle = true;
+      return false;
+    }
+    const near = reach ?? me.radius;
+    const route = navigator.routeFor(me, out.copy(found.offset), near);
+    if (route.length === 0) return lose(me);
+    if (route.length === 1) return settle(me, out, slowing, tolerance);
+    const distance = me.relate(out.read(route[0])).length();
+    return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
+  });
+}
+
+/** The waypoint that `navigate` last steered this agent for, if any. It makes no memory for a kind that has none. */
+export const nextWaypoint = (me: Mover): Vector | undefined =>
+  me.table.memories.named(planned.name) && planned.get(me.self)[0];
+
+class Navigator {
+  /** The terrain with its doors open, and the arrangement that this was made from. */
+  #opened: { from: object; terrain: Obstacles } | undefined;
+
+  constructor(private readonly options: NavigateOptions) {}
+
+  /** What is left of the agent's route to the end of `offset`. It is empty if there is no way. */
+  routeFor(me: Mover, offset: Triple, near: number): readonly Vector[] {
+    const { self } = me;
+    const terrain = exactly(me.space.terrain);
+    const map = terrain && this.#mapOf(terrain);
+    const kept = planned.get(self);
+    const revision = terrain ? terrain.revision : 0;
+    const changed = revision > 0 && surveyed.get(self) !== revision;
+    const solid = me.table.locator?.radii !== undefined;
+    let route = kept;
+    goal.copy(me.position).add(offset);
+    if (
+      changed ||
+      route.length === 0 ||
+      me.shorten(leg.read(route[route.length - 1]).add(goal, -1)).length() >
+        Math.max(near, 0.1 * offset.length()) ||
+      ((!solid || glances(me)) && !this.#sees(me, map, route[0]))
+    ) {
+      if (self.world.time < refused.get(self) + me.horizon && !changed) return NO_ROUTE;
+      if (changed) surveyed.set(self, revision);
+      route = this.#plan(me, map, goal.plain(me.solid), solid) ?? NO_ROUTE;
+      if (route.length === 0) refused.set(self, self.world.time);
+    }
+    const skip = Math.max(near, me.velocity.length() * me.step);
+    let passed = 0;
+    for (; passed < route.length - 1; passed++) {
+      const next = route[passed + 1];
+      const reached = me.relate(leg.read(route[passed])).length() < skip;
+      if (!(reached || (solid && isPast(me, leg, next))) || !this.#sees(me, map, next)) break;
+    }
+    if (passed > 0) route = route.slice(passed);
+    if (route !== kept) planned.set(self, route);
+    if (map !== terrain && route.length > 0) this.#openAhead(me, terrain as Obstacles, route);
+    return route;
+  }
+
+  #plan(
+    me: Mover,
+    map: Obstacles | undefined,
+    to: Vector,
+    solid: boolean,
+  ): readonly Vector[] | undefined {
+    const { clearance, opens } = this.options;
+    if (map)
+      return map.route(me.position.plain(me.solid), to, clearance ?? roomFor(me, map, solid));
+    if (me.space.terrain && (clearance !== undefined || opens))
+      fail('"clearance" and "opens" of navigate() need a terrain of obstacles() or level().');
+    return me.self.routeTo(to);
+  }
+
+  #sees(me: Mover, map: Obstacles | undefined, point: Vector): boolean {
+    if (!map) return me.self.sees(point);
+    const distance = me.relate(leg.read(point)).length();
+    const hit = map.raycast(me.position, leg.add(me.position));
+    return !hit || hit.distance >= distance;
+  }
+
+  /** The terrain as this agent plans on it. */
+  #mapOf(terrain: Obstacles): Obstacles {
+    const { opens } = this.options;
+    if (!opens) return terrain;
+    const from = terrain.arrangement;
+    if (this.#opened?.from !== from)
+      this.#opened = { from, terrain: terrain.withOpen(opens === true ? undefined : opens) };
+    return this.#opened.terrain;
+  }
+
+  /** Opens the door, if any, that the body is about to meet along its route. */
+  #openAhead(me: Mover, terrain: Obstacles, route: readonly Vector[]): void {
+    const { opens } = this.options;
+    let left = 2 * (me.radius + me.velocity.length() * me.step);
+    let from = me.position.plain(me.solid);
+    for (let i = 0; i < route.length && left > 0; i++) {
+      const length = leg.read(me.space.offset(from, route[i])).length();
+      const to = add(from, leg.limit(left));
+      const hit = terrain.raycast(from, to);
+      const shapes = hit ? terrain.near(hit.point, 1e-6).map(({ shape }) => shape) : [];
+      for (const door of hit ? terrain.doors : [])
+        if (door.shapes.some((shape) => shapes.includes(shape)))
+          if (opens === true || (opens as string[]).includes(door.name)) terrain.open(door);
+      left -= length;
+      from = to;
+    }
+  }
+}
+
+/** A level with no clearance of its own gives a body as much as its corridors have. */
+const roomFor = (me: Mover, { clearance, blueprint }: Obstacles, solid: boolean): number =>
+  Math.max(clearance, solid ? me.radius : Math.min(me.radius, blueprint.spareRoom ?? 0));
+
+/** Agents take turns to look, so that a crowd's cost is even. */
+function glances({ table, row, step }: Mover): boolean {
+  return (table.turn.store.tick + table.ids.data[row]) % Math.ceil(GLANCE / step) === 0;
+}
+
+/** Whether a crowd has pushed the body beyond the waypoint at `offset`, toward the one after. */
+function isPast(me: Mover, { x, y }: Triple, next: Vector): boolean {
+  const onward = me.relate(leg.read(next));
+  return x * (onward.x - x) + y * (onward.y - y) < 0;
+}
+
+function lose(me: Mover): false {
+  me.lost = true;
+  if (inspected()) {
+    const to = goal.plain(me.solid);
+    const where = Object.values(to).map((at: number) => show(+at.toPrecision(4)));
+    const why = me.space.terrain?.contains?.(to)
+      ? 'it is inside an obstacle'
+      : 'every way is closed, or too narrow';
+    const summary = `navigate has no route to (${where.join(', ')}): ${why}`;
+    explain({ by: 'steering', summary, detail: { behaviour: 'navigate', goal: to } });
+  }
+  return false;
+}

@@ -1,0 +1,118 @@
+import { Frontier } from '../../base/frontier.js';
+import { digest } from '../../base/hash.js';
+import type { Vec2, Vector } from '../../base/vec.js';
+import type { Space } from '../space/space.js';
+import type { Grid } from '../space/square-grid.js';
+import { CellGraph, type CellGraphOptions } from './cells/cell-graph.js';
+import { CellRouter } from './cells/cell-router.js';
+import { isOpenIn, sameFixtures, type Changes } from './changes.js';
+import { CornerGraph, type Fixtures } from './corners/corner-graph.js';
+import { CornerRouter } from './corners/corner-router.js';
+import type { Shape } from './shapes.js';
+import { Solids } from './solids.js';
+
+/** A door, as it stands. */
+export interface Door {
+  readonly name: string;
+  readonly open: boolean;
+  /** Its middle. On a grid, that of a level's door is one of its cells. */
+  readonly position: Vec2;
+  /** What it is while it is closed. */
+  readonly shapes: readonly Shape[];
+}
+
+/** A terrain as its model declares it. */
+export interface Blueprint {
+  /** What all the forms of one terrain share, in whatever space and snapshot. */
+  readonly identity: object;
+  readonly shapes: readonly Shape[];
+  readonly doors: readonly Door[];
+  readonly clearance: number;
+  readonly diagonal: number;
+  /** If it has no clearance of its own: how much a body that navigates may take. */
+  readonly spareRoom?: number;
+}
+
+export interface Router {
+  route(from: Vector, to: Vector): Vector[] | undefined;
+  /** The same route, for a walker who takes a little of it at a time. */
+  waypoints?(from: Vector, to: Vector): Iterable<Vector> | undefined;
+}
+
+const MAX_ROUTERS = 16;
+
+/**
+ * A terrain in one space after one set of changes, with all that is worked out from it. Every
+ * answer follows from those three alone, so it is a cache that any run or snapshot may share.
+ */
+export class Arrangement {
+  readonly doors: readonly Door[];
+  /** What is shared with other arrangements that differ only in doors and added shapes. */
+  readonly #shared: { fixtures?: Fixtures };
+  /** What is shared with all the others. */
+  readonly #scratch: { frontier?: Frontier };
+  readonly #routers = new Map<number, Router>();
+  #solids: Solids | undefined;
+
+  constructor(
+    readonly blueprint: Blueprint,
+    readonly space: Space | undefined,
+    readonly changes: Changes,
+    others: readonly Arrangement[],
+  ) {
+    const alike = others.find((other) => sameFixtures(other.changes, changes));
+    this.#shared = alike ? alike.#shared : {};
+    this.#scratch = others.length > 0 ? others[0].#scratch : {};
+    this.doors = Object.freeze(
+      blueprint.doors.map((door) => Object.freeze({ ...door, open: isOpenIn(changes, door) })),
+    );
+  }
+
+  /** What is left of the model's own shapes, but for its doors. */
+  get fixtures(): Fixtures {
+    return (this.#shared.fixtures ??= {
+      solids: new Solids(this.fixedShapes(), this.space),
+      corners: new Map(),
+    });
+  }
+
+  /** All that stands. */
+  get solids(): Solids {
+    if (this.#solids) return this.#solids;
+    const closed = this.doors.flatMap(({ open, shapes }) => (open ? [] : shapes));
+    const loose = [...closed, ...this.changes.added];
+    const fixed = this.fixtures.solids;
+    return (this.#solids = loose.length > 0 ? new Solids(loose, this.space, fixed) : fixed);
+  }
+
+  contains(point: Vector): boolean {
+    return this.solids.contains(point);
+  }
+
+  router(clearance: number): Router {
+    let router = this.#routers.get(clearance);
+    if (router) return router;
+    if (this.#routers.size === MAX_ROUTERS) this.#routers.clear();
+    this.#routers.set(clearance, (router = this.newRouter(clearance)));
+    return router;
+  }
+
+  protected fixedShapes(): readonly Shape[] {
+    const { shapes } = this.blueprint;
+    if (this.changes.removed.length === 0) return shapes;
+    const removed = new Set(this.changes.removed.map(digest));
+    return shapes.filter((shape) => !removed.has(digest(shape)));
+  }
+
+  protected newRouter(clearance: number): Router {
+    const { space, solids } = this;
+    return space?.discrete
+      ? new CellRouter(this.cellGraph(space as Grid, { solids, clearance }))
+      : new CornerRouter(new CornerGraph(solids, this.fixtures, space, clearance));
+  }
+
+  protected cellGraph(grid: Grid, options: Partial<CellGraphOptions>): CellGraph {
+    const frontier = (this.#scratch.frontier ??= new Frontier(grid.cells));
+    return new CellGraph(grid, frontier, { diagonal: this.blueprint.diagonal, ...options });
+  }
+}

@@ -1,0 +1,171 @@
+import { fail, positive, show, suggest } from '../../../base/errors.js';
+import { checkOptions, keyed } from '../../../base/options.js';
+import type { Vec2, Vector } from '../../../base/vec.js';
+import { placeOf, type Located } from '../../query/places.js';
+import { checkPoint } from '../../space/points.js';
+import type { Space } from '../../space/space.js';
+import { running } from '../../turn/turn.js';
+import type { Arrangement, Door } from '../arrangement.js';
+import type { Changes } from '../changes.js';
+import { Obstacles, ROUTE_OPTIONS, type RouteOptions } from '../obstacles.js';
+import { middleOf } from '../shapes.js';
+import { Frame } from './frame.js';
+import { LevelArrangement, type LevelBlueprint } from './level-arrangement.js';
+import { rowsIn, tilesOfPicture, tilesOfRows, type Legend, type Picture } from './sources.js';
+import { costOf, type Tile, type TileDoor, type Tiles } from './tiles.js';
+import { traceCells } from './trace.js';
+
+export interface LevelOptions<L = Legend> extends RouteOptions {
+  /** What each character stands for, besides `#` for a wall, `.` or a space for floor, and `+` for a door. */
+  legend?: L;
+  /** In a continuous space, the side of a cell. The default is 1. */
+  cellSize?: number;
+}
+
+export const LEVEL_OPTIONS = { ...ROUTE_OPTIONS, cellSize: positive, legend: keyed };
+
+const LEGEND: Legend = { '#': 'wall', '.': 'floor', ' ': 'floor', '+': 'door' };
+
+/**
+ * A terrain of square cells: walls, floors with costs, and doors. The first row is the top, where y
+ * is greatest. In a bitmap, by default, values below a half are walls.
+ *
+ * @example
+ * const keep = level(['#####', '#.+~#', '#####'], { legend: { '~': 3 } });
+ * grid({ size: keep.size, terrain: keep });
+ */
+export function level(rows: string | readonly string[], options?: LevelOptions): Level;
+export function level(
+  bitmap: Picture,
+  options?: LevelOptions<Legend | ((value: number) => Tile)>,
+): Level;
+export function level(
+  source: string | readonly string[] | Picture,
+  options: LevelOptions<Legend | ((value: number) => Tile)> = {},
+): Level {
+  const { legend } = options ?? {};
+  const pictured = typeof (source as Picture | undefined)?.over === 'function';
+  const checks = { ...LEVEL_OPTIONS, ...(pictured && typeof legend === 'function' && ANY_LEGEND) };
+  checkOptions(options, 'level()', checks);
+  if (pictured) return levelOf(tilesOfPicture(source as Picture, legend ?? darkIsWall), options);
+  if (typeof source !== 'string' && !Array.isArray(source))
+    fail(`level() takes rows of text, such as ['###', '#.#'], or a bitmap, not ${show(source)}.`);
+  const rows = typeof source === 'string' ? rowsIn(source) : (source as string[]);
+  return levelOf(tilesOfRows(rows, { ...LEGEND, ...(legend as Legend) }), options);
+}
+
+const ANY_LEGEND = { legend: undefined };
+const darkIsWall = (value: number): Tile => (value < 0.5 ? 'wall' : 'floor');
+
+/** @internal */
+export function levelOf(tiles: Tiles, options: LevelOptions<unknown>): Level {
+  const { clearance, diagonal = 1, cellSize = 1 } = options;
+  const spareRoom = clearance === undefined ? 0.45 * cellSize : 0;
+  const given = { tiles, diagonal, clearance: clearance ?? 0, spareRoom };
+  return new Level(framed({ ...given, identity: {} }, new Frame(tiles, cellSize, undefined)));
+}
+
+/** What `level()` makes: obstacles that are mostly cells. */
+export class Level extends Obstacles {
+  /** @internal */
+  declare readonly blueprint: LevelBlueprint;
+
+  /** Its width and height, as `grid()` and `continuous()` take them. */
+  get size(): readonly [width: number, height: number] {
+    const { columns, rows, cellSize } = this.blueprint.frame;
+    return [columns * cellSize, rows * cellSize];
+  }
+
+  get cellSize(): number {
+    return this.blueprint.frame.cellSize;
+  }
+
+  override placedIn(space: Space): this {
+    const { blueprint, size, cellSize } = this;
+    if (space.discrete && cellSize !== 1)
+      fail(`On a grid a level's cells are the grid's. Leave out its cellSize of ${cellSize}.`);
+    if (size.some((extent, axis) => !(Math.abs(space.size[axis] / extent - 1) < 1e-9)))
+      fail(
+        `The level is ${size.join(' × ')}, and the space is ${space.size.join(' × ')}. Give the space { size: theLevel.size }.`,
+      );
+    return new Level(framed(blueprint, new Frame(blueprint.tiles, cellSize, space)), space) as this;
+  }
+
+  /** For a grid: the cells that have a mark, such as a character of the legend, in the order of reading. */
+  cellsOf(mark: string | number): Vec2[] {
+    const { left = 0, bottom = 0 } = this.placed.space?.discrete ? this.placed.space : {};
+    return this.#marked(mark).map(({ x, y }) => ({
+      x: left + Math.floor(x),
+      y: bottom + Math.floor(y),
+    }));
+  }
+
+  /** For a continuous space: the middles of the cells or objects that have a mark. */
+  centresOf(mark: string | number): Vec2[] {
+    const { frame } = this.placed.blueprint;
+    return this.#marked(mark).map(({ x, y }) => frame.place(x, y));
+  }
+
+  /** What it costs to enter the cell at a place or an agent. That of a wall or a closed door is infinite. */
+  costAt(place: Located): number {
+    const { costs, blueprint } = this.arrangement as LevelArrangement;
+    return costs[blueprint.frame.cellAt(checkPoint(placeOf(place) as Vector, 'A cell'))];
+  }
+
+  /** Makes the cell at a place a wall, plain floor, or floor with a cost. */
+  set(place: Located, tile: 'wall' | 'floor' | number): void {
+    if (typeof tile === 'object' || (tile as Tile) === 'door')
+      fail('set() makes a wall or a floor. A door is declared with its level.');
+    const cost = costOf(tile, 'the cell to set');
+    const { frame, tiles } = this.placed.blueprint;
+    const point = checkPoint(placeOf(place) as Vector, 'The cell to set');
+    this.revise('set()', ({ cells }) => {
+      this.placed.space?.read(point, new Float64Array(3));
+      const { x, y } = frame.columnAndRow(point);
+      const cell = y * tiles.columns + x;
+      const door = tiles.doors.find((door) => door.cells.includes(cell));
+      if (door) fail(`The cell to set is door "${door.name}". Use open() or close().`);
+      const row = { ...cells[y], [x]: cost };
+      if (cost === tiles.costs[cell]) delete row[x];
+      const revised = { ...cells, [y]: row };
+      if (Object.keys(row).length === 0) delete revised[y];
+      return { cells: revised };
+    });
+  }
+
+  /** @internal Where its cells lie depends on the space, so in a run the space's form answers. */
+  protected override get placed(): this {
+    const inUse = this.space || this.pinned ? undefined : running.turn?.space.terrain;
+    return inUse?.identity === this.identity ? (inUse as this) : this;
+  }
+
+  /** @internal */
+  protected override arrange(changes: Changes, others: readonly Arrangement[]): Arrangement {
+    return new LevelArrangement(this.blueprint, this.space, changes, others);
+  }
+
+  #marked(mark: string | number): readonly Vec2[] {
+    const { tiles } = this.blueprint;
+    return (
+      tiles.marked(String(mark)) ??
+      fail(`The level has no mark ${show(mark)}. ${suggest(String(mark), tiles.marks)}`)
+    );
+  }
+}
+
+/** A blueprint whose shapes and doors lie in a frame. */
+function framed(
+  given: Omit<LevelBlueprint, 'frame' | 'shapes' | 'doors'>,
+  frame: Frame,
+): LevelBlueprint {
+  const { columns } = frame;
+  const doorOf = ({ name, open, cells, shapes: others }: TileDoor): Door => {
+    const shapes = Object.freeze([
+      ...traceCells(cells, columns, frame.place),
+      ...others.map((shape) => frame.placed(shape)),
+    ]);
+    return { name, open, shapes, position: frame.snapped(middleOf(shapes[0])) };
+  };
+  const shapes = given.tiles.shapes.map((shape) => frame.placed(shape));
+  return { ...given, frame, shapes, doors: given.tiles.doors.map(doorOf) };
+}

@@ -1,0 +1,82 @@
+/** Tiles from rows of text, and from a bitmap. */
+import { fail, show } from '../../../base/errors.js';
+import type { LayerSource } from '../../layer.js';
+import { Grid } from '../../space/square-grid.js';
+import { checkExtent, costOf, lay, middlesOf, type Tile, type Tiles } from './tiles.js';
+
+/** What each character stands for, or each value of a bitmap. */
+export type Legend = Readonly<Record<string, Tile>>;
+
+/** A grid of numbers, such as `png()` gives. */
+export interface Picture extends LayerSource {
+  readonly size: readonly [columns: number, rows: number];
+}
+
+export function tilesOfRows(lines: readonly string[], legend: Legend): Tiles {
+  const known = checked(legend);
+  const rows = lines.map((line, i) =>
+    typeof line === 'string' ? [...line] : fail(`Row ${i + 1} must be text, not ${show(line)}.`),
+  );
+  const columns = rows[0]?.length ?? 0;
+  const odd = rows.findIndex(({ length }) => length !== columns);
+  if (odd > 0)
+    fail(
+      `Row ${odd + 1} of the level has ${rows[odd].length} cells, and the first has ${columns}. Make them all as long.`,
+    );
+  const laid = lay(
+    columns,
+    rows.length,
+    (column, row) =>
+      known.get(rows[row][column]) ??
+      fail(
+        `Column ${column + 1} of row ${row + 1} has ${show(rows[row][column])}, which is not in the legend. ` +
+          `Add it, as in { legend: { ${show(rows[row][column])}: "floor" } }.`,
+      ),
+  );
+  const texts = rows.map((row, i) => (row.length === lines[i].length ? lines[i] : row));
+  return { ...laid, ...marksOf(laid, known, (column, row) => texts[row][column]) };
+}
+
+/** The rows of a text, without the blank lines round them or the space round each. */
+export const rowsIn = (text: string): string[] =>
+  text
+    .trim()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim());
+
+export function tilesOfPicture(
+  picture: Picture,
+  legend: Legend | ((value: number) => Tile),
+): Tiles {
+  const [columns, rows] = picture.size;
+  checkExtent(columns, rows);
+  const over = picture.over(new Grid({ size: picture.size }));
+  const valueAt = (column: number, row: number): number => over({ x: column, y: rows - 1 - row });
+  const known = checked(typeof legend === 'function' ? {} : legend);
+  const laid = lay(columns, rows, (column, row) => {
+    const value = valueAt(column, row);
+    if (typeof legend === 'function') return legend(value);
+    return (
+      known.get(String(value)) ??
+      fail(`Column ${column + 1} of row ${row + 1} has ${value}, which is not in the legend.`)
+    );
+  });
+  return { ...laid, ...marksOf(laid, known, (column, row) => String(valueAt(column, row))) };
+}
+
+function checked(legend: Legend): Map<string, Tile> {
+  const known = new Map(Object.entries(legend));
+  for (const [mark, tile] of known) costOf(tile, `${show(mark)} in the legend`);
+  return known;
+}
+
+const marksOf = (
+  extent: Pick<Tiles, 'columns' | 'rows'>,
+  legend: ReadonlyMap<string, Tile>,
+  markAt: (column: number, row: number) => string,
+): Pick<Tiles, 'shapes' | 'marks' | 'marked'> => ({
+  shapes: [],
+  marks: [...legend.keys()],
+  marked: (mark) =>
+    legend.has(mark) ? middlesOf(extent, (column, row) => markAt(column, row) === mark) : undefined,
+});
