@@ -12,6 +12,7 @@ const COMMANDS = {
   sweep: 'run every combination of some parameters',
   sensitivity: 'find which parameters matter to a metric',
   calibrate: 'fit parameters to observed series or totals',
+  search: 'invent strategies for a team, by self-play',
   worker: "take a sweep's runs from a queue",
   env: 'let another program control agents, over standard streams',
   infer: 'infer the strategy of a recorded team',

@@ -1,7 +1,10 @@
 /** What the commands' options have in common. */
 import { InvalidArgumentError, Option } from 'commander';
 import type { Model } from '../streams/run/model.js';
-import { fail } from '../base/errors.js';
+import { at, fail } from '../base/errors.js';
+import { readText } from '../node/read-text.js';
+import { loadPlaybook } from '../strategy/team/saved-playbook.js';
+import { TEAM_PARAM } from '../streams/run/team-params.js';
 import { mapValues } from '../base/map-values.js';
 
 /** A parser for an option that takes a whole number. */
@@ -40,9 +43,9 @@ export const runsOption = (): Option =>
 
 /** Splits `NAME=VALUE`. */
 export function assignment(text: string, option: string): [name: string, value: string] {
-  const at = text.indexOf('=');
-  if (at < 1) fail(`${option} takes NAME=VALUE, not "${text}".`);
-  return [text.slice(0, at).trim(), text.slice(at + 1)];
+  const sign = text.indexOf('=');
+  if (sign < 1) fail(`${option} takes NAME=VALUE, not "${text}".`);
+  return [text.slice(0, sign).trim(), text.slice(sign + 1)];
 }
 
 /** The text that the `--set` options give to each parameter. */
@@ -53,7 +56,15 @@ export function textsFrom(settings: readonly string[] = []): Record<string, stri
       fail(`--set gives "${name}" twice, as "${texts.get(name)}" and "${text}". Keep one.`);
     texts.set(name, text);
   }
-  return Object.fromEntries(texts);
+  return mapValues(Object.fromEntries(texts), (text, name) =>
+    name.startsWith(TEAM_PARAM) && /\.json$/i.test(text) ? playbookIn(text) : text,
+  );
+}
+
+/** A team may be given the file of a playbook, which stands for its contents. */
+function playbookIn(file: string): string {
+  const text = readText(file);
+  return JSON.stringify(at(file, () => loadPlaybook(text)));
 }
 
 /** The parameters that the `--set` options give. */

@@ -26,6 +26,7 @@ export type {
 } from './selection/selection.js';
 export { libraryOf, type LibraryOfOptions } from './team/library-of.js';
 export type { Playbook } from './team/playbook.js';
+export { loadPlaybook, savePlaybook } from './team/saved-playbook.js';
 export type { Shares, Strategies, Strategy, WrittenStrategy } from './team/strategies.js';
 export type { TeamBelief, TeamDecision } from './team/streams.js';
 export { team, Team, type TeamOptions } from './team/team.js';

@@ -12,7 +12,7 @@ import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js'
 import { kindsOf } from '../../strategy/inference/learned/observer.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
 import { checkMapping, type Library } from '../../strategy/inference/library.js';
-import { parseJson } from '../../strategy/inference/saved.js';
+import { parseJson } from '../../strategy/saved-text.js';
 import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
 import { assignment } from '../options.js';
 import { announcedStep, readsOf, tracksIn, type ReadingOptions } from './reading.js';

@@ -45,20 +45,29 @@ interface StudyKind {
   readonly files: readonly string[];
 }
 
-export async function openStudy<T>(
+export const openStudy = <T>(
   subject: unknown,
   options: StudyOptions,
-  { name, keys, files }: StudyKind,
+  kind: StudyKind,
   work: (runs: Runs) => Promise<T>,
   complete?: Completion,
+): Promise<T> =>
+  inStudyLab(subject, options, { ...kind, keys: [...kind.keys, 'ranges'] }, (opening) =>
+    work(new Runs(kind.name, opening, { ...options, ...complete?.(opening.model) })),
+  );
+
+/** Checks the options that every study has, and does `work` in a lab. */
+export async function inStudyLab<T>(
+  subject: unknown,
+  options: Omit<StudyOptions, 'ranges'>,
+  { name, keys, files }: StudyKind,
+  work: (opening: Opening) => Promise<T>,
 ): Promise<T> {
-  checkOptions(options, `${name}()`, [...keys, 'ranges', 'params', 'seed', 'ticks', 'signal']);
+  checkOptions(options, `${name}()`, [...keys, 'params', 'seed', 'ticks', 'signal']);
   const { signal = new AbortController().signal } = options;
   if (!(signal instanceof AbortSignal))
     fail(`"signal" must be an AbortSignal, not ${show(signal)}.`);
-  return inLab(subject as Subject, { ...options, signal, files }, (opening) =>
-    work(new Runs(name, opening, { ...options, ...complete?.(opening.model) })),
-  );
+  return inLab(subject as Subject, { ...options, signal, files }, work);
 }
 
 export class Runs {

@@ -5,6 +5,8 @@ import type { Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import { fail, messageOf } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
+import { teamsOf, withoutTeams } from '../../streams/run/team-params.js';
+import type { Team, TeamOutline } from '../../strategy/team/team.js';
 import { Watcher, type Series, type Watch } from './watcher.js';
 
 /** What is the same for all the runs of a study. */
@@ -18,6 +20,8 @@ export interface Job extends Terms {
   readonly params: Record<string, unknown>;
   /** The answers of an earlier run, so that its repeat asks nothing. */
   readonly commands?: readonly Command[];
+  /** Asks an outline for the model's teams, which takes a tick. */
+  readonly withTeams?: boolean;
 }
 
 /** `cut-off`: the tick limit came before the model's own end. */
@@ -44,6 +48,9 @@ export interface MadeRun extends Omit<Job, keyof Terms>, Outcome {}
 export interface Outline {
   readonly ends: boolean;
   readonly metrics: readonly string[];
+  /** If they were asked for: its teams, or else why its first tick fails. */
+  readonly teams?: readonly TeamOutline[];
+  readonly error?: string;
 }
 
 /** Whatever carries out a sweep's jobs. */
@@ -92,12 +99,16 @@ export const refuseEndless = ({ name }: Model): never =>
   fail(`Model "${name}" has no end. Give it until, or a limit such as --ticks 1000.`);
 
 /** Absent if the model cannot be built for this job, whose run will say why. */
-export function outline(model: Model, { params, seed }: Job): Outline | undefined {
+export function outline(model: Model, { params, seed, withTeams }: Job): Outline | undefined {
   try {
     const { until, metrics = {} } = model.build(model.resolve(params), seed);
-    return { ends: !!until, metrics: Object.keys(metrics) };
-  } catch {
-    return undefined;
+    const found = { ends: !!until, metrics: Object.keys(metrics) };
+    if (!withTeams) return found;
+    const { stages } = model.build(model.resolve(withoutTeams(params)), seed);
+    const first = run(model, { params, seed, ticks: 1 }).step();
+    return { ...found, teams: teamsOf<Team>(stages).map((team) => team.outline(first)) };
+  } catch (error) {
+    return withTeams ? { ends: false, metrics: [], error: messageOf(error) } : undefined;
   }
 }
 

@@ -2,7 +2,7 @@
 import { fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { objectIn } from '../../base/table/records.js';
-import { parseJson } from '../../strategy/inference/saved.js';
+import { parseJson } from '../../strategy/saved-text.js';
 
 type Flat = Record<string, unknown>;
 

@@ -1,16 +1,15 @@
 /** Libraries, beliefs and payoffs as versioned JSON text. */
-import { fail, messageOf, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { isRecord } from '../../base/plain.js';
 import { callable, checkArity, checkOptions, nameList } from '../../base/options.js';
+import { parse, VERSION } from '../saved-text.js';
 import type { AnyMatcher, Matcher } from './belief.js';
 import { bayesFilter } from './filter.js';
 import { learnedMatcher } from './learned/matcher.js';
 import type { LearnedLibrary } from './learned/train.js';
 import { library, UNKNOWN, type Library } from './library.js';
 import type { Sighting } from './sighting.js';
-
-const VERSION = 1;
 
 /** A library as text. Its `stateOf`, being code, is only noted, and must be given to `loadLibrary`. */
 export function saveLibrary<S extends Sighting>(saved: Library<S>): string {
@@ -128,30 +127,4 @@ function fingerprint(known: object): string {
     pool?: object;
   };
   return checksum(encoding ? [encoding, pool] : [Object.entries(policies), strategies, places]);
-}
-
-function parse(text: string, format?: string, newest = VERSION): Record<string, unknown> {
-  if (typeof text !== 'string') fail(`Give the text that was saved, not ${show(text)}.`);
-  const value = parseJson(text.replace(/^\uFEFF/, ''));
-  if (!isRecord(value)) fail(`It must hold a JSON object, not ${show(value)}.`);
-  if (value.format !== format)
-    fail(`Its format is ${show(value.format ?? 'a library')}, not ${show(format ?? 'a library')}.`);
-  if (newest < 2 && value.version === 2 && 'trees' in value)
-    fail('This library was learned, and has no tables. Read it with loadMatcher(text).');
-  if ((value.version ?? VERSION) !== VERSION && value.version !== newest)
-    fail(
-      `Its version is ${show(value.version)}, but this Pincer reads version ${VERSION}${format ? '' : ', and version 2 if it was learned'}.`,
-    );
-  return value;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const message = messageOf(error).replace(/\s+/g, ' ');
-    const at = /position (\d+)/.exec(message)?.[1];
-    const line = at && ` at line ${text.slice(0, +at).split('\n').length}`;
-    return fail(`It is not valid JSON${line ?? ''}: ${message}.`);
-  }
 }

@@ -7,9 +7,9 @@ import type { Kind } from '../../world/kind.js';
 import { learnLibrary, type LabelledRow, type Settings } from '../inference/learn.js';
 import { library, type Library } from '../inference/library.js';
 import type { Sighting } from '../inference/sighting.js';
-import { TEAM_PARAM } from '../../streams/run/team-params.js';
+import { TEAM_PARAM, teamsOf } from '../../streams/run/team-params.js';
 import type { WrittenStrategy } from './strategies.js';
-import { teamsOf, type Team } from './team.js';
+import type { Team } from './team.js';
 
 export interface LibraryOfOptions<F, P> extends Settings<Sighting> {
   /** The team whose policies are to be watched, or its name. */
@@ -45,7 +45,7 @@ export function libraryOf<F, P, M extends string, C extends Commands>(
   whole(runs, '"runs" of libraryOf()', 1);
   whole(ticks, '"ticks" of libraryOf()', 2);
   const name = typeof given === 'string' ? given : given?.name;
-  const teams = teamsOf(model.build(model.resolve(params), String(seed)).stages);
+  const teams = teamsOf<Team>(model.build(model.resolve(params), String(seed)).stages);
   const names = teams.map((team) => team.name);
   const team =
     teams[names.indexOf(name)] ??

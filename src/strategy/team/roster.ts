@@ -95,14 +95,6 @@ export class Roster {
     for (const policy of strategy.policies) if (!known.includes(policy)) this.#refuse(policy);
   }
 
-  /** The policies that each present member can be given, by role. */
-  optionsByRole(): (readonly string[])[] {
-    const { squads, repertoire } = this;
-    return viewOf(this.name).members.map(
-      (member) => squads.find(({ name }) => name === member)?.choices ?? repertoire,
-    );
-  }
-
   strategy(name: string): Strategy {
     if (Object.hasOwn(this.strategies, name)) return this.strategies[name];
     const remedy = suggest(String(name), this.choices);

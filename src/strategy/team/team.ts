@@ -1,6 +1,5 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Stage } from '../../streams/run/stage.js';
-import { mapTeams } from '../../streams/run/team-params.js';
 import type { Agent } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { checkName, Kind } from '../../world/kind.js';
@@ -71,6 +70,15 @@ export function team<F, S extends string, const P extends string>(
   return new Team(name, options as TeamOptions<unknown, S, P>);
 }
 
+/** What a search must know of a team. */
+export interface TeamOutline {
+  readonly name: string;
+  readonly strategies: Readonly<Record<string, Strategy>>;
+  /** The policies that each role can be given. */
+  readonly roles: readonly (readonly string[])[];
+  readonly hasSubTeams: boolean;
+}
+
 const KEYS = 'members strategies spare start rank inference evaluation selection scoreboard'.split(
   ' ',
 );
@@ -130,6 +138,19 @@ export class Team<S extends string = string, P extends string = string> {
     ];
   }
 
+  /** @internal A team that has no members yet is taken to be as long as its longest list. */
+  outline(snapshot: Snapshot): TeamOutline {
+    const { name, strategies, roster } = this;
+    const squads = this.#squads;
+    const lengths = Object.values<Strategy>(strategies).map(({ policies }) => policies.length);
+    const size = this.get(snapshot)?.members.length || squads.length || Math.max(...lengths);
+    const roles = Array.from(
+      { length: size },
+      (_, role) => squads.at(role)?.roster.choices ?? roster.repertoire,
+    );
+    return { name, strategies, roles, hasSubTeams: squads.length > 0 };
+  }
+
   /** The team in a snapshot, or with none, in the tick being made. It forms in the first tick. */
   get(snapshot?: Snapshot): TeamView | undefined {
     return (snapshot ? teamsIn(snapshot) : teams.get())[this.name];
@@ -154,11 +175,4 @@ export class Team<S extends string = string, P extends string = string> {
     this.roster.form(world);
     this.roster.switchTo(world, strategy, 'order', reason);
   }
-}
-
-/** The top teams among a model's stages. */
-export function teamsOf(stages: Stage): Team[] {
-  const found: Team[] = [];
-  mapTeams(stages, (stage) => (found.push(stage as unknown as Team), stage));
-  return found;
 }

@@ -15,12 +15,23 @@ interface TeamStage {
 }
 
 /** `stage`, with each top team in it replaced by what `change` makes of it. */
-export function mapTeams(stage: Stage, change: (team: TeamStage & Stage) => Stage): Stage {
+function mapTeams(stage: Stage, change: (team: TeamStage & Stage) => Stage): Stage {
   if (Array.isArray(stage)) return (stage as Stage[]).map((part) => mapTeams(part, change));
   const { stages, playing } = (stage ?? {}) as { stages?: Stage; playing?: unknown };
   if (!stages) return stage;
   return playing ? change(stage as TeamStage & Stage) : mapTeams(stages, change);
 }
+
+/** The top teams among a model's stages. `T` is their class, which this folder does not know. */
+export function teamsOf<T>(stages: Stage): T[] {
+  const found: T[] = [];
+  mapTeams(stages, (team) => (found.push(team as T), team));
+  return found;
+}
+
+/** The parameters under which every team plays as it is written. */
+export const withoutTeams = <P extends object>(params: P): P =>
+  Object.fromEntries(Object.entries(params).filter(([name]) => !name.startsWith(TEAM_PARAM))) as P;
 
 /** The stages of a run whose `team.NAME` parameters are `given`. */
 export function assignTeams(stages: readonly Stage[], given: [string, unknown][]): Stage[] {

@@ -16,7 +16,8 @@ export interface PairedTest extends Estimate {
   readonly p: number;
 }
 
-const Z = 1.959963984540054;
+/** The standard errors on each side of a mean that hold 95% of a normal distribution. */
+export const Z = 1.959963984540054;
 
 /** Student's interval, or for a metric that is always 0 or 1, Wilson's. */
 export function estimate(values: ArrayLike<number>, binary = false): Estimate {

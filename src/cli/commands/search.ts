@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { toJson } from '../../experiments/recording/json.js';
+import type { SearchOptions } from '../../experiments/search/options.js';
+import { FILES, mixSheet, verdict } from '../../experiments/search/report.js';
+import { runSearch } from '../../experiments/search/search.js';
+import { paramsFrom, positiveNumber, wholeNumber } from '../options.js';
+import { addStudyOptions, printSheet, runStudy, type StudyFlags } from '../study.js';
+
+type Own =
+  | 'team'
+  | 'score'
+  | 'minimise'
+  | 'rival'
+  | 'weights'
+  | 'rounds'
+  | 'candidates'
+  | 'runs'
+  | 'tolerance';
+type Options = StudyFlags & Pick<SearchOptions, Own>;
+
+const names = (text: string): string[] =>
+  text === 'none' ? [] : text.split(',').map((name) => name.trim());
+
+export function define(command: Command): void {
+  command
+    .argument('<model>', "an example's name, or a .ts or .js file")
+    .requiredOption('--team <name>', 'the team to find strategies for')
+    .requiredOption('--score <metric>', 'the metric that says how well it did')
+    .option('--minimise', 'the team wants a low score')
+    .option('--rival <name>', "the team that searches against it (default: the model's other team)")
+    .option('--no-rival', 'find a best reply to the rest of the model, as it is written')
+    .option(
+      '--weights <a,b>',
+      'the states whose weights may change, or none (default: those weighed now)',
+      names,
+    )
+    .option('--rounds <n>', 'the most rounds of best replies (default: 10)', wholeNumber(0))
+    .option('--candidates <n>', 'strategies to try for each reply (default: 80)', wholeNumber(4))
+    .option('--runs <n>', 'runs for each cell of the table (default: 32)', wholeNumber(1))
+    .option(
+      '--tolerance <gain>',
+      "a gain not worth another round (default: 2% of the payoffs' range)",
+      positiveNumber,
+    );
+  addStudyOptions(command).action((model: string, options: Options) => {
+    const { team, score, minimise, rival, weights, rounds, candidates, runs, tolerance } = options;
+    const own = { team, score, minimise, rival, weights, rounds, candidates, runs, tolerance };
+    const { json, out, set } = options;
+    return runStudy(
+      options,
+      (settings, signal) =>
+        runSearch(model, { ...settings, ...own, signal }, (found) => ({
+          params: paramsFrom(found, set),
+        })),
+      (found) => {
+        const { rounds: history, ...result } = found;
+        if (json)
+          for (const line of [...history, result]) process.stdout.write(`${toJson(line)}\n`);
+        else printSheet(mixSheet(found.playbook));
+        console.log(`\n${verdict(found, score).join('\n')}`);
+        console.log(`Play it with: --set team.${team}=${join(out, FILES.playbook)}`);
+        console.log(`Report: ${join(out, FILES.page)}`);
+      },
+    );
+  });
+}
