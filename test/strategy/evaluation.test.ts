@@ -91,3 +91,13 @@ test('a bad option is refused', () => {
   expect(() => evaluate({ halflife: 3 })).toThrow(/"halfLife"/);
   expect(() => evaluate({ halfLife: 0 })).toThrow(/half-life/);
 });
+
+test('scores outlast a switch of strategy only if they are not to start afresh', () => {
+  const each = (i) =>
+    i < 10
+      ? { rewards: { a: -1, b: 0 }, policies: ['a'] }
+      : { rewards: { a: 0, b: 2 }, policies: ['b'], strategy: 'other' };
+  expect(Object.keys(evaluated(20, each).at(-1).scores)).toEqual(['b']);
+  const { a, b } = evaluated(20, each, { afresh: false }).at(-1).scores;
+  expect([a.mean, b.mean]).toEqual([-1, 2]);
+});

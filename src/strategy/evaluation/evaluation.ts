@@ -29,7 +29,7 @@ export interface Advice {
 }
 
 export interface Evaluation {
-  /** The policies that have been tried for long enough within the present strategy. */
+  /** The policies that have been tried for long enough. */
   readonly scores: Readonly<Record<string, Score>>;
   readonly advice: Advice | null;
 }
@@ -45,6 +45,8 @@ export interface EvaluateOptions {
   explore?: boolean;
   /** Policies whose last holder is never given another. */
   keep?: readonly string[];
+  /** Whether scores start afresh with each strategy. The default is true. */
+  afresh?: boolean;
 }
 
 interface Tally extends Average {
@@ -73,13 +75,14 @@ const FORGOTTEN = 1 / 16;
  * @example team('red', { members, strategies, evaluation: evaluate({ halfLife: 20 }) })
  */
 export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Results, Evaluation> {
-  checkKeys(options, ['halfLife', 'margin', 'patience', 'explore', 'keep'], 'evaluate()');
+  checkKeys(options, ['halfLife', 'margin', 'patience', 'explore', 'keep', 'afresh'], 'evaluate()');
   const { halfLife = 30, margin = 3, explore = false, keep = [] } = options;
-  const { patience = halfLife / 3 } = options;
+  const { patience = halfLife / 3, afresh = true } = options;
   positive(halfLife, 'The half-life of evaluate()');
   inRange(margin, 'The margin of evaluate()', 0);
   inRange(patience, 'The patience of evaluate()', 0);
   trueOrFalse(explore, '"explore" of evaluate()');
+  trueOrFalse(afresh, '"afresh" of evaluate()');
   nameList(keep, '"keep" of evaluate()');
 
   function advise({ policies, earned }: Results, { scores, tallies }: Ledger): Advice | null {
@@ -117,7 +120,7 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
     if (now.time <= last.time) return ledger;
     const switched = now.strategy !== last.strategy;
     const changed = switched || !sameLineUp(now.policies, last.policies);
-    const tallies = count(switched ? {} : ledger.tallies, last, now, halfLife);
+    const tallies = count(switched && afresh ? {} : ledger.tallies, last, now, halfLife);
     const since = changed ? last.time : ledger.since;
     const next = { scores: scoresOf(tallies), advice: null, last: now, since, tallies };
     return now.time - since < patience ? next : { ...next, advice: advise(now, next) };

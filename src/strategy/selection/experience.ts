@@ -9,7 +9,7 @@ import {
 } from '../evaluation/average.js';
 import { census, type Advice } from '../evaluation/evaluation.js';
 import { learnFrom, type LearnedPayoffs, type Lesson } from './payoffs.js';
-import type { Chances, Situation } from './selection.js';
+import type { Chances, Situation } from './situation.js';
 
 export interface Experience {
   readonly learned: LearnedPayoffs;

@@ -4,7 +4,7 @@ import { fail, show, suggest } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { faded, keptOver, NO_EVIDENCE, pooled, type Average } from '../evaluation/average.js';
 import { UNKNOWN } from '../inference/library.js';
-import type { Situation } from './selection.js';
+import type { Situation } from './situation.js';
 
 type Table<Cell> = Readonly<Record<string, Readonly<Record<string, Cell>>>>;
 

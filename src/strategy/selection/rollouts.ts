@@ -1,19 +1,10 @@
 import type { Commands, Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
-import type { AgentData } from '../../world/agent.js';
 import { checkKeys, fail, suggest, whole } from '../../base/errors.js';
-import { plain } from '../../base/plain.js';
-import { currentWorld } from '../../world/internal.js';
 import type { World } from '../../world/agent.js';
 import { callable } from '../../base/options.js';
+import { knowledgeOf, type Knowledge } from './knowledge.js';
 import type { PayoffEstimate } from './payoffs.js';
-import type { Situation } from './selection.js';
-
-/** What a team can put into an imagined world. */
-export interface Knowledge extends Situation {
-  /** Copies of its own agents. Of the others it has only `rivals[name].seen`. */
-  readonly agents: readonly AgentData[];
-}
 
 export interface RolloutOptions<P, M> {
   /** The parameters under which our side plays `mine`, and the other `theirs`. */
@@ -49,7 +40,7 @@ export function rollouts<P, M extends string, C extends Commands>(
   return (mine, theirs, situation) => {
     if (rolling)
       fail('A rollout cannot make rollouts of its own. Give its teams fixed strategies in params.');
-    const knowledge = { ...situation, agents: agentsIn(situation) };
+    const knowledge = knowledgeOf(situation);
     const edit = imagine && ((world: World): unknown => imagine(world, knowledge));
     let sum = 0;
     rolling = true;
@@ -70,9 +61,4 @@ export function rollouts<P, M extends string, C extends Commands>(
     }
     return sum / runs;
   };
-}
-
-function agentsIn({ members = [] }: Situation): AgentData[] {
-  const world = currentWorld();
-  return members.flatMap((id) => (typeof id === 'number' && plain(world?.find(id))) || []);
 }

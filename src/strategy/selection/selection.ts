@@ -1,11 +1,13 @@
 import type { OperatorFunction } from 'rxjs';
 import { fold } from '../../streams/operators/fold.js';
 import { checkKeys, fail, inRange, positive, trueOrFalse } from '../../base/errors.js';
+import { mapValues } from '../../base/map-values.js';
 import { brief, NO_EVIDENCE } from '../evaluation/average.js';
-import type { Advice, Score } from '../evaluation/evaluation.js';
 import { borrowed, experience, INEXPERIENCE, type Experience } from './experience.js';
 import { UNKNOWN } from '../inference/library.js';
-import type { Sighting } from '../inference/sighting.js';
+import { sharesOf } from '../team/strategies.js';
+import { describeLineup, lineupIn } from './lineup.js';
+import { PayoffModel } from './payoff-model.js';
 import {
   checkNames,
   checkSpelling,
@@ -15,39 +17,7 @@ import {
   spreadOf,
 } from './payoffs.js';
 import type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './payoffs.js';
-
-/** A number, most often a probability, for each name. */
-export type Chances = Readonly<Record<string, number>>;
-
-/** What a team believes of another. */
-export interface Rival {
-  /** The probability of each strategy, and of `unknown`. */
-  readonly belief: Chances;
-  /** For each of its agents, the probability of each policy. */
-  readonly policies?: Readonly<Record<string, Chances>>;
-  /** The latest sighting of each of its agents, with its tick. */
-  readonly seen?: Readonly<Record<string, Sighting>>;
-}
-
-/** All that a team knows when it chooses. A team fills in every field. */
-export interface Situation {
-  /** In seconds. */
-  readonly time: number;
-  readonly strategy: string;
-  readonly rivals?: Readonly<Record<string, Rival>>;
-  /** The strategies to choose from. By default, the rows of the payoff table. */
-  readonly strategies?: readonly string[];
-  /** The members and their policies, by role, and every policy that they could follow. */
-  readonly members?: readonly (number | string)[];
-  readonly policies?: readonly string[];
-  readonly repertoire?: readonly string[];
-  /** From evaluation. */
-  readonly scores?: Readonly<Record<string, Score>>;
-  readonly advice?: Advice | null;
-  /** The team's running score, and those that it sees of others. */
-  readonly score?: number;
-  readonly scoreboard?: Readonly<Record<string, number | undefined>>;
-}
+import { playbookOf, type Chances, type Situation } from './situation.js';
 
 /** Keep on; take the other team's strategy; change one policy; or take the best reply. */
 export type Choice = 'ignore' | 'adopt' | 'adapt' | 'counter';
@@ -64,8 +34,13 @@ export interface Decision {
 }
 
 export interface SelectOptions {
-  /** A table, or a function such as `rollouts()` makes. Without it, payoffs are learned. */
-  payoffs?: PayoffTable | PayoffEstimate;
+  /**
+   * A table, a model from `learnPayoffs()`, or a function such as `rollouts()` makes. Without it,
+   * payoffs are learned.
+   */
+  payoffs?: PayoffTable | PayoffModel | PayoffEstimate;
+  /** The payoff that a strategy loses for each point by which its policies score below 0. The default is 0. */
+  heed?: number;
   /** The gain that a switch must promise. The default is a twentieth of the payoffs' range. */
   switchCost?: number;
   /** The least seconds between decisions. The default is 0, or for a function, 1. */
@@ -88,7 +63,7 @@ interface Mind extends Decision, Experience {
 
 type Verdict = Pick<Decision, 'choice' | 'from' | 'to' | 'reason'>;
 
-const KEYS = ['payoffs', 'switchCost', 'every', 'learn', 'explore', 'trust', 'halfLife'];
+const KEYS = ['payoffs', 'heed', 'switchCost', 'every', 'learn', 'explore', 'trust', 'halfLife'];
 
 /**
  * The selection engine: situations in, decisions out. It switches to the strategy with the highest
@@ -99,10 +74,13 @@ const KEYS = ['payoffs', 'switchCost', 'every', 'learn', 'explore', 'trust', 'ha
  */
 export function select(options: SelectOptions = {}): OperatorFunction<Situation, Decision> {
   checkKeys(options, KEYS, 'select()');
-  const { payoffs, switchCost, trust = 10, halfLife = 300 } = options;
-  const { every = typeof payoffs === 'function' ? 1 : 0, explore = !payoffs } = options;
+  const { payoffs, heed = 0, switchCost, trust = 10, halfLife = 300 } = options;
+  const model = payoffs instanceof PayoffModel ? payoffs : undefined;
+  const estimate = typeof payoffs === 'function' ? payoffs : undefined;
+  const { every = model?.weights.every ?? (estimate ? 1 : 0), explore = !payoffs } = options;
   const { learn = explore || !payoffs } = options;
   if (switchCost !== undefined) inRange(switchCost, 'The switchCost of select()', 0);
+  inRange(heed, 'The heed of select()', 0, 1e300);
   inRange(every, 'The every of select()', 0);
   positive(trust, 'The trust of select()');
   positive(halfLife, 'The half-life of select()');
@@ -111,32 +89,40 @@ export function select(options: SelectOptions = {}): OperatorFunction<Situation,
     fail(
       'select() cannot explore unless it learns: its first trial would never end. Leave out one of them.',
     );
-  const table =
-    payoffs !== undefined && payoffs !== null && typeof payoffs !== 'function'
-      ? readPayoffs(payoffs)
-      : {};
+  if (model && learn)
+    fail(
+      'select() cannot add to what a payoff model has learned. Leave out "learn" and "explore".',
+    );
+  const tabled = payoffs !== undefined && payoffs !== null && !model && !estimate;
+  const table = tabled ? readPayoffs(payoffs as PayoffTable) : {};
 
   function decide(mind: Mind, situation: Situation): Mind {
-    const { time, strategy, advice, strategies: mine = Object.keys(table) } = situation;
+    const { time, strategy, advice } = situation;
+    const mine = situation.strategies ?? Object.keys(model ? playbookOf(situation) : table);
     const belief = beliefIn(situation);
     const known = learn ? experience(mind, situation, belief, halfLife) : mind;
     const stay = { choice: 'ignore', from: strategy, to: strategy } as const;
     if (mind.decided !== null && time - mind.decided < every * (1 - 1e-9))
       return { ...mind, ...known, ...stay };
-    if (mind.decided === null && payoffs && typeof payoffs === 'object') {
+    if (mind.decided === null && tabled) {
       if (!learn) checkNames(table, mine, Object.keys(belief));
       checkSpelling(table, mine, Object.keys(belief));
     }
-    const given =
-      typeof payoffs === 'function' ? estimated(payoffs, situation, mine, belief) : table;
+    // A model has weighed the belief already, so each of its rows is one cell.
+    const given = model
+      ? mapValues(model.expected(situation), (value) => ({ [UNKNOWN]: value }))
+      : estimate
+        ? estimated(estimate, situation, mine, belief)
+        : table;
     const expected: Record<string, number> = {};
     for (const name of mine) {
       const value = expectation(given[name], known.learned[name], belief, trust);
-      if (value !== undefined) expected[name] = value;
+      if (value !== undefined)
+        expected[name] = heed > 0 ? value - heed * shortfall(name, situation) : value;
     }
     const cost = switchCost ?? spreadOf(given, known.learned) / 20;
     const tried = explore ? trial(known.learned, strategy, mine, belief, trust) : undefined;
-    const reply = tried ?? bestOf(expected, strategy, belief, cost);
+    const reply = tried ?? bestOf(expected, strategy, belief, cost, model && lineupIn(situation));
     const change =
       reply.choice === 'ignore' &&
       (advice ?? (learn && borrowed(known, situation, { mine, cost, trust })));
@@ -159,7 +145,24 @@ function beliefIn({ rivals = {} }: Situation): Chances {
   return mean;
 }
 
-function bestOf(expected: Chances, from: string, belief: Chances, cost: number): Verdict {
+/** How far below 0 the members of a strategy would score, beyond a standard error. */
+function shortfall(strategy: string, situation: Situation): number {
+  let total = 0;
+  for (const [policy, share] of sharesOf(playbookOf(situation)[strategy])) {
+    const { mean = 0, error = 0 } = situation.scores?.[policy] ?? {};
+    total += share * Math.max(0, -mean - error);
+  }
+  return total;
+}
+
+/** `lineup` is given if the payoffs rest on it. */
+function bestOf(
+  expected: Chances,
+  from: string,
+  belief: Chances,
+  cost: number,
+  lineup?: Chances,
+): Verdict {
   const likeliest = highest(belief) as string;
   const to = highest(expected) ?? from;
   const gain = expected[to] - (expected[from] ?? Infinity);
@@ -169,7 +172,10 @@ function bestOf(expected: Chances, from: string, belief: Chances, cost: number):
     const reason = `${sure ? `it looks like ${likeliest}` : 'the opposition is unknown'}, and ${verdict}`;
     return { choice: 'ignore', from, to: from, reason };
   }
-  const odds = `${likeliest} is likeliest (${Math.round(100 * belief[likeliest])}%)`;
+  const unnamed = lineup && likeliest === UNKNOWN && describeLineup(lineup);
+  const odds = unnamed
+    ? `it looks like ${unnamed}`
+    : `${likeliest} is likeliest (${Math.round(100 * belief[likeliest])}%)`;
   const reason = `${odds}; ${to} should get ${brief(expected[to])}, and ${from} ${brief(expected[from])}`;
   return { choice: to === likeliest || belief[to] >= 0.5 ? 'adopt' : 'counter', from, to, reason };
 }

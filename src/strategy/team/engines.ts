@@ -17,7 +17,8 @@ import { oracle } from './oracle.js';
 import { account, reports } from './orders.js';
 import { amend, announce, viewOf } from './team-state.js';
 import type { Roster } from './roster.js';
-import { select, type Decision, type Rival, type Situation } from '../selection/selection.js';
+import { select, type Decision } from '../selection/selection.js';
+import type { Rival, Situation } from '../selection/situation.js';
 import type { TeamOptions } from './team.js';
 
 /** What a team's members reported of one other team in one tick, each agent at most once. */
@@ -179,7 +180,7 @@ function situation(world: World, roster: Roster, scoreboard: Situation['scoreboa
   const { name, repertoire, choices: strategies } = roster;
   const { strategy, members, policies, rivals, scores, advice } = viewOf(name);
   const score = scoreboard?.[name] ?? Object.values(earnings(roster)).reduce((a, b) => a + b);
-  const team = { strategy, strategies, members, policies, repertoire };
+  const team = { strategy, strategies, playbook: roster.strategies, members, policies, repertoire };
   return { time: world.time, ...team, rivals, scores, advice, score, scoreboard };
 }
 

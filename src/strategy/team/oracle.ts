@@ -5,7 +5,7 @@ import { fail, suggest } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
 import type { Watch } from './engines.js';
 import { teams } from './team-state.js';
-import type { Rival } from '../selection/selection.js';
+import type { Rival } from '../selection/situation.js';
 
 /**
  * Stands in for inference, and is told the truth. A team that has it shows the most that inference

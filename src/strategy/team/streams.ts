@@ -3,7 +3,7 @@ import { distinctUntilChanged, filter, isObservable, map, mergeMap, type Observa
 import { equal } from '../../base/equal.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import type { Rival } from '../selection/selection.js';
+import type { Rival } from '../selection/situation.js';
 import { teamsIn, type TeamEvent } from './team-state.js';
 
 /** A run, or its `world$`. */

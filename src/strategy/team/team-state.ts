@@ -6,7 +6,8 @@ import { state } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
 import type { Advice, Score } from '../evaluation/evaluation.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
-import type { Choice, Rival } from '../selection/selection.js';
+import type { Choice } from '../selection/selection.js';
+import type { Rival } from '../selection/situation.js';
 import type { Strategy } from './strategies.js';
 
 /** A team at the end of a tick. */

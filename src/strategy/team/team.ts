@@ -11,7 +11,8 @@ import type { Evaluation, Results } from '../evaluation/evaluation.js';
 import { teams, teamsIn, type TeamView } from './team-state.js';
 import { readPlaybook, type Assignment } from './playbook.js';
 import { Roster, sidesOf } from './roster.js';
-import type { Decision, Rival, Situation } from '../selection/selection.js';
+import type { Decision } from '../selection/selection.js';
+import type { Rival, Situation } from '../selection/situation.js';
 import {
   beliefs,
   decisions,

@@ -1,0 +1,21 @@
+/** A rival's line-up, as the share of its agents that follows each policy. */
+import type { Chances, Situation } from './situation.js';
+
+/** The line-up to expect of the rivals, from the belief about each agent that has been seen. */
+export function lineupIn({ rivals = {} }: Situation): Chances {
+  const agents = Object.values(rivals).flatMap(({ policies = {} }) => Object.values(policies));
+  const shares: Record<string, number> = {};
+  for (const chances of agents)
+    for (const policy in chances)
+      shares[policy] = (shares[policy] ?? 0) + chances[policy] / agents.length;
+  return shares;
+}
+
+/** Such as `40% runner, 20% anchor`: the three commonest policies. */
+export const describeLineup = (shares: Chances): string =>
+  Object.entries(shares)
+    .filter(([, share]) => share >= 0.05)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 3)
+    .map(([policy, share]) => `${Math.round(100 * share)}% ${policy}`)
+    .join(', ');
