@@ -16,6 +16,12 @@ export default view(schelling, {
       shape: 'square',
       colourBy: 'group',
       size: ({ happy }) => (happy ? 0.44 : 0.24),
+      why: ({ happy }, { tick }) => {
+        if (tick === 0) return '';
+        return happy
+          ? 'That is enough neighbours of its own group, so it stays.'
+          : 'That is too few neighbours of its own group, so it moves.';
+      },
     }),
   ],
   hints: { size: 'Small: 1,000 people want 3 of 8 neighbours alike. Large: 8,000 want 8 of 24.' },

@@ -43,6 +43,8 @@ export interface LookOptions<F> {
   /** The colours of particular values of `colourBy`. */
   colours?: Readonly<Record<string, Colour>>;
   label?: Read<F, string>;
+  /** A sentence for the chosen agent's Why, such as what an `if` in its `act` came to. */
+  why?: Read<F, string>;
   /** How many seconds of its path to show. */
   trail?: number;
 }
@@ -180,6 +182,7 @@ export function look<F>(kind: Kind<F>, options: LookOptions<NoInfer<F>>): Look {
     colourBy: undefined,
     colours: keyed,
     label: callable,
+    why: callable,
     trail: (seconds: number, what) => inRange(seconds, what, 0),
   });
   const { shape, colourBy } = options;

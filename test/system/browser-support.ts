@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launch } from '../../bench/viewer/browser.js';
 
@@ -30,6 +30,28 @@ export function useChromium() {
     return page;
   };
 }
+
+/** The parts of a model's page, once it has drawn its first frame. */
+export async function viewerIn(page) {
+  await page.waitForSelector('canvas[data-tick]');
+  const canvas = page.locator('.world canvas');
+  return {
+    page,
+    canvas,
+    tick: async () => Number(await canvas.getAttribute('data-tick')),
+    click: (name) => page.getByRole('button', { name, exact: true }).click(),
+    panel: (name) => () => page.getByRole('region', { name }).textContent(),
+    picture: () => canvas.evaluate((element) => element.toDataURL()),
+  };
+}
+
+/** The bytes of the file that `click` saves. */
+export async function downloaded(page, click) {
+  const [file] = await Promise.all([page.waitForEvent('download'), click()]);
+  return readFileSync(await file.path());
+}
+
+export const exported = async (page, click) => JSON.parse(String(await downloaded(page, click)));
 
 export const poll = (read) => expect.poll(read, { timeout: 60_000 });
 

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { continuous, graph, kind, layer, model, number, oneOf, run, vec2 } from 'pincer';
 import { geography } from 'pincer/data';
 import pursuit, { evader } from 'pincer/examples/pursuit';
@@ -6,28 +5,11 @@ import { look, view } from 'pincer/live';
 import { expect, test } from 'vitest';
 import { pincerView } from '../live/command.js';
 import { drift, served } from '../live/support.js';
-import { coloursIn, EXAMPLES, poll, useChromium } from './browser-support.js';
+import { coloursIn, EXAMPLES, exported, poll, useChromium, viewerIn } from './browser-support.js';
 
 const open = useChromium();
 
-async function viewer(url, options?) {
-  const page = await open(url, options);
-  await page.waitForSelector('canvas[data-tick]');
-  const canvas = page.locator('.world canvas');
-  return {
-    page,
-    canvas,
-    tick: async () => Number(await canvas.getAttribute('data-tick')),
-    click: (name) => page.getByRole('button', { name, exact: true }).click(),
-    panel: (name) => () => page.getByRole('region', { name }).textContent(),
-    picture: () => canvas.evaluate((element) => element.toDataURL()),
-  };
-}
-
-async function exported(page, click) {
-  const [file] = await Promise.all([page.waitForEvent('download'), click()]);
-  return JSON.parse(readFileSync(await file.path(), 'utf8'));
-}
+const viewer = async (url, options?) => viewerIn(await open(url, options));
 
 const replayed = (subject, { seed, params, commands, ticks }) =>
   run(subject, { seed, params, commands, ticks }).finish();

@@ -73,7 +73,10 @@ const BY = 'interactions';
 
 function failureOf({ ready, failed, line: { assignation } }: Attempt): string {
   if (!ready) return `it fails the test "${failed[0]}"`;
-  if (failed.length === 0) return `none is within ${assignation.distance}`;
+  if (failed.length === 0)
+    return assignation.distance === 0
+      ? 'there is none here'
+      : `there is none within ${assignation.distance}`;
   const causes = failed.map((name) =>
     name === SPENT ? 'has had its turn' : `fails the test "${name}"`,
   );

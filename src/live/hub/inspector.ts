@@ -8,8 +8,10 @@ import { brief, isVector } from '../protocol/brief.js';
 import { mapValues } from '../../base/map-values.js';
 import type { Change, Inspection } from '../protocol/protocol.js';
 import { sightFrom } from '../sight.js';
+import type { ViewOptions } from '../view.js';
 import { agentCount, type History } from './history.js';
 import { acts, decides, momentsOf, populationOf, type Moment } from './moments.js';
+import { whyOf } from './narration.js';
 import { sketch } from './sketch.js';
 
 const MARBLES = 16;
@@ -32,6 +34,7 @@ export class Inspector {
     readonly id: number,
     private readonly running: Run | undefined,
     private readonly history: History,
+    private readonly view: ViewOptions,
   ) {
     this.#subscription = running && momentsOf(running, id).subscribe((each) => this.#keep(each));
   }
@@ -66,6 +69,7 @@ export class Inspector {
     return {
       ...story,
       kind: agent.kind,
+      told: whyOf(this.view, agent, snapshot),
       fields: mapValues(population.fields, (_, name) => sketch(agent[name])),
       memories: mapValues(population.memories ?? {}, (values) => sketch(values[row])),
       sensed: isVector(position) && last ? sensedIn(last, position, space) : [],

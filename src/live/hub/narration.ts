@@ -1,5 +1,6 @@
-/** What a view says in words about a run's events and its end. */
+/** What a view says in words about a run's events, its agents and its end. */
 import { messageOf } from '../../base/errors.js';
+import type { AgentData } from '../../world/agent.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import type { LoggedEvent, Sample, Scene } from '../protocol/protocol.js';
@@ -27,6 +28,15 @@ export function endingOf(
   metrics: Sample['metrics'],
 ): string | undefined {
   return said(() => view.ending?.(last, params, metrics), 'ending') || undefined;
+}
+
+export function whyOf(
+  view: ViewOptions,
+  agent: AgentData<Record<string, unknown>>,
+  snapshot: Snapshot,
+): string | undefined {
+  const look = view.looks?.findLast(({ kind }) => kind === agent.kind);
+  return said(() => look?.why?.(agent, snapshot), '"why"') || undefined;
 }
 
 /** A view that throws says so in place of its sentence. */

@@ -199,9 +199,9 @@ export class ViewerSession {
 
   #inspect(id: number | null): void {
     const place = this.#place;
-    const { run, history } = place.feed.live;
+    const { run, history, view } = place.feed.live;
     place.inspector?.close();
-    place.inspector = id === null ? undefined : new Inspector(id, run, history);
+    place.inspector = id === null ? undefined : new Inspector(id, run, history, view);
     place.feed.repeatFrame();
   }
 

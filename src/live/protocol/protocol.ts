@@ -164,6 +164,8 @@ export interface Inspection {
   readonly trace?: Trace;
   /** Its latest turn with a decision or, if it makes none, with an action. */
   readonly decision?: Trace & { readonly changes: readonly Change[] };
+  /** What the view says of it. */
+  readonly told?: string;
   /** The latest change to its fields. */
   readonly changed?: { readonly tick: number; readonly changes: readonly Change[] };
   /** How many ticks up to this one were searched for those. */

@@ -15,9 +15,12 @@ const ONCE = [' ', 'r', 't', 'Enter'];
 /** Whether a study is on, whose player may only steer. */
 export const isBlind = (): boolean => document.body.classList.contains('blind');
 
-/** Sends the keys to the world, so that no field keeps them. */
-export const focusWorld = (): void =>
-  document.querySelector<HTMLElement>('.world canvas')?.focus({ preventScroll: true });
+/** Sends the keys to the world, so that no field keeps them. A game needs it in sight too. */
+export function focusWorld({ reveal = true } = {}): void {
+  const canvas = document.querySelector<HTMLElement>('.world canvas');
+  canvas?.focus({ preventScroll: true });
+  if (reveal) scrollTo({ top: 0 });
+}
 
 /** Listens for the shortcuts, and in a game turns the held arrow keys into a direction. */
 export function listenToKeys(player: Player, shortcuts: Shortcuts): void {

@@ -61,8 +61,7 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
     store({ ...sitting, plan: sitting.plan.slice(1), games: [...sitting.games, game] });
     timer = window.setTimeout(resume, BREAK_MS);
   };
-  const replay = (game: Game): void =>
-    live.request({ type: 'replay', game: (game as Game & { number: number }).number });
+  const replay = (game: Game): void => live.request({ type: 'replay', game });
   const discard = (sitting: Sitting): void => {
     if (confirm(`Delete the ${sitting.games.length} games of this study?`))
       change({ ...sitting, games: [] });
@@ -100,7 +99,7 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
   live.update$.subscribe(({ scene: latest, game, status }) => {
     if (latest) scene = latest;
     if (game?.saved) save(scene, [game]);
-    else if (game && isPlayed(scene) && !status.error) count((last = game));
+    else if (game && isPlayed(scene) && !status.error) count((last = contentOf(game)));
     if (latest && timer === undefined) resume();
     else if (latest ?? game) render();
   });

@@ -83,7 +83,7 @@ export function settings(live: Live): HTMLElement {
   body.onkeydown = (event) => {
     if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
-    focusWorld();
+    focusWorld({ reveal: false });
   };
 
   const formOf = (each: Scene | undefined): string => JSON.stringify([each?.specs, each?.hints]);

@@ -142,7 +142,7 @@ function beliefChart(live: Live, team: string, rival: string, strategies: string
         shown.map((name) => {
           const label = [
             swatch(colourOf(name)),
-            name === truth ? h('strong', { title: 'The truth' }, `${name} ✓`) : name,
+            name === truth ? h('strong', { title: 'The truth' }, `${name}\u00a0✓`) : name,
           ];
           return bar(label, belief[name], `${Math.round(100 * belief[name])}%`, colourOf(name));
         }),

@@ -98,6 +98,7 @@ function groundEntries(scene: Scene, frame: Frame, { kinds }: Dress): LegendEntr
     ...layers,
     ...links,
     ...(scene.graph ? [line('edge', 'faint')] : []),
+    ...(frame.space.wrap ? [{ ...line('border that wraps round', 'faint'), dashed: true }] : []),
     ...(trailed ? [line('trail', 'faint')] : []),
   ];
 }
