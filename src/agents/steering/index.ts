@@ -1,5 +1,5 @@
-export { alignment, avoidAgents, cohesion, queue, separation } from './behaviours/flocking.js';
-export type { QueueOptions, SeparationOptions, SpacingOptions } from './behaviours/flocking.js';
+export { alignment, avoidAgents, cohesion, separation } from './behaviours/flocking.js';
+export type { SeparationOptions, SpacingOptions } from './behaviours/flocking.js';
 export { followPath, stayOnPath } from './behaviours/paths.js';
 export type { CorridorOptions, Path, PathOptions } from './behaviours/paths.js';
 export { evade, followLeader, interpose, offsetPursuit, pursue } from './behaviours/pursuit.js';
@@ -9,6 +9,7 @@ export type {
   PursuitOptions,
   Tracker,
 } from './behaviours/pursuit.js';
+export { queue, type QueueOptions } from './behaviours/queue.js';
 export { contain, followFlow, wander } from './behaviours/roaming.js';
 export type { ContainOptions, Flow, FlowOptions, WanderOptions } from './behaviours/roaming.js';
 export { navigate, type NavigateOptions } from './behaviours/navigate.js';

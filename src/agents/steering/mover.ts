@@ -52,6 +52,8 @@ export class Mover implements BodyState {
   lost = false;
   /** Whether it had no target. The body then brakes if nothing else has an opinion. */
   idle = false;
+  /** Whether others may turn it off its route, as in a `queue`. */
+  jostled = false;
   /** Counts turns, so that what was worked out in this one can be told from the rest. */
   turn = 0;
   // A fraction makes the engine store each of these as a float from the start.

@@ -2,7 +2,7 @@
 import { STRIDE } from '../../../world/internal.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
 import { crowdOf, SQUARED } from '../crowd.js';
-import { apply, behaviour, partOf, type Kernel } from '../kernel.js';
+import { behaviour } from '../kernel.js';
 import { extent, positive } from '../settings.js';
 import { Triple } from '../triple.js';
 import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
@@ -133,53 +133,4 @@ export function avoidAgents<F extends Moving, In>(
     out.resize(me.maxForce);
     return true;
   });
-}
-
-export interface QueueOptions {
-  /** The distance to keep between centres. The default is 3 radii. */
-  spacing?: number;
-}
-
-/**
- * Does `steering`, but no faster than lets it stop behind the neighbours that lie that way.
- *
- * @example queue(near(shopper, 6), arrive(till))
- */
-export function queue<F extends Moving, In>(
-  neighbours: Neighbours<NoInfer<F>, NoInfer<In>>,
-  steering: Steering<NoInfer<F>, NoInfer<In>>,
-  options?: QueueOptions,
-): Steering<F, In>;
-export function queue<F extends Moving, In>(
-  neighbours: Neighbours<F, In>,
-  steering: Steering<F, In>,
-  options?: QueueOptions,
-): Steering<F, In>;
-export function queue<F extends Moving, In>(
-  neighbours: Neighbours<F, In>,
-  steering: Steering<F, In>,
-  options: QueueOptions = {},
-): Steering<F, In> {
-  const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
-  const crowd = crowdOf(neighbours, 'queue()');
-  const part = partOf(steering, 'queue()');
-  const kernel: Kernel = (me, out) => {
-    if (!apply(part, me, out)) return false;
-    const { count, offsets } = crowd.around(me);
-    const room = spacing ?? 3 * me.radius;
-    // Going by the way it wants to go, not the way it faces, keeps a resting crowd from locking.
-    let speed = out
-      .scale(1 / me.gain)
-      .add(me.velocity)
-      .length();
-    const way = out.resize(1);
-    for (let i = 0; i < count; i++) {
-      const ahead = offset.load(offsets, i * STRIDE).dot(way);
-      const oncoming = crowd.velocity(i, 1, closing).dot(way) < -0.1 * me.maxSpeed;
-      if (!oncoming && offset.across(way).length() < Math.min(ahead, room))
-        speed = Math.min(speed, Math.max(0, ahead - room) / me.slowing);
-    }
-    return me.reach(way, speed);
-  };
-  return behaviour('queue', kernel, steering);
 }

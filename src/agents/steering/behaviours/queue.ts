@@ -1,0 +1,120 @@
+import { checkOptions } from '../../../base/options.js';
+import { STRIDE } from '../../../world/internal.js';
+import { crowdOf, type Crowd } from '../crowd.js';
+import { apply, behaviour, partOf, type Kernel } from '../kernel.js';
+import type { Mover } from '../mover.js';
+import { nearestSurface } from '../probes.js';
+import { positive } from '../settings.js';
+import { Triple } from '../triple.js';
+import type { Moving, Neighbours, Steering } from '../types.js';
+
+const offset = new Triple();
+const theirs = new Triple();
+const velocity = new Triple();
+
+/** Nobody queues behind one who comes the other way at more than this share of full speed. */
+const ONCOMING = 0.1;
+
+export interface QueueOptions {
+  /** The distance to keep between centres. The default is 3 radii. */
+  spacing?: number;
+}
+
+/**
+ * Does `steering`, but no faster than lets it stop behind the neighbours that lie that way,
+ * and keeps its spacing from those who merge from the side.
+ *
+ * @example queue(near(shopper, 6), arrive(till))
+ */
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<NoInfer<F>, NoInfer<In>>,
+  steering: Steering<NoInfer<F>, NoInfer<In>>,
+  options?: QueueOptions,
+): Steering<F, In>;
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  steering: Steering<F, In>,
+  options?: QueueOptions,
+): Steering<F, In>;
+export function queue<F extends Moving, In>(
+  neighbours: Neighbours<F, In>,
+  steering: Steering<F, In>,
+  options: QueueOptions = {},
+): Steering<F, In> {
+  const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
+  const crowd = crowdOf(neighbours, 'queue()');
+  const part = partOf(steering, 'queue()');
+  const kernel: Kernel = (me, out) => {
+    const { jostled } = me;
+    me.jostled = true;
+    const active = apply(part, me, out);
+    me.jostled = jostled;
+    if (!active) return false;
+    const room = spacing ?? 3 * me.radius;
+    // Going by the way it wants to go, not the way it faces, keeps a resting crowd from locking.
+    const wanted = out
+      .scale(1 / me.gain)
+      .add(me.velocity)
+      .length();
+    const way = out.resize(1);
+    velocity.copy(way, Math.min(wanted, speedBehind(me, crowd.around(me), way, room)));
+    // Each turn may undo one before it, so they are made twice.
+    if (turnAside(me, crowd, way, room)) {
+      turnAside(me, crowd, way, room);
+      keepOffWall(me);
+    }
+    return me.reach(velocity.limit(Math.max(wanted, me.maxSpeed)), 1, out);
+  };
+  return behaviour('queue', kernel, steering);
+}
+
+/** The most speed along `way` from which the body can stop behind all who lie that way. */
+function speedBehind(me: Mover, crowd: Crowd, way: Triple, room: number): number {
+  let speed = Infinity;
+  for (let i = 0; i < crowd.count; i++) {
+    const ahead = offset.load(crowd.offsets, i * STRIDE).dot(way);
+    const gap = offset.length() - spacingFrom(me, way, room);
+    if (!isOncoming(me, crowd, i, way) && offset.across(way).length() < Math.min(ahead, room))
+      speed = Math.min(speed, Math.max(0, gap) / me.slowing);
+  }
+  return speed;
+}
+
+/** Those who merge from the side are ahead of nobody, so `velocity` must also close on each no faster than the body can stop. */
+function turnAside(me: Mover, crowd: Crowd, way: Triple, room: number): boolean {
+  let turned = false;
+  for (let i = 0; i < crowd.count; i++) {
+    const distance = offset.load(crowd.offsets, i * STRIDE).length();
+    const excess =
+      velocity.dot(offset) / distance - (distance - spacingFrom(me, way, room)) / me.slowing;
+    if (!(excess > 0)) continue;
+    velocity.add(offset, -excess / distance);
+    // Two who meet exactly head on have no other reason to leave their line.
+    if (isOncoming(me, crowd, i, way)) velocity.add(theirs.leftOf(way), -excess / 10);
+    turned = true;
+  }
+  return turned;
+}
+
+const isOncoming = (me: Mover, crowd: Crowd, i: number, way: Triple): boolean =>
+  crowd.velocity(i, 1, theirs).dot(way) < -ONCOMING * me.maxSpeed;
+
+/** Keeps a turn from leading into the nearest obstacle. */
+function keepOffWall(me: Mover): void {
+  const { terrain } = me.space;
+  const range = me.radius + velocity.length() * me.slowing;
+  const wall = terrain && nearestSurface(terrain, me.position.plain(me.solid), range);
+  if (!wall) return;
+  const allowed = Math.max(0, wall.distance - me.radius / 2) / me.slowing;
+  const excess = -velocity.dot(offset.read(wall.normal)) - allowed;
+  if (excess > 0) velocity.add(offset, excess);
+}
+
+/**
+ * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, the compass picks one to
+ * keep a little further off. It backs away as the other presses on, so they never block each other for good.
+ */
+function spacingFrom({ radius }: Mover, way: Triple, room: number): number {
+  if (offset.dot(way) <= 0) return Math.min(room, radius + room / 2);
+  return offset.x + 0.618 * offset.y + 0.414 * offset.z > 0 ? room : 1.25 * room;
+}
