@@ -7,16 +7,15 @@ import type { World } from './agent.js';
 import type { Criteria, Sought } from './query/criteria.js';
 import type { Search } from './query/search.js';
 import { select } from './query/select.js';
-import type { Terrain } from './space/space.js';
 import type { NumberColumn } from './storage/column.js';
 import type { Table } from './storage/table.js';
-import type { Obstacles } from './terrain/obstacles.js';
 import { AgentHandle } from './turn/handle.js';
 import type { Handle, LiveTable } from './turn/live-table.js';
 import { running } from './turn/turn.js';
 
 export { lineOfSight } from './query/line-of-sight.js';
 export { NeighbourBuffer, STRIDE } from './space/neighbour-buffer.js';
+export { exactly } from './terrain/exactly.js';
 export type { SolidLocator } from './solid/solid-locator.js';
 export type { LiveTable, NumberColumn };
 
@@ -56,10 +55,6 @@ export function currentId(): number | undefined {
   const table = running.turn?.actor;
   return table?.ids.data[table.actorRow];
 }
-
-/** The terrain, if it is Pincer's own, which answers exactly. `instanceof` would put it in every bundle. */
-export const exactly = (terrain: Terrain | undefined): Obstacles | undefined =>
-  terrain?.identity && 'near' in terrain ? (terrain as Obstacles) : undefined;
 
 export const isLive = (thing: unknown): boolean => thing instanceof AgentHandle;
 

@@ -23,7 +23,7 @@ export class Runtime {
   readonly turn: Turn<LiveTable>;
   readonly world: World;
   private readonly committer: Committer;
-  private readonly solids: SolidBodies | undefined;
+  readonly solids: SolidBodies | undefined;
   private readonly lends = (vector: object): boolean => this.turn.lent.has(vector);
 
   constructor(space: Space, step: number, seed: string, solids: readonly Solid[] = []) {

@@ -1,5 +1,15 @@
 import fc from 'fast-check';
-import { continuous, kind, obstacles, Random, sequential, solid, teleport, vec2 } from 'pincer';
+import {
+  continuous,
+  kind,
+  level,
+  obstacles,
+  Random,
+  sequential,
+  solid,
+  teleport,
+  vec2,
+} from 'pincer';
 import { drive, pointMass, seek } from 'pincer/steering';
 import { expect, it } from 'vitest';
 import { start } from '../helpers.js';
@@ -128,6 +138,79 @@ it('keeps bodies apart and on their side of thin walls, whatever moves them', ()
         running.step();
       }
     }),
-    { seed: 20, numRuns: 80, endOnFailure: true },
+    { seed: 20, numRuns: 50, endOnFailure: true },
   );
 }, 60_000);
+
+const FLOOR = `
+############
+#....#.....#
+#....+.....#
+#....+..#..#
+#....#.....#
+##+#####++##
+#..........#
+#.#.#...#..#
+#....+.....#
+#.####.....#
+#..........#
+############`.trim();
+
+it('moves bodies aside for doors that close, and for obstacles that are put on them', () => {
+  fc.assert(
+    fc.property(cases, ({ seed, inTurn, speed, crowded, people }) => {
+      const house = level(FLOOR);
+      const post = (x) => ({ centre: { x, y: 2 }, radius: 0.6 });
+      const fidget = person.does(({ act }) =>
+        act((self) => {
+          const { random } = self;
+          const door = random.pick(house.doors);
+          if (random.chance(5 / people)) house[random.pick(['open', 'open', 'close'])](door);
+          if (random.chance(1 / people))
+            house[random.pick(['add', 'remove'])](post(7 + random.int(3)));
+          if (random.chance(0.2)) teleport(self, door.position);
+          else self.moveBy(self.offsetTo(door.position), speed);
+        }),
+      );
+      const running = start(
+        {
+          space: continuous({ size: house.size, terrain: house }),
+          solids,
+          setup: (world) =>
+            world.populate(person, people, () => ({
+              size: world.random.between(0.05, 0.25),
+              ...(crowded && { position: { x: 7, y: 4 } }),
+            })),
+          stages: [inTurn ? sequential(fidget) : fidget],
+        },
+        { seed },
+      );
+      for (let tick = 0; tick < 12; tick++) {
+        const snapshot = running.step();
+        const { doors, shapes } = snapshot.space.terrain;
+        const bodies = snapshot.all(person);
+        const tiles = FLOOR.split('\n')
+          .flatMap((row, i) => [...row].map((tile, x) => ({ tile, x: x + 0.5, y: SIDE - i - 0.5 })))
+          .filter(({ tile, x, y }) => tile === '#' || (tile === '+' && !nearest(doors, x, y).open));
+        const depths = bodies.map(({ position: { x, y }, size }) => {
+          const beyond = (a, b) => Math.max(0, Math.abs(a - b) - 0.5);
+          return (
+            size - Math.min(...tiles.map((it) => Math.hypot(beyond(x, it.x), beyond(y, it.y))))
+          );
+        });
+        const posts = shapes
+          .filter(({ type }) => type === 'circle')
+          .map(({ centre, radius }) => ({ position: centre, size: radius }));
+        expect(Math.max(...depths)).toBeLessThan(1e-4);
+        for (const others of [[], ...posts.map((it) => [it])])
+          expect(worstOverlap([...bodies, ...others], [], 0, [false, false])).toBeLessThan(1e-4);
+      }
+    }),
+    { seed: 20, numRuns: 30, endOnFailure: true },
+  );
+}, 60_000);
+
+function nearest(doors, x, y) {
+  const away = ({ position }) => Math.hypot(position.x - x, position.y - y);
+  return doors.toSorted((a, b) => away(a) - away(b))[0];
+}

@@ -67,7 +67,7 @@ class Pedestrian<F> extends Body<F> {
 }
 
 /** How hard a body that it touches turns a walker, where the goal's pull is 1. */
-const BODY_PUSH = 8;
+const BODY_PUSH = 6;
 /** The gap over which that falls by a factor of e, in radii. */
 const BODY_RANGE = 2 / 3;
 /** A wall's push is no more than the goal's, so the posts of a narrow door never hold anyone back. */
@@ -76,10 +76,10 @@ const WALL_RANGE = 2 / 15;
 /** A push ends at this many ranges. */
 const RANGES = 6;
 /** The share of a push that is left when it comes from behind. Of two at a door, the one further back thus yields. */
-const FROM_BEHIND = 0.4;
+const FROM_BEHIND = 0.8;
 /** The share of a push that also turns a walker to its right: for one who comes the other way, and for any other. */
 const PASSING = 1;
-const SIDESTEP = 0.1;
+const SIDESTEP = 0.15;
 
 class Walker {
   private readonly ball = new Float64Array(4);
@@ -102,8 +102,10 @@ class Walker {
     }
     this.turnFromBodies(me, own, way);
     this.turnFromWall(me, own, way);
+    // Where pushes nearly cancel it slows. At full speed, two at a door would step back and forth for ever.
+    const resolve = Math.min(way.length(), 1);
     way.resize(1);
-    way.scale(Math.min(speed, this.roomAhead(me, own, way) / timeGap));
+    way.scale(Math.min(speed * resolve, this.roomAhead(me, own, way) / timeGap));
   }
 
   private turnFromBodies({ radius }: Mover, own: SolidLocator, way: Triple): void {

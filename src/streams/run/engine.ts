@@ -116,7 +116,8 @@ export class Engine implements Driver {
       runtime.end();
       this.#fireTimers();
       this.#mail.deliver();
-      return from?.seed === store.seed && !edit ? from : runtime.commit();
+      const unchanged = from?.seed === store.seed && !edit && !runtime.solids?.evicted;
+      return unchanged ? from : runtime.commit();
     });
   }
 

@@ -11,6 +11,8 @@ export interface Discs {
   readonly column: NumberColumn;
   readonly velocities: NumberColumn | undefined;
   readonly radii: Float64Array;
+  /** The column that they come from, if each agent has its own. */
+  readonly sizes: NumberColumn | undefined;
   readonly largest: number;
   readonly legs: Legs;
   /**

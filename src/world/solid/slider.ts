@@ -12,6 +12,8 @@ const STRIDE_RADII = REACH - 1;
 const MAX_STRIDES = 1_000_000;
 /** How many surfaces one stride may slide along. */
 const SLIDES = 4;
+/** A touch later than this in a stride is one that ends it exactly, but for rounding. */
+const ALL_BUT = 1 - 1e-9;
 /** The numbers kept of a body that is near: the x and y of its offset, the sum of the radii, its kind and its row. */
 const NEAR = 5;
 
@@ -75,7 +77,7 @@ export class Slider {
     let x = 0;
     let y = 0;
     for (let slide = 0; slide < SLIDES; slide++) {
-      let time = 1;
+      let time = ALL_BUT;
       let met = -1;
       let normalX = 0;
       let normalY = 0;
@@ -106,6 +108,7 @@ export class Slider {
         normalY = normal.y;
       }
       if (slide === 0 && met >= 0 && this.waitsFor(met)) return false;
+      if (time === ALL_BUT) time = 1;
       x += rest.x * time;
       y += rest.y * time;
       if (time === 1) break;

@@ -1,9 +1,11 @@
 import { fail } from '../../base/errors.js';
+
 import type { Kind } from '../kind.js';
 import { randomPlace } from '../query/places.js';
 import type { Scope } from '../query/search.js';
 import type { Place } from '../space/space.js';
 import type { Store } from '../storage/store.js';
+import { exactly } from '../terrain/exactly.js';
 import type { LiveTable } from '../turn/live-table.js';
 import { ARRIVING, DEFLECTED, UNDER_WAY, WAITING } from './legs.js';
 import { Placer } from './placer.js';
@@ -21,8 +23,10 @@ export class SolidBodies implements Surroundings {
   readonly kinds: SolidLocator[] = [];
   readonly slider: Slider;
   readonly placer: Placer;
-  /** Whether the bodies have come from a snapshot, which may have been made under other rules. */
-  private loaded = false;
+  /** Whether any body has had to be moved aside. */
+  evicted = false;
+  /** The terrain's revision that every body is known to fit. A snapshot may have been made under other rules, so then it is NaN. */
+  private revision = 0;
   private order = new Int32Array(0);
   /** The kind and row of each body that is under way, with the one that it waits for above it. */
   private readonly stack: number[] = [];
@@ -37,6 +41,10 @@ export class SolidBodies implements Surroundings {
       fail(
         `Solid bodies need a flat continuous() space, not a ${space.discrete ? space.type : '3D one'}.` +
           (space.discrete ? ' To keep agents apart there, give it { exclusive: true }.' : ''),
+      );
+    if (space.terrain && !exactly(space.terrain))
+      fail(
+        'Solid bodies need a terrain made with obstacles() or level(), since rays alone can miss a wall.',
       );
     const names = declared.map(({ kind }) => kind.name);
     const twice = names.find((name, i) => names.indexOf(name) !== i);
@@ -73,7 +81,7 @@ export class SolidBodies implements Surroundings {
       discs.measure();
     }
     this.placer.forget();
-    this.loaded = true;
+    this.revision = NaN;
   }
 
   /** Ends a stage. `begin` starts the sequential phase in which the moves of a simultaneous one are made. */
@@ -175,8 +183,9 @@ export class SolidBodies implements Surroundings {
   /** Moves aside each body that has grown into something, or on which a wall has closed. */
   private evict(): void {
     const { kinds, placer, point } = this;
-    const everyone = this.loaded;
-    this.loaded = false;
+    const revision = exactly(this.store.space.terrain)?.revision ?? 0;
+    const everyone = revision !== this.revision;
+    this.revision = revision;
     const grown = kinds.map((discs) => {
       const rows: number[] = [];
       if (discs.sizes) discs.measure((row) => rows.push(row));
@@ -188,6 +197,7 @@ export class SolidBodies implements Surroundings {
         if (table.dead[row] !== 0 || placer.fits(discs, row, point)) continue;
         placer.evict(discs, row, point);
         discs.put(row, point);
+        this.evicted = true;
       }
     });
   }

@@ -5,13 +5,16 @@ import type { Vec2, Vector } from '../../base/vec.js';
 import { NeighbourBuffer } from '../space/neighbour-buffer.js';
 import type { Occupancy } from '../space/occupancy.js';
 import type { Place } from '../space/space.js';
+import { vectorIn } from '../storage/cells.js';
 import type { NumberColumn } from '../storage/column.js';
 import { Locator } from '../storage/locator.js';
 import type { Table } from '../storage/table.js';
+import type { Obstacles } from '../terrain/obstacles.js';
 import type { Piece } from '../terrain/piece.js';
-import { REACH, type Discs } from './discs.js';
+import { REACH, slack, type Discs } from './discs.js';
 import { ARRIVING, Legs, SETTLED, WAITING } from './legs.js';
 import type { Placer } from './placer.js';
+import { routeFor } from './route.js';
 import type { Slider } from './slider.js';
 import { Walls } from './walls.js';
 
@@ -34,7 +37,6 @@ export class SolidLocator extends Locator implements Discs {
   largest = 0;
   readonly legs = new Legs();
   readonly velocities: NumberColumn | undefined;
-  /** The column of radii, if each agent has its own. */
   readonly sizes: NumberColumn | undefined;
   private compactions = -1;
   readonly found = new NeighbourBuffer();
@@ -76,6 +78,30 @@ export class SolidLocator extends Locator implements Discs {
     step[0] = by.x * times;
     step[1] = by.y * times;
     this.travel(row);
+  }
+
+  /** It takes each leg of the route in turn, since the straight line to its end may cross a wall. */
+  override moveToward(row: number, goal: Place, distance: number): boolean {
+    const { space } = this.table;
+    const terrain = space.terrain as Obstacles | undefined;
+    const here = (): Vec2 => vectorIn(this.column.data, 2, row);
+    const route = terrain ? this.route(row, terrain, here(), goal as Vector) : [goal as Vector];
+    let left = distance;
+    for (const waypoint of route ?? []) {
+      const leg = space.distance(here(), waypoint);
+      if (leg > left) {
+        this.moveBy(row, space.offset(here(), waypoint), left / leg);
+        return false;
+      }
+      this.moveTo(row, waypoint);
+      left -= leg;
+      if (space.distance(here(), waypoint) > slack(this.radii[row])) return false;
+    }
+    return route !== undefined;
+  }
+
+  route(row: number, terrain: Obstacles, from: Vector, to: Vector): readonly Vector[] | undefined {
+    return routeFor(this, row, terrain, from, to);
   }
 
   teleport(row: number, place: Place): void {

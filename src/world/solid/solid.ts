@@ -5,7 +5,7 @@ import { placeOf, type Located } from '../query/places.js';
 import type { Store } from '../storage/store.js';
 import { AgentHandle } from '../turn/handle.js';
 import type { LiveTable } from '../turn/live-table.js';
-import { SolidBodies, type Declared } from './solid-bodies.js';
+import { SolidBodies } from './solid-bodies.js';
 import { SolidLocator } from './solid-locator.js';
 
 export interface SolidOptions<F> {
@@ -39,12 +39,15 @@ export function solid<F>(kind: Kind<F>, options: SolidOptions<NoInfer<F>>): Soli
 }
 
 /** What `solid()` makes. */
-export class Solid implements Declared {
+export class Solid {
+  readonly kind: Kind;
+  readonly radius: number | string;
+
   /** @internal */
-  constructor(
-    readonly kind: Kind,
-    readonly radius: number | string,
-  ) {}
+  constructor(kind: Kind, radius: number | string) {
+    this.kind = kind;
+    this.radius = radius;
+  }
 
   /** @internal The engine reaches this code only through a declaration, so a program with none leaves it out. */
   enforce(all: readonly Solid[], store: Store<LiveTable>): SolidBodies {

@@ -1,8 +1,7 @@
-import { fail } from '../../base/errors.js';
 import type { Space } from '../space/space.js';
-import { Obstacles } from '../terrain/obstacles.js';
-import { PieceIndex } from '../terrain/piece-index.js';
+import type { Obstacles } from '../terrain/obstacles.js';
 import { Piece, piecesOf } from '../terrain/piece.js';
+import type { Solids } from '../terrain/solids.js';
 
 /** The cache has 2⁶ × 2⁶ entries, each for the last square that fell on it. */
 const BITS = 6;
@@ -14,21 +13,21 @@ const NONE: readonly Piece[] = [];
 /** The walls near a point: the terrain's, and the edges of the space that do not wrap. */
 export class Walls {
   private readonly edges: Piece[];
-  private readonly index: PieceIndex | undefined;
+  /** The terrain's geometry, as it was when the cache was last emptied. */
+  private shapes: Solids | undefined = undefined;
   private margin = 0;
   private readonly squares = new Float64Array(2 << (2 * BITS));
   private readonly lists = new Array<readonly Piece[]>(1 << (2 * BITS)).fill(NONE);
 
   constructor(private readonly space: Space) {
-    const { terrain } = space;
-    if (terrain && !(terrain instanceof Obstacles)) fail('Solid bodies need obstacles().');
-    this.index = terrain && new PieceIndex(terrain.shapes, space);
     this.edges = edgesOf(space);
   }
 
   /** Every piece within `reach` of a point of the space, and some others. */
   near(point: Float64Array, reach: number): readonly Piece[] {
-    if (reach > this.margin || 2 * reach <= this.margin) this.reset(reach);
+    const shapes = (this.space.terrain as Obstacles | undefined)?.solids;
+    if (shapes !== this.shapes || reach > this.margin || 2 * reach <= this.margin)
+      this.reset(shapes, reach);
     const { squares } = this;
     const side = SIDE * this.margin;
     const column = Math.floor(point[0] / side);
@@ -47,7 +46,8 @@ export class Walls {
   }
 
   /** The margin is the next power of two, so the lists and their order follow from `reach` alone. */
-  private reset(reach: number): void {
+  private reset(shapes: Solids | undefined, reach: number): void {
+    this.shapes = shapes;
     this.margin = 1;
     while (this.margin < reach) this.margin *= 2;
     while (this.margin >= 2 * reach) this.margin /= 2;
@@ -61,7 +61,7 @@ export class Walls {
     // The terrain is asked about each lap of a wrapped space in turn, as about the first.
     for (const [left, right, shiftX] of laps(x - half, x + half, periods[0]))
       for (const [bottom, top, shiftY] of laps(y - half, y + half, periods[1]))
-        for (const piece of this.index?.along(left, bottom, right, top, 0) ?? NONE)
+        for (const piece of this.shapes?.piecesIn(left, bottom, right, top) ?? NONE)
           found.push(shiftX || shiftY ? shifted(piece, shiftX, shiftY) : piece);
     const pieces = found.filter((piece) => piece.gap(x, y, 0, normal) <= half * Math.SQRT2);
     return pieces.length > 0 ? pieces : NONE;

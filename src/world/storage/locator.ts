@@ -65,6 +65,9 @@ export class Locator implements Positions {
     return this.radii?.[row] ?? 0;
   }
 
+  /** A solid body's own way to go up to `distance` along its route. It says whether the body is there. */
+  moveToward?(row: number, goal: Place, distance: number): boolean;
+
   /** The cell that a row is in, by `column.data` or `column.seen`. */
   cellOf(row: number, cells: Float64Array): number {
     return (this.space as Discrete).cellIn(cells, this.column.width, row);

@@ -53,6 +53,8 @@ export function moveToward(table: LiveTable, row: number, goal: Place, distance:
   const { space } = table;
   const from = table.search(row).place();
   inRange(distance, 'The distance to move', 0);
+  const locator = table.located();
+  if (locator.moveToward) return locator.moveToward(row, goal, distance);
   const parts =
     space.discrete && distance % 1 > 0
       ? (table.memories.named('moveToward', UNDER_WAY) as NumberColumn)
@@ -60,7 +62,7 @@ export function moveToward(table: LiveTable, row: number, goal: Place, distance:
   // Ten tenths must make a step, though they add up to a little less.
   const total = parts ? parts.data[row] + distance + 1e-9 : distance;
   const { place, arrived } = advance(space, from, goal, total);
-  table.located().moveTo(row, place);
+  locator.moveTo(row, place);
   parts?.putNumber(row, arrived ? 0 : Math.max(0, (total % 1) - 1e-9));
   return arrived;
 }

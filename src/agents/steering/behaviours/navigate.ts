@@ -2,7 +2,7 @@ import { fail, show, trueOrFalse } from '../../../base/errors.js';
 import { checkOptions, nameList } from '../../../base/options.js';
 import { add, type Vector } from '../../../base/vec.js';
 import { explain, inspected } from '../../../streams/chain/inspection.js';
-import { exactly } from '../../../world/internal.js';
+import { exactly, type SolidLocator } from '../../../world/internal.js';
 import { memory } from '../../../world/memory.js';
 import type { Obstacles } from '../../../world/terrain/obstacles.js';
 import { behaviour } from '../kernel.js';
@@ -31,6 +31,8 @@ const surveyed = memory('navigate.revision', 0);
 
 /** A solid body cannot stray through a wall, so it looks for its waypoint only this often, in seconds. */
 const GLANCE = 0.5;
+/** The share of its radius that must fit the way to the waypoint. It slides round what takes less. */
+const SNUG = 0.9;
 
 const goal = new Triple();
 const leg = new Triple();
@@ -87,6 +89,8 @@ class Navigator {
     const revision = terrain ? terrain.revision : 0;
     const changed = revision > 0 && surveyed.get(self) !== revision;
     const solid = me.table.locator?.radii !== undefined;
+    const glancing = solid && glances(me);
+    const girth = solid ? SNUG * me.radius : 0;
     let route = kept;
     goal.copy(me.position).add(offset);
     if (
@@ -94,7 +98,7 @@ class Navigator {
       route.length === 0 ||
       me.shorten(leg.read(route[route.length - 1]).add(goal, -1)).length() >
         Math.max(near, 0.1 * offset.length()) ||
-      ((!solid || glances(me)) && !this.#sees(me, map, route[0]))
+      ((glancing || !solid) && !this.#sees(me, map, route[0], girth))
     ) {
       if (self.world.time < refused.get(self) + me.horizon && !changed) return NO_ROUTE;
       if (changed) surveyed.set(self, revision);
@@ -106,7 +110,9 @@ class Navigator {
     for (; passed < route.length - 1; passed++) {
       const next = route[passed + 1];
       const reached = me.relate(leg.read(route[passed])).length() < skip;
-      if (!(reached || (solid && isPast(me, leg, next))) || !this.#sees(me, map, next)) break;
+      const due = reached || ((solid || me.jostled) && isPast(me, leg, next));
+      // A crowd that all kept to the corners of their first routes would use only the sides of a door.
+      if (!(due || glancing) || !this.#sees(me, map, next, due ? girth : me.radius)) break;
     }
     if (passed > 0) route = route.slice(passed);
     if (route !== kept) planned.set(self, route);
@@ -121,18 +127,20 @@ class Navigator {
     solid: boolean,
   ): readonly Vector[] | undefined {
     const { clearance, opens } = this.options;
-    if (map)
-      return map.route(me.position.plain(me.solid), to, clearance ?? roomFor(me, map, solid));
+    const from = me.position.plain(me.solid);
+    if (map && solid && clearance === undefined)
+      return (me.table.locator as SolidLocator).route(me.row, map, from, to);
+    if (map) return map.route(from, to, clearance ?? roomFor(me, map));
     if (me.space.terrain && (clearance !== undefined || opens))
       fail('"clearance" and "opens" of navigate() need a terrain of obstacles() or level().');
     return me.self.routeTo(to);
   }
 
-  #sees(me: Mover, map: Obstacles | undefined, point: Vector): boolean {
+  #sees(me: Mover, map: Obstacles | undefined, point: Vector, radius: number): boolean {
     if (!map) return me.self.sees(point);
     const distance = me.relate(leg.read(point)).length();
-    const hit = map.raycast(me.position, leg.add(me.position));
-    return !hit || hit.distance >= distance;
+    const hit = map.raycast(me.position, leg.add(me.position), radius);
+    return !hit || hit.distance >= distance - radius;
   }
 
   /** The terrain as this agent plans on it. */
@@ -165,8 +173,8 @@ class Navigator {
 }
 
 /** A level with no clearance of its own gives a body as much as its corridors have. */
-const roomFor = (me: Mover, { clearance, blueprint }: Obstacles, solid: boolean): number =>
-  Math.max(clearance, solid ? me.radius : Math.min(me.radius, blueprint.spareRoom ?? 0));
+const roomFor = (me: Mover, { clearance, blueprint }: Obstacles): number =>
+  Math.max(clearance, Math.min(me.radius, blueprint.spareRoom ?? 0));
 
 /** Agents take turns to look, so that a crowd's cost is even. */
 function glances({ table, row, step }: Mover): boolean {

@@ -61,7 +61,8 @@ export function load<P, M extends string, C extends Commands>(
       `This game was saved with a step of ${step} s, and its model now has ${definition.step} s. Keep the step.`,
     );
 
-  const known = [...kinds, ...behavioursIn(definition.stages).map(({ kind }) => kind)];
+  const users = [...behavioursIn(definition.stages), ...(definition.solids ?? [])];
+  const known = [...kinds, ...users.map(({ kind }) => kind)];
   const world = fitWorld(save, definition.space, known);
   const { slots } = new Engine(definition, snapshot.seed).compile();
   const { populations, commands } = fitOperators(save, world.populations, slots, moves);
