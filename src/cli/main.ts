@@ -9,6 +9,7 @@ const COMMANDS = {
   list: 'list the examples and their parameters',
   run: 'run a model, and print a summary',
   view: 'watch, question and play a model in a browser',
+  export: 'write the viewer and a model as a static site',
   sweep: 'run every combination of some parameters',
   sensitivity: 'find which parameters matter to a metric',
   calibrate: 'fit parameters to observed series or totals',

@@ -1,7 +1,7 @@
 import type { WorldEvent } from '../../world/storage/store.js';
 import { isSwitch, MAX_SWITCHES } from '../protocol/switches.js';
 
-const MAX_EVENTS = 200;
+export const MAX_EVENTS = 200;
 
 /** The teams' switches throughout a run, and the latest of its other events. */
 export class EventLog {

@@ -2,6 +2,7 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { BookmarkChange } from '../protocol/bookmark.js';
 import { frameOf, type FrameOptions } from '../protocol/frames.js';
 import type { Sample, Status, Update } from '../protocol/protocol.js';
+import { MAX_EVENTS } from './event-log.js';
 import type { LiveRun } from './live-run.js';
 import { logOf } from './narration.js';
 
@@ -42,7 +43,10 @@ export class Feed {
       update.reading = live.sample(snapshot);
       this.#addHistory(update);
     }
-    if ((moved || halted) && !status.playing) update.hash = snapshot.hash;
+    if (status.playing || !(moved || halted)) return update;
+    update.hash = snapshot.hash;
+    if (snapshot !== live.history.latest && snapshot.events.length > 0)
+      update.tickEvents = logOf(snapshot.events.slice(-MAX_EVENTS), live.view, live.scene.params);
     return update;
   }
 

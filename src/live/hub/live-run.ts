@@ -60,7 +60,7 @@ export class LiveRun {
     [this.owned, this.replayed, this.#locate] = [owned, replayed, locate];
     this.history = new History((snapshot) => this.sample(snapshot), run?.inbox.logged ?? false);
     this.#rewinder = run?.inbox.logged ? new Rewinder(run, this.history) : undefined;
-    this.styler = new Styler(view, run?.params ?? {});
+    this.styler = new Styler(view, run?.params ?? {}, locate);
     this.subscription.add(
       (source instanceof Run ? source.world$ : source).subscribe({
         next: (snapshot) => this.history.observe(snapshot),
@@ -86,6 +86,7 @@ export class LiveRun {
       done: this.#done,
       speed: run?.speed ?? 1,
       ticks: [history.earliest.tick, latest.tick],
+      last: this.#done ? latest.tick : undefined,
       exact: this.#done && replayed ? latest.hash === replayed.hash : undefined,
       ending: this.#done && !this.#error ? (this.#ending ??= this.#tellEnding(latest)) : undefined,
       error: this.#error,

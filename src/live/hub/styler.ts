@@ -26,6 +26,7 @@ export class Styler {
   constructor(
     private readonly view: ViewOptions,
     private readonly params: Scene['params'],
+    private readonly locate?: (error: unknown) => Dress['place'],
   ) {}
 
   /** A view that throws gives way to the default look. */
@@ -37,7 +38,12 @@ export class Styler {
       return { kinds, marks: marks.map((mark) => mapSpots(mark, checkSpot)), caption };
     } catch (error) {
       const message = `The view failed at tick ${snapshot.tick}: ${messageOf(error)}`;
-      return { kinds: this.#outfits(snapshot, []), marks: [], error: message };
+      return {
+        kinds: this.#outfits(snapshot, []),
+        marks: [],
+        error: message,
+        place: this.locate?.(error),
+      };
     }
   }
 

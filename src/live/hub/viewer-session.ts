@@ -135,7 +135,7 @@ export class ViewerSession {
       place.forkFeed = new Feed(fork.live, this.hub.options, this.link.rough ?? false);
     const status = { ...fork.live.status, playing: update.status.playing };
     const changes = place.forkFeed.next(forkShown, status);
-    if (Object.keys(changes).length > 1) update.fork = changes;
+    if (Object.keys(changes).length > 1 || update.frame) update.fork = changes;
   }
 
   #bookmark({ playing }: Status): BookmarkChange | undefined {

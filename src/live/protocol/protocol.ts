@@ -25,6 +25,8 @@ export interface Update {
   /** The samples that follow the first `from` of those sent before. */
   samples?: { from: number; more: readonly Sample[] };
   events?: readonly LoggedEvent[];
+  /** Those of the frame's own tick, if that is in the past and the run is paused. */
+  tickEvents?: readonly LoggedEvent[];
   inspection?: Inspection | null;
   /** The hash of the frame's snapshot, while the run is paused. */
   hash?: string;
@@ -76,6 +78,8 @@ export interface Status {
   readonly speed: number;
   /** The earliest tick in the history, and the latest. */
   readonly ticks: readonly [number, number];
+  /** The run's last tick, once it has ended. */
+  readonly last?: number;
   /** At the end of a replay: whether it reached the recorded hash. */
   readonly exact?: boolean;
   /** At the end: what the view says happened. */
@@ -112,8 +116,9 @@ export interface Dress {
   readonly kinds: Readonly<Record<string, Outfit>>;
   readonly marks: readonly Mark[];
   readonly caption?: string;
-  /** What the view's own code threw. */
+  /** What the view's own code threw, and where. */
   readonly error?: string;
+  readonly place?: SourcePlace;
 }
 
 export interface Outfit {

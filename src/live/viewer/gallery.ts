@@ -1,9 +1,9 @@
 import { animationFrames, EMPTY, fromEvent, map, merge, switchMap } from 'rxjs';
-import { decode } from '../protocol/codec.js';
 import type { Update } from '../protocol/protocol.js';
 import { messageOf } from '../../base/errors.js';
 import { h, say } from './dom.js';
 import { header } from './header.js';
+import { previewOf } from './site.js';
 import { Painter } from './stage/painter.js';
 import { themeChange$ } from './theme.js';
 
@@ -26,12 +26,6 @@ export function galleryPage(models: readonly string[]): HTMLElement[] {
       cards.map(({ element }) => element),
     ),
   ];
-}
-
-export async function get(path: string, model: string): Promise<Response> {
-  const response = await fetch(`${path}?${new URLSearchParams({ model })}`);
-  if (!response.ok) throw new Error(await response.text());
-  return response;
 }
 
 function card(model: string): { element: HTMLElement; load(): Promise<void> } {
@@ -58,7 +52,7 @@ function card(model: string): { element: HTMLElement; load(): Promise<void> } {
   };
   const load = async (): Promise<void> => {
     try {
-      show(decode(await (await get('preview', model)).arrayBuffer()));
+      show(await previewOf(model));
     } catch (error) {
       say(about, messageOf(error));
     }

@@ -1,9 +1,9 @@
-import { animationFrameScheduler } from 'rxjs';
-import { connect } from '../client.js';
+import type { Connection } from './connection.js';
 import { h, say } from './dom.js';
 import { header } from './header.js';
 import { listenToKeys, type Shortcuts } from './keyboard.js';
 import { about, keyHelp } from './panels/about.js';
+import { compare, sideBySide } from './panels/compare.js';
 import { data } from './panels/data.js';
 import { events, switches } from './panels/events.js';
 import { inspector } from './panels/inspector.js';
@@ -12,6 +12,7 @@ import { metrics } from './panels/metrics.js';
 import { narration } from './panels/narration.js';
 import { play } from './panels/play.js';
 import { settings } from './panels/settings.js';
+import { share } from './panels/share.js';
 import { teams } from './panels/teams.js';
 import { transport } from './panels/transport.js';
 import { Player } from './player.js';
@@ -19,10 +20,7 @@ import { pad } from './stage/pad.js';
 import { stage } from './stage/stage.js';
 
 /** The page of one model. */
-export function watchPage(inGallery: boolean): HTMLElement[] {
-  const address = new URL(location.search, location.origin);
-  address.searchParams.set('rough', '');
-  const live = connect(address, { scheduler: animationFrameScheduler });
+export function watchPage(live: Connection, inGallery: boolean): HTMLElement[] {
   const shortcuts: Shortcuts = {};
   const title = h('h1');
   live.scene$.subscribe((scene) => {
@@ -37,7 +35,7 @@ export function watchPage(inGallery: boolean): HTMLElement[] {
     h(
       'main.watch',
       {},
-      stage(live, shortcuts, pad(live, player), messages(live)),
+      sideBySide(live, stage(live, shortcuts, pad(live, player), messages(live))),
       narration(live, game.progress$),
       transport(live, shortcuts),
     ),
@@ -48,6 +46,8 @@ export function watchPage(inGallery: boolean): HTMLElement[] {
       about(live),
       game.element,
       settings(live),
+      compare(live),
+      share(live),
       keyHelp(),
     ),
     h(

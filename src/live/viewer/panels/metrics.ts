@@ -54,14 +54,19 @@ function inUnits(value: number | undefined, unit: string | undefined): string {
   return unit === '%' ? `${brief(100 * value)}%` : `${brief(value)}${unit ? ` ${unit}` : ''}`;
 }
 
+const withFork = (own: string, ofFork: string | undefined): string =>
+  ofFork === undefined ? own : `${own} · fork ${ofFork}`;
+
 /** A metric that has a meaning only at the end. */
 function outcome(metric: string, { name, unit }: Named): Chart {
   const value = h('span.value');
   return {
     element: h('figure.chart', {}, h('figcaption', {}, h('span', {}, name), value)),
-    show: ({ reading, ended }) => {
-      value.classList.toggle('faint', !ended);
-      say(value, ended ? inUnits(reading.metrics[metric], unit) : 'known at the end');
+    show: (timeline) => {
+      const told = ({ reading, ended }: Timeline): string =>
+        ended ? inUnits(reading.metrics[metric], unit) : 'known at the end';
+      value.classList.toggle('faint', !timeline.ended);
+      say(value, withFork(told(timeline), timeline.fork && told(timeline.fork)));
     },
   };
 }
@@ -69,15 +74,22 @@ function outcome(metric: string, { name, unit }: Named): Chart {
 function chart(live: Live, metric: string, height: number, look: Named): Chart {
   const { name, unit, colour = 'blue' } = look;
   const value = h('span.value');
-  let [reading, hovered] = [] as (Sample | undefined)[];
-  const tell = (): void => say(value, inUnits((hovered ?? reading)?.metrics[metric], unit));
+  let [readings, hovered] = [[], []] as (Sample | undefined)[][];
+  const tell = (): void => {
+    const [own, ofFork] = hovered[0] ? hovered : readings;
+    const told = (sample: Sample | undefined): string => inUnits(sample?.metrics[metric], unit);
+    say(value, withFork(told(own), ofFork && told(ofFork)));
+  };
   const plot = new Plot(live, {
     name,
     unit,
     height,
-    series: [{ stroke: () => paint(colour), width: 1.75 }],
-    hover: (sample) => {
-      hovered = sample;
+    series: [
+      { stroke: () => paint(colour), width: 1.75 },
+      { stroke: () => paint('ink'), width: 1.5, dash: [5, 3] },
+    ],
+    hover: (...samples) => {
+      hovered = samples;
       tell();
     },
   });
@@ -86,10 +98,14 @@ function chart(live: Live, metric: string, height: number, look: Named): Chart {
     element: h('figure.chart', {}, caption, plot.element),
     plot,
     show: (timeline) => {
-      reading = timeline.reading;
+      readings = [timeline.reading, timeline.fork?.reading];
       tell();
-      const values = timeline.samples.map((sample) => sample.metrics[metric]);
-      plot.show(timeline, [values.map((each) => (Number.isFinite(each) ? each : null))]);
+      const [own, ofFork] = [timeline, timeline.fork].map((each) =>
+        (each?.samples ?? []).map(({ metrics: all }) =>
+          Number.isFinite(all[metric]) ? all[metric] : null,
+        ),
+      );
+      plot.show(timeline, [own], [ofFork]);
     },
   };
 }

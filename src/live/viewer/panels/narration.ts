@@ -15,7 +15,7 @@ export function narration(live: Live, progress$: Observable<string>): HTMLElemen
   combineLatest([live.scene$, live.status$, live.frame$, caption$, live.connected$, progress$])
     .pipe(
       map(([scene, status, { tick }, told, connected, progress]) => {
-        const over = status.done && tick === status.ticks[1];
+        const over = status.done && (status.tick ?? tick) === status.ticks[1];
         const parts = [progress, over ? ending(status) : prompt(scene, status)];
         const text = connected
           ? parts.filter(Boolean).join(' · ')

@@ -24,6 +24,8 @@ export interface Timeline {
   readonly reading: Sample;
   /** Whether that tick is the last of a run that has ended. */
   readonly ended: boolean;
+  /** The same of the run's fork, during a comparison. */
+  readonly fork?: Timeline;
 }
 
 /** Panels change no faster than a person reads, which leaves the time to the canvas. */
@@ -33,15 +35,17 @@ export const readably = <T>(): MonoTypeOperatorFunction<T> =>
 export function timelineOf(live: Live): Observable<Timeline> {
   const add = (
     before: Partial<Timeline>,
-    { scene, samples, reading, status }: Update,
+    { scene, samples, reading, status, fork }: Update,
   ): Partial<Timeline> => {
-    const kept = scene ? { scene } : before;
+    const kept: Partial<Timeline> = scene ? { scene } : before;
     const earlier = kept.samples ?? [];
+    const forked = fork === undefined ? kept.fork : fork && add(kept.fork ?? {}, fork);
     return {
+      fork: forked?.reading && (forked as Timeline),
       scene: kept.scene,
       samples: samples ? [...earlier.slice(0, samples.from), ...samples.more] : earlier,
       reading: reading ?? kept.reading,
-      ended: status.done && !status.error && (reading ?? kept.reading)?.tick === status.ticks[1],
+      ended: !status.error && (reading ?? kept.reading)?.tick === status.last,
     };
   };
   return live.update$.pipe(
@@ -51,6 +55,8 @@ export function timelineOf(live: Live): Observable<Timeline> {
     readably(),
   );
 }
+
+type Column = (number | null)[];
 
 interface PlotOptions {
   name: string;
@@ -64,7 +70,7 @@ interface PlotOptions {
   range?: [number, number];
   /** Room above, in pixels, and what draws there. */
   above?: { height: number; draw(plot: uPlot): void };
-  hover?(sample: Sample | undefined): void;
+  hover?(sample?: Sample, ofFork?: Sample): void;
 }
 
 /** A chart over time. It marks the tick on show, and a click goes to another. */
@@ -92,8 +98,10 @@ export class Plot {
       ticks: { show: false },
       gap: 3,
     };
-    const hovered = ({ cursor }: uPlot): Sample | undefined =>
-      this.#timeline?.samples[cursor.idx ?? -1];
+    const hovered = ({ cursor, data }: uPlot): (Sample | undefined)[] =>
+      [this.#timeline, this.#timeline?.fork].map((each) =>
+        each?.samples.findLast(({ time }) => time <= data[0][cursor.idx ?? -1]),
+      );
     const options: uPlot.Options = {
       width: 300,
       height,
@@ -121,13 +129,13 @@ export class Plot {
       series: [{}, ...series.map((each) => ({ points: { show: false }, ...each }))],
       hooks: {
         draw: [(plot) => above?.draw(plot), (plot) => this.#markMoment(plot)],
-        setCursor: [(plot) => hover?.(hovered(plot))],
+        setCursor: [(plot) => hover?.(...(hovered(plot) as [Sample?, Sample?]))],
       },
     };
     this.#plot = new uPlot(options, [[]], this.element);
     this.#plot.over.onclick = () => {
-      const sample = hovered(this.#plot);
-      if (sample) live.request({ type: 'seek', tick: sample.tick });
+      const tick = Math.max(...hovered(this.#plot).map((sample) => sample?.tick ?? -1));
+      if (tick >= 0) live.request({ type: 'seek', tick });
     };
     this.#resizer = new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width > 0) this.#plot.setSize({ width: contentRect.width, height });
@@ -135,9 +143,17 @@ export class Plot {
     this.#resizer.observe(this.element);
   }
 
-  show(timeline: Timeline, columns: (number | null)[][]): void {
+  /** The series after those of `columns` are the fork's, which has samples of its own. */
+  show(timeline: Timeline, columns: Column[], forkColumns?: Column[]): void {
     this.#timeline = timeline;
-    this.#plot.setData([timeline.samples.map(({ time }) => time), ...columns]);
+    const table = (samples: Timeline['samples'] = [], values: Column[]): uPlot.AlignedData => [
+      samples.map(({ time }) => time),
+      ...values,
+    ];
+    const own = table(timeline.samples, columns);
+    this.#plot.setData(
+      forkColumns ? uPlot.join([own, table(timeline.fork?.samples, forkColumns)]) : own,
+    );
   }
 
   destroy(): void {
@@ -154,11 +170,12 @@ export class Plot {
   }
 
   #markMoment(plot: uPlot): void {
-    const { samples, reading } = this.#timeline ?? {};
-    if (!reading || reading.tick >= (samples?.at(-1)?.tick ?? 0)) return;
+    const { reading, fork } = this.#timeline ?? {};
+    const time = Math.max(reading?.time ?? Infinity, fork?.reading.time ?? 0);
+    if (time >= (plot.data[0][plot.data[0].length - 1] ?? 0)) return;
     plot.ctx.fillStyle = paint('ink');
     plot.ctx.fillRect(
-      plot.valToPos(reading.time, 'x', true),
+      plot.valToPos(time, 'x', true),
       plot.bbox.top,
       devicePixelRatio,
       plot.bbox.height,

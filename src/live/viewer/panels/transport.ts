@@ -56,7 +56,7 @@ export function transport(live: Live, shortcuts: Shortcuts): HTMLElement {
         Math.abs(Math.log((times * scene.speed) / latest.speed) || 0);
       speed.value = String(SPEEDS.reduce((best, times) => (off(times) < off(best) ? times : best)));
     }
-    [status, tick, usual, shown] = [latest, frame.tick, scene.speed, scene];
+    [status, tick, usual, shown] = [latest, latest.tick ?? frame.tick, scene.speed, scene];
     over = latest.done && tick === latest.ticks[1];
     const label = latest.playing ? 'Pause' : over ? 'Run again' : 'Play';
     if (play.ariaLabel !== label)
@@ -70,8 +70,10 @@ export function transport(live: Live, shortcuts: Shortcuts): HTMLElement {
     forward.disabled = tick === latest.ticks[1] && (latest.done || !scene.can.control);
     Object.assign(scrubber, { min: latest.ticks[0], max: latest.ticks[1] });
     if (!scrubber.matches(':active')) scrubber.value = String(tick);
-    const seconds = frame.time < 1000 ? frame.time.toFixed(1) : brief(frame.time);
-    say(clock, frame.time === tick ? `tick ${tick}` : `${seconds} s · tick ${tick}`);
+    // A fork may go on after the frame's run has ended.
+    const time = tick > frame.tick ? (frame.time / frame.tick) * tick || tick : frame.time;
+    const seconds = time < 1000 ? time.toFixed(1) : brief(time);
+    say(clock, time === tick ? `tick ${tick}` : `${seconds} s · tick ${tick}`);
   });
   const steps = [iconButton('back', 'Step back', back), forward];
   return h(

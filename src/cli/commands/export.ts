@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { mapValues } from '../../base/map-values.js';
+import { exportSite } from '../../live/export/export-site.js';
+import { addOpeningOptions, exampleFiles, openingOf, type OpeningOptions } from '../opening.js';
+
+interface Options extends OpeningOptions {
+  out: string;
+  overwrite?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument(
+      '[model]',
+      "an example's name, a .ts or .js file, or a saved game (default: the gallery)",
+    )
+    .requiredOption('--out <folder>', 'where to write the site')
+    .option('--overwrite', 'replace files there that no export wrote');
+  addOpeningOptions(command);
+  command.action(async (given: string | undefined, options: Options) => {
+    const what = openingOf(given, options, 'export') ?? {
+      gallery: mapValues(exampleFiles(), ({ href }) => ({ model: href })),
+    };
+    const bytes = await exportSite(what, options.out, options.overwrite);
+    const page = join(options.out, 'index.html');
+    console.log(options.json ? JSON.stringify({ page, bytes }) : page);
+    console.error(`Wrote ${(bytes / 1e6).toFixed(1)} MB. Put the whole folder on any web host.`);
+  });
+}

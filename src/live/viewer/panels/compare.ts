@@ -1,0 +1,112 @@
+import { Subject } from 'rxjs';
+import { liveOver } from '../../client.js';
+import type { Scene, Update } from '../../protocol/protocol.js';
+import type { Connection } from '../connection.js';
+import { button, fill, h, panel, say, words } from '../dom.js';
+import { stage } from '../stage/stage.js';
+import { field, type Field } from './fields.js';
+
+/** A form that forks the run at the tick on show, with other parameters or another seed. */
+export function compare(live: Connection): HTMLElement {
+  let fields = new Map<string, Field>();
+  let scene: Scene;
+  let forkScene: Scene | undefined;
+  const seed = field('seed', { type: 'data', default: '' }, { id: 'fork-seed', set: () => {} });
+  const [list, hint] = [h('div'), h('p.faint', { role: 'status' })];
+  /** What each field showed for the run itself. */
+  const unchanged = new Map<Field, string>();
+
+  const fork = (tick?: number): void => {
+    const isChanged = (each: Field): boolean => each.text !== unchanged.get(each);
+    const changes = [...fields].filter(([, each]) => isChanged(each));
+    const params = Object.fromEntries(changes.map(([name, { text }]) => [name, text]));
+    const differs = changes.length > 0 || isChanged(seed);
+    say(hint, differs ? '' : 'First change a parameter or the seed here.');
+    if (differs)
+      live.request({ type: 'fork', tick, params, seed: isChanged(seed) ? seed.text : undefined });
+  };
+  const here = h('button.primary', { type: 'button', onclick: () => fork() }, 'Fork here');
+  const fromStart = button('Fork at the start', () => fork(0));
+  const end = button('End the comparison', () => live.request({ type: 'unfork' }));
+  const body = h('div', {}, list, seed.element, h('div.row', {}, here, fromStart), hint, end);
+  // The form is built when it is first opened, so that a closed one has no twin of each parameter.
+  const details = h(
+    'details',
+    { ontoggle: () => refresh() },
+    h('summary', {}, h('h2', {}, 'Compare')),
+  );
+  const element = Object.assign(fill(panel('Compare'), details), { id: 'compare', hidden: true });
+
+  let shown: Scene | undefined;
+  const refresh = (): void => {
+    if (!details.open || shown === scene) return;
+    shown = scene;
+    details.append(body);
+    fields = new Map(
+      Object.entries(scene.specs).map(([name, spec]) => [
+        name,
+        field(name, spec, { id: `fork-${name}-value`, set: () => {} }),
+      ]),
+    );
+    unchanged.clear();
+    const show = (each: Field, own: unknown, forked: unknown): void => {
+      each.show(own);
+      unchanged.set(each, each.text);
+      if (forked !== undefined) each.show(forked);
+    };
+    for (const [name, each] of fields) show(each, scene.params[name], forkScene?.params[name]);
+    show(seed, scene.seed, forkScene?.seed);
+    fill(
+      list,
+      [...fields.values()].map((each) => each.element),
+    );
+  };
+  live.update$.subscribe(({ scene: latest, fork: forked }) => {
+    if (latest) [scene, forkScene, element.hidden] = [latest, undefined, !latest.can.restart];
+    if (forked !== undefined) forkScene = forked ? (forked.scene ?? forkScene) : undefined;
+    end.hidden = !forkScene;
+    if (forked?.scene) details.open = true;
+    refresh();
+  });
+  return element;
+}
+
+/** The run's world, and beside it that of its fork while there is one. */
+export function sideBySide(live: Connection, original: HTMLElement): HTMLElement {
+  const titles = [h('h2'), h('h2')];
+  const element = h('div.stages', {}, h('div.side', {}, titles[0], original));
+  const updates = new Subject<Update>();
+  const forked = liveOver(() => ({ update$: updates, post: () => {} }));
+  let second: HTMLElement | undefined;
+  let scene: Scene;
+  titles[0].hidden = true;
+  live.update$.subscribe(({ scene: latest, fork }) => {
+    scene = latest ?? scene;
+    if (fork?.scene) {
+      second ??= h('div.side.fork', {}, titles[1], stage(forked, {}));
+      element.append(second);
+      const [own, other] = differences(scene, fork.scene);
+      say(titles[0], own);
+      say(titles[1], `From tick ${live.bookmark?.fork?.tick}: ${other}`);
+    } else if (fork === null || latest) second?.remove();
+    titles[0].hidden = !second?.isConnected;
+    if (fork) updates.next(fork);
+  });
+  return element;
+}
+
+/** What each of two runs has that the other has not, in words. */
+function differences(one: Scene, other: Scene): string[] {
+  const valuesOf = ({ params, seed }: Scene): [string, string][] =>
+    [...Object.entries(params), ['seed', seed]].map(([name, value]) => [
+      words(name),
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]);
+  const [first, second] = [valuesOf(one), valuesOf(other)];
+  return [first, second].map((values) =>
+    values
+      .filter((_, i) => first[i][1] !== second[i]?.[1])
+      .map((pair) => pair.join(' '))
+      .join(', '),
+  );
+}
