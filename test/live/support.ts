@@ -52,3 +52,21 @@ export function watch(target) {
 }
 
 export const eventually = (test) => vi.waitUntil(test, { timeout: 60_000, interval: 5 });
+
+/** The text of a model's file. Its dot goes `stride` east in each tick, after `extra` on line 8. */
+export const dotModel = ({ stride = '1', extra = '', head = '' } = {}) => `\
+import { continuous, kind, model, vec2 } from 'pincer'; ${head}
+const dot = kind('dot', { position: vec2(), east: 0, luck: 0 });
+export default model('dots', { dots: 1, scale: 1 }, ({ dots, scale }) => ({
+  space: continuous({ size: [50, 50], wrap: true }),
+  step: 0.05,
+  setup: (world) => world.populate(dot, dots),
+  stages: [dot.does(({ act }) => act((self) => {
+    ${extra}
+    self.east += scale * ${stride};
+    self.luck = self.random.next();
+    self.moveBy({ x: 1, y: 0 });
+  }))],
+  metrics: { east: (world) => world.mean(dot, 'east') },
+}));
+`;

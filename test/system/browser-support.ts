@@ -16,7 +16,14 @@ export function useChromium() {
     const errors = [];
     page.setDefaultTimeout(120_000);
     page.on('pageerror', (error) => errors.push(error.stack));
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('console', (message) => {
+      // A page that waits for its server is no fault.
+      if (
+        message.type() === 'error' &&
+        !/ERR_CONNECTION_REFUSED|^WebSocket conn/.test(message.text())
+      )
+        errors.push(message.text());
+    });
     page.on(
       'request',
       (request) =>

@@ -79,6 +79,7 @@ const asLoaded = (pathOf: DataLayout['pathOf']): Plugin => ({
   name: 'as-loaded',
   setup(bundler) {
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer, kind, resolveDir }) => {
+      if (/^pincer(\/|$)/.test(path)) return { path: fileURLToPath(import.meta.resolve(path)) };
       if (SHARED.test(path))
         return resolveDir === DIST ? undefined : bundler.resolve(path, { kind, resolveDir: DIST });
       const isUsers = !importer.includes('node_modules');

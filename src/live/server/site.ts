@@ -47,6 +47,8 @@ const HEADERS = {
   'X-Content-Type-Options': 'nosniff',
   'Cache-Control': 'no-store',
 };
+/** A browser asks for the icon again whenever the page changes its address. */
+const CACHED = { 'Cache-Control': 'max-age=86400' };
 
 /**
  * With a `name` and no port, it tries the port that the name stands for. A server that is restarted
@@ -101,7 +103,11 @@ function route(
       .catch((error): Answer => [500, 'text/plain', messageOf(error)])
       .then(([status, type, body]) =>
         response
-          .writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` })
+          .writeHead(status, {
+            ...HEADERS,
+            ...(type === 'image/svg+xml' && CACHED),
+            'Content-Type': `${type}; charset=utf-8`,
+          })
           .end(body),
       );
   });

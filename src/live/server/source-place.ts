@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { BuildFailure } from 'esbuild';
 import { readText } from '../../node/read-text.js';
 import { usersPlace } from '../../node/users-place.js';
@@ -5,19 +6,27 @@ import type { Failure, SourcePlace } from '../protocol/protocol.js';
 import { shortPath } from './exhibit.js';
 
 const MAX_LINE = 300;
+/** How Node begins the stack of an import that names nothing: the place, its line, and a caret. */
+const QUOTED = /^(.+):(\d+)\n.*\n(\s*)\^/;
 
 /** The line of the user's own code that threw, or that made a call which Pincer refused. */
 export function placeOf(error: unknown): SourcePlace | undefined {
-  const place = error instanceof Error ? usersPlace(error) : undefined;
-  const [, path, line, column] = /^(.*):(\d+):(\d+)$/.exec(place ?? '') ?? [];
-  return path ? placeAt(path, Number(line), Number(column)) : undefined;
+  if (!(error instanceof Error)) return undefined;
+  const [, path, line, column] = /^(.*):(\d+):(\d+)$/.exec(usersPlace(error) ?? '') ?? [];
+  if (path) return placeAt(path, Number(line), Number(column));
+  const [, file, row, indent] =
+    (error.name === 'SyntaxError' && QUOTED.exec(error.stack ?? '')) || [];
+  return file ? placeAt(file, Number(row), indent.length + 1) : undefined;
 }
 
 /** The first thing that esbuild has against some code, if that is what `error` tells. */
 export function buildFailureOf(error: unknown): Failure | undefined {
   const [{ text = '', location = null } = {}] = (error as Partial<BuildFailure>).errors ?? [];
   if (!location) return undefined;
-  return { message: text, place: placeAt(location.file, location.line, location.column + 1) };
+  return {
+    message: text,
+    place: placeAt(resolve(location.file), location.line, location.column + 1),
+  };
 }
 
 /** A failure in the words of a terminal. */

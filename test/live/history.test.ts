@@ -1,0 +1,168 @@
+import { kind, model, run, state } from 'pincer';
+import { decode, encode } from 'pincer/live';
+import { pipe, scan } from 'rxjs';
+import { describe, expect, test } from 'vitest';
+import { drift, eventually, served, watch } from './support.js';
+
+const counter = kind('counter', { total: 0 });
+const counting = (name, behaviourOf) =>
+  model(name, { by: 1, end: 30_000 }, ({ by, end }) => ({
+    setup: (world) => world.spawn(counter),
+    stages: [counter.does(behaviourOf(by))],
+    until: ({ tick }) => tick === end,
+    metrics: { total: (world) => world.sum(counter, 'total') },
+  }));
+const plain = counting(
+  'plain',
+  (by) =>
+    ({ act }) =>
+      act((self) => (self.total += by)),
+);
+const inRxjs = counting(
+  'in-rxjs',
+  (by) =>
+    ({ act }) =>
+      pipe(
+        scan((sum) => sum + by, 0),
+        act((self, sum) => (self.total = sum)),
+      ),
+);
+const inClosure = counting('in-closure', (by) => {
+  let sum = 0;
+  return ({ act }) => act((self) => (self.total = sum += by));
+});
+
+async function opened(subject, options = {}) {
+  const viewer = watch((await served(subject, { seed: 1, paused: true, ...options })).url);
+  await viewer.until(({ frame }) => frame);
+  const at = async (tick, request = { type: 'seek', tick }) => {
+    viewer.request(request);
+    return viewer.until((latest) => latest.frame.tick === tick && latest);
+  };
+  const finish = () => {
+    viewer.request({ type: 'speed', speed: 'max' });
+    viewer.request({ type: 'play' });
+    return viewer.until(({ status }) => status.done && !status.playing);
+  };
+  return { ...viewer, at, finish };
+}
+
+describe('any tick', () => {
+  test.each([plain, inRxjs, inClosure])('of $name is reached after full speed', async (subject) => {
+    const viewer = await opened(subject);
+    await viewer.finish();
+    expect(viewer.latest.status.ticks).toEqual([0, 30_000]);
+    for (const tick of [17_777, 17_776, 3, 29_999, 0, 9001, 9500]) {
+      const { hash, reading } = await viewer.at(tick);
+      expect(reading.metrics.total).toBe(tick);
+      expect(hash).toBe(run(subject, { seed: 1 }).step(tick).hash);
+    }
+    expect((await viewer.at(9501, { type: 'step' })).reading.metrics.total).toBe(9501);
+    expect(viewer.notices).toEqual([]);
+  });
+
+  test('is made again with the commands that it had', async () => {
+    const viewer = await opened(drift, { params: { steps: 20_000 } });
+    await viewer.at(900, { type: 'step', ticks: 900 });
+    viewer.send('blow', 2);
+    await viewer.finish();
+    const commands = [{ tick: 901, name: 'blow', payload: 2 }];
+    const { hash } = run(drift, { seed: 1, commands }).step(12_345);
+    expect((await viewer.at(12_345)).hash).toBe(hash);
+  });
+
+  test('is never made up for a model that does not repeat', async () => {
+    const lucky = counting(
+      'lucky',
+      () =>
+        ({ act }) =>
+          act((self) => (self.total += Math.random())),
+    );
+    const running = run(lucky);
+    const totals = [];
+    running.metrics$.subscribe(({ total }) => totals.push(total));
+    const viewer = watch((await served(running)).url);
+    running.finish();
+    viewer.request({ type: 'seek', tick: 20_001 });
+    expect(await eventually(() => viewer.notices[0])).toMatch('Math.random()');
+    const { reading } = await viewer.until((latest) => latest.frame.tick < 30_000 && latest);
+    expect(reading.metrics.total).toBe(totals[reading.tick]);
+  });
+
+  test("keeps every switch, and tells a past tick's other events", async () => {
+    const talker = counting(
+      'talker',
+      () =>
+        ({ act }) =>
+          act(({ world }) => {
+            world.emit('noise', world.tick);
+            if (world.tick % 100 === 0) world.emit('decision', { reason: `at ${world.tick}` });
+          }),
+    );
+    const running = run(talker);
+    const { url } = await served(running);
+    running.finish();
+    const viewer = watch(url);
+    const { events } = await viewer.until((latest) => latest);
+    expect(events.filter(({ type }) => type === 'decision')).toHaveLength(300);
+    viewer.request({ type: 'seek', tick: 777 });
+    expect(await viewer.until(({ tickEvents }) => tickEvents)).toMatchObject([{ data: 777 }]);
+  });
+});
+
+describe('a fork', () => {
+  test('shares the past, keeps step with the run, and goes on after its end', async () => {
+    const viewer = await opened(plain, { params: { end: 50 } });
+    await viewer.at(40, { type: 'step', ticks: 40 });
+    await viewer.at(10);
+    viewer.request({ type: 'fork', params: { by: '3', end: '70' } });
+    const { fork } = await viewer.at(15, { type: 'step', ticks: 5 });
+    expect(fork.reading).toMatchObject({ tick: 15, metrics: { total: 10 + 5 * 3 } });
+    await viewer.finish();
+    const { reading, status, fork: last } = viewer.latest;
+    expect([reading.metrics.total, last.reading.metrics.total]).toEqual([50, 10 + 60 * 3]);
+    expect(status).toMatchObject({ tick: 70, ticks: [0, 70] });
+    expect((await viewer.at(4)).fork.reading.metrics.total).toBe(4);
+    viewer.request({ type: 'unfork' });
+    await viewer.until((latest) => latest.fork === null);
+  });
+
+  test.each([
+    [inRxjs, { by: 2 }, 'holds state in RxJS operators'],
+    [drift, { walkers: 9 }, 'shapes only the set-up'],
+  ])(
+    'that would mislead is refused, and one at the start is not (%#)',
+    async (subject, params, why) => {
+      const viewer = await opened(subject);
+      await viewer.at(20, { type: 'step', ticks: 20 });
+      viewer.request({ type: 'fork', params });
+      expect(await eventually(() => viewer.notices[0])).toMatch(why);
+      viewer.request({ type: 'fork', params, tick: 0 });
+      const { hash } = await viewer.until(({ fork }) => fork);
+      expect(hash).toBe(run(subject, { seed: 1, params }).step(20).hash);
+    },
+  );
+});
+
+test('a game is known by its content, and its number means no other game later', async () => {
+  const play = async (seed) => {
+    const viewer = await opened(drift, { seed, params: { steps: 5 } });
+    await viewer.finish();
+    return { viewer, game: await viewer.until(({ game }) => game) };
+  };
+  const [{ game }, { viewer }] = [await play('a'), await play('b')];
+  viewer.request({ type: 'replay', game: game.number });
+  expect(await eventually(() => viewer.notices[0])).toMatch('is not kept');
+  viewer.request({ type: 'replay', game });
+  const { scene, hash } = await viewer.until((latest) => latest.status.exact && latest);
+  expect([scene.seed, hash]).toEqual(['a', game.hash]);
+});
+
+test("a user's keys that look like the protocol's arrive as they were", async () => {
+  const odd = { $number: '7', inner: [{ $column: [0, 1] }, { $entries: [], far: Infinity }] };
+  expect(decode(encode(odd).buffer)).toEqual(odd);
+  const notes = state('notes', {});
+  const noting = model('noting', { setup: () => notes.set(odd), stages: [] });
+  const viewer = await opened(noting, { include: ['notes'] });
+  expect(viewer.latest.frame.state.notes).toEqual(odd);
+});
