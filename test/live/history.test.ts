@@ -1,4 +1,5 @@
 import { kind, model, run, state } from 'pincer';
+import pursuit from 'pincer/examples/pursuit';
 import { decode, encode } from 'pincer/live';
 import { pipe, scan } from 'rxjs';
 import { describe, expect, test } from 'vitest';
@@ -125,6 +126,21 @@ describe('a fork', () => {
     expect((await viewer.at(4)).fork.reading.metrics.total).toBe(4);
     viewer.request({ type: 'unfork' });
     await viewer.until((latest) => latest.fork === null);
+  });
+
+  test.each([
+    ['direct', { strategy: 'aim-and-miss' }, 'aim-and-miss', 1],
+    ['direct', { 'team.pursuers': 'aim-and-miss' }, 'aim-and-miss', 1],
+    ['adaptive', { strategy: 'direct' }, 'direct', 0],
+  ])('of %s pursuit with %j plays that strategy', async (strategy, params, played, caught) => {
+    const viewer = await opened(pursuit, { params: { strategy } });
+    await viewer.at(20, { type: 'step', ticks: 20 });
+    viewer.request({ type: 'fork', params });
+    await viewer.finish();
+    const { reading } = viewer.latest;
+    const { fork } = viewer.updates.findLast((update) => update.fork?.reading);
+    expect(fork.reading.teams.pursuers.strategy).toBe(played);
+    expect([reading.metrics.caught, fork.reading.metrics.caught]).toEqual([1 - caught, caught]);
   });
 
   test.each([

@@ -1,6 +1,7 @@
 // How a viewed model runs: edits, any tick, forks, the address, and a server that goes away.
 import { writeFileSync } from 'node:fs';
 import { model, run } from 'pincer';
+import { checkpoint, fork } from 'pincer/checkpoint';
 import paintball from 'pincer/examples/paintball';
 import pursuit from 'pincer/examples/pursuit';
 import { expect, test } from 'vitest';
@@ -150,7 +151,10 @@ test('a fork plays beside its run with both lines in a chart, and its address le
     `${url}?seed=3&set.strategy=direct&tick=10`,
   );
   await page.locator('#compare summary').click();
-  await page.locator('#compare').getByLabel('strategy').selectOption('aim-and-miss');
+  await page
+    .locator('#compare')
+    .getByLabel('strategy', { exact: true })
+    .selectOption('aim-and-miss');
   await click('Fork here');
   await shows('.fork h2', 'From tick 10: strategy aim-and-miss');
   await flatOut();
@@ -158,7 +162,8 @@ test('a fork plays beside its run with both lines in a chart, and its address le
   await shows('.narration', 'Ended at tick');
 
   const from = run(pursuit, { seed: 3, params: { strategy: 'direct' } });
-  const forked = run(pursuit, { from: from.step(10), params: { strategy: 'aim-and-miss' } });
+  from.step(10);
+  const forked = fork(pursuit, checkpoint(from), { params: { strategy: 'aim-and-miss' } });
   const ends = [from, forked].map((each) => String(each.finish().snapshot.tick));
   expect(ends[0]).not.toBe(ends[1]);
   const ticks = (of) => () =>

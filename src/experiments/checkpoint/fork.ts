@@ -7,6 +7,8 @@ import { seedOf } from '../../streams/run/seeds.js';
 import { checkKeys, fail, whole } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { World } from '../../world/agent.js';
+import { teamOrders } from './team-orders.js';
 import { checkNothingIsLost, checkParamsMatter } from './trials.js';
 
 export interface ForkOptions<P> extends Pick<RunOptions<P>, 'seed' | 'params' | 'edit' | 'ticks'> {
@@ -83,7 +85,9 @@ function branch<P, M extends string, C extends Commands>(
   if (!afresh) checkNothingIsLost(model, saved, params, options.ticks);
   if (!options.edit) checkParamsMatter(model, saved, params, options.ticks);
   const from = Snapshot.fromData(model.build(params, snapshot.firstSeed).space, snapshot);
-  return run(model, { ...options, params, from, commands });
+  const orders = teamOrders(model, saved, params);
+  const edit = orders ? (world: World) => (orders(world), options.edit?.(world)) : options.edit;
+  return run(model, { ...options, params, from, commands, edit });
 }
 
 /** The saved run at its start. Only the saved snapshot can show that the model still makes its past. */

@@ -1,8 +1,9 @@
 import { fail, PincerError } from '../../base/errors.js';
+import { teamOrders } from '../../experiments/checkpoint/team-orders.js';
 import { checkNothingIsLost, checkParamsMatter } from '../../experiments/checkpoint/trials.js';
 import { ANSWER } from '../../streams/run/questions.js';
 import { checkpoint, type Checkpoint } from '../../streams/run/resume.js';
-import { run, type Run } from '../../streams/run/run.js';
+import { run, type Run, type RunOptions } from '../../streams/run/run.js';
 import { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Bookmark } from '../protocol/bookmark.js';
 import type { Job } from './job.js';
@@ -34,16 +35,21 @@ export class Fork {
     const previous = yield* base.reach(Math.max(0, plan.tick - 1));
     const snapshot = yield* base.reach(plan.tick);
     const { tick, firstSeed } = snapshot;
-    let from: Snapshot | undefined;
+    let start: Pick<RunOptions, 'from' | 'edit'> = {};
     if (tick > 0) {
-      const data = snapshot.toData();
-      const past = { snapshot: data, hash: snapshot.hash, previous: previous.toData() };
-      checkIsFair({ ...checkpoint(original), ...past }, original, params);
-      from = Snapshot.fromData(model.build(params, firstSeed).space, data);
+      const past = {
+        snapshot: snapshot.toData(),
+        hash: snapshot.hash,
+        previous: previous.toData(),
+      };
+      const saved = { ...checkpoint(original), ...past };
+      const from = Snapshot.fromData(model.build(params, firstSeed).space, saved.snapshot);
+      checkIsFair(saved, original, params);
+      start = { from, edit: teamOrders(model, saved, params) };
     }
     // Later answers are to questions that the fork may put otherwise.
     const commands = original.inbox.log.filter((each) => each.name !== ANSWER || each.tick <= tick);
-    const running = run(model, { seed: plan.seed ?? original.seed, params, from, commands });
+    const running = run(model, { seed: plan.seed ?? original.seed, params, commands, ...start });
     running.refusal$.subscribe();
     return new Fork({ ...plan, tick }, base.sibling(running), original);
   }

@@ -2,6 +2,7 @@
 import { messageOf } from '../../base/errors.js';
 import { mapValues } from '../../base/map-values.js';
 import type { Model } from '../../streams/run/model.js';
+import type { FieldSpec } from '../../world/fields.js';
 
 export type Params = Readonly<Record<string, unknown>>;
 
@@ -11,7 +12,12 @@ export const parsed = (model: Model, given: Params = {}): Params =>
 
 /** The text that `model.parse` reads as `value`. */
 export function textOf(model: Model, name: string, value: unknown): string {
-  const { choices, type, default: initial } = model.params[name];
+  // A parameter with no declaration is a team's, which takes a strategy's name as it is.
+  const {
+    choices,
+    type,
+    default: initial = value,
+  } = (model.params[name] as FieldSpec | undefined) ?? {};
   const isPlain = choices ?? (type === 'number' || typeof initial === 'string');
   return isPlain ? String(value) : (JSON.stringify(value) ?? '');
 }

@@ -1,4 +1,6 @@
+import type { Team } from '../../strategy/team/team.js';
 import type { Run } from '../../streams/run/run.js';
+import { TEAM_PARAM, teamsOf, withoutTeams } from '../../streams/run/team-params.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { Graph } from '../../world/space/graph.js';
 import type { Basemap } from '../../world/space/basemap.js';
@@ -25,6 +27,7 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
     seed,
     specs: run?.model.params ?? {},
     params: run?.params ?? {},
+    strategies: owned && run ? strategiesOf(run) : undefined,
     speed: speedOf(run, view),
     can: { control: run?.pacer.hosted === false, restart: owned },
     obstacles: obstaclesOf(space),
@@ -46,6 +49,19 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
 export function speedOf(run: Run | undefined, view: ViewOptions): number {
   const step = run?.definition.step ?? 0;
   return view.speed ?? (step >= 1 ? step * TURNS_A_SECOND : 1);
+}
+
+function strategiesOf({ model, params, seed, definition }: Run): Scene['strategies'] {
+  const own = withoutTeams(params);
+  // A team that a parameter assigns is no longer among the run's own stages.
+  const { stages } =
+    Object.keys(own).length < Object.keys(params).length ? model.build(own, seed) : definition;
+  return Object.fromEntries(
+    teamsOf<Team>(stages).map(({ name, strategies }) => [
+      TEAM_PARAM + name,
+      Object.keys(strategies),
+    ]),
+  );
 }
 
 /** A parameter that can be `human` hands a player over to the keys. */

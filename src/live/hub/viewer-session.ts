@@ -29,8 +29,9 @@ interface Place {
   readonly playhead: Playhead;
   forkFeed?: Feed;
   inspector?: Inspector;
-  /** The last status and bookmark that were sent, as text. */
+  /** What was last sent, as text: the status with the bookmark, and the fork's status. */
   told?: string;
+  forkTold?: string;
 }
 
 /** One viewer: the moment and the agent that it looks at, and what it has yet to be told. */
@@ -135,7 +136,10 @@ export class ViewerSession {
       place.forkFeed = new Feed(fork.live, this.hub.options, this.link.rough ?? false);
     const status = { ...fork.live.status, playing: update.status.playing };
     const changes = place.forkFeed.next(forkShown, status);
-    if (Object.keys(changes).length > 1 || update.frame) update.fork = changes;
+    const told = JSON.stringify(status);
+    if (Object.keys(changes).length > 1 || update.frame || told !== place.forkTold)
+      update.fork = changes;
+    place.forkTold = told;
   }
 
   #bookmark({ playing }: Status): BookmarkChange | undefined {

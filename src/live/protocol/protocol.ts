@@ -53,6 +53,8 @@ export interface Scene {
   readonly seed: string;
   readonly specs: Readonly<Record<string, FieldSpec>>;
   readonly params: Readonly<Record<string, unknown>>;
+  /** The choices of the parameter `team.NAME`, for each team. */
+  readonly strategies?: Readonly<Record<string, readonly string[]>>;
   /** The speed that suits the model. */
   readonly speed: number;
   readonly can: { readonly control: boolean; readonly restart: boolean };

@@ -90,6 +90,8 @@ export class Team<S extends string = string, P extends string = string> {
   readonly stages: Stage;
   /** @internal */
   readonly roster: Roster;
+  /** @internal */
+  readonly start: TeamOptions<unknown, string, P>['start'];
   readonly #rivals: readonly string[];
   readonly #squads: readonly Team[];
 
@@ -118,6 +120,7 @@ export class Team<S extends string = string, P extends string = string> {
     const rosters = squads.map(({ roster }) => roster);
     this.roster = new Roster(name, this.strategies, kinds, rosters, options);
     this.stages = [squads, engineStages(this.roster, options)];
+    this.start = options.start;
     this.#squads = squads;
     this.#rivals = Object.keys(options.inference ?? {});
   }

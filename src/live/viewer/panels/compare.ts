@@ -1,4 +1,5 @@
 import { Subject } from 'rxjs';
+import { mapValues } from '../../../base/map-values.js';
 import { liveOver } from '../../client.js';
 import type { Scene, Update } from '../../protocol/protocol.js';
 import type { Connection } from '../connection.js';
@@ -43,9 +44,12 @@ export function compare(live: Connection): HTMLElement {
     shown = scene;
     details.append(body);
     fields = new Map(
-      Object.entries(scene.specs).map(([name, spec]) => [
+      Object.entries({ ...scene.specs, ...teamSpecs(scene) }).map(([name, spec]) => [
         name,
-        field(name, spec, { id: `fork-${name}-value`, set: () => {} }),
+        field(name.replace(/^team\.(.*)/, '$1 team plays'), spec, {
+          id: `fork-${name}-value`,
+          set: () => {},
+        }),
       ]),
     );
     unchanged.clear();
@@ -54,7 +58,7 @@ export function compare(live: Connection): HTMLElement {
       unchanged.set(each, each.text);
       if (forked !== undefined) each.show(forked);
     };
-    for (const [name, each] of fields) show(each, scene.params[name], forkScene?.params[name]);
+    for (const [name, each] of fields) show(each, ownValue(scene, name), forkScene?.params[name]);
     show(seed, scene.seed, forkScene?.seed);
     fill(
       list,
@@ -95,18 +99,30 @@ export function sideBySide(live: Connection, original: HTMLElement): HTMLElement
   return element;
 }
 
+const AS_IT_DOES = 'as it does';
+
+const ownValue = ({ specs, params }: Scene, name: string): unknown =>
+  Object.hasOwn(specs, name) ? params[name] : AS_IT_DOES;
+
+/** A fork can hold any team to one of its strategies, whether or not the model has a parameter for that. */
+const teamSpecs = ({ strategies = {} }: Scene): Scene['specs'] =>
+  mapValues(strategies, (names) => ({
+    type: 'choice',
+    default: AS_IT_DOES,
+    choices: [AS_IT_DOES, ...names],
+  }));
+
 /** What each of two runs has that the other has not, in words. */
 function differences(one: Scene, other: Scene): string[] {
-  const valuesOf = ({ params, seed }: Scene): [string, string][] =>
-    [...Object.entries(params), ['seed', seed]].map(([name, value]) => [
-      words(name),
-      typeof value === 'string' ? value : JSON.stringify(value),
-    ]);
-  const [first, second] = [valuesOf(one), valuesOf(other)];
-  return [first, second].map((values) =>
-    values
-      .filter((_, i) => first[i][1] !== second[i]?.[1])
-      .map((pair) => pair.join(' '))
-      .join(', '),
+  const phrasesOf = ({ params, seed }: Scene): string[] =>
+    [...Object.entries(params), ['seed', seed] as const].map(
+      ([name, value]) =>
+        `${words(name).replace('.', ' ')} ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+    );
+  const [first, second] = [phrasesOf(one), phrasesOf(other)];
+  return [first, second].map(
+    (own) =>
+      own.filter((phrase) => !(first.includes(phrase) && second.includes(phrase))).join(', ') ||
+      'as it is',
   );
 }
