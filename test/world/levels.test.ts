@@ -163,3 +163,10 @@ describe('a level in a continuous space', () => {
       150,
     ));
 });
+
+test('one key of a legend can hold several marks, and no mark stands for all but the walls', () => {
+  const terrain = level(['#a+', 'b~#'], { legend: { ab: 'floor', '~': 3 } });
+  expect(terrain.cellsOf('b')).toEqual([{ x: 0, y: 0 }]);
+  expect(terrain.cellsOf().map(({ x, y }) => `${x},${y}`)).toEqual(['1,1', '2,1', '0,0', '1,0']);
+  expect(terrain.centresOf()[0]).toEqual({ x: 1.5, y: 1.5 });
+});

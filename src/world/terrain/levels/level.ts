@@ -12,7 +12,7 @@ import { middleOf } from '../shapes.js';
 import { Frame } from './frame.js';
 import { LevelArrangement, type LevelBlueprint } from './level-arrangement.js';
 import { rowsIn, tilesOfPicture, tilesOfRows, type Legend, type Picture } from './sources.js';
-import { costOf, type Tile, type TileDoor, type Tiles } from './tiles.js';
+import { costOf, middlesOf, type Tile, type TileDoor, type Tiles } from './tiles.js';
 import { traceCells } from './trace.js';
 
 export interface LevelOptions<L = Legend> extends RouteOptions {
@@ -91,8 +91,8 @@ export class Level extends Obstacles {
     return new Level(framed(blueprint, new Frame(blueprint.tiles, cellSize, space)), space) as this;
   }
 
-  /** For a grid: the cells that have a mark, such as a character of the legend, in the order of reading. */
-  cellsOf(mark: string | number): Vec2[] {
+  /** For a grid: the cells that have a mark, such as a character of the legend, in the order of reading. With no mark, all but its walls. */
+  cellsOf(mark?: string | number): Vec2[] {
     const { left = 0, bottom = 0 } = this.placed.space?.discrete ? this.placed.space : {};
     return this.#marked(mark).map(({ x, y }) => ({
       x: left + Math.floor(x),
@@ -100,8 +100,8 @@ export class Level extends Obstacles {
     }));
   }
 
-  /** For a continuous space: the middles of the cells or objects that have a mark. */
-  centresOf(mark: string | number): Vec2[] {
+  /** For a continuous space: the middles of the cells or objects that have a mark. With no mark, of all but its walls. */
+  centresOf(mark?: string | number): Vec2[] {
     const { frame } = this.placed.blueprint;
     return this.#marked(mark).map(({ x, y }) => frame.place(x, y));
   }
@@ -144,8 +144,11 @@ export class Level extends Obstacles {
     return new LevelArrangement(this.blueprint, this.space, changes, others);
   }
 
-  #marked(mark: string | number): readonly Vec2[] {
+  #marked(mark: string | number | undefined): readonly Vec2[] {
     const { tiles } = this.blueprint;
+    const { columns, rows, costs } = tiles;
+    if (mark === undefined)
+      return middlesOf(tiles, (x, row) => costs[(rows - 1 - row) * columns + x] < Infinity);
     return (
       tiles.marked(String(mark)) ??
       fail(`The level has no mark ${show(mark)}. ${suggest(String(mark), tiles.marks)}`)

@@ -4,7 +4,7 @@ import type { LayerSource } from '../../layer.js';
 import { Grid } from '../../space/square-grid.js';
 import { checkExtent, costOf, lay, middlesOf, type Tile, type Tiles } from './tiles.js';
 
-/** What each character stands for, or each value of a bitmap. */
+/** What each character stands for, or each value of a bitmap. A key of several characters speaks for each. */
 export type Legend = Readonly<Record<string, Tile>>;
 
 /** A grid of numbers, such as `png()` gives. */
@@ -13,7 +13,11 @@ export interface Picture extends LayerSource {
 }
 
 export function tilesOfRows(lines: readonly string[], legend: Legend): Tiles {
-  const known = checked(legend);
+  const known = new Map(
+    [...checked(legend)].flatMap(([marks, tile]) =>
+      [...marks].map((mark) => [mark, tile] as const),
+    ),
+  );
   const rows = lines.map((line, i) =>
     typeof line === 'string' ? [...line] : fail(`Row ${i + 1} must be text, not ${show(line)}.`),
   );
