@@ -5,7 +5,7 @@ export default view(flocking, {
   about:
     'Birds close in on their neighbours, keep apart and match course, and flocks form. One that leaves by an edge comes back at the other.',
   tips: [
-    'Watch the colours agree as the birds align.',
+    'Click a bird to see the pull of its neighbours.',
     'Set birds to 10000 for a sky full of them.',
   ],
   params: { size: 'large', birds: 400, steps: 3000 },

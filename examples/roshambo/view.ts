@@ -23,18 +23,21 @@ function hand(x: number, colour: string, thrown: number | undefined): Mark[] {
   });
 }
 
+const threw = ({ move }: { move: number }, { tick }: { tick: number }): string =>
+  tick > 0 ? `It threw ${MOVES[move]}.` : '';
+
 export default view(roshambo, {
   about:
     'Rock, paper, scissors. The reader infers how its rival chooses, and plays the best reply. The number in the middle is its wins less its losses.',
   tips: [
-    'Watch its belief follow the truth when the rival switches.',
+    'Watch the chart falter when the rival switches its method, and then climb again.',
     'Choose the random opponent, whom nobody can read.',
   ],
   speed: 12,
   bounds: [-0.75, -0.8, 1.75, 0.8],
   looks: [
-    look(reader, { colour: 'blue', size: 0.07, label: () => 'reader' }),
-    look(rival, { colour: 'orange', size: 0.07, label: () => 'rival' }),
+    look(reader, { colour: 'blue', size: 0.07, label: () => 'reader', why: threw }),
+    look(rival, { colour: 'orange', size: 0.07, label: () => 'rival', why: threw }),
   ],
   marks: (world) => {
     const round = world.get(lastRound);

@@ -5,7 +5,7 @@ export default view(sugarscape, {
   about:
     'Traders gather sugar and spice, and need both to live. Each barters with whoever is in sight, until neither can gain.',
   tips: [
-    'Watch the traders gather on the hills, and the price find its level.',
+    'Watch where the survivors settle, between the hills of sugar and of spice.',
     'Click a trader to see its stocks change.',
   ],
   params: { steps: 1000 },

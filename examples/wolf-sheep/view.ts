@@ -5,7 +5,7 @@ export default view(wolfSheep, {
   about:
     'Sheep graze, wolves eat sheep, and the grass grows back. An animal spends energy on each step, and starves when it has none.',
   tips: [
-    'Compare the two charts: the wolves can only follow the sheep.',
+    'Compare the charts of the sheep and the wolves.',
     'Click an animal to watch its energy.',
     'Restart with a new seed to see who survives.',
   ],

@@ -8,6 +8,7 @@ export const labelOf = (callback: (...args: never[]) => unknown): string =>
 export function codeLabel(code: string): string {
   const line = code
     .replace(/^\s*(\([^()]*\)|[\w$]+)\s*=>/, '')
+    .replace(/\bvoid 0\b/g, 'undefined') // As a compiler writes it.
     .replace(/\s+/g, ' ')
     .trim();
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH)}…` : line;

@@ -36,7 +36,7 @@ describe('parameters', () => {
       ['a', 'b', 'seed'].map((name) => page.getByLabel(name, { exact: true }).inputValue()),
     );
 
-  test.each([0, 120])('run as they were typed, at %i ms a key', async (delay) => {
+  test.each([0, 60])('run as they were typed, at %i ms a key', async (delay) => {
     const it = await shown(dials, { seed: 7 });
     await it.page.getByLabel('a', { exact: true }).selectText();
     for (const key of ['1', '0', 'Tab', '5', '0', 'Tab', '4', '2', 'Enter'])
@@ -117,6 +117,9 @@ describe('a game', () => {
     for (const key of [' ', '.', ',', 'r', 'R']) await page.keyboard.press(key);
     await poll(tick).toBeGreaterThan(before + 10);
     expect(await page.locator('.narration').textContent()).toBe('Game 1 of 2 ');
+    await page.reload();
+    await page.getByText('Game 1 of 2 · Press an arrow key').waitFor();
+    await poll(tick).toBeGreaterThan(before);
   });
 
   test('waits once human is chosen, steers, says who won, and Run again repeats its replay', async () => {
@@ -361,8 +364,15 @@ describe('the layout', () => {
     return it;
   }
 
+  async function compared({ page, click }) {
+    await page.getByRole('region', { name: 'Compare' }).getByLabel('without').selectOption('inference');
+    await click('Fork here');
+    await page.waitForSelector('.fork canvas[data-tick]');
+  }
+
   test('fits 1440, 1024, 960 and 390 px, with room to scrub', async () => {
-    const { page, canvas } = await busyPage({});
+    const it = await busyPage({});
+    const { page, canvas } = it;
     for (const width of [1440, 1024, 960, 390]) {
       await page.setViewportSize({ width, height: 800 });
       await painted(page);
@@ -375,13 +385,29 @@ describe('the layout', () => {
       expect(scrubber.y).toBeLessThan(800);
       expect(Math.min(world.width, world.height)).toBeGreaterThan(300);
     }
+    await compared(it);
+    for (const width of [390, 960, 1024, 1440]) {
+      await page.setViewportSize({ width, height: 800 });
+      await painted(page);
+      expect([width, await faultsIn(page)]).toEqual([width, []]);
+      for (const each of await canvas.all())
+        expect((await each.boundingBox()).height).toBeGreaterThan(150);
+    }
   });
 
   test.each([
     ['light', {}],
     ['dark on a phone', { ...PHONE, colorScheme: 'dark' }],
   ])('has no serious fault by axe-core: %s', async (_, options) => {
-    const { page } = await busyPage(options);
+    const it = await busyPage(options);
+    const { page } = it;
+    await compared(it);
+    expect([await faultsIn(page), await seriousIn(page)]).toEqual([[], []]);
+  });
+
+  test('has none over an error', async () => {
+    const { page } = await shown(drift, { params: { failAt: 2 }, paused: false }, PHONE);
+    await page.getByText('tripped').first().waitFor();
     expect([await faultsIn(page), await seriousIn(page)]).toEqual([[], []]);
   });
 

@@ -19,7 +19,10 @@ export function brief(value: unknown, depth = 0): string {
 
 export function isVector(value: unknown): value is { x: number; y: number; z?: number } {
   const { x, y } = (value ?? {}) as Record<string, unknown>;
-  return typeof x === 'number' && typeof y === 'number' && Object.keys(value as object).length <= 3;
+  const isAxis = (key: string): boolean => key === 'x' || key === 'y' || key === 'z';
+  return (
+    typeof x === 'number' && typeof y === 'number' && Object.keys(value as object).every(isAxis)
+  );
 }
 
 function briefNumber(value: number): string {

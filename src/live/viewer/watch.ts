@@ -48,6 +48,7 @@ export function watchPage(live: Connection, inGallery: boolean): HTMLElement[] {
       settings(live),
       compare(live),
       share(live),
+      data(live),
       keyHelp(),
     ),
     h(
@@ -57,7 +58,6 @@ export function watchPage(live: Connection, inGallery: boolean): HTMLElement[] {
       switches(live),
       metrics(live),
       events(live),
-      data(live),
     ),
   ];
 }

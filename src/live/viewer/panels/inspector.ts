@@ -32,7 +32,7 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
   const number = h('input', {
     type: 'number',
     min: '0',
-    placeholder: 'Click one, or give its id',
+    placeholder: 'id',
     ariaLabel: 'Id of the agent',
     onchange: () => number.reportValidity() && choose(number.value ? number.valueAsNumber : null),
   });
@@ -45,7 +45,8 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
     iconButton('right', 'Next agent', turnBy(1)),
   );
   let shown: number | undefined;
-  const body = h('div');
+  const invitation = h('p.faint', {}, 'Click an agent to ask it why.');
+  const body = h('div', {}, invitation);
   close.hidden = true;
   live.update$
     .pipe(
@@ -60,7 +61,7 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
         if (inspection) element.parentElement?.scrollTo({ top: 0 });
       }
       close.hidden = !inspection;
-      if (!inspection || !itsFrame) return void fill(body);
+      if (!inspection || !itsFrame) return void fill(body, invitation);
       // Replacing a row between the press and the release of a button would lose the click.
       if (body.matches(':active')) return;
       const focused = body.contains(document.activeElement) && document.activeElement?.id;
@@ -104,6 +105,11 @@ function describe(inspection: Inspection, tick: number, others: HTMLElement[]): 
     ];
   const last = (operator: string): unknown =>
     (decision ?? trace)?.steps.findLast((step) => step.operator === operator)?.value;
+  // An operator's own state is kept among the memories, under a prefix.
+  const kept = Object.entries(memories ?? {}).map(([name, value]) => [
+    name.replace(/^operator:/, ''),
+    value,
+  ]);
   const choice = last('decide');
   const legend = inspectionLegend(inspection).map(legendItem);
   return [
@@ -120,6 +126,6 @@ function describe(inspection: Inspection, tick: number, others: HTMLElement[]): 
     part('Sensed', last('sense')),
     typeof choice === 'object' && part('Decided', choice),
     part('State', fields),
-    part('Memory', memories),
+    part('Memory', Object.fromEntries(kept)),
   ];
 }
