@@ -1,3 +1,4 @@
+import { buildSync } from 'esbuild';
 import { checkpoint, chronological, continuous, grid, host, kind, model, obstacles } from 'pincer';
 import { resume, run, sequential, solid, teleport, vec, vec2, vec3 } from 'pincer';
 import { fork } from 'pincer/checkpoint';
@@ -271,6 +272,20 @@ test('a steered body takes its radius from the declaration', () => {
     stages: [ball.does(({ act }) => act(drive(pointMass({ maxSpeed: 1, maxForce: 1 }), look)))],
   }).step();
   expect(radii).toEqual([1, 2]);
+});
+
+test('only a program that declares a solid kind bundles the code for one', () => {
+  const bundles = (names) => {
+    const contents = `export { ${names} } from 'pincer'; export { drive, navigate } from 'pincer/steering';`;
+    const options = {
+      stdin: { contents, resolveDir: '.' },
+      bundle: true,
+      write: false,
+      format: 'esm',
+    };
+    return /SolidLocator|Slider|Placer|SolidBodies/.test(buildSync(options).outputFiles[0].text);
+  };
+  expect([bundles('model, run'), bundles('model, run, solid')]).toEqual([false, true]);
 });
 
 const one = (more) => () =>

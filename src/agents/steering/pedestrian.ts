@@ -75,7 +75,7 @@ const WALL_PUSH = 1;
 const WALL_RANGE = 2 / 15;
 /** A push ends at this many ranges. */
 const RANGES = 6;
-/** The share of a push that is left when it comes from behind. Of two at a door, the one further back thus yields. */
+/** The share of a push that is left when it comes from behind. */
 const FROM_BEHIND = 0.8;
 /** The share of a push that also turns a walker to its right: for one who comes the other way, and for any other. */
 const PASSING = 1;

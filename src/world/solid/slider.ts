@@ -13,7 +13,7 @@ const MAX_STRIDES = 1_000_000;
 /** How many surfaces one stride may slide along. */
 const SLIDES = 4;
 /** A touch later than this in a stride is one that ends it exactly, but for rounding. */
-const ALL_BUT = 1 - 1e-9;
+const ALL_BUT = 0.999999999;
 /** The numbers kept of a body that is near: the x and y of its offset, the sum of the radii, its kind and its row. */
 const NEAR = 5;
 
