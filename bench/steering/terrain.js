@@ -2,9 +2,10 @@
 import { continuous, obstacles, Random, vec } from 'pincer';
 import { race } from '../harness.js';
 
-export async function timeTerrain(count) {
+/** Circles, walls and triangles in a square, and a function that draws a place in it. */
+export function scatter(count, seed = 'terrain') {
   const side = 20 * Math.sqrt(count);
-  const random = new Random('terrain');
+  const random = new Random(seed);
   const place = () => ({ x: random.next() * side, y: random.next() * side });
   const shapes = Array.from({ length: count }, (_, i) => {
     const centre = place();
@@ -15,6 +16,11 @@ export async function timeTerrain(count) {
       { points: [0, 2, 4].map(corner) },
     ][i % 3];
   });
+  return { side, shapes, place };
+}
+
+export async function timeTerrain(count) {
+  const { side, shapes, place } = scatter(count);
   const { terrain } = continuous({
     size: [side, side],
     terrain: obstacles(shapes, { clearance: 1 }),
@@ -24,11 +30,10 @@ export async function timeTerrain(count) {
     for (let i = round * times; i < (round + 1) * times; i++)
       ask(free[i % free.length], free[(i + 1) % free.length]);
   };
-  const { near, ray, route } = await race(
+  const { near, ray } = await race(
     {
       near: each(5000, (from) => terrain.near(from, 10)),
       ray: each(5000, (from, to) => terrain.raycast(from, to)),
-      route: each(2, (from, to) => terrain.route(from, to)),
     },
     { rounds: 5, warmUp: 1 },
   );
@@ -36,6 +41,5 @@ export async function timeTerrain(count) {
     shapes: count,
     'near, µs': near.ms / 5,
     'ray across the world, µs': ray.ms / 5,
-    'route across the world, ms': route.ms / 2,
   };
 }

@@ -5,6 +5,8 @@ export type { FeatureOptions, GeoData, Properties } from './geography/geojson.js
 export type { MapObstacleOptions } from './geography/obstacles.js';
 export type { Region, RegionOptions, Regions } from './geography/regions.js';
 export type { RoadOptions, Roads } from './geography/roads.js';
+export { movingAi } from './levels/moving-ai.js';
+export { tiled, type TiledOptions } from './levels/tiled.js';
 export { asciiGrid, type AsciiGridOptions } from './rasters/ascii-grid.js';
 export type { Bitmap } from './rasters/bitmap.js';
 export { png, type PngOptions } from './rasters/png.js';

@@ -4,13 +4,12 @@ import { TEAM_PARAM, teamsOf, withoutTeams } from '../../streams/run/team-params
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { Graph } from '../../world/space/graph.js';
 import type { Basemap } from '../../world/space/basemap.js';
-import type { Space } from '../../world/space/space.js';
-import { Obstacles } from '../../world/terrain/obstacles.js';
 import type { Vector } from '../../base/vec.js';
 import type { Mark } from '../marks.js';
 import type { Scene } from '../protocol/protocol.js';
 import { PALETTE, type ViewOptions } from '../view.js';
 import type { LiveRun } from './live-run.js';
+import { initialMarks } from './terrain-marks.js';
 
 /** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
 const TURNS_A_SECOND = 15;
@@ -30,7 +29,7 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
     strategies: owned && run ? strategiesOf(run) : undefined,
     speed: speedOf(run, view),
     can: { control: run?.pacer.hosted === false, restart: owned },
-    obstacles: obstaclesOf(space),
+    obstacles: initialMarks(history.latest as Snapshot),
     basemap: space.basemap && marksOf(space.basemap),
     graph:
       space instanceof Graph
@@ -87,15 +86,4 @@ function marksOf({ regions, roads }: Basemap): Mark<Vector>[] {
     ...roads.map((line) => ({ name: 'road', line, colour: 'faint', width: 1.25, opacity: 0.8 })),
     ...named.map(({ name, centre }) => ({ text: name, at: centre, opacity: 0.7 })),
   ];
-}
-
-function obstaclesOf(space: Space): Scene['obstacles'] {
-  const terrain = space.basemap?.obstacles ?? space.terrain;
-  const shapes = terrain instanceof Obstacles ? terrain.shapes : [];
-  const solid = { name: 'obstacle', colour: 'solid', fill: 1, width: 1 };
-  return shapes.flatMap((shape): Mark<Vector>[] => {
-    if (shape.type === 'circle') return [{ circle: shape.centre, radius: shape.radius, ...solid }];
-    if (shape.type === 'polygon') return [{ polygon: shape.points, holes: shape.holes, ...solid }];
-    return [{ line: [shape.from, shape.to], thickness: shape.thickness, ...solid, width: 3 }];
-  });
 }

@@ -5,6 +5,7 @@ import { mapSpots, type Spot } from '../marks.js';
 import { brief } from '../protocol/brief.js';
 import type { Dress, Outfit, Scene } from '../protocol/protocol.js';
 import { PALETTE, type Colour, type Look, type ViewOptions } from '../view.js';
+import { TerrainMarks } from './terrain-marks.js';
 
 type Colouring = Pick<Outfit, 'colours' | 'names' | 'scale' | 'groups'>;
 
@@ -19,6 +20,7 @@ const COMPASS = ramp((t) => `oklch(${0.68 + 0.08 * Math.sin(2 * Math.PI * t)} 0.
 
 /** Applies a view to snapshots. It remembers the colours that it gave out, so that they stay put. */
 export class Styler {
+  readonly #terrain = new TerrainMarks();
   readonly #given = new Map<string, Colour>();
   readonly #values = new Map<string, Map<string, number>>();
   readonly #ranges = new Map<string, [number, number]>();
@@ -29,8 +31,14 @@ export class Styler {
     private readonly locate?: (error: unknown) => Dress['place'],
   ) {}
 
-  /** A view that throws gives way to the default look. */
   dress(snapshot: Snapshot): Dress {
+    const { marks, obstacles } = this.#terrain.of(snapshot);
+    const dress = this.#styled(snapshot);
+    return { ...dress, marks: [...dress.marks, ...marks], ...(obstacles && { obstacles }) };
+  }
+
+  /** A view that throws gives way to the default look. */
+  #styled(snapshot: Snapshot): Dress {
     try {
       const marks = this.view.marks?.(snapshot, this.params) ?? [];
       const kinds = this.#outfits(snapshot, this.view.looks ?? []);

@@ -117,6 +117,8 @@ export interface SourcePlace {
 export interface Dress {
   readonly kinds: Readonly<Record<string, Outfit>>;
   readonly marks: readonly Mark[];
+  /** In place of the scene's, once the run has changed those. */
+  readonly obstacles?: Scene['obstacles'];
   readonly caption?: string;
   /** What the view's own code threw, and where. */
   readonly error?: string;

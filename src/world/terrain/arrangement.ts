@@ -6,8 +6,9 @@ import type { Grid } from '../space/square-grid.js';
 import { CellGraph, type CellGraphOptions } from './cells/cell-graph.js';
 import { CellRouter } from './cells/cell-router.js';
 import { isOpenIn, sameFixtures, type Changes } from './changes.js';
-import { CornerGraph, type Fixtures } from './corners/corner-graph.js';
 import { CornerRouter } from './corners/corner-router.js';
+import { Fixtures, MAX_CLEARANCES } from './corners/fixtures.js';
+import { MeshGraph } from './corners/mesh-graph.js';
 import type { Shape } from './shapes.js';
 import { Solids } from './solids.js';
 
@@ -39,8 +40,6 @@ export interface Router {
   waypoints?(from: Vector, to: Vector): Iterable<Vector> | undefined;
 }
 
-const MAX_ROUTERS = 16;
-
 /**
  * A terrain in one space after one set of changes, with all that is worked out from it. Every
  * answer follows from those three alone, so it is a cache that any run or snapshot may share.
@@ -70,10 +69,10 @@ export class Arrangement {
 
   /** What is left of the model's own shapes, but for its doors. */
   get fixtures(): Fixtures {
-    return (this.#shared.fixtures ??= {
-      solids: new Solids(this.fixedShapes(), this.space),
-      corners: new Map(),
-    });
+    return (this.#shared.fixtures ??= new Fixtures(
+      new Solids(this.fixedShapes(), this.space),
+      this.space,
+    ));
   }
 
   /** All that stands. */
@@ -92,7 +91,7 @@ export class Arrangement {
   router(clearance: number): Router {
     let router = this.#routers.get(clearance);
     if (router) return router;
-    if (this.#routers.size === MAX_ROUTERS) this.#routers.clear();
+    if (this.#routers.size === MAX_CLEARANCES) this.#routers.clear();
     this.#routers.set(clearance, (router = this.newRouter(clearance)));
     return router;
   }
@@ -106,9 +105,12 @@ export class Arrangement {
 
   protected newRouter(clearance: number): Router {
     const { space, solids } = this;
-    return space?.discrete
-      ? new CellRouter(this.cellGraph(space as Grid, { solids, clearance }))
-      : new CornerRouter(new CornerGraph(solids, this.fixtures, space, clearance));
+    if (space?.discrete)
+      return new CellRouter(this.cellGraph(space as Grid, { solids, clearance }));
+    const graph = this.fixtures.graphOf(solids, clearance);
+    const usual = clearance === this.blueprint.clearance && this.changes.revision === 0;
+    if (usual && graph instanceof MeshGraph) graph.prepare();
+    return new CornerRouter(graph);
   }
 
   protected cellGraph(grid: Grid, options: Partial<CellGraphOptions>): CellGraph {

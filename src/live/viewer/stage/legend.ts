@@ -39,7 +39,7 @@ export class Legend {
     const entries = this.#entries;
     for (const [key, entry] of agentEntries(frame, dress)) entries.set(key, entry);
     for (const entry of groundEntries(scene, frame, dress)) entries.set(` ${entry.name}`, entry);
-    for (const marks of [scene.obstacles, scene.basemap ?? [], dress.marks])
+    for (const marks of [dress.obstacles ?? scene.obstacles, scene.basemap ?? [], dress.marks])
       for (const mark of marks) if (mark.name && entries.size < MAX_ENTRIES) this.#add(mark);
     if (this.#shown !== (this.#shown = JSON.stringify(this.entries))) this.draw();
   }

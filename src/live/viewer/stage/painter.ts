@@ -61,9 +61,12 @@ export class Painter {
     const motion = this.#act?.motion ?? new Motion();
     const links = strandsOf(frame, this.#scene);
     motion.add(frame, layout.place(frame, dress, links), layout.box, status.playing);
+    const drawn = dress.obstacles || this.#act?.dress.obstacles ? undefined : this.#act?.obstacles;
     const obstacles =
-      this.#act?.obstacles ??
-      this.#scene.obstacles.map((mark) => mapSpots(mark, (spot) => layout.drawnAt(spot as Vector)));
+      drawn ??
+      (dress.obstacles ?? this.#scene.obstacles).map((mark) =>
+        mapSpots(mark, (spot) => layout.drawnAt(spot as Vector)),
+      );
     this.#act = { scene: this.#scene, layout, ground, motion, frame, dress, links, obstacles };
     this.#inspection = inspection ?? undefined;
   }

@@ -52,8 +52,16 @@ export class CellRouter {
     const steps = this.#find(goal, start, end);
     if (!steps) return undefined;
     const places = new Array<Vector>(steps.length);
-    for (let i = 0, cell = start; i < steps.length; i++)
-      places[i] = this.#placeOf((cell = this.graph.neighbour(cell, steps[i])), from);
+    const { grid, steps: moves } = this.graph;
+    if (grid.dimensions === 2 && !grid.wrap && from.z === undefined) {
+      let { x, y } = grid.placeOf(start) as Vector;
+      for (let i = 0; i < steps.length; i++) {
+        const move = moves[y & 1][steps[i]];
+        places[i] = { x: (x += move.x), y: (y += move.y) };
+      }
+    } else
+      for (let i = 0, cell = start; i < steps.length; i++)
+        places[i] = this.#placeOf((cell = this.graph.neighbour(cell, steps[i])), from);
     return places;
   }
 
@@ -62,8 +70,8 @@ export class CellRouter {
     const goal = this.#goalAt(end);
     if (!goal) return undefined;
     if (start === end) return [this.#placeOf(end, from)];
-    if (goal.field)
-      return goal.field[start] === NO_WAY ? undefined : this.#flow(goal.field, start, end, from);
+    if (goal.field && goal.field[start] !== NO_WAY) return this.#flow(goal.field, start, end, from);
+    if (goal.field && !this.graph.isBlocked(start)) return undefined;
     let progress = goal.walkers.get(start);
     if (!progress) {
       const steps = this.#find(goal, start, end);
@@ -115,7 +123,7 @@ export class CellRouter {
       this.#goals.set(cell, (goal = { walkers: new Map(), work: 0, field: undefined }));
       this.#bytes += 4 * ENTRY;
     } else if (!goal.field && goal.work > this.graph.grid.cells) {
-      goal.field = this.#general.flowField(cell);
+      goal.field = this.#search.flowField(cell);
       goal.walkers.clear();
       this.#bytes += goal.field.length;
     }

@@ -11,6 +11,8 @@ export interface StepSearch {
   /** How much the last search did, in units of a cell of a flow field. */
   readonly work: number;
   find(start: number, goal: number): ArrayLike<number> | undefined;
+  /** The direction of the first step from each cell that is in the open. */
+  flowField(goal: number): Uint8Array;
 }
 
 /** In a flow field, a cell that has no way to the goal. */
@@ -27,7 +29,6 @@ export class CellSearch implements StepSearch {
     return frontier.isSettled(start) ? this.#descend(frontier, start, goal) : undefined;
   }
 
-  /** The direction of the first step from each cell. */
   flowField(goal: number): Uint8Array {
     const field = new Uint8Array(this.graph.grid.cells).fill(NO_WAY);
     this.#spread(goal, -1, field);

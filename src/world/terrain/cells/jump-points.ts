@@ -4,20 +4,16 @@
  * in the order of steps always does, and it settles ties in that order.
  */
 import type { Frontier } from '../../../base/frontier.js';
-import type { CellGraph } from './cell-graph.js';
 import type { StepSearch } from './cell-search.js';
+import { ACROSS, EAST, NORTH, SOUTH, UP, WEST, type Floor } from './floor.js';
+import { Landmarks } from './landmarks.js';
 
-/** The graph's steps: four diagonal, and then these. */
-const [SOUTH, WEST, EAST, NORTH] = [4, 5, 6, 7];
-const ACROSS = [-1, 1, -1, 1, 0, -1, 1, 0];
-const UP = [-1, -1, 1, 1, -1, 0, 0, 1];
 /** An estimate that falls short on every step has all of a cell's best ways found before it is settled. */
 const CAUTION = 1 - 1e-9;
 
 export class JumpPoints implements StepSearch {
   work = 0;
   readonly #width: number;
-  /** The tables have a border of walls, so a row of them is two cells longer. */
   readonly #pitch: number;
   readonly #open: Uint8Array;
   /**
@@ -28,34 +24,34 @@ export class JumpPoints implements StepSearch {
   readonly #straight: number;
   readonly #diagonal: number;
   readonly #frontier: Frontier;
+  readonly #landmarks: Landmarks;
+  #goal = 0;
   #goalX = 0;
   #goalY = 0;
 
-  constructor(graph: CellGraph, costs: Float64Array) {
-    const { width, height } = graph.grid;
-    const pitch = (this.#pitch = width + 2);
-    const open = (this.#open = new Uint8Array(pitch * (height + 2)));
-    this.#width = width;
-    this.#jumps = new Int16Array(4 * open.length);
-    this.#straight = Math.round(graph.lengths[SOUTH] * graph.cheapest);
-    this.#diagonal = Math.round(graph.lengths[0] * graph.cheapest);
-    this.#frontier = graph.frontier;
-    for (let y = 0; y < height; y++)
-      for (let x = 0; x < width; x++)
-        open[(y + 1) * pitch + x + 1] = costs[y * width + x] < Infinity ? 1 : 0;
-    for (const direction of [SOUTH, WEST, EAST, NORTH])
-      tabulate(this.#jumps, open, pitch, direction);
+  constructor(
+    private readonly floor: Floor,
+    frontier: Frontier,
+  ) {
+    this.#width = floor.width;
+    this.#pitch = floor.pitch;
+    this.#open = floor.open;
+    this.#straight = floor.straight;
+    this.#diagonal = floor.diagonal;
+    this.#frontier = frontier;
+    this.#landmarks = new Landmarks(floor);
+    this.#jumps = new Int16Array(4 * floor.open.length);
+    for (const direction of [SOUTH, WEST, EAST, NORTH]) tabulate(this.#jumps, floor, direction);
   }
 
-  /** Whether a graph's steps are of the kind that it needs. */
-  static suits({ grid, uniform, solids, lengths, cheapest }: CellGraph): boolean {
-    const flat = grid.neighbourhood === 'moore' && grid.dimensions === 2 && !grid.wrap;
-    const [diagonal, straight] = [0, SOUTH].map((i) => Math.round(lengths[i] * cheapest));
-    return flat && uniform && !solids && diagonal > straight && diagonal < 2 * straight;
+  flowField(goal: number): Uint8Array {
+    return this.floor.flowField(goal);
   }
 
   find(start: number, goal: number): Uint8Array | undefined {
     const frontier = this.#frontier;
+    this.#landmarks.spend(this.work, this.floor.indexOf(start));
+    this.#goal = this.floor.indexOf(goal);
     this.#goalY = (goal / this.#width) | 0;
     this.#goalX = goal - this.#goalY * this.#width;
     this.work = 0;
@@ -63,7 +59,7 @@ export class JumpPoints implements StepSearch {
     frontier.reach(start, -1, 0, 0);
     for (let cell = frontier.next(); cell >= 0; cell = frontier.next()) {
       if (cell === goal) return this.#stepsTo(goal);
-      this.work += 2;
+      this.work += 6;
       this.#expand(cell);
     }
     return undefined;
@@ -143,7 +139,11 @@ export class JumpPoints implements StepSearch {
     const across = Math.abs(x - this.#goalX);
     const up = Math.abs(y - this.#goalY);
     const rest = Math.abs(across - up) * this.#straight + Math.min(across, up) * this.#diagonal;
-    frontier.reach(cell, parent, cost, cost + rest * CAUTION);
+    const estimate = Math.max(
+      rest * CAUTION,
+      this.#landmarks.estimate((y + 1) * this.#pitch + x + 1, this.#goal),
+    );
+    frontier.reach(cell, parent, cost, cost + estimate);
   }
 
   /** Whether the route to `cell` by way of `a` comes before that by way of `b`. */
@@ -199,7 +199,7 @@ const straightOf = (dx: number, dy: number): number =>
   dx > 0 ? EAST : dx < 0 ? WEST : dy > 0 ? NORTH : SOUTH;
 
 /** Fills in one direction's jumps, each from that of the cell ahead. */
-function tabulate(jumps: Int16Array, open: Uint8Array, pitch: number, direction: number): void {
+function tabulate(jumps: Int16Array, { open, pitch }: Floor, direction: number): void {
   const ahead = ACROSS[direction] + UP[direction] * pitch;
   const aside = UP[direction] === 0 ? pitch : 1;
   const slot = direction - SOUTH;

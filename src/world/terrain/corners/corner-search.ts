@@ -9,6 +9,7 @@ interface FlowField {
   readonly next: Int32Array;
 }
 
+const STRIDE = 7;
 const TIED = -2;
 /** Lengths that differ by less than this may be put in either order by rounding. */
 const tieAt = (total: number): number => 1e-10 * total + 1e-8;
@@ -22,12 +23,18 @@ const MAX_FIELD_CORNERS = 0x200000;
 export class CornerSearch {
   readonly #frontier: Frontier;
   readonly #goals = new Map<string, { work: number; field?: FlowField }>();
+  /** For each corner, and then the goal: its place, its normal, and a little more than its slack, squared. */
+  readonly #places: Float64Array;
   #fields = 0;
   /** For each corner, the corners that have a leg to it, each followed by that leg's length. */
   #arrivals: number[][] | undefined;
 
   constructor(private readonly graph: CornerGraph) {
     this.#frontier = new Frontier(graph.corners.length + 1);
+    this.#places = new Float64Array(STRIDE * (graph.corners.length + 1));
+    graph.corners.forEach(({ x, y, z, normal, slack }, id) =>
+      this.#places.set([x, y, z, normal.x, normal.y, normal.z, 1.001 * slack * slack], STRIDE * id),
+    );
   }
 
   find(start: Stop, goal: Stop): number[] | undefined {
@@ -51,29 +58,47 @@ export class CornerSearch {
     const { corners } = graph;
     const frontier = this.#frontier;
     const end = corners.length;
-    const wraps = graph.space?.wrap;
-    const offer = (id: number, parent: number, cost: number): void => {
-      if (!(cost < frontier.toBeat(id))) return;
-      const at = id === end ? goal : corners[id];
-      const [x, y, z] = [goal.x - at.x, goal.y - at.y, goal.z - at.z];
-      const rest = wraps ? length(graph.offset(at, goal)) : Math.sqrt(x * x + y * y + z * z);
-      frontier.reach(id, parent, cost, cost + rest);
-    };
-    const lasts = new Set(graph.around(goal));
+    // A leg to a cramped goal is dear to try, so only the corners in its sight try one.
+    const lasts = goal.cramped ? new Set(graph.around(goal)) : undefined;
+    this.#places.set([goal.x, goal.y, goal.z], STRIDE * end);
     frontier.restart();
-    for (const id of graph.around(start)) offer(id, -1, graph.lengthTo(start, id));
-    const direct = graph.leg(start, goal);
-    if (direct) offer(end, -1, length(direct));
+    for (const id of graph.around(start)) this.#offer(id, -1, graph.lengthOf(start, corners[id]));
+    this.#offer(end, -1, graph.lengthOf(start, goal));
     for (let id = frontier.next(); id >= 0; id = frontier.next()) {
       if (id === end) return frontier.pathTo(end).slice(0, -1);
       tally.work++;
       const cost = frontier.costs[id];
-      const { ends, lengths } = graph.legsFrom(id);
-      for (let i = 0; i < ends.length; i++) offer(ends[i], id, cost + lengths[i]);
-      const last = lasts.has(id) && graph.leg(corners[id], goal);
-      if (last) offer(end, id, cost + length(last));
+      const legs = graph.legsFrom(id);
+      for (let i = 0; i < legs.length; i += 2) this.#offer(legs[i] | 0, id, cost + legs[i + 1]);
+      if (lasts ? lasts.has(id) : graph.space?.wrap || this.#facesGoal(id))
+        this.#offer(end, id, cost + graph.lengthOf(corners[id], goal));
     }
     return undefined;
+  }
+
+  /** Whether the way to the goal may be a tangent at a corner. It saves reading the corner itself. */
+  #facesGoal(id: number): boolean {
+    const places = this.#places;
+    const [at, goal] = [STRIDE * id, places.length - STRIDE];
+    const x = places[goal] - places[at];
+    const y = places[goal + 1] - places[at + 1];
+    const z = places[goal + 2] - places[at + 2];
+    const leaving = x * places[at + 3] + y * places[at + 4] + z * places[at + 5];
+    return leaving * leaving <= places[at + 6] * (x * x + y * y + z * z);
+  }
+
+  #offer(id: number, parent: number, cost: number): void {
+    if (!(cost < this.#frontier.toBeat(id))) return;
+    const places = this.#places;
+    const { space } = this.graph;
+    const goal = places.length - STRIDE;
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const apart = places[goal + axis] - places[STRIDE * id + axis];
+      const part = space?.wrap ? space.shortest(apart, space.periods[axis]) : apart;
+      squared += part * part;
+    }
+    this.#frontier.reach(id, parent, cost, cost + Math.sqrt(squared));
   }
 
   /** Dijkstra's search back from the goal. */
@@ -91,7 +116,7 @@ export class CornerSearch {
     };
     frontier.restart();
     for (const id of graph.around(goal)) {
-      const last = graph.isOpen(id) && graph.leg(corners[id], goal);
+      const last = graph.leg(corners[id], goal);
       if (last) offer(id, -1, length(last));
     }
     for (let id = frontier.next(); id >= 0; id = frontier.next())
@@ -103,14 +128,15 @@ export class CornerSearch {
 
   #follow({ lengths, next }: FlowField, start: Stop): number[] | undefined | typeof TIED {
     const { graph } = this;
-    const hopes = [...graph.around(start)]
-      .filter((id) => lengths[id] < Infinity && graph.mayJoin(start, graph.corners[id]))
+    const hopes = graph
+      .around(start)
+      .filter((id) => lengths[id] < Infinity)
       .map((id) => ({ id, least: length(graph.offset(start, graph.corners[id])) + lengths[id] }))
       .sort((a, b) => a.least - b.least);
     let [first, best] = [-1, Infinity];
     for (const { id, least } of hopes) {
       if (least > best + tieAt(best)) break;
-      const total = graph.lengthTo(start, id) + lengths[id];
+      const total = graph.lengthOf(start, graph.corners[id]) + lengths[id];
       if (total < Infinity && Math.abs(total - best) <= tieAt(total)) return TIED;
       if (total < best) [first, best] = [id, total];
     }
@@ -125,10 +151,9 @@ export class CornerSearch {
 
 function arrivalsOf(graph: CornerGraph): number[][] {
   const arrivals = graph.corners.map((): number[] => []);
-  graph.corners.forEach((_, id) => {
-    if (!graph.isOpen(id)) return;
-    const { ends, lengths } = graph.legsFrom(id);
-    ends.forEach((to, i) => arrivals[to].push(id, lengths[i]));
-  });
+  for (const id of arrivals.keys()) {
+    const legs = graph.legsFrom(id);
+    for (let i = 0; i < legs.length; i += 2) arrivals[legs[i]].push(id, legs[i + 1]);
+  }
   return arrivals;
 }

@@ -6,20 +6,26 @@
 import Constrainautor from '#constrainautor';
 import Delaunator from 'delaunator';
 import type { Vec2 } from '../../../base/vec.js';
+import type { Space } from '../../space/space.js';
 import type { Shape } from '../shapes.js';
 import { barriersOf } from './barriers.js';
+import type { Stop } from './corner-graph.js';
+import type { Corner } from './corners.js';
 
 /** What a wedge of sight is widened by, against rounding. */
 const SLACK = 1e-7;
 
 const after = (edge: number): number => (edge % 3 === 2 ? edge - 2 : edge + 1);
 
-/** Points, sorted by the triangle that holds each. */
+/** Corners, sorted by the triangle that holds each. */
 export interface Buckets {
   /** Where each triangle's points begin in the two arrays below. */
   readonly firsts: Int32Array;
   readonly ids: Int32Array;
-  readonly coordinates: Float64Array;
+  /** For each: its x and y, the x and y of its normal, and its slack, squared. */
+  readonly records: Float64Array;
+  /** The triangle of each corner, by its own number. */
+  readonly homes: Int32Array;
   /** Those outside the mesh. */
   readonly strays: readonly number[];
 }
@@ -35,9 +41,15 @@ export class Mesh {
   readonly #pending: number[] = [];
   readonly #slopes: number[] = [];
 
-  constructor(shapes: readonly Shape[], bounds: readonly Vec2[]) {
+  constructor(shapes: readonly Shape[], space: Space | undefined) {
     const { coordinates, edges } = barriersOf(shapes);
-    const all = [...coordinates, ...bounds.flatMap(({ x, y }) => [x, y])];
+    const {
+      left = 0,
+      bottom = 0,
+      width = 0,
+      height = 0,
+    } = space?.width === Infinity ? {} : (space ?? {});
+    const all = [...coordinates, left, bottom, left + width, bottom + height];
     this.#coordinates = Float64Array.from([...coordinates, ...frameAround(all)]);
     const triangulation = new Delaunator(this.#coordinates);
     const constraints = new Constrainautor(triangulation);
@@ -73,8 +85,8 @@ export class Mesh {
     return -1;
   }
 
-  /** Sorts points by triangle. `homes` is given the triangle of each. */
-  sort(points: readonly Vec2[], homes: Int32Array): Buckets {
+  sort(points: readonly Corner[]): Buckets {
+    const homes = new Int32Array(points.length);
     const firsts = new Int32Array(this.#starts.length / 3 + 1);
     const strays: number[] = [];
     points.forEach(({ x, y }, id) => {
@@ -84,26 +96,26 @@ export class Mesh {
     });
     for (let i = 1; i < firsts.length; i++) firsts[i] += firsts[i - 1];
     const ids = new Int32Array(points.length);
-    const coordinates = new Float64Array(2 * points.length);
-    points.forEach(({ x, y }, id) => {
+    const records = new Float64Array(5 * points.length);
+    points.forEach(({ x, y, normal, slack }, id) => {
       if (homes[id] < 0) return;
       const at = --firsts[homes[id]];
       ids[at] = id;
-      coordinates[2 * at] = x;
-      coordinates[2 * at + 1] = y;
+      records.set([x, y, normal.x, normal.y, slack * slack * (1 + SLACK)], 5 * at);
     });
-    return { firsts, ids, coordinates, strays };
+    return { firsts, ids, records, homes, strays };
   }
 
   /**
-   * Adds to `found` the points that no barrier hides from `eye`, which is in the triangle `home`.
+   * Adds to `found` the corners that no barrier hides from `eye`, which is in the triangle `home`,
+   * and unless it is cramped, only those at which a leg from it would be a tangent.
    * It looks along the unit vector `way`, and to either side as far as the slope `spread`.
    */
-  look(eye: Vec2, home: number, way: Vec2, spread: number, among: Buckets, found: number[]): void {
-    const { firsts, ids, coordinates: points } = among;
+  look(eye: Stop, home: number, way: Vec2, spread: number, among: Buckets, found: number[]): void {
+    const { firsts, ids, records } = among;
     const [starts, at, through] = [this.#starts, this.#coordinates, this.#through];
     const [pending, slopes] = [this.#pending, this.#slopes];
-    const { x, y } = eye;
+    const { x, y, cramped } = eye;
     const { x: wayX, y: wayY } = way;
     let entry = 3 * home;
     let low = -spread;
@@ -111,11 +123,14 @@ export class Mesh {
     for (let size = 0, exits = 3; ; exits = 2) {
       const triangle = (entry / 3) | 0;
       for (let i = firsts[triangle]; i < firsts[triangle + 1]; i++) {
-        const dx = points[2 * i] - x;
-        const dy = points[2 * i + 1] - y;
+        const dx = records[5 * i] - x;
+        const dy = records[5 * i + 1] - y;
         const ahead = dx * wayX + dy * wayY;
         const left = dy * wayX - dx * wayY;
-        if (left >= low * ahead - SLACK && left <= high * ahead + SLACK) found.push(ids[i]);
+        if (left < low * ahead - SLACK || left > high * ahead + SLACK) continue;
+        const arriving = records[5 * i + 2] * dx + records[5 * i + 3] * dy;
+        if (cramped || arriving * arriving <= records[5 * i + 4] * (dx * dx + dy * dy))
+          found.push(ids[i]);
       }
       for (let i = 0, edge = after(entry); i < exits; i++, edge = after(edge)) {
         if (through[edge] < 0) continue;

@@ -2,6 +2,7 @@ import type { Vector } from '../../../base/vec.js';
 import { Grid } from '../../space/square-grid.js';
 import { Arrangement, type Blueprint, type Router } from '../arrangement.js';
 import { CellRouter } from '../cells/cell-router.js';
+import { Floor } from '../cells/floor.js';
 import { JumpPoints } from '../cells/jump-points.js';
 import type { Shape } from '../shapes.js';
 import { Solids } from '../solids.js';
@@ -69,7 +70,7 @@ export class LevelArrangement extends Arrangement {
     if (space?.discrete)
       return new CellRouter(
         graph,
-        JumpPoints.suits(graph) ? new JumpPoints(graph, costs) : undefined,
+        Floor.suits(graph) ? new JumpPoints(new Floor(graph, costs), graph.frontier) : undefined,
       );
     const shortest = super.newRouter(clearance);
     return graph.uniform
