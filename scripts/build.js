@@ -15,6 +15,8 @@ import { rolldown } from 'rolldown';
 import { bundleViewer } from './build-viewer.js';
 
 const ENGINE = /^src\/(base|world|streams)\//;
+/** It is a module of its own, so that a bundler can leave it and its libraries out of a program that has none. */
+const TERRAIN = /^src\/world\/(terrain\/|index\.js)/;
 
 if (process.argv.includes('--clean')) rmSync('dist', { recursive: true, force: true });
 
@@ -68,7 +70,7 @@ async function joinEngine() {
   const { output } = await bundle.generate({
     chunkFileNames: 'src/[name].js',
     minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: 'engine' }] },
+    codeSplitting: { groups: [{ name: 'engine', test: (id) => !TERRAIN.test(id) }, { name: 'terrain', test: TERRAIN }] },
   });
   return output.map(({ fileName, code }) => [fileName, code]);
 }

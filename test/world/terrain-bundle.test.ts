@@ -1,0 +1,34 @@
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+
+const TERRAIN = /src\/terrain\.js|delaunator|constrainautor|robust-predicates|flatbush|fflate/;
+
+/** The files that add anything to the bundle of a program, which is built from dist/. */
+async function bundled(imports: string) {
+  const { metafile } = await build({
+    stdin: { contents: imports, resolveDir: process.cwd() },
+    bundle: true,
+    format: 'esm',
+    write: false,
+    metafile: true,
+    tsconfigRaw: {},
+  });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  return Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
+}
+
+test('a program that uses no terrain bundles none of it', async () => {
+  const files = await bundled(`
+    export { continuous, graph, grid, kind, model, run } from 'pincer';
+    export { avoidObstacles, drive, pointMass, seek } from 'pincer/steering';
+    export { table } from 'pincer/data';`);
+  expect(files).toContain('dist/src/engine.js');
+  expect(files.filter((file) => TERRAIN.test(file))).toEqual([]);
+});
+
+test('a program with a level does, but for the readers of files', async () => {
+  const files = (await bundled(`export { level } from 'pincer';`)).join();
+  expect(files).toMatch(/src\/terrain\.js/);
+  expect(files).toMatch(/delaunator/);
+  expect(files).not.toMatch(/fflate|zod/);
+});
