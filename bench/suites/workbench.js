@@ -13,7 +13,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const [EDITS, EDITED_TICK] = [5, 200];
 const [SEEKS, TICKS] = [20, 100_000];
 /** How long a model with RxJS operators is left paused before its second round of seeks. */
-const REST_SECONDS = 45;
+const REST_SECONDS = 15;
 
 const browser = await launch();
 const PARTS = { edits, seeks, replays };
@@ -53,7 +53,7 @@ async function seeks() {
   for (const [model, query] of [
     ['queue', ''],
     ['schelling', `set.size=small&set.steps=${TICKS}`],
-    ['flocking', `set.size=small&set.steps=${TICKS}`],
+    ['flocking', `set.size=small&set.birds=200&set.steps=${TICKS}`],
   ])
     await viewing(model, `${query}&tick=${TICKS}`, async (page) =>
       rows.push({ model, ...spread(await seekAround(page, 0)) }),
@@ -90,7 +90,10 @@ async function viewing(model, query, use) {
   page.setDefaultTimeout(600_000);
   await page.goto(`${String(url).trim()}?seed=1&${query}`);
   const wanted = new URLSearchParams(query).get('tick');
-  await page.locator(`canvas[data-tick="${wanted}"], .narration:has-text("Ended")`).first().waitFor();
+  await page
+    .locator(`canvas[data-tick="${wanted}"], .narration:has-text("Ended")`)
+    .first()
+    .waitFor();
   await use(page);
   await page.close();
   server.kill();

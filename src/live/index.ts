@@ -1,4 +1,5 @@
 export { connect, type ConnectOptions, type Live } from './client.js';
+export { followBookmark, type Bookmark } from './protocol/bookmark.js';
 export { decode, encode } from './protocol/codec.js';
 export { agentsOf, frames } from './protocol/frames.js';
 export type { Crowd, Frame, FrameLayer, FrameOptions } from './protocol/frames.js';

@@ -105,7 +105,10 @@ export class Supervisor implements Host {
     if (request?.type === 'ack') return this.#pass(viewer, input);
     if (request?.type === 'stop') return this.#stop();
     if (request?.type === 'restart' && (isIdle || this.#busyFor)) return this.#restart(request);
-    if (request?.type === 'pause' && this.#busyFor) this.#rewrite({ playing: false });
+    if (request?.type === 'pause' && this.#busyFor) {
+      this.#rewrite({ playing: false });
+      return this.#pass(viewer, input); // It then holds from the end of the slow tick.
+    }
     if (request?.type === 'open') [viewer.waits, viewer.bookmark] = [false, undefined];
     if (this.#active && !this.#busyFor) this.#pass(viewer, input);
     else if (viewer.held.length < MAX_HELD) viewer.held.push(input);
