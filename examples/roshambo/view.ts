@@ -48,7 +48,7 @@ export default view(roshambo, {
       {
         text: world.get(netWins).toLocaleString('en', { signDisplay: 'exceptZero' }),
         at: { x: 0.5, y: 0.05 },
-        size: 0.26,
+        size: 0.2,
       },
       { text: `the reader ${verdict}`, at: { x: 0.5, y: -0.18 }, size: 0.065, opacity: 0.7 },
     ];

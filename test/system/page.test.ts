@@ -301,12 +301,12 @@ test('the world and a chart save as images, and the data as CSV in which text st
       [2, 'sign', id, x, y, ["'=1+1", texts[1]][id]].map(String),
     ),
   ]);
-  for (const [name, source] of [
-    ['Save the world as an image', canvas],
-    ['Save the chart of @debt as an image', page.locator('.chart canvas')],
+  for (const [name, wide] of [
+    ['Save the world as an image', await canvas.evaluate(({ width }) => width)],
+    ['Save the chart of @debt as an image', 720],
   ]) {
     const { width, data, channels } = decode(await saved(name));
-    expect(width).toBe(await source.evaluate((element) => element.width));
+    expect(width).toBe(wide);
     const isBlue = (_, i) => i % channels === 0 && data[i] < 40 && data[i + 2] > 150;
     expect(data.filter(isBlue).length).toBeGreaterThan(50);
   }
@@ -365,7 +365,10 @@ describe('the layout', () => {
   }
 
   async function compared({ page, click }) {
-    await page.getByRole('region', { name: 'Compare' }).getByLabel('without').selectOption('inference');
+    await page
+      .getByRole('region', { name: 'Compare' })
+      .getByLabel('without')
+      .selectOption('inference');
     await click('Fork here');
     await page.waitForSelector('.fork canvas[data-tick]');
   }

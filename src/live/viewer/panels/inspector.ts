@@ -45,7 +45,7 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
     iconButton('right', 'Next agent', turnBy(1)),
   );
   let shown: number | undefined;
-  const invitation = h('p.faint', {}, 'Click an agent to ask it why.');
+  const invitation = h('p.faint', {}, 'Choose one, here or in the world, to ask it why.');
   const body = h('div', {}, invitation);
   close.hidden = true;
   live.update$
@@ -122,7 +122,7 @@ function describe(inspection: Inspection, tick: number, others: HTMLElement[]): 
     others.length > 0 && h('p.stacked', {}, 'Also here: ', others),
     legend.length > 0 && h('ul.legend', {}, legend),
     (kind ?? trace) && [h('h4', {}, 'Why'), h('div.why', {}, why(inspection, tick))],
-    turns.length > 0 && [h('h4', {}, 'Pipeline'), marbles(turns, tick)],
+    turns.length > 0 && [h('h4', {}, 'Pipeline'), marbles(inspection, tick)],
     part('Sensed', last('sense')),
     typeof choice === 'object' && part('Decided', choice),
     part('State', fields),

@@ -17,7 +17,7 @@ interface Lane {
  * A line for each operator of the agent's chains, with a marble for each value that left it. A
  * hollow marble repeats the one before, and a cross is a turn that ended there.
  */
-export function marbles(turns: Inspection['marbles'], now: number): HTMLElement {
+export function marbles({ marbles: turns, searched }: Inspection, now: number): HTMLElement {
   const rows = lanesOf(turns)
     .slice(0, MAX_LANES)
     .map(({ operator, values }, lane) => {
@@ -39,7 +39,8 @@ export function marbles(turns: Inspection['marbles'], now: number): HTMLElement 
       );
       return h('div.lane', {}, h('code', {}, operator), tinted(line, PALETTE[lane % 6]));
     });
-  const key = `The last ${TICKS} ticks: ● a value, ○ the same again, × nothing.`;
+  const span = Math.min(TICKS, searched);
+  const key = `The last ${span === 1 ? 'tick' : `${span} ticks`}: ● a value, ○ the same again, × nothing.`;
   return h('div.marbles', {}, rows, h('small.faint', {}, key));
 }
 

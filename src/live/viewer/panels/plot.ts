@@ -56,6 +56,9 @@ export function timelineOf(live: Live): Observable<Timeline> {
   );
 }
 
+const IMAGE_SIZE = { width: 720, height: 360 };
+const FORK: LegendEntry = { name: 'the fork', sample: 'line', dashed: true, colours: ['ink'] };
+
 type Column = (number | null)[];
 
 interface PlotOptions {
@@ -89,7 +92,7 @@ export class Plot {
     this.element.ariaLabel = `A chart of ${name} over time`;
     this.saveButton = iconButton('image', `Save the chart of ${name} as an image`, () => {
       const title = unit ? `${name} (${unit})` : name;
-      saveImage(`${this.#timeline?.scene.model}-${name}`, this.#plot.ctx.canvas, { title, legend });
+      this.#save(`${this.#timeline?.scene.model}-${name}`, title, legend);
     });
     const axis: uPlot.Axis = {
       font: `10px ${FONT}`,
@@ -160,6 +163,15 @@ export class Plot {
     this.#theme.unsubscribe();
     this.#resizer.disconnect();
     this.#plot.destroy();
+  }
+
+  #save(file: string, title: string, legend?: readonly LegendEntry[]): void {
+    const plot = this.#plot;
+    const size = { width: plot.width, height: plot.height };
+    // A batch draws at once.
+    plot.batch(() => plot.setSize(IMAGE_SIZE));
+    saveImage(file, plot.ctx.canvas, { title, legend: legend ?? (this.#timeline?.fork && [FORK]) });
+    plot.setSize(size);
   }
 
   /** Where a tick is a second, the page counts ticks. */

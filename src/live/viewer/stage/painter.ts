@@ -18,6 +18,8 @@ import { Motion, pointOf, type Footprint } from './motion.js';
 const TRAILED_BY_DEFAULT = 40;
 const TRAIL_SEGMENTS = 6000;
 const LEAST_RADIUS = 1.1;
+/** In pixels: an agent's label stands outside a circle round it that is no larger than this. */
+const MAX_HALO = 40;
 
 interface Act {
   scene: Scene;
@@ -104,7 +106,7 @@ export class Painter {
     for (const glyphs of this.glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
     const texts = marks.filter((mark) => 'text' in mark);
     drawMarks(pen, camera, [...texts, ...over]);
-    this.#annotate(texts, labels);
+    this.#annotate(marks, labels);
   }
 
   #clipToWorld(): void {
@@ -143,17 +145,24 @@ export class Painter {
     pen.restore();
   }
 
-  /** Rings the chosen agent, and writes the labels clear of one another and of the `texts`. */
-  #annotate(texts: readonly Mark<Vector>[], forces: readonly Label[]): void {
+  /** Rings the chosen agent, and writes the labels clear of one another and of the `marks`. */
+  #annotate(marks: readonly Mark<Vector>[], forces: readonly Label[]): void {
     const [pen, { camera }] = [this.#pen, this];
     const labels: Label[] = [];
-    const taken = texts.flatMap((mark) => ('text' in mark ? [areaOf(pen, camera, mark)] : []));
+    const taken = marks.flatMap((mark) => ('text' in mark ? [areaOf(pen, camera, mark)] : []));
+    const halos = new Map<string, number>();
+    for (const mark of marks) {
+      if (!('circle' in mark)) continue;
+      const [key, radius] = [pixelKey(...camera.at(mark.circle)), mark.radius * camera.unit];
+      if (radius <= MAX_HALO) halos.set(key, Math.max(radius, halos.get(key) ?? 0));
+    }
     for (const { ids, cells, outfit } of this.glyphs) {
       const chosen = this.#inspection ? ids.indexOf(this.#inspection.id) : -1;
       const at = (row: number): Float32Array => cells.subarray(row * STRIDE, (row + 1) * STRIDE);
       outfit.labels?.forEach((text, row) => {
         const [x, y, radius] = at(row);
-        labels.push({ text, x, y, radius: row === chosen ? ringOf(radius) : 1.2 * radius });
+        const own = row === chosen ? ringOf(radius) : 1.2 * radius;
+        labels.push({ text, x, y, radius: Math.max(own, halos.get(pixelKey(x, y)) ?? 0) });
         if (ids.length <= TRAILED_BY_DEFAULT) taken.push([x, y, radius, radius]);
       });
       if (chosen < 0) continue;
@@ -166,6 +175,7 @@ export class Painter {
   }
 }
 
+const pixelKey = (x: number, y: number): string => `${Math.round(x)} ${Math.round(y)}`;
 const ringOf = (radius: number): number => 1.4 * radius + 4;
 
 /** How many seconds of a kind's paths are drawn. */
