@@ -13,6 +13,15 @@ export function quantile(values, share) {
 export const figure = (value) =>
   Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 6 });
 
+/** The mean of scores from 0 to 1 as a percentage, with the reach of its 95% interval. */
+export function share(scores) {
+  const centre = mean(scores);
+  const variance = mean(scores.map((score) => (score - centre) ** 2)) / (scores.length - 1);
+  // Where all scores are alike, the rule of three bounds what was not seen.
+  const reach = variance > 0 ? 1.96 * Math.sqrt(variance) : 3 / scores.length;
+  return `${(100 * centre).toFixed(1)}% ± ${(100 * reach).toFixed(1)}`;
+}
+
 /**
  * Times each contender once a round, in turn, so that all meet the same noise. A contender is a
  * function of the round's number, and may be async. Returns, by name, the median and quartiles in

@@ -2,7 +2,7 @@
 import { run } from 'pincer';
 import pursuit from 'pincer/examples/pursuit';
 import { teamsIn } from 'pincer/strategy';
-import { mean, median, table } from '../harness.js';
+import { mean, median, share, table } from '../harness.js';
 
 const STRATEGIES = ['direct', 'aim-and-miss', 'adaptive'];
 const each = Number(process.argv[2] ?? 5);
@@ -57,4 +57,15 @@ table(
       return { evader, speed: `${evaderSpeed}×`, ...Object.fromEntries(cells) };
     }),
   ),
+);
+
+table(
+  `Captures of an evader that runs for the far wall at twice the speed, ${20 * each} games each`,
+  ['weave', 'slip', 'either'].map((evader) => {
+    const cells = STRATEGIES.map((strategy) => [
+      strategy,
+      share(play({ strategy, evader, evaderSpeed: 2 }, 20 * each)('caught')),
+    ]);
+    return { evader, ...Object.fromEntries(cells) };
+  }),
 );

@@ -4,8 +4,9 @@ import type { Sighting } from 'pincer/strategy';
 import { pipe } from 'rxjs';
 import { aim, evader, pursuer, turning } from './arena.js';
 import { flee, lookAhead } from './evasion.js';
+import { crosses, onRoute, type Route } from './routes.js';
 
-export type Evader = 'look-ahead' | 'simple' | 'inferring' | 'human';
+export type Evader = 'look-ahead' | 'simple' | 'inferring' | 'human' | Route | 'either';
 
 /** The direction in which a person steers. */
 export const stick = state('stick', vec2());
@@ -35,17 +36,26 @@ const payoffs = {
   wary: { direct: 0, 'aim-and-miss': 1 },
 };
 
-export const evaders = (type: Evader) =>
+const runner = (type: Route | 'either') =>
   team('evader', {
     members: evader,
-    strategies,
-    ...(type === 'inferring'
-      ? {
-          inference: { pursuers: inferStrategy(chasers) },
-          selection: select({ payoffs, switchCost: 0.5 }),
-        }
-      : { start: type }),
+    strategies: { weave: ['weave'], slip: ['slip'] },
+    start: type === 'either' ? { weave: 0.5, slip: 0.5 } : type,
   });
+
+export const evaders = (type: Evader) =>
+  crosses(type)
+    ? runner(type)
+    : team('evader', {
+        members: evader,
+        strategies,
+        ...(type === 'inferring'
+          ? {
+              inference: { pursuers: inferStrategy(chasers) },
+              selection: select({ payoffs, switchCost: 0.5 }),
+            }
+          : { start: type }),
+      });
 
 /** The inferring evader judges each pursuer's heading by eye, to within about 0.15 radians. */
 export const glance = evader.does(({ act }) =>
@@ -75,6 +85,8 @@ export const evade = (type: Evader, speed: number, pursuerSpeed: number) =>
             lookAhead(scene, { speed, pursuerSpeed, claw: false }, self.random),
           expectClaw: (self, scene) =>
             lookAhead(scene, { speed, pursuerSpeed, claw: true }, self.random),
+          weave: (self, { position }) => self.random.normal(onRoute('weave', position), 0.05),
+          slip: (self, { position }) => self.random.normal(onRoute('slip', position), 0.05),
           obey: () => (vec.length(stick.get()) > 0 ? vec.angle(stick.get()) : null),
         }),
       ),

@@ -2,6 +2,7 @@ import { continuous, model, number, oneOf, simultaneous, type Snapshot, type Vec
 import { CAPTURE_RADIUS, evader, HEIGHT, pursuer, WIDTH } from './arena.js';
 import { dash, evade, evaders, glance, stick } from './evaders.js';
 import { chase, pursuers, watch } from './pursuers.js';
+import { crosses } from './routes.js';
 
 export { evader, pursuer };
 
@@ -14,9 +15,11 @@ function caught(world: Snapshot): boolean {
     .some((chaser) => world.space.distance(chaser.position, position) <= CAPTURE_RADIUS);
 }
 
+const across = (world: Snapshot): boolean => world.all(evader)[0].position.x >= WIDTH;
+
 const params = {
   strategy: oneOf('adaptive', 'direct', 'aim-and-miss'),
-  evader: oneOf('look-ahead', 'simple', 'inferring', 'human'),
+  evader: oneOf('look-ahead', 'simple', 'inferring', 'human', 'weave', 'slip', 'either'),
   pursuerSpeed: number(20, { min: 0 }),
   /** As a multiple of the pursuers' speed. */
   evaderSpeed: number(1.3, { min: 0 }),
@@ -35,13 +38,13 @@ export default model('pursuit', params, ({ strategy, evader: type, pursuerSpeed,
       }));
     },
     stages: [
-      pursuers(strategy),
+      pursuers(strategy, crosses(type)),
       evaders(type),
       strategy === 'adaptive' ? watch : [],
       type === 'inferring' ? glance : [],
       simultaneous(chase(pursuerSpeed), evade(type, speed, pursuerSpeed), dash(speed)),
     ],
-    until: (world) => caught(world) || world.time >= LIMIT,
+    until: (world) => caught(world) || world.time >= LIMIT || (crosses(type) && across(world)),
     metrics: {
       caught: (world) => +caught(world),
       captureSeconds: (world) => (caught(world) ? world.time : LIMIT),

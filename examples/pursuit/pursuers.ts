@@ -4,6 +4,7 @@ import type { Sighting } from 'pincer/strategy';
 import { pipe } from 'rxjs';
 import { aim, evader, pursuer, turning } from './arena.js';
 import { flee, type Scene } from './evasion.js';
+import { onRoute, type Route } from './routes.js';
 
 const strategies = {
   direct: ['direct', 'direct', 'direct'],
@@ -57,6 +58,16 @@ const evaders = library({
   unknown: 0,
 });
 
+const running = (route: Route) =>
+  aimedAt<Sighting & Scene>((_, before) => before && onRoute(route, before.position), {
+    spread: 0.1,
+  });
+const runners = library({
+  policies: { weave: running('weave'), slip: running('slip') },
+  strategies: { weave: ['weave'], slip: ['slip'] },
+  unknown: 0,
+});
+
 export const watch = pursuer.does(({ act }) =>
   act((self, tick) => {
     if (!turning(tick)) return;
@@ -72,15 +83,21 @@ const payoffs = {
   'aim-and-miss': { simple: 1, 'look-ahead': 1 },
 };
 
-export const pursuers = (strategy: keyof typeof strategies | 'adaptive') =>
+/** Against an evader that runs for the far wall, neither strategy is safe. */
+const crossingPayoffs = {
+  direct: { weave: 0, slip: 1 },
+  'aim-and-miss': { weave: 1, slip: 0 },
+};
+
+export const pursuers = (strategy: keyof typeof strategies | 'adaptive', crossing: boolean) =>
   team('pursuers', {
     members: pursuer,
     strategies,
     rank: ({ side }) => side,
     ...(strategy === 'adaptive'
       ? {
-          inference: { evader: inferStrategy(evaders) },
-          selection: select({ payoffs, switchCost: 0.8 }),
+          inference: { evader: inferStrategy(crossing ? runners : evaders) },
+          selection: select({ payoffs: crossing ? crossingPayoffs : payoffs, switchCost: 0.8 }),
         }
       : { start: strategy }),
   });

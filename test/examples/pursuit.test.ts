@@ -38,6 +38,21 @@ test.each([
   }
 });
 
+test('each strategy has a runner that beats it, so the adaptive team does better than both', () => {
+  const caught = (strategy, type) =>
+    mean(games(20, { strategy, evader: type, evaderSpeed: 2 }), ({ metrics }) => metrics.caught);
+  expect(Math.max(caught('direct', 'weave'), caught('aim-and-miss', 'slip'))).toBeLessThan(0.25);
+  expect(Math.min(caught('direct', 'slip'), caught('aim-and-miss', 'weave'))).toBeGreaterThan(0.85);
+  expect(caught('adaptive', 'either')).toBeGreaterThan(0.85);
+});
+
+test("the settings of 0.1.0 keep that release's hashes", () => {
+  const hashes = ['look-ahead', 'simple', 'inferring'].map(
+    (type) => run(pursuit, { seed: 5, params: { evader: type } }).step(60).hash,
+  );
+  expect(hashes).toEqual(['0b262c56205c6971', '7c89864589e74781', 'bab2ef21cc9ac7e2']);
+});
+
 test('a person steers and stops the evader, and the game replays', () => {
   const options = { seed: 1, params: { evader: 'human', evaderSpeed: 1 } };
   const game = run(pursuit, options);

@@ -50,6 +50,12 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
   const childOf = (parents: readonly Entry[]): Strategy =>
     space.mutate(random.pick(parents)?.strategy as Strategy, random);
 
+  // Where the sides are alike, what one has found is a good guess for the other.
+  const theirs = opponents.flatMap(({ strategy }, i) =>
+    strategy && mix[i] > 0 && space.allows(strategy) ? strategy : [],
+  );
+  const borrowed = theirs.flatMap((strategy) => invent(1, () => strategy));
+
   // Every candidate meets the same opponents on the same seeds, in the mix's proportions from the start.
   const shares = Object.fromEntries(mix.entries());
   const met = lineupOf({ policies: Object.keys(shares), shares }, 4 * runs).map(Number);
@@ -83,6 +89,7 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
       generation === 0
         ? [
             ...known,
+            ...borrowed,
             ...invent(count, () => (random.chance(0.5) ? space.draw(random) : childOf(known))),
           ]
         : invent(count, () => childOf(parents));

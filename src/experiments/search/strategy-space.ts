@@ -31,6 +31,17 @@ export class StrategySpace {
     return digest(this.#strategy(this.#lineup(strategy), strategy.weights as Factors));
   }
 
+  /** Whether the team could play another team's strategy. */
+  allows(strategy: Strategy): boolean {
+    const lineup = this.#lineup(strategy);
+    const knows = (policy: string): boolean =>
+      this.#roles.some((options) => options.includes(policy));
+    return (
+      strategy.policies.every(knows) &&
+      this.#roles.every((options, i) => options.includes(lineup[i]))
+    );
+  }
+
   /** Each role copies an earlier one half of the time, since teams of few policies are otherwise rare. */
   draw(random: Random): Strategy {
     const lineup: string[] = [];

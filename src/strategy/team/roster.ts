@@ -29,6 +29,7 @@ const rostersIn = new WeakMap<World, Map<string, InRun>>();
 interface InRun {
   readonly roster: Roster;
   audit: WeightAudit;
+  assigned?: boolean;
 }
 
 /** Tells a member's team, and those above it, that the member has had a turn in `follow`. */
@@ -120,7 +121,7 @@ export class Roster {
   assign(world: World, { strategies, start }: Playbook): void {
     this.form(world);
     const inRun = this.#in(world);
-    if (inRun.audit.strategies !== strategies) inRun.audit = this.#auditOf(strategies);
+    if (!inRun.assigned) Object.assign(inRun, { assigned: true, audit: this.#auditOf(strategies) });
     const held = viewOf(this.name);
     if (held.assigned && equal(held.assigned, strategies[held.strategy])) return;
     const strategy = this.#draw(world, start);
@@ -284,11 +285,19 @@ export class Roster {
   /** Brings a team that a snapshot held in line with today's strategies. A change that it made itself stays. */
   #catchUp(world: World): void {
     const { strategy, plan, last, assigned } = viewOf(this.name);
+    if (assigned) return this.#in(world).assigned ? undefined : this.#release(world);
     const adapted =
       last?.choice === 'adapt' && plan.every((policy) => this.repertoire.includes(policy));
     this.#deploy(world, {
-      plan: adapted && !assigned ? plan : planOf(assigned ?? this.strategy(strategy)),
+      plan: adapted ? plan : planOf(this.strategy(strategy)),
     });
+  }
+
+  /** Returns a team to its own strategies, in a run that starts from one in which it had an assignment. */
+  #release(world: World): void {
+    const { strategy: held } = viewOf(this.name);
+    const strategy = this.choices.includes(held) ? held : this.choices[0];
+    this.#deploy(world, { strategy, assigned: undefined, plan: planOf(this.strategy(strategy)) });
   }
 
   #brief(agent: Agent, next: Orders): void {

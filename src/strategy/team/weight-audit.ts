@@ -11,7 +11,7 @@ export class WeightAudit {
   /** `kinds` are those of its members and of its sub-teams' members. */
   constructor(
     private readonly team: string,
-    readonly strategies: Readonly<Record<string, Strategy>>,
+    strategies: Readonly<Record<string, Strategy>>,
     private readonly kinds: readonly string[],
   ) {
     this.#checks = Object.entries(strategies).flatMap(([name, { weights }]) =>

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { kind, machine, model, run } from 'pincer';
+import { checkpoint, kind, machine, model, resume, run } from 'pincer';
 import { follow, loadPayoffs, loadPlaybook, savePlaybook, team, teamsIn } from 'pincer/strategy';
 import { search } from 'pincer/studies';
 import { afterAll, expect, test } from 'vitest';
@@ -138,6 +138,15 @@ test('a team plays a playbook by its chances, as an option or as a parameter', (
     expect(new Set(played)).toEqual(new Set(['a', 'b']));
     expect(played.filter((name) => name === 'a').length / 400).toBeCloseTo(0.25, 1);
   }
+});
+
+test('an assignment outlasts a checkpoint, and ends in a run that lacks the parameter', () => {
+  const nest = model('nest', { setup: (world) => world.spawn(ant), stages: [team('ants', { members: ant, strategies: { c: ['dig', 'nap'] } })] });
+  const first = run(nest, { seed: 1, params: { 'team.ants': ['nap'] } });
+  const from = first.step(2);
+  const policiesIn = (running) => teamsIn(running.step()).ants.policies;
+  expect(policiesIn(resume(nest, checkpoint(first)))).toEqual(['nap']);
+  expect(policiesIn(run(nest, { from }))).toEqual(['dig']);
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { lastDeclared, titleOf } from '../../../world/declarations.js';
 import { check } from '../../../world/fields.js';
 import type { Kind } from '../../../world/kind.js';
 import type { Layer } from '../../../world/layer.js';
+import { liveStates } from '../../../world/snapshot/records.js';
 import type { SnapshotData } from '../../../world/snapshot/snapshot.js';
 import { cellsAlong, LayerGeometry } from '../../../world/space/layer-geometry.js';
 import type { Place, Space } from '../../../world/space/space.js';
@@ -21,7 +22,7 @@ import { partsOf, type Bounds, type Save } from './save.js';
 export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>[]): SnapshotData {
   const { snapshot, declared = {} } = save;
   const peopled = snapshot.populations.filter(({ ids }) => ids.length > 0);
-  for (const [sort, name] of partsOf({ ...snapshot, populations: peopled }))
+  for (const [sort, name] of partsOf({ ...snapshot, state: liveStates(snapshot.state), populations: peopled }))
     if (Object.hasOwn(declared, titleOf(sort, name)) && !lastDeclared(sort, name))
       fail(`The program no longer declares the ${titleOf(sort, name)}. ${MIGRATE}`);
   const kindNamed = (name: string): Kind<unknown> | undefined =>
