@@ -29,20 +29,26 @@ const march = soldier.does(({ decide, act }) =>
 );
 
 const known = { policies: byPolicy((mid) => ({ home: row(mid), mid: row(mid) })), strategies };
-const sightingsIn = (world) => world.all(soldier).map(({ id, post: state }) => ({ agent: id, state }));
+const sightingsIn = (world) =>
+  world.all(soldier).map(({ id, post: state }) => ({ agent: id, state }));
 const scout = kind('scout', {});
 const watchers = [
-  team('scouts', { members: scout, strategies: { watch: ['watch'] }, inference: { army: inferStrategy(known) } }),
+  team('scouts', {
+    members: scout,
+    strategies: { watch: ['watch'] },
+    inference: { army: inferStrategy(known) },
+  }),
   scout.does(({ act }) => act((self) => report(self, sightingsIn(self.world)))),
 ];
 
 const rows = [];
 for (const size of [1000, 4000, 16_000]) {
-  const drill = (...more) => model('drill', {
-    setup: (world) => (world.populate(soldier, size), world.spawn(scout)),
-    stages: [army, march, more],
-    commands: { order: (world, name) => army.order(world, name) },
-  });
+  const drill = (...more) =>
+    model('drill', {
+      setup: (world) => (world.populate(soldier, size), world.spawn(scout)),
+      stages: [army, march, more],
+      commands: { order: (world, name) => army.order(world, name) },
+    });
   const [steady, switching] = [1, 2].map((seed) => run(drill(), { seed }));
   const watched = run(drill(watchers), { seed: 3 });
   const filter = bayesFilter(known);

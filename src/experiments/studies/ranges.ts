@@ -64,7 +64,7 @@ function scaleOf(model: Model, name: string, range: ParameterRange): Scale {
       range[Math.min(Math.floor(x * range.length), range.length - 1)];
     return { name, ...UNIT, valueAt, levels: range.length };
   }
-  const { type, choices } = model.params[name];
+  const { type, choices } = model.specOf(name);
   if (type !== 'number' || choices)
     fail(`"${name}" does not take every number, so it can have no range. List its values instead.`);
   if (!isRecord(range))
@@ -82,7 +82,7 @@ function evenScale(
   checkValues(model, name, [from, to]);
   const logarithmic = trueOrFalse(range.log ?? false, `"log" of the range of "${name}"`);
   if (logarithmic) positive(from, `The start of the logarithmic range of "${name}"`);
-  const { integer } = model.params[name];
+  const { integer } = model.specOf(name);
   const end = integer ? to + 1 : to;
   const valueAt = (x: number): number => {
     const value = logarithmic ? from * exp(x * log(end / from)) : from + x * (end - from);
@@ -98,7 +98,7 @@ function normalScale(
   range: Extract<ParameterRange, { sd: number }>,
 ): Scale {
   checkKeys(range, ['mean', 'sd'], `The prior of "${name}"`);
-  const { min = -Infinity, max = Infinity, integer } = model.params[name];
+  const { min = -Infinity, max = Infinity, integer } = model.specOf(name);
   const sd = positive(range.sd, `The deviation of "${name}"`);
   const { mean } = range;
   if (!Number.isFinite(mean) || mean < min || mean > max)

@@ -8,7 +8,9 @@ import type { Params } from './factors.js';
 export function readDesign(model: Model, file: string): Params[] {
   const names = Object.keys(model.params);
   const table = readTable(file, names);
-  const header = Object.fromEntries(table.columns.map((name) => [name, true]));
+  const header = Object.fromEntries(
+    table.columns.flatMap((name) => (model.assigns(name) ? [] : [[name, true]])),
+  );
   at(file, () => checkKeys(header, names, `Model "${model.name}"`));
   const columns = table.columns.map((name) => [name, valuesIn(table, model, name)] as const);
   return table.lines.map((line, row) =>
@@ -25,9 +27,9 @@ export function readDesign(model: Model, file: string): Params[] {
 }
 
 function valuesIn(table: DataTable, model: Model, name: string): unknown[] {
-  const { default: initial, choices = [initial] } = model.params[name];
+  const { default: initial, choices = [initial] } = model.specOf(name);
   if (choices.every((one) => typeof one === 'number')) return table.numbers(name);
   if (choices.every((one) => typeof one === 'boolean')) return table.booleans(name);
-  const known = model.params[name].choices?.map(String) ?? [];
+  const known = model.specOf(name).choices?.map(String) ?? [];
   return table.texts(name).map((text) => text && (spelling(text, known) ?? text));
 }

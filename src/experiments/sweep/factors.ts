@@ -64,7 +64,7 @@ export function sampleFactor(
   for (const name of names) {
     const { from, to } = checkRange(name, sample.ranges[name] as Range, ['from', 'to']);
     checkValues(model, name, from === to ? [from] : [from, to]);
-    const { integer, choices } = model.params[name];
+    const { integer, choices } = model.specOf(name);
     if (choices) fail(`"${name}" has a fixed set of values, so vary it, and do not sample it.`);
     const random = new Random(seed, `sample:${name}`);
     random.permutation(count).forEach((part, i) => {
@@ -87,7 +87,7 @@ export function tournamentFactor(model: Model, tournament: Tournament): Factor {
   model.resolve({ [home]: undefined, [away]: undefined });
   const players =
     tournament.players ??
-    model.params[home].choices?.filter((one) => model.params[away].choices?.includes(one)) ??
+    model.specOf(home).choices?.filter((one) => model.specOf(away).choices?.includes(one)) ??
     [];
   if (players.length < 2 || players.length > MAX_PLAYERS)
     fail(`A tournament needs 2 to ${MAX_PLAYERS} players that both "${home}" and "${away}" allow.`);
@@ -127,7 +127,7 @@ function rangeFactor(model: Model, name: string, range: Range): Factor {
   // Rounding to the decimals that were written gives 0.3, and not 0.30000000000000004.
   const decimals = Math.min(100, Math.max(decimalsOf(from), decimalsOf(step)));
   const value = (level: number): number => Number((from + level * step).toFixed(decimals)) + 0;
-  const probes = model.params[name]?.choices ? Array(Math.min(size, 1000)).keys() : [0, 1];
+  const probes = model.specOf(name).choices ? Array(Math.min(size, 1000)).keys() : [0, 1];
   const levels = new Set([...probes, size - 1].filter((level) => level < size));
   checkValues(model, name, [...levels].map(value));
   return { type: 'grid', names: [name], size, at: (level) => ({ [name]: value(level) }) };

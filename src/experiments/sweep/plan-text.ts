@@ -71,9 +71,9 @@ export function rangeOf(text: string): Range | undefined {
 }
 
 export function listOf(model: Model, name: string, text: string): unknown[] {
-  model.resolve({ [name]: undefined });
   // Vectors, lists and objects have commas of their own.
-  if (typeof model.params[name].default === 'object')
+  const named = model.assigns(name) && !/^\s*[[{]/.test(text);
+  if (typeof model.specOf(name).default === 'object' && !named)
     return model.parse(name, `[${text}]`) as unknown[];
   const values = text.split(',').map((value) => value.trim());
   if (values.includes('')) fail(`The values of "${name}" have a gap. Write them as ${name}=A,B,C.`);

@@ -93,7 +93,7 @@ export class Model<
     const values: Record<string, unknown> = {};
     for (const [name, spec] of Object.entries(this.params)) values[name] = spec.default;
     for (const [name, value] of Object.entries(given)) {
-      const spec = this.#spec(name);
+      const spec = this.specOf(name);
       if (value === undefined) continue;
       check(spec, value, `Parameter "${name}"`);
       if (
@@ -112,7 +112,7 @@ export class Model<
 
   /** The value that `text` stands for, as typed on a command line or in a form. */
   parse(name: string, text: string): unknown {
-    const spec = this.#spec(name);
+    const spec = this.specOf(name);
     const { choices, type, default: initial } = spec;
     const typed = text.trim();
     if (spec === ASSIGNMENT && !/^[[{]/.test(typed)) return typed;
@@ -150,17 +150,19 @@ export class Model<
     if (!Array.isArray(solids) || !(solids as Solid[]).every((solid) => solid?.enforce))
       fail('"solids" is a list of declarations, such as [solid(person, { radius: 0.3 })].');
     if (!(space instanceof Space)) fail('A space is made with continuous(), grid() or graph().');
-    const teams = Object.entries(params ?? {}).filter(([name]) => this.#assigns(name));
+    const teams = Object.entries(params ?? {}).filter(([name]) => this.assigns(name));
     const stages = teams.length > 0 ? assignTeams(definition.stages, teams) : definition.stages;
     return { ...(definition as Definition<M, C>), stages, space, step: positive(step, 'The step') };
   }
 
-  #assigns(name: string): boolean {
+  /** @internal Whether a parameter says what a team is to play. */
+  assigns(name: string): boolean {
     return name.startsWith(TEAM_PARAM) && !Object.hasOwn(this.params, name);
   }
 
-  #spec(name: string): FieldSpec {
-    if (this.#assigns(name)) return ASSIGNMENT;
+  /** @internal How a parameter is declared. It throws for a name that is none. */
+  specOf(name: string): FieldSpec {
+    if (this.assigns(name)) return ASSIGNMENT;
     if (Object.hasOwn(this.params, name)) return this.params[name];
     const remedy = suggest(name, Object.keys(this.params));
     return fail(`Model "${this.name}" has no parameter "${name}". ${remedy}`);

@@ -141,7 +141,10 @@ test('a team plays a playbook by its chances, as an option or as a parameter', (
 });
 
 test('an assignment outlasts a checkpoint, and ends in a run that lacks the parameter', () => {
-  const nest = model('nest', { setup: (world) => world.spawn(ant), stages: [team('ants', { members: ant, strategies: { c: ['dig', 'nap'] } })] });
+  const nest = model('nest', {
+    setup: (world) => world.spawn(ant),
+    stages: [team('ants', { members: ant, strategies: { c: ['dig', 'nap'] } })],
+  });
   const first = run(nest, { seed: 1, params: { 'team.ants': ['nap'] } });
   const from = first.step(2);
   const policiesIn = (running) => teamsIn(running.step()).ants.policies;
@@ -172,8 +175,9 @@ test.each([
   expect(() => run(duel, { params })).toThrow(message),
 );
 
-const folder = mkdtempSync(join(tmpdir(), 'pincer-search-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const scratch = mkdtempSync(join(tmpdir(), 'pincer-search-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
+const folder = join(scratch, 'found');
 const FILE = 'test/experiments/search/fixtures/duel.js';
 const pincer = async (...words) => {
   const { stdout } = await promisify(execFile)(process.execPath, [
@@ -214,4 +218,17 @@ test('the command gives the same on threads, resumes, and writes a playbook that
     '1',
   );
   expect(new Set(played.map(({ metrics }) => metrics.gain))).toEqual(new Set([0, 1, -2]));
+}, 60_000);
+
+test('a sweep varies what a team plays, by name or as JSON', async () => {
+  const out = join(scratch, 'varied');
+  const vary = ['team.left=["paper"],["scissors"]', 'team.right=plain'].flatMap((text) => [
+    '--vary',
+    text,
+  ]);
+  const lines = await pincer('sweep', FILE, ...vary, '--workers', '1', '--out', out);
+  expect(lines.map(({ metrics }) => metrics.gain)).toEqual([1, -2]);
+  expect(readFileSync(join(out, 'results.csv'), 'utf8')).toMatch(
+    /team.left,team.right.*\n.*paper.*plain/,
+  );
 }, 60_000);

@@ -7,7 +7,11 @@ const OWN = ['replication', 'seed', 'status', 'ticks', 'hash'];
 
 /** The lines of results.csv: a header, and a row for each run. */
 export function* resultLines(tally: Tally, results: Iterable<SweepResult>): Generator<string> {
-  const [names, metrics] = [Object.keys(tally.design.model.params), [...tally.metrics.keys()]];
+  const { design } = tally;
+  const [names, metrics] = [
+    Object.keys(design.model.resolve(design.at(0).job.params)),
+    [...tally.metrics.keys()],
+  ];
   const params = apart(names, [...OWN, 'error'], 'param');
   const measures = apart(metrics, [...OWN, 'error', ...params], 'metric');
   yield csvLine([...params, ...OWN, ...measures, 'error']);

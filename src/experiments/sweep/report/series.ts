@@ -74,7 +74,7 @@ function columnsOf({ names, model }: Design, metrics: readonly string[]): Column
   const own = OWN.map(({ name }) => name);
   const params = apart(names, own, 'param');
   const typeOf = (param: string): Column['type'] => {
-    const { default: initial, choices = [initial] } = model.params[param];
+    const { default: initial, choices = [initial] } = model.specOf(param);
     const types = ['number', 'boolean'] as const;
     return types.find((type) => choices.every((one) => typeof one === type)) ?? 'data';
   };

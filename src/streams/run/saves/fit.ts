@@ -22,7 +22,11 @@ import { partsOf, type Bounds, type Save } from './save.js';
 export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>[]): SnapshotData {
   const { snapshot, declared = {} } = save;
   const peopled = snapshot.populations.filter(({ ids }) => ids.length > 0);
-  for (const [sort, name] of partsOf({ ...snapshot, state: liveStates(snapshot.state), populations: peopled }))
+  for (const [sort, name] of partsOf({
+    ...snapshot,
+    state: liveStates(snapshot.state),
+    populations: peopled,
+  }))
     if (Object.hasOwn(declared, titleOf(sort, name)) && !lastDeclared(sort, name))
       fail(`The program no longer declares the ${titleOf(sort, name)}. ${MIGRATE}`);
   const kindNamed = (name: string): Kind<unknown> | undefined =>

@@ -22,7 +22,6 @@ import { checkModel, opened } from '../resume.js';
 import { run, type Run, type RunOptions } from '../run.js';
 import type { Slots } from '../slots.js';
 import { behavioursIn } from '../stage.js';
-import { TEAM_PARAM } from '../team-params.js';
 import { fitWorld } from './fit.js';
 import { migrated, type SavedGame } from './migrate.js';
 import type { Save } from './save.js';
@@ -51,7 +50,7 @@ export function load<P, M extends string, C extends Commands>(
   const [save, moves] = migrate ? migrated(stored, migrate) : [stored, {}];
   const { snapshot, step } = save;
   const lost = Object.keys(save.params).find(
-    (name) => !Object.hasOwn(model.params, name) && !name.startsWith(TEAM_PARAM),
+    (name) => !Object.hasOwn(model.params, name) && !model.assigns(name),
   );
   if (lost) fail(`Model "${model.name}" no longer has the parameter "${lost}". ${MIGRATE}`);
   const params = model.resolve({ ...save.params, ...changed });
