@@ -5,7 +5,7 @@ import type { Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import { fail, messageOf } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
-import { teamsOf } from '../../streams/run/team-params.js';
+import { teamsOf, withoutTeams } from '../../streams/run/team-params.js';
 import type { Team, TeamOutline } from '../../strategy/team/team.js';
 import { Watcher, type Series, type Watch } from './watcher.js';
 
@@ -104,8 +104,7 @@ export function outline(model: Model, { params, seed, withTeams }: Job): Outline
     const { until, metrics = {} } = model.build(model.resolve(params), seed);
     const found = { ends: !!until, metrics: Object.keys(metrics) };
     if (!withTeams) return found;
-    const own = Object.entries(params).filter(([name]) => !model.assigns(name));
-    const { stages } = model.build(model.resolve(Object.fromEntries(own)), seed);
+    const { stages } = model.build(model.resolve(withoutTeams(params)), seed);
     const first = run(model, { params, seed, ticks: 1 }).step();
     return { ...found, teams: teamsOf<Team>(stages).map((team) => team.outline(first)) };
   } catch (error) {

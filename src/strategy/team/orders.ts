@@ -10,7 +10,7 @@ import { state, type State } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
 import { checkArity } from '../../base/options.js';
 import type { Sighting } from '../inference/sighting.js';
-import { noteTurn } from './roster.js';
+import { noteTurn } from './enrolment.js';
 import type { Mandate } from './team-state.js';
 import { readStrategies, type Strategies } from './strategies.js';
 import { Team } from './team.js';

@@ -7,6 +7,7 @@ import { equal } from '../../base/equal.js';
 import { forgetOffsets } from '../../world/internal.js';
 import { accountName } from '../../world/snapshot/records.js';
 import type { Advice } from '../evaluation/evaluation.js';
+import { enrol, enrolmentOf } from './enrolment.js';
 import { orders, type Orders } from './orders.js';
 import { checkStart, type Playbook } from './playbook.js';
 import { amend, announce, teams, viewOf } from './team-state.js';
@@ -23,26 +24,6 @@ interface Rules {
 
 /** For a list of members by role, the same members as they are found: a quick test for no change. */
 const rolls = new WeakMap<Members, Members>();
-const rostersIn = new WeakMap<World, Map<string, InRun>>();
-
-/** What a team has in one run besides its state. */
-interface InRun {
-  readonly roster: Roster;
-  audit: WeightAudit;
-  assigned?: boolean;
-}
-
-/** Tells a member's team, and those above it, that the member has had a turn in `follow`. */
-export function noteTurn(
-  world: World,
-  team: string,
-  member: { readonly kind: string },
-  follow: unknown,
-): void {
-  const all = rostersIn.get(world);
-  for (let at = all?.get(team); at; at = at.roster.superior && all?.get(at.roster.superior.name))
-    if (!at.audit.settled) at.audit.note(member, follow, viewOf(at.roster.name).strategy);
-}
 
 const NEWLY_FORMED: Omit<TeamView, 'strategy' | 'plan'> = {
   members: [],
@@ -104,7 +85,7 @@ export class Roster {
 
   /** Puts the team in the world, with no members yet, unless it is there. */
   form(world: World): void {
-    const isNew = this.#claimName(world);
+    const isNew = enrol(world, this, () => this.#auditOf(this.strategies));
     if (teams.get()[this.name]) return isNew ? this.#inherit(world) : undefined;
     for (const squad of this.squads) squad.form(world);
     const { start = this.choices[0] } = this.rules;
@@ -120,8 +101,9 @@ export class Roster {
   /** Makes the team play one strategy of `playbook` for the whole run, whatever it is ordered. */
   assign(world: World, { strategies, start }: Playbook): void {
     this.form(world);
-    const inRun = this.#in(world);
-    if (!inRun.assigned) Object.assign(inRun, { assigned: true, audit: this.#auditOf(strategies) });
+    const enrolment = enrolmentOf(world, this);
+    if (!enrolment.assigned)
+      Object.assign(enrolment, { assigned: true, audit: this.#auditOf(strategies) });
     const held = viewOf(this.name);
     if (held.assigned && equal(held.assigned, strategies[held.strategy])) return;
     const strategy = this.#draw(world, start);
@@ -165,7 +147,7 @@ export class Roster {
 
   /** Deals the roles to those who are present. */
   assignRoles(world: World): void {
-    this.#in(world).audit.review();
+    enrolmentOf(world, this).audit.review();
     this.#deal(world);
     if (this.#inherited.delete(world)) this.#catchUp(world);
   }
@@ -256,23 +238,6 @@ export class Roster {
     return new WeightAudit(this.name, strategies, kinds);
   }
 
-  #in(world: World): InRun {
-    return rostersIn.get(world)?.get(this.name) as InRun;
-  }
-
-  /** Returns whether this is the team's first claim in this run. */
-  #claimName(world: World): boolean {
-    const known = rostersIn.get(world) ?? new Map<string, InRun>();
-    if (known.get(this.name)?.roster === this) return false;
-    if (known.has(this.name))
-      fail(`Two teams are named "${this.name}". Declare it once, or give each its own name.`);
-    rostersIn.set(
-      world,
-      known.set(this.name, { roster: this, audit: this.#auditOf(this.strategies) }),
-    );
-    return true;
-  }
-
   #inherit(world: World): void {
     const { strategy, assigned } = viewOf(this.name);
     if (!assigned && !Object.hasOwn(this.strategies, strategy))
@@ -285,7 +250,7 @@ export class Roster {
   /** Brings a team that a snapshot held in line with today's strategies. A change that it made itself stays. */
   #catchUp(world: World): void {
     const { strategy, plan, last, assigned } = viewOf(this.name);
-    if (assigned) return this.#in(world).assigned ? undefined : this.#release(world);
+    if (assigned) return enrolmentOf(world, this).assigned ? undefined : this.#release(world);
     const adapted =
       last?.choice === 'adapt' && plan.every((policy) => this.repertoire.includes(policy));
     this.#deploy(world, {

@@ -29,6 +29,10 @@ export function teamsOf<T>(stages: Stage): T[] {
   return found;
 }
 
+/** The parameters under which every team plays as it is written. */
+export const withoutTeams = <P extends object>(params: P): P =>
+  Object.fromEntries(Object.entries(params).filter(([name]) => !name.startsWith(TEAM_PARAM))) as P;
+
 /** The stages of a run whose `team.NAME` parameters are `given`. */
 export function assignTeams(stages: readonly Stage[], given: [string, unknown][]): Stage[] {
   const assignments = new Map(
