@@ -17,3 +17,13 @@ export const start = (definition, options = {}) =>
 export const hashes = (running, ticks) => Array.from({ length: ticks }, () => running.step().hash);
 
 export const ids = (agents) => agents.map(({ id }) => id).sort((a, b) => a - b);
+
+/** The least distance between two of these agents. */
+export function leastDistance(agents) {
+  let least = Infinity;
+  agents.forEach(({ position: a }, i) => {
+    for (const { position: b } of agents.slice(0, i))
+      least = Math.min(least, Math.hypot(a.x - b.x, a.y - b.y));
+  });
+  return least;
+}

@@ -9,8 +9,8 @@ const firstOut = state('firstOut', 0);
 const lastOut = state('lastOut', 0);
 
 const params = {
-  people: integer(200, { min: 0, max: 100_000 }),
-  doorWidth: number(1.2, { min: 0.4, max: 20 }),
+  people: integer(200, { min: 0 }),
+  doorWidth: number(1.2, { min: 0.4 }),
 };
 
 /** A square room for two people to a square metre, with a door in the middle of its right wall. */

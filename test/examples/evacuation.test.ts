@@ -1,6 +1,7 @@
 import { run } from 'pincer';
 import evacuation, { person } from 'pincer/examples/evacuation';
 import { expect, test } from 'vitest';
+import { leastDistance } from '../helpers.js';
 
 const play = (params, seed = 1) => run(evacuation, { seed, params }).finish().metrics;
 
@@ -19,15 +20,8 @@ test.each([0.5, 0.6])('the last few do not jam a door of %d m', (doorWidth) => {
 test('nobody overlaps in the crush', () => {
   const running = run(evacuation, { seed: 1, params: { people: 100, doorWidth: 0.8 } });
   let least = Infinity;
-  for (let tick = 0; tick < 200; tick++) {
-    const places = running
-      .step()
-      .all(person)
-      .map(({ position }) => position);
-    for (const a of places)
-      for (const b of places)
-        if (a !== b) least = Math.min(least, Math.hypot(a.x - b.x, a.y - b.y));
-  }
+  for (let tick = 0; tick < 200; tick++)
+    least = Math.min(least, leastDistance(running.step().all(person)));
   expect(least).toBeGreaterThan(0.2999);
 });
 

@@ -2,7 +2,7 @@ import { continuous, kind, near, obstacles, sequential, solid, vec2 } from 'pinc
 import * as s from 'pincer/steering';
 import { describe, expect, test } from 'vitest';
 import { corner, corridor, counterflow, hall, speedAt } from '../../../bench/crowds/cases.js';
-import { start } from '../../helpers.js';
+import { leastDistance, start } from '../../helpers.js';
 
 const person = kind('person', { position: vec2(), velocity: vec2(), heading: 0 });
 const at = (x, y) => ({ x, y });
@@ -88,15 +88,8 @@ test.each([0, 1, 2, 3])('queue() keeps bodies apart at a door, and all pass (see
       { seed },
     );
     let least = Infinity;
-    for (let tick = 0; tick < 400; tick++) {
-      const places = running
-        .step()
-        .all(person)
-        .map(({ position }) => position);
-      for (const a of places)
-        for (const b of places)
-          if (a !== b) least = Math.min(least, Math.hypot(a.x - b.x, a.y - b.y));
-    }
+    for (let tick = 0; tick < 400; tick++)
+      least = Math.min(least, leastDistance(running.step().all(person)));
     expect(running.snapshot.count(person)).toBe(0);
     return least;
   };
