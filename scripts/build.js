@@ -70,7 +70,12 @@ async function joinEngine() {
   const { output } = await bundle.generate({
     chunkFileNames: 'src/[name].js',
     minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: 'engine', test: (id) => !TERRAIN.test(id) }, { name: 'terrain', test: TERRAIN }] },
+    codeSplitting: {
+      groups: [
+        { name: 'engine', test: (id) => !TERRAIN.test(id) },
+        { name: 'terrain', test: TERRAIN },
+      ],
+    },
   });
   return output.map(({ fileName, code }) => [fileName, code]);
 }

@@ -1,4 +1,4 @@
-import { continuous, kind, model, obstacles, oneOf, vec2 } from 'pincer';
+import { continuous, grid, kind, level, model, obstacles, oneOf, vec2 } from 'pincer';
 import { look, sightFrom, view } from 'pincer/live';
 import { serve } from 'pincer/server';
 import { expect, test } from 'vitest';
@@ -119,4 +119,25 @@ test("a mistake in a view's words names its remedy", () => {
   expect(() => view(bell, { hints: { stroke: '' } })).toThrow('Did you mean "strokes"?');
   expect(() => view(bell, { charts: { twice: { units: 's' } } })).toThrow('Did you mean "unit"?');
   expect(() => view(bell, { events: { stroke: 'Dong' } })).toThrow('must be a function');
+});
+
+test("a level's walls, costs and doors are drawn as they stand", async () => {
+  const keep = level(['#+~.'], { legend: { '~': 3 } });
+  const change = ({ tick }) =>
+    tick === 1 ? keep.open(keep.doors[0]) : keep.set({ x: 3, y: 0 }, 'wall');
+  const space = grid({ size: keep.size, terrain: keep });
+  const subject = model('keep', { space, setup() {}, stages: [change] });
+  const viewer = watch((await served(subject, { paused: true })).url);
+  const names = (marks) => marks?.map(({ name }) => name);
+  const drawn = [];
+  for (let tick = 0; tick < 3; tick++) {
+    const { scene, dress } = await viewer.until((latest) => latest.frame?.tick === tick && latest);
+    drawn.push([...names(dress.obstacles ?? scene.obstacles), ...names(dress.marks)]);
+    viewer.request({ type: 'step' });
+  }
+  expect(drawn).toEqual([
+    ['costs 3', 'wall', 'closed door'],
+    ['costs 3', 'wall', 'open door'],
+    ['costs 3', 'wall', 'wall', 'open door'],
+  ]);
 });

@@ -40,7 +40,10 @@ test.each([
   [() => start({ stages: [] }, { seed: { a: 1 } }), /text or a number/],
   [() => start({ stages: [] }, { commands: [{ name: 'go' }] }), /tick of a command/],
   [() => start({ stages: [] }).play({ sped: 2 }), /Did you mean "speed"/],
-  [() => start({ stages: [] }).snapshot.get(memory('m', 0)), /a state, a layer or links/],
+  [
+    () => start({ stages: [] }).snapshot.get(memory('m', 0)),
+    /a state, a layer, links or a terrain/,
+  ],
   [() => start({ stages: [] }).snapshot.get(scent), /Give the space a size/],
   [() => new Random(1).pick(new Set([1])), /needs a list/],
   [() => new Random(1).chance(undefined), /needs a probability/],

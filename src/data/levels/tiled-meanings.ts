@@ -54,13 +54,18 @@ export class Meanings {
     if (!this.#any)
       fail(
         'Nothing in it is known to be a wall, a door or a cost. Name those in a legend, as in ' +
-          `{ legend: { Fences: "wall" } }. ${suggest('', this.names)}`,
+          `{ legend: { Fences: "wall" } }. It has: ${[...this.names].slice(0, 30).join(', ')}.`,
       );
   }
 }
 
-const propertyOf = ({ properties }: Part, wanted: string): unknown =>
-  properties?.find(({ name }) => name.toLowerCase() === wanted)?.value;
+/** Tiled's default type is text, so many maps say "true" or "3" in words. */
+function propertyOf({ properties }: Part, wanted: string): unknown {
+  const value = properties?.find(({ name }) => name.toLowerCase() === wanted)?.value;
+  if (typeof value !== 'string') return value;
+  if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
+  return wanted === 'cost' && Number(value) > 0 ? Number(value) : value;
+}
 
 function statedBy(part: Part): Tile | undefined {
   const what = show(part.names[0] ?? 'an object');

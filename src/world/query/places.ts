@@ -68,18 +68,15 @@ export function randomPlace(
   );
 }
 
-/** Where `distance` along the route from one place to another leads. */
+/** Where `distance` along a route from a place leads. */
 export function advance(
   space: Space,
   from: Place,
-  to: Place,
+  route: Iterable<Place> | undefined,
   distance: number,
 ): { place: Place; arrived: boolean } {
   let left = distance;
   let place = from;
-  const route = space.terrain?.waypoints
-    ? space.terrain.waypoints(from as Vector, to as Vector)
-    : space.route(from, to);
   for (const next of route ?? []) {
     const leg = space.distance(place, next);
     if (leg > left) {

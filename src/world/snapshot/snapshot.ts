@@ -14,7 +14,7 @@ import { all } from '../query/neighbours.js';
 import type { Located } from '../query/places.js';
 import type { Search } from '../query/search.js';
 import { LayerGeometry } from '../space/layer-geometry.js';
-import type { Place, Space } from '../space/space.js';
+import type { Place, Space, Terrain } from '../space/space.js';
 import { State } from '../state.js';
 import type { Cells } from '../storage/cells.js';
 import {
@@ -202,15 +202,17 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     return new QueryOrigin(this, place as Located);
   }
 
-  /** The value of a state, the values of a layer, or a set of links. */
+  /** The value of a state, the values of a layer, a set of links, or the model's terrain as it stands. */
   get<T>(state: State<T>): T;
   get(layer: Layer): Raster;
   get<F>(links: Links<F>): Network<F>;
+  get<T extends Terrain>(terrain: T): T;
   get(handle: State<unknown> | Layer | object): unknown {
+    if ((handle as Terrain | undefined)?.identity) return this.#terrainOf(handle as Terrain);
     if (handle instanceof Links) return this.#declared(handle as Links);
     if (!(handle instanceof State || handle instanceof Layer))
       fail(
-        `get() takes a state, a layer or links, not ${show(handle)}. For agents, use all(kind).`,
+        `get() takes a state, a layer, links or a terrain, not ${show(handle)}. For agents, use all(kind).`,
       );
     const { name } = handle;
     const { state } = this.#tree;
@@ -240,6 +242,14 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   /** @internal */
   $search(): Search {
     return this.#sealedScope().search();
+  }
+
+  /** A map's roads hide its obstacles, which then answer for themselves. */
+  #terrainOf(given: Terrain): Terrain | undefined {
+    const { terrain } = this.space;
+    if (terrain?.identity !== given.identity)
+      fail("get() was given a terrain that the snapshot's space does not have.");
+    return terrain?.constructor === given.constructor ? terrain : given.asOf?.(this.state);
   }
 
   #sealedScope(): SealedScope {

@@ -16,7 +16,7 @@ export function routeFor(
   from: Vector,
   to: Vector,
 ): readonly Vector[] | undefined {
-  const route = (radius: number) => terrain.route(from, to, Math.max(terrain.clearance, radius));
+  const route = (radius: number) => terrain.routeOfBody(from, to, radius);
   if (!sizes) return route(radii[row]);
   let top = 1;
   while (top < radii[row]) top *= CLASS;

@@ -7,6 +7,7 @@ import type { Occupancy } from '../space/occupancy.js';
 import type { Place } from '../space/space.js';
 import { vectorIn } from '../storage/cells.js';
 import type { NumberColumn } from '../storage/column.js';
+import { keptRoute } from '../storage/kept-route.js';
 import { Locator } from '../storage/locator.js';
 import type { Table } from '../storage/table.js';
 import type { Obstacles } from '../terrain/obstacles.js';
@@ -85,7 +86,10 @@ export class SolidLocator extends Locator implements Discs {
     const { space } = this.table;
     const terrain = space.terrain as Obstacles | undefined;
     const here = (): Vec2 => vectorIn(this.column.data, 2, row);
-    const route = terrain ? this.route(row, terrain, here(), goal as Vector) : [goal as Vector];
+    const ends = [here(), goal as Vector] as const;
+    const route = terrain
+      ? keptRoute(this.table, row, ends, terrain.revision, () => this.route(row, terrain, ...ends))
+      : [goal as Vector];
     let left = distance;
     for (const waypoint of route ?? []) {
       const leg = space.distance(here(), waypoint);

@@ -29,6 +29,10 @@ export interface Terrain {
   placedIn?(space: Space): Terrain;
   /** @internal What all the forms of one changeable terrain share. */
   readonly identity?: object;
+  /** @internal Whether `moveToward` remembers its routes through a continuous space, until `revision` changes. */
+  readonly keepsRoutes?: boolean;
+  /** @internal */
+  readonly revision?: number;
   /** @internal The terrain as it stands in a snapshot with this state. */
   asOf?(state: Readonly<Record<string, unknown>>): Terrain;
 }

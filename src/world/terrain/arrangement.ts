@@ -50,7 +50,7 @@ export class Arrangement {
   readonly #shared: { fixtures?: Fixtures };
   /** What is shared with all the others. */
   readonly #scratch: { frontier?: Frontier };
-  readonly #routers = new Map<number, Router>();
+  readonly #routers = new Map<number | string, Router>();
   #solids: Solids | undefined;
 
   constructor(
@@ -88,11 +88,13 @@ export class Arrangement {
     return this.solids.contains(point);
   }
 
-  router(clearance: number): Router {
-    let router = this.#routers.get(clearance);
+  /** Its routes turn no nearer than `inset` to an edge of the space. */
+  router(clearance: number, inset = 0): Router {
+    const key = inset > 0 ? `${clearance} ${inset}` : clearance;
+    let router = this.#routers.get(key);
     if (router) return router;
     if (this.#routers.size === MAX_CLEARANCES) this.#routers.clear();
-    this.#routers.set(clearance, (router = this.newRouter(clearance)));
+    this.#routers.set(key, (router = this.newRouter(clearance, inset)));
     return router;
   }
 
@@ -103,11 +105,11 @@ export class Arrangement {
     return shapes.filter((shape) => !removed.has(digest(shape)));
   }
 
-  protected newRouter(clearance: number): Router {
+  protected newRouter(clearance: number, inset: number): Router {
     const { space, solids } = this;
     if (space?.discrete)
       return new CellRouter(this.cellGraph(space as Grid, { solids, clearance }));
-    const graph = this.fixtures.graphOf(solids, clearance);
+    const graph = this.fixtures.graphOf(solids, { clearance, inset });
     const usual = clearance === this.blueprint.clearance && this.changes.revision === 0;
     if (usual && graph instanceof MeshGraph) graph.prepare();
     return new CornerRouter(graph);

@@ -134,6 +134,12 @@ export class Obstacles implements Terrain {
     return this.arrangement.router(checkClearance(clearance)).route(from, to);
   }
 
+  /** @internal The route of a solid body, which cannot reach past the edges of the space either. */
+  routeOfBody(from: Vector, to: Vector, radius: number): readonly Vector[] | undefined {
+    checkEnds(from, to);
+    return this.arrangement.router(Math.max(this.clearance, radius), radius).route(from, to);
+  }
+
   waypoints(from: Vector, to: Vector): Iterable<Vector> | undefined {
     checkEnds(from, to);
     const router = this.arrangement.router(this.clearance);

@@ -1,11 +1,13 @@
 /** Moves that take more than writing a position. */
 import { fail, inRange, show } from '../../base/errors.js';
 import { refusePromise } from '../../base/plain.js';
+import type { Vector } from '../../base/vec.js';
 import type { FieldSpec } from '../fields.js';
 import { advance } from '../query/places.js';
 import type { Discrete } from '../space/discrete.js';
 import type { Place } from '../space/space.js';
 import type { NumberColumn } from '../storage/column.js';
+import { keptRoute } from '../storage/kept-route.js';
 import type { Handle, LiveTable } from './live-table.js';
 import type { Arrival, Turn } from './turn.js';
 
@@ -48,6 +50,20 @@ export function settleArrivals(
 /** The part of a step between cells that an agent has covered. It is a memory, so it resumes. */
 const UNDER_WAY: FieldSpec = Object.freeze({ type: 'number', default: 0 });
 
+function routeOf(
+  table: LiveTable,
+  row: number,
+  from: Place,
+  to: Place,
+): Iterable<Place> | undefined {
+  const { space } = table;
+  const { terrain } = space;
+  const ends = [from, to] as [Vector, Vector];
+  if (terrain?.keepsRoutes && !space.discrete)
+    return keptRoute(table, row, ends, terrain.revision ?? 0, () => terrain.route(...ends));
+  return terrain?.waypoints ? terrain.waypoints(...ends) : space.route(from, to);
+}
+
 /** Goes up to `distance` along the route to `goal`, and says whether it is there. */
 export function moveToward(table: LiveTable, row: number, goal: Place, distance: number): boolean {
   const { space } = table;
@@ -61,7 +77,7 @@ export function moveToward(table: LiveTable, row: number, goal: Place, distance:
       : undefined;
   // Ten tenths must make a step, though they add up to a little less.
   const total = parts ? parts.data[row] + distance + 1e-9 : distance;
-  const { place, arrived } = advance(space, from, goal, total);
+  const { place, arrived } = advance(space, from, routeOf(table, row, from, goal), total);
   locator.moveTo(row, place);
   parts?.putNumber(row, arrived ? 0 : Math.max(0, (total % 1) - 1e-9));
   return arrived;

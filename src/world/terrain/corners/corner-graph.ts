@@ -8,6 +8,12 @@ import { cornersOf, type Corner } from './corners.js';
 /** A corner, or an end of the route. An end that is `cramped` by a shape may take any leg. */
 export type Stop = Corner & { readonly cramped?: boolean };
 
+/** How far routes stay from the shapes, and their corners from the edges of the space. */
+export interface Room {
+  readonly clearance: number;
+  readonly inset: number;
+}
+
 /** For each leg from one corner, in order: the corner that it leads to, and then its length. */
 export type Legs = readonly number[];
 
@@ -20,14 +26,16 @@ export class CornerGraph {
   readonly solid: boolean;
   /** Those that are in the world, and clear of every shape. */
   readonly corners: readonly Corner[];
+  readonly clearance: number;
   readonly #legs: (Legs | undefined)[];
 
   constructor(
     readonly terrain: Solids,
     readonly space: Space | undefined,
-    readonly clearance: number,
+    readonly room: Room,
     corners?: readonly Corner[],
   ) {
+    this.clearance = room.clearance;
     this.solid = isSolid(terrain, space);
     this.corners = corners ?? terrain.shapes.flatMap((shape) => this.openCornersOf(shape));
     this.#legs = new Array<undefined>(this.corners.length).fill(undefined);
@@ -36,8 +44,13 @@ export class CornerGraph {
   openCornersOf(shape: Shape): Corner[] {
     const { space, terrain, clearance } = this;
     const level = space && space.depth < Infinity ? space.floor + space.depth / 2 : 0;
+    const { inset } = this.room;
+    const fits = (corner: Corner): boolean =>
+      [-inset, inset].every((by) =>
+        this.holds({ x: corner.x + by, y: corner.y + by, z: corner.z }),
+      );
     return cornersOf(shape, clearance, level, this.solid).filter(
-      (corner) => this.holds(corner) && !terrain.touches(corner, clearance + SKIN),
+      (corner) => fits(corner) && !terrain.touches(corner, clearance + SKIN),
     );
   }
 

@@ -2,7 +2,7 @@ import type { Space } from '../../space/space.js';
 import type { Shape } from '../shapes.js';
 import type { Solids } from '../solids.js';
 import { AmendedGraph } from './amended-graph.js';
-import { CornerGraph, isSolid } from './corner-graph.js';
+import { CornerGraph, isSolid, type Room } from './corner-graph.js';
 import type { Corner } from './corners.js';
 import { MeshGraph } from './mesh-graph.js';
 import { Mesh } from './mesh.js';
@@ -13,7 +13,7 @@ const MAX_ADDED_CORNERS = 512;
 
 /** The shapes that outlast a door's swing, with what routes have worked out from them. */
 export class Fixtures {
-  readonly #graphs = new Map<number, { graph: MeshGraph; added: WeakMap<Shape, Corner[]> }>();
+  readonly #graphs = new Map<string, { graph: MeshGraph; added: WeakMap<Shape, Corner[]> }>();
   #mesh: Mesh | undefined;
 
   constructor(
@@ -22,22 +22,23 @@ export class Fixtures {
   ) {}
 
   /** The graph among `terrain`, which has these shapes first. */
-  graphOf(terrain: Solids, clearance: number): CornerGraph {
+  graphOf(terrain: Solids, room: Room): CornerGraph {
     const { solids, space } = this;
-    if (space?.wrap || isSolid(terrain, space)) return new CornerGraph(terrain, space, clearance);
-    let known = this.#graphs.get(clearance);
+    if (space?.wrap || isSolid(terrain, space)) return new CornerGraph(terrain, space, room);
+    const key = `${room.clearance} ${room.inset}`;
+    let known = this.#graphs.get(key);
     if (!known) {
       const mesh = (): Mesh => (this.#mesh ??= new Mesh(solids.shapes, space));
-      known = { graph: new MeshGraph(solids, space, clearance, mesh), added: new WeakMap() };
+      known = { graph: new MeshGraph(solids, space, room, mesh), added: new WeakMap() };
       if (this.#graphs.size === MAX_CLEARANCES) this.#graphs.clear();
-      this.#graphs.set(clearance, known);
+      this.#graphs.set(key, known);
     }
     const { graph, added } = known;
     if (terrain === solids) return graph;
     const cornersOf = (shape: Shape): Corner[] =>
       added.get(shape) ?? (added.set(shape, graph.openCornersOf(shape)).get(shape) as Corner[]);
     return terrain.shapes.slice(solids.shapes.length).flatMap(cornersOf).length > MAX_ADDED_CORNERS
-      ? new MeshGraph(terrain, space, clearance, () => new Mesh(terrain.shapes, space))
+      ? new MeshGraph(terrain, space, room, () => new Mesh(terrain.shapes, space))
       : new AmendedGraph(graph, terrain, cornersOf);
   }
 }

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../../base/vec.js';
 import type { Space } from '../../space/space.js';
 import type { Solids } from '../solids.js';
-import { CornerGraph, type Legs, type Stop } from './corner-graph.js';
+import { CornerGraph, type Legs, type Room, type Stop } from './corner-graph.js';
 import { MARGIN } from './corners.js';
 import type { Buckets, Mesh } from './mesh.js';
 import { PieceGrid } from './piece-grid.js';
@@ -22,9 +22,9 @@ export class MeshGraph extends CornerGraph {
   readonly #mesh: Mesh | undefined;
   readonly #buckets: Buckets | undefined;
 
-  constructor(terrain: Solids, space: Space | undefined, clearance: number, mesh: () => Mesh) {
-    super(terrain, space, clearance);
-    this.#pieces = new PieceGrid(terrain.shapes, clearance);
+  constructor(terrain: Solids, space: Space | undefined, room: Room, mesh: () => Mesh) {
+    super(terrain, space, room);
+    this.#pieces = new PieceGrid(terrain.shapes, room.clearance);
     this.#mesh = this.corners.length > FEW_CORNERS ? mesh() : undefined;
     this.#buckets = this.#mesh?.sort(this.corners);
   }

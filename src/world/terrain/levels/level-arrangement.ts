@@ -56,7 +56,7 @@ export class LevelArrangement extends Arrangement {
     return [...trace(walls, frame.columns, frame.place), ...super.fixedShapes()];
   }
 
-  protected override newRouter(clearance: number): Router {
+  protected override newRouter(clearance: number, inset: number): Router {
     const { space, costs } = this;
     const { frame } = this.blueprint;
     // A step from the middle of one cell to the next stays half a cell from every wall.
@@ -72,7 +72,7 @@ export class LevelArrangement extends Arrangement {
         graph,
         Floor.suits(graph) ? new JumpPoints(new Floor(graph, costs), graph.frontier) : undefined,
       );
-    const shortest = super.newRouter(clearance);
+    const shortest = super.newRouter(clearance, inset);
     return graph.uniform
       ? shortest
       : new WeightedRouter(shortest, new CellRouter(graph), {

@@ -70,6 +70,9 @@ export class Level extends Obstacles {
   /** @internal */
   declare readonly blueprint: LevelBlueprint;
 
+  /** @internal Among costs, the route from part of the way along may not be the rest of the route. */
+  readonly keepsRoutes = true;
+
   /** Its width and height, as `grid()` and `continuous()` take them. */
   get size(): readonly [width: number, height: number] {
     const { columns, rows, cellSize } = this.blueprint.frame;
