@@ -29,21 +29,19 @@ export function inPathfinding(width, height, isFree, method) {
 /** Recast's mesh over the free squares of side `cell`, which begin at `origin`, and Detour's search of it. */
 export function inRecast(columns, rows, cell, origin, isFree) {
   const [positions, indices] = [[], []];
-  for (let y = 0; y < rows; y++)
-    for (let x = 0; x < columns; x++) {
-      const first = x;
-      while (x < columns && isFree(x, y)) x++;
-      if (x === first) continue;
-      const n = positions.length / 3;
+  // Recast trims a floor that ends in a drop, and so closes doorways. Walls are therefore low slabs that face down.
+  const free = (x, y) => x >= 0 && x < columns && y >= 0 && y < rows && !!isFree(x, y);
+  for (let y = -1; y <= rows; y++)
+    for (let x = -1; x <= columns;) {
+      const [first, floor, n] = [x, free(x, y), positions.length / 3];
+      while (x <= columns && free(x, y) === floor) x++;
       // Each strip stops just short of its edges, so that it fills no square beside it.
-      for (const [a, b] of [
-        [first + 0.01, y + 0.01],
-        [first + 0.01, y + 0.99],
-        [x - 0.01, y + 0.99],
-        [x - 0.01, y + 0.01],
-      ])
-        positions.push(origin + a * cell, 0, origin + b * cell);
-      indices.push(n, n + 1, n + 2, n, n + 2, n + 3);
+      const [left, right, near, far] = [first + 0.01, x - 0.01, y + 0.01, y + 0.99].map(
+        (squares) => origin + squares * cell,
+      );
+      const up = floor ? 0.1 : 0.3;
+      positions.push(left, up, near, left, up, far, right, up, far, right, up, near);
+      indices.push(...(floor ? [0, 1, 2, 0, 2, 3] : [0, 2, 1, 0, 3, 2]).map((i) => n + i));
     }
   const [low, right, top] = [-2, columns + 2, rows + 2].map((squares) => origin + squares * cell);
   const { navMesh } = generateSoloNavMesh(positions, indices, {

@@ -16,7 +16,7 @@ const ROOMS = `
 const rooms = () => level(ROOMS, { legend: { AB: 'floor', G: { door: 'gate' } } });
 
 /** A run whose nth tick makes the nth change. */
-function changing(space, changes, stages = [], setup = (_) => {}) {
+function changing(space, changes, stages = [], setup = () => {}) {
   const change = (world) => void changes[world.tick - 1]?.(world);
   return run(model('keep', { space, setup, stages: [change, ...stages] }));
 }

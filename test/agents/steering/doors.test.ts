@@ -10,7 +10,7 @@ const goal = at(17, 5);
 const posts = [box(10, 0, 11, 4.5), box(10, 5.5, 11, 10)];
 const gate = box(10, 4.5, 11, 5.5);
 
-function start(terrain, steering, position = at(2, 5), meddle = (_) => {}) {
+function start(terrain, steering, position = at(2, 5), meddle = () => {}) {
   const space = continuous({ size: terrain.size ?? [20, 10], terrain });
   const setup = (world) => world.spawn(guard, { position });
   const stages = [meddle, guard.does(({ act }) => act(s.drive(legs, steering)))];

@@ -1,5 +1,5 @@
 /**
- * Jump point search (Harabor and Grastien), with tables of straight jumps, for flat squares of one
+ * Jump point search (Harabor and Grastien), with a table of jumps (their JPS+), for flat squares of one
  * cost. It meets every cheapest route that takes its diagonal steps first, which the first route
  * in the order of steps always does, and it settles ties in that order.
  */
@@ -17,7 +17,7 @@ export class JumpPoints implements StepSearch {
   readonly #pitch: number;
   readonly #open: Uint8Array;
   /**
-   * For each cell and straight direction: the steps to the next cell where a route may have to
+   * For each cell and direction: the steps to the next cell where a route may have to
    * turn, or if a wall comes first, 0 less the steps that are free.
    */
   readonly #jumps: Int16Array;
@@ -40,8 +40,9 @@ export class JumpPoints implements StepSearch {
     this.#diagonal = floor.diagonal;
     this.#frontier = frontier;
     this.#landmarks = new Landmarks(floor);
-    this.#jumps = new Int16Array(4 * floor.open.length);
-    for (const direction of [SOUTH, WEST, EAST, NORTH]) tabulate(this.#jumps, floor, direction);
+    this.#jumps = new Int16Array(8 * floor.open.length);
+    for (let direction = NORTH; direction >= 0; direction--)
+      tabulate(this.#jumps, floor, direction);
   }
 
   flowField(goal: number): Uint8Array {
@@ -72,7 +73,7 @@ export class JumpPoints implements StepSearch {
     const parent = this.#frontier.parents[cell];
     const cost = this.#frontier.costs[cell];
     if (parent < 0) {
-      for (let i = 0; i < SOUTH; i++) this.#slant(cell, x, y, ACROSS[i], UP[i], cost);
+      for (let i = 0; i < SOUTH; i++) this.#slant(cell, x, y, i, cost);
       for (let i = SOUTH; i <= NORTH; i++) this.#jump(cell, x, y, i, cost);
       return;
     }
@@ -90,35 +91,34 @@ export class JumpPoints implements StepSearch {
       const aside = level ? side * this.#pitch : side;
       if (this.#open[behind + aside] === 1 || this.#open[at + aside] === 0) continue;
       this.#jump(cell, x, y, level ? straightOf(0, side) : straightOf(side, 0), cost);
-      this.#slant(cell, x, y, level ? dx : side, level ? side : dy, cost);
+      this.#slant(cell, x, y, level ? diagonalOf(dx, side) : diagonalOf(side, dy), cost);
     }
   }
 
-  /** Goes diagonally as far as it can, and jumps along both axes from each cell. */
-  #slant(parent: number, x: number, y: number, dx: number, dy: number, cost: number): void {
-    const open = this.#open;
-    const jumps = this.#jumps;
-    const rise = dy * this.#pitch;
-    const level = straightOf(dx, 0);
-    const upright = straightOf(0, dy);
-    let at = (y + 1) * this.#pitch + x + 1;
-    while ((open[at + dx] & open[at + rise] & open[at + dx + rise]) === 1) {
-      at += dx + rise;
-      x += dx;
-      y += dy;
-      cost += this.#diagonal;
+  /** Goes diagonally as far as it can, and jumps along both axes from each cell where that may lead somewhere. */
+  #slant(parent: number, x: number, y: number, direction: number, cost: number): void {
+    const dx = ACROSS[direction];
+    const dy = UP[direction];
+    for (;;) {
+      const jump = this.#jumps[8 * ((y + 1) * this.#pitch + x + 1) + direction];
+      const toColumn = (this.#goalX - x) * dx;
+      const toRow = (this.#goalY - y) * dy;
+      const toGoal = toColumn < toRow ? toColumn : toRow;
+      const steps = toGoal > 0 && toGoal <= Math.abs(jump) ? toGoal : jump;
+      if (steps <= 0) return;
+      x += steps * dx;
+      y += steps * dy;
+      cost += steps * this.#diagonal;
       if (x === this.#goalX && y === this.#goalY) return this.#offer(parent, x, y, cost);
-      if (y === this.#goalY || jumps[4 * at + level - SOUTH] > 0)
-        this.#jump(parent, x, y, level, cost);
-      if (x === this.#goalX || jumps[4 * at + upright - SOUTH] > 0)
-        this.#jump(parent, x, y, upright, cost);
+      this.#jump(parent, x, y, straightOf(dx, 0), cost);
+      this.#jump(parent, x, y, straightOf(0, dy), cost);
     }
   }
 
   #jump(parent: number, x: number, y: number, direction: number, cost: number): void {
     const dx = ACROSS[direction];
     const dy = UP[direction];
-    let steps = this.#jumps[4 * ((y + 1) * this.#pitch + x + 1) + direction - SOUTH];
+    let steps = this.#jumps[8 * ((y + 1) * this.#pitch + x + 1) + direction];
     if (dx === 0 ? x === this.#goalX : y === this.#goalY) {
       const toGoal = (this.#goalX - x) * dx + (this.#goalY - y) * dy;
       if (toGoal > 0 && toGoal <= Math.abs(steps)) steps = toGoal;
@@ -169,7 +169,7 @@ export class JumpPoints implements StepSearch {
     const up = ((to / width) | 0) - ((from / width) | 0);
     const level = Math.abs(across) > Math.abs(up);
     return {
-      diagonal: (across > 0 ? 1 : 0) + (up > 0 ? 2 : 0),
+      diagonal: diagonalOf(across, up),
       diagonals: Math.min(Math.abs(across), Math.abs(up)),
       straight: level ? straightOf(across, 0) : straightOf(0, up),
       steps: Math.max(Math.abs(across), Math.abs(up)),
@@ -198,18 +198,25 @@ interface Leg {
 const straightOf = (dx: number, dy: number): number =>
   dx > 0 ? EAST : dx < 0 ? WEST : dy > 0 ? NORTH : SOUTH;
 
-/** Fills in one direction's jumps, each from that of the cell ahead. */
+const diagonalOf = (dx: number, dy: number): number => (dx > 0 ? 1 : 0) + (dy > 0 ? 2 : 0);
+
+/** Fills in one direction's jumps, each from that of the cell ahead. Diagonal ones need the straight ones. */
 function tabulate(jumps: Int16Array, { open, pitch }: Floor, direction: number): void {
-  const ahead = ACROSS[direction] + UP[direction] * pitch;
-  const aside = UP[direction] === 0 ? pitch : 1;
-  const slot = direction - SOUTH;
+  const [dx, dy] = [ACROSS[direction], UP[direction]];
+  const rise = dy * pitch;
+  const ahead = dx + rise;
+  const aside = dy === 0 ? pitch : 1;
+  const [level, upright] = [straightOf(dx, 0), straightOf(0, dy)];
   const order = ahead > 0 ? -1 : 1;
   const end = ahead > 0 ? -1 : open.length;
   for (let at = ahead > 0 ? open.length - 1 : 0; at !== end; at += order) {
     const next = at + ahead;
-    if (open[at] === 0 || open[next] === 0) continue;
-    const turns = open[next + aside] > open[at + aside] || open[next - aside] > open[at - aside];
-    const further = jumps[4 * next + slot];
-    jumps[4 * at + slot] = turns ? 1 : further > 0 ? further + 1 : further - 1;
+    if (open[at] === 0 || (open[next] & open[at + dx] & open[at + rise]) === 0) continue;
+    const turns =
+      direction < SOUTH
+        ? jumps[8 * next + level] > 0 || jumps[8 * next + upright] > 0
+        : open[next + aside] > open[at + aside] || open[next - aside] > open[at - aside];
+    const further = jumps[8 * next + direction];
+    jumps[8 * at + direction] = turns ? 1 : further > 0 ? further + 1 : further - 1;
   }
 }
