@@ -1,8 +1,10 @@
 import { kind, model, run, state } from 'pincer';
+import { checkpoint, fork } from 'pincer/checkpoint';
 import pursuit from 'pincer/examples/pursuit';
 import { decode, encode } from 'pincer/live';
 import { pipe, scan } from 'rxjs';
 import { describe, expect, test } from 'vitest';
+import { History } from '../../src/live/hub/history.js';
 import { drift, eventually, served, watch } from './support.js';
 
 const counter = kind('counter', { total: 0 });
@@ -111,7 +113,24 @@ describe('any tick', () => {
   });
 });
 
+test('what is kept of a run stays bounded, and spans all of it', () => {
+  const history = new History(({ tick }) => ({ tick }), true);
+  const running = run(plain, { params: { end: 200_000 } });
+  running.world$.subscribe((snapshot) => history.observe(snapshot));
+  running.finish();
+  const ticks = history.snapshots.map(({ tick }) => tick);
+  expect(ticks.length).toBeLessThanOrEqual(3600 + 2048);
+  expect(Math.max(...ticks.map((tick, i) => tick - (ticks[i - 1] ?? 0)))).toBeLessThanOrEqual(128);
+});
+
 describe('a fork', () => {
+  test('in code also orders a team to the strategy that its parameters name', () => {
+    const direct = run(pursuit, { seed: 1, params: { strategy: 'direct' } });
+    direct.step(20);
+    const forked = fork(pursuit, checkpoint(direct), { params: { strategy: 'aim-and-miss' } });
+    expect([direct, forked].map((each) => each.finish().metrics.caught)).toEqual([0, 1]);
+  });
+
   test('shares the past, keeps step with the run, and goes on after its end', async () => {
     const viewer = await opened(plain, { params: { end: 50 } });
     await viewer.at(40, { type: 'step', ticks: 40 });
