@@ -59,12 +59,16 @@ table(
   ),
 );
 
+const sides = {
+  ...Object.fromEntries(STRATEGIES.map((strategy) => [strategy, { strategy }])),
+  'left, left, right': { 'team.pursuers': ['left', 'left', 'right'] },
+};
 table(
-  `Captures of an evader that runs for the far wall at twice the speed, ${20 * each} games each`,
+  `Captures of an evader that runs for the far wall at twice the speed, ${8 * each} games each`,
   ['weave', 'slip', 'either'].map((evader) => {
-    const cells = STRATEGIES.map((strategy) => [
-      strategy,
-      share(play({ strategy, evader, evaderSpeed: 2 }, 20 * each)('caught')),
+    const cells = Object.entries(sides).map(([name, params]) => [
+      name,
+      share(play({ ...params, evader, evaderSpeed: 2 }, 8 * each)('caught')),
     ]);
     return { evader, ...Object.fromEntries(cells) };
   }),
