@@ -1,4 +1,4 @@
-import { kind, machine, model, nearest, vec2, type Snapshot } from 'pincer';
+import { kind, machine, model, nearest, run, vec2, type Snapshot } from 'pincer';
 import {
   aimedAt,
   evaluate,
@@ -71,3 +71,17 @@ wolf.does(({ decide, act }) =>
     act((self, decision) => expectTypeOf(decision).toEqualTypeOf<'run' | number>()),
   ),
 );
+
+const crowd = team('crowd', {
+  members: wolf,
+  strategies: { most: { shares: { chase: 0.8, flank: 0.2 } }, all: ['chase'] },
+  start: { most: 0.5, all: 0.5 },
+});
+library({ policies: herds.policies, strategies: crowd.strategies });
+// @ts-expect-error A policy that only shares name is needed too.
+follow(crowd, { chase: () => 1 });
+
+const moor = model('moor', { wolves: 3 }, () => ({ stages: [crowd] }));
+run(moor, { params: { wolves: 4, 'team.crowd': 'all' } });
+// @ts-expect-error Any other parameter must be the model's.
+run(moor, { params: { wolfs: 4 } });
