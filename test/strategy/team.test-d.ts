@@ -85,3 +85,10 @@ const moor = model('moor', { wolves: 3 }, () => ({ stages: [crowd] }));
 run(moor, { params: { wolves: 4, 'team.crowd': 'all' } });
 // @ts-expect-error Any other parameter must be the model's.
 run(moor, { params: { wolfs: 4 } });
+
+const blends = {
+  most: { shares: { chase: 4, flank: 1 } },
+  few: { shares: { rest: 1 } },
+  all: ['chase'],
+} as const;
+follow(blends, { chase: () => 1, flank: () => 2, rest: () => 3 });

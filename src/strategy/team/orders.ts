@@ -43,10 +43,10 @@ export const reports = memory<readonly { tick: number; seen: readonly Report[] }
  *
  * @example decide(follow(pack, { chase: (self, { prey }) => prey.bearing, flank: flanking }))
  */
-export function follow<F, In, const Decisions, P extends string>(
-  plans: Team<string, P> | Strategies<string, P>,
+export function follow<F, In, const Decisions, P extends string = never, Q extends string = never>(
+  plans: Team<string, P> | Strategies<string, P, Q>,
   policies: { [Name in keyof Decisions]: Decider<F, In, Decisions[Name]> } & Record<
-    NoInfer<P>,
+    NoInfer<P | Q>,
     unknown
   > &
     Record<string, Decider<F, In, unknown>>,

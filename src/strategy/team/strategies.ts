@@ -18,14 +18,19 @@ export interface Strategy<P extends string = string> {
   readonly weights?: Weights;
 }
 
-/** A strategy as it may be written. A bare list stands for `{ policies }`. */
-export type WrittenStrategy<P extends string = string> =
-  readonly P[] | Strategy<P> | { readonly shares: Shares<P>; readonly weights?: Weights };
+/**
+ * A strategy as it may be written. A bare list stands for `{ policies }`. The policies that shares
+ * name are `Q`, since TypeScript would not infer them together with those of a list.
+ */
+export type WrittenStrategy<P extends string = string, Q extends string = P> =
+  readonly P[] | Strategy<P> | { readonly shares: Shares<Q>; readonly weights?: Weights };
 
 /** Strategies by name, as data. */
-export type Strategies<S extends string = string, P extends string = string> = Readonly<
-  Record<S, WrittenStrategy<P>>
->;
+export type Strategies<
+  S extends string = string,
+  P extends string = string,
+  Q extends string = P,
+> = Readonly<Record<S, WrittenStrategy<P, Q>>>;
 
 /** A checked, frozen copy of `given`, with every strategy in full. */
 export function readStrategies<S extends string, P extends string>(

@@ -22,13 +22,13 @@ import {
 } from './streams.js';
 import { readStrategies, type Shares, type Strategies, type Strategy } from './strategies.js';
 
-export interface TeamOptions<F, S extends string, P extends string> {
+export interface TeamOptions<F, S extends string, P extends string, Q extends string = P> {
   /**
    * Kinds of agent, and sub-teams. Of a kind with a `team` field, only the agents in which it is
    * this team's name belong.
    */
   members: Kind<F> | readonly (Kind<F> | Team)[];
-  strategies: Strategies<S, P>;
+  strategies: Strategies<S, P, Q>;
   /** Policies that no strategy names, which evaluation may try and selection may take over. */
   spare?: readonly P[];
   /** The strategy to begin with, or the chance of each. The default is the first. */
@@ -64,11 +64,11 @@ export interface TeamOptions<F, S extends string, P extends string> {
  *   selection: select({ payoffs }),
  * });
  */
-export function team<F, S extends string, const P extends string>(
+export function team<F, S extends string, const P extends string = never, Q extends string = never>(
   name: string,
-  options: TeamOptions<F, S, P>,
-): Team<S, P> {
-  return new Team(name, options as TeamOptions<unknown, S, P>);
+  options: TeamOptions<F, S, P, Q>,
+): Team<S, P | Q> {
+  return new Team(name, options as TeamOptions<unknown, S, P | Q>);
 }
 
 /** What a search must know of a team. */
