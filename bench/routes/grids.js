@@ -21,7 +21,9 @@ export async function raceOn({ name, rows, pairs }, withPeers) {
   const lengthFor = ({ from, to }) => lengthOf([from, ...(space.route(from, to) ?? [])]);
   const sample = some(pairs, 200);
   const [cold] = timed(() => sample.forEach(({ from, to }) => space.route(from, to)));
-  // Warm is after every pair has been routed once. No route is kept, and no goal comes often enough for a field.
+  // Warm is after 8,000 routes the other way, which are enough for the landmarks. No timed route is kept.
+  for (let i = 0; i < 8000; i++)
+    space.route(pairs[i % pairs.length].to, pairs[i % pairs.length].from);
   const lengths = new Map(pairs.map((pair) => [pair, lengthFor(pair)]));
   const published = pairs.filter(({ length }) => length !== undefined);
   // Some files give only six significant digits, or two decimals.

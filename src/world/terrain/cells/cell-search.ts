@@ -10,6 +10,7 @@ import type { CellGraph } from './cell-graph.js';
 export interface StepSearch {
   /** How much the last search did, in units of a cell of a flow field. */
   readonly work: number;
+  /** The answer lasts until the next search. */
   find(start: number, goal: number): ArrayLike<number> | undefined;
   /** The direction of the first step from each cell that is in the open. */
   flowField(goal: number): Uint8Array;

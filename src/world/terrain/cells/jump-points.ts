@@ -25,6 +25,7 @@ export class JumpPoints implements StepSearch {
   readonly #diagonal: number;
   readonly #frontier: Frontier;
   readonly #landmarks: Landmarks;
+  #directions = new Uint8Array(0);
   #goal = 0;
   #goalX = 0;
   #goalY = 0;
@@ -179,7 +180,9 @@ export class JumpPoints implements StepSearch {
   #stepsTo(goal: number): Uint8Array {
     const path = this.#frontier.pathTo(goal);
     const legs = path.slice(1).map((cell, i) => this.#legOf(path[i], cell));
-    const directions = new Uint8Array(legs.reduce((sum, { steps }) => sum + steps, 0));
+    const length = legs.reduce((sum, { steps }) => sum + steps, 0);
+    if (this.#directions.length < length) this.#directions = new Uint8Array(2 * length);
+    const directions = this.#directions.subarray(0, length);
     let at = 0;
     for (const { diagonal, diagonals, straight, steps } of legs)
       for (let i = 0; i < steps; i++) directions[at++] = i < diagonals ? diagonal : straight;
