@@ -1,6 +1,7 @@
 import { look, view } from 'pincer/live';
-import { CAPTURE_RADIUS } from './arena.js';
+import { CAPTURE_RADIUS, WIDTH } from './arena.js';
 import pursuit, { evader, pursuer } from './model.js';
+import { crosses } from './routes.js';
 
 export default view(pursuit, {
   about:
@@ -39,8 +40,10 @@ export default view(pursuit, {
     caught: { hidden: true },
     captureSeconds: { name: 'time at large', unit: 's', final: true },
   },
-  ending: ({ time }, { evader: player }, { caught }) => {
-    const [you, seconds] = [player === 'human', +time.toFixed(1)];
+  ending: (last, { evader: player }, { caught }) => {
+    const [you, seconds] = [player === 'human', +last.time.toFixed(1)];
+    if (!caught && crosses(player) && last.all(evader)[0].position.x >= WIDTH)
+      return `The evader wins: it got across in ${seconds} s.`;
     return caught
       ? `The pursuers win: they caught ${you ? 'you' : 'the evader'} after ${seconds} s.`
       : `${you ? 'You win' : 'The evader wins'}: nobody made a capture in ${seconds} s.`;

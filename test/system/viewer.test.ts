@@ -135,7 +135,7 @@ test.each([
 
 test("a team's belief stands beside the truth, with its switches and their reasons", async () => {
   const { panel } = await viewer(await pincerView('pursuit', '--seed', '3'));
-  await poll(panel('Teams')).toMatch(/pursuers aim-and-miss.*Belief about evader.*look-ahead ✓/);
+  await poll(panel('Teams')).toMatch(/pursuers aim-and-miss.*Belief about evader.*look-ahead\s✓/);
   await poll(panel('Switches')).toMatch(/direct → aim-and-miss.*look-ahead/);
 });
 
