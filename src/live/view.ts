@@ -121,6 +121,8 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   charts?: Readonly<Partial<Record<M, Colour | ChartLook>>>;
   /** The command to which the arrow keys send a direction `{ x, y }`. By default, `steer`. */
   keys?: keyof C & string;
+  /** A verb for going gently, such as `creep`. With it, Shift halves the direction that the keys send. */
+  gently?: string;
   study?: Study & { vary: keyof P; metric: M };
 }
 
@@ -154,6 +156,7 @@ export function view<P, M extends string, C extends Commands>(
     bounds: checkBounds,
     charts: eachOf(checkChart),
     keys: undefined,
+    gently: text,
     study: (study: Study) => checkStudy(study, model),
   });
   model.resolve(options.params);

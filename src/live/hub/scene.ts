@@ -40,6 +40,7 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
     links,
     charts,
     keys: run && keysOf(run, view.keys ?? 'steer'),
+    gently: view.gently,
     study,
     replay: replayed !== undefined,
   };

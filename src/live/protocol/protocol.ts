@@ -68,6 +68,8 @@ export interface Scene {
   readonly charts: Readonly<Partial<Record<string, Colour | ChartLook>>>;
   /** The command that the arrow keys send, and the parameters under which it has an effect. */
   readonly keys?: { command: string; params: Readonly<Record<string, unknown>> };
+  /** The view's verb for steering with half the direction, if it has one. */
+  readonly gently?: string;
   readonly study?: Study;
   /** Whether this run repeats a recorded one. */
   readonly replay: boolean;

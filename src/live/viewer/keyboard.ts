@@ -25,15 +25,21 @@ export function focusWorld({ reveal = true } = {}): void {
 /** Listens for the shortcuts, and in a game turns the held arrow keys into a direction. */
 export function listenToKeys(player: Player, shortcuts: Shortcuts): void {
   const held = new Set<string>();
+  let shifted = false;
   const steer = (): void => {
     const sum = (axis: 'x' | 'y'): number =>
       [...held].reduce((n, key) => n + (ARROWS[key]?.[axis] ?? 0), 0);
-    player.steer({ x: sum('x'), y: sum('y') });
+    player.steer({ x: sum('x'), y: sum('y') }, shifted);
   };
   const release = (keys: string[]): void => {
     if (keys.filter((key) => held.delete(key)).length > 0) steer();
   };
+  const followShift = ({ shiftKey }: KeyboardEvent): void => {
+    if (shifted !== (shifted = shiftKey) && held.size > 0) steer();
+  };
 
+  addEventListener('keydown', followShift);
+  addEventListener('keyup', followShift);
   addEventListener('keydown', (event) => {
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     const within = (selector: string): boolean =>

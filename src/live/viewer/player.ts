@@ -18,10 +18,12 @@ export function waitsForPlayer({ keys, params }: Scene, changes: Scene['params']
 export class Player {
   #command: string | undefined;
   #waiting = false;
+  #canGoGently = false;
 
   constructor(private readonly live: Live) {
     live.scene$.subscribe((scene) => {
       this.#command = isPlayed(scene) ? scene.keys?.command : undefined;
+      this.#canGoGently = scene.gently !== undefined;
     });
     live.status$.subscribe(({ playing, done }) => (this.#waiting = !playing && !done));
   }
@@ -30,9 +32,9 @@ export class Player {
     return this.#command !== undefined;
   }
 
-  steer(direction: Vec2): void {
+  steer(direction: Vec2, gently: boolean): void {
     if (this.#command === undefined) return;
-    this.live.send(this.#command, normalize(direction));
+    this.live.send(this.#command, normalize(direction, gently && this.#canGoGently ? 0.5 : 1));
     if (this.#waiting && (direction.x || direction.y)) this.live.request({ type: 'play' });
   }
 }

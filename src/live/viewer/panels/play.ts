@@ -77,6 +77,8 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
     fill(
       body,
       h('p.faint', {}, 'Steer with the arrow keys, or with the pad on a touch screen.'),
+      scene.gently &&
+        h('p.faint', {}, `To ${scene.gently}, hold Shift, or touch the pad near its middle.`),
       scene.can.restart && h('button.primary', { onclick: () => start() }, invitation),
       last && button('Replay my last game', replay.bind(null, last)),
       study &&

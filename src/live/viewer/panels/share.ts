@@ -5,8 +5,9 @@ import type { Game, Scene } from '../../protocol/protocol.js';
 import { MAX_GAME_BYTES } from '../../protocol/requests.js';
 import type { Connection } from '../connection.js';
 import { button, fill, h, panel, say } from '../dom.js';
+import { focusWorld } from '../keyboard.js';
 
-/** The link to the moment on show, the hash that proves it, and a way to open a saved game. */
+/** The link to the moment on show, the hash that proves it, and a way to open a saved game and play on. */
 export function share(live: Connection): HTMLElement {
   let scene: Scene;
   const [hash, said, games] = [h('p.faint'), h('p', { role: 'status' }), h('div.games')];
@@ -21,7 +22,16 @@ export function share(live: Connection): HTMLElement {
       say(said, `Copy this: ${link}${lacking}`); // A page that came by plain HTTP has no clipboard.
     }
   };
-  const replay = (game: Game): void => live.request({ type: 'replay', game });
+  /** The game that was opened last. */
+  let opened: Game | undefined;
+  const replay = (game: Game): void => live.request({ type: 'replay', game: (opened = game) });
+  const playOn = button('Play on from where it was saved', () => {
+    if (!opened || !live.bookmark) return;
+    const { commands, ticks: tick } = opened;
+    const saved = { commands, tick, playing: false, replay: undefined, fork: undefined };
+    live.request({ type: 'open', bookmark: { ...live.bookmark, ...saved } });
+    focusWorld();
+  });
   const open = async (file: File): Promise<void> => {
     try {
       const saved = await gamesIn(file, scene.model);
@@ -47,11 +57,12 @@ export function share(live: Connection): HTMLElement {
     button('Copy the link', () => void copy()),
     button('Open a game', () => chooser.click()),
   ];
-  const element = panel('Share', h('div.row', {}, buttons), chooser, said, games, hash);
+  const element = panel('Share', h('div.row', {}, buttons), chooser, said, games, playOn, hash);
 
   let tick = 0;
   live.update$.subscribe((update) => {
     if (update.scene) [scene, element.hidden] = [update.scene, !update.scene.can.restart];
+    playOn.hidden = !opened || live.bookmark?.replay?.hash !== opened.hash;
     tick = update.frame?.tick ?? tick;
     if (update.hash) fill(hash, `Hash at tick ${tick}: `, h('code', { id: 'hash' }, update.hash));
     else if (update.frame) say(hash, '');
