@@ -4,6 +4,7 @@ import { model, run } from 'pincer';
 import { checkpoint, fork } from 'pincer/checkpoint';
 import paintball from 'pincer/examples/paintball';
 import pursuit from 'pincer/examples/pursuit';
+import stealth from 'pincer/examples/stealth';
 import { expect, test } from 'vitest';
 import { folderWith, pincerView, startViewer } from '../live/command.js';
 import { dotModel, drift, served } from '../live/support.js';
@@ -186,4 +187,42 @@ test("an event's key named $number reads as it was written", async () => {
   });
   const { shows } = await viewer((await served(odd, { paused: true })).url);
   await shows('#events', '$number: seven');
+});
+
+test('a person creeps with Shift, saves in mid-game, and plays on from the file', async () => {
+  const { page, shows, at, tick, click, saved } = await viewer(await pincerView('stealth'));
+  const walk = async (key, ticks) => {
+    const from = await tick();
+    await page.keyboard.down(key);
+    await poll(tick).toBeGreaterThan(from + ticks);
+    await page.keyboard.up(key);
+    await page.keyboard.press(' ');
+    await shows('.narration', 'Press an arrow key');
+    return saved();
+  };
+  await click('Play it yourself');
+  await shows('.narration', 'Press an arrow key');
+  await page.keyboard.down('Shift');
+  const game = await walk('ArrowRight', 10);
+  await page.keyboard.up('Shift');
+  expect(game.commands[0].payload).toEqual({ x: 0.5, y: 0 });
+
+  await click('New game');
+  await at(0);
+  const file = { format: 'pincer-games', version: 1, model: 'stealth', games: [game] };
+  const path = folderWith({ 'saved.json': JSON.stringify(file) })('saved.json');
+  await page.locator('#share input[type=file]').setInputFiles(path);
+  await click('Play on from where it was saved');
+  await shows('.narration', 'Press an arrow key');
+  await at(game.ticks);
+  await shows('#hash', game.hash);
+
+  const { seed, params, commands, ticks, hash } = await walk('ArrowLeft', 3);
+  expect(commands.slice(0, game.commands.length)).toEqual(game.commands);
+  expect(commands).toContainEqual({
+    tick: game.ticks + 1,
+    name: 'steer',
+    payload: { x: -1, y: 0 },
+  });
+  expect(run(stealth, { seed, params, commands, ticks }).finish().snapshot.hash).toBe(hash);
 });
