@@ -1,7 +1,8 @@
 /** A situation and a strategy, as inputs to a payoff model. */
+import { fail } from '../../base/errors.js';
 import { finite } from '../../base/finite.js';
 import { log, pow } from '../../base/math.js';
-import { keyed } from '../../base/options.js';
+import { keyed, oneName } from '../../base/options.js';
 import type { AgentData } from '../../world/agent.js';
 import { sharesOf, type Strategy } from '../team/strategies.js';
 import { knowledgeOf, type Knowledge } from './knowledge.js';
@@ -56,3 +57,21 @@ export function strategyInputs(strategy: Strategy): Inputs {
 
 /** About the same as a small number, and the logarithm of a large one, so that any units will do. */
 const squashed = (value: number): number => Math.sign(value) * log(1 + Math.abs(value));
+
+/** Renames an input by renaming the policy, state or feature in it. */
+export function renaming(mirror: (name: string) => string): (input: string) => string {
+  const known = new Map<string, string>([['bias', 'bias']]);
+  return (input) => {
+    if (!known.has(input)) {
+      const start = input.indexOf(':') + 1;
+      const twin = mirror(input.slice(start));
+      oneName(twin, `What "mirror" returns for "${input.slice(start)}"`);
+      if (mirror(twin) !== input.slice(start))
+        fail(
+          `"mirror" turns "${input.slice(start)}" into "${twin}", but not back. Swap names in pairs.`,
+        );
+      known.set(input, input.slice(0, start) + twin);
+    }
+    return known.get(input) as string;
+  };
+}

@@ -5,7 +5,7 @@ import { callable, checkOptions } from '../../base/options.js';
 import { Random } from '../../base/random.js';
 import type { AgentData } from '../../world/agent.js';
 import { Explorer } from './explorer.js';
-import type { Features } from './inputs.js';
+import { renaming, type Features } from './inputs.js';
 import { PayoffModel } from './payoff-model.js';
 import type { Decision } from './selection.js';
 import type { Situation } from './situation.js';
@@ -27,6 +27,11 @@ export interface LearnPayoffsOptions<A = AgentData> {
   matches?: number;
   /** What else the payoff depends on, such as where the team's own agents are. */
   features?: Features<A>;
+  /**
+   * For a game that is the same in a mirror: the name that each policy, state and feature has there.
+   * Each match then teaches twice.
+   */
+  mirror?: (name: string) => string;
   /** The least seconds between decisions. The default is 0. */
   every?: number;
   /** The size of the network's hidden layer. The default is 32. */
@@ -37,12 +42,12 @@ export interface LearnPayoffsOptions<A = AgentData> {
 /** The matches are played in this many rounds, with a spell of fitting after each. */
 const ROUNDS = 100;
 /** How often a match is studied, on average. */
-const PASSES = 8;
-const LEARNING_RATE = 0.01;
+const PASSES = 10;
+const LEARNING_RATE = 0.006;
 /** The chance at each decision of trying a strategy at random. */
 const EXPLORATION = 0.035;
-/** The oldest matches are forgotten beyond this many decisions, which take about 400 MB at 40 inputs each. */
-const MAX_DECISIONS = 1_000_000;
+/** The oldest matches are forgotten beyond this many decisions, which take about 800 MB at 40 inputs each. */
+const MAX_DECISIONS = 2_000_000;
 
 /**
  * Learns payoffs from simulated matches, for `select`. `play` runs one match in which a team has
@@ -60,20 +65,23 @@ export function learnPayoffs<A = AgentData>(
   const {
     matches = 2000,
     features,
+    mirror,
     every = 0,
     width = 32,
     seed = 'payoffs',
   } = checkOptions(options, 'learnPayoffs()', {
     matches: (value, what) => whole(value, what, 1, 1e8),
     features: callable,
+    mirror: callable,
     every: (value, what) => inRange(value, what, 0, 1e9),
     width: (value, what) => whole(value, what, 1, 1024),
     seed: undefined,
   });
   const random = new Random(seed, 'learnPayoffs');
   const trainer = new Trainer(width, random);
+  const rename = mirror && renaming(mirror);
   const played: (Episode & { result: number })[] = [];
-  const batch = Math.max(8, Math.ceil(matches / 4000));
+  const batch = Math.max(8, Math.ceil(matches / 2000));
   const round = Math.max(batch, Math.ceil(matches / ROUNDS));
   let [low, high, decisions] = [Infinity, -Infinity, 0];
   let payoffs: PayoffModel | undefined;
@@ -96,8 +104,10 @@ export function learnPayoffs<A = AgentData>(
           `No team decided anything in match ${match} of learnPayoffs(). Give one team its "selection", and finish the run.`,
         );
       [low, high] = [Math.min(low, result), Math.max(high, result)];
-      played.push({ ...episode, result });
-      decisions += episode.chosen.length;
+      for (const each of rename ? [episode, trainer.mirrored(episode, rename)] : [episode]) {
+        played.push({ ...each, result });
+        decisions += each.chosen.length;
+      }
     }
     while (decisions > MAX_DECISIONS && played.length > batch)
       decisions -= (played.shift() as Episode).chosen.length;

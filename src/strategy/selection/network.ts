@@ -25,6 +25,7 @@ export interface Candidate {
 /** The weights of one layer: a row for each input. */
 export class Layer {
   readonly index = new Map<string, number>();
+  readonly names: string[] = [];
   readonly rows: Float64Array[] = [];
 
   constructor(weights: NetworkWeights['hidden']) {
@@ -32,6 +33,7 @@ export class Layer {
   }
 
   add(name: string, row: ArrayLike<number>): void {
+    this.names.push(name);
     this.index.set(name, this.rows.push(Float64Array.from(row)) - 1);
   }
 

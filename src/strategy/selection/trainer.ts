@@ -21,7 +21,7 @@ export interface Episode {
  */
 export const RECONSIDER = 0.2;
 /** The λ of the traces: the share of a later surprise that reaches the decision before. */
-const TRACE = 0.8;
+const TRACE = 0.85;
 const MAX_INPUTS = 5000;
 
 export class Trainer {
@@ -42,14 +42,32 @@ export class Trainer {
 
   /** The inputs as the network reads them. It grows a row for each name that is new. */
   situation(inputs: Inputs): number[] {
-    this.#grow(this.network.hidden, inputs, 0.3);
+    this.#grow(this.network.hidden, Object.keys(inputs));
     return this.network.hidden.sparse(inputs);
   }
 
   candidate(inputs: Inputs): Candidate {
-    this.#grow(this.network.hidden, inputs, 0.3);
-    this.#grow(this.network.output, inputs, 0.03);
+    this.#grow(this.network.hidden, Object.keys(inputs));
+    this.#grow(this.network.output, Object.keys(inputs));
     return this.network.candidate(inputs);
+  }
+
+  /** The same match as it would be with each input renamed. */
+  mirrored(episode: Episode, rename: (input: string) => string): Episode {
+    const { hidden, output } = this.network;
+    const renamed = (layer: Layer, inputs: Sparse): Float32Array => {
+      const twins = layer.names.map(rename);
+      this.#grow(layer, twins);
+      const rows = twins.map((name) => layer.index.get(name) as number);
+      const pairs = Float32Array.from(inputs);
+      for (let i = 0; i < pairs.length; i += 2) pairs[i] = rows[pairs[i]];
+      return pairs;
+    };
+    const candidates = episode.candidates.map((candidate) => ({
+      hidden: [...renamed(hidden, candidate.hidden)],
+      output: [...renamed(output, candidate.output)],
+    }));
+    return { ...episode, candidates, inputs: renamed(hidden, episode.inputs) };
   }
 
   values(situation: Sparse, candidates: readonly Candidate[]): number[] {
@@ -101,8 +119,9 @@ export class Trainer {
     this.#hidden.add(situation, slope, error);
   }
 
-  #grow(layer: Layer, inputs: Inputs, spread: number): void {
-    for (const name in inputs) {
+  #grow(layer: Layer, names: readonly string[]): void {
+    const spread = layer === this.network.hidden ? 0.3 : 0.03;
+    for (const name of names) {
       if (layer.index.has(name)) continue;
       if (layer.rows.length === MAX_INPUTS)
         fail(
