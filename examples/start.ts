@@ -1,4 +1,4 @@
-/** What `npm start` shows: the pursuit experiment, and teams that read their opponents. */
+/** What `npm start` shows: teams that read their opponents, in paintball and in pursuit. */
 import { run, type Run } from 'pincer';
 import { teamsIn, type TeamEvent } from 'pincer/strategy';
 import paintball from './paintball/model.js';
@@ -14,8 +14,10 @@ function commentate(game: Run, team: string, rival: string): void {
   game.world$.subscribe((world) => {
     const say = (line: string) => console.log(`  ${world.time.toFixed(1).padStart(5)} s  ${line}`);
     const teams = teamsIn(world);
+    const { strategy, policies = [] } = teams[rival] ?? {};
+    const theirs = strategy === 'lineup' ? policies.join('+') : strategy;
     if (world.tick === 1)
-      say(`${team} start with ${teams[team]?.strategy}, ${rival} with ${teams[rival]?.strategy}`);
+      say(`${team} start with ${teams[team]?.strategy}, ${rival} with ${theirs}`);
     const ranked = Object.entries(teams[team]?.rivals[rival]?.belief ?? {}).sort(
       (a, b) => b[1] - a[1],
     );
@@ -33,7 +35,28 @@ function commentate(game: Run, team: string, rival: string): void {
   game.finish();
 }
 
-console.log('Pursuit: three pursuers against a faster evader that looks ahead, 10 games each.\n');
+console.log(
+  'Paintball: five a side, against line-ups that blue has never met, 200 matches each.\n',
+);
+const sides = {
+  adaptive: "infers each opponent's policy",
+  counting: 'a tuned rule that counts opponents in each lane',
+  'centre-ambush': 'as good as any fixed strategy',
+};
+for (const team of ['adaptive', 'counting', 'centre-ambush'] as const) {
+  const params = { team, opponent: 'lineup' } as const;
+  const won = seeds(200).map((seed) => run(paintball, { seed, params }).finish().metrics.won);
+  console.log(`  ${team.padEnd(13)} won ${percent(mean(won)).padStart(4)}  (${sides[team]})`);
+}
+console.log(
+  '  (Chance moves each by about 5 points.)\n\nOne match of the adaptive team, in blue:\n',
+);
+const match = run(paintball, { seed: 'start', params: { opponent: 'lineup' } });
+commentate(match, 'blue', 'red');
+const outcome = ['red wins', 'a draw', 'blue wins'][2 * match.metrics.won];
+console.log(`  ${match.snapshot.time.toFixed(1).padStart(5)} s  ${outcome}`);
+
+console.log('\nPursuit: three pursuers against a faster evader that looks ahead, 10 games each.\n');
 for (const strategy of ['direct', 'aim-and-miss', 'adaptive'] as const) {
   const games = seeds(10).map(
     (seed) => run(pursuit, { seed, params: { strategy } }).finish().metrics,
@@ -49,21 +72,3 @@ const chase = run(pursuit, { seed: 'start' });
 commentate(chase, 'pursuers', 'evader');
 const { caught, captureSeconds } = chase.metrics;
 console.log(`  ${captureSeconds.toFixed(1).padStart(5)} s  ${caught ? 'caught' : 'escaped'}`);
-
-console.log('\nPaintball: five a side, against a team that switches strategy, 100 matches each.\n');
-const sides = {
-  'north-rush': 'as good as any fixed strategy',
-  adaptive: 'infers from sightings',
-  oracle: 'is told the truth',
-};
-for (const team of ['north-rush', 'adaptive', 'oracle'] as const) {
-  const won = seeds(100).map(
-    (seed) => run(paintball, { seed, params: { team } }).finish().metrics.won,
-  );
-  console.log(`  ${team.padEnd(13)} won ${percent(mean(won)).padStart(4)}  (${sides[team]})`);
-}
-console.log('\nOne match of the adaptive team, in blue:\n');
-const match = run(paintball, { seed: 'start' });
-commentate(match, 'blue', 'red');
-const outcome = ['red wins', 'a draw', 'blue wins'][2 * match.metrics.won];
-console.log(`  ${match.snapshot.time.toFixed(1).padStart(5)} s  ${outcome}`);

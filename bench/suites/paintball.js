@@ -1,76 +1,137 @@
-// What inference is worth in paintball. For the full study: node bench/suites/paintball.js 10000
-import { run } from 'pincer';
-import paintball, { STRATEGIES } from 'pincer/examples/paintball';
-import { mean, table } from '../harness.js';
+// What adapting is worth in paintball. For the full study: node bench/suites/paintball.js 1200
+// Parts may follow the number: unseen, switching, adaptive, strange, wet, scouting, timing.
+import { model, run } from 'pincer';
+import paintball, {
+  game,
+  player,
+  strategies,
+  STRATEGIES,
+  switching,
+} from 'pincer/examples/paintball';
+import { scouting, team, teamsIn } from 'pincer/strategy';
+import { mean, quantile, table } from '../harness.js';
 
-const seeds = Number(process.argv[2] ?? 600);
+const seeds = Number(process.argv[2] ?? 200);
 const percent = (share) => (100 * share).toFixed(1);
 
-/** The mean, and half of its 95% interval. */
-function estimate(values) {
+/** The mean, and half of its 95% interval. `t` is the quantile for a few values. */
+function shown(values, t = 1.96) {
   const centre = mean(values);
   const variance = mean(values.map((value) => (value - centre) ** 2));
-  return { centre, half: 1.96 * Math.sqrt(variance / (values.length - 1)) };
+  return `${percent(centre)} ± ${percent(t * Math.sqrt(variance / (values.length - 1)))}`;
 }
 
-const shown = ({ centre, half }) => `${percent(centre)} ± ${percent(half)}`;
-
-function play(params, count, prefix = 'study') {
-  const changes = { switches: 0, adaptations: 0 };
-  const start = process.cpuUsage();
-  const won = Array.from({ length: count }, (_, i) => {
-    const match = run(paintball, { seed: `${prefix}-${i}`, params });
-    while (!match.done)
-      for (const { type, data } of match.step().events)
-        if (type === 'decision' && data.team === 'blue' && data.choice !== 'ignore')
-          changes[data.choice === 'adapt' ? 'adaptations' : 'switches'] += 1 / count;
-    return match.metrics.won;
+/** Each match's result, and red's line-up as it began. Every team meets the same seeds. */
+function play(params, count) {
+  return Array.from({ length: count }, (_, i) => {
+    const match = run(paintball, { seed: `study-${i}`, params });
+    const lineup = teamsIn(match.step()).red.policies.toSorted().join();
+    return { lineup, won: match.finish().metrics.won };
   });
-  return { won, ...changes, ms: process.cpuUsage(start).user / 1000 / count };
 }
 
-const arms = Object.fromEntries(
-  [
-    ...[...STRATEGIES, 'oracle', 'adaptive'].map((team) => [team, { team }]),
-    ...['inference', 'evaluation', 'selection'].map((without) => [
-      `adaptive without ${without}`,
-      { team: 'adaptive', without },
+const results = (matches) => matches.map(({ won }) => won);
+
+/** In each match, the result of the strategy that did best against that line-up, which flatters it. */
+function hindsight(fixed) {
+  const totals = fixed.map((matches) => {
+    const total = new Map();
+    for (const { lineup, won } of matches) total.set(lineup, (total.get(lineup) ?? 0) + won);
+    return total;
+  });
+  return fixed[0].map(({ lineup }, i) => {
+    const wins = totals.map((total) => total.get(lineup));
+    return fixed[wins.indexOf(Math.max(...wins))][i].won;
+  });
+}
+
+function compare(title, params, count, { without = [], more = [], inHindsight = false } = {}) {
+  const fixed = STRATEGIES.map((team) => play({ ...params, team }, count));
+  const means = fixed.map((matches) => mean(results(matches)));
+  const best = means.indexOf(Math.max(...means));
+  const arms = [
+    ...['adaptive', 'counting', ...more].map((team) => [
+      team,
+      results(play({ ...params, team }, count)),
     ]),
-  ].map(([name, params]) => [name, play(params, seeds)]),
-);
-const [best] = STRATEGIES.toSorted((a, b) => mean(arms[b].won) - mean(arms[a].won));
-const lead = (name, over = best) => arms[name].won.map((won, i) => won - arms[over].won[i]);
+    ...without.map((engine) => [
+      `without ${engine}`,
+      results(play({ ...params, without: engine }, count)),
+    ]),
+    [`${STRATEGIES[best]}, the best fixed`, results(fixed[best])],
+    ...(inHindsight ? [['the best reply in hindsight', hindsight(fixed)]] : []),
+  ];
+  const [[, adaptive]] = arms;
+  table(
+    `${title}: ${count} paired seeds, with 95% intervals`,
+    arms.map(([team, won]) => ({
+      team,
+      'won, %': shown(won),
+      "adaptive's lead": won === adaptive ? '' : shown(won.map((value, i) => adaptive[i] - value)),
+    })),
+  );
+}
 
-table(
-  `Against the switching opponent, on ${seeds} paired seeds, with 95% intervals`,
-  Object.entries(arms).map(([team, { won, switches, adaptations, ms }]) => ({
-    team,
-    'won, %': shown(estimate(won)),
-    [`points over ${best}`]: team === best ? '' : shown(estimate(lead(team))),
-    switches,
-    adaptations,
-    'CPU ms a match': ms,
-  })),
-);
+/** Series of 200 matches that start with no library and no payoffs. */
+function scouted() {
+  const series = Array.from({ length: 6 }, (_, s) => {
+    let scout = scouting();
+    return Array.from({ length: 200 }, (_, i) => {
+      const { inference, selection } = scout;
+      const blue = team('blue', {
+        members: player,
+        strategies,
+        inference: { red: inference },
+        selection,
+      });
+      const match = run(model('series', game(blue, switching())), { seed: `series-${s}-${i}` });
+      const views = [];
+      match.world$.subscribe((snapshot) => views.push(blue.get(snapshot)));
+      const { won } = match.finish().metrics;
+      scout = scout.after(views, won);
+      return won;
+    });
+  });
+  table(
+    'From nothing, against switching: 6 series, with 95% intervals over series',
+    [0, 50, 100, 150].map((from) => ({
+      matches: `${from + 1} to ${from + 50}`,
+      'won, %': shown(
+        series.map((won) => mean(won.slice(from, from + 50))),
+        2.571,
+      ),
+    })),
+  );
+}
 
-// The interval of the ratio is by the delta method.
-const [gain, margin] = [lead('adaptive'), lead('oracle')];
-const share = mean(gain) / mean(margin);
-const { half } = estimate(gain.map((value, i) => (value - share * margin[i]) / mean(margin)));
-console.log(`\nThe adaptive team gains ${shown({ centre: share, half })}% of the oracle's margin.`);
-const evaluation = estimate(lead('adaptive', 'adaptive without evaluation'));
-console.log(`Evaluation is worth ${shown(evaluation)} points to it.`);
+/** A whole tick holds blue's three engines, and so bounds a decision. */
+function timed() {
+  const ticks = [];
+  for (let i = 0; i < 150; i++) {
+    const match = run(paintball, { seed: `timed-${i}`, params: { opponent: 'lineup' } });
+    while (!match.done) {
+      const start = performance.now();
+      match.step();
+      if (i >= 50) ticks.push(performance.now() - start);
+    }
+  }
+  table('A whole tick, with the ten players, in ms', [
+    { median: quantile(ticks, 0.5), '99th percentile': quantile(ticks, 0.99) },
+  ]);
+}
 
-const each = Math.ceil(seeds / 10);
-table(
-  `Won by the row against the column, %, in ${each} matches each`,
-  STRATEGIES.map((team) => ({
-    team,
-    ...Object.fromEntries(
-      STRATEGIES.map((opponent) => [
-        opponent,
-        Math.round(100 * mean(play({ team, opponent }, each, `${team}-${opponent}`).won)),
-      ]),
-    ),
-  })),
-);
+const half = Math.ceil(seeds / 2);
+const parts = {
+  unseen: () => compare('Unseen line-ups', { opponent: 'lineup' }, seeds, { inHindsight: true }),
+  switching: () => compare('Switching', {}, half, { more: ['oracle'] }),
+  adaptive: () => compare('An adaptive red', { opponent: 'adaptive' }, Math.ceil(seeds / 5)),
+  strange: () => compare('Strange policies', { opponent: 'lineup', lineup: 'strange' }, half),
+  wet: () =>
+    compare('Unseen line-ups in the wet', { opponent: 'lineup', weather: 'wet' }, half, {
+      without: ['evaluation'],
+    }),
+  scouting: scouted,
+  timing: timed,
+};
+const wanted = process.argv.slice(3);
+for (const name of wanted.length > 0 ? wanted : Object.keys(parts)) parts[name]();

@@ -3,6 +3,7 @@ import { continuous, obstacles, type Vec2 } from 'pincer';
 import { movementDiagram } from 'pincer/strategy';
 
 export type Side = 'blue' | 'red';
+export const OTHER = { blue: 'red', red: 'blue' } as const;
 export const LANES = ['north', 'centre', 'south'] as const;
 export type Lane = (typeof LANES)[number];
 
@@ -19,6 +20,12 @@ for (let depth = 0; depth <= FAR; depth++)
     posts.set(nameOf(lane, depth), { lane, depth });
 
 export const POSTS = [...posts.keys()] as [string, ...string[]];
+
+/** A post's lane, which a base has none of, and how far it is from the team's own base. */
+export function whereIs(post: string): { lane: Lane | undefined; depth: number } {
+  const { lane, depth } = posts.get(post) as { lane: number; depth: number };
+  return { lane: depth % FAR === 0 ? undefined : LANES[lane], depth };
+}
 
 export function placeOf(post: string, side: Side): Vec2 {
   const { lane, depth } = posts.get(post) as { lane: number; depth: number };

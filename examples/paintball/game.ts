@@ -1,6 +1,6 @@
 /** One match between any two teams. */
 import { oneOf, state, type Definition, type Stage, type World } from 'pincer';
-import { placeOf, space, type Side } from './field.js';
+import { placeOf, space, type Lane, type Side } from './field.js';
 import { match, play, player } from './player.js';
 
 const [END_GAME, LIMIT] = [40, 80];
@@ -8,10 +8,11 @@ const [END_GAME, LIMIT] = [40, 80];
 const result = state('result', oneOf('playing', 'blue', 'red', 'draw'));
 
 /** `blue` and `red` are teams of those names, each with any stages that give it orders. */
-export function game(blue: Stage, red: Stage): Definition<'won'> {
+export function game(blue: Stage, red: Stage, muddy: Lane[] = []): Definition<'won'> {
   return {
     space,
     setup: (world) => {
+      if (muddy.length > 0) match.set({ ...match.get(), mud: muddy });
       for (const side of ['blue', 'red'] satisfies Side[])
         world.populate(player, 5, () => ({
           team: side,
@@ -36,5 +37,9 @@ function referee(world: World): void {
   }
   const [blue, red] = [won.blue || tally.red === 0, won.red || tally.blue === 0];
   if (blue || red || world.time >= LIMIT) result.set(blue === red ? 'draw' : blue ? 'blue' : 'red');
-  match.set({ carrying, endGame: world.time >= END_GAME || Math.min(tally.blue, tally.red) <= 1 });
+  match.set({
+    ...match.get(),
+    carrying,
+    endGame: world.time >= END_GAME || Math.min(tally.blue, tally.red) <= 1,
+  });
 }

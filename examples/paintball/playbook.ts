@@ -1,4 +1,4 @@
-/** Policies, strategies and payoffs, as data. */
+/** Policies and strategies, as data. */
 import { library } from 'pincer/strategy';
 import { FAR, route, type Lane, type Way } from './field.js';
 
@@ -61,21 +61,9 @@ export const playbook = library({
   policies: Object.fromEntries(
     Object.entries(policies).map(([name, { plan }]) => [name, plan.table(0.55)]),
   ),
-  strategies: Object.fromEntries(STRATEGIES.map((name) => [name, strategies[name].policies])),
+  strategies,
+  // As likely as not, the other team's line-up has no name.
+  unknown: 0.5,
   switchProbability: SWITCH_CHANCE,
   noise: 0.02,
 });
-
-/** The share of matches that each strategy won against each, averaged over the field's mirrors. */
-const WINS = [
-  [0.5, 0.35, 0.35, 1, 0.19, 0.19],
-  [0.65, 0.5, 0.5, 0.29, 1, 0.03],
-  [0.65, 0.5, 0.5, 0.29, 0.03, 1],
-  [0, 0.71, 0.71, 0.5, 0.31, 0.31],
-  [0.81, 0, 0.97, 0.69, 0.5, 0.5],
-  [0.81, 0.97, 0, 0.69, 0.5, 0.5],
-];
-
-const byStrategy = <T>(values: T[]) =>
-  Object.fromEntries(values.map((value, i) => [STRATEGIES[i], value]));
-export const payoffs = byStrategy(WINS.map(byStrategy));

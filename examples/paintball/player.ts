@@ -2,10 +2,12 @@ import { kind, machine, nearest, oneOf, state, vec, vec2, weighted } from 'pince
 import type { Agent, Decider, NeighbourData } from 'pincer';
 import { follow, report, reward, type MovementDiagram } from 'pincer/strategy';
 import { pipe } from 'rxjs';
-import { placeOf, POSTS } from './field.js';
+import { FAR, placeOf, POSTS, whereIs, type Lane, type Side } from './field.js';
 import { policies, strangers, strategies, type Policy } from './playbook.js';
 
 const [RANGE, TOP_SPEED, ACCURACY] = [25, 29, 0.9];
+/** The share of its top speed at which a player wades through mud. */
+const WADING = 0.08;
 /** The share of a player that shows. */
 const EXPOSURE = { tucked: 0.04, peeking: 0.15, creeping: 0.4, running: 0.8 };
 
@@ -19,10 +21,19 @@ export const player = kind('player', {
   carrying: false,
   boldness: 1,
 });
-type Player = typeof player.values;
+export type Player = typeof player.values;
 
-/** What both teams can tell: whose flag is gone, and whether the end game has begun. */
-export const match = state('match', { carrying: { blue: false, red: false }, endGame: false });
+interface Match {
+  /** Both teams can tell whose flag is gone, and whether the end game has begun. */
+  carrying: Record<Side, boolean>;
+  endGame: boolean;
+  /** The muddy lanes, if any. Neither team is told. */
+  mud?: Lane[];
+}
+export const match = state<Match>('match', {
+  carrying: { blue: false, red: false },
+  endGame: false,
+});
 
 interface Percept {
   foe: NeighbourData<Player> | undefined;
@@ -45,9 +56,12 @@ const mind = machine<
   states: {
     move(self, { diagram }) {
       const { to, speed } = diagram.next(self.post, self.random) ?? { to: self.post, speed: 0 };
+      const muddy = isMuddy(self.post, to);
+      // Lost time counts against the policy that led here, and far more than a hit does.
+      if (muddy) reward(self, -20);
       self.post = to;
-      self.pace = speed;
-      return speed < 1 ? 'creeping' : 'running';
+      self.pace = muddy ? WADING : speed;
+      return self.pace < 1 ? 'creeping' : 'running';
     },
     attack(self, { foe }) {
       if (foe) shoot(self, foe);
@@ -67,6 +81,14 @@ const mind = machine<
     },
   },
 });
+
+/** Mud lies along a lane, in the middle of the field. The ways between lanes stay dry. */
+function isMuddy(from: string, to: string): boolean {
+  const [a, b] = [whereIs(from), whereIs(to)];
+  const midfield = Math.abs((a.depth + b.depth) / 2 - FAR / 2) < 2;
+  const { mud = [] } = match.get();
+  return midfield && mud.some((lane) => a.lane === lane && b.lane === lane);
+}
 
 function shoot(self: Agent<Player>, foe: NeighbourData<Player>): void {
   const breathless = self.posture === 'running' ? 0.5 : 1;

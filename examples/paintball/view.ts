@@ -1,7 +1,7 @@
 import type { Snapshot, Vec2 } from 'pincer';
 import { look, view, type Mark } from 'pincer/live';
 import { placeOf, POSTS } from './field.js';
-import paintball, { player } from './model.js';
+import paintball, { match, player } from './model.js';
 
 interface Shot {
   from: Vec2;
@@ -18,6 +18,12 @@ const bunkers = POSTS.map((post): Mark => {
     ? { name: 'base and flag', circle, radius: 3.6, colour, fill: 0.12 }
     : { name: 'post', circle, radius: 2.6, colour: 'grey', fill: 0.15, width: 1, opacity: 0.7 };
 });
+
+const muddyLanes = (world: Snapshot) =>
+  (world.get(match).mud ?? []).map((lane): Mark => {
+    const line = [2, 6].map((depth) => placeOf(`${lane}${depth}`, 'blue'));
+    return { name: 'mud', line, thickness: 8, colour: 'saddlebrown', opacity: 0.25 };
+  });
 
 /** Between each pair of opponents who have a clear line to one another. */
 function sightLines(world: Snapshot): Mark[] {
@@ -64,11 +70,12 @@ export default view(paintball, {
       label: ({ carrying }) => (carrying ? 'has the flag' : ''),
     }),
   ],
-  marks: (world) => [...bunkers, ...sightLines(world), ...shots(world)],
+  marks: (world) => [...muddyLanes(world), ...bunkers, ...sightLines(world), ...shots(world)],
   hints: {
     team: "Blue's way of playing. An oracle is told red's strategy.",
     lineup: "Red's five policies, if opponent is lineup.",
     teamLineup: "Blue's, if team is lineup.",
+    weather: 'In the wet, two lanes are muddy, and neither team is told which.',
     without: 'An engine for blue to do without.',
   },
   charts: { won: { hidden: true } },

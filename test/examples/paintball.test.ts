@@ -1,7 +1,9 @@
 import { checkpoint, resume, run } from 'pincer';
-import paintball, { payoffs, player, STRATEGIES } from 'pincer/examples/paintball';
+import paintball, { player } from 'pincer/examples/paintball';
 import { teamsIn } from 'pincer/strategy';
 import { expect, test } from 'vitest';
+import { RECIPE } from '../../examples/paintball/learned.js';
+import { recipe } from '../../examples/paintball/practice.js';
 
 function won(params, count) {
   let sum = 0;
@@ -10,18 +12,66 @@ function won(params, count) {
   return sum / count;
 }
 
-test.each(STRATEGIES)('%s has a counter, which the payoff table names', (opponent) => {
-  const [team] = STRATEGIES.toSorted((a, b) => payoffs[b][opponent] - payoffs[a][opponent]);
+test.each([
+  ['centre-ambush', 'north-rush'],
+  ['north-ambush', 'south-rush'],
+  ['centre-rush', 'centre-ambush'],
+  ['south-rush', 'south-ambush'],
+])('%s is beaten by %s', (opponent, team) => {
   expect(won({ team, opponent }, 25)).toBeGreaterThan(0.65);
 });
 
-test('reading the opponent wins most of what knowing its strategy would', () => {
-  const [fixed, oracle, adaptive] = ['north-rush', 'oracle', 'adaptive'].map((team) =>
-    won({ team }, 150),
+test.each(['switching', 'lineup'])(
+  'against %s, adapting beats the best fixed strategy',
+  (opponent) => {
+    const fixed = won(
+      { team: opponent === 'lineup' ? 'centre-ambush' : 'north-rush', opponent },
+      80,
+    );
+    expect(won({ opponent }, 80)).toBeGreaterThan(Math.max(0.78, fixed + 0.15));
+    expect(won({ team: 'counting', opponent }, 80)).toBeGreaterThan(fixed + 0.1);
+  },
+);
+
+test('an adaptive red beats the counting rule', () => {
+  expect(won({ team: 'counting', opponent: 'adaptive' }, 50)).toBeLessThan(0.4);
+});
+
+test('evaluation leads the team out of the mud', () => {
+  const wadedBy = (without) => {
+    let waded = 0;
+    for (let seed = 0; seed < 25; seed++) {
+      const params = { opponent: 'centre-ambush', weather: 'wet', without };
+      const match = run(paintball, { seed, params });
+      while (!match.done)
+        waded += match
+          .step()
+          .all(player)
+          .filter(({ team, pace }) => team === 'blue' && pace === 0.08).length;
+    }
+    return waded;
+  };
+  expect(wadedBy('none')).toBeLessThan(0.85 * wadedBy('evaluation'));
+});
+
+test('the stored payoffs are those that the present game and learner give', () => {
+  expect(recipe(), 'Run node scripts/paintball-payoffs.js').toBe(RECIPE);
+});
+
+test('line-ups are written out or drawn, and the unseen are never familiar', () => {
+  const red = (lineup, seed) =>
+    teamsIn(
+      run(paintball, { seed, params: { team: 'north-rush', opponent: 'lineup', lineup } }).step(),
+    ).red.policies;
+  expect(red('guard+ RunNorth+cross+guard+waitSouth').join()).toBe(
+    'guard,runNorth,cross,guard,waitSouth',
   );
-  expect(oracle - fixed).toBeGreaterThan(0.15);
-  expect(adaptive - fixed).toBeGreaterThan(0.8 * (oracle - fixed));
-  expect(won({ without: 'inference' }, 60)).toBeLessThan(adaptive - 0.15);
+  const drawn = (lineup) =>
+    Array.from({ length: 150 }, (_, seed) => red(lineup, seed).toSorted().join());
+  const familiar = new Set(drawn('familiar'));
+  expect(drawn('unseen').filter((lineup) => familiar.has(lineup))).toEqual([]);
+  expect(() => red('guard+guard')).toThrow(/five of these/);
+  expect(() => run(paintball, { params: { lineup: 'strange' } })).toThrow(/opponent=lineup/);
 });
 
 test('the opponent follows one script, whoever it faces', () => {
