@@ -74,7 +74,7 @@ function compare(title, params, count, { without = [], more = [], inHindsight = 
 
 /** Series of 200 matches that start with no library and no payoffs. */
 function scouted() {
-  const series = Array.from({ length: 6 }, (_, s) => {
+  const series = Array.from({ length: 16 }, (_, s) => {
     let scout = scouting();
     return Array.from({ length: 200 }, (_, i) => {
       const { inference, selection } = scout;
@@ -93,12 +93,12 @@ function scouted() {
     });
   });
   table(
-    'From nothing, against switching: 6 series, with 95% intervals over series',
+    'From nothing, against switching: 16 series, with 95% intervals over series',
     [0, 50, 100, 150].map((from) => ({
       matches: `${from + 1} to ${from + 50}`,
       'won, %': shown(
         series.map((won) => mean(won.slice(from, from + 50))),
-        2.571,
+        2.131,
       ),
     })),
   );
