@@ -84,7 +84,7 @@ export const counterflow = (against, options) =>
   });
 
 /** IMO 9: 1,000 people leave a hall of 30 × 20 by the nearest of its 4 or 2 exits, each 1 wide. */
-export function hall(exits, options) {
+export function hall(exits, { people = 1000, ...options }) {
   const wall = (y, open) =>
     (open
       ? [
@@ -99,7 +99,7 @@ export function hall(exits, options) {
     size: [30, 32],
     origin: [0, -6],
     walls: [...wall(-0.3, true), ...wall(20, exits === 4)],
-    setup: (world) => group(world, 1000, [2, 2, 28, 18], goalOf),
+    setup: (world) => group(world, people, [2, 2, 28, 18], goalOf),
     isOut: ({ y }) => y < -1.5 || y > 21.5,
     ...options,
   });

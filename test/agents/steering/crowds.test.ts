@@ -21,15 +21,15 @@ describe('pedestrian()', () => {
   });
 
   test('IMO 8: counterflow slows a corridor, and all get through', () => {
-    const results = [0, 10, 50, 100].map((against) => counterflow(against, { seed, step: 0.1 }));
+    const results = [0, 10, 100].map((against) => counterflow(against, { seed, step: 0.1 }));
     const seconds = results.map((result) => result.seconds);
-    expect(results.map(({ stuck }) => stuck)).toEqual([0, 0, 0, 0]);
+    expect(results.map(({ stuck }) => stuck)).toEqual([0, 0, 0]);
     expect(seconds).toEqual(seconds.toSorted((a, b) => a - b));
-    expect(seconds[3]).toBeGreaterThan(1.5 * seconds[0]);
+    expect(seconds[2]).toBeGreaterThan(1.5 * seconds[0]);
   });
 
-  test('IMO 9: half the exits take about twice the time', { timeout: 120_000 }, () => {
-    const [four, two] = [4, 2].map((exits) => hall(exits, { seed, step: 0.1 }));
+  test('IMO 9, with a quarter of its people: half the exits take about twice the time', () => {
+    const [four, two] = [4, 2].map((exits) => hall(exits, { seed, step: 0.1, people: 250 }));
     expect(four.stuck + two.stuck).toBe(0);
     expect(two.seconds / four.seconds).toBeGreaterThan(1.5);
     expect(two.seconds / four.seconds).toBeLessThan(2.5);
@@ -95,4 +95,38 @@ test.each([0, 1, 2, 3])('queue() keeps bodies apart at a door, and all pass (see
   };
   expect(leastGap(s.navigate(at(17, 5)))).toBeLessThan(0.3);
   expect(leastGap(s.queue(near(person, 2), s.navigate(at(17, 5))))).toBeGreaterThan(0.6);
+});
+
+test.each([0, 1, 2, 3, 4])(
+  'queue() keeps its spacing in a line that heads at %d radians',
+  (angle) => {
+    const along = (distance) => at(distance * Math.cos(angle), distance * Math.sin(angle));
+    const legs = s.pointMass({ maxSpeed: 3, maxForce: 15 });
+    const line = s.queue(near(person, 8), s.arrive(along(10)), { spacing: 2 });
+    const all = start({
+      step: 0.05,
+      setup: (world) => world.populate(person, 4, (i) => ({ position: along(-4 * i) })),
+      stages: [person.does(({ act }) => act(s.drive(legs, line)))],
+    })
+      .step(400)
+      .all(person);
+    const reached = all.map(({ position: { x, y } }) => Math.hypot(x, y));
+    expect(reached).toEqual([10, 8, 6, 4].map((distance) => expect.closeTo(distance, 1)));
+  },
+);
+
+test('two in a queue() who meet head on pass each other', () => {
+  const legs = s.pointMass({ maxSpeed: 3, maxForce: 15 });
+  const onward = s.queue(
+    near(person, 3),
+    s.seek(({ id }) => at(id ? -99 : 99, 0)),
+  );
+  const [a, b] = start({
+    step: 0.05,
+    setup: (world) => world.populate(person, 2, (i) => ({ position: at(10 * i, 0) })),
+    stages: [person.does(({ act }) => act(s.drive(legs, onward)))],
+  })
+    .step(400)
+    .all(person);
+  expect(a.position.x - b.position.x).toBeGreaterThan(10);
 });

@@ -14,6 +14,10 @@ const velocity = new Triple();
 
 /** Nobody queues behind one who comes the other way at more than this share of full speed. */
 const ONCOMING = 0.1;
+/** The cosine of the angle from its way within which a neighbour is in line with a body, and not merging. */
+const IN_LINE = 0.95;
+/** A neighbour that comes nearer at less than this share of full speed is standing. */
+const AT_REST = 0.001;
 
 export interface QueueOptions {
   /** The distance to keep between centres. The default is 3 radii. */
@@ -73,7 +77,7 @@ function speedBehind(me: Mover, crowd: Crowd, way: Triple, room: number): number
   let speed = Infinity;
   for (let i = 0; i < crowd.count; i++) {
     const ahead = offset.load(crowd.offsets, i * STRIDE).dot(way);
-    const gap = offset.length() - spacingFrom(me, way, room);
+    const gap = offset.length() - spacingFrom(me, crowd, i, way, room);
     if (!isOncoming(me, crowd, i, way) && offset.across(way).length() < Math.min(ahead, room))
       speed = Math.min(speed, Math.max(0, gap) / me.slowing);
   }
@@ -86,7 +90,8 @@ function turnAside(me: Mover, crowd: Crowd, way: Triple, room: number): boolean 
   for (let i = 0; i < crowd.count; i++) {
     const distance = offset.load(crowd.offsets, i * STRIDE).length();
     const excess =
-      velocity.dot(offset) / distance - (distance - spacingFrom(me, way, room)) / me.slowing;
+      velocity.dot(offset) / distance -
+      (distance - spacingFrom(me, crowd, i, way, room)) / me.slowing;
     if (!(excess > 0)) continue;
     velocity.add(offset, -excess / distance);
     // Two who meet exactly head on have no other reason to leave their line.
@@ -111,10 +116,14 @@ function keepOffWall(me: Mover): void {
 }
 
 /**
- * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, the compass picks one to
- * keep a little further off. It backs away as the other presses on, so they never block each other for good.
+ * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, and not in line, the compass
+ * picks one to keep a little further off. It backs away as the other presses on, so they never block each other for good.
  */
-function spacingFrom({ radius }: Mover, way: Triple, room: number): number {
-  if (offset.dot(way) <= 0) return Math.min(room, radius + room / 2);
+function spacingFrom(me: Mover, crowd: Crowd, i: number, way: Triple, room: number): number {
+  const ahead = offset.dot(way);
+  if (ahead <= 0) return Math.min(room, me.radius + room / 2);
+  const nearing =
+    crowd.velocity(i, 1, theirs).dot(offset) < -AT_REST * me.maxSpeed * offset.length();
+  if (!nearing && ahead > IN_LINE * offset.length()) return room;
   return offset.x + 0.618 * offset.y + 0.414 * offset.z > 0 ? room : 1.25 * room;
 }
