@@ -114,6 +114,13 @@ export class Runtime {
     store.drafted.clear();
   }
 
+  /** After a command or an event, gives solid bodies the radii that it wrote. It throws if one cannot have its own. */
+  resizeSolids(): void {
+    if (this.solids === undefined) return;
+    this.openWorld();
+    this.solids.resize();
+  }
+
   commit(): Snapshot {
     return this.committer.commit();
   }

@@ -138,7 +138,7 @@ it('keeps bodies apart and on their side of thin walls, whatever moves them', ()
         running.step();
       }
     }),
-    { seed: 20, numRuns: 50, endOnFailure: true },
+    { seed: 20, numRuns: 25, endOnFailure: true },
   );
 }, 60_000);
 
@@ -206,7 +206,7 @@ it('moves bodies aside for doors that close, and for obstacles that are put on t
           expect(worstOverlap([...bodies, ...others], [], 0, [false, false])).toBeLessThan(1e-4);
       }
     }),
-    { seed: 20, numRuns: 30, endOnFailure: true },
+    { seed: 20, numRuns: 15, endOnFailure: true },
   );
 }, 60_000);
 

@@ -120,6 +120,65 @@ describe.each([
   });
 });
 
+test('set-up puts a body at the position that it assigns, whatever lies between', () => {
+  const { snapshot } = start({
+    space: yard,
+    solids,
+    setup(world) {
+      world.populate(ball, 7);
+      world.all(ball).forEach((one) => (one.position = at(one.id % 2 ? 0.5 : 19.5, 0.5 + one.id)));
+    },
+    stages: [],
+  });
+  expect(places(snapshot).map(({ x }) => x < 10)).toEqual([0, 1, 0, 1, 0, 1, 0].map(Boolean));
+});
+
+describe('a radius that changes', () => {
+  const pair = (more) => ({
+    space: continuous({ size: [20, 10], terrain: obstacles([{ ...fence, to: at(10, 10) }]) }),
+    solids,
+    setup: (world) => world.populate(ball, 2, (i) => ({ position: at(2 + 3 * i, 5) })),
+    stages: [],
+    ...more,
+  });
+
+  test('in the stage that first meets the kind is given room', () => {
+    const setup = (world) => {
+      world.populate(ball, 2, { position: at(5, 5) });
+      world.all(ball).forEach((one) => (one.size = 2));
+    };
+    expect(closest(places(start(pair({ setup })).snapshot))).toBeGreaterThan(3.9999);
+  });
+
+  test('never takes a body through a wall', () => {
+    const swell = ball.does(({ act }) => act((self) => self.id || (self.size = 4.9)));
+    expect(() => start(pair({ stages: [swell] })).step()).toThrow(/no room .* radius 4.9/);
+  });
+
+  test('holds from the event that wrote it, with a tick of any length', () => {
+    const swell = ball.does(({ act }) =>
+      act((self) => {
+        self.size += 0.1;
+        self.moveBy(at(3, self.id));
+      }),
+    );
+    const [long, short] = [2, 0.25].map((step) =>
+      places(start(pair({ step, stages: [chronological(swell.every(0.21))] })).step(2 / step)),
+    );
+    expect(long).toEqual(short.map(({ x, y }) => about(x, y)));
+  });
+
+  test.each([-1, 20])('to %d is refused to a host, whose game goes on', (size) => {
+    const game = host(model('game', pair({ step: 0.1 })));
+    game.set(ball, 0, { size });
+    expect(() => game.advance(0.1)).toThrow(/radius/);
+    expect(game.advance(0.1).snapshot.find(ball, 0)).toMatchObject({
+      size: 0.5,
+      position: at(2, 5),
+    });
+  });
+});
+
 test('a file of touching bodies advances as one', () => {
   const running = start({
     solids,

@@ -206,7 +206,7 @@ export class Engine implements Driver {
     const { runtime } = this;
     const { store } = runtime;
     const timers = new Set(this.timers.all());
-    const spoils = (edit: Edit): boolean => !edit.refused && !this.#tryEdit(edit) && !edit.atomic;
+    const spoils = (edit: Edit): boolean => !edit.refused && this.#spoils(edit);
     for (runtime.begin(true); edits.some(spoils); runtime.begin(true)) {
       runtime.restore(last);
       this.#mail.discard();
@@ -216,16 +216,20 @@ export class Engine implements Driver {
     runtime.end();
   }
 
-  #tryEdit(edit: Edit): boolean {
+  /** Applies an edit, and says whether it was refused with changes that must be undone. */
+  #spoils(edit: Edit): boolean {
+    let changed = !edit.atomic;
     try {
       this.runtime.openWorld();
       refusePromise(edit.apply(this.runtime.world));
+      changed = true;
       this.runtime.flush();
-      return true;
+      this.runtime.resizeSolids();
+      return false;
     } catch (error) {
       edit.refused = true;
       edit.refuse(error);
-      return false;
+      return changed;
     }
   }
 

@@ -1,5 +1,4 @@
 import { fail } from '../../base/errors.js';
-
 import type { Kind } from '../kind.js';
 import { randomPlace } from '../query/places.js';
 import type { Scope } from '../query/search.js';
@@ -71,11 +70,7 @@ export class SolidBodies implements Surroundings {
   /** Must follow the loading of a snapshot. */
   restored(): void {
     const { kinds, store } = this;
-    kinds.splice(
-      0,
-      Infinity,
-      ...kinds.filter(({ table }) => store.tables.includes(table as LiveTable)),
-    );
+    kinds.splice(0, Infinity, ...kinds.filter(({ table }) => store.tables.includes(table)));
     for (const discs of kinds) {
       discs.legs.clear();
       discs.measure();
@@ -99,6 +94,9 @@ export class SolidBodies implements Surroundings {
       for (const { legs } of kinds) legs.clear();
     }
     this.evict();
+    this.resize();
+    // The largest radius sets the length of a stride, so it must follow from the snapshot alone.
+    for (const discs of kinds) if (discs.sizes) discs.measure();
     this.placer.forget();
   }
 
@@ -180,25 +178,32 @@ export class SolidBodies implements Surroundings {
     this.move(kind, row, point[0] === x && point[1] === y ? UNDER_WAY : DEFLECTED);
   }
 
-  /** Moves aside each body that has grown into something, or on which a wall has closed. */
-  private evict(): void {
+  /** Gives each body the radius that its field now holds. One that has grown into something moves aside, on its side of the walls. */
+  resize(): void {
     const { kinds, placer, point } = this;
-    const revision = exactly(this.store.space.terrain)?.revision ?? 0;
-    const everyone = revision !== this.revision;
-    this.revision = revision;
-    const grown = kinds.map((discs) => {
-      const rows: number[] = [];
-      if (discs.sizes) discs.measure((row) => rows.push(row));
-      return rows;
-    });
+    const grown = kinds.map((discs) => discs.resize());
     kinds.forEach((discs, kind) => {
-      const { table } = discs;
-      for (const row of everyone ? new Array(table.count).keys() : grown[kind]) {
-        if (table.dead[row] !== 0 || placer.fits(discs, row, point)) continue;
-        placer.evict(discs, row, point);
+      for (const row of grown[kind]) {
+        if (placer.fits(discs, row, point)) continue;
+        placer.findRoom(discs, row, point);
         discs.put(row, point);
         this.evicted = true;
       }
     });
+  }
+
+  /** Moves aside each body on which a wall has closed. */
+  private evict(): void {
+    const { kinds, placer, point } = this;
+    const revision = exactly(this.store.space.terrain)?.revision ?? 0;
+    if (revision === this.revision) return;
+    this.revision = revision;
+    for (const discs of kinds)
+      for (let row = 0; row < discs.table.count; row++) {
+        if (discs.table.dead[row] !== 0 || placer.fits(discs, row, point)) continue;
+        placer.evict(discs, row, point);
+        discs.put(row, point);
+        this.evicted = true;
+      }
   }
 }

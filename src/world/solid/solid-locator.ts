@@ -9,9 +9,9 @@ import { vectorIn } from '../storage/cells.js';
 import type { NumberColumn } from '../storage/column.js';
 import { keptRoute } from '../storage/kept-route.js';
 import { Locator } from '../storage/locator.js';
-import type { Table } from '../storage/table.js';
 import type { Obstacles } from '../terrain/obstacles.js';
 import type { Piece } from '../terrain/piece.js';
+import type { LiveTable } from '../turn/live-table.js';
 import { REACH, slack, type Discs } from './discs.js';
 import { ARRIVING, Legs, SETTLED, WAITING } from './legs.js';
 import type { Placer } from './placer.js';
@@ -28,6 +28,7 @@ export interface Surroundings {
 
 /** A wrapped axis is at least this many radii long, so that a body can meet another only one way round. */
 const LEAST_LAP = 8;
+const NONE: readonly number[] = [];
 
 /**
  * The positions of a solid kind. In a sequential stage each move and birth is made good at once. In a
@@ -40,6 +41,9 @@ export class SolidLocator extends Locator implements Discs {
   readonly velocities: NumberColumn | undefined;
   readonly sizes: NumberColumn | undefined;
   private compactions = -1;
+  /** The rows whose radius field has been written since the last `resize`. */
+  private readonly written = new Set<number>();
+  private readonly watcher = { note: (row: number): void => void this.written.add(row) };
   readonly found = new NeighbourBuffer();
   private readonly walls: Walls;
   private readonly goal = new Float64Array(3);
@@ -47,7 +51,7 @@ export class SolidLocator extends Locator implements Discs {
   private readonly place: Vec2 = { x: 0.5, y: 0.5 };
 
   constructor(
-    readonly table: Table,
+    readonly table: LiveTable,
     occupancy: Occupancy,
     private readonly radius: number | string,
     readonly surroundings: Surroundings,
@@ -57,6 +61,7 @@ export class SolidLocator extends Locator implements Discs {
     const velocity = table.find('velocity');
     this.velocities = velocity?.spec.type === 'vec2' ? (velocity as NumberColumn) : undefined;
     this.sizes = typeof radius === 'string' ? (table.column(radius) as NumberColumn) : undefined;
+    this.watchSizes();
   }
 
   override moveTo(row: number, place: Place): void {
@@ -64,6 +69,8 @@ export class SolidLocator extends Locator implements Discs {
     const { space } = this.table;
     const { data } = this.column;
     space.readGoal(place, goal);
+    // Set-up places bodies. A line from the random place of a birth would end at whatever lay between.
+    if (this.table.turn.store.tick === 0) return this.teleport(row, this.placeAt(goal));
     step[0] = space.shortest(goal[0] - data[2 * row], space.periods[0]);
     step[1] = space.shortest(goal[1] - data[2 * row + 1], space.periods[1]);
     this.travel(row);
@@ -120,7 +127,7 @@ export class SolidLocator extends Locator implements Discs {
   override add(row: number, place: Place, chosen: boolean): void {
     const { goal, table } = this;
     this.reserve();
-    this.largest = Math.max(this.largest, (this.radii[row] = this.declaredRadius(row)));
+    this.readRadius(row);
     table.space.read(place, goal);
     if (table.sequential) this.surroundings.placer.findRoom(this, row, goal, !chosen);
     else if (!chosen) this.unplaced.add(row);
@@ -136,6 +143,7 @@ export class SolidLocator extends Locator implements Discs {
   override begin(): void {
     super.begin();
     if (this.compactions !== this.table.compactions) this.measure();
+    this.watchSizes();
   }
 
   around(ball: Float64Array, usual: number, except: number): NeighbourBuffer {
@@ -157,20 +165,24 @@ export class SolidLocator extends Locator implements Discs {
     return this.walls.near(point, REACH * this.largest);
   }
 
-  /** Reads every radius again. `grew` is told of each that is larger than it was. */
-  measure(grew?: (row: number) => void): void {
+  /** Reads every radius again. */
+  measure(): void {
     const { table } = this;
     this.reserve();
+    this.written.clear();
     this.compactions = table.compactions;
     this.largest = 0;
-    for (let row = 0, radius = 0; row < table.count; row++) {
-      if (table.dead[row] !== 0) continue;
-      if (radius === 0 || (this.sizes && this.sizes.data[row] !== radius))
-        radius = this.declaredRadius(row);
-      if (radius > this.radii[row]) grew?.(row);
-      this.radii[row] = radius;
-      if (radius > this.largest) this.largest = radius;
-    }
+    for (let row = 0; row < table.count; row++) if (table.dead[row] === 0) this.readRadius(row);
+  }
+
+  /** Reads the radii that have been written, and returns the rows that have grown. */
+  resize(): readonly number[] {
+    const { written, table, radii } = this;
+    if (written.size === 0) return NONE;
+    const rows = [...written].filter((row) => table.dead[row] === 0).sort((a, b) => a - b);
+    written.clear();
+    this.surroundings.placer.forget();
+    return rows.filter((row) => radii[row] < this.readRadius(row));
   }
 
   /** Writes a position, whatever is there. */
@@ -203,6 +215,17 @@ export class SolidLocator extends Locator implements Discs {
     place.x = point[0];
     place.y = point[1];
     return place;
+  }
+
+  /** A column forgets its watchers when a stage begins. */
+  private watchSizes(): void {
+    if (this.sizes) this.sizes.logs = [...(this.sizes.logs ?? []), this.watcher];
+  }
+
+  private readRadius(row: number): number {
+    const radius = (this.radii[row] = this.declaredRadius(row));
+    if (radius > this.largest) this.largest = radius;
+    return radius;
   }
 
   private declaredRadius(row: number): number {

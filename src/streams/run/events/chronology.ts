@@ -133,6 +133,7 @@ export class EventLoop {
     store.inEvent = true;
     agents.take(row);
     store.inEvent = false;
+    runtime.resizeSolids();
     if (agents.waits(row))
       fail(
         'An RxJS operator has set a timer, which only a turn in a later tick could fire, and a ' +
