@@ -1,5 +1,5 @@
 // What adapting gains the stealth squad. For the docs' 250 games a cell: node bench/suites/stealth.js 250
-import { run } from 'pincer';
+import { model, run } from 'pincer';
 import stealth from 'pincer/examples/stealth';
 import { teamsIn } from 'pincer/strategy';
 import { mean, table } from '../harness.js';
@@ -15,6 +15,14 @@ const SQUADS = {
   mixed: { 'team.squad': ['sentry', 'hunter', 'hunter', 'watchman'] },
 };
 
+/** A squad that hunts, and after six seconds holds, whatever it meets. The adaptive one does so if all is quiet. */
+const scheduled = model('stealth', { player: 'sneak' }, ({ player }) => {
+  const game = stealth.build({ player, squad: 'hunt' });
+  const [squad] = game.stages;
+  const schedule = (world) => world.tick === 122 && squad.order(world, 'hold');
+  return { ...game, stages: [squad, schedule, game.stages.slice(1)] };
+});
+
 /** The mean in percent, with half the width of its 95% interval. */
 function estimate(values) {
   const centre = mean(values);
@@ -23,11 +31,11 @@ function estimate(values) {
 }
 
 /** Every squad meets the same seeds, so that their games can be compared in pairs. */
-const play = (params) =>
+const play = (params, game = stealth) =>
   STYLES.flatMap((player) =>
     Array.from({ length: each }, (_, i) => {
       const options = { seed: `study-${player}-${i}`, params: { player, ...params } };
-      const { snapshot, metrics } = run(stealth, options).finish();
+      const { snapshot, metrics } = run(game, options).finish();
       const belief = teamsIn(snapshot).squad.rivals.thief?.belief;
       return { player, ...metrics, named: +(belief?.[player] > 0.5) };
     }),
@@ -36,6 +44,8 @@ const play = (params) =>
 const games = Object.fromEntries(
   Object.entries(SQUADS).map(([name, params]) => [name, play(params)]),
 );
+games.scheduled = play({}, scheduled);
+
 const byStyle = (played, metric) => {
   const of = (some) => estimate(some.map((game) => game[metric]));
   const cells = STYLES.map((style) => [style, of(played.filter(({ player }) => player === style))]);
