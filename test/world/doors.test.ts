@@ -3,7 +3,7 @@ import { checkpoint, continuous, grid, host, kind, level, model, obstacles, resu
 import { run, Snapshot, solid, vec2 } from 'pincer';
 import { fork } from 'pincer/checkpoint';
 import { drive, navigate, pointMass } from 'pincer/steering';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 
 const at = (x, y) => ({ x, y });
 const walker = kind('walker', { position: vec2(), velocity: vec2() });
@@ -51,7 +51,7 @@ describe.each([
     expect(snapshots.map((one) => one.get(keep).isOpen('gate'))).toEqual([false, true, false]);
     const copy = Snapshot.fromData(space, structuredClone(snapshots[1].toData()));
     expect(copy.at(from).sees(to)).toBe(true);
-    expect(space.route(from, to)).toBeUndefined();
+    expect(space.terrain.initial.route(from, to)).toBeUndefined();
   });
 
   test('can be dug through and built on', () => {
@@ -68,6 +68,54 @@ describe.each([
     const after = Array.from({ length: 4 }, () => running.step());
     expect(after.map((one) => !!one.at(a).routeTo(b))).toEqual([true, false, true, false]);
     expect(after.map((one) => one.get(keep).costAt(hole))).toEqual([4, 4, 4, Infinity]);
+  });
+});
+
+describe('outside a tick', () => {
+  function locked(more = () => ({})) {
+    const keep = rooms();
+    const space = grid({ size: keep.size, terrain: keep });
+    const commands = { unlock: () => keep.open('gate') };
+    const keeping = model('keep', {}, () => ({ space, stages: [], commands, ...more(keep) }));
+    const unlock = (running) => (running.send('unlock'), running.step());
+    return { keep, space, keeping, unlock };
+  }
+
+  test("a terrain answers, and is its snapshots', until a run changes it", () => {
+    const { keep, space, keeping, unlock } = locked();
+    const running = run(keeping);
+    const first = running.snapshot;
+    expect([keep.isOpen('gate'), first.space === space]).toEqual([false, true]);
+    unlock(running);
+    expect(() => keep.isOpen('gate')).toThrow(/snapshot\.get/);
+    expect(() => space.route(at(1, 1), at(9, 1))).toThrow(/snapshot\.get/);
+    const forms = [keep.initial, first.space.terrain, running.snapshot.space.terrain];
+    expect(forms.map((form) => form.isOpen('gate'))).toEqual([false, false, true]);
+  });
+
+  test.each([
+    ['metrics', (keep) => ({ metrics: { open: () => +keep.isOpen('gate') } })],
+    ['until', (keep) => ({ until: () => keep.isOpen('gate') })],
+  ])('%s gets no stale answer', (_, more) => {
+    const { keeping, unlock } = locked(more);
+    const running = run(keeping);
+    expect(() => [unlock(running), running.metrics]).toThrow(/snapshot\.get/);
+  });
+
+  test('a game that is only loaded gives no stale answer', () => {
+    const [saving, loading] = [locked(), locked()];
+    const game = host(saving.keeping, { load: null });
+    saving.unlock(game.run);
+    host(loading.keeping, { load: game.save() });
+    expect(() => loading.keep.isOpen('gate')).toThrow(/snapshot\.get/);
+  });
+
+  test("a model's function sees the beginning, in every run", () => {
+    const seen = [];
+    const { keeping, unlock } = locked((keep) => void seen.push(keep.isOpen('gate')));
+    unlock(run(keeping));
+    unlock(run(keeping));
+    expect(seen).toEqual([false, false]);
   });
 });
 
@@ -117,6 +165,41 @@ test('moveToward crosses a level by the route that it began, round the mud', () 
     .route(position, goal)
     .reduce((sum, to, i, route) => sum + space.distance(route[i - 1] ?? position, to), 0);
   expect(costs).toEqual(Array(Math.floor(length * 10)).fill(1));
+});
+
+describe.each([
+  ['a level', (blocked) => level(['.........', blocked ? '.....#...' : '.........', '.........'])],
+  [
+    'obstacles',
+    (blocked) =>
+      obstacles(blocked ? [{ centre: at(5.5, 1.5), radius: 0.5 }] : [], { keepRoutes: true }),
+  ],
+])('a route that is kept through %s', (_, make) => {
+  const goal = at(8.5, 1.5);
+  const walk = walker.does(({ act }) => act((self) => self.moveToward(goal, 0.25)));
+  const setup = (world) => world.spawn(walker, { position: at(0.5, 1.5) });
+  const hall = (blocked) =>
+    model('hall', {
+      space: continuous({ size: [9, 3], terrain: make(blocked) }),
+      setup,
+      stages: [walk],
+    });
+
+  test('is planned once', () => {
+    const running = run(hall(true));
+    const route = vi.spyOn(running.snapshot.space.terrain, 'route');
+    expect(running.step(40).all(walker)[0].position).toEqual(goal);
+    expect(route).toHaveBeenCalledOnce();
+  });
+
+  test('does not lead through a wall that a patch has built', () => {
+    const game = host(hall(false), { load: null });
+    game.run.step(3);
+    const patched = host(hall(true), { load: game.save() }).run;
+    const places = Array.from({ length: 40 }, () => patched.step().all(walker)[0].position);
+    expect(places.filter((place) => patched.snapshot.space.terrain.contains(place))).toEqual([]);
+    expect(places.at(-1)).toEqual(goal);
+  });
 });
 
 test('a solid body does not plan through a gap at the edge that is too narrow for it', () => {
@@ -232,6 +315,8 @@ test.each([
   [() => level([]), /no cells/],
   [() => level(['.'.repeat(20_000)]), /the limits are/],
   [() => grid({ size: [9, 9], terrain: rooms() }), /The level is 11 × 5, and the space is 9 × 9/],
+  [() => grid({ size: [11, 5], origin: [2, 0], terrain: rooms() }), /the same { origin }/],
+  [() => level('  ##\n   ##'), /indent them alike/],
   [() => rooms().isOpen('gait'), /Did you mean "gate"/],
   [() => rooms().cellsOf('Z'), /no mark "Z"/],
   [() => rooms().open('gate'), /only inside a running model/],

@@ -110,8 +110,8 @@ describe('routes on a grid', () => {
 
 describe('a level in a continuous space', () => {
   const placed = (rows, options = {}) => {
-    const terrain = level(rows, { legend, cellSize: 2, ...options });
-    return continuous({ size: terrain.size, origin: [-4, 10], terrain });
+    const terrain = level(rows, { legend, cellSize: 2, origin: [-4, 10], ...options });
+    return continuous({ size: terrain.size, origin: terrain.origin, terrain });
   };
   const inside = ({ x, y }, dx = 0.5, dy = 0.5) => at(-4 + 2 * (x + dx), 10 + 2 * (y + dy));
   /** The cost of a route, by sampling the cells under it. */
@@ -169,4 +169,22 @@ test('one key of a legend can hold several marks, and no mark stands for all but
   expect(terrain.cellsOf('b')).toEqual([{ x: 0, y: 0 }]);
   expect(terrain.cellsOf().map(({ x, y }) => `${x},${y}`)).toEqual(['1,1', '2,1', '0,0', '1,0']);
   expect(terrain.centresOf()[0]).toEqual({ x: 1.5, y: 1.5 });
+});
+
+test.each([
+  ['a text', '# #\n . \n   \n ##'],
+  ['an indented text', '\n\t\t# #\n\t\t .   \n\t\t   \n\t\t ##\n\t'],
+  ['a text from Windows', '\uFEFF# #\r\n . \r\n   \r\n ##\r\n'],
+  ['the lines of such a text', '\uFEFF# #\r\n . \r\n   \r\n ##\r\n'.split('\n')],
+])('%s keeps the spaces that are cells', (_, source) => {
+  const terrain = level(source);
+  expect(terrain.size).toEqual([3, 4]);
+  expect(terrain.cellsOf('#')).toEqual([at(0, 3), at(2, 3), at(1, 0), at(2, 0)]);
+});
+
+test("a level's marks are at its origin, before it has a space", () => {
+  const terrain = level(['A#', '..'], { legend: { A: 3 }, origin: [-5, 7] });
+  expect([terrain.cellsOf('A'), terrain.centresOf('A')]).toEqual([[at(-5, 8)], [at(-4.5, 8.5)]]);
+  const space = grid({ size: terrain.size, origin: terrain.origin, terrain });
+  expect([at(-5, 8), at(-4, 8)].map((place) => space.terrain.costAt(place))).toEqual([3, Infinity]);
 });

@@ -255,3 +255,10 @@ test('an agent moves toward a place in the same way on every space', () => {
   expect(path(line, node, 0, 3, 2)).toEqual(['false,2', 'true,3', 'true,3']);
   expect(path(line, node, 0, 4)).toEqual(['false,0', 'false,0', 'false,0']);
 });
+
+test('of equal routes on a graph, it takes the one that release 0.1.0 took', () => {
+  const ends = ['03', '42', '20', '54', '41', '35', '23', '20', '12'];
+  const costs = [3, 1, 2, 2, 3, 2, 1, 1, 4];
+  const edges = ends.map(([from, to], i) => [+from, +to, costs[i]]);
+  expect(graph({ nodes: 6, edges }).route(0, 5)).toEqual([2, 4, 5]);
+});

@@ -26,5 +26,5 @@ export function obstaclesOf<P>(
     ];
     return at(place, () => inputs.map((input) => shapeOf(input, 'it')));
   });
-  return new Obstacles({ identity: {}, shapes, doors: [], clearance, diagonal: 1 });
+  return new Obstacles({ identity: { changed: false }, shapes, doors: [], clearance, diagonal: 1 });
 }

@@ -7,6 +7,7 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Solid } from '../../world/solid/solid.js';
 import { continuous } from '../../world/space/continuous.js';
 import { Space } from '../../world/space/space.js';
+import { building } from '../../world/turn/turn.js';
 import type { World } from '../../world/agent.js';
 import type { Stage } from './stage.js';
 import { assignTeams, TEAM_PARAM } from './team-params.js';
@@ -142,7 +143,7 @@ export class Model<
     seed: string | Random = '',
   ): Definition<M, C> & { space: Space; step: number } {
     const random = seed instanceof Random ? seed : new Random(seed, 'model');
-    const definition = this.#build(params as never, random);
+    const definition = building(() => this.#build(params as never, random));
     if (!isRecord(definition) || !Array.isArray(definition.stages))
       fail(`Model "${this.name}" needs a definition with a list of stages: { stages: […] }.`);
     checkKeys(definition, KEYS, `Model "${this.name}"`);

@@ -78,6 +78,8 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
   declare readonly nextId: number;
   declare readonly streams: Readonly<Record<string, RandomState>>;
   readonly #space: Space;
+  /** That space, with its terrain held as it is in this tick. */
+  readonly #standing: Space;
   /** With the engines' records, which `populations` and `state` leave out. */
   readonly #tree: Tree;
   readonly #links: readonly SealedLinks[];
@@ -110,6 +112,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     this.layers = tree.layers;
     this.state =
       last && last.#tree.state === tree.state ? last.state : listed(tree.state, isEngineState);
+    this.#standing = space.asOf(this.state);
     this.events = parts.events;
     this.seed = parts.seed;
     this.firstSeed = parts.firstSeed;
@@ -139,9 +142,9 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     return new Snapshot(space, tree, sets, immutable(common));
   }
 
-  /** Its terrain has the doors and obstacles of this tick. */
+  /** The model's space, or once any run has changed its terrain, a copy that has the terrain of this tick. */
   get space(): Space {
-    return this.#space.asOf(this.state);
+    return this.#space.terrain?.identity?.changed ? this.#standing : this.#space;
   }
 
   /** A digest of the world's contents and of its random streams. */
@@ -246,14 +249,14 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
 
   /** A map's roads hide its obstacles, which then answer for themselves. */
   #terrainOf(given: Terrain): Terrain | undefined {
-    const { terrain } = this.space;
+    const { terrain } = this.#standing;
     if (terrain?.identity !== given.identity)
       fail("get() was given a terrain that the snapshot's space does not have.");
     return terrain?.constructor === given.constructor ? terrain : given.asOf?.(this.state);
   }
 
   #sealedScope(): SealedScope {
-    return (this.#scope ??= new SealedScope(this.space, this.#data(), this.#links));
+    return (this.#scope ??= new SealedScope(this.#standing, this.#data(), this.#links));
   }
 
   /** A loaded set keeps its stored declaration until the model uses it, but is read by today's. */

@@ -95,7 +95,7 @@ export class SolidLocator extends Locator implements Discs {
     const here = (): Vec2 => vectorIn(this.column.data, 2, row);
     const ends = [here(), goal as Vector] as const;
     const route = terrain
-      ? keptRoute(this.table, row, ends, terrain.revision, () => this.route(row, terrain, ...ends))
+      ? keptRoute(this.table, row, ends, terrain, () => this.route(row, terrain, ...ends))
       : [goal as Vector];
     let left = distance;
     for (const waypoint of route ?? []) {

@@ -27,12 +27,14 @@ export interface Terrain {
   contains?(point: Vector): boolean;
   /** Called by each space that is given this terrain, which then uses the result instead. */
   placedIn?(space: Space): Terrain;
-  /** @internal What all the forms of one changeable terrain share. */
-  readonly identity?: object;
-  /** @internal Whether `moveToward` remembers its routes through a continuous space, until `revision` changes. */
+  /** @internal What all the forms of one changeable terrain share: whether any run has changed it. */
+  readonly identity?: { changed: boolean };
+  /** @internal Whether `moveToward` remembers its routes through a continuous space, until `revision` or `digest` changes. */
   readonly keepsRoutes?: boolean;
   /** @internal */
   readonly revision?: number;
+  /** @internal */
+  readonly digest?: string;
   /** @internal The terrain as it stands in a snapshot with this state. */
   asOf?(state: Readonly<Record<string, unknown>>): Terrain;
 }

@@ -24,12 +24,13 @@ export interface Door {
 
 /** A terrain as its model declares it. */
 export interface Blueprint {
-  /** What all the forms of one terrain share, in whatever space and snapshot. */
-  readonly identity: object;
+  /** What all the forms of one terrain share, in whatever space and snapshot: whether any run has changed it. */
+  readonly identity: { changed: boolean };
   readonly shapes: readonly Shape[];
   readonly doors: readonly Door[];
   readonly clearance: number;
   readonly diagonal: number;
+  readonly keepsRoutes?: boolean;
   /** If it has no clearance of its own: how much a body that navigates may take. */
   readonly spareRoom?: number;
 }

@@ -1,5 +1,6 @@
 import { equal } from '../../base/equal.js';
 import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js';
+import { digest } from '../../base/hash.js';
 import { checkOptions, keyed } from '../../base/options.js';
 import { isRecord } from '../../base/plain.js';
 import { length, subtract, type Vector } from '../../base/vec.js';
@@ -23,6 +24,8 @@ export interface RouteOptions {
 export interface ObstacleOptions extends RouteOptions {
   /** Shapes that can be opened and closed, by name. Each begins closed, unless it has `open: true`. */
   doors?: Readonly<Record<string, ShapeInput & { readonly open?: boolean }>>;
+  /** Whether `moveToward` keeps each agent's route through a continuous space, which is far faster than asking in each call. */
+  keepRoutes?: boolean;
 }
 
 export const ROUTE_OPTIONS = {
@@ -38,12 +41,12 @@ export const ROUTE_OPTIONS = {
  * continuous({ size: [100, 100], terrain: rocks });
  */
 export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOptions = {}): Obstacles {
-  checkOptions(options, 'obstacles()', { ...ROUTE_OPTIONS, doors: keyed });
-  const { clearance = 0, diagonal = 1, doors = {} } = options;
+  checkOptions(options, 'obstacles()', { ...ROUTE_OPTIONS, doors: keyed, keepRoutes: trueOrFalse });
+  const { clearance = 0, diagonal = 1, doors = {}, keepRoutes = false } = options;
   if (!Array.isArray(shapes))
     fail('obstacles() takes a list of shapes, such as [{ centre: { x: 5, y: 5 }, radius: 2 }].');
   return new Obstacles({
-    identity: {},
+    identity: { changed: false },
     shapes: shapes.map((shape: ShapeInput, i) => shapeOf(shape, `Obstacle ${i}`)),
     doors: Object.entries(doors).map(([name, door]) => {
       const what = `Door "${name}"`;
@@ -55,6 +58,7 @@ export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOption
     }),
     clearance,
     diagonal,
+    keepsRoutes: keepRoutes,
   });
 }
 
@@ -65,11 +69,15 @@ const MAX_ARRANGEMENTS = 8;
  * What `obstacles()` makes. The one at `space.terrain` knows that space's edges, wrapping and cells.
  * Across a seam, the points of hits and surfaces are given as the asker sees them, past the edge.
  * During a tick it shows the changes of the run that is stepping. A snapshot's shows that snapshot's.
+ * Between ticks it cannot know which run is meant, so once any has changed it, a question is an error.
  */
 export class Obstacles implements Terrain {
   readonly clearance: number;
   /** @internal */
-  readonly identity: object;
+  readonly identity: Blueprint['identity'];
+  /** @internal */
+  readonly keepsRoutes: boolean;
+  #digest: string | undefined;
   #changes: Changes | undefined;
   #arrangement: Arrangement | undefined;
   #view: this | undefined;
@@ -87,6 +95,7 @@ export class Obstacles implements Terrain {
   ) {
     this.clearance = blueprint.clearance;
     this.identity = blueprint.identity;
+    this.keepsRoutes = blueprint.keepsRoutes ?? false;
   }
 
   /** All that stands, as frozen data: closed doors and added shapes too. */
@@ -101,6 +110,11 @@ export class Obstacles implements Terrain {
   /** How many times it has been changed. */
   get revision(): number {
     return this.changes.revision;
+  }
+
+  /** The terrain as its model begins, before any run has changed it. */
+  get initial(): this {
+    return this.placed.#pin(UNCHANGED);
   }
 
   placedIn(space: Space): this {
@@ -206,6 +220,11 @@ export class Obstacles implements Terrain {
     return { shapes: this.shapes, clearance: this.clearance };
   }
 
+  /** @internal Of how it begins. */
+  get digest(): string {
+    return (this.#digest ??= digest(this.declared()));
+  }
+
   /** @internal The geometry as it stands. It is one object for as long as nothing changes. */
   get solids(): Solids {
     return this.arrangement.solids;
@@ -213,7 +232,9 @@ export class Obstacles implements Terrain {
 
   /** @internal */
   asOf(state: Readonly<Record<string, unknown>>): this {
-    return this.#pin(changesIn(state));
+    const changes = changesIn(state);
+    this.identity.changed ||= changes.revision > 0;
+    return this.#pin(changes);
   }
 
   /** @internal */
@@ -229,6 +250,12 @@ export class Obstacles implements Terrain {
     return this.#arrangement;
   }
 
+  /** @internal All that its model says about where routes go. */
+  protected declared(): unknown[] {
+    const { shapes, doors, clearance } = this.blueprint;
+    return [shapes, doors, clearance];
+  }
+
   /** @internal The form that answers this one's questions. */
   protected get placed(): this {
     return this;
@@ -237,8 +264,13 @@ export class Obstacles implements Terrain {
   /** @internal */
   protected get changes(): Changes {
     if (this.pinned) return this.pinned;
-    const { turn } = running;
-    return turn?.space.terrain?.identity === this.identity ? changesSeen(turn) : UNCHANGED;
+    const { turn, building } = running;
+    if (turn) return turn.space.terrain?.identity === this.identity ? changesSeen(turn) : UNCHANGED;
+    if (this.identity.changed && building === 0)
+      fail(
+        'A run has changed this terrain, so outside a tick ask a snapshot, as in snapshot.get(terrain) or snapshot.space. For how it begins, ask terrain.initial.',
+      );
+    return UNCHANGED;
   }
 
   /** @internal */
@@ -256,6 +288,7 @@ export class Obstacles implements Terrain {
       fail(
         `${verb} cannot change the terrain of a snapshot or of withOpen(). Use the model's own.`,
       );
+    this.identity.changed = true;
     revise(turn, next);
   }
 

@@ -60,7 +60,7 @@ function routeOf(
   const { terrain } = space;
   const ends = [from, to] as [Vector, Vector];
   if (terrain?.keepsRoutes && !space.discrete)
-    return keptRoute(table, row, ends, terrain.revision ?? 0, () => terrain.route(...ends));
+    return keptRoute(table, row, ends, terrain, () => terrain.route(...ends));
   return terrain?.waypoints ? terrain.waypoints(...ends) : space.route(from, to);
 }
 

@@ -142,8 +142,21 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   }
 }
 
-/** The turn of the run that is now stepping, if any. */
-export const running: { turn: Turn | undefined } = { turn: undefined };
+/** The turn of the run that is now stepping, if any, and how many models are building their definitions. */
+export const running: { turn: Turn | undefined; building: number } = {
+  turn: undefined,
+  building: 0,
+};
+
+/** Calls a model's function, which sees a terrain as it begins, whatever other runs have done to it. */
+export function building<T>(build: () => T): T {
+  running.building++;
+  try {
+    return build();
+  } finally {
+    running.building--;
+  }
+}
 
 /** The turn now being taken. `what` names the caller in the error if there is none. */
 export function activeTurn(what: string): Turn {

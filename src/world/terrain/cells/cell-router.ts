@@ -20,6 +20,8 @@ interface Progress {
 /** About how many bytes a router may keep, and what one entry of a map takes. */
 const BUDGET = 0x2000000;
 const ENTRY = 80;
+/** The share of the cells that short routes may search, after a change, before tables are made for all of them. */
+const UNPREPARED = 1 / 32;
 
 const point = new Float64Array(3);
 
@@ -29,16 +31,18 @@ const point = new Float64Array(3);
  */
 export class CellRouter {
   readonly #general: CellSearch;
-  readonly #search: StepSearch;
+  #search: StepSearch;
+  /** What the general search may still cost before it pays to prepare the faster one. */
+  #allowance: number;
   readonly #goals = new Map<number, Goal>();
   #bytes = 0;
 
   constructor(
     private readonly graph: CellGraph,
-    faster?: StepSearch,
+    private readonly faster?: () => StepSearch,
   ) {
-    this.#general = new CellSearch(graph);
-    this.#search = faster ?? this.#general;
+    this.#search = this.#general = new CellSearch(graph);
+    this.#allowance = graph.grid.cells * UNPREPARED;
   }
 
   route(from: Vector, to: Vector): Vector[] | undefined {
@@ -105,6 +109,12 @@ export class CellRouter {
   }
 
   #find(goal: Goal, start: number, end: number): ArrayLike<number> | undefined {
+    if (this.faster && this.#allowance > 0) {
+      const steps = this.#general.find(start, end, this.#allowance);
+      this.#allowance -= this.#general.work;
+      if (this.#allowance > 0) return steps;
+      this.#search = this.faster();
+    }
     const search = this.graph.isBlocked(start) ? this.#general : this.#search;
     const steps = search.find(start, end);
     goal.work += search.work;

@@ -25,19 +25,20 @@ export class CellSearch implements StepSearch {
 
   constructor(private readonly graph: CellGraph) {}
 
-  find(start: number, goal: number): number[] | undefined {
-    const frontier = this.#spread(goal, start);
+  /** It gives up once its `work` reaches `limit`. */
+  find(start: number, goal: number, limit = Infinity): number[] | undefined {
+    const frontier = this.#spread(goal, start, limit);
     return frontier.isSettled(start) ? this.#descend(frontier, start, goal) : undefined;
   }
 
   flowField(goal: number): Uint8Array {
     const field = new Uint8Array(this.graph.grid.cells).fill(NO_WAY);
-    this.#spread(goal, -1, field);
+    this.#spread(goal, -1, Infinity, field);
     return field;
   }
 
   /** Finds costs to the goal until it has the one from `start`, or else everywhere. */
-  #spread(goal: number, start: number, field?: Uint8Array): Frontier {
+  #spread(goal: number, start: number, limit: number, field?: Uint8Array): Frontier {
     const { graph } = this;
     const { directions, opposites } = graph;
     const { frontier } = graph;
@@ -46,7 +47,7 @@ export class CellSearch implements StepSearch {
     frontier.reach(goal, -1, 0, 0);
     this.work = 0;
     for (let cell = frontier.next(); cell >= 0 && cell !== start; cell = frontier.next()) {
-      this.work++;
+      if (++this.work >= limit) break;
       const rest = frontier.costs[cell];
       for (let back = 0; back < directions; back++) {
         const before = graph.neighbour(cell, back);

@@ -1,7 +1,7 @@
+import { immutable } from '../../../base/plain.js';
 import type { Vec2, Vector } from '../../../base/vec.js';
 import type { Space } from '../../space/space.js';
 import type { Shape } from '../shapes.js';
-import { immutable } from '../../../base/plain.js';
 import type { Tiles } from './tiles.js';
 
 /** Where a level's cells lie in a space. On a grid each is centred on its whole coordinates. */
@@ -14,11 +14,12 @@ export class Frame {
   constructor(
     { columns, rows }: Tiles,
     readonly cellSize: number,
+    readonly origin: readonly [x: number, y: number],
     private readonly space: Space | undefined,
   ) {
     const half = space?.discrete ? 0.5 : 0;
-    this.left = (space?.left ?? 0) - half;
-    this.bottom = (space?.bottom ?? 0) - half;
+    this.left = origin[0] - half;
+    this.bottom = origin[1] - half;
     this.columns = columns;
     this.rows = rows;
   }

@@ -14,6 +14,8 @@ import { WeightedRouter } from './weighted-router.js';
 export interface LevelBlueprint extends Blueprint {
   readonly tiles: Tiles;
   readonly frame: Frame;
+  /** The index of the door in each cell that has one. */
+  readonly doorAt: ReadonlyMap<number, number>;
 }
 
 /** A level after one set of changes. Its walls become polygons only if something asks for shapes. */
@@ -32,6 +34,16 @@ export class LevelArrangement extends Arrangement {
     return (this.#costs = costs);
   }
 
+  /** The cost of one cell. It does not make `costs`, so an agent that digs and looks copies no level. */
+  costOf(cell: number): number {
+    if (this.#costs) return this.#costs[cell];
+    const { tiles, doorAt } = this.blueprint;
+    const door = doorAt.get(cell);
+    if (door !== undefined && !this.doors[door].open) return Infinity;
+    const row = this.changes.cells[Math.floor(cell / tiles.columns)];
+    return row?.[cell % tiles.columns] ?? tiles.costs[cell];
+  }
+
   /** A new array of the costs, with every door open. */
   ground(): Float64Array {
     const { columns, rows, costs: initial } = this.blueprint.tiles;
@@ -45,7 +57,7 @@ export class LevelArrangement extends Arrangement {
   override contains(point: Vector): boolean {
     const cell = this.space?.plainCell(point) ?? -1;
     if (cell < 0) return super.contains(point);
-    return this.costs[cell] === Infinity || (this.#otherSolids?.contains(point) ?? false);
+    return this.costOf(cell) === Infinity || (this.#otherSolids?.contains(point) ?? false);
   }
 
   protected override fixedShapes(): readonly Shape[] {
@@ -70,7 +82,9 @@ export class LevelArrangement extends Arrangement {
     if (space?.discrete)
       return new CellRouter(
         graph,
-        Floor.suits(graph) ? new JumpPoints(new Floor(graph, costs), graph.frontier) : undefined,
+        Floor.suits(graph)
+          ? () => new JumpPoints(new Floor(graph, costs), graph.frontier)
+          : undefined,
       );
     const shortest = super.newRouter(clearance, inset);
     return graph.uniform

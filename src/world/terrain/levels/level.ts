@@ -20,9 +20,18 @@ export interface LevelOptions<L = Legend> extends RouteOptions {
   legend?: L;
   /** In a continuous space, the side of a cell. The default is 1. */
   cellSize?: number;
+  /** Its least x and y, which the space's `origin` must equal. The default is `[0, 0]`. */
+  origin?: readonly [x: number, y: number];
 }
 
-export const LEVEL_OPTIONS = { ...ROUTE_OPTIONS, cellSize: positive, legend: keyed };
+export const LEVEL_OPTIONS = {
+  ...ROUTE_OPTIONS,
+  cellSize: positive,
+  legend: keyed,
+  origin: (origin: readonly number[], what: string): unknown =>
+    (Array.isArray(origin) && origin.length === 2 && origin.every(Number.isFinite)) ||
+    fail(`${what} must be two numbers, such as [-16, -16], not ${show(origin)}.`),
+};
 
 const LEGEND: Legend = { '#': 'wall', '.': 'floor', ' ': 'floor', '+': 'door' };
 
@@ -50,8 +59,10 @@ export function level(
   if (pictured) return levelOf(tilesOfPicture(source as Picture, legend ?? darkIsWall), options);
   if (typeof source !== 'string' && !Array.isArray(source))
     fail(`level() takes rows of text, such as ['###', '#.#'], or a bitmap, not ${show(source)}.`);
-  const rows = typeof source === 'string' ? rowsIn(source) : (source as string[]);
-  return levelOf(tilesOfRows(rows, { ...LEGEND, ...(legend as Legend) }), options);
+  return levelOf(
+    tilesOfRows(rowsIn(source as string | string[]), { ...LEGEND, ...(legend as Legend) }),
+    options,
+  );
 }
 
 const ANY_LEGEND = { legend: undefined };
@@ -59,10 +70,24 @@ const darkIsWall = (value: number): Tile => (value < 0.5 ? 'wall' : 'floor');
 
 /** @internal */
 export function levelOf(tiles: Tiles, options: LevelOptions<unknown>): Level {
-  const { clearance, diagonal = 1, cellSize = 1 } = options;
+  const { clearance, diagonal = 1, cellSize = 1, origin: [left, bottom] = [0, 0] } = options;
   const spareRoom = clearance === undefined ? 0.45 * cellSize : 0;
-  const given = { tiles, diagonal, clearance: clearance ?? 0, spareRoom };
-  return new Level(framed({ ...given, identity: {} }, new Frame(tiles, cellSize, undefined)));
+  const doorAt = new Map(tiles.doors.flatMap(({ cells }, i) => cells.map((cell) => [cell, i])));
+  // Routes must be kept: among costs, that from part of the way along may not be the rest of the first.
+  const given = {
+    tiles,
+    doorAt,
+    keepsRoutes: true,
+    diagonal,
+    clearance: clearance ?? 0,
+    spareRoom,
+  };
+  return new Level(
+    framed(
+      { ...given, identity: { changed: false } },
+      new Frame(tiles, cellSize, Object.freeze([left, bottom]), undefined),
+    ),
+  );
 }
 
 /** What `level()` makes: obstacles that are mostly cells. */
@@ -70,13 +95,14 @@ export class Level extends Obstacles {
   /** @internal */
   declare readonly blueprint: LevelBlueprint;
 
-  /** @internal Among costs, the route from part of the way along may not be the rest of the route. */
-  readonly keepsRoutes = true;
-
   /** Its width and height, as `grid()` and `continuous()` take them. */
   get size(): readonly [width: number, height: number] {
     const { columns, rows, cellSize } = this.blueprint.frame;
     return [columns * cellSize, rows * cellSize];
+  }
+
+  get origin(): readonly [x: number, y: number] {
+    return this.blueprint.frame.origin;
   }
 
   get cellSize(): number {
@@ -84,19 +110,24 @@ export class Level extends Obstacles {
   }
 
   override placedIn(space: Space): this {
-    const { blueprint, size, cellSize } = this;
+    const { blueprint, size, origin, cellSize } = this;
     if (space.discrete && cellSize !== 1)
       fail(`On a grid a level's cells are the grid's. Leave out its cellSize of ${cellSize}.`);
     if (size.some((extent, axis) => !(Math.abs(space.size[axis] / extent - 1) < 1e-9)))
       fail(
         `The level is ${size.join(' × ')}, and the space is ${space.size.join(' × ')}. Give the space { size: theLevel.size }.`,
       );
-    return new Level(framed(blueprint, new Frame(blueprint.tiles, cellSize, space)), space) as this;
+    if (origin.some((least, axis) => least !== space.origin[axis]))
+      fail(
+        `The level's origin is [${origin.join(', ')}], and the space's is [${space.origin.join(', ')}]. Give both the same { origin }.`,
+      );
+    const frame = new Frame(blueprint.tiles, cellSize, origin, space);
+    return new Level(framed(blueprint, frame), space) as this;
   }
 
   /** For a grid: the cells that have a mark, such as a character of the legend, in the order of reading. With no mark, all but its walls. */
   cellsOf(mark?: string | number): Vec2[] {
-    const { left = 0, bottom = 0 } = this.placed.space?.discrete ? this.placed.space : {};
+    const [left, bottom] = this.origin;
     return this.#marked(mark).map(({ x, y }) => ({
       x: left + Math.floor(x),
       y: bottom + Math.floor(y),
@@ -111,8 +142,9 @@ export class Level extends Obstacles {
 
   /** What it costs to enter the cell at a place or an agent. That of a wall or a closed door is infinite. */
   costAt(place: Located): number {
-    const { costs, blueprint } = this.arrangement as LevelArrangement;
-    return costs[blueprint.frame.cellAt(checkPoint(placeOf(place) as Vector, 'A cell'))];
+    const arrangement = this.arrangement as LevelArrangement;
+    const point = checkPoint(placeOf(place) as Vector, 'A cell');
+    return arrangement.costOf(arrangement.blueprint.frame.cellAt(point));
   }
 
   /** Makes the cell at a place a wall, plain floor, or floor with a cost. */
@@ -120,13 +152,13 @@ export class Level extends Obstacles {
     if (typeof tile === 'object' || (tile as Tile) === 'door')
       fail('set() makes a wall or a floor. A door is declared with its level.');
     const cost = costOf(tile, 'the cell to set');
-    const { frame, tiles } = this.placed.blueprint;
+    const { frame, tiles, doorAt } = this.placed.blueprint;
     const point = checkPoint(placeOf(place) as Vector, 'The cell to set');
     this.revise('set()', ({ cells }) => {
       this.placed.space?.read(point, new Float64Array(3));
       const { x, y } = frame.columnAndRow(point);
       const cell = y * tiles.columns + x;
-      const door = tiles.doors.find((door) => door.cells.includes(cell));
+      const door = tiles.doors[doorAt.get(cell) ?? -1];
       if (door) fail(`The cell to set is door "${door.name}". Use open() or close().`);
       const row = { ...cells[y], [x]: cost };
       if (cost === tiles.costs[cell]) delete row[x];
@@ -140,6 +172,11 @@ export class Level extends Obstacles {
   protected override get placed(): this {
     const inUse = this.space || this.pinned ? undefined : running.turn?.space.terrain;
     return inUse?.identity === this.identity ? (inUse as this) : this;
+  }
+
+  /** @internal */
+  protected override declared(): unknown[] {
+    return [super.declared(), this.blueprint.tiles.costs, this.size, this.origin];
   }
 
   /** @internal */

@@ -18,14 +18,12 @@ export function tilesOfRows(lines: readonly string[], legend: Legend): Tiles {
       [...marks].map((mark) => [mark, tile] as const),
     ),
   );
-  const rows = lines.map((line, i) =>
-    typeof line === 'string' ? [...line] : fail(`Row ${i + 1} must be text, not ${show(line)}.`),
-  );
+  const rows = lines.map((line) => [...line]);
   const columns = rows[0]?.length ?? 0;
   const odd = rows.findIndex(({ length }) => length !== columns);
   if (odd > 0)
     fail(
-      `Row ${odd + 1} of the level has ${rows[odd].length} cells, and the first has ${columns}. Make them all as long.`,
+      `Row ${odd + 1} of the level has ${rows[odd].length} cells, and the first has ${columns}. Make them all as long, and indent them alike.`,
     );
   const laid = lay(
     columns,
@@ -41,12 +39,27 @@ export function tilesOfRows(lines: readonly string[], legend: Legend): Tiles {
   return { ...laid, ...marksOf(laid, known, (column, row) => texts[row][column]) };
 }
 
-/** The rows of a text, without the blank lines round them or the space round each. */
-export const rowsIn = (text: string): string[] =>
-  text
-    .trim()
-    .split(/\r\n?|\n/)
-    .map((line) => line.trim());
+/** The rows of a text or a list, either of which may be as a file has it. */
+export function rowsIn(source: string | readonly string[]): string[] {
+  const lines = (typeof source === 'string' ? source.split(/\r\n?|\n/) : source).map((line, i) =>
+    typeof line === 'string'
+      ? line.replace(/^\uFEFF|\r$/g, '')
+      : fail(`Row ${i + 1} must be text, not ${show(line)}.`),
+  );
+  if (typeof source === 'string') return unindented(lines);
+  return lines.slice(0, lines.findLastIndex(Boolean) + 1);
+}
+
+/** Drops only the space round the whole drawing, since a space within it is a cell. */
+function unindented(lines: readonly string[]): string[] {
+  const isDrawn = (line: string): boolean => /\S/.test(line);
+  const drawn = lines.filter(isDrawn);
+  const left = drawn.reduce((least, line) => Math.min(least, line.search(/\S/)), Infinity);
+  const right = drawn.reduce((most, line) => Math.max(most, line.trimEnd().length), 0);
+  return lines
+    .slice(lines.findIndex(isDrawn), lines.findLastIndex(isDrawn) + 1)
+    .map((line) => line.slice(left, right));
+}
 
 export function tilesOfPicture(
   picture: Picture,
