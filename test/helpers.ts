@@ -27,3 +27,13 @@ export function leastDistance(agents) {
   });
   return least;
 }
+
+/** The same JSON, indented, with the keys of each object in reverse. */
+export const reordered = (text) =>
+  JSON.stringify(
+    JSON.parse(text, (_, value) =>
+      value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value,
+    ),
+    null,
+    2,
+  );

@@ -19,16 +19,26 @@ function draw(from: [Policy, ...Policy[]], random: Random, wanted?: (lineup: Pol
   }
 }
 
+const plain = (name: string) => name.trim().toLowerCase();
+
 /** The line-up that `text` names: five policies joined by `+`, or the sort of line-up to draw. */
 export function lineupOf(text: string, random: Random): Policy[] {
-  if (text === 'unseen') return draw(KNOWN, random, isKeptAside);
-  if (text === 'familiar') return draw(KNOWN, random, (lineup) => !isKeptAside(lineup));
-  if (text === 'strange') return draw(STRANGE, random);
+  const sort = plain(text);
+  if (sort === 'unseen') return draw(KNOWN, random, isKeptAside);
+  if (sort === 'familiar') return draw(KNOWN, random, (lineup) => !isKeptAside(lineup));
+  if (sort === 'strange') return draw(STRANGE, random);
   const all = [...KNOWN, ...STRANGE];
-  const names = text.split('+').map((name) => name.trim().toLowerCase());
-  const lineup = names.flatMap((name) => all.filter((policy) => policy.toLowerCase() === name));
-  if (names.length === 5 && lineup.length === 5) return lineup;
-  throw new PincerError(
-    `"${text}" is no line-up. Give unseen, familiar, strange, or five of these joined by +: ${all.join(', ')}.`,
-  );
+  const refuse = (fault: string): never => {
+    throw new PincerError(
+      `The line-up ${fault}. Give unseen, familiar, strange, or five of these joined by +: ${all.join(', ')}.`,
+    );
+  };
+  const lineup = text
+    .split('+')
+    .map(
+      (name) =>
+        all.find((policy) => plain(policy) === plain(name)) ??
+        refuse(`names "${name.trim()}", which is no policy`),
+    );
+  return lineup.length === 5 ? lineup : refuse(`"${text}" is not of five, but of ${lineup.length}`);
 }

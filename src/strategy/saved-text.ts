@@ -1,5 +1,6 @@
-/** Reading the versioned JSON text in which a team's knowledge is saved. */
+/** The versioned JSON text in which a team's knowledge is saved. */
 import { fail, messageOf, show } from '../base/errors.js';
+import { digest } from '../base/hash.js';
 import { isRecord } from '../base/plain.js';
 
 export const VERSION = 1;
@@ -17,6 +18,19 @@ export function parse(text: string, format?: string, newest = VERSION): Record<s
       `Its version is ${show(value.version)}, but this Pincer reads version ${VERSION}${format ? '' : ', and version 2 if it was learned'}.`,
     );
   return value;
+}
+
+/** Learned numbers as text. A digest stands in for checking each, and ignores the order of keys. */
+export function sealed(format: string, data: object): string {
+  const learned: unknown = JSON.parse(JSON.stringify(data));
+  return JSON.stringify({ format, version: VERSION, digest: digest(learned), learned });
+}
+
+export function unsealed(format: string, text: string): Record<string, unknown> {
+  const { digest: expected, learned } = parse(text, format);
+  if (!isRecord(learned) || digest(learned) !== expected)
+    fail('It has changed since it was saved. Use the original, or learn it again.');
+  return learned;
 }
 
 export function parseJson(text: string): unknown {

@@ -70,7 +70,9 @@ test('line-ups are written out or drawn, and the unseen are never familiar', () 
     Array.from({ length: 150 }, (_, seed) => red(lineup, seed).toSorted().join());
   const familiar = new Set(drawn('familiar'));
   expect(drawn('unseen').filter((lineup) => familiar.has(lineup))).toEqual([]);
-  expect(() => red('guard+guard')).toThrow(/five of these/);
+  expect(red(' Unseen', 1)).toEqual(red('unseen', 1));
+  expect(() => red('guard+guard')).toThrow(/not of five, but of 2/);
+  expect(() => red('guard+guard+gaurd+guard+guard')).toThrow(/names "gaurd".*runNorth/);
   expect(() => run(paintball, { params: { lineup: 'strange' } })).toThrow(/opponent=lineup/);
 });
 

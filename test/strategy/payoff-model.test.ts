@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { learnPayoffs, loadPayoffModel, savePayoffModel, select } from 'pincer/strategy';
 import { of } from 'rxjs';
 import { expect, test } from 'vitest';
+import { reordered } from '../helpers.js';
 import { raid, raiders } from './raid.js';
 
 const playbook = {
@@ -112,6 +113,11 @@ test('a seed gives one model', () => {
   const text = (seed) => savePayoffModel(matching([0, 4], { matches: 40, seed }));
   expect(text(1)).toBe(text(1));
   expect(text(1)).not.toBe(text(2));
+});
+
+test('a file whose keys were put in another order gives the same numbers', () => {
+  const loaded = loadPayoffModel(reordered(savePayoffModel(payoffs)));
+  expect(loaded.expected(facing(1))).toEqual(payoffs.expected(facing(1)));
 });
 
 test('the first format still opens', () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { inferStrategy, loadScouting, saveScouting, scouting, select } from 'pincer/strategy';
 import { expect, test } from 'vitest';
+import { reordered } from '../helpers.js';
 import { raid } from './raid.js';
 
 /** The raiders all favour one gate, and take turns at which. */
@@ -45,6 +46,12 @@ test('what was saved goes on exactly', () => {
   expect(saveScouting(series(loaded, 40, 50))).toBe(saveScouting(series(scout, 40, 50)));
 });
 
+test('a file whose keys were put in another order goes on alike', () => {
+  const loaded = loadScouting(reordered(saveScouting(scout)));
+  expect(loaded.library).toEqual(scout.library);
+  expect(series(loaded, 40, 50).payoffs).toEqual(series(scout, 40, 50).payoffs);
+});
+
 test('the first format still opens', () => {
   const text = readFileSync(new URL('samples/scouting-1.json', import.meta.url), 'utf8');
   expect(replies(loadScouting(text))).toEqual(['east', 'west']);
@@ -57,10 +64,16 @@ test('a match in which nothing was seen to move teaches no library, and does no 
   expect(replies(series(blind, 0, 30))).toEqual(['east', 'west']);
 });
 
+const played = raid(0, scout, 1).views;
+
 test.each([
   [() => scouting({ cells: 5 }), /Did you mean "cell"/],
   [() => scout.after(raid(0, scout, 1).views, NaN), /result of a match/],
   [() => scout.after([], 1), /before the run/],
+  [() => scout.after(played.at(-1), 1), /a list of views/],
+  [() => scout.after(played.slice(-1), 1), /only one view/],
+  [() => scout.after([...played, ...played], 1), /several matches/],
+  [() => scout.after([played[1], played[1]], 1), /watched no rival/],
   [() => scout.after([{ tick: 1 }], 1), /team\.get\(snapshot\)/],
   [() => scouting({ rival: 'rde' }).after(raid(0, scout, 1).views, 1), /"rival".*red/],
   [() => loadScouting(saveScouting(scouting({ stateOf: () => 1 }))), /stateOf/],

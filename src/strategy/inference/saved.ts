@@ -64,17 +64,6 @@ export function loadAnyLibrary(text: string): Library | LearnedLibrary {
 
 const checksum = (numbers: object): string => digest(JSON.stringify(numbers));
 
-/** Learned numbers as text, with a digest that stands in for checking each of them. */
-export const sealed = (format: string, learned: object): string =>
-  JSON.stringify({ format, version: VERSION, digest: checksum(learned), learned });
-
-export function unsealed(format: string, text: string): Record<string, unknown> {
-  const { digest: expected, learned } = parse(text, format);
-  if (!isRecord(learned) || checksum(learned) !== expected)
-    fail('It has changed since it was saved. Use the original, or learn it again.');
-  return learned;
-}
-
 /** A matcher's state as text, from which it goes on exactly. */
 export function saveBeliefs<S extends Sighting, State>(
   matcher: Matcher<S, State, object>,

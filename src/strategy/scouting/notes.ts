@@ -31,14 +31,7 @@ export function notesOf(
   const stateOf = mapperOf(mapping);
   const latest = new Map<string, Sighting>();
   const notes = new Map<number, Note & { seen: Record<string, string> }>();
-  const formed = [...views].filter((view) => view !== undefined);
-  if (formed.length === 0)
-    fail(
-      "after() was given no view of the team. Subscribe to world$ before the run, and keep each tick's.",
-    );
-  for (const view of formed) {
-    if (!view?.rivals)
-      fail(`Give what team.get(snapshot) returned in each tick, not ${show(view)}.`);
+  for (const view of checkViews(views)) {
     const names = Object.keys(view.rivals);
     if (names.length === 0) continue;
     const name = rival ?? (names.length === 1 ? names[0] : '');
@@ -59,6 +52,28 @@ export function notesOf(
     }
   }
   return [...notes.values()].sort((a, b) => a.tick - b.tick);
+}
+
+const KEEP = "Subscribe to world$ before the run, and keep each tick's team.get(snapshot).";
+
+/** The views in which the team had formed. Throws unless they are those of one match, and of a team that watches. */
+function checkViews(views: Iterable<TeamView | undefined>): TeamView[] {
+  if (!(Symbol.iterator in Object(views)))
+    fail(`after() needs a list of views, not ${show(views)}. ${KEEP}`);
+  const formed = [...views].filter((view) => view !== undefined);
+  for (const view of formed)
+    if (!view?.rivals) fail(`after() was given ${show(view)} as a view of the team. ${KEEP}`);
+  if (formed.length === 0) fail(`after() was given no view of the team. ${KEEP}`);
+  // A team's engines begin in its second tick, so only the first view of a match has no rivals.
+  const watching = formed.map(({ rivals }) => Object.keys(rivals).length > 0);
+  const start = watching.indexOf(true);
+  if (start < 0 && formed.length > 1)
+    fail('The team watched no rival. Give it inference: { [rival]: scout.inference }.');
+  if (start === 0 && formed.length === 1)
+    fail(`after() was given only one view of the match. ${KEEP}`);
+  if (start >= 0 && watching.includes(false, start))
+    fail('after() was given the views of several matches. Start a new list for each match.');
+  return formed;
 }
 
 export function stepsIn({ notes }: MatchNotes): Steps {

@@ -1,7 +1,7 @@
 /** What scouting has learned, as versioned JSON text. */
 import { fail } from '../../base/errors.js';
 import { callable, checkOptions } from '../../base/options.js';
-import { sealed, unsealed } from '../inference/saved.js';
+import { sealed, unsealed } from '../saved-text.js';
 import { Scouting, type ScoutingOptions, type ScoutingRecord } from './scouting.js';
 
 const FORMAT = 'pincer-scouting';

@@ -2,7 +2,7 @@
 import { fail } from '../../base/errors.js';
 import { callable, checkOptions } from '../../base/options.js';
 import type { AgentData } from '../../world/agent.js';
-import { sealed, unsealed } from '../inference/saved.js';
+import { sealed, unsealed } from '../saved-text.js';
 import type { Features } from './inputs.js';
 import { PayoffModel, type PayoffWeights } from './payoff-model.js';
 
