@@ -1,5 +1,5 @@
 // Routes among shapes in a continuous space.
-import { continuous, obstacles, vec } from 'pincer';
+import { continuous, kind, model, obstacles, run, vec, vec2 } from 'pincer';
 import { mean } from '../harness.js';
 import { scatter } from '../steering/terrain.js';
 import { arrives, inRecast, lengthOf, timed } from './peers.js';
@@ -49,6 +49,20 @@ export function raceAmong(count, seed) {
       'worst ÷ shortest': Math.max(...ratios).toFixed(4),
     };
   });
+}
+
+/** Microseconds for a step of each of 200 walkers with goals of their own, with their searches and the snapshots. */
+export function timeWalkersAmong(count, keepRoutes, seed) {
+  const { side, shapes, place } = scatter(count, seed);
+  const terrain = obstacles(shapes, { clearance: CLEARANCE, keepRoutes });
+  const space = continuous({ size: [side, side], terrain });
+  const goals = Array.from({ length: 400 }, place).filter((goal) => !terrain.contains(goal));
+  space.route(goals[0], goals[1]);
+  const walker = kind('walker', { position: vec2() });
+  const walk = walker.does(({ act }) => act((self) => self.moveToward(goals[self.id], side / 500)));
+  const setup = (world) => world.populate(walker, 200);
+  const running = run(model('walkers', { space, setup, stages: [walk] }));
+  return (timed(() => running.step(100))[0] * 1000) / 100 / 200;
 }
 
 /** A polygon just inside a convex shape grown by the clearance. No route can be shorter than the one round such polygons. */

@@ -5,7 +5,7 @@ import { continuous, grid } from 'pincer';
 import { table } from '../harness.js';
 import { raceOn, timeDoor, timeWalkers } from '../routes/grids.js';
 import { generatedMaps, mapsIn } from '../routes/maps.js';
-import { raceAmong } from '../routes/shapes.js';
+import { raceAmong, timeWalkersAmong } from '../routes/shapes.js';
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : ['grids', 'doors', 'shapes'];
 
@@ -34,8 +34,17 @@ if (parts.includes('doors')) {
   );
 }
 
-if (parts.includes('shapes'))
+if (parts.includes('shapes')) {
   table(
     'A route among shapes, in ms',
     [1000, 100].flatMap((count) => raceAmong(count, process.env.SEED)),
   );
+  table(
+    'moveToward among shapes, over the first 100 ticks, in µs a step',
+    [1000, 100].map((shapes) => ({
+      shapes,
+      asking: timeWalkersAmong(shapes, false, process.env.SEED),
+      keepRoutes: timeWalkersAmong(shapes, true, process.env.SEED),
+    })),
+  );
+}

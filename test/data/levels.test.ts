@@ -159,3 +159,22 @@ describe('a Tiled map', () => {
     expect(() => tiled(text, options)).toThrow(message),
   );
 });
+
+test('Tiled objects that are each called "Door" are separate doors', () => {
+  const objects = [1, 3].map((id) => ({
+    id,
+    name: 'Door',
+    x: 16 * id,
+    y: 0,
+    width: 16,
+    height: 16,
+  }));
+  const extent = { width: 5, height: 1, tilewidth: 16, tileheight: 16 };
+  const { doors } = tiled({
+    orientation: 'orthogonal',
+    ...extent,
+    tilesets: [],
+    layers: [{ objects }],
+  });
+  expect(doors.map(({ name }) => name)).toEqual(['door 1', 'door 3']);
+});

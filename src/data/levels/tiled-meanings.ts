@@ -5,7 +5,7 @@ import { costOf, type Tile } from '../../world/terrain/levels/tiles.js';
 import type { Described, TiledTile } from './tiled-file.js';
 
 const WALL_NAMES = /^(walls?|collisions?|obstacles?)$/i;
-const DOOR_NAMES = /^doors?$/i;
+export const DOOR_NAMES = /^doors?$/i;
 const WALL_PROPERTIES = ['wall', 'solid', 'collides', 'collision'];
 
 /** A layer, a tile or an object, with the names by which a legend can call it. */

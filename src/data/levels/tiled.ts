@@ -12,7 +12,7 @@ import { Solids } from '../../world/terrain/solids.js';
 import type { DataFile } from '../file.js';
 import { idsIn, leavesOf, readMap, unflipped } from './tiled-file.js';
 import type { Nested, TiledData, TiledMap, TiledObject } from './tiled-file.js';
-import { Meanings, partOf, type Part } from './tiled-meanings.js';
+import { DOOR_NAMES, Meanings, partOf, type Part } from './tiled-meanings.js';
 import { figureOf, type Figure } from './tiled-objects.js';
 import { Tilesets } from './tiled-tilesets.js';
 
@@ -153,9 +153,7 @@ class Painter {
     const tile = this.meanings.of(parts);
     if (tile === undefined) return;
     const named =
-      typeof tile === 'object' && tile.door === true
-        ? { ...tile, door: object.name || `door ${object.id}` }
-        : tile;
+      typeof tile === 'object' && tile.door === true ? { ...tile, door: doorNameOf(object) } : tile;
     const shapes = figure.shapes.map((shape) => shapeOf(shape, 'its shape'));
     const solid = typeof named === 'object' || costOf(named, 'it') === Infinity;
     if (figure.block || shapes.length === 0 || !solid) this.#fill(figure, shapes, named);
@@ -173,6 +171,10 @@ class Painter {
           this.#cells[(this.#rows - 1 - y) * this.#columns + x] = tile;
   }
 }
+
+/** Objects that are just called "door" are separate doors, where those that share a real name are one. */
+const doorNameOf = ({ name, id }: TiledObject): string =>
+  name && !DOOR_NAMES.test(name) ? name : `door ${id}`;
 
 const hasMark = (parts: readonly Part[], mark: string): boolean =>
   parts.some(({ names }) => names.includes(mark));

@@ -7,6 +7,7 @@ import { length, subtract, type Vector } from '../../base/vec.js';
 import { placeOf, type Located } from '../query/places.js';
 import { checkPoint } from '../space/points.js';
 import type { RayHit, Space, Terrain } from '../space/space.js';
+import type { Grid } from '../space/square-grid.js';
 import { activeTurn, running } from '../turn/turn.js';
 import { Arrangement, type Blueprint, type Door } from './arrangement.js';
 import { changesIn, changesSeen, revise, sameTerrain, UNCHANGED, withDoors } from './changes.js';
@@ -64,6 +65,8 @@ export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOption
 
 /** Doors swing back, and runs take turns, so several arrangements are kept. */
 const MAX_ARRANGEMENTS = 8;
+/** Each has tables as large as the terrain, so beyond three they are kept only up to this many cells in all. */
+const MAX_KEPT_CELLS = 0x200000;
 
 /**
  * What `obstacles()` makes. The one at `space.terrain` knows that space's edges, wrapping and cells.
@@ -246,8 +249,14 @@ export class Obstacles implements Terrain {
     const at = kept.findIndex((other) => sameTerrain(other.changes, changes));
     this.#arrangement = at < 0 ? this.arrange(changes, kept) : kept.splice(at, 1)[0];
     this.#changes = changes;
-    if (kept.unshift(this.#arrangement) > MAX_ARRANGEMENTS) kept.pop();
+    const count = kept.unshift(this.#arrangement);
+    if (count > MAX_ARRANGEMENTS || (count > 3 && count * this.cells > MAX_KEPT_CELLS)) kept.pop();
     return this.#arrangement;
+  }
+
+  /** @internal How many cells its routes go over. */
+  protected get cells(): number {
+    return this.space?.discrete ? (this.space as Grid).cells : 0;
   }
 
   /** @internal All that its model says about where routes go. */

@@ -175,6 +175,11 @@ export class Level extends Obstacles {
   }
 
   /** @internal */
+  protected override get cells(): number {
+    return this.blueprint.tiles.costs.length;
+  }
+
+  /** @internal */
   protected override declared(): unknown[] {
     return [super.declared(), this.blueprint.tiles.costs, this.size, this.origin];
   }
