@@ -56,18 +56,17 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
   );
   const borrowed = theirs.flatMap((strategy) => invent(1, () => strategy));
 
-  // Every candidate meets the same opponents on the same seeds, in the mix's proportions from the start.
-  const shares = Object.fromEntries(mix.entries());
-  const met = lineupOf({ policies: Object.keys(shares), shares }, 4 * runs).map(Number);
+  // Every candidate meets the same opponents on the same seeds.
+  const support = [...mix.keys()].filter((opponent) => mix[opponent] > 0);
+  const met = opponentsInTurn(mix, support, 4 * runs);
   const meanOf = (payoffs: readonly number[]): number => {
     const strata = groups(payoffs.keys(), (run) => met[run]);
-    const chances = strata.map(([run]) => mix[met[run]]);
-    const means = strata.map((all) => average(all.map((run) => payoffs[run])));
-    return sum(means.map((mean, i) => mean * chances[i])) / sum(chances);
+    return sum(strata.map((all) => mix[met[all[0]]] * average(all.map((run) => payoffs[run]))));
   };
   const race = async (field: Candidate[], length: number, keep: number): Promise<Candidate[]> => {
+    const end = Math.max(support.length, Math.ceil(length));
     const lacking = field.flatMap(({ entry, payoffs }) =>
-      met.slice(payoffs.length, Math.ceil(length)).map((opponent, i) => ({
+      met.slice(payoffs.length, end).map((opponent, i) => ({
         payoffs,
         pairing: pairing(side, entry.assignment, opponents[opponent].assignment),
         label,
@@ -103,4 +102,14 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
   const finalists = await race(leaders, 2 * runs, 2);
   const [winner] = await race(finalists, 4 * runs, 1);
   return winner.entry;
+}
+
+/**
+ * The opponent of each run. All that the mix plays come first, since a candidate that dropped out
+ * before it met one of them could be the best reply. The rest bring them into the mix's proportions.
+ */
+function opponentsInTurn(mix: readonly number[], support: number[], runs: number): number[] {
+  const shares = Object.fromEntries(mix.entries());
+  const dealt = lineupOf({ policies: Object.keys(shares), shares }, runs).map(Number);
+  return [...support, ...dealt.filter((opponent, run) => dealt.indexOf(opponent) < run)];
 }

@@ -48,6 +48,11 @@ export async function doubleOracle(
     return replies;
   };
 
+  const isSlight = (gain: number): boolean => {
+    const [low, high] = rangeOf(table.means);
+    return gain <= (tolerance ?? 0.02 * (high - low));
+  };
+
   const rounds: SearchRound[] = [];
   let solved = await table.solve();
   let quiet = 0;
@@ -59,8 +64,7 @@ export async function doubleOracle(
     const gains = sides.map(
       (side) => (table.against(side, places[side], mixes[1 - side]) - value) * (1 - 2 * side),
     );
-    const [low, high] = rangeOf(table.means);
-    quiet = Math.max(...gains) <= (tolerance ?? 0.02 * (high - low)) ? quiet + 1 : 0;
+    quiet = gains.every(isSlight) ? quiet + 1 : 0;
     const replies = sides.map((side) => {
       const reply = { strategy: entries[side][places[side]].name, gain: gains[side] };
       return [teams[side].name, reply] as const;
@@ -96,7 +100,7 @@ export async function doubleOracle(
     value,
     exploitability,
     rounds,
-    converged: quiet === QUIET_ROUNDS,
+    converged: quiet === QUIET_ROUNDS && isSlight(exploitability.low),
     runs: matches.played,
     seed,
   };
