@@ -6,6 +6,7 @@ import {
   follow,
   graphMatcher,
   inferStrategy,
+  learnLibrary,
   libraryOf,
 } from 'pincer/strategy';
 import { loadBeliefs, loadLibrary, report, saveBeliefs, saveLibrary, team } from 'pincer/strategy';
@@ -74,7 +75,51 @@ test('roles repeat in a team that is larger than its lists, also if that shows l
 test("a team's own strategies serve as a library's, whatever their lengths", () => {
   const red = team('red', { members: player, strategies: { all: ['runner'], ...lists } });
   const frames = framesOf(new Random(1), crowd(3, 1), 40);
-  expect(believe(bayesFilter({ policies, strategies: red.strategies }), frames).best).toBe('all');
+  const found = believe(bayesFilter({ policies, strategies: red.strategies }), frames);
+  expect(found.best).toBe('all');
+  const bare = { policies, strategies: { all: ['runner'], ...lists } };
+  expect(believe(bayesFilter(bare), frames)).toEqual(found);
+});
+
+test('a library that is learned from teams of several sizes tells them apart by size', () => {
+  const random = new Random(5);
+  const rows = Object.entries({ solo: 1, pack: 3 }).flatMap(([strategy, size]) =>
+    framesOf(random, crowd(size, 1), 20).flatMap(({ tick, sightings }) =>
+      sightings.map((seen) => ({ ...seen, tick, match: strategy, strategy, policy: 'runner' })),
+    ),
+  );
+  const filter = bayesFilter(loadLibrary(saveLibrary(learnLibrary(rows))));
+  expect(believe(filter, framesOf(random, crowd(3, 1), 5)).belief.solo).toBe(0);
+});
+
+test.each([lists, { few: shares(0.3) }])('two teams in one frame are refused: %#', (strategies) => {
+  const [{ sightings }] = framesOf(new Random(1), crowd(6, 0.5), 1);
+  const mixed = sightings.map((seen, i) => ({ ...seen, team: i < 3 ? 'red' : 'green' }));
+  const filter = bayesFilter({ policies, strategies });
+  expect(() => believe(filter, [{ tick: 0, sightings: mixed }])).toThrow(/"red" and "green"/);
+});
+
+test("a team that takes another team's members for its rival's is told so", () => {
+  const watch = (sightingsOf) => {
+    const inference = { red: inferStrategy({ policies, strategies: lists }) };
+    const blue = team('blue', { members: player, strategies: lists, inference });
+    const game = model('game', {
+      setup: (world) => world.populate(player, 8, (i) => ({ team: i < 4 ? 'blue' : 'red' })),
+      stages: [
+        (world) => world.tick === 3 && world.find(7).die(),
+        team('red', { members: player, strategies: lists }),
+        blue,
+        player.does(({ act }) => act((self) => report(self, sightingsOf(self.world.all(player))))),
+      ],
+    });
+    return Object.keys(blue.get(run(game).step(4)).rivals.red.policies);
+  };
+  const sighting = ({ id, post }) => ({ agent: id, state: post });
+  expect(() => watch((all) => all.map(sighting))).toThrow(/agent 0, who is in team "blue"/);
+  const named = (all) => all.map((one) => ({ ...sighting(one), team: one.team }));
+  expect(watch(named)).toEqual(['4', '5', '6', '7']);
+  const numbered = () => [0, 1, 2, 3].map((agent) => ({ agent, state: 'home' }));
+  expect(watch(numbered)).toEqual(['0', '1', '2', '3']);
 });
 
 test('shares equal an enumeration of every way to give out policies, with switches', () => {

@@ -1,7 +1,7 @@
-import { checkpoint, host, kind, model, resume, run, state } from 'pincer';
+import { checkpoint, host, kind, memory, model, resume, run, state } from 'pincer';
 import { loadCheckpoint } from 'pincer/checkpoint';
 import pursuit from 'pincer/examples/pursuit';
-import { evaluate, noticeSwitches, reward, team, teamsIn } from 'pincer/strategy';
+import { evaluate, noticeSwitches, report, reward, team, teamsIn } from 'pincer/strategy';
 import { pipe } from 'rxjs';
 import { expect, test } from 'vitest';
 
@@ -44,6 +44,23 @@ test.each([counting, nest()])('a saved game keeps its teams: %#', (game) => {
   const second = host(game, { load: first.save() });
   expect(ants.get(second.run.snapshot).members).toEqual([0, 1]);
   expect(second.run.snapshot.hash).toBe(first.run.snapshot.hash);
+});
+
+test.each(['orders', 'reports'])('a memory named "%s" is the model\'s own', (name) => {
+  const own = memory(name, 0);
+  const busy = ant.does(({ act }) =>
+    act((self) => {
+      report(self, { agent: 9, state: 'near' });
+      own.set(self, own.get(self) + 1);
+    }),
+  );
+  const game = nest(busy);
+  const first = host(game, { seed: 1, load: null });
+  first.run.step(3);
+  expect(checkpoint(first.run).replay).toBe(false);
+  const second = host(game, { load: first.save() }).run.step(2);
+  expect(second.populations.ant.memories[name]).toEqual([5, 5]);
+  expect(second.hash).toBe(first.run.step(2).hash);
 });
 
 test('a state named "teams" stays the model\'s own where there are no teams', () => {

@@ -30,17 +30,26 @@ test.each([
   ['a weighted machine', weighted(mood, {})],
   ['a declared function', decider((self, input) => mood(self, input), { parts: [mood] })],
   ['a plain function', hidden],
-])('a weight is held against %s, and against no other machine', (_, policy) => {
+])('a weight is held against %s', (_, policy) => {
   expect(play(policy, { attack: 0 }).count(ant, { did: 'defend' })).toBe(5);
   expect(() => play(policy, { atack: 2 })).toThrow(
     /"calm" of team "ants" weighs "atack".*"attack"/,
   );
-  expect(() => play(policy, { graze: 2 }, policy === hidden ? 30 : 2)).toThrow(/weighs "graze"/);
+  expect(() => play(policy, { nonsense: 2 }, 1)).toThrow(/weighs "nonsense"/);
+  if (policy !== hidden) expect(() => play(policy, { graze: 2 }, 2)).toThrow(/weighs "graze"/);
+});
+
+test('a right weight is not refused, however seldom a function calls its machine', () => {
+  const usual = machine('usual', { states: saying('north', 'rest') });
+  const rare = machine('rare', { states: saying('south', 'flee') });
+  const policy = (self, tick) => (tick < 200 ? usual : rare)(self, tick);
+  expect(play(policy, { south: 0 }, 200).count(ant, { did: 'flee' })).toBe(5);
+  expect(play(weighted(policy, { south: 0 }), {}, 200).count(ant, { did: 'flee' })).toBe(5);
 });
 
 test('a weight is refused where no policy has a machine', () => {
   expect(() => play(() => 'rest', { attack: 2 }, 2)).toThrow(/weighs "attack"/);
-  expect(() => play((self) => self.did, { attack: 2 }, 30)).toThrow(/weighs "attack"/);
+  expect(() => play((self) => self.did, { attak: 2 }, 1)).toThrow(/weighs "attak"/);
 });
 
 test('a weight may name a state of a hidden sub-machine that is reached late', () => {

@@ -1,57 +1,48 @@
-import { meant } from '../../base/errors.js';
+import { distance } from 'fastest-levenshtein';
+import { suggest } from '../../base/errors.js';
 import { traitsOf } from '../../streams/operators/decider.js';
-import { rowOf, tableOf } from '../../world/internal.js';
-import { decode } from '../../world/storage/cells.js';
-
-/** The turns in which a function that hides a machine is expected to have called it. */
-const PATIENCE = 100;
-
-export const DECLARE_HIDDEN =
-  'If a function calls the machine that has it, say so: decider(fn, { parts: [machine] }).';
+import { stateNames } from '../../world/declarations.js';
+import { tableOf } from '../../world/internal.js';
 
 /**
- * Finds the weights that name no state. The deciders' traits give most states at once. A machine
- * that a plain function hides shows only once it has run, by the memory that holds its state.
+ * Finds a weight that names no state of some deciders. Their traits list the states of the machines
+ * in them. A plain function may call any other machine of the program, however seldom, so there a
+ * state of another machine is refused only if it is one letter away from a state that is known.
  */
 export class WeightCheck {
-  readonly known = new Set<string>();
-  readonly #entered = new Set<unknown>();
-  #open: readonly string[];
+  readonly #known = new Set<string>();
   #opaque = false;
-  #turns = 0;
 
-  constructor(names: readonly string[]) {
-    this.#open = names;
-  }
-
-  /** Whether every name has been found. */
-  get settled(): boolean {
-    return this.#open.length === 0;
-  }
-
+  /** Notes a decider's states. */
   declare(decide: unknown): void {
     const { states, opaque } = traitsOf(decide);
-    for (const state of states) this.known.add(state);
+    for (const state of states) this.#known.add(state);
     this.#opaque ||= opaque;
   }
 
-  /** Notes an agent's machines after its turn. `weighed` says that the weights were in force. */
-  observe(self: object, weighed: boolean): void {
-    if (weighed) this.#turns++;
-    if (!(self as { alive: boolean }).alive) return;
-    for (const { spec, data } of tableOf(self).memories.columns) {
-      if (spec.choices?.[0] !== '') continue;
-      for (const state of spec.choices.slice(1)) this.known.add(state as string);
-      this.#entered.add(decode(spec, data, rowOf(self)));
-    }
+  /** Notes the states of the machines that agents of this one's kind have run, which their memories list. */
+  observe(self: object): void {
+    for (const { spec } of tableOf(self).memories.columns)
+      if (spec.choices?.[0] === '')
+        for (const state of spec.choices.slice(1)) this.#known.add(state as string);
   }
 
-  /** A name that is taken to be wrong. `complete` says that no decider is still to be declared. */
-  wrong(complete = true): string | undefined {
-    const known = [...this.known];
-    this.#open = this.#open.filter((name) => !this.known.has(name));
-    const explored = this.#turns >= PATIENCE && known.every((state) => this.#entered.has(state));
-    const exhausted = complete && (!this.#opaque || explored);
-    return this.#open.find((name) => exhausted || meant(name, known) !== undefined);
+  /** The first of `names` that is wrong, once every decider has been noted. */
+  wrong(names: readonly string[]): string | undefined {
+    const known = [...this.#known];
+    const resembles = (name: string): boolean =>
+      known.some((state) => distance(state.toLowerCase(), name.toLowerCase()) <= 1);
+    return names.find(
+      (name) =>
+        !this.#known.has(name) && (!this.#opaque || !stateNames.has(name) || resembles(name)),
+    );
+  }
+
+  /** What to do about a wrong name. */
+  remedy(name: string): string {
+    const choices = suggest(name, this.#known.size > 0 ? this.#known : stateNames);
+    return stateNames.has(name)
+      ? `${choices} If a function calls the machine that has it, say so: decider(fn, { parts: [machine] }).`
+      : choices;
   }
 }

@@ -1,8 +1,8 @@
 import { decider, traitsOf, type Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
-import { checkKeys, fail, inRange, suggest } from '../../base/errors.js';
+import { checkKeys, fail, inRange } from '../../base/errors.js';
 import { callable, checkArity, keyed } from '../../base/options.js';
-import { DECLARE_HIDDEN, WeightCheck } from './weight-check.js';
+import { WeightCheck } from './weight-check.js';
 
 /** A factor for the chance of each state, by its name. A state that is left out has the factor 1. */
 export type Weights<S extends string = string> = Readonly<Partial<Record<S, number>>>;
@@ -23,19 +23,24 @@ export function weighted<F, In, Out>(
   const known = leave !== undefined || !opaque;
   checkWeights(weights, known ? states : undefined, 'weighted()');
   const factors = { ...weights };
-  const check = new WeightCheck(known ? [] : Object.keys(factors));
-  check.declare(inner);
+  let checked = known;
   const decide: Decider<F, In, Out> = (self, input) => {
     const decision = leaning(factors, inner, self, input);
-    if (check.settled) return decision;
-    check.observe(self, true);
-    const state = check.wrong();
-    if (state === undefined) return decision;
-    return fail(
-      `The machine in weighted() has no "${state}". ${suggest(state, check.known)} ${DECLARE_HIDDEN}`,
-    );
+    if (!checked) checkHidden(factors, inner, self);
+    checked = true;
+    return decision;
   };
   return decider(decide, { leave, parts: [inner] });
+}
+
+/** Checks the weights of a function that has just been called, and so has shown the machines that it ran. */
+function checkHidden(weights: Weights, inner: unknown, self: object): void {
+  const check = new WeightCheck();
+  check.declare(inner);
+  check.observe(self);
+  const state = check.wrong(Object.keys(weights));
+  if (state !== undefined)
+    fail(`The machine in weighted() has no "${state}". ${check.remedy(state)}`);
 }
 
 /** Calls `decide` with `weights` in force. */

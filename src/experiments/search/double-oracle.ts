@@ -10,8 +10,8 @@ import type { SearchOptions, SearchResult, SearchRound } from './options.js';
 import { StrategySpace } from './strategy-space.js';
 import { PayoffTable, type Entry } from './table.js';
 
-export type Settings = Required<Pick<SearchOptions, 'weights' | 'rounds' | 'candidates' | 'runs'>> &
-  Pick<SearchOptions, 'tolerance'> & { readonly seed: string };
+export type Settings = Required<Pick<SearchOptions, 'rounds' | 'candidates' | 'runs'>> &
+  Pick<SearchOptions, 'weights' | 'tolerance'> & { readonly seed: string };
 
 /** The column of a search in which the rest of the model plays as it is written. */
 const WRITTEN: Entry = { name: 'as written' };

@@ -16,7 +16,7 @@ export interface SearchOptions<P = Record<string, unknown>> extends Omit<
    * With `false`, the rest of the model plays as it is written, and the search is for a best reply.
    */
   rival?: string | false;
-  /** The states whose weights may change. The default is those that the teams' strategies weigh. */
+  /** The states whose weights may change. The default, for each team, is those that its strategies weigh. */
   weights?: readonly string[];
   /** The most times that each team looks for a best reply. The default is 10. */
   rounds?: number;
@@ -58,7 +58,7 @@ export interface SearchResult {
    */
   readonly exploitability: Measured;
   readonly rounds: readonly SearchRound[];
-  /** Whether it stopped because little was to be gained, and not for want of rounds. */
+  /** Whether it stopped because little was to be gained, and the exploitability bears that out. */
   readonly converged: boolean;
   /** How many runs it made. */
   readonly runs: number;

@@ -8,6 +8,7 @@ import { linesOf, type ReportFile } from '../sweep/report/files.js';
 import { figure, markup } from '../sweep/report/markup.js';
 import { shell, table } from '../sweep/report/shell.js';
 import type { Sheet } from '../sweep/report/tables.js';
+import { rangeOf } from './equilibrium.js';
 import type { Measured, SearchResult } from './options.js';
 
 export const FILES = {
@@ -37,17 +38,23 @@ function inWords({ policies, shares, weights = {} }: Strategy): string[] {
 
 /** What a search found, in sentences. */
 export function verdict(
-  { value, exploitability, rounds, converged, runs, seed }: SearchResult,
+  { payoffs, value, exploitability, rounds, converged, runs, seed }: SearchResult,
   score: string,
 ): string[] {
-  const within = ({ mean, low, high }: Measured): string =>
-    `${figure(mean)} (95%: ${figure(low)} to ${figure(high)})`;
-  const ending = converged
-    ? 'little more was to be gained'
-    : 'that was the limit, and more rounds may gain more';
+  // The linear programme leaves an error near 1e-10, which is no part of the result.
+  const [low, high] = rangeOf(Object.values(payoffs).map((row) => Object.values(row)));
+  const tidy = (amount: number): string =>
+    figure(Math.abs(amount) < 1e-8 * (high - low) ? 0 : amount);
+  const within = (measured: Measured): string =>
+    `${tidy(measured.mean)} (95%: ${tidy(measured.low)} to ${tidy(measured.high)})`;
+  const { length } = rounds;
   return [
     `On fresh seeds, ${score} is ${within(value)}, and the exploitability is ${within(exploitability)}.`,
-    `It made ${runs} runs from the seed ${seed}, in ${rounds.length} rounds: ${ending}.`,
+    `It made ${runs} runs from the seed ${seed}, in ${length} ${length === 1 ? 'round' : 'rounds'}.`,
+    converged
+      ? 'The search converged: it could find little more to gain.'
+      : 'The search has not converged, so there may be better strategies. Raise "rounds", or if that does not help, ' +
+        `"runs". With the seed ${seed} and the same folder, the runs so far are not made again.`,
   ];
 }
 

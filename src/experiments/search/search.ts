@@ -44,7 +44,7 @@ export const runSearch = (
 
 async function conduct(opening: Opening, options: SearchOptions): Promise<SearchResult> {
   const { model } = opening;
-  const { params, seed, ticks, score, minimise = false, tolerance } = options;
+  const { params, seed, ticks, score, minimise = false, weights, tolerance } = options;
   const rounds = whole(options.rounds ?? 10, 'The number of rounds', 0, 200);
   const candidates = whole(options.candidates ?? 80, 'The number of candidates', 4, 10_000);
   const runs = whole(options.runs ?? 32, 'The number of runs', 1, 10_000);
@@ -64,8 +64,7 @@ async function conduct(opening: Opening, options: SearchOptions): Promise<Search
     fail(`Name the metric that says how well the team did, as "score". ${suggest('', metrics)}`);
   const derived = isDerived(score, metrics);
   if (!derived) checkMetric(model, score, metrics, ' to score by');
-  const { weights = weighedIn(teams) } = options;
-  nameList(weights, '"weights" of search()');
+  if (weights !== undefined) nameList(weights, '"weights" of search()');
 
   const names = teams.map(({ name }) => name);
   const settings = { weights, rounds, candidates, runs, tolerance };
@@ -114,11 +113,3 @@ function searchersAmong(
     fail(`Say which team is the rival, or that none is: ${others.join(', ')}.`);
   return [own, ...others.map(find)];
 }
-
-const weighedIn = (teams: readonly TeamOutline[]): string[] => [
-  ...new Set(
-    teams.flatMap(({ strategies }) =>
-      Object.values(strategies).flatMap(({ weights = {} }) => Object.keys(weights)),
-    ),
-  ),
-];

@@ -17,11 +17,12 @@ export class StrategySpace {
   /** The policies that each role, or each part of a large team, can have. */
   readonly #roles: TeamOutline['roles'];
   readonly #byShares: boolean;
+  readonly #states: readonly string[];
 
-  constructor(
-    { roles, hasSubTeams }: TeamOutline,
-    private readonly states: readonly string[],
-  ) {
+  /** Without `states`, the weights that may change are those that the team's own strategies have. */
+  constructor({ strategies, roles, hasSubTeams }: TeamOutline, states?: readonly string[]) {
+    const weighed = Object.values(strategies).flatMap(({ weights = {} }) => Object.keys(weights));
+    this.#states = states ?? [...new Set(weighed)];
     this.#byShares = roles.length > PARTS && !hasSubTeams;
     this.#roles = this.#byShares ? roles.slice(0, PARTS) : roles;
   }
@@ -51,7 +52,7 @@ export class StrategySpace {
         earlier && options.includes(earlier) ? earlier : (random.pick(options) as string),
       );
     }
-    const weights = this.states.map((state) => [state, random.pick([0.25, 0.5, 1, 1, 2, 4])]);
+    const weights = this.#states.map((state) => [state, random.pick([0.25, 0.5, 1, 1, 2, 4])]);
     return this.#strategy(lineup, Object.fromEntries(weights) as Factors);
   }
 
@@ -60,7 +61,7 @@ export class StrategySpace {
     const lineup = this.#lineup(parent);
     const weights = { ...parent.weights } as Factors;
     do {
-      const state = random.chance(0.4) ? random.pick(this.states) : undefined;
+      const state = random.chance(0.4) ? random.pick(this.#states) : undefined;
       if (state === undefined) this.#reassign(lineup, random);
       else {
         const changed = (weights[state] ?? 1) * random.pick([0.25, 0.5, 2, 4]);

@@ -70,7 +70,11 @@ export function learnLibrary(
   const [names, all] = [[...states.keys()], steps.map(([, edges]) => edges)];
   const policies = Object.fromEntries(steps.map(([name, own]) => [name, tableOf(own, all, names)]));
   const defaults = { version: 1, noise: 0.005, newStates: true } as const;
-  return library({ ...defaults, ...settings, strategies: strategiesOf(episodes), policies });
+  const strategies = strategiesOf(episodes);
+  // Each list is as long as the team that was seen to play it.
+  const sizes = new Set(Object.values(strategies).map(({ length }) => length));
+  const counting = sizes.size > 1 && { headCount: true };
+  return library({ ...defaults, ...counting, ...settings, strategies, policies });
 }
 
 function episodesOf(

@@ -34,6 +34,8 @@ export interface Library<S extends Sighting = Sighting, Written = WrittenStrateg
   readonly tolerance?: number;
   /** The relative prior weights of strategies. Default 1 each. */
   readonly priors?: Readonly<Record<string, number>>;
+  /** Takes a list that is shorter than the longest for a smaller team, which seeing more agents rules out. */
+  readonly headCount?: boolean;
   /** Accepts states that no table has, as evidence of a new policy. Default: only mapped ones. */
   readonly newStates?: boolean;
   /** Maps a sighting to its state, or to `undefined` to skip it. */
@@ -49,7 +51,8 @@ export interface Library<S extends Sighting = Sighting, Written = WrittenStrateg
 export const UNKNOWN = 'unknown';
 export const MAPPINGS = ['stateOf', 'places', 'cell', 'sectors'] as const;
 const CHANCES = ['switchProbability', 'noise', 'unknown', 'tolerance'] as const;
-const KEYS = ['version', 'policies', 'strategies', 'priors', 'newStates', ...CHANCES, ...MAPPINGS];
+const FLAGS = ['newStates', 'headCount'] as const;
+const KEYS = ['version', 'policies', 'strategies', 'priors', ...FLAGS, ...CHANCES, ...MAPPINGS];
 /** The largest team whose roles are summed out. In a larger one, a list counts as shares. */
 export const MAX_ROLES = 200;
 const LIMITS = { policies: 1000, strategies: 10_000 };
@@ -75,7 +78,7 @@ export function library<S extends Sighting>(definition: Library<S>): Library<S> 
   if (given.version === 2 && 'trees' in given)
     fail('This library has no tables. Use the matcher that learnMatcher() or loadMatcher() gives.');
   checkKeys(definition, KEYS, 'A library');
-  const { version = 1, policies, strategies, priors, newStates = false } = definition;
+  const { version = 1, policies, strategies, priors } = definition;
   if (version !== 1) fail(`version is ${show(version)}, but this Pincer reads version 1.`);
   for (const [name, policy] of named(policies, 'policies', LIMITS.policies))
     if (typeof policy !== 'function') checkTable(policy, `policies.${name}`);
@@ -89,7 +92,9 @@ export function library<S extends Sighting>(definition: Library<S>): Library<S> 
         fail(`priors.${name} is not a strategy. ${suggest(name, Object.keys(strategies))}`);
       positive(weight, `priors.${name}`);
     }
-  if (typeof newStates !== 'boolean') fail(`newStates is true or false, not ${show(newStates)}.`);
+  for (const key of FLAGS)
+    if (definition[key] !== undefined && typeof definition[key] !== 'boolean')
+      fail(`${key} is true or false, not ${show(definition[key])}.`);
   checkMapping(definition);
   return definition;
 }
@@ -111,16 +116,14 @@ export const teamSizeOf = (known: Library<never>): number =>
     ...strategiesOf(known).map(({ policies, shares }) => (shares ? Infinity : policies.length)),
   );
 
-/**
- * Each strategy's roles, as indexes of policies, repeated to fill `size`. Without one they fill the
- * longest list, except that a bare list stands for a team of its own length, as a learned one does.
- */
+/** Each strategy's roles, as indexes of policies, repeated to fill `size` or else the longest list. */
 export function lineupsOf(known: Library<never>, size?: number): number[][] {
   const index = new Map(Object.keys(known.policies).map((name, p) => [name, p]));
-  const [written, strategies] = [Object.values(known.strategies), strategiesOf(known)];
+  const strategies = strategiesOf(known);
   const longest = Math.max(...strategies.map(({ policies }) => policies.length));
-  return strategies.map((strategy, s) => {
-    const roles = size ?? (Array.isArray(written[s]) ? strategy.policies.length : longest);
+  return strategies.map((strategy) => {
+    const { length } = strategy.policies;
+    const roles = known.headCount && length < longest ? length : (size ?? longest);
     return lineupOf(strategy, roles).map((name) => index.get(name) as number);
   });
 }

@@ -2,7 +2,7 @@ import { fail, show, suggest } from '../../base/errors.js';
 import { Chains, MAX_GAP, MAX_STATES } from './chains.js';
 import { MAPPINGS, MAX_ROLES, teamSizeOf, type Library } from './library.js';
 import { mapperOf } from './mapping.js';
-import { agentOf, checkTick, type Frame, type Sighting } from './sighting.js';
+import { agentOf, checkTick, type Frame, type Sighting, type Whose } from './sighting.js';
 import { count, type Tally } from './tally.js';
 
 /** What is remembered of one opponent. */
@@ -114,6 +114,8 @@ export class Tracker<S extends Sighting> {
         ? { agent, tick, state, moves, last: copyOf(seen) }
         : { agent, tick, state, moves };
     }
+    if (trails.length > known.trails.length && (trails.length > this.size || this.isLarge(0)))
+      checkOneTeam(frame);
     return next;
   }
 
@@ -136,6 +138,16 @@ export class Tracker<S extends Sighting> {
     }
     return states.length + known.newStates.indexOf(name);
   }
+}
+
+/** More agents than roles may be a larger team, but not if the sightings themselves say otherwise. */
+function checkOneTeam({ tick, sightings }: Frame<Sighting & Whose>): void {
+  const [one, other] = new Set(sightings.flatMap(({ team }) => team ?? []).map(String));
+  if (other !== undefined)
+    fail(
+      `At tick ${tick}, one frame has agents of the teams ${show(one)} and ${show(other)}. ` +
+        'Pass on one team, or use framesOf() and inferTeams().',
+    );
 }
 
 /** Among this many agents, a search by name is quicker than a map. */

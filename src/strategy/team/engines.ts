@@ -15,6 +15,7 @@ import { inferStrategy } from '../inference/operators.js';
 import type { Sighting } from '../inference/sighting.js';
 import { oracle } from './oracle.js';
 import { account, reports } from './orders.js';
+import { checkOneTeam } from './sides.js';
 import { amend, announce, viewOf } from './team-state.js';
 import type { Roster } from './roster.js';
 import { select, type Decision } from '../selection/selection.js';
@@ -141,6 +142,7 @@ function gather(world: World, roster: Roster, team: string, rivals: string[]): W
           deeds.set(`${sighting.agent}\0${sighting.event}`, sighting);
       }
   const watch = { team, tick, sightings: [...sightings.values()] };
+  checkOneTeam(world, roster.name, team, watch.sightings);
   if (sightings.size > 0)
     note(roster.name, team, { seen: latest(viewOf(roster.name).rivals[team]?.seen, watch) });
   return deeds.size > 0 ? { ...watch, sightings: [...watch.sightings, ...deeds.values()] } : watch;

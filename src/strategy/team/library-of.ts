@@ -82,7 +82,7 @@ export function libraryOf<F, P, M extends string, C extends Commands>(
     fail(`Team "${name}" has no ${members.name} in model "${model.name}". Add some in its setup.`);
   const { priors, ...learning } = settings;
   return library({
-    ...learnLibrary(rows, learning),
+    ...learnLibrary(rows, { headCount: false, ...learning }),
     strategies: team.strategies,
     ...(priors && { priors }),
   });

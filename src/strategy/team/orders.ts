@@ -6,6 +6,7 @@ import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import { memory } from '../../world/memory.js';
+import { ORDERS, REPORTS } from '../../world/snapshot/records.js';
 import { state, type State } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
 import { checkArity } from '../../base/options.js';
@@ -33,8 +34,8 @@ interface Member {
   readonly world: World;
 }
 
-export const orders = memory<Orders | null>('orders', null);
-export const reports = memory<readonly { tick: number; seen: readonly Report[] }[]>('reports', []);
+export const orders = memory<Orders | null>(ORDERS, null);
+export const reports = memory<readonly { tick: number; seen: readonly Report[] }[]>(REPORTS, []);
 
 /**
  * The decider of a team's members: each calls the policy that its team has given it, under the

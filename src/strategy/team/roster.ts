@@ -4,6 +4,7 @@ import { fail, show, suggest } from '../../base/errors.js';
 import type { Kind } from '../../world/kind.js';
 import type { World } from '../../world/agent.js';
 import { equal } from '../../base/equal.js';
+import { sum } from '../../base/lists.js';
 import { forgetOffsets } from '../../world/internal.js';
 import { accountName } from '../../world/snapshot/records.js';
 import type { Advice } from '../evaluation/evaluation.js';
@@ -156,6 +157,9 @@ export class Roster {
     const { rank } = this.rules;
     const before = viewOf(this.name).members;
     const agents = this.agents(world);
+    const enrolment = enrolmentOf(world, this);
+    const below = sum(this.squads.map((squad) => enrolmentOf(world, squad)?.largest ?? 0));
+    enrolment.largest = Math.max(enrolment.largest, agents.length + below);
     const squads = this.squads.filter(({ name }) => viewOf(name).members.length > 0);
     const present = rank ? this.#ranked(agents, rank) : squads.map(({ name }): Member => name);
     if (!rank) for (let i = 0; i < agents.length; i++) present.push(agents[i].id);

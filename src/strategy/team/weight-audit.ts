@@ -1,10 +1,13 @@
-import { DECLARE_HIDDEN, WeightCheck } from '../../agents/fsa/weight-check.js';
-import { fail, suggest } from '../../base/errors.js';
+import { WeightCheck } from '../../agents/fsa/weight-check.js';
+import { fail } from '../../base/errors.js';
+import { stateNames } from '../../world/declarations.js';
 import type { Strategy } from './strategies.js';
 
 /** Holds one team's weights, in one run, against the states of the machines that its members have. */
 export class WeightAudit {
-  #checks: [strategy: string, check: WeightCheck][];
+  /** For each strategy that has weights, the states that they name. It is empty once they have passed. */
+  #weighed: [strategy: string, states: string[]][];
+  readonly #check = new WeightCheck();
   readonly #deciders = new Set<unknown>();
   readonly #kindsSeen = new Set<string>();
 
@@ -14,38 +17,37 @@ export class WeightAudit {
     strategies: Readonly<Record<string, Strategy>>,
     private readonly kinds: readonly string[],
   ) {
-    this.#checks = Object.entries(strategies).flatMap(([name, { weights }]) =>
-      weights ? [[name, new WeightCheck(Object.keys(weights))] as [string, WeightCheck]] : [],
+    this.#weighed = Object.entries(strategies).flatMap(([name, { weights }]) =>
+      weights ? [[name, Object.keys(weights)] as [string, string[]]] : [],
     );
   }
 
   get settled(): boolean {
-    return this.#checks.length === 0;
+    return this.#weighed.length === 0;
   }
 
-  /** Notes that a member has had a turn in `follow`, while the team played `strategy`. */
-  note(member: { readonly kind: string }, follow: unknown, strategy: string): void {
-    const isNew = !this.#deciders.has(follow);
+  /** Notes that a member has had a turn in `follow`. */
+  note(member: { readonly kind: string }, follow: unknown): void {
+    if (!this.#deciders.has(follow)) this.#check.declare(follow);
     this.#deciders.add(follow);
     this.#kindsSeen.add(member.kind);
-    for (const [name, check] of this.#checks) {
-      if (isNew) check.declare(follow);
-      check.observe(member, name === strategy);
-    }
+    this.#check.observe(member);
   }
 
-  /** Throws if the turns so far show a weight to be wrong. */
+  /** Throws at a wrong weight. Until each kind of member has had a turn, any machine's state may be right. */
   review(): void {
     if (this.settled) return;
     const complete = this.kinds.every((kind) => this.#kindsSeen.has(kind));
-    for (const [strategy, check] of this.#checks) {
-      const state = check.wrong(complete);
+    for (const [strategy, states] of this.#weighed) {
+      const state = complete
+        ? this.#check.wrong(states)
+        : states.find((name) => !stateNames.has(name));
       if (state !== undefined)
         fail(
           `Strategy "${strategy}" of team "${this.team}" weighs "${state}", which is no state of its ` +
-            `members' machines. ${suggest(state, check.known)} ${DECLARE_HIDDEN}`,
+            `members' machines. ${this.#check.remedy(state)}`,
         );
     }
-    this.#checks = this.#checks.filter(([, check]) => !check.settled);
+    if (complete) this.#weighed = [];
   }
 }

@@ -1,4 +1,5 @@
 import type { Agent } from '../../world/agent.js';
+import { stateNames } from '../../world/declarations.js';
 
 /**
  * A way to decide: a function from an agent and its input to a decision. Returning `undefined`
@@ -36,6 +37,7 @@ export function decider<D extends (self: never, input: never) => unknown>(
   decide: D,
   { needsSequential, states = [], leave, parts }: DeciderTraits,
 ): D {
+  for (const state of states) stateNames.add(state);
   const called = [...(parts ?? [])];
   const inner = (parts ? called : [decide]).map(traitsOf);
   const merged: MergedTraits = {

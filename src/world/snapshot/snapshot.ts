@@ -29,7 +29,8 @@ import type { PopulationData } from '../storage/table.js';
 import { Network } from './network.js';
 import { columnsOf, Population } from './population.js';
 import { Raster, valuesOf } from './raster.js';
-import { isEngineKind, isEngineState, listed, liveStates, storedStates } from './records.js';
+import { hashedNames, isEngineKind, isEngineState, listed } from './records.js';
+import { livePopulations, liveStates, storedStates } from './records.js';
 import { SealedScope } from './sealed-scope.js';
 
 interface Common {
@@ -132,11 +133,15 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
       name,
       new Raster(new LayerGeometry(space, cellSize, values.length), values.slice()),
     ]);
-    const groups = populations.map((data) => [data.kind, new Population(copyOf(data))]);
+    const states = liveStates(state);
+    const groups = livePopulations(populations, states).map((data) => [
+      data.kind,
+      new Population(copyOf(data)),
+    ]);
     const tree = {
       populations: Object.freeze(Object.fromEntries(groups)) as Tree['populations'],
       layers: Object.freeze(Object.fromEntries(rasters)) as Tree['layers'],
-      state: immutable(liveStates(state)),
+      state: immutable(states),
     };
     const sets = Object.entries(links).map(([name, set]) => sealedFrom(name, set));
     return new Snapshot(space, tree, sets, immutable(common));
@@ -153,7 +158,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     const { tick, state, nextId, streams, populations, layers } = this.#data();
     const stored = populations.map(({ kind, ids, columns, memories }) => [
       kind,
-      [ids, columns, memories.map(({ name, cells }) => [name, frozen(cells)])],
+      [ids, columns, hashedNames(memories).map((name, i) => [name, frozen(memories[i].cells)])],
     ]);
     const links = this.#links.map((set) => {
       const { from, to, columns } = set.read();

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { checkpoint, kind, machine, model, resume, run } from 'pincer';
+import { checkpoint, kind, machine, model, oneOf, resume, run } from 'pincer';
 import { follow, loadPayoffs, loadPlaybook, savePlaybook, team, teamsIn } from 'pincer/strategy';
 import { search } from 'pincer/studies';
 import { afterAll, expect, test } from 'vitest';
@@ -60,6 +60,31 @@ test('in any matrix game, whichever way the score counts, it ends where neither 
   };
   const games = four(four(fc.integer({ min: -9, max: 9 })));
   await fc.assert(fc.asyncProperty(games, fc.boolean(), holds), { seed: 1, numRuns: 4 });
+});
+
+test("with one run for each cell, it finds the value 14/9 of Dresher's Colonel Blotto game", async () => {
+  const regiment = kind('regiment', { team: oneOf('blue', 'red'), post: '' });
+  const strategies = { split: ['a', 'b'] };
+  const obey = follow(strategies, { a: () => 'a', b: () => 'b' });
+  const blotto = model('blotto', {
+    setup: (world) => world.populate(regiment, 7, (i) => ({ team: i < 4 ? 'blue' : 'red' })),
+    stages: [
+      ['blue', 'red'].map((name) => team(name, { members: regiment, strategies })),
+      regiment.does(({ act }) => act((self) => (self.post = obey(self, 0)))),
+    ],
+    until: ({ tick }) => tick === 1,
+    metrics: {
+      taken(world) {
+        const at = (post) => {
+          const [blue, red] = ['blue', 'red'].map((team) => world.count(regiment, { post, team }));
+          return Math.sign(blue - red) * (Math.min(blue, red) + 1);
+        };
+        return at('a') + at('b');
+      },
+    },
+  });
+  const found = await search(blotto, { team: 'blue', score: 'taken', seed: 1, runs: 1 });
+  expect([found.value.mean, found.converged]).toEqual([expect.closeTo(14 / 9, 8), true]);
 });
 
 test('a search that is cut short says how exploitable it is', async () => {
@@ -122,6 +147,27 @@ test('weights are searched too', async () => {
   expect(value.low).toBeGreaterThan(0.9);
 });
 
+test("a team is not given its rival's weights", async () => {
+  const bee = kind('bee', {});
+  const work = machine('toil', { states: { dig: () => 'dig', nap: () => 'nap' } });
+  const strategies = { keen: { policies: ['work'], weights: { dig: 2 } } };
+  const ants = team('ants', { members: ant, strategies });
+  const bees = team('bees', { members: bee, strategies: { calm: ['hum'] } });
+  const meadow = model('meadow', {
+    setup: (world) => [world.spawn(ant), world.spawn(bee)],
+    stages: [
+      ants,
+      bees,
+      ant.does(({ decide }) => decide(follow(ants, { work }))),
+      bee.does(({ decide }) => decide(follow(bees, { hum: () => 'hum' }))),
+    ],
+    until: ({ tick }) => tick === 2,
+    metrics: { food: () => 0 },
+  });
+  const { rivalPlaybook } = await search(meadow, { ...forAnts, candidates: 4 });
+  expect(rivalPlaybook.strategies).toEqual({ calm: { policies: ['hum'] } });
+});
+
 test('a team plays a playbook by its chances, as an option or as a parameter', () => {
   const playbook = { strategies: { a: ['dig'], b: ['nap'] }, start: { a: 0.25, b: 0.75 } };
   const own = model('own', { stages: [team('ants', { members: ant, ...playbook })] });
@@ -160,6 +206,7 @@ test.each([
   [{ params: { 'team.left': 'plain' } }, /leave out the parameter "team.left"/],
   [{ params: { 'team.right': ['rocks'] } }, /first tick.*no policy "rocks"/],
   [{ params: { stakes: [[0]] } }, /has no score/],
+  [{ weights: ['atack'] }, /weighs "atack"/],
   [{ rounds: -1 }, /rounds/],
   [{ round: 3 }, /"round".*"rounds"/],
 ])('a mistake is named: %j', (change, message) =>

@@ -140,12 +140,14 @@ test('a newcomer replaces the agent unseen longest', () => {
   expect(after.belief.rush).toBeCloseTo(before.belief.rush, 10);
 });
 
-test('a strategy with too few roles is ruled out', () => {
+test('with headCount, a strategy with too few roles is ruled out', () => {
   const library = {
     ...plainly,
+    headCount: true,
     strategies: { pair: ['runner', 'anchor'], ...playbook.strategies },
   };
   expect(last(library, rushing).belief.pair).toBe(0);
+  expect(last(library, framesFrom({ a: 'h', b: 'h', c: 'h', d: 'h' })).belief.pair).toBe(0);
   expect(last(library, framesFrom({ ann: 'h' })).belief.pair).toBeCloseTo(1 / 3, 12);
 });
 

@@ -1,0 +1,36 @@
+/** Checks that what a team watches is one other side. */
+import { fail } from '../../base/errors.js';
+import type { World } from '../../world/agent.js';
+import type { Sighting } from '../inference/sighting.js';
+import { enrolmentOf } from './enrolment.js';
+import { teams, type TeamView } from './team-state.js';
+
+/**
+ * Throws if sightings that name no team mix another team's members with the rival's. A report may
+ * number agents in its own way, so ids are looked up only when the rival never had so many members.
+ */
+export function checkOneTeam(
+  world: World,
+  watcher: string,
+  rival: string,
+  sightings: readonly Sighting[],
+): void {
+  const all = teams.get();
+  // A rival that is no team, or that has yet to count its members in this run, has no known size.
+  if (sightings.length <= (enrolmentOf(world, { name: rival })?.largest || Infinity)) return;
+  const within = (name: string): string[] => [
+    name,
+    ...(all[name] as TeamView).members.flatMap((it) => (typeof it === 'string' ? within(it) : [])),
+  ];
+  const own = within(rival);
+  const unnamed = sightings.filter((seen) => !('team' in seen && seen.team !== undefined));
+  const seen = new Set(unnamed.map(({ agent }) => agent));
+  for (const [name, view] of Object.entries(all)) {
+    const stranger = view?.members.find((id) => typeof id === 'number' && seen.has(id));
+    if (stranger !== undefined && !own.includes(name))
+      fail(
+        `Team "${watcher}" watches "${rival}", but a report has agent ${stranger}, who is in team ` +
+          `"${name}". Report only the members of "${rival}", or give each sighting its team.`,
+      );
+  }
+}
