@@ -54,7 +54,7 @@ export function verdict(
     converged
       ? 'The search converged: it could find little more to gain.'
       : 'The search has not converged, so there may be better strategies. Raise "rounds", or if that does not help, ' +
-        `"runs". With the seed ${seed} and the same folder, the runs so far are not made again.`,
+        '"runs". In the same folder, the runs so far are not made again.',
   ];
 }
 

@@ -112,9 +112,11 @@ export class Roster {
     this.#deploy(world, { strategy, assigned, plan: planOf(assigned) });
   }
 
+  /** The names are sorted, so that a seed draws the same from a file whose keys a tool has reordered. */
   #draw(world: World, chances: Shares): string {
-    const drawn = world.stream(`${this.name}:start`).weighted(Object.values(chances) as number[]);
-    return Object.keys(chances)[drawn];
+    const names = Object.keys(chances).sort();
+    const odds = names.map((name) => chances[name] as number);
+    return names[world.stream(`${this.name}:start`).weighted(odds)];
   }
 
   /**

@@ -186,6 +186,15 @@ test('a team plays a playbook by its chances, as an option or as a parameter', (
   }
 });
 
+test("the order of a playbook's keys does not change what a seed draws", () => {
+  const strategies = { a: ['dig'], b: ['nap'] };
+  const drawn = (start) => {
+    const nest = model('nest', { stages: [team('ants', { members: ant, strategies, start })] });
+    return [1, 2, 3, 4].map((seed) => teamsIn(run(nest, { seed }).step()).ants.strategy);
+  };
+  expect(drawn({ b: 1, a: 1 })).toEqual(drawn({ a: 1, b: 1 }));
+});
+
 test('an assignment outlasts a checkpoint, and ends in a run that lacks the parameter', () => {
   const nest = model('nest', {
     setup: (world) => world.spawn(ant),
