@@ -89,6 +89,17 @@ test('the teams in a checkpoint of 0.1.0 are found, and keep its hash', () => {
   ]);
 });
 
+test("a team's memory is told from its namesake in data that is stored as 0.1.0 did", () => {
+  const own = memory('orders', 0);
+  const world = run(nest(ant.does(({ act }) => act((self) => own.set(self, 7))))).step(2);
+  const data = world.toData();
+  const [{ memories }] = data.populations;
+  expect(memories.map(({ name }) => name)).toEqual(['$orders', 'orders']);
+  ['orders', 'orders#2'].forEach((name, i) => (memories[i].name = name));
+  const stored = world.constructor.fromData(world.space, data);
+  expect(stored.populations.ant.memories).toEqual(world.populations.ant.memories);
+});
+
 test('noticeSwitches() is fused in a chain, so a checkpoint needs no replay', () => {
   const heard = [];
   const belief = (_, tick) => ({ tick, best: tick < 4 ? 'rush' : 'hold', confidence: 1, since: 0 });
