@@ -93,7 +93,7 @@ test("a team's memory is told from its namesake in data that is stored as 0.1.0 
   const own = memory('orders', 0);
   const world = run(nest(ant.does(({ act }) => act((self) => own.set(self, 7))))).step(2);
   const data = world.toData();
-  const [{ memories }] = data.populations;
+  const { memories } = data.populations.find(({ kind }) => kind === 'ant');
   expect(memories.map(({ name }) => name)).toEqual(['$orders', 'orders']);
   ['orders', 'orders#2'].forEach((name, i) => (memories[i].name = name));
   const stored = world.constructor.fromData(world.space, data);
