@@ -1,6 +1,6 @@
 /**
  * The records that a team's engines keep in a world. They are stored and hashed with the rest, but a
- * snapshot does not list them, and they leave every plain name to the model.
+ * snapshot does not list their kinds and states, and they leave every plain name to the model.
  */
 import { isRecord } from '../../base/plain.js';
 import type { MemoryData } from '../storage/memories.js';
