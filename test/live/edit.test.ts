@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { folderWith } from './command.js';
@@ -85,6 +85,27 @@ test('each sort of error has its file and line, and a mended model comes back to
   }
   viewer.save('dots.ts', dotModel({ stride: '2' }));
   await viewer.east(18);
+});
+
+test('an import that is missing from another folder loads once it is there', async () => {
+  const viewer = await editing({ 'dots.ts': dotModel() });
+  mkdirSync(viewer.path('lib'));
+  viewer.request({ type: 'step' });
+  await viewer.east(1);
+  const head = `import { stride } from './lib/stride.js';`;
+  viewer.save('dots.ts', dotModel({ head, stride: 'stride' }));
+  await viewer.error('stride.js');
+  viewer.save('lib/stride.ts', 'export const stride = 6;');
+  await viewer.east(6);
+});
+
+test("code that hangs is not shown with the earlier code's error", async () => {
+  const extra = "if (self.world.tick === 2) throw new Error('old');";
+  const viewer = await editing({ 'dots.ts': dotModel({ extra }) });
+  viewer.request({ type: 'open', bookmark: { params: {}, tick: 5, playing: false } });
+  await viewer.error('old');
+  viewer.save('dots.ts', dotModel({ extra: 'while (self.world.tick === 2);' }));
+  await viewer.until(({ status }) => status.busy && !status.error);
 });
 
 test('an endless loop is stopped, and the model goes on when it is mended or restarted', async () => {

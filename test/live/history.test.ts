@@ -50,6 +50,52 @@ async function opened(subject, options = {}) {
   return { ...viewer, at, finish };
 }
 
+describe('the table of metrics', () => {
+  async function tableOf(viewer) {
+    viewer.request({ type: 'table' });
+    await viewer.until(
+      ({ table }) => table && (table.error ?? table.from + table.more.length === table.total),
+    );
+    return viewer.updates.flatMap(({ table }) => table?.more ?? []);
+  }
+
+  test.each([plain, inRxjs, inClosure])(
+    'of $name has every tick after full speed',
+    async (subject) => {
+      const viewer = await opened(subject, { params: { end: 12_000 } });
+      await viewer.finish();
+      const rows = (await tableOf(viewer)).map(({ tick, metrics }) => `${tick} ${metrics.total}`);
+      expect(rows).toEqual(Array.from({ length: 12_001 }, (_, tick) => `${tick} ${tick}`));
+    },
+  );
+
+  test('of a run that cannot be made again is what was shown, or else is refused', async () => {
+    const lucky = counting(
+      'lucky',
+      () =>
+        ({ act }) =>
+          act((self) => (self.total = Math.random())),
+    );
+    const short = await opened(lucky);
+    const { reading } = await short.at(5, { type: 'step', ticks: 5 });
+    expect((await tableOf(short))[5]).toEqual(reading);
+
+    const long = await opened(lucky, { params: { end: 3000 } });
+    await long.finish();
+    expect((await tableOf(long)).length).toBeLessThan(3001);
+    expect(long.latest.table.error).toMatch('cannot be made again exactly');
+  });
+});
+
+test('a bookmark does not open a game that had other commands by its tick', async () => {
+  const viewer = await opened(drift);
+  viewer.send('blow', 2);
+  await viewer.at(9, { type: 'step', ticks: 9 });
+  const bookmark = { seed: '1', params: {}, tick: 5, playing: false };
+  const { hash } = await viewer.at(5, { type: 'open', bookmark });
+  expect(hash).toBe(run(drift, { seed: 1 }).step(5).hash);
+});
+
 describe('any tick', () => {
   test.each([plain, inRxjs, inClosure])('of $name is reached after full speed', async (subject) => {
     const viewer = await opened(subject);

@@ -1,6 +1,6 @@
 import { kind, run, model } from 'pincer';
 import { delay, filter, map, merge, of, pipe, scan, switchMap, takeUntil, timer } from 'rxjs';
-import { throttleTime } from 'rxjs';
+import { identity, throttleTime } from 'rxjs';
 import { expect, test } from 'vitest';
 
 const ant = kind('ant', { total: 0 });
@@ -78,6 +78,56 @@ test('each branch of a chain has its own operators', () => {
         ),
   );
   expect(traced(behaviour, 1).map(words)).toEqual(['decide 1, map 2, filter undefined']);
+});
+
+test('no operator is shown under the name of another', () => {
+  const shown = (chain) => words(traced(ant.does(chain), 1)[0]);
+  const [double, always, never] = [(n) => 2 * n, () => true, false];
+  const both = pipe(filter(always), map(double));
+  expect(shown(() => (never ? pipe(filter(always)) : pipe(map(double))))).toBe('operator 2');
+  expect(shown(() => pipe(never ? filter(always) : map(double)))).toBe('operator 2');
+  expect(shown(() => pipe(identity, both))).toBe('identity, both 2');
+  expect(shown(() => pipe(...[map(double)], filter(always)))).toBe('operator 2, filter 2');
+  expect(
+    shown(() => {
+      const first = pipe(filter(always));
+      return pipe(first, map(double));
+    }),
+  ).toBe('first 1, map 2');
+  expect(
+    shown(() => {
+      if (!never) {
+        return pipe(map(double));
+      }
+      return pipe(filter(always));
+    }),
+  ).toBe('operator 2');
+  expect(
+    shown(({ decide }) => {
+      const hidden = pipe(filter(always), decide(always));
+      return pipe(hidden, map(double), decide(always));
+    }),
+  ).not.toContain('map 1');
+  const tripled = (ticks) => ticks.pipe(map((n) => 3 * n));
+  expect(shown(() => (ticks) => merge(tripled(ticks), ticks.pipe(filter(always))))).toBe('');
+  expect(shown(() => (ticks) => merge(ticks.pipe(map(double)), ticks.pipe(filter(always))))).toBe(
+    'map 2, filter 1',
+  );
+});
+
+test("a value between RxJS's operators need not be data", () => {
+  const loop = { next: {} };
+  loop.next = loop;
+  for (const value of [loop, Promise.resolve(), of(1), () => {}]) {
+    const behaviour = ant.does(({ act }) =>
+      pipe(
+        map(() => value),
+        map(() => 1),
+        act((self, n) => (self.total += n)),
+      ),
+    );
+    expect(traced(behaviour, 2)[1].map(({ operator }) => operator)).toEqual(['map', 'map', 'act']);
+  }
 });
 
 test('an act inside a switchMap keeps its id', () => {

@@ -36,16 +36,17 @@ test("a user's model takes its data along, and can be stopped in its worker", as
   const path = folderWith({ 'my data.txt': 'abc', 'private.txt': 'not declared' });
   const head = `import { dataFile } from 'pincer/data';
     const { bytes } = await dataFile(new URL('../my data.txt', import.meta.url));`;
-  mkdirSync(path('code'));
+  mkdirSync(path('my-notes'));
   const extra = 'while (self.world.tick === 7);';
-  writeFileSync(path('code/dots.ts'), dotModel({ head, extra, stride: 'bytes.length' }));
-  await pincer('export', path('code/dots.ts'), '--out', path('site'));
+  writeFileSync(path('my-notes/dots.ts'), dotModel({ head, extra, stride: 'bytes.length' }));
+  await pincer('export', path('my-notes/dots.ts'), '--out', path('site'));
   expect(existsSync(path('site/pincer-models/data/private.txt'))).toBe(false);
-  expect(readFileSync(path('site/pincer-models/model.js'), 'utf8')).not.toContain(path(''));
+  const code = readFileSync(path('site/pincer-models/model.js'), 'utf8');
+  for (const folder of [path(''), 'my-notes', 'node_modules']) expect(code).not.toContain(folder);
 
   const { shows, click, at } = driving(await open(`${await webHost(path('site'))}?seed=1&tick=5`));
   await shows('#metrics', 'east15');
-  await shows('#hash', await hashOf(path('code/dots.ts'), '--seed', '1', '--ticks', '5'));
+  await shows('#hash', await hashOf(path('my-notes/dots.ts'), '--seed', '1', '--ticks', '5'));
   await click('Play');
   await shows('.waiting', 'has been busy');
   await click('Stop');

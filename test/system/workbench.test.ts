@@ -1,14 +1,16 @@
 // How a viewed model runs: edits, any tick, forks, the address, and a server that goes away.
 import { writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { model, run } from 'pincer';
 import { checkpoint, fork } from 'pincer/checkpoint';
 import paintball from 'pincer/examples/paintball';
 import pursuit from 'pincer/examples/pursuit';
 import stealth from 'pincer/examples/stealth';
-import { expect, test } from 'vitest';
+import { serveGallery } from 'pincer/server';
+import { expect, onTestFinished, test } from 'vitest';
 import { folderWith, pincerView, startViewer } from '../live/command.js';
-import { dotModel, drift, served } from '../live/support.js';
-import { poll, useChromium } from './browser-support.js';
+import { dotModel, drift, served, walker } from '../live/support.js';
+import { downloaded, poll, useChromium } from './browser-support.js';
 import { driving } from './workbench-support.js';
 
 const open = useChromium();
@@ -40,14 +42,15 @@ test('an edit shows at the same tick, an error shows its line, and an endless lo
 });
 
 test('a heavy model leaves the gallery alive, and gives way to a lighter one', async () => {
-  const url = await pincerView();
-  const heavy = `${url}?model=feed-fight-multiply&seed=1&set.founders=20000`;
-  const { page, shows, click } = await viewer(heavy);
+  const path = folderWith({ 'dots.ts': dotModel({ extra: 'while (dots > 20);' }) });
+  const { url, close } = await serveGallery({ dots: pathToFileURL(path('dots.ts')) });
+  onTestFinished(close);
+  const { page, shows, click } = await viewer(`${url}?model=dots&seed=1&set.dots=200`);
   await shows('.waiting', 'has been busy');
-  expect(await (await fetch(`${url}models`)).json()).toContain('pursuit');
+  expect(await (await fetch(`${url}models`)).json()).toEqual(['dots']);
   await click('Stop');
   await shows('.waiting', 'is stopped');
-  await page.goto(`${url}?model=feed-fight-multiply&seed=1&set.founders=20&tick=3`);
+  await page.goto(`${url}?model=dots&seed=1&set.dots=20&tick=3`);
   await shows('#share', 'Hash at tick 3');
 });
 
@@ -81,6 +84,8 @@ test('a game goes on after a reload, and after a restart of the server with no -
     { x: 0, y: -1 },
   ]);
   expect(run(pursuit, { seed, params, commands, ticks }).finish().snapshot.hash).toBe(hash);
+  // The address lacks the keys, so any later tick would be one of another game.
+  await poll(() => new URL(page.url()).searchParams.get('tick')).toBe('0');
 });
 
 test('the last game is still that game on a new server, and a saved one opens from the page', async () => {
@@ -109,12 +114,15 @@ test('the last game is still that game on a new server, and a saved one opens fr
 
 test('after full speed, a chart and the scrubber go to their very tick', async () => {
   const options = { seed: 1, params: { steps: 100_000 } };
-  const { page, shows, at, tick, flatOut } = await viewer((await served(drift, options)).url);
+  const { page, shows, at, tick, click, flatOut } = await viewer(
+    (await served(drift, options)).url,
+  );
   await flatOut();
   await shows('.narration', 'Ended at tick 100000');
   await page.getByLabel('History').fill('4321');
   await at(4321);
-  await shows('#hash', run(drift, options).step(4321).hash);
+  const snapshot = run(drift, options).step(4321);
+  await shows('#hash', snapshot.hash);
 
   const chart = page.locator('#metrics .u-over');
   const { width } = await chart.boundingBox();
@@ -124,6 +132,10 @@ test('after full speed, a chart and the scrubber go to their very tick', async (
   await poll(tick).toBeGreaterThan(40_000);
   await page.mouse.move(0, 0);
   await shows('#metrics .value', hovered);
+
+  const rows = String(await downloaded(page, () => click('Metrics as CSV'))).split('\n');
+  expect(rows.length).toBe(100_003);
+  expect(rows[4322]).toBe(`4321,${snapshot.time},${snapshot.mean(walker, 'position').x}`);
 });
 
 test("each of paintball's switches is reached and marked, the first too", async () => {

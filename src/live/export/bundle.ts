@@ -29,6 +29,7 @@ export async function bundleModels(
     bundle: true,
     splitting: true,
     format: 'esm',
+    charset: 'utf8',
     target: 'es2022',
     // Names stay, since the page shows those of operators and tests.
     minifyWhitespace: true,
@@ -43,10 +44,16 @@ export async function bundleModels(
     throw failure ? fail(describe(failure)) : error;
   });
   return new Map<string, string | Uint8Array>([
-    ...outputFiles.map(({ path, contents }) => [basename(path), contents] as const),
+    ...outputFiles.map(({ path, text }) => [basename(path), withoutPaths(text, metafile)] as const),
     ['LICENSES.txt', licencesOf(metafile)],
   ]);
 }
+
+/** esbuild labels some modules with their paths, whose folders can tell of the author. */
+const withoutPaths = (code: string, { inputs }: Metafile): string =>
+  code.replace(/(?<=\(\{(?:async ?)?)"(?:[^"\\]|\\.)*"(?=\()/g, (label) => {
+    return label.slice(1, -1) in inputs ? '"module"' : label;
+  });
 
 /** Code that has a bundle fetch the site's copies, in place of the files that they were made from. */
 const fetchingCopies = (fetched: DataLayout['fetched']): string =>

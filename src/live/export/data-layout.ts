@@ -1,5 +1,5 @@
 /** Where the data files that models declared go in an exported site. */
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { DataFile } from '../../data/file.js';
 
@@ -14,17 +14,24 @@ export interface DataLayout {
 
 /**
  * Files on the disk keep their places relative to the `sources`, so that an address that is made
- * from `import.meta.url` finds its copy. The folders above them all stay unnamed.
+ * from `import.meta.url` finds its copy. Only the folders that lead to data keep their names,
+ * since the others can tell of the author.
  */
 export function layOutData(
   sources: readonly string[],
   data: ReadonlyMap<string, DataFile>,
 ): DataLayout {
   const onDisk = [...data.keys()].filter((href) => href.startsWith('file:'));
-  const all = [...sources, ...onDisk.map((href) => fileURLToPath(href))];
+  const dataFiles = onDisk.map((href) => fileURLToPath(href));
+  const all = [...sources, ...dataFiles];
   let root = dirname(all[0]);
   while (root !== dirname(root) && !all.every((file) => isWithin(root, file))) root = dirname(root);
-  const pathOf = (file: string): string => `data/${relative(root, file).replaceAll(sep, '/')}`;
+  const pathOf = (file: string): string => {
+    const names = relative(root, file).split(sep);
+    const leadsToData = (depth: number): boolean =>
+      dataFiles.some((each) => isWithin(join(root, ...names.slice(0, depth + 1)), each));
+    return ['data', ...names.map((name, depth) => (leadsToData(depth) ? name : '_'))].join('/');
+  };
 
   const copies = new Map<string, Uint8Array>();
   const fetched: Record<string, string> = {};

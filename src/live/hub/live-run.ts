@@ -128,6 +128,11 @@ export class LiveRun {
     return yield* this.#rewinder.reach(tick);
   }
 
+  /** The run's snapshots, made again from its start. A run with no log has none. */
+  repeat(): Iterable<Snapshot> {
+    return this.#rewinder?.repeat() ?? [];
+  }
+
   /** Uses idle time to make the past quicker to reach. */
   prepare(deadline: number): void {
     if (this.owned && !this.run?.playing) this.#rewinder?.prepare(deadline);

@@ -53,6 +53,17 @@ export class Rewinder {
     return this.history.at(tick);
   }
 
+  /** Each snapshot of a new replay, from the run's start. It ends early if the replay does. */
+  *repeat(): Generator<Snapshot> {
+    const { running } = this.#begin(this.live.origin);
+    try {
+      for (let each: Snapshot | undefined = running.snapshot; each; each = stepOf(running))
+        yield each;
+    } finally {
+      running.stop();
+    }
+  }
+
   /** Spends idle time on the replays that should stand along the run, if it needs any. */
   prepare(deadline: number): void {
     if (!this.#needsStart || this.unrepeatable) return;

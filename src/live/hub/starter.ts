@@ -63,7 +63,10 @@ export class Starter {
     const params = { ...options.view?.params, ...this.#given(bookmark.params, notify) };
     if (current?.run && current.replayed?.hash === replay?.hash) {
       const { run: running } = current;
-      const known = [...running.inbox.log, ...running.inbox.waiting].slice(0, commands.length);
+      // The run may have had more commands since the bookmark's tick, but no others before it.
+      const known = [...running.inbox.log, ...running.inbox.waiting].filter(
+        ({ tick }, i) => i < commands.length || tick <= bookmark.tick,
+      );
       const [here, there] = [
         [running.seed, this.#chosen(running.params), known],
         [seed, this.#chosen(model.resolve(params)), commands],

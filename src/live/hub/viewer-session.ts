@@ -5,6 +5,7 @@ import { checkRequest, type Request } from '../protocol/requests.js';
 import { Feed } from './feed.js';
 import { Inspector } from './inspector.js';
 import type { LiveHub } from './live-hub.js';
+import { MetricsTable } from './metrics-table.js';
 import { Playhead } from './playhead.js';
 
 /** The way to one viewer, which is sent updates or their bytes. */
@@ -29,6 +30,7 @@ interface Place {
   readonly playhead: Playhead;
   forkFeed?: Feed;
   inspector?: Inspector;
+  table?: MetricsTable;
   /** What was last sent, as text: the status with the bookmark, and the fork's status. */
   told?: string;
   forkTold?: string;
@@ -69,9 +71,10 @@ export class ViewerSession {
       this.#notices.push(notice);
   };
 
-  /** Gets on with the way to its tick. Returns whether that leaves more to do. */
+  /** Gets on with the way to its tick, and then with its table. Returns whether that leaves more to do. */
   work(deadline: number): boolean {
-    return this.#place.playhead.work(deadline);
+    const { playhead, table } = this.#place;
+    return [playhead.work(deadline), table?.work(deadline)].includes(true);
   }
 
   /** Sends what has changed, unless the viewer is behind. Then it will get only the latest. */
@@ -106,6 +109,7 @@ export class ViewerSession {
 
   #closePlace(): void {
     this.#lastPlace?.inspector?.close();
+    this.#lastPlace?.table?.close();
     this.#lastPlace?.playhead.close();
   }
 
@@ -119,6 +123,8 @@ export class ViewerSession {
       update.inspection = inspector?.inspect(shown, !status.playing) ?? null;
     if (shown) this.#addFork(update, place);
     if (this.game && shown) [update.game, this.game] = [this.game, undefined];
+    const table = place.table?.take();
+    if (table) update.table = table;
     if (this.#notices.length > 0) update.notices = this.#notices.splice(0);
 
     const { commands, ...bookmark } = this.#bookmark(status) ?? {};
@@ -173,6 +179,10 @@ export class ViewerSession {
           params: request.params,
           seed: request.seed,
         });
+      case 'table':
+        this.#place.table?.close();
+        hub.current.history.keepLatest();
+        return void (this.#place.table = new MetricsTable(hub.current));
       case 'save': {
         const game = hub.save() ?? fail('This run keeps no log, so it cannot be saved.');
         return void (this.game = { ...game, saved: true });

@@ -24,6 +24,8 @@ export interface Update {
   reading?: Sample;
   /** The samples that follow the first `from` of those sent before. */
   samples?: { from: number; more: readonly Sample[] };
+  /** In answer to `table`: a sample for every tick, in the same way, until there are `total` or an `error`. */
+  table?: { from: number; more: readonly Sample[]; total: number; error?: string };
   events?: readonly LoggedEvent[];
   /** Those of the frame's own tick, if that is in the past and the run is paused. */
   tickEvents?: readonly LoggedEvent[];

@@ -61,6 +61,7 @@ const REQUESTS = [
   request('unfork', {}),
   request('stop', {}),
   request('save', {}),
+  request('table', {}),
   request('seek', { tick: count }),
   request('inspect', { id: z.nullable(count) }),
   request('command', { name: text, payload: z.optional(z.unknown()) }),

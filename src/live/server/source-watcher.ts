@@ -55,8 +55,11 @@ export class SourceWatcher {
       if (!failure?.place) return failure;
       const path = resolve(failure.place.file);
       this.#watch(path);
-      // The remedy may be a file that does not exist yet.
-      this.#watch(dirname(path), () => this.#isBroken);
+      // The remedy may be a file that does not exist yet, which changes a folder on the way to it.
+      const [, missing = '.'] = /^Could not resolve "(\..*)"/.exec(failure.message) ?? [];
+      let folder = dirname(path);
+      for (const name of ['.', ...dirname(missing).split('/')])
+        this.#watch((folder = resolve(folder, name)), () => this.#isBroken);
       return failure;
     }
   }

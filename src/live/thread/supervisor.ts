@@ -153,6 +153,7 @@ export class Supervisor implements Host {
       const { id, link, bookmark: own, held } = viewer;
       thread.post({ type: 'join', viewer: id, rough: link.rough, waits: true });
       viewer.owedAcks = 0;
+      viewer.status &&= { ...viewer.status, error: undefined }; // That was the earlier code's.
       // A viewer that had fallen behind must not bring back a run that the others have left.
       const bookmark = own && latest && isSameRun(own, latest) ? own : latest;
       if (!viewer.waits && !held.some((each) => asRequest(each)?.type === 'open'))

@@ -3,11 +3,16 @@ import type { Bookmark } from '../protocol/bookmark.js';
 
 const [PARAM, FORK_PARAM] = ['set.', 'fork.set.'];
 
-/** It leaves out the commands, which can be too many for an address. */
+/** Whether commands led to its moment. They can be too many for an address. */
+export const needsCommands = ({ commands = [], tick, fork }: Bookmark): boolean =>
+  commands.some((command) => command.tick <= Math.max(tick, fork?.tick ?? 0));
+
+/** Without its commands, a moment would be one of another game, so the query then leads to the start. */
 export function queryOf(model: string, bookmark?: Bookmark): string {
   const query = new URLSearchParams({ model });
   if (!bookmark) return `?${query}`;
-  const { seed = '', params, tick, fork } = bookmark;
+  const { seed = '', params } = bookmark;
+  const { tick, fork } = needsCommands(bookmark) ? { tick: 0, fork: undefined } : bookmark;
   const add = (prefix: string, values: object): void => {
     for (const [name, value] of Object.entries(values)) query.set(prefix + name, String(value));
   };

@@ -45,6 +45,10 @@ export function listenToKeys(player: Player, shortcuts: Shortcuts): void {
     const within = (selector: string): boolean =>
       event.target instanceof Element && event.target.matches(selector);
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (key === 'Enter' && within('input')) {
+      event.preventDefault();
+      return focusWorld({ reveal: false }); // Leaving a field enters its value, and frees the keys.
+    }
     // A key that the focused control has a use for does nothing else.
     if (within('input:not([type=range]), select, textarea')) return;
     if ([' ', 'Enter'].includes(key) && within('button, summary, a')) return;

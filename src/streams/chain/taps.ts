@@ -8,9 +8,10 @@ import { note } from './flow.js';
 import type { Step } from './step.js';
 import { Fork, StepSubscriber } from './step-subscriber.js';
 import { NOTHING } from './transducer.js';
-import { writtenPipes, type WrittenOperator } from './written-pipes.js';
+import { UNNAMED, writtenPipes, type WrittenOperator } from './written-pipes.js';
 
 type Listener = Subscriber<unknown>;
+type Written = readonly WrittenOperator[];
 
 /** One of Pincer's steps, or the way into and out of one of RxJS's operators. */
 type Part = Step | { readonly input: Listener; readonly output: Listener };
@@ -18,20 +19,21 @@ type Part = Step | { readonly input: Listener; readonly output: Listener };
 const TAPPED = Symbol('tapped');
 /** RxJS's operators take ids between those of the steps around them. */
 const ID_STRIDE = 1 / 1024;
+/** The operators of RxJS that put exactly one subscriber in a line. */
+const ONE_SUBSCRIBER =
+  /^(map|filter|scan|tap|(take|skip)(While)?|distinct(UntilChanged)?|pairwise|delay|(throttle|debounce|audit|sample|buffer)Time|bufferCount|(switch|merge|concat|exhaust)Map|withLatestFrom)$/;
 
 /** Taps the lines that begin at `roots`, unless they are tapped already. `source` made the chain. */
 export function tapOperators(roots: readonly Listener[], source: object): void {
   const fresh = roots.filter((root) => !(TAPPED in root));
   if (fresh.length === 0) return;
   const pipes = writtenPipes(Function.prototype.toString.call(source));
+  const lines = fresh.flatMap(linesFrom);
   let count = 0;
-  for (const line of fresh.flatMap(linesFrom)) {
+  for (const [i, line] of lines.entries()) {
     const steps = line.filter(isStep);
-    const kinship = (pipe: WrittenOperator[]): number =>
-      steps.filter(({ operator }) => pipe.some(({ name }) => name === operator)).length;
-    const [pipe = []] = pipes.toSorted((a, b) => kinship(b) - kinship(a));
-    if (pipes.length > 1) pipes.splice(pipes.indexOf(pipe), 1);
-    for (const { input, output, written } of lanesOf(line, pipe, roots.length > 1)) {
+    const pipe = pipes.length === lines.length ? pipes[i] : undefined;
+    for (const { input, output, written } of lanesOf(line, pipe, lines.length > 1)) {
       const after = line.slice(0, line.findIndex(feeds(input))).findLast(isStep);
       const id = (after?.id ?? (steps[0]?.id ?? 1) - 1) + ID_STRIDE * ++count;
       tap(input, output, id, written);
@@ -58,38 +60,46 @@ function linesFrom(from: Listener | undefined): Part[][] {
 interface Lane {
   input: Listener;
   output: Listener;
-  written: readonly WrittenOperator[];
+  written: Written;
 }
 
-/**
- * Pairs a line's parts with what was written between the same two steps. Some operators subscribe
- * twice or not at all, so where the counts differ, the whole stretch is one lane with every name.
- */
-function lanesOf(line: readonly Part[], pipe: readonly WrittenOperator[], branch: boolean): Lane[] {
+/** Pairs a line's parts with what was written between the same two steps. */
+function lanesOf(line: readonly Part[], pipe: Written | undefined, branch: boolean): Lane[] {
+  if (!pipe) return branch ? [] : line.flatMap((part) => paired([part], [UNNAMED]));
+  // A name marks a place only if no such step is hidden within another operator.
+  const steps = line.filter(isStep);
+  const marksPlace = (operator: string): boolean =>
+    steps.filter((step) => step.operator === operator).length ===
+    pipe.filter(({ name }) => name === operator).length;
   const lanes: Lane[] = [];
   let [stretch, next] = [[] as Part[], 0];
-  const close = (end: number): void => {
-    const written = pipe.slice(next, end);
-    const own = stretch.flatMap((part, i) =>
-      isStep(part) ? [] : { ...part, written: [written[i]] },
-    );
-    if (written.length === stretch.length) lanes.push(...own);
-    else if (own.length > 0 && written.length > 0)
-      lanes.push({ input: own[0].input, output: own[own.length - 1].output, written });
-    [stretch, next] = [[], end + 1];
-  };
-  for (const part of line) {
-    const at = pipe.findIndex(({ name }, i) => i >= next && isStep(part) && name === part.operator);
-    if (at < 0) stretch.push(part);
-    else close(at);
-  }
+  for (const part of line)
+    if (isStep(part) && marksPlace(part.operator)) {
+      const at = pipe.findIndex(({ name }, i) => i >= next && name === part.operator);
+      if (at < 0) return lanesOf(line, undefined, branch);
+      lanes.push(...paired(stretch, pipe.slice(next, at)));
+      [stretch, next] = [[], at + 1];
+    } else stretch.push(part);
+  const rest = pipe.slice(next);
+  if (!branch) return [...lanes, ...paired(stretch, rest)];
   // What follows the end of a branch's pipe is common to all the branches.
-  if (branch) stretch = stretch.slice(0, pipe.length - next);
-  close(pipe.length);
-  return lanes;
+  return rest.every(isOnePart) ? [...lanes, ...paired(stretch.slice(0, rest.length), rest)] : lanes;
 }
 
-function tap(input: Listener, output: Listener, id: number, written: Lane['written']): void {
+/** An operator may be several parts or none. If that leaves any doubt, all share one lane. */
+function paired(stretch: readonly Part[], written: Written): Lane[] {
+  const own = stretch.flatMap((part, i) =>
+    isStep(part) ? [] : { ...part, written: [written[i]] },
+  );
+  const doubtful = written.filter((each) => !isOnePart(each));
+  if (written.length === stretch.length && doubtful.length <= 1) return own;
+  if (own.length === 0 || written.length === 0) return [];
+  return [{ input: own[0].input, output: own[own.length - 1].output, written }];
+}
+
+const isOnePart = ({ name }: WrittenOperator): boolean => ONE_SUBSCRIBER.test(name);
+
+function tap(input: Listener, output: Listener, id: number, written: Written): void {
   const operator = written.map(({ name }) => name).join(', ');
   const test = operator === 'filter' ? written[0].argument : undefined;
   const lane = { id, operator, test };

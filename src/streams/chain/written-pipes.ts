@@ -8,42 +8,92 @@ export interface WrittenOperator {
   readonly argument: string;
 }
 
-type Span = [from: number, to: number];
+export const UNNAMED: WrittenOperator = { name: 'operator', argument: '' };
 
-const TEXT_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|\/\/.*|\/\*[^]*?\*\//g;
-/** A compiler may call an import as `(0, rxjs.map)(…)`. */
-const CALL = /^\s*(?:\(0,\s*)?(?:[\w$]+\.)*([\w$]+)\)?(?:\(([^]*)\))?\s*$/;
-
-/** The arguments of each call of `pipe` in some code, the outermost first. */
-export function writtenPipes(code: string): WrittenOperator[][] {
-  // Texts and comments are blanked, so that their brackets and commas do not count.
-  const bare = code.replace(TEXT_OR_COMMENT, ({ length }) => ' '.repeat(length));
-  const pipes = [...bare.matchAll(/\bpipe\)?\(/g)].map(({ index, 0: opening }) =>
-    argumentsFrom(bare, index + opening.length),
-  );
-  // A chain of one operator needs no pipe.
-  const body: Span = [bare.indexOf('=>') + 2, bare.length];
-  const [, callee, given] = CALL.exec(bare.slice(body[0])) ?? [];
-  const lone = given !== undefined && callee !== 'pipe';
-  return (lone ? [[body], ...pipes] : pipes).map((spans) =>
-    spans.map(([from, to]) => {
-      const start = from + bare.slice(from, to).search(/\S/);
-      const end = from + bare.slice(from, to).trimEnd().length;
-      const [, name = 'operator', argument = ''] = CALL.exec(code.slice(start, end)) ?? [];
-      return { name, argument: codeLabel(argument) };
-    }),
-  );
+/** Some code, and the same with all that is in brackets, texts and comments blanked out. */
+interface Code {
+  readonly text: string;
+  readonly outline: string;
 }
 
-/** Where each argument of the call that opens at `start` begins and ends. */
-function argumentsFrom(code: string, start: number): Span[] {
-  const found: Span[] = [];
-  for (let at = start, from = start, depth = 0; at < code.length && depth >= 0; at++) {
-    if ('([{'.includes(code[at])) depth++;
-    else if (')]}'.includes(code[at])) depth--;
-    if (depth > 0 || (depth === 0 && code[at] !== ',')) continue;
-    if (code.slice(from, at).trim()) found.push([from, at]);
-    from = at + 1;
+const TEXT_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|\/\/.*|\/\*[^]*?\*\//g;
+const FUNCTION = /^(?:([\w$]+|\( *\))\s*=>|(?:function\b)?\s*[\w$]*\s*(\( *\))(?=\s*\{))/d;
+/** A compiler may write an import as `(0, rxjs.map)`. */
+const NAME = /^(?:\(0,\s*)?(?:[\w$]+\.)*([\w$]+)\)?$/;
+
+/**
+ * The operators in each branch of the chain that a function returns. It gives none unless the code
+ * leaves no doubt, as it does if it chooses between chains or returns a variable's.
+ */
+export function writtenPipes(source: string): WrittenOperator[][] {
+  const { result } = functionIn(read(source)) ?? {};
+  if (!result) return [];
+  const operator = functionIn(result);
+  if (operator) return branchesOf(operator.result, operator.parameter) ?? [];
+  const { name, args = [] } = callIn(result) ?? {};
+  return [(name === 'pipe' ? args : [result]).map(operatorIn)];
+}
+
+/** Of an observable that is made from `input` by `pipe` and `merge` alone. What follows a merge is left out. */
+function branchesOf(code: Code, input: string): WrittenOperator[][] | undefined {
+  if (code.text === input) return [[]];
+  const { callee, name, args = [] } = callIn(code) ?? {};
+  if (name === 'merge') {
+    const branches = args.map((each) => branchesOf(each, input));
+    return branches.every((each) => each !== undefined) ? branches.flat() : undefined;
   }
-  return found;
+  const piped = callee && /\.\s*pipe$/.exec(callee.outline);
+  const before = piped ? branchesOf(part(callee, 0, piped.index), input) : undefined;
+  return before?.length === 1 ? [[...before[0], ...args.map(operatorIn)]] : before;
+}
+
+function operatorIn(code: Code): WrittenOperator {
+  const { name = NAME.exec(code.text)?.[1], args = [] } = callIn(code) ?? {};
+  return name ? { name, argument: codeLabel(args[0]?.text ?? '') } : UNNAMED;
+}
+
+/** A function whose body is an expression, or a block that ends with its only `return`. */
+function functionIn(code: Code): { parameter: string; result: Code } | undefined {
+  const head = FUNCTION.exec(code.outline);
+  const span = head?.indices?.[1] ?? head?.indices?.[2];
+  if (!head || !span) return undefined;
+  const parameter = code.text.slice(...span).replace(/[()\s]/g, '');
+  const body = part(code, head[0].length);
+  if (!/^\{ *\}$/.test(body.outline)) return { parameter, result: body };
+  const block = read(body.text.slice(1, -1));
+  const last = /\breturn\b[^;]*(?=;?$)/.exec(block.outline);
+  if (!last || /\breturn\b/.test(block.text.slice(0, last.index))) return undefined;
+  return { parameter, result: part(block, last.index + 'return'.length, last.index + last[0].length) };
+}
+
+/** Code that ends with a list of arguments. It has a `name` if it is only a call of that. */
+function callIn(code: Code): { callee: Code; name?: string; args: Code[] } | undefined {
+  const open = code.outline.search(/\( *\)$/);
+  if (open <= 0) return undefined;
+  const [callee, list] = [part(code, 0, open), read(code.text.slice(open + 1, -1))];
+  const args = [...list.outline.matchAll(/[^,]+/g)]
+    .map(({ index, 0: { length } }) => part(list, index, index + length))
+    .filter(({ text }) => text);
+  return { callee, name: NAME.exec(callee.text)?.[1], args };
+}
+
+function read(text: string): Code {
+  const bare = text.replace(TEXT_OR_COMMENT, (found, quote) =>
+    (quote ? '"' : ' ').repeat(found.length),
+  );
+  let depth = 0;
+  const outline = bare.replace(/[^]/g, (character) => {
+    if (')]}'.includes(character)) depth--;
+    const shown = depth === 0 ? character : ' ';
+    if ('([{'.includes(character)) depth++;
+    return shown;
+  });
+  return part({ text, outline }, 0);
+}
+
+/** Without the space and comments at either end. */
+function part({ text, outline }: Code, from: number, to = text.length): Code {
+  const end = from + outline.slice(from, to).trimEnd().length;
+  const start = end - outline.slice(from, end).trimStart().length;
+  return { text: text.slice(start, end), outline: outline.slice(start, end) };
 }

@@ -1,44 +1,63 @@
-import { filter, first } from 'rxjs';
+import { filter, first, identity } from 'rxjs';
 import type { Live } from '../../client.js';
 import { isVector } from '../../protocol/brief.js';
 import { agentsOf, type Frame } from '../../protocol/frames.js';
-import type { Sample, Status } from '../../protocol/protocol.js';
-import { button, h, panel } from '../dom.js';
+import type { Sample, Scene, Status, Update } from '../../protocol/protocol.js';
+import { button, h, panel, say } from '../dom.js';
 import { saveCsv } from '../saving.js';
-import { timelineOf, type Timeline } from './plot.js';
 
 type Row = Map<string, unknown>;
 
-/** Saves what the charts show, and the agents of the tick on show, as CSV. */
+/** Saves the metrics of every tick, and the agents of the tick on show, as CSV. */
 export function data(live: Live): HTMLElement {
-  let [timeline, frame, status] = [] as unknown as [Timeline?, Frame?, Status?];
-  timelineOf(live).subscribe((latest) => (timeline = latest));
-  live.update$.subscribe((update) => ([frame, status] = [update.frame ?? frame, update.status]));
+  let [scene, frame, status] = [] as unknown as [Scene, Frame?, Status?];
+  /** The samples so far, while the table of metrics is on its way. */
+  let samples: Sample[] | undefined;
+  const said = h('p', { role: 'status' });
+  const finish = (message: string): void => {
+    samples = undefined;
+    say(said, message);
+  };
+  const collect = ({ from, more, total, error }: NonNullable<Update['table']>): void => {
+    if (!samples || from !== samples.length) return;
+    if (error) return finish(error);
+    samples.push(...more);
+    if (samples.length < total) return say(said, `${samples.length} of ${total} ticks…`);
+    saveCsv(`${scene.model}-metrics`, table(samples, sampleRow));
+    finish('');
+  };
+  live.update$.subscribe((update) => {
+    [scene, frame, status] = [update.scene ?? scene, update.frame ?? frame, update.status];
+    if (samples && (update.scene ?? status.stopped))
+      finish('The run was stopped or replaced before its metrics were saved.');
+    if (update.table) collect(update.table);
+  });
 
-  const saveCharts = (): void => {
-    if (!timeline) return;
-    const { samples, reading, scene } = timeline;
-    const latest = reading.tick > (samples.at(-1)?.tick ?? -1) ? [reading] : [];
-    saveCsv(`${scene.model}-metrics`, table([...samples, ...latest].map(sampleRow)));
+  const saveMetrics = (): void => {
+    if (samples) return;
+    samples = [];
+    live.request({ type: 'table' });
   };
   const writeAgents = (): void =>
-    frame && saveCsv(`${timeline?.scene.model}-agents-tick-${frame.tick}`, table(agentRows(frame)));
+    frame && saveCsv(`${scene.model}-agents-tick-${frame.tick}`, table(agentRows(frame), identity));
   // The frames of a large run are rounded while it plays.
   const saveAgents = (): void => {
-    if (!status?.playing || !timeline?.scene.can.control) return writeAgents();
+    if (!status?.playing || !scene.can.control) return writeAgents();
     const stopped = live.update$.pipe(filter((update) => !update.status.playing));
     stopped.pipe(first()).subscribe(writeAgents);
     live.request({ type: 'pause' });
   };
-  const buttons = [button('Metrics as CSV', saveCharts), button('Agents as CSV', saveAgents)];
-  return Object.assign(panel('Data', h('div.row', {}, buttons)), { id: 'data' });
+  const buttons = [button('Metrics as CSV', saveMetrics), button('Agents as CSV', saveAgents)];
+  return Object.assign(panel('Data', h('div.row', {}, buttons), said), { id: 'data' });
 }
 
-/** A header of every name in the rows, and then the rows. */
-function table(rows: readonly Row[]): unknown[][] {
+/** A header of every name in the rows, and then the rows. Each is made twice, since all at once can be large. */
+function table<T>(items: readonly T[], rowOf: (item: T) => Row): unknown[][] {
   const names = new Set<string>();
-  for (const row of rows) for (const name of row.keys()) names.add(name);
-  return [[...names], ...rows.map((row) => [...names].map((name) => row.get(name)))];
+  for (const item of items) for (const name of rowOf(item).keys()) names.add(name);
+  const header = [...names];
+  const cellsOf = (row: Row): unknown[] => header.map((name) => row.get(name));
+  return [header, ...items.map((item) => cellsOf(rowOf(item)))];
 }
 
 /** A user's name that one of the table's own columns has taken gets `prefix`. */

@@ -79,12 +79,6 @@ export function settings(live: Live): HTMLElement {
     Object.assign(button('Save replay', save), { id: 'save' }),
   ];
   fill(body, list, seed.element, h('div.row', {}, buttons));
-  // Leaving a field enters its value, and frees the keys.
-  body.onkeydown = (event) => {
-    if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement)) return;
-    event.preventDefault();
-    focusWorld({ reveal: false });
-  };
 
   const formOf = (each: Scene | undefined): string => JSON.stringify([each?.specs, each?.hints]);
   live.update$.subscribe(({ scene: latest, notices }) => {

@@ -3,6 +3,7 @@ import { decodeText } from '../../../base/text.js';
 import { readGames } from '../../protocol/games-file.js';
 import type { Game, Scene } from '../../protocol/protocol.js';
 import { MAX_GAME_BYTES } from '../../protocol/requests.js';
+import { needsCommands } from '../address.js';
 import type { Connection } from '../connection.js';
 import { button, fill, h, panel, say } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
@@ -14,7 +15,7 @@ export function share(live: Connection): HTMLElement {
 
   const copy = async (): Promise<void> => {
     const { link, bookmark } = live;
-    const lacking = bookmark?.commands?.length ? ` ${COMMANDS_LEFT_OUT}` : '';
+    const lacking = bookmark && needsCommands(bookmark) ? ` ${COMMANDS_LEFT_OUT}` : '';
     try {
       await navigator.clipboard.writeText(link);
       say(said, `Copied.${lacking}`);
@@ -71,7 +72,7 @@ export function share(live: Connection): HTMLElement {
 }
 
 const COMMANDS_LEFT_OUT =
-  'A link does not hold what was pressed. To share the game, save its replay.';
+  'A link does not hold what was pressed, so this one leads to the start. To share the game, save its replay.';
 
 async function gamesIn(file: File, model: string): Promise<readonly Game[]> {
   const { name, size } = file;
