@@ -22,6 +22,10 @@ export default view(evacuation, {
       colours: { walking: 'blue', 'held up': 'orange' },
     }),
   ],
+  bounds({ people, doorWidth }) {
+    const { side, safety } = floorPlan(people, doorWidth);
+    return [0, 0, safety + 1, side];
+  },
   marks(_, { people, doorWidth }) {
     const { side, safety } = floorPlan(people, doorWidth);
     const line = [0, side].map((y) => ({ x: safety, y }));

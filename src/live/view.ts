@@ -8,6 +8,8 @@ import type { Snapshot } from '../world/snapshot/snapshot.js';
 import { callable, checkOptions, keyed, type OptionCheck } from '../base/options.js';
 import type { Mark } from './marks.js';
 
+export type Bounds = readonly [left: number, bottom: number, right: number, top: number];
+
 /** The Okabe-Ito colours, which colour-blind readers can tell apart, in the order they are used. */
 export const PALETTE = [
   'blue',
@@ -116,7 +118,7 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   links?: Readonly<Record<string, LinkLook>>;
   marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
   /** The part of the world to show. By default, the whole space, or else all the agents. */
-  bounds?: readonly [left: number, bottom: number, right: number, top: number];
+  bounds?: Bounds | ((params: Readonly<P>) => Bounds);
   /** By metric: its chart's colour, or more of its look. */
   charts?: Readonly<Partial<Record<M, Colour | ChartLook>>>;
   /** The command to which the arrow keys send a direction `{ x, y }`. By default, `steer`. */
@@ -153,7 +155,7 @@ export function view<P, M extends string, C extends Commands>(
     layers: keyed,
     links: keyed,
     marks: callable,
-    bounds: checkBounds,
+    bounds: (bounds: Bounds, what) => typeof bounds === 'function' || checkBounds(bounds, what),
     charts: eachOf(checkChart),
     keys: undefined,
     gently: text,
@@ -226,7 +228,7 @@ function checkLooks(looks: readonly Look[], what: string): void {
     fail(`${what} must be a list of look(kind, {…}).`);
 }
 
-function checkBounds(bounds: readonly number[], what: string): void {
+export function checkBounds(bounds: readonly number[], what: string): void {
   if (!(bounds.length === 4 && bounds[0] < bounds[2] && bounds[1] < bounds[3]))
     fail(`${what} must be [left, bottom, right, top].`);
 }

@@ -72,6 +72,14 @@ test('a mistake in a view names its remedy', async () => {
   await expect(serve(drift, { view: other })).rejects.toThrow('is of model "other", not "drift"');
 });
 
+test('bounds may follow the parameters', async () => {
+  const styled = view(drift, { bounds: ({ walkers }) => [0, 0, walkers - 1, 1] });
+  expect((await shown(drift, { view: styled })).scene.bounds).toEqual([0, 0, 4, 1]);
+  await expect(serve(drift, { view: styled, params: { walkers: 1 } })).rejects.toThrow(
+    'must be [left, bottom, right, top]',
+  );
+});
+
 test('sight ends at a wall, and elsewhere at its range', () => {
   const terrain = obstacles([{ from: { x: 12, y: 0 }, to: { x: 12, y: 20 } }]);
   const outline = sightFrom(

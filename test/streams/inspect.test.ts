@@ -1,4 +1,5 @@
 import { kind, run, model } from 'pincer';
+import * as operators from 'pincer/operators';
 import { delay, filter, map, merge, of, pipe, scan, switchMap, takeUntil, timer } from 'rxjs';
 import { identity, throttleTime } from 'rxjs';
 import { expect, test } from 'vitest';
@@ -128,6 +129,16 @@ test("a value between RxJS's operators need not be data", () => {
     );
     expect(traced(behaviour, 2)[1].map(({ operator }) => operator)).toEqual(['map', 'map', 'act']);
   }
+});
+
+test('an operator that passes on undefined is not said to have stopped the turn', () => {
+  const behaviour = ant.does(({ decide }) =>
+    pipe(
+      operators.map(() => undefined),
+      decide(() => undefined),
+    ),
+  );
+  expect(traced(behaviour, 1).map(words)).toEqual(['map null, decide undefined']);
 });
 
 test('an act inside a switchMap keeps its id', () => {

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { decode } from 'fast-png';
 import { continuous, grid, integer, kind, model, oneOf, run, state, vec2 } from 'pincer';
 import { look, view } from 'pincer/live';
-import { of, pipe, switchMap, throttleTime } from 'rxjs';
+import { distinctUntilChanged, of, pipe, switchMap, throttleTime } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { pincerView } from '../live/command.js';
 import { drift, served } from '../live/support.js';
@@ -313,6 +313,25 @@ test('the world and a chart save as images, and the data as CSV in which text st
 });
 
 describe('the layout', () => {
+  test("keeps an operator's long name on one line, and draws nothing of an agent of no size", async () => {
+    const mote = kind('mote', { position: vec2() });
+    const dust = (count) =>
+      model('dust', {
+        space: continuous({ size: [9, 9] }),
+        setup: (world) => world.populate(mote, count),
+        stages: [mote.does(() => pipe(distinctUntilChanged()))],
+      });
+    const looks = [look(mote, { size: () => 0, trail: 0 })];
+    const [none, one] = await Promise.all(
+      [dust(0), dust(1)].map((each) => shown(each, { view: view(each, { looks }) })),
+    );
+    await poll(async () => (await one.picture()) === (await none.picture())).toBe(true);
+    for (const key of '.]') await one.page.keyboard.press(key);
+    const name = one.page.locator('.lane code');
+    await poll(() => name.textContent()).toBe('distinctUntilChanged');
+    expect((await name.boundingBox()).height).toBeLessThan(20);
+  });
+
   /** Whatever sticks out of the window, is cut short, lies over another control, or is squeezed to a sliver. */
   const faultsIn = (page) =>
     page.evaluate(() => {

@@ -69,6 +69,7 @@ export function apply(part: Part, me: Mover, out: Triple): boolean {
 }
 
 function report(behaviour: string, force: Vector, size: number): void {
-  const summary = `${behaviour} asks for a force of ${+size.toPrecision(3)}`;
+  // Anything smaller is what rounding leaves of no force.
+  const summary = `${behaviour} asks for a force of ${size < 1e-9 ? 0 : +size.toPrecision(3)}`;
   explain({ by: 'steering', summary, detail: { behaviour, force } });
 }

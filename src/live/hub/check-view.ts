@@ -1,12 +1,15 @@
 import { fail, suggest } from '../../base/errors.js';
 import type { Run } from '../../streams/run/run.js';
-import type { ViewOptions } from '../view.js';
+import { checkBounds, type ViewOptions } from '../view.js';
 
 /**
  * Refuses a view that misspells a command or a metric. Other parameters may bring others, so a name
  * that is like none of this run's is let through.
  */
-export function checkView({ keys, charts = {}, study }: ViewOptions, { definition }: Run): void {
+export function checkView(view: ViewOptions, { definition, params }: Run): void {
+  const { keys, charts = {}, study, bounds } = view;
+  if (typeof bounds === 'function')
+    checkBounds(bounds(params), 'What the "bounds" of view() gives');
   const check = (names: (string | undefined)[], what: string, known: object = {}): void => {
     const unnamed = Object.keys(known).filter((name) => !names.includes(name));
     for (const name of names) {

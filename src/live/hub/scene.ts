@@ -35,7 +35,7 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
       space instanceof Graph
         ? { edges: space.edges, layout: space.layout, directed: space.directed }
         : undefined,
-    bounds,
+    bounds: typeof bounds === 'function' ? bounds(run?.params ?? {}) : bounds,
     layers,
     links,
     charts,

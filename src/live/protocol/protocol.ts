@@ -8,7 +8,7 @@ import type { Vector } from '../../base/vec.js';
 import type { BookmarkChange } from './bookmark.js';
 import type { Frame } from './frames.js';
 import type { Mark } from '../marks.js';
-import type { ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
+import type { Bounds, ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
 
 export const PROTOCOL = 1;
 
@@ -64,7 +64,7 @@ export interface Scene {
   /** The regions and roads of a space that was made from a map. */
   readonly basemap?: readonly Mark<Vector>[];
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
-  readonly bounds?: readonly [left: number, bottom: number, right: number, top: number];
+  readonly bounds?: Bounds;
   readonly layers: Readonly<Record<string, LayerLook>>;
   readonly links?: Readonly<Record<string, LinkLook>>;
   readonly charts: Readonly<Partial<Record<string, Colour | ChartLook>>>;

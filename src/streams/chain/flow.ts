@@ -65,7 +65,7 @@ export function flow(
       stops = value === undefined;
     }
     if (turn.dirty) turn.finish();
-    if (context.trace !== undefined && !step.channel) note(step, value);
+    if (context.trace !== undefined && !step.channel) note(step, stops ? value : (value ?? null));
     if (stops || table.dead[row] !== 0) return NOTHING;
     if (!waits) continue;
     gate.wait(segment, step, value);
@@ -105,7 +105,7 @@ export function flowOn(segment: Segment, from: number, table: LiveTable, input: 
   if (value !== NOTHING) segment.pass(value);
 }
 
-/** Adds what a step passed on to the trace. A step that has just emitted has no need of a blank. */
+/** Adds what a step passed on to the trace, where `undefined` means that it passed nothing. A step that has just emitted has no need of a blank. */
 export function note(step: Noted, value: unknown): void {
   const { operator, test, inner, run } = step;
   const steps = context.trace?.steps;

@@ -89,7 +89,7 @@ export class StepPort implements Port, Pending {
     const { segment, index } = this;
     const { table } = this.slot;
     if (table.turn.dirty) table.turn.finish();
-    if (context.trace !== undefined) note(segment.steps[index], value);
+    if (context.trace !== undefined) note(segment.steps[index], value ?? null);
     flowOn(segment, index + 1, table, value);
   }
 

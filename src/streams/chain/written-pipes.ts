@@ -63,7 +63,10 @@ function functionIn(code: Code): { parameter: string; result: Code } | undefined
   const block = read(body.text.slice(1, -1));
   const last = /\breturn\b[^;]*(?=;?$)/.exec(block.outline);
   if (!last || /\breturn\b/.test(block.text.slice(0, last.index))) return undefined;
-  return { parameter, result: part(block, last.index + 'return'.length, last.index + last[0].length) };
+  return {
+    parameter,
+    result: part(block, last.index + 'return'.length, last.index + last[0].length),
+  };
 }
 
 /** Code that ends with a list of arguments. It has a `name` if it is only a call of that. */

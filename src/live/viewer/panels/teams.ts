@@ -75,7 +75,7 @@ function scoresOf(title: string, scores: TeamReading['scores']): Child {
         : `${brief(+mean.toPrecision(2))} ± ${brief(+error.toPrecision(1))}`;
     return bar(name, (mean - low) / (high - low) || 0, text, 'grey');
   });
-  return bars.length > 0 && [h('h4', {}, title), bars];
+  return bars.length > 0 && [h('h4', {}, title), h('div.bars', {}, bars)];
 }
 
 /** The belief as stacked bands, under a strip in the colour of what the rival really played. */

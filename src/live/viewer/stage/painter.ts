@@ -225,7 +225,8 @@ function project(
     const length = Math.sqrt(across * across + down * down);
     cells[at] = left;
     cells[at + 1] = top;
-    cells[at + 2] = Math.max(LEAST_RADIUS, unit * (typeof size === 'number' ? size : size[i]) || 0);
+    const radius = unit * (typeof size === 'number' ? size : size[i]);
+    cells[at + 2] = radius === 0 ? 0 : Math.max(LEAST_RADIUS, radius || 0);
     cells[at + 3] = length > 0 ? across / length : 1;
     cells[at + 4] = length > 0 ? down / length : 0;
   }
