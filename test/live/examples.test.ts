@@ -2,20 +2,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { run } from 'pincer';
 import { expect, test } from 'vitest';
+import { example } from './support.js';
 
 const NAMES = readdirSync('examples').filter((name) => existsSync(`examples/${name}/view.ts`));
-
-async function load(name) {
-  const [model, view] = await Promise.all(
-    ['model', 'view'].map((file) => import(`../../examples/${name}/${file}.ts`)),
-  );
-  return { ...model, model: model.default, view: view.default };
-}
 
 test.each(NAMES)(
   '%s says what goes on, what to try and what happened, and names its marks',
   async (name) => {
-    const { model, view } = await load(name);
+    const { model, view } = await example(name);
     expect([view.about.length > 40, view.tips.length > 1]).toEqual([true, true]);
     const running = run(model, { seed: 1, params: view.params, ticks: 25 });
     while (!running.done) {
@@ -30,7 +24,7 @@ test.each(NAMES)(
 );
 
 test('paintball names the winner', async () => {
-  const { model, view } = await load('paintball');
+  const { model, view } = await example('paintball');
   const verdicts = new Set();
   for (let seed = 1; seed <= 30; seed++) {
     const { snapshot, params, metrics } = run(model, {
@@ -45,7 +39,7 @@ test('paintball names the winner', async () => {
 });
 
 test('tag says who is It, and why you cannot move', async () => {
-  const { model, view, player, ROCKS, USER } = await load('tag');
+  const { model, view, player, ROCKS, USER } = await example('tag');
   const running = run(model, { seed: 1, params: { user: 'human' } });
   const caption = () => view.caption(running.snapshot, running.params);
   const until = (type, who, steer) => {

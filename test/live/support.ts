@@ -40,6 +40,20 @@ export async function served(subject, options = {}) {
   return server;
 }
 
+/** An example's exports, with its `model` and its `view`. */
+export async function example(name) {
+  const [model, view] = await Promise.all(
+    ['model', 'view'].map((file) => import(`../../examples/${name}/${file}.ts`)),
+  );
+  return { ...model, model: model.default, view: view.default };
+}
+
+/** The address of an example that this process serves, which is quicker than starting `pincer view`. */
+export async function servedExample(name, options) {
+  const { model, view } = await example(name);
+  return (await served(model, { view, ...options })).url;
+}
+
 /** A client that keeps every update. `latest` merges them, and `until` waits for a test of that. */
 export function watch(target) {
   const live = connect(target, { WebSocket });

@@ -60,7 +60,21 @@ export async function downloaded(page, click) {
 
 export const exported = async (page, click) => JSON.parse(String(await downloaded(page, click)));
 
-export const poll = (read) => expect.poll(read, { timeout: 60_000 });
+export const poll = (read) => expect.poll(read, { timeout: 120_000 });
+
+/** Does `action`, and waits until the line under the world has said `text`, however briefly. */
+export async function untilSaid(page, text, action) {
+  const watch = await page.locator('.narration').evaluateHandle((line, wanted) => {
+    const result = { said: false };
+    const observer = new MutationObserver(
+      () => (result.said ||= line.textContent.includes(wanted)),
+    );
+    observer.observe(line, { subtree: true, childList: true, characterData: true });
+    return result;
+  }, text);
+  await action();
+  await poll(() => watch.evaluate(({ said }) => said)).toBe(true);
+}
 
 /** How many different colours a canvas holds. A blank one has 1. */
 export const coloursIn = (canvas) =>

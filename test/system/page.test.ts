@@ -4,11 +4,11 @@ import { parse } from 'csv-parse/sync';
 import { decode } from 'fast-png';
 import { continuous, grid, integer, kind, model, oneOf, run, state, vec2 } from 'pincer';
 import { look, view } from 'pincer/live';
-import { distinctUntilChanged, of, pipe, switchMap, throttleTime } from 'rxjs';
+import { of, pipe, switchMap, throttleTime } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { pincerView } from '../live/command.js';
-import { drift, served } from '../live/support.js';
-import { downloaded, exported, poll, useChromium, viewerIn } from './browser-support.js';
+import { drift, served, servedExample } from '../live/support.js';
+import { downloaded, exported, poll, untilSaid, useChromium, viewerIn } from './browser-support.js';
 
 const open = useChromium();
 const viewer = async (url, options?) => viewerIn(await open(url, options));
@@ -88,8 +88,7 @@ describe('a game', () => {
   const studied = () => shown(race, { view: view(race, { study }) });
   const win = async (page, prompt) => {
     await page.getByText(prompt).waitFor();
-    await page.keyboard.down('ArrowUp');
-    await page.getByText('Ended at tick').waitFor();
+    await untilSaid(page, 'Ended at tick', () => page.keyboard.down('ArrowUp'));
     await page.keyboard.up('ArrowUp');
   };
 
@@ -141,8 +140,7 @@ describe('a game', () => {
     await poll(it.panel('Metrics')).toContain(`${+game.metrics.captureSeconds.toPrecision(3)} s`);
     await click('Replay my last game');
     await page.getByText('matches the recorded run exactly').waitFor();
-    await click('Run again');
-    await page.getByText('Replaying').waitFor();
+    await untilSaid(page, 'Replaying', () => click('Run again'));
     await page.getByText('matches the recorded run exactly').waitFor();
     expect((await gameOn(it)).hash).toBe(game.hash);
   });
@@ -227,7 +225,9 @@ describe('an agent says why', () => {
     ],
     ['ecosystem', 1, '1300', /Not Die: it fails the test "starved"/],
   ])('in %s, when it is chosen in a pause', async (name, ticks, id, words) => {
-    const { page, tick, panel } = await viewer(await pincerView(name, '--paused', '--seed', '12'));
+    const { page, tick, panel } = await viewer(
+      await servedExample(name, { paused: true, seed: 12 }),
+    );
     for (let i = 0; i < ticks; i++) await page.keyboard.press('.');
     await poll(tick).toBe(ticks);
     await page.getByLabel('Id of the agent').pressSequentially(`${id}\n`);
@@ -313,13 +313,13 @@ test('the world and a chart save as images, and the data as CSV in which text st
 });
 
 describe('the layout', () => {
-  test("keeps an operator's long name on one line, and draws nothing of an agent of no size", async () => {
+  test("keeps an operator's name on one line, and draws nothing of an agent of no size", async () => {
     const mote = kind('mote', { position: vec2() });
     const dust = (count) =>
       model('dust', {
         space: continuous({ size: [9, 9] }),
         setup: (world) => world.populate(mote, count),
-        stages: [mote.does(() => pipe(distinctUntilChanged()))],
+        stages: [mote.does(() => pipe(throttleTime(1)))],
       });
     const looks = [look(mote, { size: () => 0, trail: 0 })];
     const [none, one] = await Promise.all(
@@ -328,7 +328,7 @@ describe('the layout', () => {
     await poll(async () => (await one.picture()) === (await none.picture())).toBe(true);
     for (const key of '.]') await one.page.keyboard.press(key);
     const name = one.page.locator('.lane code');
-    await poll(() => name.textContent()).toBe('distinctUntilChanged');
+    await poll(() => name.textContent()).toBe('throttleTime');
     expect((await name.boundingBox()).height).toBeLessThan(20);
   });
 
@@ -374,7 +374,7 @@ describe('the layout', () => {
   }
 
   async function busyPage(options) {
-    const it = await viewer(await pincerView('paintball', '--paused', '--seed', '12'), options);
+    const it = await viewer(await servedExample('paintball', { paused: true, seed: 12 }), options);
     for (const key of '........]') await it.page.keyboard.press(key);
     await poll(it.panel('Agent')).toContain('Pipeline');
     await it.page

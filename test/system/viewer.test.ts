@@ -4,8 +4,16 @@ import pursuit, { evader } from 'pincer/examples/pursuit';
 import { look, view } from 'pincer/live';
 import { expect, test } from 'vitest';
 import { pincerView } from '../live/command.js';
-import { drift, served } from '../live/support.js';
-import { coloursIn, EXAMPLES, exported, poll, useChromium, viewerIn } from './browser-support.js';
+import { drift, served, servedExample } from '../live/support.js';
+import {
+  coloursIn,
+  EXAMPLES,
+  exported,
+  poll,
+  untilSaid,
+  useChromium,
+  viewerIn,
+} from './browser-support.js';
 
 const open = useChromium();
 
@@ -27,7 +35,7 @@ test.each(EXAMPLES)(
   '%s is drawn and stepped, and its agents are inspected by keyboard',
   async (name) => {
     const { page, canvas, tick, panel, picture } = await viewer(
-      await pincerView(name, '--paused', '--seed', '1'),
+      await servedExample(name, { paused: true, seed: 1 }),
     );
     const first = await picture();
     for (const key of '.....') await page.keyboard.press(key);
@@ -124,9 +132,9 @@ test.each([
   ['boids', 1, /Why.*separation.*alignment.*cohesion/],
   ['tag', 2, /Why.*dynamics.*iRun/],
 ])('in %s the inspector says why', async (name, nth, reasons) => {
-  const settings = name === 'pursuit' ? ['--set', 'strategy=aim-and-miss'] : [];
+  const params = name === 'pursuit' ? { strategy: 'aim-and-miss' } : {};
   const { page, panel } = await viewer(
-    await pincerView(name, '--paused', '--seed', '1', ...settings),
+    await servedExample(name, { paused: true, seed: 1, params }),
   );
   for (const key of `...${']'.repeat(nth)}`) await page.keyboard.press(key);
   await poll(panel('Agent')).toMatch(reasons);
@@ -134,7 +142,7 @@ test.each([
 });
 
 test("a team's belief stands beside the truth, with its switches and their reasons", async () => {
-  const { panel } = await viewer(await pincerView('pursuit', '--seed', '3'));
+  const { panel } = await viewer(await servedExample('pursuit', { seed: 3 }));
   await poll(panel('Teams')).toMatch(/pursuers aim-and-miss.*Belief about evader.*look-ahead\s✓/);
   await poll(panel('Switches')).toMatch(/direct → aim-and-miss.*look-ahead/);
 });
@@ -157,13 +165,14 @@ test('pursuit is played with the arrow keys, and replays exactly', async () => {
 });
 
 test('the study is six blind games, three of each strategy, exported with their replays', async () => {
-  const { page, click, panel } = await viewer(await pincerView('pursuit', '--paused'));
+  const { page, click, panel } = await viewer(
+    await pincerView('pursuit', '--paused', '--set', 'pursuerSpeed=60'),
+  );
   await click('Take the study: 6 games');
   for (let game = 1; game <= 6; game++) {
     await page.getByText(`Game ${game} of 6 · Press an arrow key`).waitFor();
     expect(await page.getByLabel('strategy').isVisible()).toBe(false);
-    await page.keyboard.down('ArrowRight');
-    await page.getByText('Ended at tick').waitFor();
+    await untilSaid(page, 'Ended at tick', () => page.keyboard.down('ArrowRight'));
     await page.keyboard.up('ArrowRight');
   }
   const { games } = await exported(page, () => click('Export with the replays'));

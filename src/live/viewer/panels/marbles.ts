@@ -37,7 +37,8 @@ export function marbles({ marbles: turns, searched }: Inspection, now: number): 
         wire,
         beads,
       );
-      return h('div.lane', {}, h('code', {}, operator), tinted(line, PALETTE[lane % 6]));
+      const name = operator.split(/(?=[A-Z])/).map((word) => [word, h('wbr')]);
+      return h('div.lane', {}, h('code', {}, name), tinted(line, PALETTE[lane % 6]));
     });
   const span = Math.min(TICKS, searched);
   const key = `The last ${span === 1 ? 'tick' : `${span} ticks`}: ● a value, ○ the same again, × nothing.`;
