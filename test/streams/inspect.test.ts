@@ -131,6 +131,18 @@ test("a value between RxJS's operators need not be data", () => {
   }
 });
 
+test('names that a bundler has numbered still mark their places', () => {
+  const [pipe2, double] = [pipe, (n) => 2 * n];
+  const behaviour = ant.does(({ decide: decide2, act: act3 }) =>
+    pipe2(
+      decide2(() => 1),
+      map(double),
+      act3(() => {}),
+    ),
+  );
+  expect(traced(behaviour, 1).map(words)).toEqual(['decide 1, map 2, act 2']);
+});
+
 test('an operator that passes on undefined is not said to have stopped the turn', () => {
   const behaviour = ant.does(({ decide }) =>
     pipe(

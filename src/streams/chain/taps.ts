@@ -8,7 +8,7 @@ import { note } from './flow.js';
 import type { Step } from './step.js';
 import { Fork, StepSubscriber } from './step-subscriber.js';
 import { NOTHING } from './transducer.js';
-import { UNNAMED, writtenPipes, type WrittenOperator } from './written-pipes.js';
+import { isCalled, UNNAMED, writtenPipes, type WrittenOperator } from './written-pipes.js';
 
 type Listener = Subscriber<unknown>;
 type Written = readonly WrittenOperator[];
@@ -70,12 +70,12 @@ function lanesOf(line: readonly Part[], pipe: Written | undefined, branch: boole
   const steps = line.filter(isStep);
   const marksPlace = (operator: string): boolean =>
     steps.filter((step) => step.operator === operator).length ===
-    pipe.filter(({ name }) => name === operator).length;
+    pipe.filter(({ name }) => isCalled(operator, name)).length;
   const lanes: Lane[] = [];
   let [stretch, next] = [[] as Part[], 0];
   for (const part of line)
     if (isStep(part) && marksPlace(part.operator)) {
-      const at = pipe.findIndex(({ name }, i) => i >= next && name === part.operator);
+      const at = pipe.findIndex(({ name }, i) => i >= next && isCalled(part.operator, name));
       if (at < 0) return lanesOf(line, undefined, branch);
       lanes.push(...paired(stretch, pipe.slice(next, at)));
       [stretch, next] = [[], at + 1];

@@ -10,6 +10,10 @@ export interface WrittenOperator {
 
 export const UNNAMED: WrittenOperator = { name: 'operator', argument: '' };
 
+/** Whether `written` stands for `name`. A bundler adds a number to a name that it has met elsewhere. */
+export const isCalled = (name: string, written = ''): boolean =>
+  written === name || written.replace(/\$?\d+$/, '') === name;
+
 /** Some code, and the same with all that is in brackets, texts and comments blanked out. */
 interface Code {
   readonly text: string;
@@ -31,14 +35,14 @@ export function writtenPipes(source: string): WrittenOperator[][] {
   const operator = functionIn(result);
   if (operator) return branchesOf(operator.result, operator.parameter) ?? [];
   const { name, args = [] } = callIn(result) ?? {};
-  return [(name === 'pipe' ? args : [result]).map(operatorIn)];
+  return [(isCalled('pipe', name) ? args : [result]).map(operatorIn)];
 }
 
 /** Of an observable that is made from `input` by `pipe` and `merge` alone. What follows a merge is left out. */
 function branchesOf(code: Code, input: string): WrittenOperator[][] | undefined {
   if (code.text === input) return [[]];
   const { callee, name, args = [] } = callIn(code) ?? {};
-  if (name === 'merge') {
+  if (isCalled('merge', name)) {
     const branches = args.map((each) => branchesOf(each, input));
     return branches.every((each) => each !== undefined) ? branches.flat() : undefined;
   }
