@@ -38,15 +38,15 @@ function commentate(game: Run, team: string, rival: string): void {
 console.log(
   'Paintball: five a side, against line-ups that blue has never met, 200 matches each.\n',
 );
-const sides = {
-  adaptive: "infers each opponent's policy",
-  counting: 'a tuned rule that counts opponents in each lane',
-  'centre-ambush': 'as good as any fixed strategy',
-};
-for (const team of ['adaptive', 'counting', 'centre-ambush'] as const) {
-  const params = { team, opponent: 'lineup' } as const;
+const sides = [
+  ['adaptive', { team: 'adaptive' }, "infers each opponent's policy"],
+  ['counting', { team: 'counting' }, 'a tuned rule that counts opponents in each lane'],
+  ['centre-trap', { 'team.blue': 'centre-trap' }, 'the best fixed strategy'],
+] as const;
+for (const [team, blue, about] of sides) {
+  const params = { ...blue, opponent: 'lineup' } as const;
   const won = seeds(200).map((seed) => run(paintball, { seed, params }).finish().metrics.won);
-  console.log(`  ${team.padEnd(13)} won ${percent(mean(won)).padStart(4)}  (${sides[team]})`);
+  console.log(`  ${team.padEnd(13)} won ${percent(mean(won)).padStart(4)}  (${about})`);
 }
 console.log(
   '  (Chance moves each by about 5 points.)\n\nOne match of the adaptive team, in blue:\n',

@@ -1,10 +1,10 @@
 // Learns the payoffs of paintball's adaptive team, and writes examples/paintball/learned.ts.
-// Build before and after. It takes about five minutes.
+// Build before and after. It takes about three minutes.
 import { writeFileSync } from 'node:fs';
 import { savePayoffModel } from 'pincer/strategy';
 import { practise, recipe } from '../dist/examples/paintball/practice.js';
 
-const MATCHES = 30_000;
+const MATCHES = 16_000;
 
 writeFileSync(
   new URL('../examples/paintball/learned.ts', import.meta.url),

@@ -1,17 +1,12 @@
 // What adapting is worth in paintball. For the full study: node bench/suites/paintball.js 1200
 // Parts may follow the number: unseen, switching, adaptive, strange, wet, scouting, timing.
 import { model, run } from 'pincer';
-import paintball, {
-  game,
-  player,
-  strategies,
-  STRATEGIES,
-  switching,
-} from 'pincer/examples/paintball';
+import paintball, { game, player, strategies, switching, widened } from 'pincer/examples/paintball';
 import { scouting, team, teamsIn } from 'pincer/strategy';
 import { mean, quantile, table } from '../harness.js';
 
 const seeds = Number(process.argv[2] ?? 200);
+const FIXED = Object.keys(widened);
 const percent = (share) => (100 * share).toFixed(1);
 
 /** The mean, and half of its 95% interval. `t` is the quantile for a few values. */
@@ -46,7 +41,7 @@ function hindsight(fixed) {
 }
 
 function compare(title, params, count, { without = [], more = [], inHindsight = false } = {}) {
-  const fixed = STRATEGIES.map((team) => play({ ...params, team }, count));
+  const fixed = FIXED.map((name) => play({ ...params, 'team.blue': name }, count));
   const means = fixed.map((matches) => mean(results(matches)));
   const best = means.indexOf(Math.max(...means));
   const arms = [
@@ -58,7 +53,7 @@ function compare(title, params, count, { without = [], more = [], inHindsight = 
       `without ${engine}`,
       results(play({ ...params, without: engine }, count)),
     ]),
-    [`${STRATEGIES[best]}, the best fixed`, results(fixed[best])],
+    [`${FIXED[best]}, the best fixed`, results(fixed[best])],
     ...(inHindsight ? [['the best reply in hindsight', hindsight(fixed)]] : []),
   ];
   const [[, adaptive]] = arms;

@@ -15,7 +15,8 @@ const lab = (name) => ({
   out: OUT && join(OUT, name),
   workers: WORKERS && Number(WORKERS),
 });
-const forBlue = { team: 'blue', score: 'won' };
+// A fixed blue has only the six written strategies, as red has.
+const forBlue = { team: 'blue', score: 'won', params: { team: 'centre-ambush' } };
 
 /** For each row of `design`, blue's score in each of `runs` games. */
 async function scores(name, design, runs) {

@@ -2,13 +2,14 @@
 import { bayesFilter, evaluate, inferStrategy, select, team } from 'pincer/strategy';
 import type { Knowledge, PayoffModel, TeamOptions } from 'pincer/strategy';
 import { OTHER, whereIs, type Side } from './field.js';
-import { playbook, strategies, type Policy, type Strategy } from './playbook.js';
+import { playbook, widened, type Policy, type Strategy } from './playbook.js';
 import { match, player, type Player } from './player.js';
 
 export type Engines = Omit<TeamOptions<Player, Strategy, Policy>, 'members' | 'strategies'>;
 
+/** A team that chooses has the widened playbook, whatever it chooses by. */
 export const withEngines = (side: Side, engines: Engines) =>
-  team(side, { members: player, strategies, ...engines });
+  team(side, { members: player, strategies: widened, ...engines });
 
 export const inference = inferStrategy(bayesFilter(playbook, { segments: 2, window: 10 }));
 

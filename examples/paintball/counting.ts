@@ -4,28 +4,31 @@ import type { Decision, Situation } from 'pincer/strategy';
 import type { Engines } from './adaptive.js';
 import { LANES, whereIs, type Lane } from './field.js';
 
-/** Ambush the lane of the worst threat. If there is none, rush the emptiest. Its numbers were tuned. */
+/** Block the lane of the worst threat. If there is none, dash up the emptiest. Its numbers were tuned. */
 function reply({ time, strategy, rivals }: Situation): string {
-  const fresh = Object.values(rivals?.red.seen ?? {}).filter(({ tick = 0 }) => time - tick <= 7);
+  const fresh = Object.values(rivals?.red.seen ?? {}).filter(({ tick = 0 }) => time - tick <= 10);
   const posts = fresh.map(({ state }) => whereIs(String(state)));
   const count = (lane: Lane, from: number, to: number) =>
     posts.filter((post) => post.lane === lane && post.depth >= from && post.depth <= to).length;
   const threat = (lane: Lane) =>
-    (time < 15 ? 0.5 : 0) * count(lane, 1, 2) +
+    (time < 20 ? 0.5 : 0) * count(lane, 1, 2) +
     count(lane, 3, 4) +
-    1.5 * count(lane, 5, 7) +
+    2.5 * count(lane, 5, 7) +
     (lane === 'centre' ? 0.3 : 0);
   const crowd = (lane: Lane) =>
     count(lane, 1, 2) +
     0.5 * count(lane, 3, 7) +
     (lane === 'centre' ? 0.5 : 0) -
-    (strategy === `${lane}-rush` ? 1.1 : 0);
+    (strategy === `${lane}-dash` ? 1.1 : 0);
   const [worst] = LANES.toSorted((a, b) => threat(b) - threat(a));
   const [emptiest] = LANES.toSorted((a, b) => crowd(a) - crowd(b));
-  return time < 5 ? strategy : threat(worst) >= 1 ? `${worst}-ambush` : `${emptiest}-rush`;
+  if (time < 5) return strategy;
+  if (threat(worst) < 1) return `${emptiest}-dash`;
+  return `${worst}-${threat(worst) < 1.4 ? 'ambush' : 'trap'}`;
 }
 
 export const counting: Engines = {
+  start: 'centre-trap',
   inference: { red: map(() => ({ belief: { unknown: 1 } })) },
   selection: map((situation: Situation): Decision => {
     const [from, to] = [situation.strategy, reply(situation)];

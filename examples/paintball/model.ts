@@ -5,12 +5,12 @@ import { counting } from './counting.js';
 import { LANES } from './field.js';
 import { game } from './game.js';
 import { learned } from './learned.js';
-import { linedUp, switching } from './opponents.js';
+import { fixed, linedUp, switching } from './opponents.js';
 import { STRATEGIES } from './playbook.js';
 
 export { game } from './game.js';
 export { switching } from './opponents.js';
-export { policies, strategies, STRATEGIES } from './playbook.js';
+export { policies, strategies, STRATEGIES, widened } from './playbook.js';
 export { match, player } from './player.js';
 
 export const payoffs = loadPayoffModel(learned, { features });
@@ -37,16 +37,14 @@ export default model('paintball', params, (given, random) => {
   function red() {
     if (opponent === 'switching') return switching();
     if (opponent === 'lineup') return linedUp('red', lineup, random);
-    return withEngines(
-      'red',
-      opponent === 'adaptive' ? enginesOf('red', payoffs) : { start: opponent },
-    );
+    if (opponent === 'adaptive') return withEngines('red', enginesOf('red', payoffs));
+    return fixed('red', opponent);
   }
 
   function blue() {
     if (team === 'lineup') return linedUp('blue', teamLineup, random);
     if (team === 'counting') return withEngines('blue', counting);
-    if (team !== 'adaptive' && team !== 'oracle') return withEngines('blue', { start: team });
+    if (team !== 'adaptive' && team !== 'oracle') return fixed('blue', team);
     return withEngines('blue', {
       ...enginesOf('blue', payoffs),
       ...(team === 'oracle' && { inference: { red: oracle() } }),

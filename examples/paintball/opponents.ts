@@ -9,6 +9,9 @@ import { player } from './player.js';
 export const linedUp = (side: Side, lineup: string, random: Random) =>
   team(side, { members: player, strategies: { lineup: lineupOf(lineup, random) } });
 
+export const fixed = (side: Side, start: (typeof STRATEGIES)[number]) =>
+  team(side, { members: player, strategies, start });
+
 /** Its whims have a random stream of their own, so that a seed gives every blue team the same red. */
 export function switching() {
   const anyStrategy = (world: World) => STRATEGIES[world.stream('script').int(STRATEGIES.length)];

@@ -51,8 +51,22 @@ export const strategies = {
   'north-rush': rush('runNorth'),
   'south-rush': rush('runSouth'),
 };
-export type Strategy = keyof typeof strategies;
-export const STRATEGIES = Object.keys(strategies) as Strategy[];
+export const STRATEGIES = Object.keys(strategies) as (keyof typeof strategies)[];
+
+const dash = (main: Policy) => four(main, { move: 4, defend: 0.2 });
+const trap = (main: Policy) => four(main, { move: 8, attack: 12, defend: 0.2 });
+
+/** The written six, and a bolder form of each, whose players seldom stop to look or to hide. */
+export const widened = {
+  ...strategies,
+  'centre-trap': trap('waitCentre'),
+  'north-trap': trap('waitNorth'),
+  'south-trap': trap('waitSouth'),
+  'centre-dash': dash('runCentre'),
+  'north-dash': dash('runNorth'),
+  'south-dash': dash('runSouth'),
+};
+export type Strategy = keyof typeof widened;
 
 export const SWITCH_CHANCE = 0.03;
 

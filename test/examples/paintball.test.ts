@@ -24,12 +24,9 @@ test.each([
 test.each(['switching', 'lineup'])(
   'against %s, adapting beats the best fixed strategy',
   (opponent) => {
-    const fixed = won(
-      { team: opponent === 'lineup' ? 'centre-ambush' : 'north-rush', opponent },
-      80,
-    );
-    expect(won({ opponent }, 80)).toBeGreaterThan(Math.max(0.78, fixed + 0.15));
-    expect(won({ team: 'counting', opponent }, 80)).toBeGreaterThan(fixed + 0.1);
+    const fixed = won({ 'team.blue': 'centre-trap', opponent }, 100);
+    expect(won({ opponent }, 100)).toBeGreaterThan(Math.max(0.88, fixed + 0.05));
+    expect(won({ team: 'counting', opponent }, 100)).toBeGreaterThan(fixed);
   },
 );
 
@@ -89,7 +86,7 @@ test('the opponent follows one script, whoever it faces', () => {
 test('blue learns only of those that one of its players can see', () => {
   let [sightings, hidden] = [0, 0];
   for (let seed = 0; seed < 5; seed++) {
-    const match = run(paintball, { seed });
+    const match = run(paintball, { seed, params: { opponent: 'adaptive' } });
     const worlds = [match.snapshot];
     while (!match.done) worlds.push(match.step());
     for (const world of worlds.slice(2)) {
