@@ -16,7 +16,9 @@ export function saveLibrary<S extends Sighting>(saved: Library<S>): string {
   for (const [name, policy] of Object.entries(library(saved).policies))
     if (typeof policy === 'function')
       fail(`Policy "${name}" is a function, which JSON cannot hold. Learn a table from its runs.`);
-  return JSON.stringify({ version: VERSION, ...saved, stateOf: saved.stateOf && true }, null, 2);
+  const headCount = saved.headCount ?? (isUneven(saved) ? false : undefined);
+  const stateOf = saved.stateOf && true;
+  return JSON.stringify({ version: VERSION, ...saved, headCount, stateOf }, null, 2);
 }
 
 /** Reads and checks a library. */
@@ -28,7 +30,14 @@ export function loadLibrary<S extends Sighting = Sighting>(
   const { stateOf: needed, ...definition } = parse(text);
   if (needed && !stateOf)
     fail('This library maps sightings with a function. Give it to loadLibrary(text, { stateOf }).');
-  return library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
+  const known = library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
+  return isUneven(known) ? { headCount: true, ...known } : known;
+}
+
+/** Whether its strategies are all lists, of several lengths. In version 1 those count heads, unless the file says not. */
+function isUneven({ strategies }: Library<never>): boolean {
+  const lists = Object.values(strategies);
+  return lists.every(Array.isArray) && new Set(lists.map(({ length }) => length)).size > 1;
 }
 
 /** What `learnMatcher` learned, as text. Its strategies can be renamed there. */

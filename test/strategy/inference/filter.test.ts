@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Random } from 'pincer';
-import { aimedAt, bayesFilter } from 'pincer/strategy';
+import { aimedAt, bayesFilter, loadLibrary, saveLibrary } from 'pincer/strategy';
 import { expect, test } from 'vitest';
 import {
   beliefsOf,
@@ -149,6 +149,15 @@ test('with headCount, a strategy with too few roles is ruled out', () => {
   expect(last(library, rushing).belief.pair).toBe(0);
   expect(last(library, framesFrom({ a: 'h', b: 'h', c: 'h', d: 'h' })).belief.pair).toBe(0);
   expect(last(library, framesFrom({ ann: 'h' })).belief.pair).toBeCloseTo(1 / 3, 12);
+});
+
+test('a stored library of uneven lists keeps its meaning, whichever release wrote it', () => {
+  const uneven = { ...plainly, strategies: { pair: ['runner', 'anchor'], ...playbook.strategies } };
+  const released = loadLibrary(JSON.stringify({ version: 1, ...uneven }));
+  expect(last(released, rushing).belief.pair).toBe(0);
+  expect(last(loadLibrary(saveLibrary(released)), rushing).belief.pair).toBe(0);
+  expect(last(uneven, rushing).belief.pair).toBeGreaterThan(0);
+  expect(last(loadLibrary(saveLibrary(uneven)), rushing)).toEqual(last(uneven, rushing));
 });
 
 test('a large library, summed strategy by strategy, agrees with its strategies in pairs', () => {
