@@ -187,11 +187,10 @@ export function failureOf(error: unknown, locate: Locate | undefined): Failure {
   return { message, tick, agent, place: locate?.(cause) };
 }
 
-/** A model with no teams may have a state of its own by that name. */
 function teamsOf(snapshot: Snapshot): Sample['teams'] {
   const teams: Record<string, TeamReading> = {};
-  for (const [name, team] of Object.entries(teamsIn(snapshot) ?? {}))
-    if (team?.rivals && team.expected)
+  for (const [name, team] of Object.entries(teamsIn(snapshot)))
+    if (team)
       teams[name] = {
         strategy: team.strategy,
         beliefs: mapValues(team.rivals, ({ belief }) => belief),

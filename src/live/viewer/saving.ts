@@ -8,7 +8,7 @@ import { paint } from './theme.js';
 /** In pixels: the room round an image's words, and the height of a line of them. */
 const [MARGIN, LINE] = [10, 20];
 
-export function saveFile(name: string, content: Blob): void {
+function saveFile(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   h('a', { href, download: name }).click();
   URL.revokeObjectURL(href);

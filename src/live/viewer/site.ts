@@ -10,8 +10,6 @@ import { Supervisor } from '../thread/supervisor.js';
 const meta = document.querySelector<HTMLMetaElement>(`meta[name="${SITE_META}"]`);
 const exported = meta && (JSON.parse(decodeURIComponent(meta.content)) as Site);
 
-export const isExported = exported !== null;
-
 /** The models of the gallery, if this is one. It throws if `chosen` cannot be shown. */
 export async function modelsOfSite(chosen: string): Promise<readonly string[]> {
   if (!exported)

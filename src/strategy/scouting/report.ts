@@ -13,7 +13,7 @@ export interface ScoutedMatch extends MatchNotes {
   readonly theirs: readonly number[];
 }
 
-export const strategyName = (label: number): string => `strategy${label + 1}`;
+const strategyName = (label: number): string => `strategy${label + 1}`;
 
 /** Each strategy gets one table, of how any member moves under it. */
 export function libraryFrom(matches: readonly ScoutedMatch[]): Library {

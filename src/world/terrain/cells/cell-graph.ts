@@ -8,7 +8,7 @@ import type { Solids } from '../solids.js';
  * The cost of a straight step. Costs are whole numbers, so that equal routes are exactly equal
  * however their sums were made. 665857 ÷ 470832 is √2 to twelve places.
  */
-export const STRAIGHT = 470832;
+const STRAIGHT = 470832;
 const KNOWN = 1 << 26;
 
 export interface CellGraphOptions {

@@ -37,8 +37,8 @@ export interface TileDoor {
   readonly shapes: readonly Shape[];
 }
 
-export const MAX_SIDE = 0x4000;
-export const MAX_TILES = 0x1000000;
+const MAX_SIDE = 0x4000;
+const MAX_TILES = 0x1000000;
 const WORDS = ['wall', 'floor', 'door'];
 
 export function checkExtent(columns: number, rows: number): void {
