@@ -43,3 +43,17 @@ export function ask(world: World, snapshot: Snapshot) {
   // @ts-expect-error: a vector cannot be ranked.
   snapshot.leastBy(sheep, 'position');
 }
+
+interface Appetite {
+  hunger: number;
+}
+sheep.does(({ sense, decide, act }) =>
+  pipe(
+    decide((): Appetite => ({ hunger: 1 })),
+    sense({ tired: () => true }),
+    act((_, percept) => expectTypeOf(percept).toEqualTypeOf<{ hunger: number; tired: boolean }>()),
+    decide(() => [1, 2]),
+    sense({ tired: () => true }),
+    act((_, percept) => expectTypeOf(percept).toEqualTypeOf<{ tired: boolean }>()),
+  ),
+);

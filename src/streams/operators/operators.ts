@@ -12,7 +12,13 @@ import { sense } from './sense.js';
 import { share, type ShareOptions } from './share.js';
 
 /** `More` added to `In` if that is a record, or else alone. */
-type With<In, More> = In extends Record<string, unknown> ? Flat<Omit<In, keyof More> & More> : More;
+type With<In, More> = In extends NotRecord
+  ? More
+  : In extends object
+    ? Flat<Omit<In, keyof More> & More>
+    : More;
+/** Objects that are no records. An interface has no index signature, so a record cannot be asked for one. */
+type NotRecord = Iterable<unknown> | Date | ((...args: never[]) => unknown);
 type Flat<T> = { [K in keyof T]: T[K] };
 type Sensors<F, In, S> = { [K in keyof S]: (self: Agent<F>, input: In) => S[K] };
 
