@@ -101,7 +101,7 @@ async function drawing() {
 function ticksDrawn(page, wanted) {
   return page.evaluate(async (wanted) => {
     const [{ dataset }, ticks, start] = [
-      document.querySelector('canvas'),
+      document.querySelector('canvas[data-tick]'),
       new Set(),
       performance.now(),
     ];
