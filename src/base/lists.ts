@@ -13,3 +13,12 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;
 }
+
+/** Adds `factor` times `source` to `target`, in place. */
+export function addScaled<T extends Float32Array | Float64Array>(
+  target: T,
+  source: T,
+  factor: number,
+): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
+}

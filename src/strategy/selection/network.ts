@@ -1,4 +1,5 @@
 /** A neural network with one hidden layer, whose inputs are sparse and have names. */
+import { addScaled } from '../../base/lists.js';
 import { exp } from '../../base/math.js';
 
 /** Numbers by name. What is left out is 0. */
@@ -96,8 +97,4 @@ export class Network {
     }
     return 1 / (1 + exp(-logit));
   }
-}
-
-export function addScaled(sum: Float64Array, row: Float64Array, factor: number): void {
-  for (let h = 0; h < sum.length; h++) sum[h] += factor * row[h];
 }

@@ -1,9 +1,10 @@
 /** Fits a network to the results of matches, by temporal differences with eligibility traces. */
+import { addScaled } from '../../base/lists.js';
 import { fail } from '../../base/errors.js';
 import { pow } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
 import { indexOfMax } from '../inference/belief.js';
-import { addScaled, Network } from './network.js';
+import { Network } from './network.js';
 import type { Candidate, Inputs, Layer, NetworkWeights, Sparse } from './network.js';
 
 /** The decisions of one match. `chosen` holds indexes of `candidates`. */

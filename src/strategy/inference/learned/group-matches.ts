@@ -1,4 +1,4 @@
-import { average, dot } from '../../../base/lists.js';
+import { addScaled, average, dot } from '../../../base/lists.js';
 import { fail, whole } from '../../../base/errors.js';
 import { groups as grouped } from '../../../base/groups.js';
 import { checkOptions } from '../../../base/options.js';
@@ -89,10 +89,6 @@ export function groupMatches<Row extends TrackRow>(
     }));
 }
 
-function addTo(target: Float32Array, source: Float32Array, times: number): void {
-  for (let i = 0; i < target.length; i++) target[i] += times * source[i];
-}
-
 function unit(vector: Float32Array): Float32Array {
   const length = Math.sqrt(dot(vector, vector)) || 1;
   return vector.map((part) => part / length);
@@ -115,15 +111,15 @@ function profileOf({ tokens, phases }: Lesson, { width, channelOf }: Tokeniser):
 /** Each profile's direction among the first principal components, found by subspace iteration. */
 function components(profiles: readonly Float32Array[], random: Random): Float32Array[] {
   const mean = new Float32Array(profiles[0].length);
-  for (const profile of profiles) addTo(mean, profile, 1 / profiles.length);
-  for (const profile of profiles) addTo(profile, mean, -1);
+  for (const profile of profiles) addScaled(mean, profile, 1 / profiles.length);
+  for (const profile of profiles) addScaled(profile, mean, -1);
   const count = Math.min(DIMENSIONS, mean.length, Math.ceil(Math.sqrt(profiles.length)));
   const axes: Float32Array[] = Array.from({ length: count }, () => mean.map(() => random.normal()));
   for (let round = 0; round < 6; round++)
     for (const [k, axis] of axes.entries()) {
       const next = new Float32Array(mean.length);
-      for (const profile of profiles) addTo(next, profile, dot(profile, axis));
-      for (const earlier of axes.slice(0, k)) addTo(next, earlier, -dot(next, earlier));
+      for (const profile of profiles) addScaled(next, profile, dot(profile, axis));
+      for (const earlier of axes.slice(0, k)) addScaled(next, earlier, -dot(next, earlier));
       axes[k] = unit(next);
     }
   return profiles.map((profile) => unit(Float32Array.from(axes, (axis) => dot(profile, axis))));
