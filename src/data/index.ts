@@ -1,10 +1,9 @@
 export { dataFile, type Data, type DataFile } from './file.js';
 export { geography, type Geography } from './geography/geography.js';
-export type { GeographyOptions, MapParts, Site } from './geography/geography.js';
-export type { FeatureOptions, GeoData, Properties } from './geography/geojson.js';
-export type { MapObstacleOptions } from './geography/obstacles.js';
-export type { Region, RegionOptions, Regions } from './geography/regions.js';
-export type { RoadOptions, Roads } from './geography/roads.js';
+export type { GeographyOptions, Site } from './geography/geography.js';
+export type { GeoData } from './geography/geojson.js';
+export type { Region, Regions } from './geography/regions.js';
+export type { Roads } from './geography/roads.js';
 export { movingAi } from './levels/moving-ai.js';
 export { tiled, type TiledOptions } from './levels/tiled.js';
 export { asciiGrid, type AsciiGridOptions } from './rasters/ascii-grid.js';

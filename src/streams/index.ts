@@ -30,6 +30,5 @@ export type { Message } from './operators/outbox.js';
 export type { ShareOptions } from './operators/share.js';
 export type { SavedGame } from './run/saves/migrate.js';
 export { simulate } from './run/simulate.js';
-export type { OrderOptions } from './run/ranking.js';
-export type { RateOptions, Timed } from './timed.js';
+export type { Timed } from './timed.js';
 export { chronological, sequential, simultaneous, Turns, type Stage } from './run/stage.js';

@@ -1,3 +1,2 @@
-export type { ExpectOptions } from './diagram.js';
 export { given, type Given, type Trial, type TrialOptions } from './given.js';
 export { watch } from './watch.js';

@@ -1,29 +1,20 @@
 export type {
   Agent,
   AgentData,
-  AgentSource,
-  Area,
   Filter,
-  Given,
-  Identified,
-  Kinds,
   Neighbour,
   NeighbourData,
-  OffsetOf,
-  PlaceOf,
   Query,
-  Questions,
   Vantage,
-  Verbs,
   World,
 } from './agent.js';
 export { alarm, type Alarm } from './alarm.js';
 export { PincerError } from '../base/errors.js';
 export { integer, number, oneOf, vec2, vec3 } from './fields.js';
-export type { Field, FieldSpec, Values } from './fields.js';
+export type { Field, Values } from './fields.js';
 export type { Kind } from './kind.js';
-export { layer, type Layer, type LayerSource } from './layer.js';
-export { links, type Links, type LinksOptions, type Pair, type Topology } from './links.js';
+export { layer, type Layer } from './layer.js';
+export { links, type Links, type LinksOptions, type Topology } from './links.js';
 export type { Link, Via } from './query/via.js';
 export type { Network } from './snapshot/network.js';
 export { reference } from './reference.js';

@@ -11,22 +11,13 @@ export type {
   Primitives,
 } from './family.js';
 export { interaction } from './interaction.js';
-export type {
-  Calls,
-  Entry,
-  Interaction,
-  InteractionData,
-  InteractionOptions,
-  Test,
-} from './interaction.js';
+export type { Entry, Interaction, InteractionOptions } from './interaction.js';
 export { matrix, type Matrix, type MatrixOptions } from './matrix.js';
 export { checkFiles, loadMatrix, type CheckedFiles, type Files } from './netlogo/load.js';
 export { parseInteractions, type InteractionBlock } from './netlogo/parse-interactions.js';
 export { parseMatrix, type MatrixLine } from './netlogo/parse-matrix.js';
 export { FileError, type Problem, type Source } from './netlogo/source.js';
 export { operative } from './operative.js';
-export type { Metric } from './perception.js';
-export type { ListPolicy, Policy } from './policy.js';
-export { printMatrix } from './print.js';
+export type { Policy } from './policy.js';
 export type { Choice, Selection } from './reasons.js';
 export type { Table } from './table.js';

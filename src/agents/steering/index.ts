@@ -3,12 +3,7 @@ export type { SeparationOptions, SpacingOptions } from './behaviours/flocking.js
 export { followPath, stayOnPath } from './behaviours/paths.js';
 export type { CorridorOptions, Path, PathOptions } from './behaviours/paths.js';
 export { evade, followLeader, interpose, offsetPursuit, pursue } from './behaviours/pursuit.js';
-export type {
-  InterposeOptions,
-  LeaderOptions,
-  PursuitOptions,
-  Tracker,
-} from './behaviours/pursuit.js';
+export type { InterposeOptions, LeaderOptions, PursuitOptions } from './behaviours/pursuit.js';
 export { queue, type QueueOptions } from './behaviours/queue.js';
 export { contain, followFlow, wander } from './behaviours/roaming.js';
 export type { ContainOptions, Flow, FlowOptions, WanderOptions } from './behaviours/roaming.js';
@@ -31,7 +26,6 @@ export type { Predictor, PredictorOptions } from './predictors.js';
 export { drive, move, steer, type Motion } from './steer.js';
 export type {
   BodyState,
-  Given,
   Headed,
   Moving,
   MovingThing,

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
 import { groups } from '../../base/groups.js';
-import { checkFiles, printMatrix } from '../../agents/interactions/index.js';
+import { checkFiles } from '../../agents/interactions/index.js';
+import { printMatrix } from '../../agents/interactions/print.js';
 import type { CheckedFiles, Families } from '../../agents/interactions/index.js';
 import { locate, MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
 import { importFile, locateScript } from '../../node/load-model.js';

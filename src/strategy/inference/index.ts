@@ -6,10 +6,10 @@ export { graphMatcher, type GraphOptions } from './graph-matcher.js';
 export { aimedAt, type AimOptions } from './heading.js';
 export { learnLibrary, type LabelledRow } from './learn.js';
 export { crossValidate } from './learned/cross-validate.js';
-export type { Standing, Validation, ValidationOptions } from './learned/cross-validate.js';
+export type { Validation, ValidationOptions } from './learned/cross-validate.js';
 export { groupMatches, type MatchGroup } from './learned/group-matches.js';
 export { learnMatcher } from './learned/learn-matcher.js';
-export { library, UNKNOWN, type Library, type Likelihood, type MoveTable } from './library.js';
+export { library, type Library, type Likelihood } from './library.js';
 export { inferStrategy, inferTeams, noticeSwitches } from './operators.js';
 export type { InferOptions, NoticedSwitch } from './operators.js';
 export {
@@ -23,7 +23,6 @@ export {
   savePayoffs,
   type PayoffRecord,
 } from './saved.js';
-export type { Segment } from './segments.js';
 export {
   framesOf,
   type Frame,
@@ -32,4 +31,3 @@ export {
   type TrackRow,
   type Whose,
 } from './sighting.js';
-export type { Trail, Trails } from './tracker.js';

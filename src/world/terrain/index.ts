@@ -2,6 +2,6 @@ export type { Door } from './arrangement.js';
 export { level, Level, type LevelOptions } from './levels/level.js';
 export type { Legend } from './levels/sources.js';
 export type { Tile } from './levels/tiles.js';
-export { obstacles, Obstacles, type ObstacleOptions, type RouteOptions } from './obstacles.js';
+export { obstacles, Obstacles, type ObstacleOptions } from './obstacles.js';
 export type { Surface } from './solids.js';
-export type { Circle, Polygon, Shape, ShapeInput, Wall } from './shapes.js';
+export type { Shape, ShapeInput } from './shapes.js';
