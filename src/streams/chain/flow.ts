@@ -106,7 +106,7 @@ export function flowOn(segment: Segment, from: number, table: LiveTable, input: 
 }
 
 /** Adds what a step passed on to the trace, where `undefined` means that it passed nothing. A step that has just emitted has no need of a blank. */
-export function note(step: Noted, value: unknown): void {
+export function note(step: TracedStep, value: unknown): void {
   const { operator, test, inner, run } = step;
   const steps = context.trace?.steps;
   const id = inner
@@ -118,5 +118,5 @@ export function note(step: Noted, value: unknown): void {
   steps?.push({ id, operator, value: undefined, ...(failed && { failed }) });
 }
 
-type Noted = Pick<Step, 'id' | 'operator'> &
+type TracedStep = Pick<Step, 'id' | 'operator'> &
   Partial<Pick<Step, 'inner' | 'run'>> & { readonly test: Step['test'] | string };

@@ -9,15 +9,15 @@ import { context, inContext, type Driver, type Subscribing } from './context.js'
 
 const OWNER = Symbol('owner');
 
-type Owner = Subscribing | Driver;
-type Owned = Subscriber<unknown> & { [OWNER]?: Owner };
+type SubscriberOwner = Subscribing | Driver;
+type Owned = Subscriber<unknown> & { [OWNER]?: SubscriberOwner };
 
-export function own<S extends Subscriber<unknown>>(subscriber: S, owner: Owner): S {
+export function own<S extends Subscriber<unknown>>(subscriber: S, owner: SubscriberOwner): S {
   (subscriber as Owned)[OWNER] ??= owner;
   return subscriber;
 }
 
-const presentOwner = (): Owner | undefined =>
+const presentOwner = (): SubscriberOwner | undefined =>
   context.subscription ?? (context.outside ? undefined : context.driver);
 
 /** `notify`, run in the context of the subscriber's owner. */

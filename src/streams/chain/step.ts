@@ -3,12 +3,15 @@ import type { AgentHandle } from '../../world/turn/handle.js';
 import type { Slot } from './slot.js';
 import type { Transducer } from './transducer.js';
 
+/** A step's work for one agent. */
+export type StepFunction = (self: AgentHandle, input: unknown) => unknown;
+
 /** What one of Pincer's operators does in an agent's turn. */
 export interface Step {
   /** Rises in the order in which steps are declared. */
   readonly id: number;
   readonly operator: string;
-  readonly run: (self: AgentHandle, input: unknown) => unknown;
+  readonly run: StepFunction;
   /** Whether the input goes on, whatever `run` returns. */
   readonly passes: boolean;
   /** Whether `run` is known to return plain data, which saves looking through it. */
@@ -30,7 +33,7 @@ export interface Step {
 
 let stepsMade = 0;
 
-export function step(operator: string, run: Step['run'], traits: Partial<Step> = {}): Step {
+export function step(operator: string, run: StepFunction, traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
   const { transducer, slot, test } = traits;

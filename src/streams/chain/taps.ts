@@ -10,11 +10,11 @@ import { Fork, StepSubscriber } from './step-subscriber.js';
 import { NOTHING } from './transducer.js';
 import { isCalled, UNNAMED, writtenPipes, type WrittenOperator } from './written-pipes.js';
 
-type Listener = Subscriber<unknown>;
+type AnySubscriber = Subscriber<unknown>;
 type Written = readonly WrittenOperator[];
 
 /** One of Pincer's steps, or the way into and out of one of RxJS's operators. */
-type Part = Step | { readonly input: Listener; readonly output: Listener };
+type Part = Step | { readonly input: AnySubscriber; readonly output: AnySubscriber };
 
 const TAPPED = Symbol('tapped');
 /** RxJS's operators take ids between those of the steps around them. */
@@ -24,7 +24,7 @@ const ONE_SUBSCRIBER =
   /^(map|filter|scan|tap|(take|skip)(While)?|distinct(UntilChanged)?|pairwise|delay|(throttle|debounce|audit|sample|buffer)Time|bufferCount|(switch|merge|concat|exhaust)Map|withLatestFrom)$/;
 
 /** Taps the lines that begin at `roots`, unless they are tapped already. `source` made the chain. */
-export function tapOperators(roots: readonly Listener[], source: object): void {
+export function tapOperators(roots: readonly AnySubscriber[], source: object): void {
   const fresh = roots.filter((root) => !(TAPPED in root));
   if (fresh.length === 0) return;
   const pipes = writtenPipes(Function.prototype.toString.call(source));
@@ -43,10 +43,10 @@ export function tapOperators(roots: readonly Listener[], source: object): void {
 }
 
 const isStep = (part: Part): part is Step => 'operator' in part;
-const feeds = (input: Listener) => (part: Part) => !isStep(part) && part.input === input;
+const feeds = (input: AnySubscriber) => (part: Part) => !isStep(part) && part.input === input;
 
 /** Each way that a value can take from a subscriber. */
-function linesFrom(from: Listener | undefined): Part[][] {
+function linesFrom(from: AnySubscriber | undefined): Part[][] {
   if (from instanceof Fork) return from.branches.flatMap(linesFrom);
   if (from instanceof StepSubscriber) {
     const steps = from.steps.filter(({ channel }) => !channel);
@@ -58,8 +58,8 @@ function linesFrom(from: Listener | undefined): Part[][] {
 }
 
 interface Lane {
-  input: Listener;
-  output: Listener;
+  input: AnySubscriber;
+  output: AnySubscriber;
   written: Written;
 }
 
@@ -99,7 +99,7 @@ function paired(stretch: readonly Part[], written: Written): Lane[] {
 
 const isOnePart = ({ name }: WrittenOperator): boolean => ONE_SUBSCRIBER.test(name);
 
-function tap(input: Listener, output: Listener, id: number, written: Written): void {
+function tap(input: AnySubscriber, output: AnySubscriber, id: number, written: Written): void {
   const operator = written.map(({ name }) => name).join(', ');
   const test = operator === 'filter' ? written[0].argument : undefined;
   const lane = { id, operator, test };
@@ -114,7 +114,10 @@ function tap(input: Listener, output: Listener, id: number, written: Written): v
 }
 
 /** While the agent is traced, its subscriber's values go through `listen`. */
-function intercept(subscriber: Listener, listen: (value: unknown, pass: () => void) => void): void {
+function intercept(
+  subscriber: AnySubscriber,
+  listen: (value: unknown, pass: () => void) => void,
+): void {
   const deliver = subscriber['_next'].bind(subscriber);
   const { id } = context.trace ?? {};
   subscriber['_next'] = (value) =>

@@ -3,7 +3,7 @@ import { checkArity } from '../../base/options.js';
 import { truth, type Plain } from '../../base/plain.js';
 import type { Agent } from '../../world/agent.js';
 import { stepOperator } from '../chain/plan.js';
-import { step, type Step } from '../chain/step.js';
+import { step, type StepFunction } from '../chain/step.js';
 import { ask, type AskOptions, type AsyncDecider, type NoAnswer } from './ask.js';
 import { listen, type EventType, type ToldOf } from './events.js';
 import { needOf, type Decider } from './decider.js';
@@ -87,8 +87,6 @@ export interface Operators<F> {
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- An event's data is both told and heard.
 type AnyEvent = EventType<any>;
 
-type Run = Step['run'];
-
 /** `operator`, refusing a second argument, which would otherwise never run. */
 const ofOne =
   <A>(name: string, operator: (argument: A) => unknown) =>
@@ -100,13 +98,13 @@ const ofOne =
 export const operators = {
   sense: ofOne('sense', sense),
   share,
-  decide: ofOne('decide', (run: Run) =>
+  decide: ofOne('decide', (run: StepFunction) =>
     stepOperator(step('decide', run, { needsSequential: needOf(run) })),
   ),
-  act: ofOne('act', (run: Run) =>
+  act: ofOne('act', (run: StepFunction) =>
     stepOperator(step('act', run, { passes: true, needsSequential: needOf(run) })),
   ),
-  when: ofOne('when', (test: Run) =>
+  when: ofOne('when', (test: StepFunction) =>
     stepOperator(
       step('when', (self, input) => (truth(test(self, input)) ? input : undefined), { test }),
     ),

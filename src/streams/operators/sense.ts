@@ -6,11 +6,9 @@ import { questionOf } from '../../world/internal.js';
 import { copiesNear } from '../../world/query/neighbours.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import { stepOperator } from '../chain/plan.js';
-import { step, type Step } from '../chain/step.js';
+import { step, type StepFunction } from '../chain/step.js';
 
-type Sensor = Step['run'];
-
-export function sense(sensors: Record<string, Sensor>): OperatorFunction<unknown, unknown> {
+export function sense(sensors: Record<string, StepFunction>): OperatorFunction<unknown, unknown> {
   const entries = isRecord(sensors) ? Object.entries(sensors) : [];
   if (entries.length === 0 || entries.some(([, sensor]) => typeof sensor !== 'function'))
     fail('sense() needs named functions of self, such as sense({ prey: nearest(sheep) }).');
@@ -18,7 +16,7 @@ export function sense(sensors: Record<string, Sensor>): OperatorFunction<unknown
     Object.fromEntries(entries.map(([name, sensor]) => [name, copying(sensor)])),
     entries.length > 1 ? apart : plain,
   );
-  const run: Step['run'] = (self, input) =>
+  const run: StepFunction = (self, input) =>
     isRecord(input) ? Object.assign({}, input, perceive(self, input)) : perceive(self, input);
   return stepOperator(step('sense', run, { plain: true }));
 }
@@ -31,7 +29,7 @@ function apart(reading: unknown, self: AgentHandle): unknown {
 }
 
 /** `sensor`, or if it lists neighbours, one that copies them straight from the columns. */
-function copying(sensor: Sensor): Sensor {
+function copying(sensor: StepFunction): StepFunction {
   const question = questionOf(sensor);
   if (question?.verb !== 'near') return sensor;
   const { kinds, criteria } = question;

@@ -9,22 +9,22 @@ import { readVector } from '../../world/space/space.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import { checkDerived } from '../../world/storage/table.js';
 import type { DataOf, EventType, Listener } from '../operators/events.js';
-import { load, type LoadOptions } from './saves/load.js';
+import { load, type SaveLoadOptions } from './saves/load.js';
 import { declaredIn, type Save } from './saves/save.js';
 import { signaturesOf } from './saves/signatures.js';
 import type { Commands, Model } from './model.js';
-import { ADD, REMOVE, SET, Write } from './own-commands.js';
+import { ADD, REMOVE, SET, AgentWrite } from './own-commands.js';
 import { checkpoint } from './resume.js';
 import { Run, run, RUN_OPTIONS, type RunOptions } from './run.js';
 import { checkSaveable } from './saves/saveable.js';
-import { toText, type Stored } from './saves/text.js';
+import { toText, type SaveText } from './saves/text.js';
 
-export interface HostOptions<P = Record<string, unknown>> extends RunOptions<P>, LoadOptions {
+export interface HostOptions<P = Record<string, unknown>> extends RunOptions<P>, SaveLoadOptions {
   /**
    * What `save` gave, to go on from. For a new game that will be saved, give `null`: a chain that
    * could not be saved is then refused at once.
    */
-  load?: Stored | Save | null;
+  load?: SaveText | Save | null;
 }
 
 /** What a host game draws: `previous` blended toward `snapshot` by `fraction`. */
@@ -84,7 +84,7 @@ export class Host<
   /** How many agents wait to be added in `#tick`. */
   #added: number;
   /** The fields that wait to be written in `#tick`, by agent. */
-  #writes = new Map<number, Write>();
+  #writes = new Map<number, AgentWrite>();
   #tick: number;
 
   constructor(
@@ -112,7 +112,7 @@ export class Host<
   add<F>(kind: Kind<F>, values: Partial<F> = {}): number {
     const tick = this.#nextTick();
     const id = this.run.snapshot.nextId + this.#added;
-    const payload = new Write(kind, id, copyFields(kind, values));
+    const payload = new AgentWrite(kind, id, copyFields(kind, values));
     // Additions go first, since the ids that they were promised must precede any other.
     this.run.inbox.queue({ tick, name: ADD, payload }, this.#added++);
     return id;
@@ -126,7 +126,7 @@ export class Host<
     const tick = this.#nextTick();
     const waiting = this.#writes.get(id);
     if (waiting?.kind === kind) return void Object.assign(waiting.values, copyFields(kind, values));
-    const payload = new Write(kind, id, copyFields(kind, values));
+    const payload = new AgentWrite(kind, id, copyFields(kind, values));
     this.#writes.set(id, payload);
     this.run.inbox.queue({ tick, name: SET, payload });
   }
@@ -164,7 +164,7 @@ export class Host<
    */
   save(options?: { game?: unknown; bytes?: false }): string;
   save(options: { game?: unknown; bytes: true }): Uint8Array;
-  save(options: { game?: unknown; bytes?: boolean } = {}): Stored {
+  save(options: { game?: unknown; bytes?: boolean } = {}): SaveText {
     checkKeys(options, ['game', 'bytes'], 'save()');
     const { pacer, definition, engine } = this.run;
     const { origin, size } = definition.space;

@@ -16,7 +16,7 @@ export const REMOVE = 'pincer:remove';
 export const TELL = 'pincer:tell';
 
 /** What a host writes to one agent. In a copy, as in a save, its kind is plain data. */
-export class Write {
+export class AgentWrite {
   constructor(
     readonly kind: Pick<Kind, 'name' | 'fields'>,
     readonly id: number,
@@ -30,22 +30,24 @@ export class Write {
 }
 
 /** The writes among some commands. */
-export const writesIn = (commands: readonly Command[]): Write[] =>
-  commands.flatMap(({ name, payload }) => (name === ADD || name === SET ? (payload as Write) : []));
+export const writesIn = (commands: readonly Command[]): AgentWrite[] =>
+  commands.flatMap(({ name, payload }) =>
+    name === ADD || name === SET ? (payload as AgentWrite) : [],
+  );
 
 /** Each changes nothing if it throws. */
 export function ownCommands(engine: Engine): Commands {
   const { store } = engine.runtime;
-  const kindOf = ({ kind }: Write): Kind =>
+  const kindOf = ({ kind }: AgentWrite): Kind =>
     kind instanceof Kind ? (kind as Kind) : store.kindNamed(kind.name, kind.fields);
   const born = (id: number): number =>
     id >= 0 && id < store.nextId ? id : fail(`There has never been an agent ${id}.`);
   return {
-    [ADD](world: World, write: Write) {
+    [ADD](world: World, write: AgentWrite) {
       store.nextId = write.id;
       world.spawn(kindOf(write), write.values);
     },
-    [SET](world: World, write: Write) {
+    [SET](world: World, write: AgentWrite) {
       const agent = world.find(kindOf(write), born(write.id));
       const other = agent ? undefined : world.find(write.id);
       if (other) fail(`Agent ${write.id} is of kind "${other.kind}", not "${write.kind.name}".`);

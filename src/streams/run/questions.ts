@@ -42,7 +42,7 @@ interface Errand {
  * Puts the snapshot's open questions to their deciders, between ticks, and sends the replies in as
  * commands. A question that the commands of an earlier run have dealt with is not put again.
  */
-export class Questions {
+export class QuestionDispatcher {
   private readonly desks: Desk[];
   private errands = new Map<string, Errand>();
   /** For each question that an earlier run has dealt with, the tick up to which it did. */

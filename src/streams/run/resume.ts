@@ -7,7 +7,7 @@ import type { Command } from './inbox.js';
 import type { Commands, Model } from './model.js';
 import { run, type Run } from './run.js';
 import { checkSaveable } from './saves/saveable.js';
-import { fromText, toText, type Stored } from './saves/text.js';
+import { fromText, toText, type SaveText } from './saves/text.js';
 
 /** Raised by each release in which a seed can give other results than in the one before. */
 const EDITION = 3;
@@ -61,9 +61,9 @@ export function checkpoint<P, M extends string, C extends Commands>(
 }
 
 /** The checkpoint that text or bytes stand for. */
-export function opened<S extends Checkpoint>(saved: S | Stored): S {
+export function opened<S extends Checkpoint>(saved: S | SaveText): S {
   if (typeof saved !== 'string' && !('byteLength' in Object(saved))) return saved as S;
-  const read = fromText(saved as Stored) as S;
+  const read = fromText(saved as SaveText) as S;
   // A host's save is its own origin, and does not store that twice.
   return 'fraction' in read ? { ...read, origin: read.snapshot } : read;
 }

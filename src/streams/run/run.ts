@@ -11,7 +11,7 @@ import { Inspectors } from './inspectors.js';
 import type { Trace } from '../chain/trace.js';
 import { Model, type Commands } from './model.js';
 import { ownCommands, TELL } from './own-commands.js';
-import { Questions } from './questions.js';
+import { QuestionDispatcher } from './questions.js';
 import { throwOnce } from './throw-once.js';
 import { Pacer, type PlayOptions } from './pacer.js';
 import { freshSeed, seedOf } from './seeds.js';
@@ -66,7 +66,7 @@ export class Run<
   /** @internal */
   readonly pacer: Pacer;
   /** @internal */
-  readonly questions: Questions;
+  readonly questions: QuestionDispatcher;
   /** @internal The first snapshot, if the model's own set-up did not make it. A replay starts there. */
   origin: Snapshot | undefined;
   /** @internal Whether timers were set before `origin`, which a replay from there would lack. */
@@ -111,7 +111,7 @@ export class Run<
     this.#snapshot = this.engine.start(from, edit);
     this.origin = (from ?? edit) && this.#snapshot;
     this.timersAtOrigin = !!this.origin && this.engine.timers.all().length > 0;
-    this.questions = new Questions(this.engine.slots, this.inbox, commands);
+    this.questions = new QuestionDispatcher(this.engine.slots, this.inbox, commands);
     this.#announce();
   }
 

@@ -15,7 +15,7 @@ import { EventLoop } from './events/chronology.js';
 import type { Slots } from './slots.js';
 import { Activation, checkSharing, Chronology, flatten, Turns, type Stage } from './stage.js';
 
-interface Engine extends Driver {
+interface StageEngine extends Driver {
   readonly slots: Slots;
   /** The inspected agents. */
   readonly traces: ReadonlyMap<number, unknown>;
@@ -24,13 +24,13 @@ interface Engine extends Driver {
 }
 
 /** The functions that run a model's stages. */
-export function compile(stages: Stage, engine: Engine): (() => void)[] {
+export function compile(stages: Stage, engine: StageEngine): (() => void)[] {
   const { runtime } = engine;
   const flat = flatten(stages);
   checkSharing(flat);
   return flat.map((stage) => {
     if (stage instanceof Chronology)
-      return new EventLoop(stage, engine, (part) => new Agents(engine, part, undefined)).run;
+      return new EventLoop(stage, engine, (part) => new AgentTurns(engine, part, undefined)).run;
     if (stage instanceof Activation) return activate(stage, engine);
     return () => {
       runtime.begin(true);
@@ -49,7 +49,7 @@ function refuseStage(result: unknown): void {
     );
 }
 
-function activate({ sequential, parts, ranking }: Activation, engine: Engine): () => void {
+function activate({ sequential, parts, ranking }: Activation, engine: StageEngine): () => void {
   const { runtime } = engine;
   const steps = parts.flatMap((part) => (part instanceof Turns ? [] : part.steps));
   const barrier = sequential
@@ -59,7 +59,7 @@ function activate({ sequential, parts, ranking }: Activation, engine: Engine): (
         steps.flatMap(({ channel }) => channel ?? []),
       );
   const groups = parts.map((part) =>
-    part instanceof Turns ? new Extras(engine, part) : new Agents(engine, part, barrier),
+    part instanceof Turns ? new Extras(engine, part) : new AgentTurns(engine, part, barrier),
   );
   const order = `order:${parts.map((part) => (part instanceof Turns ? part : part.kind).name).join()}`;
   let turns = new Int32Array(0);
@@ -70,12 +70,12 @@ function activate({ sequential, parts, ranking }: Activation, engine: Engine): (
     for (const group of groups) total += group.begin();
     if (barrier) {
       barrier.open();
-      for (const group of groups as Agents[]) group.takeAll();
+      for (const group of groups as AgentTurns[]) group.takeAll();
       barrier.release();
     } else if (total > 0) {
       if (turns.length < total) turns = new Int32Array(Math.ceil(total * 1.25));
       runtime.store.streams.named(order).permutation(total, turns);
-      ranking?.sort(turns.subarray(0, total), groups as Agents[]);
+      ranking?.sort(turns.subarray(0, total), groups as AgentTurns[]);
       inTurn(groups, turns, total);
     }
     runtime.end();
@@ -112,7 +112,7 @@ function inTurn(groups: readonly Group[], order: Int32Array, total: number): voi
 }
 
 /** One behaviour's agents: those that were there when the tick began. */
-class Agents implements Group {
+class AgentTurns implements Group {
   size = 0;
   table: LiveTable;
   private readonly binding: Binding;
@@ -121,7 +121,7 @@ class Agents implements Group {
   private readonly subscriptions: Subscriptions;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: StageEngine,
     private readonly behaviour: Behaviour,
     barrier: Barrier | undefined,
   ) {
@@ -187,7 +187,7 @@ class Extras implements Group {
   size = 0;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: StageEngine,
     private readonly turns: Turns,
   ) {}
 

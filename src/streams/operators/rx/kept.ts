@@ -9,17 +9,17 @@ import { immutable, isObject } from '../../../base/plain.js';
 export const kept = <T>(value: T): T => (isObject(value) ? copyOf(value) : immutable(value)) as T;
 
 function copyOf(value: object): unknown {
-  const known = Copied.last(value);
+  const known = LastCopy.last(value);
   if (known !== undefined && equal(known, value)) return known;
   const copy = immutable(value);
-  if (copy !== value) Copied.note(value, copy);
+  if (copy !== value) LastCopy.note(value, copy);
   return copy;
 }
 
 const ofSealed = new WeakMap<object, unknown>();
 
 /** An object's last copy. It is in a private field, which costs far less than a WeakMap, unless the object can take none. */
-class Copied extends Adopter {
+class LastCopy extends Adopter {
   #copy: unknown;
 
   static last(value: object): unknown {
@@ -29,7 +29,7 @@ class Copied extends Adopter {
 
   static note(value: object, copy: unknown): void {
     if (#copy in value) value.#copy = copy;
-    else if (Object.isExtensible(value)) new Copied(value).#copy = copy;
+    else if (Object.isExtensible(value)) new LastCopy(value).#copy = copy;
     else ofSealed.set(value, copy);
   }
 }

@@ -2,7 +2,7 @@ import type { Follower, Watcher } from '../../../world/storage/change-log.js';
 import type { Table } from '../../../world/storage/table.js';
 
 /** The agents of one table that have been noted. Rows shift, so it keeps ids. */
-class Noted implements Watcher {
+class ChangedAgents implements Watcher {
   /** Those up to the last `collect`. They may repeat. */
   readonly ids: number[] = [];
   /** Whether there were so many that every agent must count as changed. */
@@ -32,20 +32,20 @@ class Noted implements Watcher {
 }
 
 /** The agents of one table that have been born or changed, or have died. */
-export class Changes extends Noted implements Follower {
+export class TableChanges extends ChangedAgents implements Follower {
   /** Those whose links or waits have changed, which outdates their own rates and no neighbour's. */
-  readonly own: Noted;
+  readonly own: ChangedAgents;
 
   constructor(table: Table) {
     super(table);
-    this.own = new Noted(table);
+    this.own = new ChangedAgents(table);
     table.follow(this);
   }
 }
 
 /** The changes to each table that anyone has asked about. */
 export class ChangesByTable {
-  private readonly list: Changes[] = [];
+  private readonly list: TableChanges[] = [];
 
   get pending(): boolean {
     const { list } = this;
@@ -53,10 +53,10 @@ export class ChangesByTable {
     return false;
   }
 
-  of(table: Table): Changes {
+  of(table: Table): TableChanges {
     const { list } = this;
     for (let i = 0; i < list.length; i++) if (list[i].table === table) return list[i];
-    return (list[list.length] = new Changes(table));
+    return (list[list.length] = new TableChanges(table));
   }
 
   collect(): void {

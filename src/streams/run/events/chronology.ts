@@ -11,7 +11,7 @@ import { ChangesByTable } from './changes.js';
 import { Drawn, processOf, type Process } from './process.js';
 
 /** The turns of one behaviour's agents. */
-interface Agents {
+interface EventTurns {
   begin(): unknown;
   take(row: number): void;
   waits(row: number): boolean;
@@ -32,7 +32,7 @@ const isMostlyDead = ({ deaths, count }: Table): boolean => 2 * deaths > count +
 export class EventLoop {
   private readonly processes: Process[] = [];
   private readonly drawn: Drawn[];
-  private readonly groups: Agents[];
+  private readonly groups: EventTurns[];
   private readonly agenda = new Agenda(this.processes);
   private readonly changes = new ChangesByTable();
   private epoch: object | undefined = undefined;
@@ -40,7 +40,7 @@ export class EventLoop {
   constructor(
     { timed }: Chronology,
     private readonly engine: Driver & { readonly slots: Slots },
-    agentsOf: (behaviour: Behaviour) => Agents,
+    agentsOf: (behaviour: Behaviour) => EventTurns,
   ) {
     const { runtime, slots } = engine;
     const { agenda, changes } = this;

@@ -3,7 +3,7 @@ import type { Reads } from '../../../world/query/reads.js';
 import type { StateValue } from '../../../world/storage/globals.js';
 import { NONE, type LinkStore } from '../../../world/storage/link-store.js';
 import type { Table } from '../../../world/storage/table.js';
-import type { Changes, ChangesByTable } from './changes.js';
+import type { TableChanges, ChangesByTable } from './changes.js';
 
 /**
  * What the rates of one behaviour have read besides their own agents, and so whose rates a change
@@ -15,9 +15,9 @@ export class Dependencies implements Reads {
   /** The agent whose rate is being worked out. */
   private id = -1;
   private searching = false;
-  private readonly neighbours: { links: LinkStore; changes: Changes }[] = [];
+  private readonly neighbours: { links: LinkStore; changes: TableChanges }[] = [];
   /** For each table, and each agent of it that was read, the ids of the readers. */
-  private readonly agents = new Map<Changes, Map<number, Set<number>>>();
+  private readonly agents = new Map<TableChanges, Map<number, Set<number>>>();
   /** How many readings `agents` holds. Some are by agents that have since died or turned elsewhere. */
   private readings = 0;
   /** The number at which they are all forgotten and made afresh. It is set once they have been. */

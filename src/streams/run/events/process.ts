@@ -15,7 +15,7 @@ import type { PerAgent, Timing } from '../../timed.js';
 import type { Behaviour } from '../../kind.js';
 import type { Slots } from '../slots.js';
 import { sortUnique, type Agenda, type DueTimes } from './agenda.js';
-import type { Changes, ChangesByTable } from './changes.js';
+import type { TableChanges, ChangesByTable } from './changes.js';
 import { Dependencies } from './dependencies.js';
 
 /** In place of a due time, until the next interval has been drawn. */
@@ -80,7 +80,7 @@ export class Process implements Timetable, DueTimes {
   readonly kind: Kind<unknown>;
   table!: LiveTable;
   due!: NumberColumn;
-  protected changes!: Changes;
+  protected changes!: TableChanges;
   /** The store's epoch when the columns were found, and when the stage last began. */
   private epoch: object | undefined = undefined;
   private started: object | undefined = undefined;

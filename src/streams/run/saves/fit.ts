@@ -15,7 +15,7 @@ import type { State } from '../../../world/state.js';
 import { cellsFor, MIGRATE, migrating, recast, valuesIn } from '../../../world/storage/recast.js';
 import type { LayerData } from '../../../world/storage/store.js';
 import type { PopulationData } from '../../../world/storage/table.js';
-import { writesIn, type Write } from '../own-commands.js';
+import { writesIn, type AgentWrite } from '../own-commands.js';
 import { partsOf, type Bounds, type Save } from './save.js';
 
 /** The saved world as today's code would have stored it. `kinds` are those that the model is known to use. */
@@ -69,7 +69,7 @@ function fitFields(data: PopulationData, today: Kind<unknown>): PopulationData {
   return { ...data, fields, columns };
 }
 
-function checkFields({ name, fields }: Write['kind'], stored: readonly string[]): void {
+function checkFields({ name, fields }: AgentWrite['kind'], stored: readonly string[]): void {
   const gone = stored.find((field) => !Object.hasOwn(fields, field));
   if (gone) fail(`Kind "${name}" no longer has the field "${gone}". ${MIGRATE}`);
 }

@@ -26,9 +26,9 @@ import { fitWorld } from './fit.js';
 import { migrated, type SavedGame } from './migrate.js';
 import type { Save } from './save.js';
 import { matchOperators, signaturesOf, slotOf, type Moves } from './signatures.js';
-import type { Stored } from './text.js';
+import type { SaveText } from './text.js';
 
-export interface LoadOptions {
+export interface SaveLoadOptions {
   /** Changes a save before it is loaded, such as for a field that a patch has renamed. */
   migrate?: (saved: SavedGame) => unknown;
   /** Kinds that have no behaviour. They need listing only if another kind in the program has the same name. */
@@ -37,8 +37,8 @@ export interface LoadOptions {
 
 export function load<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  given: Save | Stored,
-  { migrate, kinds = [] }: LoadOptions,
+  given: Save | SaveText,
+  { migrate, kinds = [] }: SaveLoadOptions,
   { params: changed, edit, ticks, ...others }: RunOptions<P>,
 ): [Run<P, M, C>, Save] {
   const stored = opened(given);

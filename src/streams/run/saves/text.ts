@@ -10,7 +10,7 @@ import { immutable, isObject, isRecord } from '../../../base/plain.js';
 import { checkVersion } from '../../../base/version.js';
 
 /** A save, as text or as that text in UTF-8. */
-export type Stored = string | Uint8Array | ArrayBuffer;
+export type SaveText = string | Uint8Array | ArrayBuffer;
 
 const VERSION = 1;
 
@@ -19,7 +19,7 @@ export function toText(saved: object): string {
   return `pincer save ${VERSION} ${digest(json)}\n${json}`;
 }
 
-export function fromText(stored: Stored): unknown {
+export function fromText(stored: SaveText): unknown {
   const text = typeof stored === 'string' ? stored : new TextDecoder().decode(stored);
   const [header, version, expected] =
     /^\s*pincer save (\d+) (\w+)\s+/.exec(text) ??
