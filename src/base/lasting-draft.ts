@@ -2,7 +2,7 @@ import { current, isDraft, type Objectish } from 'immer';
 import { fail } from './errors.js';
 import { immer, immutable, isObject, refusePromise } from './plain.js';
 
-type Container = Record<PropertyKey, unknown>;
+type DraftNode = Record<PropertyKey, unknown>;
 
 /** In place of a value: that a container has none under a key. */
 const ABSENT = Symbol('absent');
@@ -10,7 +10,7 @@ const ABSENT = Symbol('absent');
 const MAX_TRACED = 64;
 
 /** One write to a container, with the value that it replaced, or once undone, the one that it wrote. */
-interface Write {
+interface DraftWrite {
   container: object;
   key: unknown;
   value: unknown;
@@ -30,7 +30,7 @@ export class LastingDraft {
   untraced = false;
   /** The present recipe's proxy for each part of the draft. It is absent between recipes. */
   #proxies: Map<object, object> | undefined;
-  #writes: Write[] = [];
+  #writes: DraftWrite[] = [];
 
   constructor(base: Objectish) {
     this.draft = immer().createDraft(base);
@@ -91,7 +91,7 @@ export class LastingDraft {
     if (!isDraft(part)) return part;
     let proxy = proxies.get(part as object);
     if (!proxy) {
-      proxy = new Proxy(part as Container, this.#handler);
+      proxy = new Proxy(part as DraftNode, this.#handler);
       proxies.set(part as object, proxy).set(proxy, proxy);
     }
     return proxy;
@@ -116,7 +116,7 @@ export class LastingDraft {
       this.#writes.push({ container: list, key: 'length', value: list.length });
   }
 
-  readonly #handler: ProxyHandler<Container> = {
+  readonly #handler: ProxyHandler<DraftNode> = {
     get: (target, key) => {
       if (typeof key === 'symbol' && key !== Symbol.iterator) return target[key];
       const collects = target instanceof Map || target instanceof Set;
@@ -146,7 +146,7 @@ export class LastingDraft {
 }
 
 /** Undoes a write, or does it again. */
-function exchange(write: Write): void {
+function exchange(write: DraftWrite): void {
   const { container, key, value } = write;
   write.value = valueIn(container, key);
   putIn(container, key, value);
@@ -155,7 +155,7 @@ function exchange(write: Write): void {
 function valueIn(container: object, key: unknown): unknown {
   if (container instanceof Set) return container.has(key) || ABSENT;
   if (container instanceof Map) return container.has(key) ? container.get(key) : ABSENT;
-  return Object.hasOwn(container, key as string) ? (container as Container)[key as string] : ABSENT;
+  return Object.hasOwn(container, key as string) ? (container as DraftNode)[key as string] : ABSENT;
 }
 
 function putIn(container: object, key: unknown, value: unknown): void {
@@ -163,6 +163,6 @@ function putIn(container: object, key: unknown, value: unknown): void {
     if (value === ABSENT) container.delete(key);
     else if (container instanceof Map) container.set(key, value);
     else container.add(key);
-  } else if (value === ABSENT) delete (container as Container)[key as string];
-  else (container as Container)[key as string] = value;
+  } else if (value === ABSENT) delete (container as DraftNode)[key as string];
+  else (container as DraftNode)[key as string] = value;
 }

@@ -24,20 +24,20 @@ export function like<V extends Vector>(model: V, x: number, y: number, z: number
 
 /** `a + b × times`. */
 export function add<V extends Vector>(a: V, b: Vector, times = 1): V {
-  if (a.z !== undefined) return addSolid(a, b, times);
+  if (a.z !== undefined) return add3D(a, b, times);
   return { x: a.x + b.x * times, y: a.y + b.y * times } as V;
 }
 
-const addSolid = <V extends Vector>(a: V, b: Vector, times: number): V =>
+const add3D = <V extends Vector>(a: V, b: Vector, times: number): V =>
   ({ x: a.x + b.x * times, y: a.y + b.y * times, z: (a.z ?? 0) + (b.z ?? 0) * times }) as V;
 
 /** `a − b`. Between positions use `offsetTo`, which knows about wrapping. */
 export const subtract = <V extends Vector>(a: V, b: Vector): V => add(a, b, -1);
 
 export const scale = <V extends Vector>(v: V, factor: number): V =>
-  v.z === undefined ? ({ x: v.x * factor, y: v.y * factor } as V) : scaleSolid(v, factor);
+  v.z === undefined ? ({ x: v.x * factor, y: v.y * factor } as V) : scale3D(v, factor);
 
-const scaleSolid = <V extends Vector>(v: V, factor: number): V =>
+const scale3D = <V extends Vector>(v: V, factor: number): V =>
   ({ x: v.x * factor, y: v.y * factor, z: (v.z ?? 0) * factor }) as V;
 
 export const dot = (a: Vector, b: Vector): number =>

@@ -4,7 +4,7 @@ import type { Random } from '../base/random.js';
 import type { AgentSource, Area, World } from './agent.js';
 import { checkId, type Kind } from './kind.js';
 import { Asker, QueryOrigin } from './query/asker.js';
-import { isList, type Ask, type Sought } from './query/criteria.js';
+import { isList, type QueryInput, type Sought } from './query/criteria.js';
 import { all } from './query/neighbours.js';
 import { placeOf, randomPlace, type Located } from './query/places.js';
 import type { Search } from './query/search.js';
@@ -19,7 +19,7 @@ import type { Turn } from './turn/turn.js';
 const MAX_AGENTS = 50_000_000;
 const point = new Float64Array(3);
 
-type Values = Readonly<Record<string, unknown>>;
+type FieldValues = Readonly<Record<string, unknown>>;
 
 /** The world as it is being changed. `agent.ts` has its type, and says what each verb does. */
 export class LiveWorld extends Asker {
@@ -64,14 +64,14 @@ export class LiveWorld extends Asker {
     return this.#live().store.streams.named(`named:${name}`);
   }
 
-  spawn(kind: Kind, values: Values = {}): number {
+  spawn(kind: Kind, values: FieldValues = {}): number {
     const { store } = this.#live();
     const table = store.table(kind);
     if (table.count >= MAX_AGENTS) fail(`A kind has at most ${MAX_AGENTS} agents.`);
     if (typeof values !== 'object' || values instanceof Promise) refuseValues(values);
     table.spawn(
       store.nextId,
-      values instanceof AgentHandle ? (plain(values) as Values) : values,
+      values instanceof AgentHandle ? (plain(values) as FieldValues) : values,
       this.#anywhere,
     );
     return store.nextId++;
@@ -80,7 +80,7 @@ export class LiveWorld extends Asker {
   populate(
     kind: Kind,
     count: number | AgentSource,
-    values?: Values | ((index: number) => Values),
+    values?: FieldValues | ((index: number) => FieldValues),
   ): void {
     if (isSource(count)) return count.addTo(this as unknown as World, kind, values);
     const table = this.#live().table(kind);
@@ -96,7 +96,7 @@ export class LiveWorld extends Asker {
     }
   }
 
-  all(kinds: Sought, filter?: Ask): object[] {
+  all(kinds: Sought, filter?: QueryInput): object[] {
     if (filter === undefined && !isList(kinds)) return everyone(this.#live().table(kinds));
     return all(this.$search(), kinds, filter);
   }

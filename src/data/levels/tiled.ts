@@ -8,7 +8,7 @@ import type { Level, LevelOptions } from '../../world/terrain/levels/level.js';
 import { checkExtent, costOf, lay, middlesOf } from '../../world/terrain/levels/tiles.js';
 import type { Tile, TileDoor, Tiles } from '../../world/terrain/levels/tiles.js';
 import { shapeOf, type Shape } from '../../world/terrain/shapes.js';
-import { Solids } from '../../world/terrain/solids.js';
+import { Geometry } from '../../world/terrain/geometry.js';
 import type { DataFile } from '../file.js';
 import { idsIn, leavesOf, readMap, unflipped } from './tiled-file.js';
 import type { Nested, TiledData, TiledMap, TiledObject } from './tiled-file.js';
@@ -163,7 +163,7 @@ class Painter {
 
   /** Gives a tile to each cell whose middle a figure covers, or to the cell of a point. */
   #fill({ centre, block }: Figure, shapes: readonly Shape[], tile: Tile): void {
-    const area = block || shapes.length === 0 ? undefined : new Solids(shapes, undefined);
+    const area = block || shapes.length === 0 ? undefined : new Geometry(shapes, undefined);
     const [low, high] = block ?? boundsOf(shapes, centre);
     for (let y = Math.max(0, low.y); y < Math.min(high.y, this.#rows); y++)
       for (let x = Math.max(0, low.x); x < Math.min(high.x, this.#columns); x++)

@@ -50,7 +50,7 @@ const arrangementOf = ({ space }: Snapshot, state: Snapshot['state']): Arrangeme
     .arrangement;
 
 function fixedMarks(arrangement: Arrangement): Mark<Vector>[] {
-  const { shapes } = arrangement.fixtures.solids;
+  const { shapes } = arrangement.fixtures.geometry;
   if (!(arrangement instanceof LevelArrangement)) return marksOf(shapes, SOLID);
   return [...costMarks(arrangement), ...marksOf(shapes, { ...SOLID, name: 'wall' })];
 }

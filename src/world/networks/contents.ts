@@ -4,22 +4,20 @@ import { folded, MISSING } from '../../base/table/cells.js';
 import { spelling } from '../../base/table/table.js';
 import type { Links } from '../links.js';
 import { columnOf, readEdgeList } from './edge-list.js';
-import { isJson, readGraphology, type GraphologyData } from './graphology.js';
-
-export type Values = Record<string, unknown>;
+import { isJson, readGraphology, type Attributes, type GraphologyData } from './graphology.js';
 
 /** `place` says where a node or an edge is, for an error. A `doubtful` key may stand for no node. */
-export interface Contents {
+export interface NetworkContents {
   readonly nodes: readonly {
     key: string;
-    attributes?: Values;
+    attributes?: Attributes;
     place: string;
     doubtful?: boolean;
   }[];
   readonly edges: Iterable<{
     from: string;
     to: string;
-    values: Values;
+    values: Attributes;
     undirected: boolean;
     place: string;
   }>;
@@ -35,7 +33,7 @@ export function contentsOf(
   links: Links,
   source: string,
   columns: EndColumns,
-): Contents {
+): NetworkContents {
   const text = typeof data === 'string' ? data.replace(/^\ufeff/, '') : undefined;
   return text === undefined || isJson(text)
     ? graphologyContents(readGraphology(text ?? data, source), links, source)
@@ -47,7 +45,7 @@ function listContents(
   links: Links,
   source: string,
   { from, to }: EndColumns,
-): Contents {
+): NetworkContents {
   if ((from === undefined) !== (to === undefined))
     fail('networks.load() needs both from and to, or neither.');
   const fields = Object.keys(links.fields);
@@ -81,9 +79,9 @@ function listContents(
   const symmetric = /^%%MatrixMarket.* symmetric/i.test(text);
   const sort = others.find((name) => folded(name) === 'type');
   const sorts = sort === undefined ? [] : table.texts(sort);
-  function* edges(): Contents['edges'] {
+  function* edges(): NetworkContents['edges'] {
     for (let row = 0; row < froms.length; row++) {
-      const values: Values = {};
+      const values: Attributes = {};
       for (const [name, cells] of columns) if (cells[row] !== undefined) values[name] = cells[row];
       const undirected = symmetric || sorts[row]?.toLowerCase() === 'undirected';
       yield { from: froms[row], to: tos[row], values, undirected, place: placeOf(row) };
@@ -96,7 +94,7 @@ function graphologyContents(
   { options, nodes, edges }: GraphologyData,
   links: Links,
   source: string,
-): Contents {
+): NetworkContents {
   checkFilled(
     links,
     [...new Set(edges.flatMap(({ attributes = {} }) => Object.keys(attributes)))],
@@ -130,8 +128,8 @@ function checkFilled({ name, fields }: Links, given: readonly string[], source: 
 }
 
 /** The attributes that are among `fields`, whatever their letter case. */
-export function picked(attributes: Values = {}, fields: readonly string[]): Values {
-  const values: Values = {};
+export function picked(attributes: Attributes = {}, fields: readonly string[]): Attributes {
+  const values: Attributes = {};
   for (const [name, value] of Object.entries(attributes)) {
     const field = spelling(name, fields);
     if (field !== undefined && value !== undefined) values[field] = value;

@@ -6,10 +6,10 @@ import { DataTable, spelling } from '../../base/table/table.js';
 import type { FieldSpec } from '../fields.js';
 import { takeHeader, type Row } from './unnamed-columns.js';
 
-type Ends = readonly [from: string, to: string];
+type EndNames = readonly [from: string, to: string];
 
 /** The usual names of the columns of a link's ends. */
-const ENDS: Ends[] = [
+const ENDS: EndNames[] = [
   ['from', 'to'],
   ['source', 'target'],
   ['src', 'dst'],
@@ -28,8 +28,8 @@ export function readEdgeList(
   text: string,
   source: string,
   fields: readonly string[],
-  named: Ends | undefined,
-): { table: DataTable | undefined; ends: Ends } {
+  named: EndNames | undefined,
+): { table: DataTable | undefined; ends: EndNames } {
   const lines = uncommented(text.split(/\r\n?|\n/), source);
   // The first row of a Matrix Market file gives its size.
   if (text.startsWith('%%MatrixMarket')) lines[lines.findIndex(isFilled)] = '';
@@ -42,7 +42,7 @@ export function readEdgeList(
     line
       .split(/^\s*\{/.test(line) ? /[{,:]/ : (separator ?? /\s+/))
       .map((name) => folded(name.replaceAll('"', '')));
-  const has = (line: string, ends: Ends): boolean =>
+  const has = (line: string, ends: EndNames): boolean =>
     ends.every((name) => namesIn(line).includes(folded(name)));
   const ends = named ?? ENDS.find((pair) => head.some((line) => has(line, pair)));
   if (ends) {

@@ -1,7 +1,7 @@
 import { fail, messageOf, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 
-type Attributes = Record<string, unknown>;
+export type Attributes = Record<string, unknown>;
 
 /** A network in the JSON form of the graphology library, as its `export` gives and its `import` takes. */
 export interface GraphologyData {

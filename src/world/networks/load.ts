@@ -2,8 +2,8 @@ import { at, fail, show, suggest } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
 import type { Agent, AnyKind, World } from '../agent.js';
 import type { Links } from '../links.js';
-import { contentsOf, picked, type Contents, type Values } from './contents.js';
-import type { GraphologyData } from './graphology.js';
+import { contentsOf, picked, type NetworkContents } from './contents.js';
+import type { Attributes, GraphologyData } from './graphology.js';
 import { checkKey, checkLinks, kindsOf, type NetworkOptions } from './options.js';
 
 export interface LoadOptions<F> extends NetworkOptions<F> {
@@ -59,8 +59,8 @@ export function load<F>(
   });
 }
 
-function linkOnce(links: Links, from: number, to: number, values: Values): void {
-  const before = links.get(from, to) as Values | undefined;
+function linkOnce(links: Links, from: number, to: number, values: Attributes): void {
+  const before = links.get(from, to) as Attributes | undefined;
   const other =
     before &&
     Object.keys(values).find(
@@ -78,7 +78,7 @@ const fieldsOf = ({ fields }: AnyKind, references: boolean): string[] =>
 
 function spawned(
   world: World,
-  nodes: Contents['nodes'],
+  nodes: NetworkContents['nodes'],
   kinds: readonly AnyKind[],
   key: string | undefined,
 ): Map<string, number> {
@@ -109,12 +109,12 @@ function spawned(
 
 function matched(
   world: World,
-  nodes: Contents['nodes'],
+  nodes: NetworkContents['nodes'],
   kinds: readonly AnyKind[],
   key = 'id',
 ): Map<string, number> {
   const agents = new Map<string, number>();
-  for (const agent of world.all(kinds) as Agent<Values>[]) {
+  for (const agent of world.all(kinds) as Agent<Attributes>[]) {
     const name = String(agent[key]);
     if (agents.has(name))
       fail(`two agents have the ${key} ${show(name)}, so it cannot be the key.`);
@@ -135,7 +135,7 @@ function matched(
 /** A reference is saved as the key of a node, so it is set once every node has its agent. */
 function refer(
   agent: Agent,
-  attributes: Values,
+  attributes: Attributes,
   kinds: readonly AnyKind[],
   ids: Map<string, number>,
 ): void {

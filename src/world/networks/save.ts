@@ -5,10 +5,8 @@ import { Kind } from '../kind.js';
 import type { Link } from '../query/via.js';
 import type { Population } from '../snapshot/population.js';
 import { Snapshot } from '../snapshot/snapshot.js';
-import type { GraphologyData } from './graphology.js';
+import type { Attributes, GraphologyData } from './graphology.js';
 import { checkKey, checkLinks, kindsOf, type NetworkOptions } from './options.js';
-
-type Values = Record<string, unknown>;
 
 /**
  * A snapshot's network as graphology's JSON, with fields as attributes. Its nodes are all the agents
@@ -17,7 +15,7 @@ type Values = Record<string, unknown>;
 export function toGraphology<F>(snapshot: Snapshot, options: NetworkOptions<F>): GraphologyData {
   const { kinds, agents, links, keyOf } = networkIn(snapshot, options, 'networks.toGraphology()');
   const nodes = agents.map(({ id, kind, ...values }) => {
-    const attributes: Values = values;
+    const attributes: Attributes = values;
     const { fields } = kinds.find(({ name }) => name === kind) as AnyKind;
     for (const name in fields)
       if (fields[name].type === 'reference')
@@ -64,18 +62,18 @@ function networkIn<F>(
   what: string,
 ): {
   kinds: AnyKind[];
-  agents: readonly AgentData<Values>[];
-  links: readonly Link<Values>[];
+  agents: readonly AgentData<Attributes>[];
+  links: readonly Link<Attributes>[];
   keyOf: Map<number, string>;
 } {
   if (!(snapshot instanceof Snapshot))
     fail(`${what} takes a snapshot first, not ${show(snapshot)}.`);
   checkOptions(options, what, { links: undefined, kind: undefined, key: undefined });
-  const links = snapshot.get(checkLinks(options.links, what)).all() as Link<Values>[];
+  const links = snapshot.get(checkLinks(options.links, what)).all() as Link<Attributes>[];
   const kinds = options.kind ? kindsOf(options.kind) : kindsAt(snapshot, links);
   const { key = 'id' } = options;
   checkKey(options.key, kinds);
-  const agents = snapshot.all(kinds) as readonly AgentData<Values>[];
+  const agents = snapshot.all(kinds) as readonly AgentData<Attributes>[];
   const keyOf = new Map(agents.map((agent) => [agent.id, String(agent[key])]));
   if (new Set(keyOf.values()).size < agents.length)
     fail(`Two agents have the same ${key}, so it cannot be the key.`);

@@ -4,7 +4,7 @@ import type { Vector } from '../../base/vec.js';
 import type { Place } from '../space/space.js';
 import { bestPlaceNear, type BestPlaceOptions, type Score } from './best-place.js';
 import { count } from './count.js';
-import type { Ask, Sought } from './criteria.js';
+import type { QueryInput, Sought } from './criteria.js';
 import { foldNear, near, nearest, randomOne, randomSample } from './neighbours.js';
 import {
   placeOf,
@@ -22,46 +22,46 @@ export abstract class Asker {
   /** @internal A search that starts from here. */
   abstract $search(): Search;
 
-  count(kinds: Sought, query: Ask): number {
+  count(kinds: Sought, query: QueryInput): number {
     return count(this.$search(), kinds, query);
   }
 
-  sum(kinds: Sought, field: string, query: Ask): number | Vector {
+  sum(kinds: Sought, field: string, query: QueryInput): number | Vector {
     return total(this.$search(), kinds, field, query, 'sum');
   }
 
-  mean(kinds: Sought, field: string, query: Ask): number | Vector {
+  mean(kinds: Sought, field: string, query: QueryInput): number | Vector {
     return total(this.$search(), kinds, field, query, 'mean');
   }
 
-  leastBy(kinds: Sought, field: string, query: Ask): object | undefined {
+  leastBy(kinds: Sought, field: string, query: QueryInput): object | undefined {
     return extreme(this.$search(), kinds, field, query, 'least');
   }
 
-  greatestBy(kinds: Sought, field: string, query: Ask): object | undefined {
+  greatestBy(kinds: Sought, field: string, query: QueryInput): object | undefined {
     return extreme(this.$search(), kinds, field, query, 'greatest');
   }
 
-  randomOne(kinds: Sought, query: Ask): object | undefined {
+  randomOne(kinds: Sought, query: QueryInput): object | undefined {
     return randomOne(this.$search(), kinds, query);
   }
 
-  randomSample(kinds: Sought, size: number, query: Ask): object[] {
+  randomSample(kinds: Sought, size: number, query: QueryInput): object[] {
     return randomSample(this.$search(), kinds, size, query);
   }
 }
 
 /** What can be asked from a place. */
 export abstract class PlacedAsker extends Asker {
-  near(kinds: Sought, query: Ask): object[] {
+  near(kinds: Sought, query: QueryInput): object[] {
     return near(this.$search(), kinds, query);
   }
 
-  nearest(kinds: Sought, query: Ask): object | undefined {
+  nearest(kinds: Sought, query: QueryInput): object | undefined {
     return nearest(this.$search(), kinds, query);
   }
 
-  foldNear(kinds: Sought, query: Ask, initial: unknown, next: Fold): unknown {
+  foldNear(kinds: Sought, query: QueryInput, initial: unknown, next: Fold): unknown {
     return foldNear(this.$search(), kinds, query, initial, next, this);
   }
 

@@ -47,7 +47,7 @@ export class Copier {
   }
 
   private get relation(): Record<string, Read> {
-    return this.table.space.dimensions > 2 ? SOLID : FLAT;
+    return this.table.space.dimensions > 2 ? RELATION_3D : RELATION_2D;
   }
 
   private relater(): Make {
@@ -95,15 +95,15 @@ function seenReader(column: Column): Read {
   return column.choices ? choiceReader(column, column.choices) : cellReader(column);
 }
 
-const FLAT: Record<string, Read> = {
+const RELATION_2D: Record<string, Read> = {
   offset: (_, offsets, at) =>
-    stepOf(offsets, at)?.offset ?? Object.freeze({ x: offsets[at], y: offsets[at + 1] }),
+    shortOffset(offsets, at)?.offset ?? Object.freeze({ x: offsets[at], y: offsets[at + 1] }),
   distance: (_, offsets, at) => Math.sqrt(offsets[at + 3]),
   bearing: (_, __, at) => bearings[at / STRIDE],
 };
 
-const SOLID: Record<string, Read> = {
-  ...FLAT,
+const RELATION_3D: Record<string, Read> = {
+  ...RELATION_2D,
   offset: (_, offsets, at) =>
     Object.freeze({ x: offsets[at], y: offsets[at + 1], z: offsets[at + 2] }),
 };
@@ -114,32 +114,32 @@ let bearings = new Float64Array(0);
 function findBearings(offsets: Float64Array, from: number, to: number): void {
   if (bearings.length * STRIDE < to) bearings = new Float64Array(to);
   for (let at = from; at < to; at += STRIDE) {
-    const step = stepOf(offsets, at);
-    bearings[at / STRIDE] = step ? step.bearing : atan2(offsets[at + 1], offsets[at]);
+    const short = shortOffset(offsets, at);
+    bearings[at / STRIDE] = short ? short.bearing : atan2(offsets[at + 1], offsets[at]);
   }
 }
 
-interface Step {
+interface ShortOffset {
   offset: Vector;
   bearing: number;
 }
 
 const REACH = 15;
 const SIDE = 2 * REACH + 1;
-const steps = new Array<Step | undefined>(SIDE * SIDE);
+const shortOffsets = new Array<ShortOffset | undefined>(SIDE * SIDE);
 
 /** On a grid the same few offsets recur, so the short ones in whole numbers are made once. */
-function stepOf(offsets: Float64Array, at: number): Step | undefined {
+function shortOffset(offsets: Float64Array, at: number): ShortOffset | undefined {
   const x = offsets[at];
   const y = offsets[at + 1];
   const column = (x + REACH) | 0;
   const row = (y + REACH) | 0;
   if (column - REACH !== x || row - REACH !== y || column >>> 0 >= SIDE || row >>> 0 >= SIDE)
     return undefined;
-  return (steps[row * SIDE + column] ??= newStep(column - REACH, row - REACH));
+  return (shortOffsets[row * SIDE + column] ??= newShortOffset(column - REACH, row - REACH));
 }
 
-const newStep = (x: number, y: number): Step => ({
+const newShortOffset = (x: number, y: number): ShortOffset => ({
   offset: Object.freeze({ x, y }),
   bearing: atan2(y, x),
 });

@@ -1,12 +1,12 @@
 import type { Kind } from '../kind.js';
 import type { Discrete } from '../space/discrete.js';
 import type { NumberColumn } from '../storage/column.js';
-import { isList, type Ask, type Criteria, type Sought } from './criteria.js';
+import { isList, type QueryInput, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
 import { select } from './select.js';
 
-export function count(search: Search, kinds: Sought, ask: Ask): number {
+export function count(search: Search, kinds: Sought, ask: QueryInput): number {
   const criteria = search.read(ask, kinds);
   if (criteria.elaborate) return select(search, kinds, criteria, false);
   if (!isList(kinds)) return countIn(search, search.scope.table(kinds), criteria);

@@ -8,7 +8,7 @@ import { Via, type Walk } from './via.js';
 /** One kind, or several. */
 export type Sought = Kind | readonly Kind[];
 /** A radius, the options of a query, values that fields must equal, or criteria that were read before. */
-export type Ask = number | object | undefined;
+export type QueryInput = number | object | undefined;
 
 export const isList = (kinds: Sought): kinds is readonly Kind[] => Array.isArray(kinds);
 export const listOf = (kinds: Sought): readonly Kind[] => (isList(kinds) ? kinds : [kinds]);
@@ -45,7 +45,7 @@ export class Criteria {
   }
 
   /** Takes on a query. Asked from no place, a key that names a field means the field. */
-  read(ask: Ask, kinds: Sought, placed = true): this {
+  read(ask: QueryInput, kinds: Sought, placed = true): this {
     this.same = this.different = this.values = undefined;
     if (this.elaborate) this.simplify();
     if (typeof ask !== 'object') this.within = radiusOf(ask);

@@ -1,12 +1,12 @@
 /** The verbs that give agents. */
 import { fail, show, whole } from '../../base/errors.js';
 import { plainList, refusePromise } from '../../base/plain.js';
-import { isList, type Ask, type Criteria, type Sought } from './criteria.js';
+import { isList, type QueryInput, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
 import { foldList, type Fold, type SearchableTable } from './searchable-table.js';
 import { select } from './select.js';
 
-export function near(search: Search, kinds: Sought, ask: Ask): object[] {
+export function near(search: Search, kinds: Sought, ask: QueryInput): object[] {
   const size = select(search, kinds, search.read(ask, kinds), true);
   return search.table !== undefined ? search.table.agents(search) : listed(search, size);
 }
@@ -16,20 +16,20 @@ const listed = (search: Search, size: number): object[] =>
   Array.from({ length: size }, (_, i) => search.agentAt(i));
 
 /** The agents that match, in order of id. */
-export function all(search: Search, kinds: Sought, ask: Ask): object[] {
+export function all(search: Search, kinds: Sought, ask: QueryInput): object[] {
   const agents = near(search, kinds, ask) as { id: number }[];
   return isList(kinds) ? agents.sort((a, b) => a.id - b.id) : agents;
 }
 
 /** What `plain` would make of `near`, with no live agent on the way. */
-export function copiesNear(search: Search, kinds: Sought, ask: Ask): readonly object[] {
+export function copiesNear(search: Search, kinds: Sought, ask: QueryInput): readonly object[] {
   const size = select(search, kinds, search.read(ask, kinds), true);
   const { table, results } = search;
   if (table !== undefined) return plainList(table.copies(results));
   return plainList(Array.from({ length: size }, (_, i) => search.tableAt(i).copy(results, i)));
 }
 
-export function nearest(search: Search, kinds: Sought, ask: Ask): object | undefined {
+export function nearest(search: Search, kinds: Sought, ask: QueryInput): object | undefined {
   const criteria = search.read(ask, kinds);
   const size = select(search, kinds, criteria, true, Math.min(criteria.limit, 1));
   return size > 0 ? search.agentAt(0) : undefined;
@@ -38,7 +38,7 @@ export function nearest(search: Search, kinds: Sought, ask: Ask): object | undef
 export function foldNear(
   search: Search,
   kinds: Sought,
-  ask: Ask,
+  ask: QueryInput,
   initial: unknown,
   next: Fold,
   self: object,
@@ -54,7 +54,7 @@ export function foldNear(
   return total;
 }
 
-export function randomOne(search: Search, kinds: Sought, ask: Ask): object | undefined {
+export function randomOne(search: Search, kinds: Sought, ask: QueryInput): object | undefined {
   const criteria = search.read(ask, kinds);
   const ranks = ranksOf(search, kinds, criteria);
   const size = ranks ? sizeOf(search, ranks) : select(search, kinds, criteria, true);
@@ -62,7 +62,12 @@ export function randomOne(search: Search, kinds: Sought, ask: Ask): object | und
 }
 
 /** A Fisher–Yates shuffle that stops early, and remembers only the places that it has swapped. */
-export function randomSample(search: Search, kinds: Sought, count: number, ask: Ask): object[] {
+export function randomSample(
+  search: Search,
+  kinds: Sought,
+  count: number,
+  ask: QueryInput,
+): object[] {
   whole(count, 'The size of a sample');
   const criteria = search.read(ask, kinds);
   const ranks = ranksOf(search, kinds, criteria);

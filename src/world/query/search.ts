@@ -9,7 +9,7 @@ import type { Place, Space } from '../space/space.js';
 import { decode } from '../storage/cells.js';
 import type { ReferenceColumn } from '../storage/reference-column.js';
 import type { Ties } from '../storage/ties.js';
-import { Criteria, type Ask, type Sought } from './criteria.js';
+import { Criteria, type QueryInput, type Sought } from './criteria.js';
 import { FieldFilter } from './field-filter.js';
 import { lineOfSight } from './line-of-sight.js';
 import type { Reads } from './reads.js';
@@ -95,7 +95,7 @@ export class Search {
   }
 
   /** A query's criteria. They last until this search reads another. */
-  read(ask: Ask, kinds: Sought): Criteria {
+  read(ask: QueryInput, kinds: Sought): Criteria {
     if (ask instanceof Criteria) return ask;
     return this.criteria.read(ask, kinds, this.placed || !!(this.asker ?? this.anchor));
   }

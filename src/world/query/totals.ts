@@ -4,7 +4,7 @@ import type { Vector } from '../../base/vec.js';
 import { STRIDE } from '../space/neighbour-buffer.js';
 import { NumberColumn } from '../storage/column.js';
 import { countIn } from './count.js';
-import { isList, listOf, type Ask, type Criteria, type Sought } from './criteria.js';
+import { isList, listOf, type QueryInput, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
 import { pairwiseSum, SUMMED_IN_ORDER } from './segment-tree.js';
@@ -17,7 +17,7 @@ export function total(
   search: Search,
   kinds: Sought,
   field: string,
-  ask: Ask,
+  ask: QueryInput,
   mode: 'sum' | 'mean',
 ): number | Vector {
   const { space } = search;
@@ -61,7 +61,7 @@ export function extreme(
   search: Search,
   kinds: Sought,
   field: string,
-  ask: Ask,
+  ask: QueryInput,
   end: 'least' | 'greatest',
 ): object | undefined {
   const criteria = search.read(ask, kinds);

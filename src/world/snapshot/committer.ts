@@ -29,18 +29,18 @@ export class Committer {
 
   commit(): Snapshot {
     const { store, tree: last } = this;
-    const populations: Changes<Population> = [];
+    const populations: NewLeaves<Population> = [];
     for (const table of store.tables) {
       const data = table.seal();
       const before = last.populations[data.kind];
       if (!before || columnsOf(before) !== data)
         populations.push([data.kind, new Population(data)]);
     }
-    const layers: Changes<Raster> = [];
+    const layers: NewLeaves<Raster> = [];
     for (const [name, layer] of store.layers)
       if (!shows(last.layers[name], layer))
         layers.push([name, new Raster(layer.geometry, layer.column.seal(layer.size))]);
-    const state: Changes<unknown> = [];
+    const state: NewLeaves<unknown> = [];
     for (const [name, { value }] of store.states)
       if (!Object.is(value, last.state[name]) || !(name in last.state)) state.push([name, value]);
     const tree = (this.tree = {
@@ -62,12 +62,12 @@ export class Committer {
   }
 }
 
-type Changes<Leaf> = [name: string, leaf: Leaf][];
+type NewLeaves<Leaf> = [name: string, leaf: Leaf][];
 
 /** Drafting one branch at a time saves a draft of the root, which is a quarter of an empty tick. */
 function revised<Leaf, Branch extends Readonly<Record<string, Leaf | undefined>>>(
   branch: Branch,
-  changes: Changes<Leaf>,
+  changes: NewLeaves<Leaf>,
 ): Branch {
   if (changes.length === 0) return branch;
   return freeze(

@@ -9,7 +9,7 @@ import type { SealedLinks } from '../storage/link-log.js';
 import type { PopulationData } from '../storage/table.js';
 import { Ties } from '../storage/ties.js';
 
-interface Contents {
+interface SealedData {
   readonly populations: readonly PopulationData[];
   readonly nextId: number;
   readonly seed: string;
@@ -25,7 +25,7 @@ export class SealedScope implements Scope {
 
   constructor(
     readonly space: Space,
-    private readonly data: Contents,
+    private readonly data: SealedData,
     private readonly links: readonly SealedLinks[],
   ) {
     this.outermost = new Search(this);

@@ -9,7 +9,7 @@ import { Layer } from '../layer.js';
 import { Links } from '../links.js';
 import { Asker, QueryOrigin } from '../query/asker.js';
 import { count } from '../query/count.js';
-import { isList, type Ask, type Sought } from '../query/criteria.js';
+import { isList, type QueryInput, type Sought } from '../query/criteria.js';
 import { all } from '../query/neighbours.js';
 import type { Located } from '../query/places.js';
 import type { Search } from '../query/search.js';
@@ -180,7 +180,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     kinds: K | readonly K[],
     filter?: Filter<K['values'], 'copy'>,
   ): readonly AgentData<K['values']>[];
-  all(kinds: Sought, filter?: Ask): readonly object[] {
+  all(kinds: Sought, filter?: QueryInput): readonly object[] {
     if (filter === undefined && !isList(kinds)) return this.#of(kinds)?.agents ?? [];
     return Object.freeze(all(this.$search(), kinds, filter));
   }
@@ -194,7 +194,7 @@ export class Snapshot extends (Asker as unknown as new () => Questions<'copy'>) 
     kinds: K | readonly K[],
     filter?: Filter<K['values'], 'copy'>,
   ): number;
-  override count(kinds: Sought, filter?: Ask): number {
+  override count(kinds: Sought, filter?: QueryInput): number {
     if (filter === undefined && !isList(kinds)) return this.#of(kinds)?.size ?? 0;
     return count(this.$search(), kinds, filter);
   }

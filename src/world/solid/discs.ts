@@ -2,7 +2,7 @@ import type { NeighbourBuffer } from '../space/neighbour-buffer.js';
 import type { NumberColumn } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
 import type { Piece } from '../terrain/piece.js';
-import type { Legs } from './legs.js';
+import type { PendingMoves } from './pending-moves.js';
 
 /** The bodies of one solid kind, by row. */
 export interface Discs {
@@ -14,7 +14,7 @@ export interface Discs {
   /** The column that they come from, if each agent has its own. */
   readonly sizes: NumberColumn | undefined;
   readonly largest: number;
-  readonly legs: Legs;
+  readonly moves: PendingMoves;
   /**
    * Those whose centres are in `ball`. The answer lasts until the next question. `usual` is at least
    * the ball's radius, and picks the index, so it should be the same from question to question.

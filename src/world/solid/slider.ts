@@ -5,7 +5,7 @@ import { STRIDE } from '../space/neighbour-buffer.js';
 import type { Space } from '../space/space.js';
 import { SKIN } from '../terrain/piece.js';
 import { REACH, type Discs } from './discs.js';
-import { WAITING } from './legs.js';
+import { WAITING } from './pending-moves.js';
 
 /** A move is swept in strides of this many of its kind's largest radius, each against what is near it. */
 const STRIDE_RADII = REACH - 1;
@@ -155,7 +155,7 @@ export class Slider {
   private waitsFor(met: number): boolean {
     const kind = this.near[met + 3];
     const row = this.near[met + 4];
-    if (this.kinds[kind].legs.status[row] !== WAITING) return false;
+    if (this.kinds[kind].moves.status[row] !== WAITING) return false;
     this.awaitedKind = kind;
     this.awaitedRow = row;
     return true;

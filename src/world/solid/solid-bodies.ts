@@ -6,7 +6,7 @@ import type { Place } from '../space/space.js';
 import type { Store } from '../storage/store.js';
 import { exactly } from '../terrain/exactly.js';
 import type { LiveTable } from '../turn/live-table.js';
-import { ARRIVING, DEFLECTED, UNDER_WAY, WAITING } from './legs.js';
+import { ARRIVING, DEFLECTED, UNDER_WAY, WAITING } from './pending-moves.js';
 import { Placer } from './placer.js';
 import { Slider } from './slider.js';
 import { SolidLocator, type Surroundings } from './solid-locator.js';
@@ -72,7 +72,7 @@ export class SolidBodies implements Surroundings {
     const { kinds, store } = this;
     kinds.splice(0, Infinity, ...kinds.filter(({ table }) => store.tables.includes(table)));
     for (const discs of kinds) {
-      discs.legs.clear();
+      discs.moves.clear();
       discs.measure();
     }
     this.placer.forget();
@@ -84,14 +84,14 @@ export class SolidBodies implements Surroundings {
     const { kinds } = this;
     const unplaced = kinds.map(({ unplaced }) => new Set(unplaced));
     const arrivals = kinds.map((discs) => this.rewind(discs));
-    const moved = kinds.some(({ legs }) => legs.size > 0);
+    const moved = kinds.some(({ moves }) => moves.size > 0);
     if (moved || !this.store.sequential) begin();
     if (moved) {
       this.moveAll();
       arrivals.forEach((rows, kind) => {
         for (const row of rows) this.arrive(kind, row, unplaced[kind].has(row));
       });
-      for (const { legs } of kinds) legs.clear();
+      for (const { moves } of kinds) moves.clear();
     }
     this.evict();
     this.resize();
@@ -102,19 +102,19 @@ export class SolidBodies implements Surroundings {
 
   /** Takes each body back to where its moves begin. Those that have yet to arrive are hidden, and returned. */
   private rewind(discs: SolidLocator): number[] {
-    const { legs, column, table } = discs;
+    const { moves, column, table } = discs;
     const { point } = this;
     const arriving: number[] = [];
-    for (let i = 0; i < legs.size; i++) {
-      const row = legs.rows[i];
+    for (let i = 0; i < moves.size; i++) {
+      const row = moves.rows[i];
       if (table.dead[row] !== 0) continue;
-      legs.ends[4 * row + 2] = column.data[2 * row];
-      legs.ends[4 * row + 3] = column.data[2 * row + 1];
-      point[0] = legs.ends[4 * row];
-      point[1] = legs.ends[4 * row + 1];
+      moves.ends[4 * row + 2] = column.data[2 * row];
+      moves.ends[4 * row + 3] = column.data[2 * row + 1];
+      point[0] = moves.ends[4 * row];
+      point[1] = moves.ends[4 * row + 1];
       column.putAxes(row, point);
       discs.changed = true;
-      if (legs.status[row] === ARRIVING) arriving.push(row);
+      if (moves.status[row] === ARRIVING) arriving.push(row);
     }
     for (const row of arriving) table.dead[row] = 1;
     return arriving;
@@ -123,16 +123,16 @@ export class SolidBodies implements Surroundings {
   /** The order is drawn, so that no body always has the right of way. */
   private moveAll(): void {
     const { kinds } = this;
-    const total = kinds.reduce((sum, { legs }) => sum + legs.size, 0);
+    const total = kinds.reduce((sum, { moves }) => sum + moves.size, 0);
     if (this.order.length < total) this.order = new Int32Array(2 * total);
     const order = this.store.streams.named('solids').permutation(total, this.order);
     for (let i = 0; i < total; i++) {
       let turn = order[i];
       let kind = 0;
-      while (turn >= kinds[kind].legs.size) turn -= kinds[kind++].legs.size;
-      const { legs, table } = kinds[kind];
-      const row = legs.rows[turn];
-      if (legs.status[row] === WAITING && table.dead[row] === 0) this.move(kind, row, UNDER_WAY);
+      while (turn >= kinds[kind].moves.size) turn -= kinds[kind++].moves.size;
+      const { moves, table } = kinds[kind];
+      const row = moves.rows[turn];
+      if (moves.status[row] === WAITING && table.dead[row] === 0) this.move(kind, row, UNDER_WAY);
     }
   }
 
@@ -141,30 +141,30 @@ export class SolidBodies implements Surroundings {
     const { kinds, slider, stack, point } = this;
     let kind = firstKind;
     let row = firstRow;
-    kinds[kind].legs.status[row] = status;
+    kinds[kind].moves.status[row] = status;
     for (;;) {
       const discs = kinds[kind];
-      const { legs } = discs;
-      const leg = legs.first[row];
+      const { moves } = discs;
+      const leg = moves.first[row];
       if (leg < 0) {
         if (stack.length === 0) return;
         row = stack.pop() as number;
         kind = stack.pop() as number;
         continue;
       }
-      slider.slide(discs, row, legs.steps, 2 * leg);
-      if (slider.deflected) legs.status[row] = DEFLECTED;
-      if (slider.awaitedKind < 0) legs.first[row] = legs.next[leg];
+      slider.slide(discs, row, moves.steps, 2 * leg);
+      if (slider.deflected) moves.status[row] = DEFLECTED;
+      if (slider.awaitedKind < 0) moves.first[row] = moves.next[leg];
       // A move that held ends exactly where it was asked to.
-      const held = legs.first[row] < 0 && legs.status[row] === UNDER_WAY;
-      point[0] = held ? legs.ends[4 * row + 2] : slider.point[0];
-      point[1] = held ? legs.ends[4 * row + 3] : slider.point[1];
+      const held = moves.first[row] < 0 && moves.status[row] === UNDER_WAY;
+      point[0] = held ? moves.ends[4 * row + 2] : slider.point[0];
+      point[1] = held ? moves.ends[4 * row + 3] : slider.point[1];
       discs.put(row, point);
       if (slider.awaitedKind < 0) continue;
       stack.push(kind, row);
       kind = slider.awaitedKind;
       row = slider.awaitedRow;
-      kinds[kind].legs.status[row] = UNDER_WAY;
+      kinds[kind].moves.status[row] = UNDER_WAY;
     }
   }
 

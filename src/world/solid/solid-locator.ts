@@ -13,7 +13,7 @@ import type { Obstacles } from '../terrain/obstacles.js';
 import type { Piece } from '../terrain/piece.js';
 import type { LiveTable } from '../turn/live-table.js';
 import { REACH, slack, type Discs } from './discs.js';
-import { ARRIVING, Legs, SETTLED, WAITING } from './legs.js';
+import { ARRIVING, PendingMoves, SETTLED, WAITING } from './pending-moves.js';
 import type { Placer } from './placer.js';
 import { routeFor } from './route.js';
 import type { Slider } from './slider.js';
@@ -37,7 +37,7 @@ const NONE: readonly number[] = [];
 export class SolidLocator extends Locator implements Discs {
   override radii = new Float64Array(0);
   largest = 0;
-  readonly legs = new Legs();
+  readonly moves = new PendingMoves();
   readonly velocities: NumberColumn | undefined;
   readonly sizes: NumberColumn | undefined;
   private compactions = -1;
@@ -121,7 +121,7 @@ export class SolidLocator extends Locator implements Discs {
     if (table.dead[row] !== 0) return this.put(row, goal);
     if (table.sequential) this.surroundings.placer.findRoom(this, row, goal);
     this.put(row, goal);
-    if (!table.sequential) this.legs.start(row, ARRIVING, this.column.data);
+    if (!table.sequential) this.moves.start(row, ARRIVING, this.column.data);
   }
 
   override add(row: number, place: Place, chosen: boolean): void {
@@ -132,7 +132,7 @@ export class SolidLocator extends Locator implements Discs {
     if (table.sequential) this.surroundings.placer.findRoom(this, row, goal, !chosen);
     else if (!chosen) this.unplaced.add(row);
     this.enter(row, goal);
-    if (!table.sequential) this.legs.start(row, ARRIVING, this.column.data);
+    if (!table.sequential) this.moves.start(row, ARRIVING, this.column.data);
   }
 
   override remove(row: number): void {
@@ -197,15 +197,15 @@ export class SolidLocator extends Locator implements Discs {
   }
 
   private travel(row: number): void {
-    const { goal, step, table, legs } = this;
+    const { goal, step, table, moves } = this;
     if (table.dead[row] !== 0) return this.put(row, goal);
     if (table.sequential) {
       const { slider } = this.surroundings;
       slider.slide(this, row, step, 0);
       return this.put(row, slider.deflected ? slider.point : goal);
     }
-    if (legs.status[row] === SETTLED) legs.start(row, WAITING, this.column.data);
-    legs.add(row, step);
+    if (moves.status[row] === SETTLED) moves.start(row, WAITING, this.column.data);
+    moves.add(row, step);
     this.column.putAxes(row, goal);
     this.changed = true;
   }
@@ -243,6 +243,6 @@ export class SolidLocator extends Locator implements Discs {
   private reserve(): void {
     const { capacity } = this.table;
     if (capacity > this.radii.length) this.radii = grown(this.radii, new Float64Array(capacity));
-    this.legs.reserve(capacity);
+    this.moves.reserve(capacity);
   }
 }

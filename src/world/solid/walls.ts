@@ -1,7 +1,7 @@
 import type { Space } from '../space/space.js';
 import type { Obstacles } from '../terrain/obstacles.js';
 import { Piece, piecesOf } from '../terrain/piece.js';
-import type { Solids } from '../terrain/solids.js';
+import type { Geometry } from '../terrain/geometry.js';
 
 /** The cache has 2⁶ × 2⁶ entries, each for the last square that fell on it. */
 const BITS = 6;
@@ -14,7 +14,7 @@ const NONE: readonly Piece[] = [];
 export class Walls {
   private readonly edges: Piece[];
   /** The terrain's geometry, as it was when the cache was last emptied. */
-  private shapes: Solids | undefined = undefined;
+  private shapes: Geometry | undefined = undefined;
   private margin = 0;
   private readonly squares = new Float64Array(2 << (2 * BITS));
   private readonly lists = new Array<readonly Piece[]>(1 << (2 * BITS)).fill(NONE);
@@ -25,7 +25,7 @@ export class Walls {
 
   /** Every piece within `reach` of a point of the space, and some others. */
   near(point: Float64Array, reach: number): readonly Piece[] {
-    const shapes = (this.space.terrain as Obstacles | undefined)?.solids;
+    const shapes = (this.space.terrain as Obstacles | undefined)?.geometry;
     if (shapes !== this.shapes || reach > this.margin || 2 * reach <= this.margin)
       this.reset(shapes, reach);
     const { squares } = this;
@@ -46,7 +46,7 @@ export class Walls {
   }
 
   /** The margin is the next power of two, so the lists and their order follow from `reach` alone. */
-  private reset(shapes: Solids | undefined, reach: number): void {
+  private reset(shapes: Geometry | undefined, reach: number): void {
     this.shapes = shapes;
     this.margin = 1;
     while (this.margin < reach) this.margin *= 2;

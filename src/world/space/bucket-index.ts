@@ -20,7 +20,7 @@ export class BucketIndex implements Index {
   private readonly x: Axis;
   private readonly y: Axis;
   private readonly z: Axis;
-  private readonly solid: boolean;
+  private readonly is3D: boolean;
   /** Along each axis, the extent if it wraps, or else infinity. */
   private readonly periods: Float64Array;
   private folded = false;
@@ -42,7 +42,7 @@ export class BucketIndex implements Index {
     cellSize: number,
   ) {
     [this.x, this.y, this.z] = [0, 1, 2].map((axis) => new Axis(space, axis, cellSize));
-    this.solid = space.dimensions > 2;
+    this.is3D = space.dimensions > 2;
     this.periods = space.periods.map((period, axis) =>
       axis < space.dimensions ? period : Infinity,
     );
@@ -101,7 +101,7 @@ export class BucketIndex implements Index {
     const most = this.folded === true ? SPAN : UNLIMITED;
     const across = this.x.frame(ball, most);
     const along = this.y.frame(ball, most);
-    return (this.solid === true && this.z.frame(ball, most)) || across || along;
+    return (this.is3D === true && this.z.frame(ball, most)) || across || along;
   }
 
   /** Adds the runs of cells in the frame to `runs`, from `start`. Returns where they end. */
@@ -138,7 +138,7 @@ export class BucketIndex implements Index {
   private cellAt(point: Float64Array): number {
     const x = this.x.cellAt(point);
     const y = this.y.cellAt(point);
-    const z = this.solid === true ? this.z.cellAt(point) : 0;
+    const z = this.is3D === true ? this.z.cellAt(point) : 0;
     return this.buckets.at(this.bucketOf(x, y, z), x & ((1 << this.stripBits) - 1));
   }
 

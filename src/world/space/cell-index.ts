@@ -2,7 +2,7 @@ import { grown } from '../../base/grown.js';
 import type { NeighbourBuffer } from './neighbour-buffer.js';
 import type { Index, Positions } from './space.js';
 
-interface Cells {
+interface NumberedCells {
   readonly cells: number;
   cellAt(point: Float64Array): number;
   cellIn(positions: Float64Array, width: number, row: number): number;
@@ -19,7 +19,7 @@ export class CellIndex implements Index {
 
   constructor(
     private readonly positions: Positions,
-    private readonly space: Cells,
+    private readonly space: NumberedCells,
   ) {
     this.heads = new Int32Array(space.cells);
   }

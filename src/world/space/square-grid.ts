@@ -19,7 +19,7 @@ export interface GridOptions extends SpaceOptions {
 }
 
 /** A run of cells along x, by their offsets from some cell. */
-interface Line {
+interface CellRun {
   dy: number;
   dz: number;
   first: number;
@@ -174,12 +174,12 @@ export class Grid extends Discrete {
   }
 
   /** The distinct cells within `radius` of a cell, itself included. The coordinates count from the origin. */
-  private lines(x: number, y: number, z: number, given: number): Line[] {
+  private lines(x: number, y: number, z: number, given: number): CellRun[] {
     const radius = Math.min(given, this.width + this.height + this.depth);
     const reach = Math.floor(radius);
     const [front, levels] = this.dimensions > 2 ? this.span(2, z, reach, reach) : [0, 1];
     const [lowest, rows] = this.span(1, y, reach, reach);
-    const lines: Line[] = [];
+    const lines: CellRun[] = [];
     for (let dz = front; dz < front + levels; dz++)
       for (let dy = lowest; dy < lowest + rows; dy++) {
         const across = this.across(radius, dy, dz);
@@ -208,7 +208,7 @@ export class Grid extends Discrete {
   }
 
   /** What to add to a cell's number to reach a line. */
-  private toLine(y: number, z: number, { dy, dz }: Line): number {
+  private toLine(y: number, z: number, { dy, dz }: CellRun): number {
     return (wrapped(z, dz, this.depth) * this.height + wrapped(y, dy, this.height)) * this.width;
   }
 }

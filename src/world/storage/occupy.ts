@@ -5,7 +5,7 @@ import type { Occupancy } from '../space/occupancy.js';
 import type { Place, Space } from '../space/space.js';
 import type { Table } from './table.js';
 
-interface Ground {
+interface OccupiedWorld {
   readonly space: Space;
   readonly tables: readonly Table[];
   readonly occupancy: Occupancy;
@@ -20,7 +20,7 @@ interface Move {
 }
 
 /** How many agents each cell holds. It is kept up to date from the first time it is asked for. */
-export function occupied({ space, tables, occupancy }: Ground): Occupancy {
+export function occupied({ space, tables, occupancy }: OccupiedWorld): Occupancy {
   if (occupancy.counting) return occupancy;
   occupancy.start(cellsOf(space, 'Looking for an empty place').cells);
   for (const table of tables) {
@@ -37,7 +37,7 @@ export function occupied({ space, tables, occupancy }: Ground): Occupancy {
  * is undone. A birth that loses goes `elsewhere` if it asked for no cell, and is undone if it did.
  */
 export function settleCells(
-  { space, tables, occupancy }: Ground,
+  { space, tables, occupancy }: OccupiedWorld,
   random: Random,
   elsewhere: () => Place | undefined,
 ): void {

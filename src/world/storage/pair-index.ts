@@ -1,5 +1,5 @@
 /** The ends of a log's links. The arrays are replaced when the log is repacked. */
-interface Ends {
+interface LoggedEnds {
   readonly from: Float64Array;
   readonly to: Float64Array;
   readonly length: number;
@@ -14,7 +14,7 @@ export class PairIndex {
   private indexed = 0;
 
   constructor(
-    private readonly log: Ends,
+    private readonly log: LoggedEnds,
     private readonly directed: boolean,
   ) {
     this.shift = Math.clz32(1.5 * log.from.length + 1);

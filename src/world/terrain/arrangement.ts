@@ -5,12 +5,12 @@ import type { Space } from '../space/space.js';
 import type { Grid } from '../space/square-grid.js';
 import { CellGraph, type CellGraphOptions } from './cells/cell-graph.js';
 import { CellRouter } from './cells/cell-router.js';
-import { isOpenIn, sameFixtures, type Changes } from './changes.js';
+import { isOpenIn, sameFixtures, type TerrainChanges } from './changes.js';
 import { CornerRouter } from './corners/corner-router.js';
 import { Fixtures, MAX_CLEARANCES } from './corners/fixtures.js';
 import { MeshGraph } from './corners/mesh-graph.js';
 import type { Shape } from './shapes.js';
-import { Solids } from './solids.js';
+import { Geometry } from './geometry.js';
 
 /** A door, as it stands. */
 export interface Door {
@@ -52,12 +52,12 @@ export class Arrangement {
   /** What is shared with all the others. */
   readonly #scratch: { frontier?: Frontier };
   readonly #routers = new Map<number | string, Router>();
-  #solids: Solids | undefined;
+  #geometry: Geometry | undefined;
 
   constructor(
     readonly blueprint: Blueprint,
     readonly space: Space | undefined,
-    readonly changes: Changes,
+    readonly changes: TerrainChanges,
     others: readonly Arrangement[],
   ) {
     const alike = others.find((other) => sameFixtures(other.changes, changes));
@@ -71,22 +71,22 @@ export class Arrangement {
   /** What is left of the model's own shapes, but for its doors. */
   get fixtures(): Fixtures {
     return (this.#shared.fixtures ??= new Fixtures(
-      new Solids(this.fixedShapes(), this.space),
+      new Geometry(this.fixedShapes(), this.space),
       this.space,
     ));
   }
 
   /** All that stands. */
-  get solids(): Solids {
-    if (this.#solids) return this.#solids;
+  get geometry(): Geometry {
+    if (this.#geometry) return this.#geometry;
     const closed = this.doors.flatMap(({ open, shapes }) => (open ? [] : shapes));
     const loose = [...closed, ...this.changes.added];
-    const fixed = this.fixtures.solids;
-    return (this.#solids = loose.length > 0 ? new Solids(loose, this.space, fixed) : fixed);
+    const fixed = this.fixtures.geometry;
+    return (this.#geometry = loose.length > 0 ? new Geometry(loose, this.space, fixed) : fixed);
   }
 
   contains(point: Vector): boolean {
-    return this.solids.contains(point);
+    return this.geometry.contains(point);
   }
 
   /** Its routes turn no nearer than `inset` to an edge of the space. */
@@ -107,10 +107,10 @@ export class Arrangement {
   }
 
   protected newRouter(clearance: number, inset: number): Router {
-    const { space, solids } = this;
+    const { space, geometry } = this;
     if (space?.discrete)
-      return new CellRouter(this.cellGraph(space as Grid, { solids, clearance }));
-    const graph = this.fixtures.graphOf(solids, { clearance, inset });
+      return new CellRouter(this.cellGraph(space as Grid, { geometry, clearance }));
+    const graph = this.fixtures.graphOf(geometry, { clearance, inset });
     const usual = clearance === this.blueprint.clearance && this.changes.revision === 0;
     if (usual && graph instanceof MeshGraph) graph.prepare();
     return new CornerRouter(graph);

@@ -11,9 +11,9 @@ import type { Grid } from '../space/square-grid.js';
 import { activeTurn, running } from '../turn/turn.js';
 import { Arrangement, type Blueprint, type Door } from './arrangement.js';
 import { changesIn, changesSeen, revise, sameTerrain, UNCHANGED, withDoors } from './changes.js';
-import { isOpenIn, type Changes } from './changes.js';
+import { isOpenIn, type TerrainChanges } from './changes.js';
 import { middleOf, shapeOf, type Shape, type ShapeInput } from './shapes.js';
-import type { Solids, Surface } from './solids.js';
+import type { Geometry, Surface } from './geometry.js';
 
 export interface RouteOptions {
   /** How far routes stay from every obstacle: about an agent's radius. The default is 0. */
@@ -81,7 +81,7 @@ export class Obstacles implements Terrain {
   /** @internal */
   readonly keepsRoutes: boolean;
   #digest: string | undefined;
-  #changes: Changes | undefined;
+  #changes: TerrainChanges | undefined;
   #arrangement: Arrangement | undefined;
   #view: this | undefined;
 
@@ -94,7 +94,7 @@ export class Obstacles implements Terrain {
     /** The latest first. */
     private readonly arrangements: Arrangement[] = [],
     /** @internal The changes that it shows, whatever is running. */
-    protected readonly pinned?: Changes,
+    protected readonly pinned?: TerrainChanges,
   ) {
     this.clearance = blueprint.clearance;
     this.identity = blueprint.identity;
@@ -103,7 +103,7 @@ export class Obstacles implements Terrain {
 
   /** All that stands, as frozen data: closed doors and added shapes too. */
   get shapes(): readonly Shape[] {
-    return this.solids.shapes;
+    return this.geometry.shapes;
   }
 
   get doors(): readonly Door[] {
@@ -129,12 +129,12 @@ export class Obstacles implements Terrain {
    * With a `radius`, a ball rolls along the line, and `point` is where its centre stops.
    */
   raycast(from: Vector, to: Vector, radius = 0): RayHit | undefined {
-    return this.solids.raycast(from, to, radius);
+    return this.geometry.raycast(from, to, radius);
   }
 
   /** The shapes within `radius` of a point, each with its closest point, the nearest first. */
   near(point: Vector, radius: number): Surface[] {
-    return this.solids.near(point, radius);
+    return this.geometry.near(point, radius);
   }
 
   /** Whether a point is in a shape or on its surface. */
@@ -229,8 +229,8 @@ export class Obstacles implements Terrain {
   }
 
   /** @internal The geometry as it stands. It is one object for as long as nothing changes. */
-  get solids(): Solids {
-    return this.arrangement.solids;
+  get geometry(): Geometry {
+    return this.arrangement.geometry;
   }
 
   /** @internal */
@@ -271,7 +271,7 @@ export class Obstacles implements Terrain {
   }
 
   /** @internal */
-  protected get changes(): Changes {
+  protected get changes(): TerrainChanges {
     if (this.pinned) return this.pinned;
     const { turn, building } = running;
     if (turn) return turn.space.terrain?.identity === this.identity ? changesSeen(turn) : UNCHANGED;
@@ -283,12 +283,12 @@ export class Obstacles implements Terrain {
   }
 
   /** @internal */
-  protected arrange(changes: Changes, others: readonly Arrangement[]): Arrangement {
+  protected arrange(changes: TerrainChanges, others: readonly Arrangement[]): Arrangement {
     return new Arrangement(this.blueprint, this.space, changes, others);
   }
 
   /** @internal */
-  protected revise(verb: string, next: (latest: Changes) => Partial<Changes>): void {
+  protected revise(verb: string, next: (latest: TerrainChanges) => Partial<TerrainChanges>): void {
     const turn = activeTurn(`A terrain's ${verb}`);
     const inUse = turn.space.terrain as Obstacles | undefined;
     if (inUse?.identity !== this.identity)
@@ -310,14 +310,18 @@ export class Obstacles implements Terrain {
     return fail(`There is no door ${show(name ?? door)}. ${suggest(String(name), names)}`);
   }
 
-  #pin(changes: Changes): this {
+  #pin(changes: TerrainChanges): this {
     const last = this.#view?.pinned;
     if (last?.revision !== changes.revision || !sameTerrain(last, changes))
       this.#view = this.#copy(this.space, this.arrangements, changes);
     return this.#view as this;
   }
 
-  #copy(space: Space | undefined, arrangements: Arrangement[], pinned: Changes | undefined): this {
+  #copy(
+    space: Space | undefined,
+    arrangements: Arrangement[],
+    pinned: TerrainChanges | undefined,
+  ): this {
     const Class = this.constructor as typeof Obstacles;
     return new Class(this.blueprint, space, arrangements, pinned) as this;
   }

@@ -2,7 +2,7 @@ import { fail } from '../../base/errors.js';
 import type { Space } from '../space/space.js';
 import type { Vec3 } from '../../base/vec.js';
 import { boxOf, BoxTree } from './box-tree.js';
-import { Outline } from './outline.js';
+import { PolygonSides } from './polygon-sides.js';
 import { piecesOf, SKIN, type Piece } from './piece.js';
 import type { Shape } from './shapes.js';
 
@@ -17,7 +17,7 @@ export class PieceIndex {
   readonly stride: number;
   readonly strides: number;
   readonly #pieces: BoxTree<Piece>;
-  readonly #polygons: BoxTree<Outline>;
+  readonly #polygons: BoxTree<PolygonSides>;
   readonly #base: PieceIndex | undefined;
 
   /** It also finds the pieces of `base`, so that a door costs no new index of the walls. */
@@ -34,7 +34,9 @@ export class PieceIndex {
       ({ stride: this.stride, strides: this.strides } = base);
     this.#pieces = new BoxTree(pieces, (piece) => boxOf([piece]));
     this.#polygons = new BoxTree(
-      copies.filter(([{ shape }]) => shape.type === 'polygon').map((sides) => new Outline(sides)),
+      copies
+        .filter(([{ shape }]) => shape.type === 'polygon')
+        .map((sides) => new PolygonSides(sides)),
       ({ box }) => box,
     );
   }
@@ -51,7 +53,7 @@ export class PieceIndex {
   }
 
   /** The polygons that hold a point. */
-  enclosing(x: number, y: number): Outline[] {
+  enclosing(x: number, y: number): PolygonSides[] {
     const found = this.#polygons.within(x, y, x, y);
     const own = found.length > 0 ? found.filter((outline) => outline.holds(x, y)) : found;
     return this.#base ? joined(this.#base.enclosing(x, y), own) : own;

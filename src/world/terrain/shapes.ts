@@ -21,7 +21,7 @@ export interface Wall {
   readonly thickness: number;
 }
 
-/** A solid outline, convex or not, that does not cross itself. In 3D it spans the whole depth. */
+/** A filled outline, convex or not, that does not cross itself. In 3D it spans the whole depth. */
 export interface Polygon {
   readonly type: 'polygon';
   readonly points: readonly Vec2[];

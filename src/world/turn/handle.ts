@@ -52,7 +52,7 @@ export abstract class AgentHandle extends PlacedAsker implements Handle {
   get offset(): Vector {
     const { relations } = this.$table;
     const at = (this.$stamp - relations.base) | 0;
-    if (at < 0 || relations.solid === true) return solidOffset(relations, at);
+    if (at < 0 || relations.is3D === true) return offset3D(relations, at);
     const { offsets } = relations.found;
     return { x: offsets[at], y: offsets[at | 1] };
   }
@@ -114,7 +114,7 @@ export abstract class AgentHandle extends PlacedAsker implements Handle {
 }
 
 /** Kept apart from the getter, since V8 inlines only so much into a callback. */
-function solidOffset({ found: { offsets } }: Relations, at: number): Vector {
+function offset3D({ found: { offsets } }: Relations, at: number): Vector {
   if (at < 0) refuseRelation(at);
   return { x: offsets[at], y: offsets[at | 1], z: offsets[at | 2] };
 }
@@ -158,7 +158,7 @@ export function handleClassOf(kind: Kind): HandleClass {
   if (!Object.hasOwn(AgentHandle.prototype, '$row')) prepare();
   // A subclass would call three empty constructors at each birth.
   function Agent(
-    this: Mutable<Handle>,
+    this: Assignable<Handle>,
     table: LiveTable,
     row: number,
     cells: readonly Cells[],
@@ -176,7 +176,7 @@ export function handleClassOf(kind: Kind): HandleClass {
   return Agent as unknown as HandleClass;
 }
 
-type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+type Assignable<T> = { -readonly [K in keyof T]: T[K] };
 
 /** Throws if a kind's field would hide one of an agent's verbs. */
 export function checkFieldName(kind: string, field: string): void {

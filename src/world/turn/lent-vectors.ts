@@ -18,17 +18,17 @@ class Loan {
 
   constructor(public vector: Vector) {}
 
-  remember(solid: boolean): void {
+  remember(is3D: boolean): void {
     const { vector } = this;
     this.x = vector.x;
     this.y = vector.y;
-    if (solid) this.z = vector.z as number;
+    if (is3D) this.z = vector.z as number;
   }
 
-  hasChanged(solid: boolean): boolean {
+  hasChanged(is3D: boolean): boolean {
     const { vector } = this;
     if (!Object.is(vector.x, this.x) || !Object.is(vector.y, this.y)) return true;
-    return solid && !Object.is(vector.z, this.z);
+    return is3D && !Object.is(vector.z, this.z);
   }
 }
 
@@ -52,10 +52,10 @@ class Loans {
 
   writeBack(table: Table): void {
     const { size, loans } = this;
-    const solid = this.column.width > 2;
+    const is3D = this.column.width > 2;
     for (let i = 0; i < size; i++) {
       if (i === FIRST && size > FIRST + LAST) i = size - LAST;
-      if (loans[i].hasChanged(solid)) return this.write(table);
+      if (loans[i].hasChanged(is3D)) return this.write(table);
     }
   }
 
@@ -68,19 +68,19 @@ class Loans {
 
   private write(table: Table): void {
     const { column, size, loans } = this;
-    const solid = column.width > 2;
+    const is3D = column.width > 2;
     const assigned: Partial<Vector> = {};
     for (let i = 0; i < size; i++) {
       if (i === FIRST && size > FIRST + LAST) i = size - LAST;
       const loan = loans[i];
       for (const axis of AXES) {
         const value = loan.vector[axis];
-        if ((axis === 'z' && !solid) || Object.is(value, loan[axis])) continue;
+        if ((axis === 'z' && !is3D) || Object.is(value, loan[axis])) continue;
         if (axis in assigned && assigned[axis] !== value)
           this.refuse('through two vectors at once');
         assigned[axis] = value;
       }
-      loan.remember(solid);
+      loan.remember(is3D);
     }
     const now = vectorIn(column.data, column.width, table.actorRow);
     table.put(column, table.actorRow, Object.assign(now, assigned));

@@ -27,7 +27,7 @@ export class Relations {
 
   constructor(
     /** Whether offsets have a z. */
-    readonly solid: boolean,
+    readonly is3D: boolean,
     /** Lists every agent that can have a stamp. */
     private readonly agents: () => Iterable<Stamped | undefined>,
   ) {}

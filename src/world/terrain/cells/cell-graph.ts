@@ -2,7 +2,7 @@ import type { Frontier } from '../../../base/frontier.js';
 import { add, dot, type Vec3, type Vector } from '../../../base/vec.js';
 import type { Grid } from '../../space/square-grid.js';
 import { SKIN } from '../piece.js';
-import type { Solids } from '../solids.js';
+import type { Geometry } from '../geometry.js';
 
 /**
  * The cost of a straight step. Costs are whole numbers, so that equal routes are exactly equal
@@ -16,7 +16,7 @@ export interface CellGraphOptions {
   /** For each cell of one level of the grid, what it costs to enter. A wall's is infinite. */
   costs?: Float64Array;
   /** Shapes that steps must stay `clearance` from. */
-  solids?: Solids;
+  geometry?: Geometry;
   clearance?: number;
   /** Where a cell lies among the shapes, and how far apart two are. By default a cell is its own place. */
   frame?: { readonly cellSize: number; centreOf(place: Vector): Vector };
@@ -34,7 +34,7 @@ export class CellGraph {
   /** The least cost of any cell, and whether all but walls have it. */
   readonly cheapest: number = 1;
   readonly uniform: boolean = true;
-  readonly solids: Solids | undefined;
+  readonly geometry: Geometry | undefined;
   readonly #clearance: number;
   readonly #frame: CellGraphOptions['frame'];
   readonly #hexagonal: boolean;
@@ -50,10 +50,10 @@ export class CellGraph {
     readonly grid: Grid,
     /** Working memory, which the graphs of one grid share. */
     readonly frontier: Frontier,
-    { diagonal, costs, solids, clearance = 0, frame }: CellGraphOptions,
+    { diagonal, costs, geometry, clearance = 0, frame }: CellGraphOptions,
   ) {
     this.costs = costs;
-    this.solids = solids;
+    this.geometry = geometry;
     this.#clearance = clearance;
     this.#frame = frame;
     this.#hexagonal = grid.neighbourhood === 'hexagonal';
@@ -97,10 +97,10 @@ export class CellGraph {
   /** Whether a step is open on the way to `goal`, which may be nearer to a shape than the clearance. */
   leads(cell: number, direction: number, next: number, goal: number): boolean {
     if (this.exits(cell) & (1 << direction)) return true;
-    if (next !== goal || this.#clearance === 0 || !this.solids) return false;
+    if (next !== goal || this.#clearance === 0 || !this.geometry) return false;
     const end = this.#pointOf(goal);
     const back = add(end, this.#stepFrom(cell, direction), -(this.#frame?.cellSize ?? 1));
-    return this.#passes(cell, direction, next) && !this.solids.raycast(end, back);
+    return this.#passes(cell, direction, next) && !this.geometry.raycast(end, back);
   }
 
   /** What a step costs, given the cell that it enters. */
@@ -110,7 +110,9 @@ export class CellGraph {
   }
 
   isBlocked(cell: number): boolean {
-    return this.#costOf(cell) === Infinity || (this.solids?.contains(this.#pointOf(cell)) ?? false);
+    return (
+      this.#costOf(cell) === Infinity || (this.geometry?.contains(this.#pointOf(cell)) ?? false)
+    );
   }
 
   /** What the way between two cells would cost on the cheapest open ground. */
@@ -134,20 +136,20 @@ export class CellGraph {
   }
 
   #findExits(cell: number): number {
-    const { solids } = this;
+    const { geometry } = this;
     const clearance = this.#clearance;
     const size = this.#frame?.cellSize ?? 1;
-    const from = solids && this.#pointOf(cell);
-    const crowded = from && solids.near(from, clearance + 1.75 * size).length > 0;
-    const buried = crowded && solids.contains(from);
+    const from = geometry && this.#pointOf(cell);
+    const crowded = from && geometry.near(from, clearance + 1.75 * size).length > 0;
+    const buried = crowded && geometry.contains(from);
     let bits = KNOWN;
     for (let direction = 0; direction < this.directions; direction++) {
       const next = this.neighbour(cell, direction);
       if (next < 0 || !this.#passes(cell, direction, next)) continue;
       if (crowded) {
         const to = add(from, this.#stepFrom(cell, direction), size);
-        if (solids.contains(to)) continue;
-        if (!buried && solids.raycast(from, to, Math.max(0, clearance - 2 * SKIN))) continue;
+        if (geometry.contains(to)) continue;
+        if (!buried && geometry.raycast(from, to, Math.max(0, clearance - 2 * SKIN))) continue;
       }
       bits |= 1 << direction;
     }

@@ -30,10 +30,10 @@ export class Floor {
   }
 
   /** Whether a graph is of this kind. */
-  static suits({ grid, uniform, solids, lengths, cheapest }: CellGraph): boolean {
+  static suits({ grid, uniform, geometry, lengths, cheapest }: CellGraph): boolean {
     const flat = grid.neighbourhood === 'moore' && grid.dimensions === 2 && !grid.wrap;
     const [diagonal, straight] = [0, SOUTH].map((i) => Math.round(lengths[i] * cheapest));
-    return flat && uniform && !solids && diagonal > straight && diagonal < 2 * straight;
+    return flat && uniform && !geometry && diagonal > straight && diagonal < 2 * straight;
   }
 
   /** The place of a grid's cell among those with the border. */

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../../base/vec.js';
 import { SKIN } from '../piece.js';
 import type { Shape } from '../shapes.js';
-import { Solids } from '../solids.js';
+import { Geometry } from '../geometry.js';
 import { CornerGraph, type Legs, type Stop } from './corner-graph.js';
 import type { Corner } from './corners.js';
 import type { MeshGraph } from './mesh-graph.js';
@@ -19,10 +19,10 @@ export class AmendedGraph extends CornerGraph {
   readonly #own: readonly number[];
 
   /** `terrain` has the shapes of the base, and then the new ones. `cornersOf` gives those that the base leaves open. */
-  constructor(base: MeshGraph, terrain: Solids, cornersOf: (shape: Shape) => readonly Corner[]) {
+  constructor(base: MeshGraph, terrain: Geometry, cornersOf: (shape: Shape) => readonly Corner[]) {
     const { space, clearance, room } = base;
     const shapes = terrain.shapes.slice(base.terrain.shapes.length);
-    const added = new Solids(shapes, space);
+    const added = new Geometry(shapes, space);
     const isOpen = (corner: Corner): boolean => !added.touches(corner, clearance + SKIN);
     const kept = [...base.corners.keys()].filter((id) => isOpen(base.corners[id]));
     const own = shapes.flatMap(cornersOf).filter(isOpen);

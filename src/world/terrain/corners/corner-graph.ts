@@ -2,7 +2,7 @@ import { add, dot, length, subtract, type Vec3, type Vector } from '../../../bas
 import type { Space } from '../../space/space.js';
 import { SKIN } from '../piece.js';
 import type { Shape } from '../shapes.js';
-import type { Solids } from '../solids.js';
+import type { Geometry } from '../geometry.js';
 import { cornersOf, type Corner } from './corners.js';
 
 /** A corner, or an end of the route. An end that is `cramped` by a shape may take any leg. */
@@ -23,20 +23,20 @@ export type Legs = readonly number[];
  */
 export class CornerGraph {
   /** Whether it has three dimensions. */
-  readonly solid: boolean;
+  readonly is3D: boolean;
   /** Those that are in the world, and clear of every shape. */
   readonly corners: readonly Corner[];
   readonly clearance: number;
   readonly #legs: (Legs | undefined)[];
 
   constructor(
-    readonly terrain: Solids,
+    readonly terrain: Geometry,
     readonly space: Space | undefined,
     readonly room: Room,
     corners?: readonly Corner[],
   ) {
     this.clearance = room.clearance;
-    this.solid = isSolid(terrain, space);
+    this.is3D = hasDepth(terrain, space);
     this.corners = corners ?? terrain.shapes.flatMap((shape) => this.openCornersOf(shape));
     this.#legs = new Array<undefined>(this.corners.length).fill(undefined);
   }
@@ -49,7 +49,7 @@ export class CornerGraph {
       [-inset, inset].every((by) =>
         this.holds({ x: corner.x + by, y: corner.y + by, z: corner.z }),
       );
-    return cornersOf(shape, clearance, level, this.solid).filter(
+    return cornersOf(shape, clearance, level, this.is3D).filter(
       (corner) => fits(corner) && !terrain.touches(corner, clearance + SKIN),
     );
   }
@@ -148,7 +148,7 @@ export class CornerGraph {
 
 const point = new Float64Array(3);
 
-export const isSolid = ({ shapes }: Solids, space: Space | undefined): boolean =>
+export const hasDepth = ({ shapes }: Geometry, space: Space | undefined): boolean =>
   space
     ? space.dimensions > 2
     : shapes.some((shape) => shape.type === 'circle' && shape.centre.z !== undefined);

@@ -33,7 +33,7 @@ export class CornerRouter {
     const legs = this.#legsBetween(start, this.#endAt(entry));
     if (!legs) return undefined;
     const points: Vec3[] = [start];
-    for (const leg of graph.solid ? this.#levelled(start, legs) : legs)
+    for (const leg of graph.is3D ? this.#levelled(start, legs) : legs)
       for (const way of this.#split(leg)) points.push(add(points[points.length - 1], way));
     const point = new Float64Array(3);
     const waypoints = points

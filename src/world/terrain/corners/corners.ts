@@ -26,7 +26,7 @@ const ARC = TAU / 16;
 export const BULGE = 1 / cos(TAU / 12);
 
 /** The corners of `shape`, grown by `clearance`. Those of flat shapes are at the depth `z`. */
-export function cornersOf(shape: Shape, clearance: number, z: number, solid: boolean): Corner[] {
+export function cornersOf(shape: Shape, clearance: number, z: number, is3D: boolean): Corner[] {
   const arc = (centre: Vector, radius: number, from: number, turn: number): Corner[] => {
     const length = radius > 0 ? Math.ceil(turn / ARC - 1e-9) : 1;
     const half = turn / length / 2;
@@ -37,7 +37,7 @@ export function cornersOf(shape: Shape, clearance: number, z: number, solid: boo
   };
   if (shape.type === 'circle') {
     const { centre, radius } = shape;
-    if (solid && centre.z !== undefined) return ball(centre, radius + clearance);
+    if (is3D && centre.z !== undefined) return ball(centre, radius + clearance);
     const depth = centre.z ?? 0;
     const section = Math.max(0, (radius + clearance) * (radius + clearance) - depth * depth);
     return arc(centre, Math.sqrt(section), 0, TAU);

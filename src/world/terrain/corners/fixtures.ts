@@ -1,8 +1,8 @@
 import type { Space } from '../../space/space.js';
 import type { Shape } from '../shapes.js';
-import type { Solids } from '../solids.js';
+import type { Geometry } from '../geometry.js';
 import { AmendedGraph } from './amended-graph.js';
-import { CornerGraph, isSolid, type Room } from './corner-graph.js';
+import { CornerGraph, hasDepth, type Room } from './corner-graph.js';
 import type { Corner } from './corners.js';
 import { MeshGraph } from './mesh-graph.js';
 import { Mesh } from './mesh.js';
@@ -17,27 +17,28 @@ export class Fixtures {
   #mesh: Mesh | undefined;
 
   constructor(
-    readonly solids: Solids,
+    readonly geometry: Geometry,
     private readonly space: Space | undefined,
   ) {}
 
   /** The graph among `terrain`, which has these shapes first. */
-  graphOf(terrain: Solids, room: Room): CornerGraph {
-    const { solids, space } = this;
-    if (space?.wrap || isSolid(terrain, space)) return new CornerGraph(terrain, space, room);
+  graphOf(terrain: Geometry, room: Room): CornerGraph {
+    const { geometry, space } = this;
+    if (space?.wrap || hasDepth(terrain, space)) return new CornerGraph(terrain, space, room);
     const key = `${room.clearance} ${room.inset}`;
     let known = this.#graphs.get(key);
     if (!known) {
-      const mesh = (): Mesh => (this.#mesh ??= new Mesh(solids.shapes, space));
-      known = { graph: new MeshGraph(solids, space, room, mesh), added: new WeakMap() };
+      const mesh = (): Mesh => (this.#mesh ??= new Mesh(geometry.shapes, space));
+      known = { graph: new MeshGraph(geometry, space, room, mesh), added: new WeakMap() };
       if (this.#graphs.size === MAX_CLEARANCES) this.#graphs.clear();
       this.#graphs.set(key, known);
     }
     const { graph, added } = known;
-    if (terrain === solids) return graph;
+    if (terrain === geometry) return graph;
     const cornersOf = (shape: Shape): Corner[] =>
       added.get(shape) ?? (added.set(shape, graph.openCornersOf(shape)).get(shape) as Corner[]);
-    return terrain.shapes.slice(solids.shapes.length).flatMap(cornersOf).length > MAX_ADDED_CORNERS
+    return terrain.shapes.slice(geometry.shapes.length).flatMap(cornersOf).length >
+      MAX_ADDED_CORNERS
       ? new MeshGraph(terrain, space, room, () => new Mesh(terrain.shapes, space))
       : new AmendedGraph(graph, terrain, cornersOf);
   }

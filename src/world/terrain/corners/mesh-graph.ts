@@ -1,9 +1,9 @@
 import type { Vec3 } from '../../../base/vec.js';
 import type { Space } from '../../space/space.js';
-import type { Solids } from '../solids.js';
+import type { Geometry } from '../geometry.js';
 import { CornerGraph, type Legs, type Room, type Stop } from './corner-graph.js';
 import { MARGIN } from './corners.js';
-import type { Buckets, Mesh } from './mesh.js';
+import type { CornersByTriangle, Mesh } from './mesh.js';
 import { PieceGrid } from './piece-grid.js';
 
 /** Among this many corners or fewer, it is quicker to try each than to ask a mesh. */
@@ -20,13 +20,13 @@ const COMPASS = [
 export class MeshGraph extends CornerGraph {
   readonly #pieces: PieceGrid;
   readonly #mesh: Mesh | undefined;
-  readonly #buckets: Buckets | undefined;
+  readonly #sorted: CornersByTriangle | undefined;
 
-  constructor(terrain: Solids, space: Space | undefined, room: Room, mesh: () => Mesh) {
+  constructor(terrain: Geometry, space: Space | undefined, room: Room, mesh: () => Mesh) {
     super(terrain, space, room);
     this.#pieces = new PieceGrid(terrain.shapes, room.clearance);
     this.#mesh = this.corners.length > FEW_CORNERS ? mesh() : undefined;
-    this.#buckets = this.#mesh?.sort(this.corners);
+    this.#sorted = this.#mesh?.sort(this.corners);
   }
 
   /** Finds every leg now, if that takes well under a second, so that no later route holds up a frame. */
@@ -46,19 +46,19 @@ export class MeshGraph extends CornerGraph {
 
   protected override findLegs(id: number): Legs {
     const from = this.corners[id];
-    return this.legsAmong(from, this.#inSight(from, this.#buckets?.homes[id] ?? -1));
+    return this.legsAmong(from, this.#inSight(from, this.#sorted?.homes[id] ?? -1));
   }
 
   #inSight(from: Stop, home: number): readonly number[] {
-    const [mesh, buckets] = [this.#mesh, this.#buckets];
-    if (!mesh || !buckets || home < 0) return super.around(from);
+    const [mesh, sorted] = [this.#mesh, this.#sorted];
+    if (!mesh || !sorted || home < 0) return super.around(from);
     const { normal, slack } = from;
     const narrow = slack < 0.9;
     const spread = narrow ? slack / Math.sqrt(1 - slack * slack) : 1;
     const tangents = [-1, 1].map((sign) => ({ x: sign * normal.y, y: -sign * normal.x }));
-    const found = [...buckets.strays];
+    const found = [...sorted.strays];
     for (const way of narrow ? tangents : COMPASS)
-      mesh.look(from, home, way, spread * 1.001, buckets, found);
+      mesh.look(from, home, way, spread * 1.001, sorted, found);
     return found.sort((a, b) => a - b).filter((id, i) => i === 0 || id !== found[i - 1]);
   }
 }

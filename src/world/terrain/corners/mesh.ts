@@ -18,7 +18,7 @@ const SLACK = 1e-7;
 const after = (edge: number): number => (edge % 3 === 2 ? edge - 2 : edge + 1);
 
 /** Corners, sorted by the triangle that holds each. */
-export interface Buckets {
+export interface CornersByTriangle {
   /** Where each triangle's points begin in the two arrays below. */
   readonly firsts: Int32Array;
   readonly ids: Int32Array;
@@ -85,7 +85,7 @@ export class Mesh {
     return -1;
   }
 
-  sort(points: readonly Corner[]): Buckets {
+  sort(points: readonly Corner[]): CornersByTriangle {
     const homes = new Int32Array(points.length);
     const firsts = new Int32Array(this.#starts.length / 3 + 1);
     const strays: number[] = [];
@@ -111,7 +111,14 @@ export class Mesh {
    * and unless it is cramped, only those at which a leg from it would be a tangent.
    * It looks along the unit vector `way`, and to either side as far as the slope `spread`.
    */
-  look(eye: Stop, home: number, way: Vec2, spread: number, among: Buckets, found: number[]): void {
+  look(
+    eye: Stop,
+    home: number,
+    way: Vec2,
+    spread: number,
+    among: CornersByTriangle,
+    found: number[],
+  ): void {
     const { firsts, ids, records } = among;
     const [starts, at, through] = [this.#starts, this.#coordinates, this.#through];
     const [pending, slopes] = [this.#pending, this.#slopes];

@@ -5,7 +5,7 @@ import { CellRouter } from '../cells/cell-router.js';
 import { Floor } from '../cells/floor.js';
 import { JumpPoints } from '../cells/jump-points.js';
 import type { Shape } from '../shapes.js';
-import { Solids } from '../solids.js';
+import { Geometry } from '../geometry.js';
 import type { Frame } from './frame.js';
 import type { Tiles } from './tiles.js';
 import { trace } from './trace.js';
@@ -22,7 +22,7 @@ export interface LevelBlueprint extends Blueprint {
 export class LevelArrangement extends Arrangement {
   declare readonly blueprint: LevelBlueprint;
   #costs: Float64Array | undefined;
-  #others: { solids: Solids | undefined } | undefined;
+  #others: { geometry: Geometry | undefined } | undefined;
 
   /** The cost of each cell. That of a closed door is infinite. */
   get costs(): Float64Array {
@@ -57,7 +57,7 @@ export class LevelArrangement extends Arrangement {
   override contains(point: Vector): boolean {
     const cell = this.space?.plainCell(point) ?? -1;
     if (cell < 0) return super.contains(point);
-    return this.costOf(cell) === Infinity || (this.#otherSolids?.contains(point) ?? false);
+    return this.costOf(cell) === Infinity || (this.#otherGeometry?.contains(point) ?? false);
   }
 
   protected override fixedShapes(): readonly Shape[] {
@@ -72,12 +72,12 @@ export class LevelArrangement extends Arrangement {
     const { space, costs } = this;
     const { frame } = this.blueprint;
     // A step from the middle of one cell to the next stays half a cell from every wall.
-    const solids = clearance > frame.cellSize / 2 ? this.solids : this.#otherSolids;
+    const geometry = clearance > frame.cellSize / 2 ? this.geometry : this.#otherGeometry;
     const graph = space?.discrete
-      ? this.cellGraph(space as Grid, { costs, solids, clearance })
+      ? this.cellGraph(space as Grid, { costs, geometry, clearance })
       : this.cellGraph(
           new Grid({ size: [frame.columns, frame.rows], wrap: space?.wraps.slice(0, 2) }),
-          { costs, solids, clearance, frame, diagonal: Math.SQRT2 },
+          { costs, geometry, clearance, frame, diagonal: Math.SQRT2 },
         );
     if (space?.discrete)
       return new CellRouter(
@@ -92,15 +92,15 @@ export class LevelArrangement extends Arrangement {
       : new WeightedRouter(shortest, new CellRouter(graph), {
           frame,
           costs,
-          solids: this.solids,
+          geometry: this.geometry,
           space,
           clearance,
         });
   }
 
   /** What stands besides cells, if anything does. */
-  get #otherSolids(): Solids | undefined {
-    if (this.#others) return this.#others.solids;
+  get #otherGeometry(): Geometry | undefined {
+    if (this.#others) return this.#others.geometry;
     const { tiles, frame } = this.blueprint;
     const closed = tiles.doors.flatMap(({ shapes }, i) => (this.doors[i].open ? [] : shapes));
     const shapes = [
@@ -108,7 +108,7 @@ export class LevelArrangement extends Arrangement {
       ...closed.map((shape) => frame.placed(shape)),
       ...this.changes.added,
     ];
-    this.#others = { solids: shapes.length > 0 ? new Solids(shapes, this.space) : undefined };
-    return this.#others.solids;
+    this.#others = { geometry: shapes.length > 0 ? new Geometry(shapes, this.space) : undefined };
+    return this.#others.geometry;
   }
 }

@@ -6,7 +6,7 @@ import { checkPoint } from '../../space/points.js';
 import type { Space } from '../../space/space.js';
 import { running } from '../../turn/turn.js';
 import type { Arrangement, Door } from '../arrangement.js';
-import type { Changes } from '../changes.js';
+import type { TerrainChanges } from '../changes.js';
 import { Obstacles, ROUTE_OPTIONS, type RouteOptions } from '../obstacles.js';
 import { middleOf } from '../shapes.js';
 import { Frame } from './frame.js';
@@ -185,7 +185,7 @@ export class Level extends Obstacles {
   }
 
   /** @internal */
-  protected override arrange(changes: Changes, others: readonly Arrangement[]): Arrangement {
+  protected override arrange(changes: TerrainChanges, others: readonly Arrangement[]): Arrangement {
     return new LevelArrangement(this.blueprint, this.space, changes, others);
   }
 

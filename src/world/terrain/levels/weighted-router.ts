@@ -2,13 +2,13 @@ import { add, length, like, subtract, type Vector } from '../../../base/vec.js';
 import type { Space } from '../../space/space.js';
 import type { Router } from '../arrangement.js';
 import { SKIN } from '../piece.js';
-import type { Solids } from '../solids.js';
+import type { Geometry } from '../geometry.js';
 import type { Frame } from './frame.js';
 
-interface Ground {
+interface CostMap {
   readonly frame: Frame;
   readonly costs: Float64Array;
-  readonly solids: Solids;
+  readonly geometry: Geometry;
   readonly space: Space | undefined;
   readonly clearance: number;
 }
@@ -22,7 +22,7 @@ export class WeightedRouter implements Router {
   constructor(
     private readonly shortest: Router,
     private readonly cells: Router,
-    private readonly ground: Ground,
+    private readonly ground: CostMap,
   ) {}
 
   route(from: Vector, to: Vector): Vector[] | undefined {
@@ -66,11 +66,13 @@ export class WeightedRouter implements Router {
 
   /** Each half is tried from its own end, since an end may be within the clearance. */
   #isClear(from: Vector, to: Vector): boolean {
-    const { solids, clearance } = this.ground;
+    const { geometry, clearance } = this.ground;
     const way = this.#offset(from, to);
     const middle = add(from, way, 0.5);
     const radius = Math.max(0, clearance - 2 * SKIN);
-    return !solids.raycast(from, middle, radius) && !solids.raycast(add(from, way), middle, radius);
+    return (
+      !geometry.raycast(from, middle, radius) && !geometry.raycast(add(from, way), middle, radius)
+    );
   }
 
   #total(from: Vector, route: readonly Vector[]): number {

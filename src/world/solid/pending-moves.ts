@@ -11,7 +11,7 @@ export const UNDER_WAY = 3;
 export const DEFLECTED = 4;
 
 /** The straight moves that one kind's bodies have asked for in a simultaneous stage. */
-export class Legs {
+export class PendingMoves {
   /** How many rows are not settled, and which. */
   size = 0;
   rows = new Int32Array(0);

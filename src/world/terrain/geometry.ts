@@ -2,7 +2,7 @@ import { fail, inRange } from '../../base/errors.js';
 import { add, like, type Vec3, type Vector } from '../../base/vec.js';
 import { checkPoint } from '../space/points.js';
 import type { RayHit, Space } from '../space/space.js';
-import type { Outline } from './outline.js';
+import type { PolygonSides } from './polygon-sides.js';
 import { PieceIndex } from './piece-index.js';
 import { SKIN, type Piece } from './piece.js';
 import type { Shape } from './shapes.js';
@@ -21,13 +21,13 @@ const step: Vec3 = { x: 0.5, y: 0.5, z: 0.5 };
 const normal: Vec3 = { x: 0.5, y: 0.5, z: 0.5 };
 
 /** The geometry of shapes that never change. `Obstacles` says what each question means. */
-export class Solids {
+export class Geometry {
   readonly shapes: readonly Shape[];
   readonly #space: Space | undefined;
   readonly #index: PieceIndex;
 
   /** It has `shapes` and those of `base`, whose index it shares. */
-  constructor(shapes: readonly Shape[], space: Space | undefined, base?: Solids) {
+  constructor(shapes: readonly Shape[], space: Space | undefined, base?: Geometry) {
     this.shapes = Object.freeze([...(base?.shapes ?? []), ...shapes]);
     this.#space = space;
     this.#index = new PieceIndex(shapes, space, base && base.#index);
@@ -65,7 +65,7 @@ export class Solids {
     checkPoint(point, 'A place near obstacles');
     const { x, y, z } = this.#startAt(point.x, point.y, point.z ?? 0);
     const found: Surface[] = [];
-    const note = ({ shape }: Piece | Outline, distance: number): void => {
+    const note = ({ shape }: Piece | PolygonSides, distance: number): void => {
       const away = like(point, normal.x, normal.y, normal.z);
       found.push({ shape, point: add(point, away, -distance), normal: away, distance });
     };
@@ -144,7 +144,7 @@ const firstLap = (at: number, period: number): number =>
   period > 0 && period < Infinity ? at - period * Math.floor(at / period) : at;
 
 /** How deep `start` lies in a polygon. It leaves the way out in `normal`. */
-function depthIn(outline: Outline): number {
+function depthIn(outline: PolygonSides): number {
   const depth = outline.nearestSide(start.x, start.y).gap(start.x, start.y, start.z, normal);
   if (depth > SKIN) {
     normal.x = 0 - normal.x;

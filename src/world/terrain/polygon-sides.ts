@@ -9,7 +9,7 @@ const FEW_SIDES = 32;
 const unused: Vec3 = { x: 0.5, y: 0.5, z: 0.5 };
 
 /** The sides of one polygon, and of its holes. */
-export class Outline {
+export class PolygonSides {
   readonly shape: Shape;
   readonly box: Box;
   #tree: BoxTree<number> | undefined;
