@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { fail } from '../base/errors.js';
-import type { ModelFiles } from '../live/server/exhibit.js';
+import type { ModelFiles } from '../live/server/model-files.js';
 import { loadSaved } from '../live/server/saved.js';
 import type { Launch } from '../live/thread/messages.js';
 import { exampleNames, locateModel, locateScript, SCRIPT } from '../node/load-model.js';

@@ -17,7 +17,7 @@ import {
 import { webSocket } from 'rxjs/webSocket';
 import { checkKeys, PincerError } from '../base/errors.js';
 import { decode } from './protocol/codec.js';
-import type { Frame } from './protocol/frames.js';
+import type { LiveFrame } from './protocol/frames.js';
 import type { Scene, Status, Update } from './protocol/protocol.js';
 import type { Request } from './protocol/requests.js';
 import type { Port } from './worker.js';
@@ -25,7 +25,7 @@ import type { Port } from './worker.js';
 /** A run in a server or a worker. The first four streams start with their latest value. */
 export interface Live {
   /** Each is whole. Those that come faster than the subscribers take them are skipped. */
-  readonly frame$: Observable<Frame>;
+  readonly frame$: Observable<LiveFrame>;
   readonly scene$: Observable<Scene>;
   readonly status$: Observable<Status>;
   readonly connected$: Observable<boolean>;

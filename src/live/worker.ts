@@ -1,6 +1,6 @@
 import type { Commands } from '../streams/run/model.js';
 import { checkKeys } from '../base/errors.js';
-import type { ViewerSession } from './hub/viewer-session.js';
+import type { ViewerSession } from './hub/session/viewer-session.js';
 import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from './hub/live-hub.js';
 
 /** A `Worker`, a worker's own scope, or a `MessagePort`. */

@@ -4,7 +4,7 @@ import pursuit from 'pincer/examples/pursuit';
 import { decode, encode } from 'pincer/live';
 import { pipe, scan } from 'rxjs';
 import { describe, expect, test } from 'vitest';
-import { History } from '../../src/live/hub/history.js';
+import { History } from '../../src/live/hub/history/history.js';
 import { drift, eventually, served, watch } from './support.js';
 
 const counter = kind('counter', { total: 0 });

@@ -5,7 +5,7 @@ import { SCRIPT } from '../../node/load-model.js';
 import { headerOf } from '../../experiments/checkpoint/file.js';
 import { readText } from '../../node/read-text.js';
 import { addReadingOptions, READING_KEYS, type ReadingOptions } from '../infer/reading.js';
-import { exhibitOfTracks } from '../infer/viewing.js';
+import { modelOfTracks } from '../infer/viewing.js';
 import { fail } from '../../base/errors.js';
 import {
   addOpeningOptions,
@@ -58,7 +58,7 @@ async function playTracks(
   const { port, allowOrigin: origins, set, paused } = options;
   const stray = ['seed', 'view', 'replay', 'game'].find((option) => option in options);
   if (stray) fail(`--${stray} is for a model, and ${path} holds tracks. Leave it out.`);
-  const { model, view } = await exhibitOfTracks(path, library, options);
+  const { model, view } = await modelOfTracks(path, library, options);
   return serve(model, { view, port, origins, paused, params: paramsFrom(model, set) });
 }
 

@@ -8,8 +8,8 @@ import { fail } from '../../base/errors.js';
 import { readText } from '../../node/read-text.js';
 import { ENDINGS, resolveImport, SHARED } from '../../node/resolve-import.js';
 import { DIST } from '../server/assets.js';
-import { viewFileOf, type ModelFiles } from '../server/exhibit.js';
-import { buildFailureOf, describe } from '../server/source-place.js';
+import { viewFileOf, type ModelFiles } from '../server/model-files.js';
+import { buildFailureOf, formatFailure } from '../server/source-place.js';
 import type { DataLayout } from './data-layout.js';
 
 type Models = Readonly<Record<string, ModelFiles>>;
@@ -41,7 +41,7 @@ export async function bundleModels(
     logLevel: 'silent',
   }).catch((error: unknown) => {
     const failure = buildFailureOf(error);
-    throw failure ? fail(describe(failure)) : error;
+    throw failure ? fail(formatFailure(failure)) : error;
   });
   return new Map<string, string | Uint8Array>([
     ...outputFiles.map(({ path, text }) => [basename(path), withoutPaths(text, metafile)] as const),

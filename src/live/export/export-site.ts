@@ -7,7 +7,7 @@ import { codeOf } from '../../node/code-digest.js';
 import { writeAtomically } from '../../node/files.js';
 import { MODELS_FOLDER, ONLY_MODEL, previewPath, SITE_META, type Site } from '../protocol/site.js';
 import { PAGE_FOLDER } from '../server/assets.js';
-import { loadExhibit, viewFileOf, type ModelFiles } from '../server/exhibit.js';
+import { loadModelWithView, viewFileOf, type ModelFiles } from '../server/model-files.js';
 import type { Launch } from '../thread/messages.js';
 import { previewOf } from '../thread/preview.js';
 import { hubOf } from '../thread/run-thread.js';
@@ -61,9 +61,9 @@ async function filesOf(what: Exported): Promise<Files> {
   const sources: string[] = [];
   for (const [name, each] of Object.entries(models)) {
     // Loading a model declares its data files, and setting it up finds a bad parameter now.
-    const exhibit = await loadExhibit(each);
-    if (isGallery) files.set(previewPath(name), previewOf(exhibit));
-    else hubOf(exhibit, what.launch).close();
+    const loaded = await loadModelWithView(each);
+    if (isGallery) files.set(previewPath(name), previewOf(loaded));
+    else hubOf(loaded, what.launch).close();
     for (const url of [new URL(each.model), viewFileOf(each)])
       if (url) sources.push(fileURLToPath(url), ...Object.keys((await codeOf(url)).files));
   }

@@ -10,11 +10,11 @@ import type { Bookmark } from '../protocol/bookmark.js';
 import { frameOf, unmetIn, type FrameOptions } from '../protocol/frames.js';
 import type { Failure, Game, Update } from '../protocol/protocol.js';
 import type { Request } from '../protocol/requests.js';
-import type { View } from '../view.js';
-import { LiveRun, type Locate } from './live-run.js';
-import { parsed } from './params.js';
-import { Starter } from './starter.js';
-import { ViewerSession, type Link } from './viewer-session.js';
+import type { View } from '../view/view.js';
+import { LiveRun, type Locate } from './run/live-run.js';
+import { parsed } from './run/params.js';
+import { RunFactory } from './run/run-factory.js';
+import { ViewerSession, type ViewerChannel } from './session/viewer-session.js';
 
 /** Viewers can restart a model, pause and step a run, and only watch a stream of snapshots. */
 export type Watchable<
@@ -23,7 +23,7 @@ export type Watchable<
   C extends Commands = Commands,
 > = Model<P, M, C> | Run<P, M, C> | Observable<Snapshot>;
 
-export interface Exhibit {
+export interface ModelWithView {
   readonly model: Model;
   readonly view?: View;
 }
@@ -51,7 +51,7 @@ export class LiveHub {
   current: LiveRun;
   /** Why an edit of the model's files did not load, while the code before it is still on show. */
   loadFailure: Failure | undefined;
-  readonly #starter: Starter | undefined;
+  readonly #factory: RunFactory | undefined;
   readonly #sessions = new Set<ViewerSession>();
   readonly #games = new Map<number, Game>();
   #updatedAt = 0;
@@ -72,8 +72,8 @@ export class LiveHub {
     if (replay && (seed ?? params) !== undefined)
       fail('A replay has its own seed and parameters. Leave out seed and params.');
     if (subject instanceof Model) {
-      const starter = (this.#starter = new Starter(subject, options, locate));
-      this.current = bookmark ? starter.open(bookmark, undefined, () => {}) : starter.first();
+      const factory = (this.#factory = new RunFactory(subject, options, locate));
+      this.current = bookmark ? factory.open(bookmark, undefined, () => {}) : factory.first();
       this.#eager = (bookmark?.playing ?? !paused) && !this.current.isGame;
     } else if (subject instanceof Run || isObservable(subject)) {
       if ((seed ?? params ?? replay) !== undefined)
@@ -87,11 +87,11 @@ export class LiveHub {
     if (latest && options.include) unmetIn(latest, frameOf(latest, options), options.include);
   }
 
-  join(link: Link): ViewerSession {
-    const session = new ViewerSession(this, link);
+  join(channel: ViewerChannel): ViewerSession {
+    const session = new ViewerSession(this, channel);
     this.#sessions.add(session);
     this.#timer ??= interval(UPDATE_MS).subscribe(() => this.#work());
-    if (!link.waits) this.wake();
+    if (!channel.waits) this.wake();
     session.update();
     return session;
   }
@@ -119,20 +119,20 @@ export class LiveHub {
   }
 
   /** What a bookmark says of the run, if the hub could make it again. */
-  bookmark(): ReturnType<Starter['describe']> | undefined {
-    return this.#starter?.describe(this.current);
+  bookmark(): ReturnType<RunFactory['describe']> | undefined {
+    return this.#factory?.describe(this.current);
   }
 
   /** Puts on the bookmark's run, unless it is on. Returns whether the bookmark is for this hub. */
   open(bookmark: Bookmark, notify: (notice: string) => void): boolean {
-    const starter = this.#starter;
-    if (!starter || (bookmark.opening ?? starter.opening) !== starter.opening) return false;
-    const { model = starter.model.name, pace } = bookmark;
-    if (model !== starter.model.name) {
-      notify(`That address is of model "${model}", and this is "${starter.model.name}".`);
+    const factory = this.#factory;
+    if (!factory || (bookmark.opening ?? factory.opening) !== factory.opening) return false;
+    const { model = factory.model.name, pace } = bookmark;
+    if (model !== factory.model.name) {
+      notify(`That address is of model "${model}", and this is "${factory.model.name}".`);
       return false;
     }
-    const next = starter.open(bookmark, this.current, notify);
+    const next = factory.open(bookmark, this.current, notify);
     if (next !== this.current) this.#replace(next, true);
     if (next.run && pace) next.run.speed = pace === 'max' ? Infinity : pace * next.scene.speed;
     this.#eager = false;
@@ -169,7 +169,10 @@ export class LiveHub {
         return running.done ? undefined : running.send(request.name, request.payload);
       case 'restart': {
         const params = { ...running.params, ...parsed(running.model, request.params) };
-        return this.#replace(this.#restarter.start({ seed: request.seed, params }), request.paused);
+        return this.#replace(
+          this.#requiredFactory.start({ seed: request.seed, params }),
+          request.paused,
+        );
       }
       case 'replay': {
         const { game } = request;
@@ -177,7 +180,7 @@ export class LiveHub {
           typeof game === 'number'
             ? (this.#games.get(game) ?? fail(`Game ${game} is not kept.`))
             : game;
-        return this.#replace(this.#restarter.replay(saved));
+        return this.#replace(this.#requiredFactory.replay(saved));
       }
     }
   }
@@ -197,9 +200,9 @@ export class LiveHub {
     return { ...game, number };
   }
 
-  get #restarter(): Starter {
+  get #requiredFactory(): RunFactory {
     return (
-      this.#starter ?? fail('Only a model can be restarted. Serve the model in place of its run.')
+      this.#factory ?? fail('Only a model can be restarted. Serve the model in place of its run.')
     );
   }
 

@@ -13,7 +13,7 @@ import { fail, meant } from '../../base/errors.js';
 import { checkOptions, nameList } from '../../base/options.js';
 
 /** What a renderer needs of one snapshot, as plain data and typed arrays. */
-export interface Frame {
+export interface LiveFrame {
   readonly tick: number;
   /** In seconds. */
   readonly time: number;
@@ -22,7 +22,7 @@ export interface Frame {
     readonly hexagonal: boolean;
   };
   /** By the kind's name. A kind that has never had an agent may be absent. */
-  readonly kinds: Readonly<Record<string, Crowd>>;
+  readonly kinds: Readonly<Record<string, FrameKind>>;
   readonly layers: Readonly<Record<string, FrameLayer>>;
   /** By the set's name. Absent if there are none. */
   readonly links?: Readonly<Record<string, LinksData>>;
@@ -30,7 +30,7 @@ export interface Frame {
 }
 
 /** The agents of one kind, in order of id. */
-export interface Crowd {
+export interface FrameKind {
   readonly ids: Float64Array;
   readonly fields: Readonly<Record<string, FieldSpec>>;
   /** By field. A vector's axes follow one another; a choice or a boolean is its index; a reference is an id, or −1. */
@@ -54,7 +54,7 @@ const MAX_LINKS = 50_000;
  *
  * @example run(flocking).play().world$.pipe(frames()).subscribe(draw)
  */
-export function frames(options: FrameOptions = {}): OperatorFunction<Snapshot, Frame> {
+export function frames(options: FrameOptions = {}): OperatorFunction<Snapshot, LiveFrame> {
   checkOptions(options, 'frames()', { include: nameList });
   return (snapshot$) =>
     defer(() => {
@@ -79,12 +79,12 @@ export function frames(options: FrameOptions = {}): OperatorFunction<Snapshot, F
  */
 export function unmetIn(
   snapshot: Snapshot,
-  frame: Frame,
+  frame: LiveFrame,
   sought: readonly string[] = [],
 ): string[] {
   if (sought.length === 0) return [];
   const { populations, links, state } = snapshot;
-  const present = namesIn({ kinds: populations, links, state } as unknown as Frame);
+  const present = namesIn({ kinds: populations, links, state } as unknown as LiveFrame);
   const carried = namesIn(frame);
   const unmet = sought.filter((name) => !present.includes(name));
   const others = present.filter((name) => !carried.includes(name));
@@ -99,34 +99,34 @@ export function unmetIn(
   return unmet;
 }
 
-const namesIn = ({ kinds, links = {}, state }: Frame): string[] => [
+const namesIn = ({ kinds, links = {}, state }: LiveFrame): string[] => [
   ...[...Object.values(kinds), ...Object.values(links)].flatMap(({ fields }) =>
     Object.keys(fields),
   ),
   ...Object.keys({ ...links, ...state }),
 ];
 
-/** The agents of one kind in a frame, as objects. For a large crowd, loop over its columns. */
+/** The agents of one kind in a frame, as objects. For a large population, loop over its columns. */
 export function agentsOf<F = Record<string, unknown>>(
-  frame: Frame,
+  frame: LiveFrame,
   kind: string | { readonly name: string; readonly values: F },
 ): (F & { id: number })[] {
-  const crowd = frame.kinds[typeof kind === 'string' ? kind : kind.name] as Crowd | undefined;
-  if (!crowd) return [];
-  const columns = Object.entries(crowd.columns);
-  return Array.from(crowd.ids, (id, row) => {
+  const agents = frame.kinds[typeof kind === 'string' ? kind : kind.name] as FrameKind | undefined;
+  if (!agents) return [];
+  const columns = Object.entries(agents.columns);
+  return Array.from(agents.ids, (id, row) => {
     const agent: Record<string, unknown> = { id };
-    for (const [name, cells] of columns) agent[name] = decode(crowd.fields[name], cells, row);
+    for (const [name, cells] of columns) agent[name] = decode(agents.fields[name], cells, row);
     return agent as F & { id: number };
   });
 }
 
-export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {}): Frame {
+export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {}): LiveFrame {
   const { tick, time, space, populations, layers, links = {}, state } = snapshot;
   const { type, size, origin, wrap, wraps } = space;
   const carried = (name: string, value: unknown): boolean =>
     typeof value !== 'object' || include.includes(name);
-  const shown = (fields: Crowd['fields']): Crowd['fields'] =>
+  const shown = (fields: FrameKind['fields']): FrameKind['fields'] =>
     Object.fromEntries(
       Object.entries(fields).filter(
         ([name, spec]) => spec.type !== 'data' || carried(name, spec.default ?? null),

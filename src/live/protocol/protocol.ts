@@ -6,9 +6,9 @@ import type { WorldEvent } from '../../world/storage/store.js';
 import type { Edge } from '../../world/space/graph.js';
 import type { Vector } from '../../base/vec.js';
 import type { BookmarkChange } from './bookmark.js';
-import type { Frame } from './frames.js';
-import type { Mark } from '../marks.js';
-import type { Bounds, ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view.js';
+import type { LiveFrame } from './frames.js';
+import type { Mark } from '../view/marks.js';
+import type { Bounds, ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view/view.js';
 
 export const PROTOCOL = 1;
 
@@ -18,9 +18,9 @@ export interface Update {
   scene?: Scene;
   status: Status;
   /** Always whole. */
-  frame?: Frame;
+  frame?: LiveFrame;
   /** What goes with `frame`. */
-  dress?: Dress;
+  dress?: Styling;
   reading?: Sample;
   /** The samples that follow the first `from` of those sent before. */
   samples?: { from: number; more: readonly Sample[] };
@@ -118,8 +118,8 @@ export interface SourcePlace {
 }
 
 /** A view, applied to one frame. */
-export interface Dress {
-  readonly kinds: Readonly<Record<string, Outfit>>;
+export interface Styling {
+  readonly kinds: Readonly<Record<string, KindStyle>>;
   readonly marks: readonly Mark[];
   /** In place of the scene's, once the run has changed those. */
   readonly obstacles?: Scene['obstacles'];
@@ -129,7 +129,7 @@ export interface Dress {
   readonly place?: SourcePlace;
 }
 
-export interface Outfit {
+export interface KindStyle {
   /** For the legend. */
   readonly name?: string;
   readonly note?: string;

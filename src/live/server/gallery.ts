@@ -1,10 +1,10 @@
 import { checkKeys, fail, suggest } from '../../base/errors.js';
-import { LiveHub, type Exhibit } from '../hub/live-hub.js';
+import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
 import { previewOf } from '../thread/preview.js';
-import type { Host } from '../thread/supervisor.js';
-import { hostFile, previewFile } from './file-host.js';
-import { hostHub } from './hub-host.js';
-import { openSite, SERVER_KEYS, type Server, type ServerOptions } from './site.js';
+import type { Endpoint } from '../thread/supervisor.js';
+import { fileEndpoint, previewFile } from './file-endpoint.js';
+import { hubEndpoint } from './hub-endpoint.js';
+import { startServer, SERVER_KEYS, type Server, type ServerOptions } from './http-server.js';
 
 /**
  * Serves a page of models to choose from. Each loads when it is first asked for. One that is given
@@ -13,34 +13,35 @@ import { openSite, SERVER_KEYS, type Server, type ServerOptions } from './site.j
  * @example serveGallery({ meadow: new URL('meadow.ts', import.meta.url) })
  */
 export async function serveGallery(
-  exhibits: Readonly<Record<string, URL | (() => Exhibit | Promise<Exhibit>)>>,
+  sources: Readonly<Record<string, URL | (() => ModelWithView | Promise<ModelWithView>)>>,
   options: ServerOptions = {},
 ): Promise<Server> {
   checkKeys(options, SERVER_KEYS, 'serveGallery()');
-  const models = Object.keys(exhibits);
+  const models = Object.keys(sources);
   /** Keeps what `make` gives for each model. What fails is tried again, since it may be mended. */
-  const once = <T>(make: (source: (typeof exhibits)[string]) => Promise<T>) => {
+  const once = <T>(make: (source: (typeof sources)[string]) => Promise<T>) => {
     const made = new Map<string, Promise<T>>();
     const get = (name: string): Promise<T> => {
       if (!models.includes(name)) fail(`There is no model "${name}". ${suggest(name, models)}`);
-      const result = made.get(name) ?? make(exhibits[name]);
+      const result = made.get(name) ?? make(sources[name]);
       made.set(name, result);
       result.catch(() => made.delete(name));
       return result;
     };
     return { made, get };
   };
-  const hosts = once(async (source): Promise<Host> => {
-    if (source instanceof URL) return hostFile({ model: source.href }, {});
+  const endpoints = once(async (source): Promise<Endpoint> => {
+    if (source instanceof URL) return fileEndpoint({ model: source.href }, {});
     const { model, view } = await source();
-    return hostHub(new LiveHub(model, { view }));
+    return hubEndpoint(new LiveHub(model, { view }));
   });
   const previews = once(async (source) =>
     source instanceof URL ? previewFile({ model: source.href }) : previewOf(await source()),
   );
   const close = (): void => {
-    for (const host of hosts.made.values()) host.then((each) => each.close()).catch(() => {});
+    for (const endpoint of endpoints.made.values())
+      endpoint.then((each) => each.close()).catch(() => {});
   };
-  const content = { models, host: hosts.get, preview: previews.get, close };
-  return openSite(content, options, models.join());
+  const content = { models, endpoint: endpoints.get, preview: previews.get, close };
+  return startServer(content, options, models.join());
 }

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { declaredFiles } from '../../data/file.js';
 import { prepareLoader } from '../../node/load-model.js';
 import { runThread } from '../thread/run-thread.js';
-import { loadExhibit, type ModelFiles } from './exhibit.js';
+import { loadModelWithView, type ModelFiles } from './model-files.js';
 import { placeOf } from './source-place.js';
 
 const files = workerData as ModelFiles;
@@ -12,6 +12,7 @@ const port = parentPort as unknown as MessagePort;
 await prepareLoader(new URL(files.model));
 runThread(
   port,
-  () => loadExhibit(files).finally(() => port.postMessage({ data: [...declaredFiles.keys()] })),
+  () =>
+    loadModelWithView(files).finally(() => port.postMessage({ data: [...declaredFiles.keys()] })),
   placeOf,
 );

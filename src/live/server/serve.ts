@@ -4,11 +4,17 @@ import { locateScript } from '../../node/load-model.js';
 import type { Commands } from '../../streams/run/model.js';
 import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from '../hub/live-hub.js';
 import type { Launch } from '../thread/messages.js';
-import type { Host } from '../thread/supervisor.js';
-import type { ModelFiles } from './exhibit.js';
-import { hostFile } from './file-host.js';
-import { hostHub } from './hub-host.js';
-import { openSite, SERVER_KEYS, type Content, type Server, type ServerOptions } from './site.js';
+import type { Endpoint } from '../thread/supervisor.js';
+import type { ModelFiles } from './model-files.js';
+import { fileEndpoint } from './file-endpoint.js';
+import { hubEndpoint } from './hub-endpoint.js';
+import {
+  startServer,
+  SERVER_KEYS,
+  type Content,
+  type Server,
+  type ServerOptions,
+} from './http-server.js';
 
 /**
  * Serves the viewer, and the frames that it or any other client draws, on this machine only. Given
@@ -22,7 +28,7 @@ export async function serve<P, M extends string, C extends Commands>(
 ): Promise<Server> {
   checkKeys(options, [...LIVE_KEYS, ...SERVER_KEYS], 'serve()');
   if (!(subject instanceof URL))
-    return openSite(only(hostHub(new LiveHub(subject, options))), options);
+    return startServer(only(hubEndpoint(new LiveHub(subject, options))), options);
   const { port, origins, view, ...launch } = options;
   if (view) fail("A model's file takes its view from the file beside it. Leave out view.");
   const model = locateScript(fileURLToPath(subject)).href;
@@ -34,7 +40,11 @@ export async function serveFile(
   launch: Launch,
   options: ServerOptions,
 ): Promise<Server> {
-  return openSite(only(await hostFile(files, launch)), options, files.model);
+  return startServer(only(await fileEndpoint(files, launch)), options, files.model);
 }
 
-const only = (host: Host): Content => ({ models: [], host: () => host, close: () => host.close() });
+const only = (endpoint: Endpoint): Content => ({
+  models: [],
+  endpoint: () => endpoint,
+  close: () => endpoint.close(),
+});

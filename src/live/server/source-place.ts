@@ -3,7 +3,7 @@ import type { BuildFailure } from 'esbuild';
 import { readText } from '../../node/read-text.js';
 import { usersPlace } from '../../node/users-place.js';
 import type { Failure, SourcePlace } from '../protocol/protocol.js';
-import { shortPath } from './exhibit.js';
+import { shortPath } from './model-files.js';
 
 const MAX_LINE = 300;
 /** How Node begins the stack of an import that names nothing: the place, its line, and a caret. */
@@ -30,7 +30,7 @@ export function buildFailureOf(error: unknown): Failure | undefined {
 }
 
 /** A failure in the words of a terminal. */
-export const describe = ({ message, place }: Failure): string =>
+export const formatFailure = ({ message, place }: Failure): string =>
   place ? `${message}\n  in ${place.file}:${place.line}:${place.column}` : message;
 
 function placeAt(path: string, line: number, column: number): SourcePlace {

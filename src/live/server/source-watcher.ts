@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { debounceTime, Subject } from 'rxjs';
 import { codeOf } from '../../node/code-digest.js';
 import type { Failure } from '../protocol/protocol.js';
-import { viewCandidates, viewFileOf, type ModelFiles } from './exhibit.js';
+import { viewCandidates, viewFileOf, type ModelFiles } from './model-files.js';
 import { buildFailureOf } from './source-place.js';
 
 /** Polling sees a file that an editor replaces, and works on any file system, as `fs.watch` does not. */

@@ -13,13 +13,13 @@ import { kind } from '../../streams/kind.js';
 import { model, type Definition } from '../../streams/run/model.js';
 import type { World } from '../../world/agent.js';
 import { oneOf, vec2 } from '../../world/fields.js';
-import { look, view } from '../view.js';
-import type { Exhibit } from '../hub/live-hub.js';
+import { look, view } from '../view/view.js';
+import type { ModelWithView } from '../hub/live-hub.js';
 
 const fields = { position: vec2(), name: '', side: '', role: '', state: '', event: '' };
 const [member, thing] = [kind('agent', fields), kind('neutral', fields)];
 /** The team that stands for the watcher in the viewer's panel of teams. */
-const WATCHER = 'inference';
+const OBSERVER = 'inference';
 /** A strategy is announced at this confidence, as by `noticeSwitches`. */
 const SURE = 0.9;
 const MAX_TICKS = 3000;
@@ -28,14 +28,14 @@ const MAX_TEAMS = 4;
 const SECONDS_A_MATCH = 20;
 
 /** `replay` gives the beliefs, if there is a library. */
-export function tracksExhibit(
+export function tracksModel(
   tracks: readonly FileRow[][],
   about: string,
   replay?: Replay,
-): Exhibit {
+): ModelWithView {
   const matches = groupBy(tracks, ([{ match }]) => String(match ?? 1));
   const rows = tracks.flat();
-  const spots = rows.some(({ position }) => position) ? undefined : ringOf(rows);
+  const spots = rows.some(({ position }) => position) ? undefined : circleOfStates(rows);
   const placeOf = (row: FileRow): Vector | undefined => row.position ?? spots?.get(nameOf(row));
   const lengths = tracks.map((track) => track[track.length - 1].tick - track[0].tick);
   const waits = tracks.flatMap((track) =>
@@ -45,7 +45,7 @@ export function tracksExhibit(
     Math.max(quantile(waits.filter(Boolean), 0.25), quantile(lengths, 1) / MAX_TICKS) || 1;
   const params = { match: oneOf(...([...matches.keys()] as [string])) };
   const played = model('tracks', params, ({ match }) =>
-    actOut(matches.get(match) as FileRow[][], step, placeOf, replay),
+    definitionOf(matches.get(match) as FileRow[][], step, placeOf, replay),
   );
   const boxOf = (some: readonly FileRow[]): number[] =>
     (['x', 'y'] as const).flatMap((axis) => {
@@ -87,13 +87,13 @@ export function tracksExhibit(
 const nameOf = ({ state, event }: FileRow): string => String(state ?? event);
 
 /** Tracks with no positions are drawn on a ring of their states, in the order of first sight. */
-function ringOf(rows: readonly FileRow[]): Map<string, Vector> {
+function circleOfStates(rows: readonly FileRow[]): Map<string, Vector> {
   const names = [...new Set(rows.map(nameOf))];
   const angle = (i: number): number => (TAU * i) / names.length;
   return new Map(names.map((name, i) => [name, { x: sin(angle(i)), y: cos(angle(i)) }]));
 }
 
-function actOut(
+function definitionOf(
   tracks: readonly FileRow[][],
   step: number,
   placeOf: (row: FileRow) => Vector | undefined,
@@ -108,18 +108,18 @@ function actOut(
     due: groupBy(track, tickOf),
     lasts: new Map(track.map((row) => [row.agent, tickOf(row)])),
     ids: new Map<unknown, number>(),
-    news: replay && t < MAX_TEAMS ? newsOf(replay, track, times) : [],
+    beliefs: replay && t < MAX_TEAMS ? beliefsOf(replay, track, times) : [],
   }));
 
   function show(world: World): void {
     const views: Record<string, Partial<TeamView>> = {};
     const rivals: Record<string, Pick<Belief, 'belief'>> = {};
-    for (const { side, due, lasts, ids, news } of sides) {
+    for (const { side, due, lasts, ids, beliefs } of sides) {
       for (const row of due.get(world.tick) ?? []) {
-        enact(world, row, placeOf(row), side, ids);
+        applyRow(world, row, placeOf(row), side, ids);
         if (row.strategy) views[side] = { strategy: row.strategy };
       }
-      const { belief, decision } = news[world.tick] ?? {};
+      const { belief, decision } = beliefs[world.tick] ?? {};
       for (const agent of world.all(member))
         if (agent.side !== side) continue;
         else if ((lasts.get(agent.name) as number) < world.tick - end / 20 && lasts.size > 1)
@@ -131,7 +131,7 @@ function actOut(
     const strategy = Object.values(rivals)
       .map(({ belief }) => likeliest(belief))
       .join(', ');
-    if (replay) views[WATCHER] = { strategy, rivals };
+    if (replay) views[OBSERVER] = { strategy, rivals };
     const whole = Object.entries(views).map(([name, own]) => [
       name,
       { rivals: {}, scores: {}, expected: {}, ...own },
@@ -143,7 +143,7 @@ function actOut(
 }
 
 /** Moves the agent of a row, which enters the world when it first has a place. */
-function enact(
+function applyRow(
   world: World,
   row: FileRow,
   place: Vector | undefined,
@@ -165,7 +165,7 @@ const likeliest = (chances: Readonly<Record<string, number>>): string =>
   Object.entries(chances).reduce((a, b) => (b[1] > a[1] ? b : a), ['', 0])[0];
 
 /** The belief at each time, and whenever another strategy becomes sure, the evidence for it. */
-function newsOf(
+function beliefsOf(
   replay: Replay,
   track: readonly FileRow[],
   times: readonly number[],

@@ -4,7 +4,7 @@ import type { Bookmark, BookmarkChange } from '../protocol/bookmark.js';
 import type { Failure, Game, Status } from '../protocol/protocol.js';
 
 /** How often a thread says that it is alive, and how often its supervisor looks. */
-export const PULSE_MS = 200;
+export const HEARTBEAT_MS = 200;
 
 /** What a thread is to run. It is plain data. Parameters that are text are read as `--set` reads them. */
 export interface Launch {
@@ -32,7 +32,7 @@ export type FromThread =
   | { type: 'started' }
   | { type: 'ready' }
   | { type: 'failed'; failure: Failure }
-  | { type: 'pulse' }
+  | { type: 'heartbeat' }
   | { type: 'preview'; bytes: Uint8Array<ArrayBuffer> }
   | {
       type: 'update';

@@ -1,4 +1,4 @@
-import { LiveHub, type Exhibit } from '../hub/live-hub.js';
+import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
 import { encode } from '../protocol/codec.js';
 import { frameOf } from '../protocol/frames.js';
 import type { Update } from '../protocol/protocol.js';
@@ -8,7 +8,7 @@ const CLIP_SECONDS = 3;
 const CLIP_BUDGET_MS = 800;
 
 /** The first few seconds of a run, encoded for its card in a gallery. */
-export function previewOf({ model, view }: Exhibit): Uint8Array<ArrayBuffer> {
+export function previewOf({ model, view }: ModelWithView): Uint8Array<ArrayBuffer> {
   const hub = new LiveHub(model, { view, seed: 'preview' });
   const { current } = hub;
   const { run, scene } = current;
@@ -17,7 +17,7 @@ export function previewOf({ model, view }: Exhibit): Uint8Array<ArrayBuffer> {
   while (run && !run.done && clip.length < CLIP_FRAMES && performance.now() < deadline) {
     const ticks = Math.ceil((CLIP_SECONDS * scene.speed) / run.definition.step / CLIP_FRAMES);
     const snapshot = run.step(ticks);
-    const dress = current.styler.dress(snapshot);
+    const dress = current.styler.style(snapshot);
     clip.push({ status: current.status, frame: frameOf(snapshot), dress });
   }
   hub.close();

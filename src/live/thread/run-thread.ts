@@ -1,12 +1,12 @@
 import { interval } from 'rxjs';
 import { fail } from '../../base/errors.js';
-import { LiveHub, type Exhibit } from '../hub/live-hub.js';
-import { failureOf, type Locate } from '../hub/live-run.js';
-import { accepted, parsed } from '../hub/params.js';
-import type { ViewerSession } from '../hub/viewer-session.js';
+import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
+import { failureOf, type Locate } from '../hub/run/live-run.js';
+import { accepted, parsed } from '../hub/run/params.js';
+import type { ViewerSession } from '../hub/session/viewer-session.js';
 import { encodeFor } from '../protocol/codec.js';
 import type { Port } from '../worker.js';
-import { PULSE_MS, type FromThread, type Launch, type ToThread } from './messages.js';
+import { HEARTBEAT_MS, type FromThread, type Launch, type ToThread } from './messages.js';
 import { previewOf } from './preview.js';
 
 type Scope = Pick<Port, 'addEventListener'> & {
@@ -16,7 +16,7 @@ type Scope = Pick<Port, 'addEventListener'> & {
 /** The whole life of a thread that runs one model for a `Supervisor`. */
 export function runThread(
   scope: Scope,
-  load: () => Exhibit | Promise<Exhibit>,
+  load: () => ModelWithView | Promise<ModelWithView>,
   locate?: Locate,
 ): void {
   const post = (message: FromThread): void =>
@@ -30,7 +30,7 @@ export function runThread(
         return post({ type: 'preview', bytes: previewOf(await load()) });
       case 'launch':
         hub = hubOf(await load(), message.launch, locate);
-        interval(PULSE_MS).subscribe(() => post({ type: 'pulse' }));
+        interval(HEARTBEAT_MS).subscribe(() => post({ type: 'heartbeat' }));
         return post({ type: 'ready' });
       case 'join': {
         const { viewer, rough, waits } = message;
@@ -63,7 +63,7 @@ export function runThread(
 }
 
 /** The hub that a launch asks for. It throws if the launch does not suit the model. */
-export function hubOf({ model, view }: Exhibit, launch: Launch, locate?: Locate): LiveHub {
+export function hubOf({ model, view }: ModelWithView, launch: Launch, locate?: Locate): LiveHub {
   const { savedAs, bookmark, params: given, ...options } = launch;
   if (savedAs && savedAs.model !== model.name)
     fail(

@@ -1,34 +1,37 @@
 import { interval, type Subscription } from 'rxjs';
-import type { Link } from '../hub/viewer-session.js';
+import type { ViewerChannel } from '../hub/session/viewer-session.js';
 import { followBookmark, type Bookmark } from '../protocol/bookmark.js';
 import { encode } from '../protocol/codec.js';
 import type { Failure, Status } from '../protocol/protocol.js';
 import { asRequest, type Request } from '../protocol/requests.js';
-import { PULSE_MS, type FromThread, type Launch, type Spawn, type Thread } from './messages.js';
+import { HEARTBEAT_MS, type FromThread, type Launch, type Spawn, type Thread } from './messages.js';
 
 /** What viewers join. They are sent the bytes of their updates. */
-export interface Host {
-  join(link: Link<Uint8Array<ArrayBuffer>>): { receive(input: unknown): void; leave(): void };
+export interface Endpoint {
+  join(channel: ViewerChannel<Uint8Array<ArrayBuffer>>): {
+    receive(input: unknown): void;
+    leave(): void;
+  };
   close(): void;
 }
 
 interface Viewer {
   readonly id: number;
-  readonly link: Link<Uint8Array<ArrayBuffer>>;
+  readonly channel: ViewerChannel<Uint8Array<ArrayBuffer>>;
   /** Whether it has yet to send the `open` that it promised. */
   waits: boolean;
   status?: Status;
   bookmark?: Bookmark;
   /** Its requests that no thread could be given yet. */
   held: unknown[];
-  /** Acknowledgements that are kept back while its link is busy. */
+  /** Acknowledgements that are kept back while its channel is busy. */
   owedAcks: number;
 }
 
-/** After this many silent pulses, viewers hear that the model is busy. */
-const BUSY_PULSES = 5;
+/** After this many silent heartbeats, viewers hear that the model is busy. */
+const BUSY_HEARTBEATS = 5;
 /** After this many, a model that nobody watches is stopped. */
-const ABANDONED_PULSES = 150;
+const ABANDONED_HEARTBEATS = 150;
 const MAX_HELD = 1000;
 const NOTHING_YET: Status = { playing: false, done: false, speed: 1, ticks: [0, 0] };
 
@@ -36,16 +39,16 @@ const NOTHING_YET: Status = { playing: false, done: false, speed: 1, ticks: [0, 
  * Runs a model in another thread, and passes its viewers' messages on. It keeps their bookmarks, so
  * it can end the thread at any moment, and have a new one bring them back to where they were.
  */
-export class Supervisor implements Host {
+export class Supervisor implements Endpoint {
   /** Settles when the model has first loaded, or with why it did not. */
   readonly loaded: Promise<Failure | undefined>;
   readonly #viewers = new Map<number, Viewer>();
-  readonly #timer: Subscription = interval(PULSE_MS).subscribe(() => this.#watch());
+  readonly #timer: Subscription = interval(HEARTBEAT_MS).subscribe(() => this.#watch());
   #settle: (failure: Failure | undefined) => void = () => {};
   #active: Thread | undefined;
   /** The thread that is loading. It takes over only once its model is set up. */
   #next: Thread | undefined;
-  /** For how many pulses each thread has said nothing. */
+  /** For how many heartbeats each thread has said nothing. */
   readonly #silence = new WeakMap<Thread, number>();
   /** The latest of any viewer. */
   #bookmark: Bookmark | undefined;
@@ -71,9 +74,9 @@ export class Supervisor implements Host {
     this.#next = thread;
   }
 
-  join(link: Viewer['link']): ReturnType<Host['join']> {
-    const { rough, waits = false } = link;
-    const viewer: Viewer = { id: this.#viewerCount++, link, waits, held: [], owedAcks: 0 };
+  join(channel: Viewer['channel']): ReturnType<Endpoint['join']> {
+    const { rough, waits = false } = channel;
+    const viewer: Viewer = { id: this.#viewerCount++, channel, waits, held: [], owedAcks: 0 };
     this.#viewers.set(viewer.id, viewer);
     this.#active?.post({ type: 'join', viewer: viewer.id, rough, waits });
     if (!this.#active && !this.#next) this.reload();
@@ -91,17 +94,17 @@ export class Supervisor implements Host {
     this.#endThreads();
   }
 
-  /** In pulses, for the thread that has been silent longest. */
+  /** In heartbeats, for the thread that has been silent longest. */
   get #busyFor(): number {
     const threads = [this.#active, this.#next];
-    const pulses = Math.max(...threads.map((each) => (each && this.#silence.get(each)) ?? 0));
-    return pulses < BUSY_PULSES ? 0 : pulses;
+    const heartbeats = Math.max(...threads.map((each) => (each && this.#silence.get(each)) ?? 0));
+    return heartbeats < BUSY_HEARTBEATS ? 0 : heartbeats;
   }
 
   #receive(viewer: Viewer, input: unknown): void {
     const request = asRequest(input);
     const isIdle = !this.#active && !this.#next;
-    if (request?.type === 'ack' && viewer.link.busy?.()) return void viewer.owedAcks++;
+    if (request?.type === 'ack' && viewer.channel.busy?.()) return void viewer.owedAcks++;
     if (request?.type === 'ack') return this.#pass(viewer, input);
     if (request?.type === 'stop') return this.#stop();
     if (request?.type === 'restart' && (isIdle || this.#busyFor)) return this.#restart(request);
@@ -140,7 +143,7 @@ export class Supervisor implements Host {
     if (!viewer) return;
     viewer.status = status;
     if (bookmark) this.#bookmark = viewer.bookmark = followBookmark(viewer.bookmark, bookmark);
-    viewer.link.send(bytes);
+    viewer.channel.send(bytes);
   }
 
   #handOver(thread: Thread): void {
@@ -150,8 +153,8 @@ export class Supervisor implements Host {
     this.#interrupted = false;
     const latest = this.#bookmark;
     for (const viewer of this.#viewers.values()) {
-      const { id, link, bookmark: own, held } = viewer;
-      thread.post({ type: 'join', viewer: id, rough: link.rough, waits: true });
+      const { id, channel, bookmark: own, held } = viewer;
+      thread.post({ type: 'join', viewer: id, rough: channel.rough, waits: true });
       viewer.owedAcks = 0;
       viewer.status &&= { ...viewer.status, error: undefined }; // That was the earlier code's.
       // A viewer that had fallen behind must not bring back a run that the others have left.
@@ -222,17 +225,17 @@ export class Supervisor implements Host {
       if (thread && silence !== undefined) this.#silence.set(thread, silence + 1);
     }
     for (const viewer of this.#viewers.values())
-      for (; viewer.owedAcks > 0 && !viewer.link.busy?.(); viewer.owedAcks--)
+      for (; viewer.owedAcks > 0 && !viewer.channel.busy?.(); viewer.owedAcks--)
         this.#pass(viewer, { type: 'ack' });
-    const pulses = this.#busyFor;
-    if (pulses >= ABANDONED_PULSES && this.#viewers.size === 0) this.#stop();
-    else if (pulses > 0 && pulses % BUSY_PULSES === 0)
-      this.#tell({ busy: (pulses * PULSE_MS) / 1000 });
+    const heartbeats = this.#busyFor;
+    if (heartbeats >= ABANDONED_HEARTBEATS && this.#viewers.size === 0) this.#stop();
+    else if (heartbeats > 0 && heartbeats % BUSY_HEARTBEATS === 0)
+      this.#tell({ busy: (heartbeats * HEARTBEAT_MS) / 1000 });
   }
 
   /** Speaks for a thread that cannot. */
   #tell(news: Partial<Status>): void {
-    for (const { link, status: last = NOTHING_YET, bookmark } of this.#viewers.values()) {
+    for (const { channel, status: last = NOTHING_YET, bookmark } of this.#viewers.values()) {
       const status: Status = {
         ...last,
         playing: bookmark?.playing ?? last.playing,
@@ -241,7 +244,7 @@ export class Supervisor implements Host {
         ...news,
       };
       const change = bookmark && { ...bookmark, commands: undefined };
-      if (news.stopped || !link.busy?.()) link.send(encode({ status, bookmark: change }));
+      if (news.stopped || !channel.busy?.()) channel.send(encode({ status, bookmark: change }));
     }
   }
 }

@@ -3,8 +3,8 @@ import type { Update } from '../protocol/protocol.js';
 import { messageOf } from '../../base/errors.js';
 import { h, say } from './dom.js';
 import { header } from './header.js';
-import { previewOf } from './site.js';
-import { Painter } from './stage/painter.js';
+import { fetchPreview } from './site.js';
+import { Painter } from './canvas/painter.js';
 import { themeChange$ } from './theme.js';
 
 const FRAME_MS = 75;
@@ -52,7 +52,7 @@ function card(model: string): { element: HTMLElement; load(): Promise<void> } {
   };
   const load = async (): Promise<void> => {
     try {
-      show(await previewOf(model));
+      show(await fetchPreview(model));
     } catch (error) {
       say(about, messageOf(error));
     }

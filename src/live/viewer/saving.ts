@@ -1,8 +1,8 @@
 /** Files that the page gives to a person. */
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { h } from './dom.js';
-import { drawSample, SAMPLE, type LegendEntry } from './stage/legend.js';
-import { FONT } from './stage/marks.js';
+import { drawSample, SAMPLE, type LegendEntry } from './canvas/legend.js';
+import { FONT } from './canvas/marks.js';
 import { paint } from './theme.js';
 
 /** In pixels: the room round an image's words, and the height of a line of them. */

@@ -23,7 +23,7 @@ export async function modelsOfSite(chosen: string): Promise<readonly string[]> {
 }
 
 /** The first few seconds of a gallery's model. */
-export async function previewOf(model: string): Promise<Update[]> {
+export async function fetchPreview(model: string): Promise<Update[]> {
   const path = exported ? previewPath(model) : `preview?${new URLSearchParams({ model })}`;
   return decode(await (await get(path)).arrayBuffer());
 }

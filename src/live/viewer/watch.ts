@@ -14,10 +14,10 @@ import { play } from './panels/play.js';
 import { settings } from './panels/settings.js';
 import { share } from './panels/share.js';
 import { teams } from './panels/teams.js';
-import { transport } from './panels/transport.js';
+import { playback } from './panels/playback.js';
 import { Player } from './player.js';
-import { pad } from './stage/pad.js';
-import { stage } from './stage/stage.js';
+import { pad } from './canvas/pad.js';
+import { worldPane } from './canvas/world-pane.js';
 
 /** The page of one model. */
 export function watchPage(live: Connection, inGallery: boolean): HTMLElement[] {
@@ -35,9 +35,9 @@ export function watchPage(live: Connection, inGallery: boolean): HTMLElement[] {
     h(
       'main.watch',
       {},
-      sideBySide(live, stage(live, shortcuts, pad(live, player), messages(live))),
+      sideBySide(live, worldPane(live, shortcuts, pad(live, player), messages(live))),
       narration(live, game.progress$),
-      transport(live, shortcuts),
+      playback(live, shortcuts),
     ),
     h(
       'aside.left',

@@ -4,7 +4,7 @@ import { liveOver } from '../../client.js';
 import type { Scene, Update } from '../../protocol/protocol.js';
 import type { Connection } from '../connection.js';
 import { button, fill, h, panel, say, words } from '../dom.js';
-import { stage } from '../stage/stage.js';
+import { worldPane } from '../canvas/world-pane.js';
 import { field, type Field } from './fields.js';
 
 /** A form that forks the run at the tick on show, with other parameters or another seed. */
@@ -78,7 +78,7 @@ export function compare(live: Connection): HTMLElement {
 /** The run's world, and beside it that of its fork while there is one. */
 export function sideBySide(live: Connection, original: HTMLElement): HTMLElement {
   const titles = [h('h2'), h('h2')];
-  const element = h('div.stages', {}, h('div.side', {}, titles[0], original));
+  const element = h('div.panes', {}, h('div.side', {}, titles[0], original));
   const updates = new Subject<Update>();
   const forked = liveOver(() => ({ update$: updates, post: () => {} }));
   let second: HTMLElement | undefined;
@@ -87,7 +87,7 @@ export function sideBySide(live: Connection, original: HTMLElement): HTMLElement
   live.update$.subscribe(({ scene: latest, fork }) => {
     scene = latest ?? scene;
     if (fork?.scene) {
-      second ??= h('div.side.fork', {}, titles[1], stage(forked, {}));
+      second ??= h('div.side.fork', {}, titles[1], worldPane(forked, {}));
       element.append(second);
       const [own, other] = differences(scene, fork.scene);
       say(titles[0], own);

@@ -1,7 +1,7 @@
 import { filter, first, identity } from 'rxjs';
 import type { Live } from '../../client.js';
-import { isVector } from '../../protocol/brief.js';
-import { agentsOf, type Frame } from '../../protocol/frames.js';
+import { isVector } from '../../protocol/format.js';
+import { agentsOf, type LiveFrame } from '../../protocol/frames.js';
 import type { Sample, Scene, Status, Update } from '../../protocol/protocol.js';
 import { button, h, panel, say } from '../dom.js';
 import { saveCsv } from '../saving.js';
@@ -10,7 +10,7 @@ type Row = Map<string, unknown>;
 
 /** Saves the metrics of every tick, and the agents of the tick on show, as CSV. */
 export function data(live: Live): HTMLElement {
-  let [scene, frame, status] = [] as unknown as [Scene, Frame?, Status?];
+  let [scene, frame, status] = [] as unknown as [Scene, LiveFrame?, Status?];
   /** The samples so far, while the table of metrics is on its way. */
   let samples: Sample[] | undefined;
   const said = h('p', { role: 'status' });
@@ -81,7 +81,7 @@ function sampleRow({ tick, time, metrics, teams }: Sample): Row {
   return row;
 }
 
-const agentRows = (frame: Frame): Row[] =>
+const agentRows = (frame: LiveFrame): Row[] =>
   Object.keys(frame.kinds).flatMap((kind) =>
     agentsOf(frame, kind).map(({ id, ...fields }) => {
       const row: Row = new Map(Object.entries({ tick: frame.tick, kind, id }));

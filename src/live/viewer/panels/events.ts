@@ -1,5 +1,5 @@
 import { scan } from 'rxjs';
-import { brief } from '../../protocol/brief.js';
+import { formatValue } from '../../protocol/format.js';
 import type { Live } from '../../client.js';
 import type { WorldEvent } from '../../../world/storage/store.js';
 import type { LoggedEvent, Update } from '../../protocol/protocol.js';
@@ -31,7 +31,8 @@ export const events = (live: Live): HTMLElement =>
     live,
     'Events',
     (event) => !isSwitch(event),
-    ({ type, data, text }) => (text ? ['', text] : [words(type), data === null ? '' : brief(data)]),
+    ({ type, data, text }) =>
+      text ? ['', text] : [words(type), data === null ? '' : formatValue(data)],
   );
 
 interface Log {

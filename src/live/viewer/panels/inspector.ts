@@ -1,11 +1,11 @@
 import { filter } from 'rxjs';
 import type { Live } from '../../client.js';
-import type { Frame } from '../../protocol/frames.js';
+import type { LiveFrame } from '../../protocol/frames.js';
 import type { Inspection } from '../../protocol/protocol.js';
 import { fill, h, iconButton, panel, type Child } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
-import { inspectionLegend } from '../stage/inspection-marks.js';
-import { legendItem } from '../stage/legend.js';
+import { inspectionLegend } from '../canvas/inspection-marks.js';
+import { legendItem } from '../canvas/legend.js';
 import { marbles } from './marbles.js';
 import { readably } from './plot.js';
 import { tree } from './tree.js';
@@ -15,7 +15,7 @@ const MAX_STACKED = 8;
 
 /** Chooses an agent, and shows why it acted, its pipeline, what it sensed, and its state. */
 export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
-  let [frame, chosen] = [undefined as Frame | undefined, undefined as number | undefined];
+  let [frame, chosen] = [undefined as LiveFrame | undefined, undefined as number | undefined];
   let drawn: string[] = [];
   const choose = (id: number | null): void => live.request({ type: 'inspect', id });
   const turnBy = (way: 1 | -1) => (): void => {
@@ -76,7 +76,11 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
 }
 
 /** The other agents at the very same place, the topmost first. */
-function stackedWith({ id, kind }: Inspection, frame: Frame, drawn: string[]): [string, number][] {
+function stackedWith(
+  { id, kind }: Inspection,
+  frame: LiveFrame,
+  drawn: string[],
+): [string, number][] {
   const own = kind === undefined ? undefined : frame.kinds[kind];
   if (!(own?.columns.position instanceof Float64Array)) return [];
   const width = own.columns.position.length / own.ids.length;

@@ -1,5 +1,5 @@
 import type { Inspection } from '../../protocol/protocol.js';
-import { PALETTE } from '../../view.js';
+import { PALETTE } from '../../view/view.js';
 import { h, svg, tinted } from '../dom.js';
 
 const TICKS = 16;

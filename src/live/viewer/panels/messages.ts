@@ -1,7 +1,7 @@
 import { concat, map, of, switchMap, timer } from 'rxjs';
 import type { Live } from '../../client.js';
 import { h, say } from '../dom.js';
-import { errorBox, waitBox } from './trouble.js';
+import { errorBox, waitBox } from './alerts.js';
 
 const NOTICE_MS = 6000;
 

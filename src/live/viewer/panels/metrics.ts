@@ -1,7 +1,7 @@
 import type { Live } from '../../client.js';
-import { brief } from '../../protocol/brief.js';
+import { formatValue } from '../../protocol/format.js';
 import type { Sample, Scene } from '../../protocol/protocol.js';
-import { PALETTE, type ChartLook } from '../../view.js';
+import { PALETTE, type ChartLook } from '../../view/view.js';
 import { fill, h, panel, say, words } from '../dom.js';
 import { paint } from '../theme.js';
 import { Plot, timelineOf, type Timeline } from './plot.js';
@@ -51,7 +51,9 @@ export function chartLook({ charts }: Scene, metric: string): Named {
 
 function inUnits(value: number | undefined, unit: string | undefined): string {
   if (value === undefined || Number.isNaN(value)) return 'none';
-  return unit === '%' ? `${brief(100 * value)}%` : `${brief(value)}${unit ? ` ${unit}` : ''}`;
+  return unit === '%'
+    ? `${formatValue(100 * value)}%`
+    : `${formatValue(value)}${unit ? ` ${unit}` : ''}`;
 }
 
 const withFork = (own: string, ofFork: string | undefined): string =>

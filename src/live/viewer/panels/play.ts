@@ -1,13 +1,13 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
 import type { Live } from '../../client.js';
-import { fixed } from '../../protocol/brief.js';
+import { fixed } from '../../protocol/format.js';
 import type { Game, GamesFile, Scene } from '../../protocol/protocol.js';
 import { button, fill, h, panel, words, type Child } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
 import { isPlayed } from '../player.js';
 import { saveJson } from '../saving.js';
 import { chartLook } from './metrics.js';
-import { forget, keep, newSitting, sittingsOf, type Sitting } from './studies.js';
+import { forget, keep, newAttempt, attemptsOf, type StudyAttempt } from './studies.js';
 
 const BREAK_MS = 1200;
 const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
@@ -22,9 +22,9 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
   /** Set in the break between two games of a study. */
   let timer: number | undefined;
 
-  const sittings = (): Sitting[] => (scene.study ? sittingsOf(scene.model) : []);
-  const current = (): Sitting | undefined =>
-    scene.can.restart ? sittings().find(({ plan }) => plan.length > 0) : undefined;
+  const attempts = (): StudyAttempt[] => (scene.study ? attemptsOf(scene.model) : []);
+  const current = (): StudyAttempt | undefined =>
+    scene.can.restart ? attempts().find(({ plan }) => plan.length > 0) : undefined;
   const start = (params = {}, seed?: string): void => {
     const human = { ...scene.keys?.params, ...params };
     live.request({ type: 'restart', seed, params: human, paused: true });
@@ -43,28 +43,28 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
       start({ [study.vary]: next.value }, next.seed);
     render();
   };
-  const store = (sitting: Sitting): void => {
-    if (sitting.plan.length + sitting.games.length > 0) keep(scene.model, sitting);
-    else forget(scene.model, sitting);
+  const store = (attempt: StudyAttempt): void => {
+    if (attempt.plan.length + attempt.games.length > 0) keep(scene.model, attempt);
+    else forget(scene.model, attempt);
   };
-  const change = (sitting: Sitting | undefined): void => {
-    if (sitting) store(sitting);
+  const change = (attempt: StudyAttempt | undefined): void => {
+    if (attempt) store(attempt);
     resume();
   };
   const stop = (): void => {
-    const sitting = current();
-    change(sitting && { ...sitting, plan: [] });
+    const attempt = current();
+    change(attempt && { ...attempt, plan: [] });
   };
   const count = (game: Game): void => {
-    const sitting = current();
-    if (sitting?.plan[0].seed !== game.seed) return;
-    store({ ...sitting, plan: sitting.plan.slice(1), games: [...sitting.games, game] });
+    const attempt = current();
+    if (attempt?.plan[0].seed !== game.seed) return;
+    store({ ...attempt, plan: attempt.plan.slice(1), games: [...attempt.games, game] });
     timer = window.setTimeout(resume, BREAK_MS);
   };
   const replay = (game: Game): void => live.request({ type: 'replay', game });
-  const discard = (sitting: Sitting): void => {
-    if (confirm(`Delete the ${sitting.games.length} games of this study?`))
-      change({ ...sitting, games: [] });
+  const discard = (attempt: StudyAttempt): void => {
+    if (confirm(`Delete the ${attempt.games.length} games of this study?`))
+      change({ ...attempt, games: [] });
   };
 
   const render = (): void => {
@@ -83,16 +83,16 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
       last && button('Replay my last game', replay.bind(null, last)),
       study &&
         scene.can.restart &&
-        button(`Take the study: ${size} games`, () => change(newSitting(study))),
-      sittings()
+        button(`Take the study: ${size} games`, () => change(newAttempt(study))),
+      attempts()
         .toReversed()
-        .map((sitting) => [
-          results(scene, sitting, replay),
+        .map((attempt) => [
+          results(scene, attempt, replay),
           h(
             'div.row',
             {},
-            button('Export with the replays', () => save(scene, sitting.games)),
-            button('Delete', () => discard(sitting)),
+            button('Export with the replays', () => save(scene, attempt.games)),
+            button('Delete', () => discard(attempt)),
           ),
         ]),
     );
@@ -110,7 +110,7 @@ export function play(live: Live): { element: HTMLElement; progress$: Observable<
 
 function results(
   scene: Scene,
-  { began, study, games }: Sitting,
+  { began, study, games }: StudyAttempt,
   replay: (game: Game) => void,
 ): Child {
   const { vary, metric } = study;

@@ -8,13 +8,13 @@ import {
   type Observable,
 } from 'rxjs';
 import uPlot from 'uplot';
-import { brief } from '../../protocol/brief.js';
+import { formatValue } from '../../protocol/format.js';
 import type { Live } from '../../client.js';
 import type { Sample, Scene, Update } from '../../protocol/protocol.js';
 import { h, iconButton } from '../dom.js';
 import { saveImage } from '../saving.js';
-import type { LegendEntry } from '../stage/legend.js';
-import { FONT } from '../stage/marks.js';
+import type { LegendEntry } from '../canvas/legend.js';
+import { FONT } from '../canvas/marks.js';
 import { paint, themeChange$ } from '../theme.js';
 
 /** All the samples of a run, and the reading of the tick on show. */
@@ -126,7 +126,7 @@ export class Plot {
           space: 20,
           grid: { stroke: () => paint('rule'), width: 1 },
           values: (_, ticks) =>
-            ticks.map((tick) => (unit === '%' ? `${brief(100 * tick)}%` : compact(tick))),
+            ticks.map((tick) => (unit === '%' ? `${formatValue(100 * tick)}%` : compact(tick))),
         },
       ],
       series: [{}, ...series.map((each) => ({ points: { show: false }, ...each }))],
@@ -201,4 +201,4 @@ const fitted: uPlot.Range.Function = (_, min, max) =>
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const compact = (value: number): string =>
-  Math.abs(value) < 1000 ? brief(value) : COMPACT.format(value);
+  Math.abs(value) < 1000 ? formatValue(value) : COMPACT.format(value);

@@ -1,6 +1,6 @@
 import type { Selection } from '../../../agents/interactions/reasons.js';
 import type { Why } from '../../../agents/rules/why.js';
-import { fixed } from '../../protocol/brief.js';
+import { fixed } from '../../protocol/format.js';
 import type { Reason } from '../../../streams/chain/trace.js';
 import { bar, h, type Child } from '../dom.js';
 import { branch, folded } from './tree.js';

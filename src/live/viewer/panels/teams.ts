@@ -1,10 +1,10 @@
 import type uPlot from 'uplot';
-import { brief, fixed } from '../../protocol/brief.js';
+import { formatValue, fixed } from '../../protocol/format.js';
 import type { Live } from '../../client.js';
 import type { Sample, Scene, TeamReading } from '../../protocol/protocol.js';
-import { PALETTE, type Colour } from '../../view.js';
+import { PALETTE, type Colour } from '../../view/view.js';
 import { bar, fill, h, panel, swatch, type Child } from '../dom.js';
-import { FONT } from '../stage/marks.js';
+import { FONT } from '../canvas/marks.js';
 import { paint } from '../theme.js';
 import { Plot, timelineOf, type Timeline } from './plot.js';
 
@@ -72,7 +72,7 @@ function scoresOf(title: string, scores: TeamReading['scores']): Child {
     const text =
       error === undefined
         ? fixed(mean, 2)
-        : `${brief(+mean.toPrecision(2))} ± ${brief(+error.toPrecision(1))}`;
+        : `${formatValue(+mean.toPrecision(2))} ± ${formatValue(+error.toPrecision(1))}`;
     return bar(name, (mean - low) / (high - low) || 0, text, 'grey');
   });
   return bars.length > 0 && [h('h4', {}, title), h('div.bars', {}, bars)];

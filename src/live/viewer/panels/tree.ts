@@ -1,4 +1,4 @@
-import { brief, isVector } from '../../protocol/brief.js';
+import { formatValue, isVector } from '../../protocol/format.js';
 import { h, type Child } from '../dom.js';
 
 /** The paths of the branches that are open. They stay open as their values change. */
@@ -9,9 +9,14 @@ const isNested = (value: unknown): value is object =>
 
 /** The entries of a record or a list as rows, of which the nested ones open. */
 export function tree(value: unknown, path: string): HTMLElement {
-  if (!isNested(value)) return h('div.entry', {}, brief(value));
+  if (!isNested(value)) return h('div.entry', {}, formatValue(value));
   const rows = Object.entries(value).map(([name, part]: [string, unknown]) => {
-    const row = h('div.entry', {}, h('span.name', {}, name), h('span.value', {}, brief(part)));
+    const row = h(
+      'div.entry',
+      {},
+      h('span.name', {}, name),
+      h('span.value', {}, formatValue(part)),
+    );
     return isNested(part) ? branch(row, part, `${path}/${name}`) : row;
   });
   return h('div.tree', {}, rows);

@@ -1,6 +1,6 @@
 /** An agent's latest decision, in sentences. */
 import type { Trace } from '../../../streams/chain/trace.js';
-import { brief, isVector } from '../../protocol/brief.js';
+import { formatValue, isVector } from '../../protocol/format.js';
 import type { Change, Inspection } from '../../protocol/protocol.js';
 import { h, words, type Child } from '../dom.js';
 import { reason } from './reasons.js';
@@ -65,13 +65,15 @@ function decided({ steps, reasons }: Trace, when: string): Child {
     event?.type && line(`It was told ${event.type}.`),
     readings.length > 0 && line(`It sensed ${readings.join('; ')}.`),
     reasons.map(reason),
-    choice !== undefined && reasons.at(-1)?.by !== 'rules' && line(`It chose ${brief(choice)}.`),
+    choice !== undefined &&
+      reasons.at(-1)?.by !== 'rules' &&
+      line(`It chose ${formatValue(choice)}.`),
   ];
 }
 
 function reading(name: string, value: unknown): string {
   if (value === null || (Array.isArray(value) && value.length === 0)) return `no ${words(name)}`;
-  return `${words(name)}: ${Array.isArray(value) ? `${value.length} found` : brief(value)}`;
+  return `${words(name)}: ${Array.isArray(value) ? `${value.length} found` : formatValue(value)}`;
 }
 
 function changeList(title: string, changes: readonly Change[]): Child {
@@ -81,7 +83,7 @@ function changeList(title: string, changes: readonly Change[]): Child {
 }
 
 function changeInWords({ field, from, to }: Change): string {
-  const [name, before, after] = [words(field), brief(from), brief(to)];
+  const [name, before, after] = [words(field), formatValue(from), formatValue(to)];
   if (field === 'position' && isVector(to))
     return before === after ? 'it moved a little' : `it moved from ${before} to ${after}`;
   if (typeof to === 'boolean') return `${name} became ${to}`;

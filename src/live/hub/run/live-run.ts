@@ -1,0 +1,201 @@
+import { Subscription, type Observable } from 'rxjs';
+import { SimulationError } from '../../../streams/run/engine.js';
+import { Run } from '../../../streams/run/run.js';
+import { teamsIn } from '../../../strategy/team/team-state.js';
+import { messageOf } from '../../../base/errors.js';
+import type { Snapshot } from '../../../world/snapshot/snapshot.js';
+import { mapValues } from '../../../base/map-values.js';
+import type {
+  Failure,
+  Game,
+  Sample,
+  Scene,
+  SourcePlace,
+  Status,
+  TeamReading,
+} from '../../protocol/protocol.js';
+import type { ViewOptions } from '../../view/view.js';
+import { Styler } from '../display/styler.js';
+import { History } from '../history/history.js';
+import type { Job } from '../scheduling/job.js';
+import { endingOf } from '../display/narration.js';
+import { Rewinder } from '../history/rewinder.js';
+import { sceneOf } from '../display/scene.js';
+
+/** Finds the line of the user's code that an error came from. */
+export type Locate = (error: unknown) => SourcePlace | undefined;
+
+interface Standing {
+  /** Whether the hub made the run, and so may end it. */
+  readonly owned: boolean;
+  /** The end of the game that the run repeats. */
+  readonly replayed?: Pick<Game, 'ticks' | 'hash'>;
+  readonly locate?: Locate;
+}
+
+/** The points that a chart gets of a stretch that was run flat out, to catch up. */
+const CATCH_UP_SAMPLES = 400;
+
+/** One run, with what its viewers have in common. */
+export class LiveRun {
+  readonly run: Run | undefined;
+  readonly owned: boolean;
+  readonly replayed: Standing['replayed'];
+  readonly history: History;
+  readonly styler: Styler;
+  readonly subscription = new Subscription();
+  readonly #locate: Locate | undefined;
+  readonly #rewinder: Rewinder | undefined;
+  #scene: Scene | undefined;
+  #error: Failure | undefined;
+  #ending: string | undefined;
+  #done = false;
+
+  constructor(
+    source: Run | Observable<Snapshot>,
+    readonly view: ViewOptions,
+    { owned, replayed, locate }: Standing,
+  ) {
+    const run = (this.run = source instanceof Run ? source : undefined);
+    [this.owned, this.replayed, this.#locate] = [owned, replayed, locate];
+    this.history = new History((snapshot) => this.sample(snapshot), run?.inbox.logged ?? false);
+    this.#rewinder = run?.inbox.logged ? new Rewinder(run, this.history) : undefined;
+    this.styler = new Styler(view, run?.params ?? {}, locate);
+    this.subscription.add(
+      (source instanceof Run ? source.world$ : source).subscribe({
+        next: (snapshot) => this.history.observe(snapshot),
+        complete: () => (this.#done = true),
+        error: (error) => {
+          this.#done = true;
+          this.#error = failureOf(error, locate);
+        },
+      }),
+    );
+  }
+
+  /** There is one once there is a snapshot. */
+  get scene(): Scene {
+    return (this.#scene ??= sceneOf(this, this.view));
+  }
+
+  get status(): Status {
+    const { run, history, replayed } = this;
+    const latest = history.latest as Snapshot;
+    return {
+      playing: run?.pacer.hosted === false ? run.playing : !this.#done,
+      done: this.#done,
+      speed: run?.speed ?? 1,
+      ticks: [history.earliest.tick, latest.tick],
+      last: this.#done ? latest.tick : undefined,
+      exact: this.#done && replayed ? latest.hash === replayed.hash : undefined,
+      ending: this.#done && !this.#error ? (this.#ending ??= this.#tellEnding(latest)) : undefined,
+      error: this.#error,
+    };
+  }
+
+  /** Whether a person steers a player in it. */
+  get isGame(): boolean {
+    const { keys, params } = this.scene;
+    const needed = Object.entries(keys?.params ?? {});
+    return !this.replayed && needed.some(([name, value]) => params[name] === value);
+  }
+
+  get unrepeatable(): boolean {
+    return this.#rewinder?.unrepeatable ?? false;
+  }
+
+  /** Makes one tick. The status tells if that fails. */
+  step(): void {
+    try {
+      this.run?.step();
+    } catch (error) {
+      if (error !== this.run?.error) throw error;
+    }
+  }
+
+  /** The snapshot of any tick, or of the nearest that there is. Only the hub's own run is moved on. */
+  *reach(tick: number): Job<Snapshot> {
+    const { run, history } = this;
+    const stride = Math.ceil(tick / CATCH_UP_SAMPLES);
+    while (run && this.owned && !run.done && run.snapshot.tick < tick) {
+      if (!run.questions.pending) this.step();
+      if (run.snapshot.tick % stride === 0) history.keepLatest();
+      yield run.questions.pending ? 'wait' : undefined;
+    }
+    history.keepLatest();
+    const kept = history.at(tick);
+    if (kept === history.latest || !this.#rewinder) return kept;
+    return yield* this.#rewinder.reach(tick);
+  }
+
+  /** The run's snapshots, made again from its start. A run with no log has none. */
+  repeat(): Iterable<Snapshot> {
+    return this.#rewinder?.repeat() ?? [];
+  }
+
+  /** Uses idle time to make the past quicker to reach. */
+  prepare(deadline: number): void {
+    if (this.owned && !this.run?.playing) this.#rewinder?.prepare(deadline);
+  }
+
+  /** Another run of the hub's, with the same view. */
+  sibling(running: Run): LiveRun {
+    return new LiveRun(running, this.view, { owned: true, locate: this.#locate });
+  }
+
+  /** A metric that throws is reported, and the run goes on. */
+  sample(snapshot: Snapshot): Sample {
+    const { tick, time } = snapshot;
+    const defined = this.run?.definition.metrics ?? {};
+    const metrics: Record<string, number> = {};
+    for (const name of Object.keys(defined))
+      try {
+        metrics[name] = Number(defined[name](snapshot));
+      } catch (error) {
+        metrics[name] = NaN;
+        const message = `Tick ${tick}, metric "${name}": ${messageOf(error)}`;
+        this.#error ??= { message, tick, place: this.#locate?.(error) };
+      }
+    return { tick, time, metrics, teams: teamsOf(snapshot) };
+  }
+
+  /** The run so far, if it can be replayed. */
+  game(): Game | undefined {
+    const { run } = this;
+    if (!run?.inbox.logged || run.origin) return undefined;
+    const { seed, params, commands, snapshot } = run;
+    const { metrics } = this.sample(snapshot);
+    return { seed, params, commands, ticks: snapshot.tick, hash: snapshot.hash, metrics };
+  }
+
+  close(): void {
+    this.subscription.unsubscribe();
+    this.#rewinder?.close();
+    if (this.owned) this.run?.stop();
+  }
+
+  #tellEnding(last: Snapshot): string | undefined {
+    const { view, run } = this;
+    return view.ending && endingOf(view, last, run?.params ?? {}, this.sample(last).metrics);
+  }
+}
+
+export function failureOf(error: unknown, locate: Locate | undefined): Failure {
+  if (!(error instanceof SimulationError))
+    return { message: messageOf(error), place: locate?.(error) };
+  const { message, tick, agent, cause } = error;
+  return { message, tick, agent, place: locate?.(cause) };
+}
+
+function teamsOf(snapshot: Snapshot): Sample['teams'] {
+  const teams: Record<string, TeamReading> = {};
+  for (const [name, team] of Object.entries(teamsIn(snapshot)))
+    if (team)
+      teams[name] = {
+        strategy: team.strategy,
+        beliefs: mapValues(team.rivals, ({ belief }) => belief),
+        scores: mapValues(team.scores, ({ mean, error }) => ({ mean, error })),
+        expected: mapValues(team.expected, (mean) => ({ mean })),
+      };
+  return teams;
+}
