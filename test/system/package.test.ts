@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -9,10 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { pagesIn, sectionsOf } from '../../scripts/markdown.js';
 
 const root = mkdtempSync(join(tmpdir(), 'pincer-package-'));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -36,17 +38,15 @@ function project(name, source) {
   return folder;
 }
 
-/** Each complete TypeScript sample in the docs, by the name of a file for it. */
+/** Each whole program in the manual, and in that of 0.1.0, by the name of a file for it. */
 const samples = [
-  'README.md',
-  ...readdirSync('docs')
-    .filter((file) => file.endsWith('.md'))
-    .map((file) => `docs/${file}`),
+  ...pagesIn('.').filter((page) => !page.startsWith('docs/api/')),
+  'test/system/fixtures/programs-0.1.0.md',
 ].flatMap((page) =>
-  [...readFileSync(page, 'utf8').matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], i) => ({
-    file: `${page.replace(/\W/g, '-')}-${i + 1}.ts`,
-    code,
-  })),
+  sectionsOf(page)
+    .flatMap((section) => section.samples)
+    .filter(({ language }) => language === 'ts')
+    .map(({ code }, i) => ({ file: `${page.replace(/\W/g, '-')}-${i + 1}.ts`, code })),
 );
 
 let packed;
@@ -73,6 +73,25 @@ test.each(['npm pack', 'git'])(
     expect(metricsOf('mine.ts', '--seed', '1').moves).toBeGreaterThan(1000);
   },
 );
+
+test('every link in its docs leads to a file of the package, and to a heading there', () => {
+  const installed = join(packed, 'node_modules', 'pincer');
+  const pages = new Map(
+    pagesIn(installed).map((page) => [join(installed, page), sectionsOf(join(installed, page))]),
+  );
+  const isDead = (page, link) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return anchor
+      ? !pages.get(target)?.some((each) => each.anchor === anchor)
+      : !existsSync(target);
+  };
+  const links = [...pages].flatMap(([page, sections]) =>
+    sections.flatMap(({ links }) => links.map((link) => [page, link])),
+  );
+  expect(links.length).toBeGreaterThan(1000);
+  expect(links.filter(([page, link]) => !/^https?:/.test(link) && isDead(page, link))).toEqual([]);
+});
 
 test('it passes publint', () => {
   expect(sh('.', 'npx', 'publint', '--strict')).toMatch(/All good/);
@@ -115,13 +134,18 @@ test('the browser entries bundle with Vite, with no warning, and the main one wi
 });
 
 describe("the docs' samples, against the installed package,", () => {
-  beforeAll(() => samples.forEach(({ file, code }) => writeFileSync(join(packed, file), code)));
+  // Exporting each constant shows that a library which is built on Pincer can name its type.
+  beforeAll(() => {
+    for (const { file, code } of samples)
+      writeFileSync(join(packed, file), code.replace(/^const /gm, 'export const '));
+  });
 
-  test('type-check', () => {
+  test('type-check, with declarations', () => {
     const compilerOptions = {
       strict: true,
       module: 'nodenext',
       target: 'es2023',
+      declaration: true,
       noEmit: true,
       skipLibCheck: true,
       types: ['node'],
