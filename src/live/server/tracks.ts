@@ -2,12 +2,12 @@
 import { groupBy } from '../../base/groups.js';
 import { cos, sin, TAU } from '../../base/math.js';
 import type { Vector } from '../../base/vec.js';
+import { quantile } from '../../base/statistics/quantile.js';
 import type { FileRow } from '../../node/tracks/read-tracks.js';
 import type { Replay } from '../../node/tracks/replay.js';
 import { inWords, percent } from '../../node/tracks/summary.js';
 import type { Belief } from '../../strategy/inference/belief.js';
 import type { Evidence } from '../../strategy/inference/evidence.js';
-import { quantile } from '../../strategy/inference/learned/quantiles.js';
 import { teams, type TeamView } from '../../strategy/team/team-state.js';
 import { kind } from '../../streams/kind.js';
 import { model, type Definition } from '../../streams/run/model.js';

@@ -1,7 +1,7 @@
 /** A table describes one step, so times of other sorts are counted in steps for it. */
 import { groups } from '../../base/groups.js';
+import { quantile } from '../../base/statistics/quantile.js';
 import { MAX_GAP } from '../../strategy/inference/chains.js';
-import { quantile } from '../../strategy/inference/learned/quantiles.js';
 import { isRepeat, refuseClash } from './arrange.js';
 import type { FileRow } from './read-tracks.js';
 

@@ -3,23 +3,24 @@ import { average, dot, minus, sum } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
 import { exp, TAU } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
+import { cholesky, times, whiten } from '../../../base/statistics/cholesky.js';
+import { meanOf, scatter, type Coordinates } from '../../../base/statistics/matrix.js';
+import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import { fromUnit, reflected, type Scale } from '../ranges.js';
 import { adjusted } from './adjust.js';
-import { cholesky, meanOf, quantile, scatter, times, whiten } from './linear.js';
-import type { Vector } from './linear.js';
 import type { Noise } from './noise.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 
 export interface Sample {
-  readonly points: readonly Vector[];
+  readonly points: readonly Coordinates[];
   /** They add up to 1. */
-  readonly weights: Vector;
+  readonly weights: Coordinates;
 }
 
 interface Proposal {
-  draw(random: Random): Vector;
-  density(point: Vector): number;
+  draw(random: Random): Coordinates;
+  density(point: Coordinates): number;
 }
 
 const [MIN_GENERATIONS, MAX_GENERATIONS] = [4, 15];
@@ -46,10 +47,10 @@ export async function abc(simulator: Simulator, noise: Noise, particles: number)
   const observed = summaryOf(target.values);
   const prior = priorOf(scales);
   const proposals: { proposal: Proposal; draws: number }[] = [];
-  const made: { point: Vector; summary: Values }[] = [];
-  let widths: Vector = [];
+  const made: { point: Coordinates; summary: Values }[] = [];
+  let widths: Coordinates = [];
   for (let proposal = prior, generation = 0; ; generation++) {
-    const points: Vector[] = [];
+    const points: Coordinates[] = [];
     let draws = 0;
     for (; points.length < 2 * particles && draws < 2000 * particles; draws++) {
       const point = proposal.draw(random);
@@ -152,7 +153,7 @@ const unitsOf = (summaries: readonly Values[]): number[] =>
   summaries[0].flatMap((first, part) => {
     const spreads = first.map((_, i) => {
       const values = summaries.map((summary) => summary[part][i]);
-      const median = quantile(values, 0.5);
+      const median = weightedQuantile(values, 0.5);
       return average(values.map((value) => Math.abs(value - median)));
     });
     const floor = MIN_UNIT * Math.max(...spreads);

@@ -1,10 +1,17 @@
 import { dot, minus } from '../../../base/lists.js';
-import { cholesky, meanOf, scatter, squared, whiten, type Matrix, type Vector } from './linear.js';
+import { cholesky, whiten } from '../../../base/statistics/cholesky.js';
+import {
+  meanOf,
+  scatter,
+  squared,
+  type Matrix,
+  type Coordinates,
+} from '../../../base/statistics/matrix.js';
 
 interface RidgeFit {
   readonly whitened: Matrix;
-  readonly data: Vector;
-  readonly leverages: Vector;
+  readonly data: Coordinates;
+  readonly leverages: Coordinates;
 }
 
 const RIDGES = [1, 0.1, 0.01, 1e-3, 1e-4, 1e-6];
@@ -16,7 +23,7 @@ const MAX_LEVERAGE = 2;
  * points on their runs' `gaps` from the data (Beaumont, Zhang and Balding, 2002). For each parameter
  * it takes the fit that predicts best. Residuals are left-one-out, so overfitting narrows nothing.
  */
-export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[][] {
+export function adjusted(points: Matrix, gaps: Matrix, weights: Coordinates): number[][] {
   const middle = meanOf(points, weights);
   const fits = ridgeFits(gaps, weights);
   // With no more gaps than parameters the runs come close to the data, and the term would only add noise.
@@ -24,7 +31,7 @@ export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[
     fits.push(...ridgeFits(withCurvature(gaps, weights), weights));
   const columns = middle.map((mean, j) => {
     const values = points.map((point) => point[j] - mean);
-    const errorOf = (residuals: Vector): number =>
+    const errorOf = (residuals: Coordinates): number =>
       dot(
         weights,
         residuals.map((one) => one * one),
@@ -50,7 +57,7 @@ export function adjusted(points: Matrix, gaps: Matrix, weights: Vector): number[
  * Adds a predictor: a run's squared distance from the mean run, less the data's. The runs surround
  * the data, so where a parameter is curved in the gaps, a plane through them misses its middle.
  */
-function withCurvature(gaps: Matrix, weights: Vector): Matrix {
+function withCurvature(gaps: Matrix, weights: Coordinates): Matrix {
   const centre = meanOf(gaps, weights);
   const squares = gaps.map((row) => squared(minus(row, centre)));
   const unit = Math.sqrt(dot(weights, squares)) || 1;
@@ -58,7 +65,7 @@ function withCurvature(gaps: Matrix, weights: Vector): Matrix {
 }
 
 /** The predictors of the runs and of the data, whitened under each ridge that does not extrapolate. */
-function ridgeFits(gaps: Matrix, weights: Vector): RidgeFit[] {
+function ridgeFits(gaps: Matrix, weights: Coordinates): RidgeFit[] {
   const centre = meanOf(gaps, weights);
   const rows = gaps.map((row) => minus(row, centre));
   const covariance = scatter(rows, weights);

@@ -3,15 +3,15 @@ import { average, minus } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
+import { meanOf, squared, type Coordinates } from '../../../base/statistics/matrix.js';
 import { halton } from '../halton.js';
 import { fromUnit, reflected } from '../ranges.js';
 import { CmaEs } from './cma-es.js';
-import { meanOf, squared, type Vector } from './linear.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 
 export interface Fit {
-  readonly point: Vector;
+  readonly point: Coordinates;
   readonly loss: number;
   /** Some runs at the point, and their mean. */
   readonly runs: readonly Values[];
@@ -53,7 +53,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
     new Random(seed, 'fit'),
   );
   const generations = noisy ? 20 + 15 * scales.length : 100 * scales.length;
-  const means: Vector[] = [];
+  const means: Coordinates[] = [];
   while (means.length < generations && search.spread > TOLERANCE) {
     const points = search.ask().map((point) => reflected(scales, point));
     // New seeds in each generation keep the search from fitting the luck of a few.
@@ -75,7 +75,11 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
  * closest fit takes the data's luck, such as a late start, for a parameter's doing, so the posterior's
  * median errs less. But between two explanations, a median may fit nothing.
  */
-export async function preferred(simulator: Simulator, point: Vector, closest: Fit): Promise<Fit> {
+export async function preferred(
+  simulator: Simulator,
+  point: Coordinates,
+  closest: Fit,
+): Promise<Fit> {
   if (closest.runs.length === 1) return closest;
   const { values } = simulator.target;
   const chance = Math.max(...closest.runs.map((one) => squaredLoss(values, [one], closest.mean)));
@@ -85,7 +89,7 @@ export async function preferred(simulator: Simulator, point: Vector, closest: Fi
 
 async function bestOf(
   simulator: Simulator,
-  points: readonly Vector[],
+  points: readonly Coordinates[],
   count: number,
 ): Promise<Fit | undefined> {
   const { values } = simulator.target;
@@ -97,7 +101,7 @@ async function bestOf(
   return { point: points[best], loss: Math.sqrt(squaredLoss(values, [mean])), runs, mean };
 }
 
-const least = (values: Vector): number => values.indexOf(Math.min(...values));
+const least = (values: Coordinates): number => values.indexOf(Math.min(...values));
 
 /**
  * The mean square gap between the runs' mean and `aim`, with each part in units of the data's size.

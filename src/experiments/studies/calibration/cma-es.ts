@@ -1,7 +1,8 @@
 import { dot, sum } from '../../../base/lists.js';
 import { exp, log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
-import { cholesky, meanOf, scatter, times, type Vector } from './linear.js';
+import { cholesky, times } from '../../../base/statistics/cholesky.js';
+import { meanOf, scatter, type Coordinates } from '../../../base/statistics/matrix.js';
 
 /**
  * Hansen's covariance matrix adaptation, with his tutorial's constants. It samples through a Cholesky
@@ -16,7 +17,7 @@ export class CmaEs {
   #draws: { z: number[]; y: number[] }[] = [];
 
   constructor(
-    public mean: Vector,
+    public mean: Coordinates,
     private step: number,
     private readonly size: number,
     private readonly random: Random,
@@ -42,7 +43,7 @@ export class CmaEs {
   }
 
   /** Takes the loss of each point that `ask` gave. Only their order matters. */
-  tell(losses: Vector): void {
+  tell(losses: Coordinates): void {
     const [n, weights] = [this.mean.length, this.#weights];
     const mu = 1 / dot(weights, weights);
     const cs = (mu + 2) / (n + mu + 5);
@@ -62,7 +63,7 @@ export class CmaEs {
         weights,
       ),
     ];
-    const follow = (path: Vector, rate: number, move: Vector, gain = 1): number[] =>
+    const follow = (path: Coordinates, rate: number, move: Coordinates, gain = 1): number[] =>
       path.map(
         (value, i) => (1 - rate) * value + gain * Math.sqrt(rate * (2 - rate) * mu) * move[i],
       );
@@ -82,7 +83,7 @@ export class CmaEs {
     this.step *= exp((cs / damping) * (length - 1));
   }
 
-  #moved(y: Vector): number[] {
+  #moved(y: Coordinates): number[] {
     return this.mean.map((value, i) => value + this.step * y[i]);
   }
 }

@@ -1,7 +1,7 @@
 /** How a calibration went: the fit beside the data, and what the reader should know before trusting it. */
+import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import type { Scale } from '../ranges.js';
 import type { Fit } from './best-fit.js';
-import { quantile } from './linear.js';
 import type { Calibration } from './options.js';
 import type { Target, Values } from './target.js';
 
@@ -32,7 +32,7 @@ export const comparisonsOf = (
   target.parts.flatMap(({ metric, ticks, values }, part) =>
     values.map((observed, i) => {
       const predicted = predictions.map((one) => one[part][i]);
-      const [low, high] = [0.05, 0.95].map((share) => quantile(predicted, share));
+      const [low, high] = [0.05, 0.95].map((share) => weightedQuantile(predicted, share));
       const [fit, closest] = [best, least].map(({ mean }) => mean[part][i]);
       return { metric, tick: ticks?.[i], observed, fit, closest, low, high };
     }),

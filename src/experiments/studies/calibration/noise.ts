@@ -3,9 +3,9 @@ import { average, minus, sum } from '../../../base/lists.js';
 import { checkKeys, inRange } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
+import { meanOf, type Coordinates } from '../../../base/statistics/matrix.js';
 import { amountOf } from '../../sweep/precision.js';
 import type { Fit } from './best-fit.js';
-import { meanOf, type Vector } from './linear.js';
 import type { CalibrationOptions } from './options.js';
 import type { Target, Values } from './target.js';
 
@@ -56,8 +56,8 @@ export function noiseOf(target: Target, fit: Fit, given: CalibrationOptions['noi
  * The independent errors that are likeliest to have made the data rougher than the runs. Roughness
  * is in second differences, which a smooth misfit hardly touches.
  */
-function estimated(observed: Vector, mean: Vector, runs: readonly Vector[]): Errors {
-  const squaredBends = (values: Vector): number[] =>
+function estimated(observed: Coordinates, mean: Coordinates, runs: readonly Coordinates[]): Errors {
+  const squaredBends = (values: Coordinates): number[] =>
     inThrees(minus(values, mean), -2).map((bend) => bend * bend);
   const [rough, own] = [squaredBends(observed), meanOf(runs.map(squaredBends))];
   const levels = observed.map((value, i) => (Math.abs(value) + Math.abs(mean[i])) / 2);
@@ -81,5 +81,5 @@ function estimated(observed: Vector, mean: Vector, runs: readonly Vector[]): Err
 }
 
 /** For each three values in a row, the outer two plus a multiple of the middle one. */
-const inThrees = (values: Vector, multiple: number): number[] =>
+const inThrees = (values: Coordinates, multiple: number): number[] =>
   values.slice(2).map((value, i) => values[i] + multiple * values[i + 1] + value);

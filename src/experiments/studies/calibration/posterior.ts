@@ -1,14 +1,15 @@
 import { dot, minus } from '../../../base/lists.js';
+import { meanOf, scatter } from '../../../base/statistics/matrix.js';
+import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import { paramsAt, type Scale } from '../ranges.js';
 import type { Sample } from './abc.js';
-import { meanOf, quantile, scatter } from './linear.js';
 import type { Marginal, Posterior } from './options.js';
 
 const [PINNED, TRADES] = [0.5, 0.9];
 
 export const quantilesOf = ({ points, weights }: Sample, share: number): number[] =>
   points[0].map((_, i) =>
-    quantile(
+    weightedQuantile(
       points.map((point) => point[i]),
       share,
       weights,

@@ -1,6 +1,6 @@
+import type { Coordinates } from '../../../base/statistics/matrix.js';
 import { nameOf } from '../../sweep/difference.js';
 import type { Runs, Trial } from '../runs.js';
-import type { Vector } from './linear.js';
 import type { Target, Values } from './target.js';
 
 /** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
@@ -15,7 +15,7 @@ export class Simulator {
 
   /** One run of each point, each with a seed of its own. `keep` may shrink what it gave. */
   once<T>(
-    points: readonly Vector[],
+    points: readonly Coordinates[],
     label: string,
     keep: (values: Values) => T,
   ): Promise<(T | undefined)[]> {
@@ -27,7 +27,7 @@ export class Simulator {
 
   /** `count` runs of each point, with the same seeds for all, so that chance favours none. */
   async alike(
-    points: readonly Vector[],
+    points: readonly Coordinates[],
     label: string,
     count: number,
   ): Promise<(Values | undefined)[][]> {

@@ -3,6 +3,7 @@ import { fail, show, suggest, whole } from '../../../base/errors.js';
 import { groupBy, groups } from '../../../base/groups.js';
 import { log } from '../../../base/math.js';
 import { callable, checkOptions } from '../../../base/options.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import type { AnyMatcher, Belief } from '../belief.js';
 import type { LabelledRow } from '../learn.js';
 import { UNKNOWN } from '../library.js';
@@ -12,7 +13,6 @@ import { episodesOf, inOrder, renumbered, type Episode } from './episodes.js';
 import { givenRows } from './given-rows.js';
 import { learnFrom } from './learn-matcher.js';
 import { learnedMatcher } from './matcher.js';
-import { quantile } from './quantiles.js';
 
 export interface ValidationOptions {
   /** The ticks since a match's start at which to judge it. Its end is always judged. Default: a spread. */

@@ -1,6 +1,6 @@
 /** Linear discriminant analysis for each stage of a match, with its shrinkage cross-validated. */
 import { clamp } from '../../../base/math.js';
-import { solve } from './cholesky.js';
+import { cholesky, solve, squareRows } from '../../../base/statistics/cholesky.js';
 import type { Examples } from './forest.js';
 import { logSoftmax, margins, STAGES } from './pool.js';
 import { between, rounded, thinned } from './quantiles.js';
@@ -207,10 +207,13 @@ function fit(
   for (let i = 0; i < width; i++)
     within[i * width + i] += (ridge * usual) / (apart[i] + 0.01 * usual);
   const means = sums.map((sum, c) => sum.map((part) => part / (sizes[c] + 1)));
-  return solve(within, means).map((weights, c) =>
-    Float64Array.of(
-      ...weights,
-      -0.5 * weights.reduce((sum, weight, i) => sum + weight * means[c][i], 0),
-    ),
-  );
+  const lower = cholesky(squareRows(within, width));
+  return means
+    .map((mean) => solve(lower, mean))
+    .map((weights, c) =>
+      Float64Array.of(
+        ...weights,
+        -0.5 * weights.reduce((sum, weight, i) => sum + weight * means[c][i], 0),
+      ),
+    );
 }

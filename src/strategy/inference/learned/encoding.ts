@@ -1,8 +1,9 @@
 import { fail } from '../../../base/errors.js';
 import type { Random } from '../../../base/random.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import { rowsOf, type Episode } from './episodes.js';
 import { kindsOf, noTraces, Observer, type Observation, type Reading } from './observer.js';
-import { ladderOf, quantile } from './quantiles.js';
+import { ladderOf } from './quantiles.js';
 import { readingOf } from './reading.js';
 import { vocabularyOf, type Vocabulary } from './tokens.js';
 

@@ -2,6 +2,7 @@ import { PincerError } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
 import { exp } from '../../../base/math.js';
 import { checkArity } from '../../../base/options.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import { indexOfMax, type AnyMatcher } from '../belief.js';
 import { bayesFilter } from '../filter.js';
 import { learnLibrary, type LabelledRow } from '../learn.js';
@@ -11,7 +12,6 @@ import { episodesOf, renumbered, rowsOf, type Episode } from './episodes.js';
 import { givenRows } from './given-rows.js';
 import { learnedMatcher } from './matcher.js';
 import { kindsOf } from './observer.js';
-import { quantile } from './quantiles.js';
 import { train, type HeldOut, type Training } from './train.js';
 
 const FOLDS = 5;

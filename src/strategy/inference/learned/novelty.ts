@@ -1,9 +1,10 @@
 /** Whether a match is like none of the strategies, by how held-out matches of known ones looked. */
 import { clamp, exp, log } from '../../../base/math.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import { indexOfMax } from '../belief.js';
 import type { Account } from './account.js';
 import { STAGES } from './pool.js';
-import { between, quantile, rounded } from './quantiles.js';
+import { between, rounded } from './quantiles.js';
 
 /** For one stage: the mean and deviation of each sign, and the sum of them that raises the flag. */
 export interface Alarm {

@@ -1,6 +1,6 @@
 /** A logarithmic opinion pool: the experts' scores, weighed by how they did on held-out matches. */
 import { clamp, exp, log } from '../../../base/math.js';
-import { solve } from './cholesky.js';
+import { cholesky, solve, squareRows } from '../../../base/statistics/cholesky.js';
 import { between, rounded } from './quantiles.js';
 
 /** The stages of a match at which weights are kept. One between two of them interpolates. */
@@ -97,7 +97,7 @@ export function fitPool(
     weights.forEach((weight, i) => {
       if (weight === 0 && (slope[i] > 0 || !isHeeded(i))) curvature[i * weights.length + i] += 1e12;
     });
-    const [step] = solve(curvature, [slope]);
+    const step = solve(cholesky(squareRows(curvature, slope.length)), slope);
     gain = 0;
     for (let length = 1; length > 0.001 && gain === 0; length /= 2) {
       const tried = weights.map((weight, i) =>

@@ -1,19 +1,14 @@
 /** Scales that come from the data's own ranks, so that no unit matters. */
 import { bisect } from '../../../base/bisect.js';
+import { quantiles } from '../../../base/statistics/quantile.js';
 
 const STEPS = 32;
 
-/** The value below which `share` of `values` lie, or 0 if there are none. */
-export function quantile(values: ArrayLike<number>, share: number): number {
-  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))] ?? 0;
-}
-
 /** Evenly spaced quantiles, from the least value up to the quantile `top`. */
 export function ladderOf(values: ArrayLike<number>, top = 1): number[] {
-  const sorted = Float64Array.from(values).sort();
-  return Array.from(
-    { length: STEPS + 1 },
-    (_, k) => sorted[Math.round(((top * k) / STEPS) * (sorted.length - 1))] ?? 0,
+  return quantiles(
+    values,
+    Array.from({ length: STEPS + 1 }, (_, k) => (top * k) / STEPS),
   );
 }
 

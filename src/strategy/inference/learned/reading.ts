@@ -1,12 +1,13 @@
 import { fail } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
 import { exp, log } from '../../../base/math.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import type { LabelledRow } from '../learn.js';
 import { agentOf } from '../sighting.js';
 import { inOrder } from './episodes.js';
 import { lengthOf } from './geometry.js';
 import type { Reading } from './observer.js';
-import { quantile, thinned } from './quantiles.js';
+import { thinned } from './quantiles.js';
 
 /** The fields of a row that are never evidence in themselves. */
 const BOOKKEEPING = new Set(

@@ -1,6 +1,7 @@
 import { fail } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
+import { quantile } from '../../../base/statistics/quantile.js';
 import { UNKNOWN } from '../library.js';
 import { Accountant, MAX_ROLES } from './account.js';
 import { fitDiscriminants, type Discriminant } from './discriminant.js';
@@ -12,7 +13,7 @@ import { lessonOf, type Lesson } from './lesson.js';
 import { fitAlarms, freeFit, signsOf, type Alarm } from './novelty.js';
 import { doubtAfter, expertsOf, fitPool, heededMore, pooled } from './pool.js';
 import { FOREST, LINEAR, PRIOR, ROLES } from './pool.js';
-import { quantile, rankOn, rounded, thinned, valueAt } from './quantiles.js';
+import { rankOn, rounded, thinned, valueAt } from './quantiles.js';
 import { commonest } from './reading.js';
 import { RoleTables } from './role-tables.js';
 import { Summary } from './summary.js';
