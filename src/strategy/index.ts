@@ -22,6 +22,6 @@ export type { Chances, Rival, Situation } from './selection/situation.js';
 export { libraryOf, type LibraryOfOptions } from './team/library-of.js';
 export type { Playbook } from './team/playbook.js';
 export { loadPlaybook, savePlaybook } from './team/saved-playbook.js';
-export type { Strategies, Strategy } from './team/strategies.js';
+export type { Strategies, Strategy, WrittenStrategy } from './team/strategies.js';
 export type { TeamBelief, TeamDecision } from './team/streams.js';
 export { team, Team, type TeamOptions } from './team/team.js';

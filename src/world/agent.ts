@@ -53,11 +53,16 @@ export type AgentData<F = object> = Identity & Copied<F>;
 /** A plain, frozen copy of a neighbour. */
 export type NeighbourData<F = object> = AgentData<F> & Relation<F>;
 
+/** What gives a `Copy` of itself when it is sensed, shared, stored or passed to `plain`. */
+export interface Copyable<Copy> {
+  [COPY](): Copy;
+}
+
 /** A live agent: its fields, to read and write, and its verbs. It is one object for all its life. */
-export type Agent<F = object> = F & Verbs<F> & { [COPY](): AgentData<F> };
+export type Agent<F = object> = F & Verbs<F> & Copyable<AgentData<F>>;
 
 /** A live agent that a query from a place has found. */
-export type Neighbour<F = object> = F & Verbs<F> & Relation<F> & { [COPY](): NeighbourData<F> };
+export type Neighbour<F = object> = F & Verbs<F> & Relation<F> & Copyable<NeighbourData<F>>;
 
 /** The forms in which a query gives an agent: live or from a snapshot, with or without a place. */
 interface Forms<F> {

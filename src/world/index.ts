@@ -1,11 +1,16 @@
 export type {
   Agent,
   AgentData,
+  Copyable,
   Filter,
+  Id,
+  Identity,
   Neighbour,
   NeighbourData,
   Query,
+  Relation,
   Vantage,
+  Verbs,
   World,
 } from './agent.js';
 export { alarm, type Alarm } from './alarm.js';
@@ -17,7 +22,7 @@ export { layer, type Layer } from './layer.js';
 export { links, type Links, type LinksOptions, type Topology } from './links.js';
 export type { Link, Via } from './query/via.js';
 export type { Network } from './snapshot/network.js';
-export { reference } from './reference.js';
+export { reference, type AgentValues } from './reference.js';
 export * as math from '../base/math.js';
 export * as networks from './networks/index.js';
 export { memory, numbers, type Memory, type Numbers } from './memory.js';
