@@ -10,7 +10,7 @@ import { closeDraft } from './state.js';
 import { settleCells } from './storage/occupy.js';
 import { Store } from './storage/store.js';
 import { settleClaims } from './turn/claims.js';
-import { settleLinks } from './turn/link-changes.js';
+import { settleLinks } from './links/changes.js';
 import { settleArrivals } from './turn/moves.js';
 import { handleClassOf } from './turn/handle.js';
 import { LiveTable, type Handle } from './turn/live-table.js';

@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
 import { isTiled } from '../../world/space/square-grid.js';
-import { LayerGeometry } from '../../world/space/layer-geometry.js';
+import { LayerGeometry } from '../../world/layer/layer-geometry.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vec2 } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';

@@ -14,7 +14,7 @@ import { isRecord } from '../../base/plain.js';
 import type { Random } from '../../base/random.js';
 import type { Vec2, Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
-import { Via, type AnyVia } from '../../world/query/via.js';
+import { Via, type AnyVia } from '../../world/links/via.js';
 import { callable, keyed } from '../../base/options.js';
 
 /** A cell as a source or a target. Its state is in layers: `grass.get(cell)`. */

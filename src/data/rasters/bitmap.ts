@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
 import type { Vec2 } from '../../base/vec.js';
-import type { LayerSource } from '../../world/layer.js';
+import type { LayerSource } from '../../world/layer/layer.js';
 import type { Place, Space } from '../../world/space/space.js';
 
 const MAX_CELLS = 0x4000000;

@@ -4,8 +4,8 @@ import type { AgentData } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest, whole } from '../../base/errors.js';
 import type { FieldSpec } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
-import type { Links } from '../../world/links.js';
-import type { Network } from '../../world/snapshot/network.js';
+import type { Links } from '../../world/links/links.js';
+import type { Network } from '../../world/links/network.js';
 import type { Population } from '../../world/snapshot/population.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 

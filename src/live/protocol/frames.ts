@@ -1,10 +1,10 @@
 import { defer, finalize, map, type OperatorFunction } from 'rxjs';
 import { decode } from '../../world/storage/cells.js';
 import type { FieldSpec } from '../../world/fields.js';
-import type { LinksData } from '../../world/storage/link-log.js';
-import type { Network } from '../../world/snapshot/network.js';
+import type { LinksData } from '../../world/links/link-log.js';
+import type { Network } from '../../world/links/network.js';
 import type { Population } from '../../world/snapshot/population.js';
-import type { Raster } from '../../world/snapshot/raster.js';
+import type { Raster } from '../../world/layer/raster.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { HexGrid } from '../../world/space/hex-grid.js';
 import type { Space } from '../../world/space/space.js';

@@ -3,7 +3,7 @@ import { checkKeys, fail, inRange, show, trueOrFalse } from '../../base/errors.j
 import { immutable, isRecord, plainList } from '../../base/plain.js';
 import type { FieldSpec } from '../../world/fields.js';
 import { Criteria } from '../../world/query/criteria.js';
-import { Via, type AnyVia } from '../../world/query/via.js';
+import { Via, type AnyVia } from '../../world/links/via.js';
 import type { DataColumn } from '../../world/storage/column.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import type { LiveTable } from '../../world/turn/live-table.js';

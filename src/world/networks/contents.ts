@@ -2,7 +2,7 @@
 import { fail, show, suggest } from '../../base/errors.js';
 import { folded, MISSING } from '../../base/table/cells.js';
 import { spelling } from '../../base/table/table.js';
-import type { Links } from '../links.js';
+import type { Links } from '../links/links.js';
 import { columnOf, readEdgeList } from './edge-list.js';
 import { isJson, readGraphology, type Attributes, type GraphologyData } from './graphology.js';
 

@@ -1,7 +1,7 @@
 import { at, fail, show, suggest } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
 import type { Agent, AnyKind, World } from '../agent.js';
-import type { Links } from '../links.js';
+import type { Links } from '../links/links.js';
 import { contentsOf, picked, type NetworkContents } from './contents.js';
 import type { Attributes, GraphologyData } from './graphology.js';
 import { checkKey, checkLinks, kindsOf, type NetworkOptions } from './options.js';

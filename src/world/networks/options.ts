@@ -2,7 +2,7 @@ import { fail, show } from '../../base/errors.js';
 import type { AnyKind } from '../agent.js';
 import { refuseField } from '../fields.js';
 import { Kind, refuseKind } from '../kind.js';
-import { Links } from '../links.js';
+import { Links } from '../links/links.js';
 
 /** Which network to load or save. */
 export interface NetworkOptions<F> {

@@ -2,7 +2,7 @@
 import { isObject } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import type { Place } from '../space/space.js';
-import { bestPlaceNear, type BestPlaceOptions, type Score } from './best-place.js';
+import { bestPlaceNear, type BestPlaceOptions, type Score } from '../discrete/best-place.js';
 import { count } from './count.js';
 import type { QueryInput, Sought } from './criteria.js';
 import { foldNear, near, nearest, randomOne, randomSample } from './neighbours.js';

@@ -3,7 +3,7 @@ import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js'
 import { Random } from '../../base/random.js';
 import type { Vector } from '../../base/vec.js';
 import type { Kind } from '../kind.js';
-import { Via, type Walk } from './via.js';
+import { Via, type Walk } from '../links/via.js';
 
 /** One kind, or several. */
 export type Sought = Kind | readonly Kind[];

@@ -1,5 +1,5 @@
 import type { StateValue } from '../storage/globals.js';
-import type { LinkStore } from '../storage/link-store.js';
+import type { LinkStore } from '../links/link-store.js';
 import type { Table } from '../storage/table.js';
 
 /** Is told what a function of an agent reads besides that agent, so as to know when its answer may change. */

@@ -3,7 +3,7 @@ import { pow } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
 import { STRIDE, type NeighbourBuffer } from '../space/neighbour-buffer.js';
 import { isList, type Criteria, type Sought } from './criteria.js';
-import { gatherLinked } from './linked.js';
+import { gatherLinked } from '../links/gather.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
 

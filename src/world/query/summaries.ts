@@ -1,7 +1,7 @@
 import type { Discrete } from '../space/discrete.js';
 import type { NumberColumn } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
-import { CellCounts } from './cell-counts.js';
+import { CellCounts } from '../discrete/cell-counts.js';
 import type { FieldFilter } from './field-filter.js';
 import { SegmentTree, type Operation } from './segment-tree.js';
 

@@ -2,7 +2,7 @@ import { freeze, Immer } from 'immer';
 import type { LayerStore } from '../storage/globals.js';
 import type { Store } from '../storage/store.js';
 import { columnsOf, Population } from './population.js';
-import { Raster, valuesOf } from './raster.js';
+import { Raster, valuesOf } from '../layer/raster.js';
 import { Snapshot, type Tree } from './snapshot.js';
 
 const NOTHING = Object.freeze({});

@@ -5,7 +5,7 @@ import { SearchableTable } from '../query/searchable-table.js';
 import { Occupancy } from '../space/occupancy.js';
 import type { Space } from '../space/space.js';
 import { occupied } from '../storage/occupy.js';
-import type { SealedLinks } from '../storage/link-log.js';
+import type { SealedLinks } from '../links/link-log.js';
 import type { PopulationData } from '../storage/table.js';
 import { Ties } from '../storage/ties.js';
 

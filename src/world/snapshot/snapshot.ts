@@ -5,15 +5,15 @@ import type { RandomState } from '../../base/random.js';
 import type { Vec2 } from '../../base/vec.js';
 import type { AgentData, Filter, Identified, Identity, Questions, Vantage } from '../agent.js';
 import { checkId, refuseKind, type Kind } from '../kind.js';
-import { Layer } from '../layer.js';
-import { Links } from '../links.js';
+import { Layer } from '../layer/layer.js';
+import { Links } from '../links/links.js';
 import { Asker, QueryOrigin } from '../query/asker.js';
 import { count } from '../query/count.js';
 import { isList, type QueryInput, type Sought } from '../query/criteria.js';
 import { all } from '../query/neighbours.js';
 import type { Located } from '../query/places.js';
 import type { Search } from '../query/search.js';
-import { LayerGeometry } from '../space/layer-geometry.js';
+import { LayerGeometry } from '../layer/layer-geometry.js';
 import type { Place, Space, Terrain } from '../space/space.js';
 import { State } from '../state.js';
 import type { Cells } from '../storage/cells.js';
@@ -23,12 +23,12 @@ import {
   sealedFrom,
   type LinksData,
   type SealedLinks,
-} from '../storage/link-log.js';
+} from '../links/link-log.js';
 import type { LayerData, WorldEvent } from '../storage/store.js';
 import type { PopulationData } from '../storage/table.js';
-import { Network } from './network.js';
+import { Network } from '../links/network.js';
 import { columnsOf, Population } from './population.js';
-import { Raster, valuesOf } from './raster.js';
+import { Raster, valuesOf } from '../layer/raster.js';
 import { hashedNames, isEngineKind, isEngineState, listed } from './records.js';
 import { livePopulations, liveStates, storedStates } from './records.js';
 import { SealedScope } from './sealed-scope.js';

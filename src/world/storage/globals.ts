@@ -1,6 +1,6 @@
 /** What one run stores for the whole world, and not for any agent. */
 import type { LastingDraft } from '../../base/lasting-draft.js';
-import type { LayerGeometry } from '../space/layer-geometry.js';
+import type { LayerGeometry } from '../layer/layer-geometry.js';
 import { NumberColumn } from './column.js';
 import { SharedWrites } from './shared-writes.js';
 

@@ -1,7 +1,7 @@
 import { fail, show } from '../../base/errors.js';
 import { idIn, NO_AGENT } from './cells.js';
-import { declaredAlike, type LinksSpec, type SealedLinks } from './link-log.js';
-import { LinkStore } from './link-store.js';
+import { declaredAlike, type LinksSpec, type SealedLinks } from '../links/link-log.js';
+import { LinkStore } from '../links/link-store.js';
 import { ReferenceColumn } from './reference-column.js';
 import type { Table } from './table.js';
 

@@ -16,7 +16,7 @@ import type { Table } from '../storage/table.js';
 import type { Ties } from '../storage/ties.js';
 import { Drafts } from './drafts.js';
 import { LentVectors } from './lent-vectors.js';
-import { DeferredChanges } from './link-changes.js';
+import { DeferredChanges } from '../links/changes.js';
 import { Relations, type Stamped } from './relations.js';
 
 type TurnTable = SearchableTable & { readonly handles: (Stamped | undefined)[] };

@@ -1,7 +1,7 @@
 /** Behaviours with no target. */
 import type { Agent } from '../../../world/agent.js';
 import { fail, show } from '../../../base/errors.js';
-import { Layer } from '../../../world/layer.js';
+import { Layer } from '../../../world/layer/layer.js';
 import { numbers } from '../../../world/memory.js';
 import type { Random } from '../../../base/random.js';
 import { checkPoint } from '../../../world/space/points.js';

@@ -1,6 +1,6 @@
 /** Agents as Foxglove's `SceneUpdate`: an entity for each kind, a sphere for each agent, and a line for each link. */
 import type { Vec3 } from '../../../base/vec.js';
-import type { Network } from '../../../world/snapshot/network.js';
+import type { Network } from '../../../world/links/network.js';
 import type { Graph } from '../../../world/space/graph.js';
 import type { Population } from '../../../world/snapshot/population.js';
 import type { Space } from '../../../world/space/space.js';

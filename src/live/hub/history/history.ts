@@ -1,6 +1,6 @@
-import type { Network } from '../../../world/snapshot/network.js';
+import type { Network } from '../../../world/links/network.js';
 import type { Population } from '../../../world/snapshot/population.js';
-import type { Raster } from '../../../world/snapshot/raster.js';
+import type { Raster } from '../../../world/layer/raster.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Sample } from '../../protocol/protocol.js';
 import { EventLog } from './event-log.js';

@@ -1,7 +1,7 @@
 import { fail } from '../../../base/errors.js';
 import type { Reads } from '../../../world/query/reads.js';
 import type { StateValue } from '../../../world/storage/globals.js';
-import { NONE, type LinkStore } from '../../../world/storage/link-store.js';
+import { NONE, type LinkStore } from '../../../world/links/link-store.js';
 import type { Table } from '../../../world/storage/table.js';
 import type { TableChanges, ChangesByTable } from './changes.js';
 

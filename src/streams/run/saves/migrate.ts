@@ -2,7 +2,7 @@
 import { fail } from '../../../base/errors.js';
 import { mapValues } from '../../../base/map-values.js';
 import { refusePromise } from '../../../base/plain.js';
-import { allLinks } from '../../../world/query/link-reading.js';
+import { allLinks } from '../../../world/links/reading.js';
 import type { LayerData } from '../../../world/storage/store.js';
 import type { Command } from '../inbox.js';
 import { ADD, writesIn } from '../own-commands.js';

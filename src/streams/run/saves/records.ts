@@ -3,7 +3,7 @@ import { fail, PincerError } from '../../../base/errors.js';
 import { immutable } from '../../../base/plain.js';
 import { specOf, type FieldSpec } from '../../../world/fields.js';
 import { decode, type Cells } from '../../../world/storage/cells.js';
-import type { LinksData } from '../../../world/storage/link-log.js';
+import type { LinksData } from '../../../world/links/link-log.js';
 import { cellsFor, valuesIn } from '../../../world/storage/recast.js';
 import type { PopulationData } from '../../../world/storage/table.js';
 import { slotOf } from './signatures.js';

@@ -1,6 +1,6 @@
 /** Tiles from rows of text, and from a bitmap. */
 import { fail, show } from '../../../base/errors.js';
-import type { LayerSource } from '../../layer.js';
+import type { LayerSource } from '../../layer/layer.js';
 import { Grid } from '../../space/square-grid.js';
 import { checkExtent, costOf, lay, middlesOf, type Tile, type Tiles } from './tiles.js';
 

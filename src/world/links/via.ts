@@ -1,7 +1,7 @@
 import { checkKeys, fail, show, whole } from '../../base/errors.js';
 import { isObject, isRecord } from '../../base/plain.js';
 import { check } from '../fields.js';
-import type { LinksSpec } from '../storage/link-log.js';
+import type { LinksSpec } from './link-log.js';
 
 /** A plain, frozen copy of a link: the ids of its ends, and its fields. */
 export type Link<F = object> = { readonly from: number; readonly to: number } & Readonly<F>;

@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
-import { isTiled } from './square-grid.js';
-import type { Place, Space } from './space.js';
+import { isTiled } from '../space/square-grid.js';
+import type { Place, Space } from '../space/space.js';
 
 const MAX_CELLS = 0x4000000;
 const checked = new Float64Array(3);

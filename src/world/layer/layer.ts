@@ -1,15 +1,15 @@
-import { checkKeys, fail, inRange, positive } from '../base/errors.js';
-import type { Vec2 } from '../base/vec.js';
-import { declare } from './declarations.js';
-import { checkName } from './kind.js';
-import { placeOf, type Located } from './query/places.js';
-import { diffuse } from './space/diffusion.js';
-import type { LayerGeometry } from './space/layer-geometry.js';
-import type { Place, Space } from './space/space.js';
-import type { LayerStore } from './storage/globals.js';
-import { lostWrite } from './storage/shared-writes.js';
-import { AgentHandle } from './turn/handle.js';
-import { activeTurn, running, type Turn } from './turn/turn.js';
+import { checkKeys, fail, inRange, positive } from '../../base/errors.js';
+import type { Vec2 } from '../../base/vec.js';
+import { declare } from '../declarations.js';
+import { checkName } from '../kind.js';
+import { placeOf, type Located } from '../query/places.js';
+import { diffuse } from './diffusion.js';
+import type { LayerGeometry } from './layer-geometry.js';
+import type { Place, Space } from '../space/space.js';
+import type { LayerStore } from '../storage/globals.js';
+import { lostWrite } from '../storage/shared-writes.js';
+import { AgentHandle } from '../turn/handle.js';
+import { activeTurn, running, type Turn } from '../turn/turn.js';
 
 export interface LayerOptions {
   /** The value of every cell at the start. The default is 0. */

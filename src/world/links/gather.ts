@@ -2,12 +2,12 @@
 import { fail } from '../../base/errors.js';
 import { truth } from '../../base/plain.js';
 import { STRIDE, type NeighbourBuffer } from '../space/neighbour-buffer.js';
-import type { Adjacency } from '../storage/adjacency.js';
-import { NONE, type LinkStore } from '../storage/link-store.js';
-import type { Criteria } from './criteria.js';
-import { nodeOf } from './link-reading.js';
-import type { Search } from './search.js';
-import type { SearchableTable } from './searchable-table.js';
+import type { Adjacency } from './adjacency.js';
+import { NONE, type LinkStore } from './link-store.js';
+import type { Criteria } from '../query/criteria.js';
+import { nodeOf } from './reading.js';
+import type { Search } from '../query/search.js';
+import type { SearchableTable } from '../query/searchable-table.js';
 import type { Walk } from './via.js';
 
 /**

@@ -1,9 +1,9 @@
 import type { Identified } from '../agent.js';
 import type { FieldSpec } from '../fields.js';
-import { allLinks, copyBetween, degreeOf, linksAt } from '../query/link-reading.js';
-import type { Link } from '../query/via.js';
-import type { LinksData, SealedLinks } from '../storage/link-log.js';
-import type { LinkStore } from '../storage/link-store.js';
+import { allLinks, copyBetween, degreeOf, linksAt } from './reading.js';
+import type { Link } from './via.js';
+import type { LinksData, SealedLinks } from './link-log.js';
+import type { LinkStore } from './link-store.js';
 import type { Ties } from '../storage/ties.js';
 
 /** One set of links in a snapshot. It answers as the set does in a run. */

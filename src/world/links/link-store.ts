@@ -2,8 +2,8 @@ import { fail } from '../../base/errors.js';
 import { grown } from '../../base/grown.js';
 import { Adjacency } from './adjacency.js';
 import { LinkLog, type LinksData, type LinksSpec } from './link-log.js';
-import { MIGRATE, recast } from './recast.js';
-import type { Table } from './table.js';
+import { MIGRATE, recast } from '../storage/recast.js';
+import type { Table } from '../storage/table.js';
 
 /** In place of a node or a link. */
 export const NONE = -1;

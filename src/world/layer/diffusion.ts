@@ -1,5 +1,5 @@
-import { Graph } from './graph.js';
-import { isTiled, type Grid } from './square-grid.js';
+import { Graph } from '../space/graph.js';
+import { isTiled, type Grid } from '../space/square-grid.js';
 import type { LayerGeometry } from './layer-geometry.js';
 
 /** Writes to `after`, a copy of `before`, what is left when each cell has shared out `rate` of its value. */

@@ -1,21 +1,21 @@
-import { checkKeys, fail, inRange, show, trueOrFalse, whole } from '../base/errors.js';
-import { grown } from '../base/grown.js';
-import { checkOptions, keyed } from '../base/options.js';
-import { immutable, isRecord } from '../base/plain.js';
-import type { Random } from '../base/random.js';
-import type { Identified } from './agent.js';
-import { declare } from './declarations.js';
-import { specOf, type Values } from './fields.js';
-import { checkName, Kind } from './kind.js';
-import { allLinks, copyBetween, degreeOf, linkBetween, linksAt } from './query/link-reading.js';
-import { checkValues, Via, type Link } from './query/via.js';
-import type { LinksSpec } from './storage/link-log.js';
-import { NONE, type LinkStore } from './storage/link-store.js';
-import type { End } from './storage/ties.js';
-import { endIn } from './turn/ends.js';
-import { AgentHandle } from './turn/handle.js';
-import { changeLink, join, type LinkChange } from './turn/link-changes.js';
-import { activeTurn, running, type Turn } from './turn/turn.js';
+import { checkKeys, fail, inRange, show, trueOrFalse, whole } from '../../base/errors.js';
+import { grown } from '../../base/grown.js';
+import { checkOptions, keyed } from '../../base/options.js';
+import { immutable, isRecord } from '../../base/plain.js';
+import type { Random } from '../../base/random.js';
+import type { Identified } from '../agent.js';
+import { declare } from '../declarations.js';
+import { specOf, type Values } from '../fields.js';
+import { checkName, Kind } from '../kind.js';
+import { allLinks, copyBetween, degreeOf, linkBetween, linksAt } from './reading.js';
+import { checkValues, Via, type Link } from './via.js';
+import type { LinksSpec } from './link-log.js';
+import { NONE, type LinkStore } from './link-store.js';
+import type { End } from '../storage/ties.js';
+import { endIn } from '../turn/ends.js';
+import { AgentHandle } from '../turn/handle.js';
+import { changeLink, join, type LinkChange } from './changes.js';
+import { activeTurn, running, type Turn } from '../turn/turn.js';
 
 export interface LinksOptions<S> {
   /** Whether a link goes from one end to the other. By default it joins the two alike. */

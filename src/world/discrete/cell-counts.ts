@@ -2,7 +2,7 @@ import { grown } from '../../base/grown.js';
 import type { Discrete } from '../space/discrete.js';
 import type { NumberColumn } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
-import { Summary } from './summary.js';
+import { Summary } from '../query/summary.js';
 
 /**
  * How many of a table's agents each cell holds, apart for each value of one boolean or choice.

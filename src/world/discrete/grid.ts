@@ -1,8 +1,8 @@
 import { checkKeys, fail, suggest, whole } from '../../base/errors.js';
-import { Grid, NEIGHBOURHOODS, type GridOptions } from './square-grid.js';
-import { HexGrid } from './hex-grid.js';
-import { checkSize } from './options.js';
-import type { Space } from './space.js';
+import { Grid, NEIGHBOURHOODS, type GridOptions } from '../space/square-grid.js';
+import { HexGrid } from '../space/hex-grid.js';
+import { checkSize } from '../space/options.js';
+import type { Space } from '../space/space.js';
 
 const MAX_CELLS = 0x10000000;
 

@@ -4,8 +4,8 @@ import { callable, checkOptions } from '../../base/options.js';
 import { dot, type Vector } from '../../base/vec.js';
 import { cellsOf, type Discrete } from '../space/discrete.js';
 import type { Place } from '../space/space.js';
-import { isOpen } from './places.js';
-import type { Search } from './search.js';
+import { isOpen } from '../query/places.js';
+import type { Search } from '../query/search.js';
 
 /** A layer, as a query sees one. */
 export interface CellValues {

@@ -1,7 +1,7 @@
 /** Reading links, in a run or in a snapshot. An agent that has died has no end, and so no links. */
 import { decode } from '../storage/cells.js';
-import type { LinksData } from '../storage/link-log.js';
-import { NONE, type LinkStore } from '../storage/link-store.js';
+import type { LinksData } from './link-log.js';
+import { NONE, type LinkStore } from './link-store.js';
 import type { End } from '../storage/ties.js';
 import type { Link } from './via.js';
 

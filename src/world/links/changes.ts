@@ -2,8 +2,8 @@
 import { fail } from '../../base/errors.js';
 import { groups } from '../../base/groups.js';
 import { digest } from '../../base/hash.js';
-import { linkBetween } from '../query/link-reading.js';
-import { NONE, type LinkStore } from '../storage/link-store.js';
+import { linkBetween } from './reading.js';
+import { NONE, type LinkStore } from './link-store.js';
 import { lostWrite } from '../storage/shared-writes.js';
 import type { Table } from '../storage/table.js';
 import type { End } from '../storage/ties.js';

@@ -1,5 +1,5 @@
 import { placeOf, type Located } from '../query/places.js';
-import type { LayerGeometry } from '../space/layer-geometry.js';
+import type { LayerGeometry } from './layer-geometry.js';
 
 /** @internal The values themselves, which nothing outside the world may hold. */
 export let valuesOf: (raster: Raster) => Float64Array;

@@ -1,8 +1,8 @@
 import { fail } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
 import type { FieldSpec } from '../fields.js';
-import { decode, widthOf, type Cells } from './cells.js';
-import { createColumn, type Column } from './column.js';
+import { decode, widthOf, type Cells } from '../storage/cells.js';
+import { createColumn, type Column } from '../storage/column.js';
 import { PairIndex } from './pair-index.js';
 
 /** What a set of links is declared as. */
