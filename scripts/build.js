@@ -1,5 +1,6 @@
-// Builds dist/. Each source file loses its types, and the engine's are joined in one module, where
-// V8 can treat what they share as constants. With --clean, it starts from nothing.
+// Builds dist/ with esbuild. Each source file loses its types and stays a module of its own, so that
+// a user's bundler leaves out those that a program does not reach. With --release, it starts from
+// nothing, and adds the build for pages that have no bundler.
 import {
   existsSync,
   mkdirSync,
@@ -9,75 +10,30 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, posix, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { rolldown } from 'rolldown';
-import { bundleViewer } from './build-viewer.js';
+import { bundleBrowser, bundleViewer } from './build-bundles.js';
 
-const ENGINE = /^src\/(base|world|streams)\//;
-/** It is a module of its own, so that a bundler can leave it and its libraries out of a program that has none. */
-const TERRAIN = /^src\/world\/(terrain\/|index\.js)/;
+const release = process.argv.includes('--release');
+if (release) rmSync('dist', { recursive: true, force: true });
 
-if (process.argv.includes('--clean')) rmSync('dist', { recursive: true, force: true });
+const parts = await Promise.all([stripTypes(), bundleViewer(), release ? bundleBrowser() : []]);
+for (const { path, text } of parts.flat()) write(path, text);
 
-const sources = ['src', 'examples']
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
-  .filter(
-    (file) =>
-      file.endsWith('.ts') &&
-      !file.endsWith('.d.ts') &&
-      !file.startsWith(join('src', 'live', 'viewer')),
-  );
-const { outputFiles } = await build({
-  entryPoints: sources,
-  outbase: '.',
-  outdir: '.',
-  format: 'esm',
-  target: 'es2022',
-  write: false,
-  allowOverwrite: true,
-});
-const modules = new Map(
-  outputFiles.map(({ path, text }) => [
-    path.slice(process.cwd().length + 1).replaceAll(sep, '/'),
-    text,
-  ]),
-);
-
-const outer = [...modules].filter(([path]) => !ENGINE.test(path));
-for (const [path, text] of [...(await joinEngine()), ...outer, ...(await bundleViewer())])
-  write(join('dist', path), text);
-
-/** The engine as one module, and a stub that re-exports from it for each file that others import. */
-async function joinEngine() {
-  const target = (specifier, importer) => posix.join(posix.dirname(importer), specifier);
-  const imported = outer.flatMap(([path, text]) =>
-    [...text.matchAll(/from "(\.[^"]+)"/g)].map(([, specifier]) => target(specifier, path)),
-  );
-  const stubs = new Set(imported.filter((path) => ENGINE.test(path)));
-  const bundle = await rolldown({
-    input: Object.fromEntries([...stubs].map((path) => [path.replace(/\.js$/, ''), path])),
-    preserveEntrySignatures: 'strict',
-    plugins: [
-      {
-        name: 'stripped',
-        resolveId: (id, importer) =>
-          !importer ? id : id.startsWith('.') ? target(id, importer) : false,
-        load: (id) => modules.get(id),
-      },
-    ],
+async function stripTypes() {
+  const entryPoints = ['src', 'examples']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+    .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'))
+    .filter((file) => !file.startsWith(join('src', 'live', 'viewer')));
+  const { outputFiles } = await build({
+    entryPoints,
+    outbase: '.',
+    outdir: 'dist',
+    format: 'esm',
+    target: 'es2022',
+    write: false,
   });
-  const { output } = await bundle.generate({
-    chunkFileNames: 'src/[name].js',
-    minifyInternalExports: false,
-    codeSplitting: {
-      groups: [
-        { name: 'engine', test: (id) => !TERRAIN.test(id) },
-        { name: 'terrain', test: TERRAIN },
-      ],
-    },
-  });
-  return output.map(({ fileName, code }) => [fileName, code]);
+  return outputFiles;
 }
 
 /** Replacing only what changed, in one step, is safe for a program that is running from dist/. */

@@ -1,7 +1,8 @@
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 
-const TERRAIN = /src\/terrain\.js|delaunator|constrainautor|robust-predicates|flatbush|fflate/;
+const TERRAIN =
+  /world\/terrain\/(?!exactly)|delaunator|constrainautor|robust-predicates|flatbush|fflate/;
 
 /** The files that add anything to the bundle of a program, which is built from dist/. */
 async function bundled(imports: string) {
@@ -22,13 +23,13 @@ test('a program that uses no terrain bundles none of it', async () => {
     export { continuous, graph, grid, kind, model, run } from 'pincer';
     export { avoidObstacles, drive, pointMass, seek } from 'pincer/steering';
     export { table } from 'pincer/data';`);
-  expect(files).toContain('dist/src/engine.js');
+  expect(files).toContain('dist/src/streams/run/engine.js');
   expect(files.filter((file) => TERRAIN.test(file))).toEqual([]);
 });
 
 test('a program with a level does, but for the readers of files', async () => {
   const files = (await bundled(`export { level } from 'pincer';`)).join();
-  expect(files).toMatch(/src\/terrain\.js/);
+  expect(files).toMatch(/world\/terrain\//);
   expect(files).toMatch(/delaunator/);
   expect(files).not.toMatch(/fflate|zod/);
 });
