@@ -1,7 +1,8 @@
 /** What the commands' options have in common. */
 import { InvalidArgumentError, Option } from 'commander';
 import type { Model } from '../streams/run/model.js';
-import { at, fail } from '../base/errors.js';
+import { fail } from '../base/errors.js';
+import { inFile } from '../base/files/file-error.js';
 import { readText } from '../node/read-text.js';
 import { loadPlaybook } from '../strategy/team/saved-playbook.js';
 import { TEAM_PARAM } from '../streams/run/team-params.js';
@@ -64,7 +65,7 @@ export function textsFrom(settings: readonly string[] = []): Record<string, stri
 /** A team may be given the file of a playbook, which stands for its contents. */
 function playbookIn(file: string): string {
   const text = readText(file);
-  return JSON.stringify(at(file, () => loadPlaybook(text)));
+  return JSON.stringify(inFile(file, () => loadPlaybook(text)));
 }
 
 /** The parameters that the `--set` options give. */

@@ -157,7 +157,7 @@ function vectorsIn(table: DataTable, names: readonly string[]): Column<object> {
     const [x, y, z] = axes.map((cells) => cells[row]);
     const lacking = names.filter((_, axis) => axes[axis][row] === undefined);
     if (lacking.length === names.length) return undefined;
-    if (lacking.length > 0) table.fail(row, `it has no ${lacking[0]}. Fill it in.`);
+    if (lacking.length > 0) table.fail(row, `It has no ${lacking[0]}. Fill it in.`);
     return z === undefined ? { x, y } : { x, y, z };
   });
 }

@@ -1,4 +1,5 @@
 import { at, fail, show, suggest, whole } from '../base/errors.js';
+import { inFile, onLine } from '../base/files/file-error.js';
 import { checkOptions, keyed, oneName } from '../base/options.js';
 import type { Vec2 } from '../base/vec.js';
 import type { Agent, AgentSource, AnyKind, World } from '../world/agent.js';
@@ -49,9 +50,9 @@ export class PopulationTable implements AgentSource {
     const { lines, counts, references } = fields;
     const born: [id: number, row: number][] = [];
     let index = 0;
-    at(this.name, () => {
+    inFile(this.name, () => {
       lines.forEach((line, row) =>
-        at(`line ${line}`, () => {
+        onLine(line, () => {
           const own = Object.freeze(valuesIn(fields, row, world));
           const count = counts ? whole(counts[row] as number, `"${this.options.count}"`) : 1;
           for (let copy = 0; copy < count; copy++, index++) {
@@ -68,7 +69,7 @@ export class PopulationTable implements AgentSource {
         const named = agentsByKey(world, kind, field, this.options.key);
         for (const [id, row] of born)
           if (names[row] !== undefined)
-            at(`line ${lines[row]}`, () =>
+            onLine(lines[row], () =>
               Reflect.set(world.find(id) as Agent, field, named(names[row] as string)),
             );
       }
@@ -100,7 +101,7 @@ function checkComplete({ needed, lookalikes }: Fields, values: Values, first: bo
   for (const field of needed)
     if (values[field] === undefined)
       fail(
-        `it has no ${field}. Fill it in, or give populate() a value for the gaps: { ${field}: … }.`,
+        `It has no ${field}. Fill it in, or give populate() a value for the gaps: { ${field}: … }.`,
       );
   for (const [field, column, isVector] of first ? lookalikes : [])
     if (values[field] === undefined)

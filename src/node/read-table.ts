@@ -1,5 +1,6 @@
 /** Tables in users' files. What parses their text is in `base/table`, and needs nothing of Node. */
-import { at, fail } from '../base/errors.js';
+import { fail } from '../base/errors.js';
+import { inFile } from '../base/files/file-error.js';
 import { parseRecords, type RecordReader } from '../base/table/records.js';
 import { DataTable } from '../base/table/table.js';
 import { readText } from './read-text.js';
@@ -12,5 +13,5 @@ export const readTable = (path: string, known?: readonly string[]): DataTable =>
 export function readRecords(path: string, reader: RecordReader, example: string): void {
   const text = readText(path);
   if (!/\S/.test(text)) fail(`${path} is empty. Give a header, such as ${example}, and rows.`);
-  at(path, () => parseRecords(text, reader));
+  inFile(path, () => parseRecords(text, reader));
 }

@@ -125,13 +125,13 @@ test('a team with more agents than roles is read, and that is said', () => {
 });
 
 test.each([
-  [`${CSV}8,ann,hme\n`, 'bad.csv: line 25: the library has no state "hme". Did you mean "home"?'],
-  [`${CSV}1.000,ann,mid\n`, 'bad.csv: line 25: the tick 1.000 may be in thousands'],
-  [`${CSV}8,ann\n`, "bad.csv: line 25 has only 2 of the header's 3 cells"],
-  [`${CSV}0,ann,mid\n`, 'bad.csv: lines 2 and 25 disagree about agent ann at tick 0'],
+  [`${CSV}8,ann,hme\n`, 'bad.csv:25: The library has no state "hme". Did you mean "home"?'],
+  [`${CSV}1.000,ann,mid\n`, 'bad.csv:25: The tick 1.000 may be in thousands'],
+  [`${CSV}8,ann\n`, "bad.csv:25: This line has only 2 of the header's 3 cells"],
+  [`${CSV}0,ann,mid\n`, 'bad.csv:25: This line and line 2 disagree about agent ann at tick 0'],
   [CSV.replace('agent', 'agnt'), 'bad.csv: There is no "agent". Did you mean "agnt"?'],
   [CSV.replace('state', 'zone'), 'no column "state" with values, among tick, agent, zone'],
-  [`${jsonLines(rows)}\n{"tick": 9,`, 'bad.csv: line 24 is not valid JSON'],
+  [`${jsonLines(rows)}\n{"tick": 9,`, 'bad.csv:24: This line is not valid JSON'],
 ])('bad tracks get the file, the place and the cause: %#', (content, message) => {
   const { status, stderr } = infer(LIBRARY, file('bad.csv', content));
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
@@ -151,7 +151,7 @@ test('a bad library gets the file, the place and the cause', () => {
 test('names in a code page are refused, and not merged', () => {
   const text = CSV.replaceAll('ann', 'Zoé').replaceAll('bo', 'Zoë');
   expect(infer(LIBRARY, file('latin.csv', Buffer.from(text, 'latin1'))).stderr).toMatch(
-    /line 2: the agent .* Save the file as UTF-8/,
+    /:2: The agent .* Save the file as UTF-8/,
   );
 });
 
@@ -169,13 +169,13 @@ test('a state has one name, however it was stored, and NA is none', () => {
 });
 
 test.each([
-  [labelled('mid', 'Mid'), [], 'line 3 has the state "Mid", and line 2 "mid"'],
-  [labelled('mid', '#REF!'), [], `line 3: the state "#REF!" is a spreadsheet's error`],
-  [`${labelled('mid')}\n1,A,mid,p`, [], 'line 3 has the agent "A", and line 2 "a"'],
-  [`${labelled('mid')}\n1,a,mid,p.`, [], 'line 3 has the policy "p."'],
+  [labelled('mid', 'Mid'), [], ':3: This line has the state "Mid", and line 2 "mid"'],
+  [labelled('mid', '#REF!'), [], `:3: The state "#REF!" is a spreadsheet's error`],
+  [`${labelled('mid')}\n1,A,mid,p`, [], ':3: This line has the agent "A", and line 2 "a"'],
+  [`${labelled('mid')}\n1,a,mid,p.`, [], ':3: This line has the policy "p."'],
   ['tick,agent,state,team\n0,a,mid,red\n1,a,mid,Red', ['--team', 'red'], 'the team "Red"'],
-  ['tick,agent,state,note\n0,a,mid,"so\n1,a,mid,on"', [], 'line 2 opens a quote'],
-  ['tick;agent;x;y\n0;a;1.850;3\n1;a;2;3,5', ['--cell', '1'], 'line 2: 1.850 may be in thousands'],
+  ['tick,agent,state,note\n0,a,mid,"so\n1,a,mid,on"', [], ':2: This line opens a quote'],
+  ['tick;agent;x;y\n0;a;1.850;3\n1;a;2;3,5', ['--cell', '1'], ':2: 1.850 may be in thousands'],
   ['tick,agent,state\n0,a,mid\n1,a,mid', [], 'holds one match, and grouping needs several'],
   [labelled('mid'), ['--ignore', 'sped'], 'no column "sped" to ignore'],
   [labelled('mid'), ['--at', '3'], '--at goes with LIBRARY TRACKS or --evaluate'],

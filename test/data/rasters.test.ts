@@ -74,12 +74,12 @@ describe('an ASCII grid', () => {
   });
 
   test.each([
-    [`${HEADER}1 2 3\n4 -9999 6`, /line 8: -9999 marks a cell with no data/],
-    [`${HEADER}1 2 3\n4 5`, /line 8: it has 2 values/],
+    [`${HEADER}1 2 3\n4 -9999 6`, /:8: -9999 marks a cell with no data/],
+    [`${HEADER}1 2 3\n4 5`, /:8: it has 2 values/],
     [`${HEADER}1 2 3`, /has 3 values, and its header promises 3 × 2/],
-    [`${HEADER}1 2 3\n4 x 6`, /line 8: "x" is not a number/],
+    [`${HEADER}1 2 3\n4 x 6`, /:8: "x" is not a number/],
     [`${HEADER}1 2 3\n4 1,250 6`, /may be in thousands/],
-    [ASC.replace('nrows', 'nrow'), /line 2: .*Did you mean "nrows"/],
+    [ASC.replace('nrows', 'nrow'), /:2: .*Did you mean "nrows"/],
     ['ncols 100000\nnrows 100000\n1', /limit/],
   ])('is refused, with the cause (%#)', (text, message) => {
     expect(() => asciiGrid(text)).toThrow(message);

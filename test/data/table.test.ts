@@ -124,17 +124,17 @@ describe('a table', () => {
       undefined,
     ]);
     expect(() => staffed('name,employer\nAda,Mil')).toThrow(
-      /line 2: .*no firm has that name. Did you mean "Mill"/,
+      /:2: .*no firm has that name. Did you mean "Mill"/,
     );
   });
 
   test.each([
-    ['age\n3\nold', /line 3: age must be a number/],
-    ['age\n3\n\n2.5', /line 4: .*whole number/],
-    ['age,sex\n3,femal', /line 2: .*Did you mean "female"/],
-    ['age,name\n3,a\n,b', /line 3: it has no age/],
-    ['x,y\n1,1\n1,30', /line 3: .*outside the world/],
-    ['x,y\n1,', /line 2: it has no y/],
+    ['age\n3\nold', /:3: age must be a number/],
+    ['age\n3\n\n2.5', /:4: .*whole number/],
+    ['age,sex\n3,femal', /:2: .*Did you mean "female"/],
+    ['age,name\n3,a\n,b', /:3: It has no age/],
+    ['x,y\n1,1\n1,30', /:3: .*outside the world/],
+    ['x,y\n1,', /:2: It has no y/],
     ['x,age\n1,2', /no column "y"/],
     ['name,Age (years)\na,3', /"age" has no column, and the column "Age \(years\)" has no field/],
     ['name,incme\na,3', /"income" has no column/],

@@ -25,12 +25,12 @@ describe('a table as people save it', () => {
   });
 
   it.each([
-    ['tick;newCases\n1;3\n\n2;1.250', /^cases.csv: line 4: 1.250 may be in thousands/],
-    ['tick,newCases\n1,"1,250"', /line 2: 1,250 may be in thousands. Write 1250 or 1.250/],
-    ['tick,newCases,note\n1,2,"a\nb"\n2,many,', /line 4: newCases must be a number/],
-    ['tick,newCases\n1,"2\n2,3', /line 2 opens a quote/],
-    ['tick,newCases\n1,2,5', /line 2 has 3 cells/],
-    ['tick,newCases,\n1,2,5', /line 2 has "5" in column 3, which has no name/],
+    ['tick;newCases\n1;3\n\n2;1.250', /^cases.csv:4: 1.250 may be in thousands/],
+    ['tick,newCases\n1,"1,250"', /:2: 1,250 may be in thousands. Write 1250 or 1.250/],
+    ['tick,newCases,note\n1,2,"a\nb"\n2,many,', /:4: newCases must be a number/],
+    ['tick,newCases\n1,"2\n2,3', /:2: This line opens a quote/],
+    ['tick,newCases\n1,2,5', /:2: This line has 3 cells/],
+    ['tick,newCases,\n1,2,5', /:2: This line has "5" in column 3, which has no name/],
     ['tick,newCase\n1,2', /no column "newCases". Did you mean "newCase"/],
     ['tick,newCases,NewCases\n1,2,3', /Two columns/],
     ['tick,newCases\n', /has no rows/],

@@ -124,7 +124,7 @@ describe('edge lists', () => {
       ['Cy', 'Bo', 'Ada', 'Di'].map((name) => world.spawn(member, { name }));
     expect(loaded(CLEAN, {}, people).get(friends).get(2, 1).weight).toBe(2.5);
     expect(() => loaded(`${CLEAN}Adda,Di,1`, { source: 'club.csv' }, people)).toThrow(
-      'club.csv: line 5: no agent has the name "Adda". Did you mean "Ada"?',
+      'club.csv:5: No agent has the name "Adda". Did you mean "Ada"?',
     );
   });
 
@@ -147,24 +147,24 @@ describe('edge lists', () => {
   });
 
   test.each([
-    ['a b 1\nb c\n', /line 2 has 2 cells/],
-    ['from,to,weight\na,b,heavy', /line 2: weight must be a number/],
-    ['from,to,weight\na,,1', /line 2: "to" is empty/],
-    ['a b 1\nb a 2', /line 2: these two are linked already, with another weight/],
+    ['a b 1\nb c\n', /:2: This line has 2 cells/],
+    ['from,to,weight\na,b,heavy', /:2: weight must be a number/],
+    ['from,to,weight\na,,1', /:2: "to" is empty/],
+    ['a b 1\nb a 2', /:2: These two are linked already, with another weight/],
     ['from,to,wieght\na,b,1', /nothing named "weight".*"wieght"/],
-    ['who,whom\na,b\nb,c\nc,a', /line 1 may be a header or a link.*from: "who"/],
-    ['the end\nend of\nfrom to', /line 3 may be a header or a link/],
+    ['who,whom\na,b\nb,c\nc,a', /:1: This line may be a header or a link.*from: "who"/],
+    ['the end\nend of\nfrom to', /:3: This line may be a header or a link/],
     ['target,weight\nBo,2.5\nCy,3', /a column of ends is missing/],
     ['0,1,0,1\n1,0,1,0\n0,1,0,0\n1,0,0,0', /adjacency matrix/],
     [',A,B,C\nA,0,1,1\nB,0,0,0\nC,1,0,0', /adjacency matrix/],
     ['id,caller,called\n1,a,b\n2,b,c', /which of "id", "caller", "called" are a link's ends/],
-    ['May a b\nJune b c', /line 1 names "b" after its first two cells/],
-    ['a -> b\nc -> d', /line 1 has "->" where a name should be/],
-    ['person1,person2\na,b\nc,d', /line 1 may be a header or a link/],
-    ['from,to\n#cats,#dogs\nBo,#cats', /line 2 may be a comment or a link/],
-    ['ego,alter\na,b\nc,NA', /line 3: "NA" may mean that nobody is named/],
-    ['from,to\na,b\nb,c\nTotal: 2', /line 4 has only 1/],
-    [',b,2\nb,c,3', /line 1: "from" is empty/],
+    ['May a b\nJune b c', /:1: This line names "b" after its first two cells/],
+    ['a -> b\nc -> d', /:1: This line has "->" where a name should be/],
+    ['person1,person2\na,b\nc,d', /:1: This line may be a header or a link/],
+    ['from,to\n#cats,#dogs\nBo,#cats', /:2: This line may be a comment or a link/],
+    ['ego,alter\na,b\nc,NA', /:3: "NA" may mean that nobody is named/],
+    ['from,to\na,b\nb,c\nTotal: 2', /:4: This line has only 1/],
+    [',b,2\nb,c,3', /:1: "from" is empty/],
     ['\n', /is empty/],
     ['// Our club\n{"nodes": [], "edges": [{"source": 1, "target": 2}]}', /not an edge list/],
     ['*Vertices 3\n1 "a"', /not an edge list/],

@@ -1,5 +1,6 @@
 /** What one cell of a table holds: a name, a tick or a number. */
-import { fail, show } from '../errors.js';
+import { show } from '../errors.js';
+import { failOnLine } from '../files/file-error.js';
 import { FAILED_FORMULA } from '../spreadsheet.js';
 
 /** What R, pandas, databases and spreadsheets write for no value. */
@@ -21,17 +22,17 @@ export function textOf(cell: unknown, what: string, line: number): string | unde
   if (isBlank(cell)) return undefined;
   // Two names that differ in a letter which was lost would become one.
   if (typeof cell === 'string' && cell.includes('\ufffd'))
-    fail(`line ${line}: the ${what} ${show(cell)} has a garbled letter. Save the file as UTF-8.`);
+    failOnLine(line, `The ${what} ${show(cell)} has a garbled letter. Save the file as UTF-8.`);
   if (
     typeof cell === 'string' &&
     cell[0] === '#' &&
     !MISSING.has(cell) &&
     FAILED_FORMULA.test(cell)
   )
-    fail(`line ${line}: the ${what} ${show(cell)} is a spreadsheet's error. Mend that cell.`);
+    failOnLine(line, `The ${what} ${show(cell)} is a spreadsheet's error. Mend that cell.`);
   if (typeof cell === 'string') return cell;
   if (typeof cell === 'number' || typeof cell === 'boolean') return String(cell);
-  return fail(`line ${line}: the ${what} must be a name or a number, not ${show(cell)}.`);
+  return failOnLine(line, `The ${what} must be a name or a number, not ${show(cell)}.`);
 }
 
 export function tickOf(cell: unknown, line: number): number {
@@ -39,7 +40,7 @@ export function tickOf(cell: unknown, line: number): number {
   const plain = typeof cell === 'string' && /^[+-]?\d+([.,]00?|(\.\d+)?e\+?\d+)?$/i.test(cell);
   const tick = plain ? Number(cell.replace(',', '.')) : cell;
   if (Number.isSafeInteger(tick)) return tick as number;
-  return fail(`line ${line}: the tick must be a whole number in plain digits, not ${show(cell)}.`);
+  return failOnLine(line, `The tick must be a whole number in plain digits, not ${show(cell)}.`);
 }
 
 /** A number such as 1.250 or 1,250, whose mark may be decimal or may part thousands. */
@@ -49,7 +50,7 @@ export const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 export class Decimals {
   /** For each mark, a number that has it, and one in which it could be parting thousands. */
   readonly #any: Record<string, string> = {};
-  readonly #doubtful: Record<string, string> = {};
+  readonly #doubtful: Record<string, { cell: string; line: number }> = {};
 
   /** The number in a cell, or else the cell. */
   read(cell: unknown, decimalComma: boolean, line: number): unknown {
@@ -65,11 +66,12 @@ export class Decimals {
     const [mark] = /[.,]/.exec(cell) ?? [];
     if (!mark) return;
     this.#any[mark] ??= `${cell} on line ${line}`;
-    if (MAYBE_THOUSANDS.test(cell)) this.#doubtful[mark] ??= `line ${line}: ${cell}`;
+    if (MAYBE_THOUSANDS.test(cell)) this.#doubtful[mark] ??= { cell, line };
     for (const [one, other] of ['.,', ',.'])
       if (this.#doubtful[one] && this.#any[other])
-        fail(
-          `${this.#doubtful[one]} may be in thousands, since the file also has ${this.#any[other]}. ` +
+        failOnLine(
+          this.#doubtful[one].line,
+          `${this.#doubtful[one].cell} may be in thousands, since the file also has ${this.#any[other]}. ` +
             'Save it with one decimal mark, and none between thousands.',
         );
   }

@@ -1,5 +1,6 @@
 /** The records of a CSV or JSON Lines text, each as named cells. */
-import { at, fail, messageOf, show } from '../errors.js';
+import { fail, messageOf, show } from '../errors.js';
+import { failOnLine, onLine } from '../files/file-error.js';
 import { isRecord } from '../plain.js';
 import { splitRows } from './split.js';
 
@@ -67,16 +68,21 @@ function rowTaker(
   return (cells, line) => {
     if (!header) take = reader.open((header = cells), delimiter === ';');
     else if (cells.length > header.length && cells.slice(header.length).some(Boolean))
-      fail(
-        `line ${line} has ${cells.length} cells, and the header has ${header.length}. ` +
+      failOnLine(
+        line,
+        `This line has ${cells.length} cells, and the header has ${header.length}. ` +
           `Put quotes around a cell that holds ${show(delimiter)}.`,
       );
     else if (cells.length < header.length && header.slice(cells.length).some(Boolean))
-      fail(
-        `line ${line} has only ${cells.length} of the header's ${header.length} cells. Complete or remove it.`,
+      failOnLine(
+        line,
+        `This line has only ${cells.length} of the header's ${header.length} cells. Complete or remove it.`,
       );
     else if (cells.some((cell) => holdsRow(cell, delimiter, cells.length)))
-      fail(`line ${line} opens a quote that takes in the rows after it. Close or remove it.`);
+      failOnLine(
+        line,
+        'This line opens a quote that takes in the rows after it. Close or remove it.',
+      );
     else if (cells[0] !== header[0] || cells[1] !== header[1]) take(cells.map(unescaped), line);
   };
 }
@@ -101,7 +107,7 @@ function readJsonLines(text: string, reader: RecordReader): void {
     const record = objectIn(lines[i], i + 1);
     const keys = Object.keys(record);
     if (!take || keys.length !== names.length || keys.some((key, k) => key !== names[k]))
-      take = at(`line ${i + 1}`, () => reader.open((names = keys), false));
+      take = onLine(i + 1, () => reader.open((names = keys), false));
     take(Object.values(record), i + 1);
   }
 }
@@ -111,7 +117,12 @@ export function objectIn(text: string, line: number): Record<string, unknown> {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    fail(`line ${line} is not valid JSON: ${messageOf(error)}. Write one whole object a line.`);
+    failOnLine(
+      line,
+      `This line is not valid JSON: ${messageOf(error)}. Write one whole object a line.`,
+    );
   }
-  return isRecord(value) ? value : fail(`line ${line} must be an object, not ${show(value)}.`);
+  return isRecord(value)
+    ? value
+    : failOnLine(line, `This line must be an object, not ${show(value)}.`);
 }

@@ -1,5 +1,5 @@
 /** Splits separated text into cells. It needs no Buffer, so a model can read a table in a browser. */
-import { fail } from '../errors.js';
+import { failOnLine } from '../files/file-error.js';
 
 const MAX_ROW = 1e6;
 const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/y;
@@ -23,7 +23,10 @@ export function splitRows(
     LINE.lastIndex = cell.lastIndex = at;
     const [whole, row] = LINE.exec(text) as RegExpExecArray;
     if (row.length > MAX_ROW)
-      fail(`line ${line} has over a million characters. Check that this is the right file.`);
+      failOnLine(
+        line,
+        'This line has over a million characters. Check that this is the right file.',
+      );
     at += whole.length;
     if (line <= skip) continue;
     if (!row.includes('"')) take(row.split(separator).map(trimmed), line);
@@ -43,8 +46,9 @@ function quotedCells(text: string, cell: RegExp, separator: string, line: number
   for (;;) {
     const [, quoted, bare, end] = cell.exec(text) as (string | undefined)[];
     if (bare !== undefined && /^\s*"[^"]*$/.test(bare))
-      fail(
-        `line ${line} opens a quote that is not closed, so it is not valid CSV. Close or remove it.`,
+      failOnLine(
+        line,
+        'This line opens a quote that is not closed, so it is not valid CSV. Close or remove it.',
       );
     cells.push(bare?.trim() ?? (quoted as string).replaceAll('""', '"'));
     if (end !== separator) return cells;

@@ -1,4 +1,5 @@
-import { at, fail, show, suggest } from '../errors.js';
+import { fail, show, suggest } from '../errors.js';
+import { failOnLine, FileError, inFile } from '../files/file-error.js';
 import { Decimals, folded, MAYBE_THOUSANDS, MISSING, textOf } from './cells.js';
 import { parseRecords } from './records.js';
 
@@ -25,7 +26,7 @@ export class DataTable {
     private readonly known: readonly string[] = [],
   ) {
     const keys = new Set(known.map(folded));
-    at(source, () =>
+    inFile(source, () =>
       parseRecords(text, {
         headerScore: (names) => names.filter((name) => keys.has(folded(name))).length,
         open: (names, decimalComma) => this.#open(names, decimalComma),
@@ -41,7 +42,7 @@ export class DataTable {
 
   /** Throws an error about the row with this index. */
   fail(row: number, message: string): never {
-    return fail(`${this.source}: line ${this.lines[row]}: ${message}`);
+    throw new FileError([{ file: this.source, line: this.lines[row], message }]);
   }
 
   texts(column: string): (string | undefined)[] {
@@ -55,12 +56,13 @@ export class DataTable {
     return this.#map(column, (cell, line) => {
       const value = MISSING.has(cell as string) ? undefined : this.#decimals.read(cell, true, line);
       if (value !== undefined && typeof value !== 'number')
-        fail(`line ${line}: ${column} must be a number, such as 12${usual}5, not ${show(cell)}.`);
+        failOnLine(line, `${column} must be a number, such as 12${usual}5, not ${show(cell)}.`);
       const doubtful =
         typeof cell === 'string' && cell.includes(other) && MAYBE_THOUSANDS.test(cell);
       if (doubtful && !(markIsDecimal ??= this.#hasDecimal(other)))
-        fail(
-          `line ${line}: ${cell} may be in thousands. ` +
+        failOnLine(
+          line,
+          `${cell} may be in thousands. ` +
             `Write ${cell.replace(other, '')} or ${cell.replace(other, usual)}.`,
         );
       return value;
@@ -74,7 +76,7 @@ export class DataTable {
       if (text === undefined || MISSING.has(text)) return undefined;
       return (
         TRUTHS.get(folded(text)) ??
-        fail(`line ${line}: ${column} must be true or false, not ${show(cell)}.`)
+        failOnLine(line, `${column} must be true or false, not ${show(cell)}.`)
       );
     });
   }
@@ -88,13 +90,13 @@ export class DataTable {
         return text === undefined ? text : (JSON.parse(text) as unknown);
       } catch {
         if (MISSING.has(text as string)) return undefined;
-        return fail(`line ${line}: ${column} must be JSON, such as ${JSON.stringify(example)}.`);
+        return failOnLine(line, `${column} must be JSON, such as ${JSON.stringify(example)}.`);
       }
     });
   }
 
   #map<T>(column: string, read: (cell: unknown, line: number) => T): T[] {
-    return at(this.source, () => {
+    return inFile(this.source, () => {
       const cells =
         this.#columns.get(column) ??
         fail(`There is no column "${column}". ${suggest(column, this.columns)}`);
@@ -127,8 +129,9 @@ export class DataTable {
       columns.forEach((column, i) => {
         if (column) column[row] = cells[i];
         else if (i > 0 && cells[i])
-          fail(
-            `line ${line} has ${show(cells[i])} in column ${i + 1}, which has no name. Name it.`,
+          failOnLine(
+            line,
+            `This line has ${show(cells[i])} in column ${i + 1}, which has no name. Name it.`,
           );
       });
     };

@@ -3,7 +3,8 @@ import { basename, dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { at, fail } from '../../base/errors.js';
+import { fail } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { writeAtomically } from '../../node/files.js';
 import { readLibrary } from '../../node/tracks/read-library.js';
 import { summary } from '../../node/tracks/summary.js';
@@ -169,7 +170,7 @@ function evaluate(path: string, options: Options): void {
   const onFold = (done: number, total: number): void => {
     if (process.stderr.isTTY) console.error(`Learning fold ${done + 1} of ${total}…`);
   };
-  const validation = at(path, () => crossValidate(rows, { at: ticks, folds, fold, onFold }));
+  const validation = inFile(path, () => crossValidate(rows, { at: ticks, folds, fold, onFold }));
   console.log(json ? JSON.stringify(validation) : asText(validation));
   if (out) writeNew(out, asPage(validation, basename(path)).text);
   else if (!json) console.error('For a page with plots, add --out FILE.html.');

@@ -1,5 +1,6 @@
 /** `pincer infer --learn` and `--group`. */
-import { at, checkKeys, fail } from '../../base/errors.js';
+import { checkKeys, fail } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { readText } from '../../node/read-text.js';
 import { MEANINGS } from '../../node/tracks/columns.js';
 import type { FileRow } from '../../node/tracks/read-tracks.js';
@@ -50,7 +51,7 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
     );
   } else if (options.groups ?? options.name)
     fail(`${path} has labels. To group its matches anew, add --ignore with the labels' column.`);
-  const matcher = at(path, () => learnMatcher(tracks.flat()));
+  const matcher = inFile(path, () => learnMatcher(tracks.flat()));
   console.error(
     `${outcomeOf(matcher, tracks, columns)} To see how far to trust it, use --evaluate.`,
   );
@@ -86,7 +87,7 @@ export function groupsOf(
     fail(
       `${path} holds one match, and grouping needs several. Add a "match" column or "strategy" labels, or group its agents with --each.`,
     );
-  const found = at(path, () => groupMatches(tracks.flat(), { groups }));
+  const found = inFile(path, () => groupMatches(tracks.flat(), { groups }));
   const names = Object.fromEntries(name.map((text) => assignment(text, '--name')));
   checkKeys(
     names,
@@ -110,12 +111,12 @@ function learnTables(path: string, options: LearningOptions): Library {
     fail('Tables are learned from labels. Leave out --groups and --name.');
   const { places: file, cell, sectors } = options;
   const text = file === undefined ? undefined : readText(file);
-  const places = text === undefined ? undefined : at(String(file), () => parseJson(text));
+  const places = text === undefined ? undefined : inFile(String(file), () => parseJson(text));
   const mapping = { places: places as Library['places'], cell, sectors };
-  at(file ?? path, () => checkMapping(mapping));
+  inFile(file ?? path, () => checkMapping(mapping));
   const tracks = tracksIn(path, options, { reads: readsOf(mapping) });
   const step = announcedStep(path, tracks);
-  return at(path, () =>
+  return inFile(path, () =>
     learnLibrary(
       tracks.flatMap((track) => inSteps(track, step)),
       mapping,

@@ -1,6 +1,7 @@
 /** How `pincer infer` and `pincer view` read a track file, for learning or for a library. */
 import type { Command } from 'commander';
-import { at, checkKeys, fail } from '../../base/errors.js';
+import { checkKeys, fail } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
 import { MEANINGS } from '../../node/tracks/columns.js';
 import { readTracks, type FileRow, type TrackOptions } from '../../node/tracks/read-tracks.js';
@@ -138,7 +139,7 @@ export function replayOf(
     const tracks = evidenceIn(path, options, library);
     return { replay: new Replay(learnedMatcher(library), path), tracks };
   }
-  const matcher = at(libraryPath, () =>
+  const matcher = inFile(libraryPath, () =>
     (options.matcher === 'graph' ? graphMatcher : bayesFilter)(library),
   );
   const { chains, open, size } = new Tracker(library, 0);

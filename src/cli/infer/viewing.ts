@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { at } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import type { ModelWithView } from '../../live/server/index.js';
 import { tracksModel } from '../../live/server/tracks.js';
 import { readLibrary } from '../../node/tracks/read-library.js';
@@ -27,7 +27,7 @@ export async function modelOfTracks(
     return tracksModel(tracks, `${name}. For beliefs, give a library: pincer view LIBRARY TRACKS`);
   console.error(`Learning from the labels in ${path}…`);
   const replay = new Replay(
-    at(path, () => learnMatcher(tracks.flat())),
+    inFile(path, () => learnMatcher(tracks.flat())),
     path,
   );
   return tracksModel(

@@ -1,4 +1,5 @@
-import { at, fail, positive, show, suggest, whole } from '../../base/errors.js';
+import { fail, positive, show, suggest, whole } from '../../base/errors.js';
+import { inFile, onLine } from '../../base/files/file-error.js';
 import { finite } from '../../base/finite.js';
 import { checkOptions } from '../../base/options.js';
 import { MAYBE_THOUSANDS, MISSING } from '../../base/table/cells.js';
@@ -32,7 +33,7 @@ interface Line {
 export function asciiGrid(data: Data, options: AsciiGridOptions = {}): Bitmap {
   const { noData } = checkOptions(options, 'asciiGrid()', { noData: finite });
   const { name, text } = textIn(data, 'The grid');
-  return at(name, () => {
+  return inFile(name, () => {
     const lines = text
       .split(/\r\n?|\n/)
       .map((line, i) => ({ text: line.replace(/(?<![\s,;])[\s,;]+$/, '').trim(), number: i + 1 }))
@@ -51,7 +52,7 @@ export function asciiGrid(data: Data, options: AsciiGridOptions = {}): Bitmap {
     const lineIsRow = rows.length === count;
     let filled = 0;
     for (const line of rows)
-      at(`line ${line.number}`, () => {
+      onLine(line.number, () => {
         const cells = cellsIn(line);
         // The format lets a row run over several lines, so only the total is then known.
         if (lineIsRow && cells.length !== columns)
@@ -77,7 +78,7 @@ const isWord = (cell: string): boolean => /^\p{L}/u.test(cell) && !MISSING.has(c
 function headerOf(lines: readonly Line[], decimalComma: boolean): Header {
   const header: Header = {};
   for (const { text, number } of lines)
-    at(`line ${number}`, () => {
+    onLine(number, () => {
       const [, word, value = ''] = /^([^\s,;=:]+)[\s,;=:]*(.*)/.exec(text) as string[];
       const key = word.toLowerCase();
       if (!KEYS.includes(key))

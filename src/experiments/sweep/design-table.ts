@@ -1,4 +1,5 @@
-import { at, checkKeys, fail } from '../../base/errors.js';
+import { checkKeys, fail } from '../../base/errors.js';
+import { inFile, onLine } from '../../base/files/file-error.js';
 import { spelling, type DataTable } from '../../base/table/table.js';
 import { readTable } from '../../node/read-table.js';
 import type { Model } from '../../streams/run/model.js';
@@ -11,18 +12,21 @@ export function readDesign(model: Model, file: string): Params[] {
   const header = Object.fromEntries(
     table.columns.flatMap((name) => (model.assigns(name) ? [] : [[name, true]])),
   );
-  at(file, () => checkKeys(header, names, `Model "${model.name}"`));
+  inFile(file, () => checkKeys(header, names, `Model "${model.name}"`));
   const columns = table.columns.map((name) => [name, valuesIn(table, model, name)] as const);
-  return table.lines.map((line, row) =>
-    at(`${file}: line ${line}`, () => {
-      const params: Params = {};
-      for (const [name, values] of columns) {
-        const value = values[row] ?? fail(`"${name}" has no value. Fill it in, or remove the row.`);
-        params[name] = typeof value === 'string' ? model.parse(name, value) : value;
-      }
-      model.resolve(params);
-      return params;
-    }),
+  return inFile(file, () =>
+    table.lines.map((line, row) =>
+      onLine(line, () => {
+        const params: Params = {};
+        for (const [name, values] of columns) {
+          const value =
+            values[row] ?? fail(`"${name}" has no value. Fill it in, or remove the row.`);
+          params[name] = typeof value === 'string' ? model.parse(name, value) : value;
+        }
+        model.resolve(params);
+        return params;
+      }),
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 /** From a file's rows to each team's track. */
-import { fail } from '../../base/errors.js';
+import { failOnLine } from '../../base/files/file-error.js';
 import { groupBy, groups } from '../../base/groups.js';
 import { byTeam, teamKey } from '../../strategy/inference/sighting.js';
 import type { FileRow } from './read-tracks.js';
@@ -22,8 +22,9 @@ export function arrange(
 ): FileRow[][] {
   const things = rows.filter(({ neutral }) => neutral);
   if (things.length === rows.length)
-    fail(
-      `No row is of a team's member: line ${rows[0].line} has no agent, or a neutral one. Name them.`,
+    failOnLine(
+      rows[0].line,
+      `No row is of a team's member: this one has no agent, or a neutral one. Name them.`,
     );
   let tracks = byTeam(things.length > 0 ? rows.filter(({ neutral }) => !neutral) : rows);
   const apart = each?.(tracks);
@@ -96,8 +97,9 @@ export const isRepeat = (a: FileRow, b: FileRow): boolean =>
   JSON.stringify(a.position) === JSON.stringify(b.position);
 
 export const refuseClash = (first: FileRow, second: FileRow): never =>
-  fail(
-    `lines ${first.line} and ${second.line} disagree about agent ${second.agent} at tick ${second.tick}. ` +
+  failOnLine(
+    second.line,
+    `This line and line ${first.line} disagree about agent ${second.agent} at tick ${second.tick}. ` +
       'Keep one, or tell them apart with an "agent", "team" or "match" column, as by --column match=NAME.',
   );
 
@@ -123,8 +125,9 @@ function checkLeaps(life: readonly FileRow[]): void {
   const restarts = written.filter(({ tick }, i) => tick < written[i - 1]?.tick);
   if (restarts.length > MAX_RESTARTS * life.length) return;
   if (lengthOf(life) > MAX_DETOUR * lengthOf(written))
-    fail(
-      `line ${restarts[0].line} goes back in time, and agent ${life[0].agent} would leap to and fro. ` +
+    failOnLine(
+      restarts[0].line,
+      `This line goes back in time, and agent ${life[0].agent} would leap to and fro. ` +
         'Tell its tracks apart with an "agent" or "match" column, as by --column match=NAME, or sort them by tick if they are one.',
     );
 }

@@ -1,4 +1,5 @@
-import { fail, show } from '../../base/errors.js';
+import { show } from '../../base/errors.js';
+import { failOnLine } from '../../base/files/file-error.js';
 import { MISSING } from '../../base/table/cells.js';
 import type { Sighting } from '../../strategy/inference/sighting.js';
 import type { Meaning } from './columns.js';
@@ -14,7 +15,7 @@ export function poseOf(
     const value = valueOf(cells[column[what]], line);
     if (value === undefined || typeof value === 'number') return value;
     if (MISSING.has(value as string)) return undefined;
-    return fail(`line ${line}: ${what} must be a number, such as 12.5, not ${show(value)}.`);
+    return failOnLine(line, `${what} must be a number, such as 12.5, not ${show(value)}.`);
   };
   // A file with no y is of places along a line.
   const [x, y, z, heading] = [
@@ -25,6 +26,7 @@ export function poseOf(
   ];
   if (x === undefined && (y === undefined || column.y < 0))
     return heading === undefined ? undefined : { heading };
-  if (x === undefined || y === undefined) fail(`line ${line} has only one of x and y. Give both.`);
+  if (x === undefined || y === undefined)
+    failOnLine(line, 'This line has only one of x and y. Give both.');
   return { position: { x, y, z }, heading };
 }

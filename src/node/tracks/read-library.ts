@@ -1,4 +1,5 @@
 import { at } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
 import { library, type Library } from '../../strategy/inference/library.js';
 import { loadAnyLibrary } from '../../strategy/inference/saved.js';
@@ -12,5 +13,5 @@ export async function readLibrary(path: string): Promise<Library | LearnedLibrar
     return at(`${path}, default export`, () => library(module.default as Library));
   }
   const text = readText(path);
-  return at(path, () => loadAnyLibrary(text));
+  return inFile(path, () => loadAnyLibrary(text));
 }

@@ -1,4 +1,5 @@
-import { at, fail, show, suggest } from '../../base/errors.js';
+import { fail, show, suggest } from '../../base/errors.js';
+import { failOnLine, inFile } from '../../base/files/file-error.js';
 import { Decimals, folded, isBlank, MISSING, textOf } from '../../base/table/cells.js';
 import type { RecordReader } from '../../base/table/records.js';
 import type { LabelledRow } from '../../strategy/inference/learn.js';
@@ -55,7 +56,7 @@ export function readTracks(path: string, options: TrackOptions): FileRow[][] {
     parseTracks(text, reader);
     return arrange(reader.finish(), reader.notes, options);
   };
-  return at(path, () => inTermsOf(text, read));
+  return inFile(path, () => inTermsOf(text, read));
 }
 
 class TrackReader implements RecordReader {
@@ -214,7 +215,7 @@ class TrackReader implements RecordReader {
       else if (column.agent < 0) row.agent = LONE;
       else {
         const agent =
-          textOf(cells[column.agent], 'agent', line) ?? fail(`line ${line} has no agent.`);
+          textOf(cells[column.agent], 'agent', line) ?? failOnLine(line, 'This line has no agent.');
         row.agent = spellingsIn(this.#agents, teamKey(row), 'agent').of(agent, line);
       }
       if (isNote && row.strategy !== undefined) this.notes.push(row as unknown as FileRow);
@@ -228,8 +229,9 @@ class TrackReader implements RecordReader {
     const firsts = this.#firsts;
     firsts[isBlank(cell) ? 'unnamed' : 'named'] ??= line;
     if (firsts.named && firsts.unnamed)
-      fail(
-        `line ${firsts.unnamed} has no match, though line ${firsts.named} has one. Fill it in on every row.`,
+      failOnLine(
+        firsts.unnamed,
+        `This line has no match, though line ${firsts.named} has one. Fill it in on every row.`,
       );
   }
 
@@ -278,7 +280,7 @@ class TrackReader implements RecordReader {
     const { [what]: known = [], closed } = this.options.known ?? {};
     const like = known.filter((name) => folded(name) === folded(text));
     if (like.length !== 1 && closed)
-      fail(`line ${line}: the library has no state ${show(text)}. ${suggest(text, known)}`);
+      failOnLine(line, `The library has no state ${show(text)}. ${suggest(text, known)}`);
     return used
       .set(text, like.length === 1 ? like[0] : (this.#label(text, what, line) as string))
       .get(text);

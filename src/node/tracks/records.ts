@@ -1,5 +1,6 @@
 /** The records of a track file, in the forms that trackers write as well as those of any table. */
-import { at, fail, PincerError } from '../../base/errors.js';
+import { fail, PincerError } from '../../base/errors.js';
+import { onLine } from '../../base/files/file-error.js';
 import { parseRecords, type RecordReader } from '../../base/table/records.js';
 import { isOneValue, readJson } from './nested.js';
 
@@ -14,7 +15,7 @@ export function parseTracks(text: string, reader: RecordReader): void {
     if (!takers.has(key))
       takers.set(
         key,
-        at(`line ${line}`, () => reader.open(names, false)),
+        onLine(line, () => reader.open(names, false)),
       );
     takers.get(key)?.(Object.values(record), line);
   });

@@ -1,4 +1,4 @@
-import { at } from '../../base/errors.js';
+import { inFile, onLine } from '../../base/files/file-error.js';
 import type { AnyMatcher, Belief } from '../../strategy/inference/belief.js';
 import { whose, type Frame } from '../../strategy/inference/sighting.js';
 import { statesAt } from '../../strategy/inference/states-at.js';
@@ -21,15 +21,17 @@ export class Replay {
   ): Generator<{ tick: number; state: object }> {
     const { matcher, path, step } = this;
     const learned = matcher.name === 'learned';
-    const rows = learned ? track : at(path, () => inSteps(track, step));
+    const rows = learned ? track : inFile(path, () => inSteps(track, step));
     const frames: Frame<FileRow>[] = [];
     for (let start = 0, end = 0; start < track.length; start = end) {
       while (end < track.length && track[end].tick === track[start].tick) end++;
       frames.push({ tick: track[start].tick, sightings: rows.slice(start, end) });
     }
     const timed = (state: object, { tick, sightings }: Frame): object =>
-      at(`${path}: line ${(sightings[0] as FileRow | undefined)?.line}`, () =>
-        matcher.step(state, { tick: learned ? tick : Math.round(tick / step), sightings }),
+      inFile(path, () =>
+        onLine(((sightings[0] as FileRow | undefined) ?? track[0]).line, () =>
+          matcher.step(state, { tick: learned ? tick : Math.round(tick / step), sightings }),
+        ),
       );
     const times = ticks ?? frames.map(({ tick }) => tick);
     let next = 0;

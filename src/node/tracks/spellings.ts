@@ -1,4 +1,5 @@
-import { fail, show } from '../../base/errors.js';
+import { show } from '../../base/errors.js';
+import { failOnLine } from '../../base/files/file-error.js';
 import { folded } from '../../base/table/cells.js';
 
 /** The names in one column. Two that are nearly alike may be one thing or two, and are refused. */
@@ -13,12 +14,13 @@ export class Spellings {
     const met = this.#names.get(text);
     if (met !== undefined) return met;
     if (/\p{Cc}/u.test(text))
-      fail(`line ${line}: the ${this.what} ${show(text)} has a control character. Remove it.`);
+      failOnLine(line, `The ${this.what} ${show(text)} has a control character. Remove it.`);
     const key = folded(text);
     const first = this.#firsts.get(key) ?? { name: text, line };
     if (first.name.normalize() !== text.normalize())
-      fail(
-        `line ${line} has the ${this.what} ${show(text)}, and line ${first.line} ${show(first.name)}. ` +
+      failOnLine(
+        line,
+        `This line has the ${this.what} ${show(text)}, and line ${first.line} ${show(first.name)}. ` +
           'Spell them alike if they are one, and otherwise rename one.',
       );
     this.#firsts.set(key, first);

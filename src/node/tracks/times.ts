@@ -1,4 +1,5 @@
-import { fail, show } from '../../base/errors.js';
+import { show } from '../../base/errors.js';
+import { failOnLine } from '../../base/files/file-error.js';
 import { MAYBE_THOUSANDS } from '../../base/table/cells.js';
 
 const CLOCK = /^(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)$/;
@@ -8,7 +9,7 @@ const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[
 export class Times {
   #whole = -Infinity;
   /** A tick that would run backwards unless its mark parts thousands, and whether any mark cannot. */
-  #doubtful: string | undefined;
+  #doubtful: { cell: string; line: number } | undefined;
   #decimal = false;
 
   /** `value` is the cell as a number, if it is one. */
@@ -17,14 +18,15 @@ export class Times {
     if (typeof cell !== 'string' || this.#decimal) return value;
     if (!/[.,]/.test(cell)) this.#whole = value;
     else if (!MAYBE_THOUSANDS.test(cell)) this.#decimal = true;
-    else if (value < this.#whole) this.#doubtful ??= `line ${line}: the tick ${cell}`;
+    else if (value < this.#whole) this.#doubtful ??= { cell, line };
     return value;
   }
 
   finish(): void {
     if (this.#doubtful && !this.#decimal)
-      fail(
-        `${this.#doubtful} may be in thousands, since it follows a greater one. Save ticks with no mark between thousands.`,
+      failOnLine(
+        this.#doubtful.line,
+        `The tick ${this.#doubtful.cell} may be in thousands, since it follows a greater one. Save ticks with no mark between thousands.`,
       );
   }
 }
@@ -35,7 +37,8 @@ function secondsOf(cell: unknown, line: number): number {
   const zone = date && date[3] && date[3] !== 'UTC' ? date[3] : 'Z';
   const seconds = date ? Date.parse(`${date[1]}T${date[2] ?? '00:00'}${zone}`) / 1000 : NaN;
   if (Number.isFinite(seconds)) return seconds;
-  return fail(
-    `line ${line}: the tick must be a number, or a time such as 12:30.5 or 2024-05-31 12:30:00, not ${show(cell)}.`,
+  return failOnLine(
+    line,
+    `The tick must be a number, or a time such as 12:30.5 or 2024-05-31 12:30:00, not ${show(cell)}.`,
   );
 }

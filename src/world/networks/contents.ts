@@ -6,12 +6,15 @@ import type { Links } from '../links/links.js';
 import { columnOf, readEdgeList } from './edge-list.js';
 import { isJson, readGraphology, type Attributes, type GraphologyData } from './graphology.js';
 
-/** `place` says where a node or an edge is, for an error. A `doubtful` key may stand for no node. */
+/** Where a node or an edge is, for an error: the line of an edge list, or words such as `edge 3`. */
+export type NetworkPlace = number | string;
+
+/** A `doubtful` key may stand for no node. */
 export interface NetworkContents {
   readonly nodes: readonly {
     key: string;
     attributes?: Attributes;
-    place: string;
+    place: NetworkPlace;
     doubtful?: boolean;
   }[];
   readonly edges: Iterable<{
@@ -19,7 +22,7 @@ export interface NetworkContents {
     to: string;
     values: Attributes;
     undirected: boolean;
-    place: string;
+    place: NetworkPlace;
   }>;
 }
 
@@ -64,7 +67,7 @@ function listContents(
           end ?? table.fail(row, `"${name}" is empty. Name the node, or remove the line.`),
       ),
   );
-  const placeOf = (row: number): string => `line ${table.lines[row]}`;
+  const placeOf = (row: number): number => table.lines[row];
   const firstRows = new Map<string, number>();
   froms.forEach((_, row) =>
     [froms[row], tos[row]].forEach((end) => firstRows.has(end) || firstRows.set(end, row)),

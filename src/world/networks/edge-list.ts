@@ -1,6 +1,7 @@
 /** Edge lists as people save them: with or without a header, and parted by spaces or any usual separator. */
-import { at, fail, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import { folded } from '../../base/table/cells.js';
+import { failOnLine, inFile } from '../../base/files/file-error.js';
 import { splitRows } from '../../base/table/split.js';
 import { DataTable, spelling } from '../../base/table/table.js';
 import type { FieldSpec } from '../fields.js';
@@ -49,9 +50,12 @@ export function readEdgeList(
     const header = head.findIndex((line) => has(line, ends));
     const width = (line: string): number => namesIn(line).filter(Boolean).length;
     if (header > 0 && head.slice(0, header).every((line) => width(line) === width(head[header])))
-      fail(
-        `${source}: line ${lines.indexOf(head[header]) + 1} may be a header or a link. If it is a header, ` +
-          'remove the lines above it. If it is a link, put the header "from" and "to" at the top.',
+      inFile(source, () =>
+        failOnLine(
+          lines.indexOf(head[header]) + 1,
+          'This line may be a header or a link. If it is a header, ' +
+            'remove the lines above it. If it is a link, put the header "from" and "to" at the top.',
+        ),
       );
     if (header === head.length - 1 && header < HEADER_WITHIN - 1 && !head[0].startsWith('{'))
       return { table: undefined, ends: ENDS[0] };
@@ -59,7 +63,7 @@ export function readEdgeList(
       (separator ?? head[0].startsWith('{')) ? lines : lines.map((line) => spaced(line).join('\t'));
     return { table: new DataTable(parted.join('\n'), source, [...ends, ...fields]), ends };
   }
-  const records = at(source, () => recordsOf(rowsOf(lines, separator), fields));
+  const records = inFile(source, () => recordsOf(rowsOf(lines, separator), fields));
   return { table: new DataTable(records, source, [...ENDS[0], ...fields]), ends: ENDS[0] };
 }
 
@@ -75,9 +79,12 @@ function uncommented(lines: readonly string[], source: string): string[] {
   ]) {
     const doubtful = lines.findIndex((line) => begins.test(line));
     if (doubtful >= 0 && lines.some((line) => inner.test(line)))
-      fail(
-        `${source}: line ${doubtful + 1} may be a comment or a link. If it is a link, put its first ` +
-          'name in quotes. If it is a comment, put a space after its mark.',
+      inFile(source, () =>
+        failOnLine(
+          doubtful + 1,
+          'This line may be a comment or a link. If it is a link, put its first ' +
+            'name in quotes. If it is a comment, put a space after its mark.',
+        ),
       );
   }
   return lines.map((line) => (/^\s*[#%]/.test(line) ? '' : line));
@@ -110,8 +117,9 @@ function recordsOf(rows: Row[], fields: readonly string[]): string {
   const records: string[] = [];
   for (const { cells, line } of rows) {
     if (cells.length < 2 || cells.length !== width)
-      fail(
-        `line ${line} has ${cells.length} cells, and a link needs ${Math.max(2, width)}: its two ends, and then any values.`,
+      failOnLine(
+        line,
+        `This line has ${cells.length} cells, and a link needs ${Math.max(2, width)}: its two ends, and then any values.`,
       );
     const [from, to, ...rest] = cells;
     const values = rest[0]?.startsWith('{')
@@ -135,8 +143,9 @@ function pythonDictionary(text: string, line: number): object {
   try {
     return JSON.parse(json) as object;
   } catch {
-    return fail(
-      `line ${line} has values that are not plain numbers and text: ${show(text)}. Give each a column.`,
+    return failOnLine(
+      line,
+      `This line has values that are not plain numbers and text: ${show(text)}. Give each a column.`,
     );
   }
 }

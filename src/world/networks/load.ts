@@ -1,8 +1,9 @@
 import { at, fail, show, suggest } from '../../base/errors.js';
+import { inFile, onLine } from '../../base/files/file-error.js';
 import { checkOptions } from '../../base/options.js';
 import type { Agent, AnyKind, World } from '../agent.js';
 import type { Links } from '../links/links.js';
-import { contentsOf, picked, type NetworkContents } from './contents.js';
+import { contentsOf, picked, type NetworkContents, type NetworkPlace } from './contents.js';
 import type { Attributes, GraphologyData } from './graphology.js';
 import { checkKey, checkLinks, kindsOf, type NetworkOptions } from './options.js';
 
@@ -40,15 +41,15 @@ export function load<F>(
   const kinds = kindsOf(options.kind);
   checkKey(key, kinds);
   const contents = contentsOf(data, links, source, options);
-  return at(source, () => {
+  return inFile(source, () => {
     const ids = (world.count(kinds) > 0 ? matched : spawned)(world, contents.nodes, kinds, key);
     for (const { key: name, attributes, place } of contents.nodes)
       if (attributes)
-        at(place, () =>
+        within(place, () =>
           refer(world.find(ids.get(name) as number) as Agent, attributes, kinds, ids),
         );
     for (const { from, to, values, undirected, place } of contents.edges)
-      at(place, () => {
+      within(place, () => {
         const [a, b] = [from, to].map(
           (end) => ids.get(end) ?? fail(`there is no node ${show(end)}. Add it to the nodes.`),
         );
@@ -59,6 +60,9 @@ export function load<F>(
   });
 }
 
+const within = <T>(place: NetworkPlace, work: () => T): T =>
+  typeof place === 'number' ? onLine(place, work) : at(place, work);
+
 function linkOnce(links: Links, from: number, to: number, values: Attributes): void {
   const before = links.get(from, to) as Attributes | undefined;
   const other =
@@ -68,7 +72,7 @@ function linkOnce(links: Links, from: number, to: number, values: Attributes): v
     );
   if (other)
     fail(
-      `these two are linked already, with another ${other}. Keep one of the links${links.directed ? '' : `, or declare "${links.name}" as directed`}.`,
+      `These two are linked already, with another ${other}. Keep one of the links${links.directed ? '' : `, or declare "${links.name}" as directed`}.`,
     );
   links.link(from, to, values);
 }
@@ -84,7 +88,7 @@ function spawned(
 ): Map<string, number> {
   const ids = new Map<string, number>();
   for (const { key: name, attributes = {}, place, doubtful } of nodes)
-    at(place, () => {
+    within(place, () => {
       if (doubtful)
         fail(
           `${show(name)} may mean that nobody is named. Remove such lines, or if it is a name, add the agents first.`,
@@ -127,7 +131,8 @@ function matched(
   return new Map(
     nodes.map(({ key: name, place }) => [
       name,
-      agents.get(name) ?? fail(`${place}: no agent has the ${key} ${show(name)}. ${remedy(name)}`),
+      agents.get(name) ??
+        within(place, () => fail(`No agent has the ${key} ${show(name)}. ${remedy(name)}`)),
     ]),
   );
 }

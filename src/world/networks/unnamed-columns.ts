@@ -1,5 +1,6 @@
 /** An edge list that does not name its ends in a usual way. They are then its first two columns, unless there is cause for doubt. */
 import { fail, show } from '../../base/errors.js';
+import { failOnLine } from '../../base/files/file-error.js';
 import { folded } from '../../base/table/cells.js';
 
 export interface Row {
@@ -17,8 +18,9 @@ export function takeHeader(rows: Row[], fields: readonly string[]): string[] | u
   const { cells, line } = rows.shift() as Row;
   const others = cells.slice(2);
   if (others.some((name) => name !== '' && !isField(name)))
-    fail(
-      `line ${line} does not say which of ${cells.map(show).join(', ')} are a link's ends. Give them as { from, to }.`,
+    failOnLine(
+      line,
+      `This line does not say which of ${cells.map(show).join(', ')} are a link's ends. Give them as { from, to }.`,
     );
   return others;
 }
@@ -56,8 +58,9 @@ function hasHeader([first, ...others]: Row[], isField: (name: string) => boolean
   const [from, to = '', ...rest] = first.cells;
   if (isNumber(from) || isNumber(to)) return false;
   if (isField(to))
-    fail(
-      `line ${first.line} names the field ${show(to)} second, so a column of ends is missing. Add it.`,
+    failOnLine(
+      first.line,
+      `This line names the field ${show(to)} second, so a column of ends is missing. Add it.`,
     );
   const numbered = (column: number): boolean =>
     !isNumber(first.cells[column]) && others.every(({ cells }) => isNumber(cells[column]));
@@ -72,8 +75,9 @@ function hasHeader([first, ...others]: Row[], isField: (name: string) => boolean
     (nodes.size <= others.length + 1 && others.length > 2) ||
     (paired && ![...nodes].some((node) => node.startsWith(stem)))
   )
-    fail(
-      `line ${first.line} may be a header or a link. If it is a header, give { from: ${show(from)}, ` +
+    failOnLine(
+      first.line,
+      `This line may be a header or a link. If it is a header, give { from: ${show(from)}, ` +
         `to: ${show(to)} }. If it is a link, put the header "from" and "to" above it.`,
     );
   return false;
@@ -83,14 +87,18 @@ function hasHeader([first, ...others]: Row[], isField: (name: string) => boolean
 function checkEnds(rows: readonly Row[]): void {
   const arrow = rows.find(({ cells }) => /^<?[-=]+>?$/.test(cells[1] ?? ''));
   if (arrow)
-    fail(`line ${arrow.line} has ${show(arrow.cells[1])} where a name should be. Remove it.`);
+    failOnLine(
+      arrow.line,
+      `This line has ${show(arrow.cells[1])} where a name should be. Remove it.`,
+    );
   let nodes: Set<string> | undefined;
   const isNode = (cell: string): boolean => !isNumber(cell) && (nodes ??= endsIn(rows)).has(cell);
   for (const { cells, line } of rows) {
     const late = cells.slice(2).find(isNode);
     if (late)
-      fail(
-        `line ${line} names ${show(late)} after its first two cells, so those may not be the link's ends. Put a header at the top that calls those "from" and "to".`,
+      failOnLine(
+        line,
+        `This line names ${show(late)} after its first two cells, so those may not be the link's ends. Put a header at the top that calls those "from" and "to".`,
       );
   }
 }

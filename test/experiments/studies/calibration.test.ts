@@ -204,12 +204,12 @@ it('the order of the columns, and a column of remarks, change nothing', async ()
 
 it.each([
   ['tick,amont\n1,2', {}, /data.csv: The model has no metric "amont". Did you mean "amount"/],
-  ['tick,amount\n1,2\n1.5,3', {}, /data.csv: line 3: The tick must be a whole number/],
-  ['tick,amount\n1,2\n\n1,3', {}, /line 4: amount has a value for tick 1 on line 2 too/],
-  ['tick,amount\n1,few', {}, /line 2: amount must be a number/],
+  ['tick,amount\n1,2\n1.5,3', {}, /data.csv:3: The tick must be a whole number/],
+  ['tick,amount\n1,2\n\n1,3', {}, /:4: amount has a value for tick 1 on line 2 too/],
+  ['tick,amount\n1,few', {}, /:2: amount must be a number/],
   ['amount\n1\n2', {}, /--column tick=NAME/],
   ['tick,max(amount)\n1,2', {}, /row with no tick/],
-  ['tick,amount\n1,2\n2,3\n,5', {}, /line 4: amount has a value with no tick.*last\(amount\)/],
+  ['tick,amount\n1,2\n2,3\n,5', {}, /:4: amount has a value with no tick.*last\(amount\)/],
   ['firstTick(amount > 900)\n3', {}, /no finite firstTick\(amount > 900\)/],
   ['tick,amount\n1,', {}, /has 0 values/],
   ['tick,amount\n9,2', { ticks: 5 }, /goes on to tick 9/],

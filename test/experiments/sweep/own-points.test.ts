@@ -26,8 +26,8 @@ describe('a design', () => {
 
   it.each([
     ['drift,sprad\n1,2', /points.csv: Model "walk" has no "sprad". Did you mean "spread"/],
-    ['drift,spread\n1,2\n\n3,', /points.csv: line 4: "spread" has no value/],
-    ['ground\nflat\nhilly', /line 3: Parameter "ground"/],
+    ['drift,spread\n1,2\n\n3,', /points.csv:4: "spread" has no value/],
+    ['ground\nflat\nhilly', /:3: Parameter "ground"/],
   ])('refuses %j', async (text, message) => {
     const design = scratch()('points.csv');
     writeFileSync(design, text);

@@ -86,9 +86,12 @@ test('a ball is seen by both teams, and a wide table gives each agent its own co
 const twice = (x) => [0, 1, 2, 3].map((tick) => `${tick},a,${x},0`).join('\n');
 
 test.each([
-  [`tick,agent,x,y\n${twice(1)}\n${twice(2)}`, 'lines 2 and 6 disagree about agent a at tick 0'],
-  ['tick,agent,x,y\nsoon,a,1,2', 'line 2: the tick must be a number'],
-  ['tick,agent,x,y\n0,a,1,', 'line 2 has only one of x and y'],
+  [
+    `tick,agent,x,y\n${twice(1)}\n${twice(2)}`,
+    ':6: This line and line 2 disagree about agent a at tick 0',
+  ],
+  ['tick,agent,x,y\nsoon,a,1,2', ':2: The tick must be a number'],
+  ['tick,agent,x,y\n0,a,1,', ':2: This line has only one of x and y'],
   [
     json([
       { tick: 0, x: 1 },
@@ -113,7 +116,7 @@ test.each([
 test('a match that only its first row names is refused, even if one is chosen', () => {
   for (const only of [{}, { match: 'a' }])
     expect(() => read('match,tick,x\na,0,1\n,1,2\nb,2,3\n,3,4', { only })).toThrow(
-      'line 3 has no match, though line 2 has one',
+      ':3: This line has no match, though line 2 has one',
     );
 });
 
@@ -129,6 +132,6 @@ test('a library is not taken for tracks', () => {
 test('two walkers at odd times are not read as one, though two cameras on one walker are', () => {
   const walk = (start, y) => Array.from({ length: 9 }, (_, t) => `${start + t},${start + t},${y}`);
   const text = (y) => ['time,x,y', ...walk(0, 0), ...walk(0.5, y)].join('\n');
-  expect(() => read(text(20))).toThrow('line 11 goes back in time');
+  expect(() => read(text(20))).toThrow(':11: This line goes back in time');
   expect(read(text(0.1))[0]).toHaveLength(18);
 });

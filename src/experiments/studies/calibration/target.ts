@@ -1,6 +1,7 @@
 /** What was observed, and the same values of a run. */
 import { fileURLToPath } from 'node:url';
-import { at, fail, show, suggest } from '../../../base/errors.js';
+import { fail, show, suggest } from '../../../base/errors.js';
+import { inFile } from '../../../base/files/file-error.js';
 import { keyed } from '../../../base/options.js';
 import { isRecord } from '../../../base/plain.js';
 import { DataTable, spelling } from '../../../base/table/table.js';
@@ -109,7 +110,7 @@ function metricColumns(
           .filter((name) => name !== clock)
           .map((name): [string, string] => [name, name]);
   for (const [name] of pairs)
-    at(table.source, () => {
+    inFile(table.source, () => {
       const base = isDerived(name, metrics) ? derived(name).of : name;
       if (!metrics.includes(base))
         fail(
