@@ -3,7 +3,7 @@ import { memory, numbers, type Memory, type Numbers } from '../../world/memory.j
 import type { Vector } from '../../base/vec.js';
 import { finite } from '../../base/finite.js';
 import { forgetOffsets } from '../../world/internal.js';
-import type { Entry, Scope } from './scope.js';
+import type { ScopeEntry, Scope } from './scope.js';
 import type { AnyOptions, Self, Variables } from './types.js';
 import { readField, variablesOf } from './variables.js';
 
@@ -22,7 +22,7 @@ export class Frame {
   readonly #declared: readonly number[];
   #loaded: readonly number[];
   readonly #inputs: { name: string; slot: number; read: Input }[];
-  readonly #numbers: Entry[];
+  readonly #numbers: ScopeEntry[];
   readonly #vectors: { field: string; x: number; y: number; z: number; written: boolean }[];
   /** Whether the equations move the agent. */
   readonly #moves: boolean;
@@ -96,9 +96,9 @@ export class Frame {
   }
 
   /** What `name` stands for, if it is something that an agent keeps. */
-  stored(name: string): Entry {
+  stored(name: string): ScopeEntry {
     const { entries, what } = this.scope;
-    const isKept = ({ role }: Entry): boolean => role !== 'input' && role !== 'time';
+    const isKept = ({ role }: ScopeEntry): boolean => role !== 'input' && role !== 'time';
     const entry = entries.get(name);
     if (entry && isKept(entry)) return entry;
     const known = [...entries].flatMap(([other, each]) => (isKept(each) ? other : []));
@@ -129,7 +129,7 @@ export class Frame {
   }
 
   /** The values in the registers of every name with this role. */
-  record(...roles: Entry['role'][]): Record<string, number> {
+  record(...roles: ScopeEntry['role'][]): Record<string, number> {
     const entries = roles.flatMap((role) => this.scope.all(role)).filter(({ slot }) => slot >= 0);
     return Object.fromEntries(entries.map(({ name, slot }) => [name, this.registers[slot]]));
   }

@@ -1,33 +1,33 @@
 import { fail } from '../../base/errors.js';
 import type { Frame } from './frame.js';
 import type { Routine } from './routines.js';
-import type { Entry } from './scope.js';
+import type { ScopeEntry } from './scope.js';
 
 /** A variable that passes this has diverged. */
 const HUGE = 1e100;
 
 /** A variable that is being integrated: its register and its rate's, and its state in this step. */
-interface Moving extends Pick<Entry, 'name' | 'slot' | 'min' | 'max'> {
+interface Integrated extends Pick<ScopeEntry, 'name' | 'slot' | 'min' | 'max'> {
   readonly rate: number;
   start: number;
   slope: number;
 }
 
 /** Moves one mode's variables through time. */
-export class Integrator {
-  readonly #moving: Moving[];
+export class FlowIntegrator {
+  readonly #integrated: Integrated[];
   /** `t` and `elapsed` at the start of the step. */
   readonly #clock = new Float64Array(2);
 
   /** `flow` puts the rate of each entry of `rates` in the register that it maps to. */
   constructor(
     private readonly flow: Routine,
-    rates: ReadonlyMap<Entry, number>,
+    rates: ReadonlyMap<ScopeEntry, number>,
     private readonly time: number,
     private readonly rk4: boolean,
     private readonly place: string,
   ) {
-    this.#moving = [...rates].map(([{ name, slot, min, max }, rate]) => ({
+    this.#integrated = [...rates].map(([{ name, slot, min, max }, rate]) => ({
       name,
       slot,
       rate,
@@ -41,7 +41,7 @@ export class Integrator {
   /** Takes a step of `seconds` from where the registers stand. */
   step(frame: Frame, seconds: number): void {
     const r = frame.registers;
-    const moving = this.#moving;
+    const integrated = this.#integrated;
     const { time } = this;
     const t = (this.#clock[0] = r[time]);
     const elapsed = (this.#clock[1] = r[time + 1]);
@@ -52,8 +52,8 @@ export class Integrator {
       this.flow(frame);
       const reach = stage < 2 && last > 0 ? seconds / 2 : seconds;
       const share = seconds / 6;
-      for (let i = 0; i < moving.length; i++) {
-        const each = moving[i];
+      for (let i = 0; i < integrated.length; i++) {
+        const each = integrated[i];
         const rate = r[each.rate];
         if (stage === 0) each.start = r[each.slot];
         const slope = (each.slope =
@@ -69,11 +69,11 @@ export class Integrator {
 
   /** Goes back to the start of the last step. */
   undo({ registers: r }: Frame): void {
-    for (const { slot, start } of this.#moving) r[slot] = start;
+    for (const { slot, start } of this.#integrated) r[slot] = start;
     r.set(this.#clock, this.time);
   }
 
-  #diverge({ name, start }: Moving, rate: number): never {
+  #diverge({ name, start }: Integrated, rate: number): never {
     const remedy =
       Number.isFinite(rate) || Math.abs(start) > 1e10
         ? 'Give it a range or some damping, or if the equation is stiff, more substeps.'

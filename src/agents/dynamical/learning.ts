@@ -26,7 +26,7 @@ export interface Goal<N extends string = string, G extends string = string> {
   readonly rate?: number;
 }
 
-interface Lesson {
+interface Training {
   readonly goal: Goal;
   /** Steps are shares of the coefficient, or near 0 of this, so that it can change sign. */
   readonly scale: number;
@@ -35,7 +35,7 @@ interface Lesson {
   readonly reversals: number;
 }
 
-interface Gauge {
+interface CompiledMeasure {
   readonly name: string;
   readonly leaving: string | undefined;
   readonly every: number | undefined;
@@ -46,9 +46,9 @@ interface Gauge {
 const MAX_MISS = 3;
 
 export class Learner {
-  readonly #gauges: Gauge[];
-  readonly #timed: Gauge[];
-  readonly #lessons: Memory<readonly Lesson[]>;
+  readonly #measures: CompiledMeasure[];
+  readonly #timed: CompiledMeasure[];
+  readonly #trainings: Memory<readonly Training[]>;
 
   constructor(
     name: string,
@@ -56,8 +56,8 @@ export class Learner {
     measures: AnyOptions['measures'] = {},
     modes: readonly string[],
   ) {
-    this.#lessons = memory<readonly Lesson[]>(`${name}:goals`, []);
-    this.#gauges = Object.entries(measures).map(([name, measure]) => {
+    this.#trainings = memory<readonly Training[]>(`${name}:goals`, []);
+    this.#measures = Object.entries(measures).map(([name, measure]) => {
       const place = `${scope.what}, measure "${name}"`;
       if (!isRecord(measure) || (measure.leaving === undefined) === (measure.every === undefined))
         fail(`${place} must be { value, leaving: mode } or { value, every: seconds }.`);
@@ -68,26 +68,26 @@ export class Learner {
         fail(`${place}: there is no mode ${show(leaving)}. ${suggest(String(leaving), modes)}`);
       return { name, leaving, every, read: evaluator(value, scope, `${place}: the value`, true) };
     });
-    this.#timed = this.#gauges.filter(({ every }) => every !== undefined);
+    this.#timed = this.#measures.filter(({ every }) => every !== undefined);
   }
 
   train(frame: Frame, agent: Self, goal: Goal): void {
     this.#check(frame, goal);
-    const others = this.#lessons
+    const others = this.#trainings
       .get(agent)
       .filter(
         ({ goal: old }) => old.measure !== goal.measure || old.coefficient !== goal.coefficient,
       );
     const scale = Math.abs(frame.get(agent, goal.coefficient)) / 10 || 1;
-    this.#lessons.set(agent, [...others, { goal, scale, side: 0, reversals: 0 }]);
+    this.#trainings.set(agent, [...others, { goal, scale, side: 0, reversals: 0 }]);
   }
 
   stop(agent: Self): void {
-    this.#lessons.set(agent, []);
+    this.#trainings.set(agent, []);
   }
 
   onLeaving(frame: Frame, mode: string): void {
-    for (const gauge of this.#gauges) if (gauge.leaving === mode) this.#learn(frame, gauge);
+    for (const measure of this.#measures) if (measure.leaving === mode) this.#learn(frame, measure);
   }
 
   onTick(frame: Frame, step: number): void {
@@ -99,14 +99,14 @@ export class Learner {
   }
 
   /** Returns whether the agent has a goal about this measure. */
-  #learn(frame: Frame, { name, read }: Gauge): boolean {
-    const lessons = this.#lessons.get(frame.self);
-    if (!lessons.some(({ goal }) => goal.measure === name)) return false;
+  #learn(frame: Frame, { name, read }: CompiledMeasure): boolean {
+    const trainings = this.#trainings.get(frame.self);
+    if (!trainings.some(({ goal }) => goal.measure === name)) return false;
     const value = read(frame);
-    const next = lessons.map((each) =>
+    const next = trainings.map((each) =>
       each.goal.measure === name ? adjust(frame, each, value) : each,
     );
-    this.#lessons.set(frame.self, next);
+    this.#trainings.set(frame.self, next);
     return true;
   }
 
@@ -116,7 +116,7 @@ export class Learner {
       fail(`${what} is { measure, target, coefficient, effect }, not ${show(goal)}.`);
     checkKeys(goal, ['measure', 'target', 'coefficient', 'effect', 'rate'], what);
     const { measure, target, coefficient, effect, rate } = goal;
-    const measures = this.#gauges.map(({ name }) => name);
+    const measures = this.#measures.map(({ name }) => name);
     if (!measures.includes(measure))
       fail(`${what} cannot measure ${show(measure)}. ${suggest(String(measure), measures)}`);
     const ends = (Array.isArray(target) ? target : [target, target]) as number[];
@@ -134,19 +134,19 @@ export class Learner {
 }
 
 /** Steps shrink as the misses change sides, to a tenth, so that it settles yet follows a change. */
-function adjust(frame: Frame, lesson: Lesson, value: number): Lesson {
-  const { measure, target, coefficient, effect, rate = 0.3 } = lesson.goal;
+function adjust(frame: Frame, training: Training, value: number): Training {
+  const { measure, target, coefficient, effect, rate = 0.3 } = training.goal;
   const [least, most] = typeof target === 'number' ? [target, target] : target;
   const size = Math.max(Math.abs(least), Math.abs(most)) || 1;
   const miss = clamp((clamp(value, least, most) - value) / size, -MAX_MISS, MAX_MISS);
-  if (miss === 0) return lesson;
+  if (miss === 0) return training;
   const side = Math.sign(miss);
-  const reversals = lesson.reversals + (side === -lesson.side ? 1 : 0);
+  const reversals = training.reversals + (side === -training.side ? 1 : 0);
   const gain = rate * Math.max(0.1, 4 / (4 + reversals));
   const { min, max } = frame.stored(coefficient);
   const from = frame.get(frame.self, coefficient);
   const change = gain * (effect === 'raises' ? miss : -miss);
-  const to = clamp(lesson.scale * sinh(asinh(from / lesson.scale) + change), min, max);
+  const to = clamp(training.scale * sinh(asinh(from / training.scale) + change), min, max);
   frame.set(frame.self, coefficient, to);
   if (inspected())
     explain({
@@ -154,7 +154,7 @@ function adjust(frame: Frame, lesson: Lesson, value: number): Lesson {
       summary: `${measure} was ${value.toPrecision(3)}: ${coefficient} ${from.toPrecision(3)} → ${to.toPrecision(3)}`,
       detail: { measure, value, coefficient, from, to },
     });
-  return { ...lesson, side, reversals };
+  return { ...training, side, reversals };
 }
 
 const asinh = (x: number): number => Math.sign(x) * log(Math.abs(x) + Math.sqrt(x * x + 1));

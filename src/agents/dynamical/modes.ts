@@ -5,9 +5,9 @@ import { isRecord } from '../../base/plain.js';
 import { checkState } from '../fsa/definition.js';
 import { finished, overtaken, type Task } from './cognition.js';
 import type { Frame } from './frame.js';
-import { Integrator } from './integrator.js';
+import { FlowIntegrator } from './integrator.js';
 import { equationsInto, evaluator, formulaInto, inTurn, type Routine } from './routines.js';
-import { LIMIT, type Entry, type Scope } from './scope.js';
+import { LIMIT, type ScopeEntry, type Scope } from './scope.js';
 import type { AnyEquations, AnyFormula, AnyMode, AnyOptions } from './types.js';
 
 /** The target that stands for the strongest task. */
@@ -23,7 +23,7 @@ export interface Exit {
 
 export interface CompiledMode extends Pick<AnyMode, 'do' | 'enter' | 'exit'> {
   readonly name: string;
-  readonly integrator: Integrator;
+  readonly integrator: FlowIntegrator;
   readonly exits: readonly Exit[];
 }
 
@@ -83,7 +83,12 @@ export function compileModes(
 }
 
 /** Checks a mode's shape, and returns its intention if it is a task. */
-function intentionOf(name: string, mode: AnyMode, scope: Scope, place: string): Entry | undefined {
+function intentionOf(
+  name: string,
+  mode: AnyMode,
+  scope: Scope,
+  place: string,
+): ScopeEntry | undefined {
   if (name === 'next') fail(`${place}: "next" stands for the strongest task. Rename the mode.`);
   if (typeof mode !== 'object' || mode === null)
     fail(`${place} must be { flow, to, do }, not ${show(mode)}.`);
@@ -137,7 +142,7 @@ function exitsOf(
 
 /** Works out every right-hand side before it changes any variable. */
 function jump(reset: AnyEquations, scope: Scope, place: string): Routine {
-  const values = new Map<Entry, number>();
+  const values = new Map<ScopeEntry, number>();
   const evaluate = inTurn(equationsInto(registerIn(values, scope), reset, scope, place, 'reset'));
   return (frame) => {
     evaluate(frame);
@@ -151,8 +156,8 @@ function jump(reset: AnyEquations, scope: Scope, place: string): Routine {
 }
 
 const registerIn =
-  (registers: Map<Entry, number>, scope: Scope) =>
-  (entry: Entry): number => {
+  (registers: Map<ScopeEntry, number>, scope: Scope) =>
+  (entry: ScopeEntry): number => {
     if (!registers.has(entry)) registers.set(entry, scope.allocate());
     return registers.get(entry) as number;
   };
@@ -161,12 +166,12 @@ const registerIn =
 function integrators(
   options: AnyOptions,
   scope: Scope,
-): (mode: AnyMode, place: string) => Integrator {
+): (mode: AnyMode, place: string) => FlowIntegrator {
   const { what, time } = scope;
   const { method = 'rk4', multiplier } = options;
   if (method !== 'rk4' && method !== 'euler')
     fail(`${what} has no method ${show(method)}. ${suggest(String(method), ['rk4', 'euler'])}`);
-  const sharedRates = new Map<Entry, number>();
+  const sharedRates = new Map<ScopeEntry, number>();
   const shared = equationsInto(
     registerIn(sharedRates, scope),
     options.flow,
@@ -188,7 +193,7 @@ function integrators(
       ...equationsInto(rateOf, flow, scope, `${place}: the flow`, 'flow'),
     ];
     if (boredom !== undefined) {
-      const entry = scope.entries.get(intention as string) as Entry;
+      const entry = scope.entries.get(intention as string) as ScopeEntry;
       const base = rates.get(entry) ?? scope.allocate(0);
       const [rate, strength] = [scope.allocate(), scope.allocate()];
       rates.set(entry, rate);
@@ -207,6 +212,6 @@ function integrators(
         for (let i = 0; i < cognitive.length; i++) r[cognitive[i]] *= r[factor];
       });
     }
-    return new Integrator(inTurn(routines), rates, time, method === 'rk4', place);
+    return new FlowIntegrator(inTurn(routines), rates, time, method === 'rk4', place);
   };
 }

@@ -11,7 +11,7 @@ import { madeOnce } from '../made-once.js';
 import { Repellers, type Disc, type Spot } from './repellers.js';
 
 /** The fields that an agent needs to navigate. */
-interface Walker {
+interface Navigating {
   position: Vec2;
   heading: number;
 }
@@ -59,7 +59,7 @@ const MAX_SUBSTEPS = 1000;
  *
  * @example pipe(decide(navigation('way', { target: (self) => self.home })), act(advance))
  */
-export function navigation<F extends Walker, In>(
+export function navigation<F extends Navigating, In>(
   name: string,
   options: NavigationOptions<F, In>,
 ): (self: Agent<F>, input: In) => Course {
@@ -139,7 +139,7 @@ export function navigation<F extends Walker, In>(
 }
 
 /** Takes a course, and moves along it for one tick at the agent's `speed`. */
-export function advance(self: Agent<Walker & { speed: number }>, course: Course): void {
+export function advance(self: Agent<Navigating & { speed: number }>, course: Course): void {
   const { heading, speedLimit } = course;
   self.heading = heading;
   self.moveBy(

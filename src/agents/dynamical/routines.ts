@@ -3,7 +3,7 @@ import { fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { waits } from '../fsa/after.js';
 import type { Frame } from './frame.js';
-import { TICKS_IN_MODE, type Entry, type Scope } from './scope.js';
+import { TICKS_IN_MODE, type ScopeEntry, type Scope } from './scope.js';
 import type { AnyEquations, AnyFormula } from './types.js';
 
 export type Routine = (frame: Frame) => void;
@@ -12,7 +12,7 @@ export type Routine = (frame: Frame) => void;
 export type Use = 'flow' | 'reset';
 
 /** Gives the register for the right-hand side of the equation for `entry`. */
-export type Destination = (entry: Entry) => number;
+export type Destination = (entry: ScopeEntry) => number;
 
 /** What `formula()` of `pincer/equations` returns. */
 export class TextFormula {

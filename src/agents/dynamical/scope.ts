@@ -11,11 +11,11 @@ export const LIMIT = 10;
 /** The registers that every agent keeps: its mode, and the ticks spent in it and in all. */
 export const [MODE, TICKS_IN_MODE, TICKS] = [0, 1, 2];
 
-export type Role = 'variable' | 'activation' | 'coefficient' | 'input' | 'time' | 'field';
+export type NameRole = 'variable' | 'activation' | 'coefficient' | 'input' | 'time' | 'field';
 
-export interface Entry {
+export interface ScopeEntry {
   readonly name: string;
-  readonly role: Role;
+  readonly role: NameRole;
   readonly min: number;
   readonly max: number;
   /** Where it lives in the agent, if it is a field. */
@@ -28,7 +28,7 @@ export interface Entry {
   written: boolean;
 }
 
-const FIXED: Partial<Record<Role, string>> = {
+const FIXED: Partial<Record<NameRole, string>> = {
   coefficient: 'a coefficient. Declare it under variables',
   input: 'an input. Declare it under variables',
   time: 'built in. Choose another name',
@@ -37,7 +37,7 @@ const FIXED: Partial<Record<Role, string>> = {
 export class Scope {
   /** The starting value of each register. */
   readonly initial: number[] = [-1, 0, 0];
-  readonly entries = new Map<string, Entry>();
+  readonly entries = new Map<string, ScopeEntry>();
   /** The registers below this are the agent's block of memory. */
   readonly kept: number;
   /** The register of `t`. That of `elapsed` is the next. */
@@ -75,7 +75,7 @@ export class Scope {
   }
 
   /** What an equation for `name` changes. `refuse` is called if there can be no such equation. */
-  target(name: string, refuse: (problem: string) => never): Entry {
+  target(name: string, refuse: (problem: string) => never): ScopeEntry {
     const entry = this.entries.get(name);
     if (!entry) {
       const open = [...this.entries].flatMap(([known, { fixed }]) => (fixed ? [] : known));
@@ -87,11 +87,11 @@ export class Scope {
     return entry;
   }
 
-  all(role: Role): Entry[] {
+  all(role: NameRole): ScopeEntry[] {
     return [...new Set(this.entries.values())].filter((entry) => entry.role === role);
   }
 
-  #declare(role: Role, declared: unknown = {}): void {
+  #declare(role: NameRole, declared: unknown = {}): void {
     if (!isRecord(declared))
       fail(`${this.what}: ${role}s must be an object of names, not ${show(declared)}.`);
     for (const [name, value] of Object.entries(declared)) {
@@ -106,7 +106,11 @@ export class Scope {
     }
   }
 
-  #add(name: string, role: Role, { min = -Infinity, max = Infinity, ...spec }: FieldSpec): void {
+  #add(
+    name: string,
+    role: NameRole,
+    { min = -Infinity, max = Infinity, ...spec }: FieldSpec,
+  ): void {
     const slot = this.allocate(spec.default as number);
     const other = this.entries.get(name);
     // A kind may well have a field `t`, which then hides the time.
@@ -120,7 +124,7 @@ export class Scope {
       type === 'boolean' || integer
         ? 'a field that cannot take every number. Set it in enter or exit'
         : undefined;
-    const add = (name: string, axis?: Entry['axis']): unknown =>
+    const add = (name: string, axis?: ScopeEntry['axis']): unknown =>
       this.entries.set(name, {
         name,
         role: 'field',

@@ -30,22 +30,22 @@ export type Equations<F, In, N extends string> =
 export type Transition<F, In, N extends string> =
   Formula<F, In, N> | { when: Formula<F, In, N>; reset?: Equations<F, In, N> };
 
-/** Transitions by target. `next` is the task whose intention is the strongest. */
-type Transitions<F, In, N extends string, M extends string> = {
+/** ModeTransitions by target. `next` is the task whose intention is the strongest. */
+type ModeTransitions<F, In, N extends string, M extends string> = {
   readonly [To in M | 'next']?: Transition<F, In, N> | readonly Transition<F, In, N>[];
 };
 
-type Hook<F, In, N extends string, Out> = (self: Agent<F>, input: In, v: Variables<N>) => Out;
+type ModeHook<F, In, N extends string, Out> = (self: Agent<F>, input: In, v: Variables<N>) => Out;
 
 export interface Mode<F, In, Out, N extends string, M extends string> {
   /** Rates of change in this mode. They replace the shared ones for the same variables. */
   flow?: Equations<F, In, N>;
   /** Where it may go. The first guard that holds is taken. */
-  to?: Transitions<F, In, N, M>;
+  to?: ModeTransitions<F, In, N, M>;
   /** Decides in each tick that ends here. It may be any decider. */
-  do?: Hook<F, In, N, Out | undefined>;
-  enter?: Hook<F, In, N, unknown>;
-  exit?: Hook<F, In, N, unknown>;
+  do?: ModeHook<F, In, N, Out | undefined>;
+  enter?: ModeHook<F, In, N, unknown>;
+  exit?: ModeHook<F, In, N, unknown>;
   /** The activation that makes this mode a task. The agent works at the strongest task. */
   intention?: N;
   /** When the task is finished. Its intention then drops to −10. */
@@ -67,10 +67,10 @@ export interface DynamicsOptions<F, In, Out, N extends string, M extends string,
   flow?: Equations<F, In, NoInfer<N>>;
   /** An agent starts in the first, or if that is a task, in the strongest task. */
   modes?: Record<M, Mode<F, In, Out, NoInfer<N>, NoInfer<M>>>;
-  /** Transitions from every other mode, tried before a mode's own. */
-  to?: Transitions<F, In, NoInfer<N>, NoInfer<M>>;
+  /** ModeTransitions from every other mode, tried before a mode's own. */
+  to?: ModeTransitions<F, In, NoInfer<N>, NoInfer<M>>;
   /** Decides in the modes that have no `do`. With no `do` anywhere, the decision is the mode. */
-  do?: Hook<F, In, NoInfer<N>, Out | undefined>;
+  do?: ModeHook<F, In, NoInfer<N>, Out | undefined>;
   /** A factor on the rate of every activation, such as `pcm`. */
   multiplier?: Formula<F, In, NoInfer<N>>;
   /** How far another intention must lead for the agent to change task. The default is 1. */

@@ -3,10 +3,10 @@ import { COPY } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import { fail, suggest } from '../../base/errors.js';
 import type { Frame } from './frame.js';
-import type { Entry, Scope } from './scope.js';
+import type { ScopeEntry, Scope } from './scope.js';
 import type { Self, Variables } from './types.js';
 
-interface Reader {
+interface VariableReader {
   readonly $frame: Frame;
   readonly $registers: Float64Array;
 }
@@ -15,7 +15,7 @@ interface Reader {
  * One class for each layout. A model that makes its dynamics anew for each run then still shows
  * its functions a single class, which keeps them fast.
  */
-const classes = new Map<string, new (frame: Frame) => Reader>();
+const classes = new Map<string, new (frame: Frame) => VariableReader>();
 const MAX_CLASSES = 100;
 /** What `await`, JSON, `console.log` and test runners ask of any object. */
 const PROBES = ['then', 'toJSON', 'href', '$$typeof', 'asymmetricMatch'];
@@ -28,13 +28,13 @@ export function variablesOf(frame: Frame, { entries }: Scope): Variables<string>
   return Object.freeze(new Class(frame)) as unknown as Variables<string>;
 }
 
-export function readField(agent: Self, { field, axis }: Entry): number {
+export function readField(agent: Self, { field, axis }: ScopeEntry): number {
   const value = agent[field as string];
   return Number(axis ? (value as Vector)[axis] : value);
 }
 
-function classOf(entries: Scope['entries']): new (frame: Frame) => Reader {
-  class Values implements Reader {
+function classOf(entries: Scope['entries']): new (frame: Frame) => VariableReader {
+  class Values implements VariableReader {
     declare readonly $frame: Frame;
     declare readonly $registers: Float64Array;
 
@@ -49,10 +49,10 @@ function classOf(entries: Scope['entries']): new (frame: Frame) => Reader {
   }
   for (const [name, entry] of entries) {
     const { slot } = entry;
-    const fromRegister = function (this: Reader): number {
+    const fromRegister = function (this: VariableReader): number {
       return this.$registers[slot];
     };
-    const fromAgent = function (this: Reader): number {
+    const fromAgent = function (this: VariableReader): number {
       return readField(this.$frame.self, entry);
     };
     Object.defineProperty(Values.prototype, name, { get: slot < 0 ? fromAgent : fromRegister });

@@ -6,12 +6,12 @@ import { namesIn, policyOf, type Assignation } from './assignation.js';
 import type { Families, Family, Party, Primitive } from './family.js';
 import { parseCall } from './interaction.js';
 import { match } from './names.js';
-import { Ledger } from './operative.js';
-import { finder, type Finder, type Metric } from './perception.js';
+import { TurnLedger } from './operative.js';
+import { perceiver, type Perceiver, type Metric } from './perception.js';
 import type { PolicyData } from './policy.js';
 
 /** What an assignation is bound to. */
-export interface Setting {
+export interface LineContext {
   readonly families: Families;
   readonly metric: Metric;
   readonly space: Space;
@@ -26,13 +26,13 @@ export interface Tuple<Target = Party | readonly Party[] | undefined> {
 /** Stands among the failed tests for a target whose turn is used up. */
 export const SPENT = 'target:operative';
 
-interface Step {
+interface BoundCall {
   readonly run: Primitive;
   readonly onTarget: boolean;
   /** The answer with which a test passes. */
   readonly wanted: boolean;
   /** Whether it cannot depend on the target. */
-  readonly selfish: boolean;
+  readonly sourceOnly: boolean;
   readonly name: string;
 }
 
@@ -47,16 +47,16 @@ export class Line {
   /** Its one tuple, if it is degenerate. */
   readonly alone: Tuple<undefined> = { line: this, target: undefined };
   /** The leading tests that concern the source alone. If they fail, nobody is looked for. */
-  readonly #motives: Step[];
-  readonly #tests: Step[];
-  readonly #actions: Step[];
-  readonly #find: Finder | undefined;
+  readonly #sourceTests: BoundCall[];
+  readonly #tests: BoundCall[];
+  readonly #actions: BoundCall[];
+  readonly #find: Perceiver | undefined;
   /** The targets' turns, if it uses them up. */
-  readonly #ledger: Ledger | undefined;
+  readonly #ledger: TurnLedger | undefined;
 
   constructor(
     readonly assignation: Assignation,
-    { families, metric, space }: Setting,
+    { families, metric, space }: LineContext,
   ) {
     const { interaction, distance } = assignation;
     const source = (this.source = families[assignation.source]);
@@ -66,20 +66,20 @@ export class Line {
     this.exclusive = interaction.exclusive;
     this.ranking =
       primitive && target ? primitiveOf(type === 'FILTER' ? source : target, primitive) : undefined;
-    this.#find = target && finder({ source, target, distance, metric }, space);
-    this.#ledger = target && this.exclusive ? new Ledger(target) : undefined;
+    this.#find = target && perceiver({ source, target, distance, metric }, space);
+    this.#ledger = target && this.exclusive ? new TurnLedger(target) : undefined;
     this.#actions = this.#bind(interaction.actions);
     const tests = [interaction.trigger, interaction.condition].flatMap((alternatives) =>
       anyOf(alternatives.map((calls) => this.#bind(calls))),
     );
-    const first = target ? tests.findIndex(({ selfish }) => !selfish) : -1;
+    const first = target ? tests.findIndex(({ sourceOnly }) => !sourceOnly) : -1;
     this.#tests = first < 0 ? [] : tests.splice(first);
-    this.#motives = tests;
+    this.#sourceTests = tests;
   }
 
   /** Whether the tests that need no target hold. The name of one that fails goes into `failed`. */
   ready(source: Party, input: unknown, failed?: Set<string>): boolean {
-    return holds(this.#motives, source, undefined, input, failed);
+    return holds(this.#sourceTests, source, undefined, input, failed);
   }
 
   /** `found`, if there is one yet, with the tuples that a ready source can realize. */
@@ -90,7 +90,7 @@ export class Line {
     found: Tuple<Party>[] | undefined,
     failed?: Set<string>,
   ): Tuple<Party>[] | undefined {
-    const near = (this.#find as Finder)(source, world);
+    const near = (this.#find as Perceiver)(source, world);
     for (let i = 0; i < near.length; i++) {
       const target = near[i];
       if (this.#ledger?.isOperative(target, world) === false) {
@@ -114,13 +114,13 @@ export class Line {
     }
   }
 
-  #bind(calls: readonly string[]): Step[] {
+  #bind(calls: readonly string[]): BoundCall[] {
     return calls.flatMap((name) => {
       const { primitive, onTarget, negated } = parseCall(name);
       const family = onTarget ? this.target : this.source;
       if (!family) return [];
       const run = primitiveOf(family, primitive);
-      return { run, onTarget, wanted: !negated, selfish: !onTarget && run.length === 1, name };
+      return { run, onTarget, wanted: !negated, sourceOnly: !onTarget && run.length === 1, name };
     });
   }
 }
@@ -132,19 +132,19 @@ const primitiveOf = (family: Family, name: string): Primitive =>
   (family.primitives as Record<string, Primitive>)[match(name, namesIn(family)) as string];
 
 /** The steps that all hold when one of the alternatives does. */
-function anyOf(alternatives: Step[][]): Step[] {
+function anyOf(alternatives: BoundCall[][]): BoundCall[] {
   if (alternatives.length < 2) return alternatives.flat();
   const run: Primitive = (source, target, input) =>
     alternatives.some((steps) => holds(steps, source, target as Party | undefined, input));
-  const selfish = alternatives.flat().every((step) => step.selfish);
+  const sourceOnly = alternatives.flat().every((step) => step.sourceOnly);
   const name = alternatives
     .map((steps) => steps.map((step) => step.name).join(' and '))
     .join(', or ');
-  return [{ run, onTarget: false, wanted: true, selfish, name }];
+  return [{ run, onTarget: false, wanted: true, sourceOnly, name }];
 }
 
 function holds(
-  steps: Step[],
+  steps: BoundCall[],
   source: Party,
   target: Party | undefined,
   input: unknown,

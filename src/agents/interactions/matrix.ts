@@ -8,9 +8,9 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { World } from '../../world/agent.js';
 import { groups } from '../../base/groups.js';
 import type { Assignation, Change } from './assignation.js';
-import { boardOf } from './cells.js';
+import { cellsOf } from './cell-set.js';
 import { Family, type Families, type Party } from './family.js';
-import { readChanges, type Library } from './netlogo/resolve.js';
+import { readChanges, type KnownInteractions } from './netlogo/resolve.js';
 import type { Source } from './netlogo/source.js';
 import { METRICS, type Metric } from './perception.js';
 import { printMatrix } from './print.js';
@@ -78,7 +78,7 @@ export function assemble<Fs extends Families>(
   name: string,
   families: Fs,
   changes: readonly Change[],
-  library: Library,
+  library: KnownInteractions,
   { metric = 'euclidean' }: MatrixOptions,
 ): Matrix<Fs> {
   if (!Object.hasOwn(METRICS, metric))
@@ -153,8 +153,8 @@ function phase(rows: Rows, members: readonly Family[], updating: boolean): Stage
       if (kind) return kind.does(({ act }) => act(turn as never)).while(busy);
       return new Turns(
         'cells',
-        (world) => (busy(world) ? boardOf(world, cellSize).size : 0),
-        (world, cell) => turn(boardOf(world, cellSize).open(cell), world.tick),
+        (world) => (busy(world) ? cellsOf(world, cellSize).size : 0),
+        (world, cell) => turn(cellsOf(world, cellSize).open(cell), world.tick),
       );
     }),
   );

@@ -1,6 +1,6 @@
 import { memory, type Memory } from '../../world/memory.js';
 import type { World } from '../../world/agent.js';
-import { boardOf } from './cells.js';
+import { cellsOf } from './cell-set.js';
 import type { Family, Party } from './family.js';
 
 /**
@@ -11,7 +11,7 @@ export const operative = (agent: Pick<Party, 'id' | 'kind' | 'alive' | 'world'>)
   spentOf(agent.kind).get(agent) !== agent.world.tick && !agent.world.isNewborn(agent);
 
 /** Keeps track of which members of a family have used their turn in this tick. */
-export class Ledger {
+export class TurnLedger {
   readonly #spent: Memory<number> | undefined;
   readonly #cellSize: number;
 
@@ -22,7 +22,7 @@ export class Ledger {
 
   isSpent(party: Party, world: World): boolean {
     const spent = this.#spent;
-    const last = spent ? spent.get(party) : boardOf(world, this.#cellSize).spent[party.cell];
+    const last = spent ? spent.get(party) : cellsOf(world, this.#cellSize).spent[party.cell];
     return last === world.tick;
   }
 
@@ -33,7 +33,7 @@ export class Ledger {
 
   spend(party: Party, world: World): void {
     if (this.#spent) this.#spent.set(party, world.tick);
-    else boardOf(world, this.#cellSize).spent[party.cell] = world.tick;
+    else cellsOf(world, this.#cellSize).spent[party.cell] = world.tick;
   }
 }
 

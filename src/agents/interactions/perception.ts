@@ -5,7 +5,7 @@ import type { Space } from '../../world/space/space.js';
 import { dot, fromAngle, length, type Vec2, type Vector } from '../../base/vec.js';
 import type { Query, World } from '../../world/agent.js';
 import { lineOfSight } from '../../world/internal.js';
-import { boardOf } from './cells.js';
+import { cellsOf } from './cell-set.js';
 import type { Family, Party, Perception } from './family.js';
 
 /** The squared length of an offset. */
@@ -22,7 +22,7 @@ export const METRICS = {
 export type Metric = keyof typeof METRICS;
 
 /** Gives a new list of the targets that a source perceives within a distance. */
-export type Finder = (source: Party, world: World) => Party[];
+export type Perceiver = (source: Party, world: World) => Party[];
 
 export interface Reach {
   readonly source: Family;
@@ -31,7 +31,7 @@ export interface Reach {
   readonly metric: Metric;
 }
 
-export function finder(reach: Reach, space: Space): Finder {
+export function perceiver(reach: Reach, space: Space): Perceiver {
   const { perception } = reach.source;
   const radius = Math.min(reach.distance, perception.within ?? Infinity);
   const near = (reach.target.kind ? agentsNear : cellsNear)(reach, radius, space);
@@ -45,7 +45,7 @@ function agentsNear(
   { source: { perception }, target, metric }: Reach,
   radius: number,
   space: Space,
-): Finder {
+): Perceiver {
   const kind = target.kind as NonNullable<Family['kind']>;
   const own = metricOf(space);
   const { via } = perception;
@@ -70,18 +70,18 @@ function cellsNear(
   { source: { kind, cellSize }, target, metric }: Reach,
   radius: number,
   space: Space,
-): Finder {
+): Perceiver {
   const measure = !metricOf(space) || radius === Infinity ? undefined : METRICS[metric];
   const amongItsOwn = !kind && cellSize === target.cellSize;
   return (source, world) => {
-    const board = boardOf(world, target.cellSize);
+    const cellSet = cellsOf(world, target.cellSize);
     const from = source.position;
     const found: Party[] = [];
-    for (const cell of board.around(source, radius)) {
+    for (const cell of cellSet.around(source, radius)) {
       if (amongItsOwn && cell === source.cell) continue;
-      const place = board.geometry.placeOf(cell) as Vec2;
+      const place = cellSet.geometry.placeOf(cell) as Vec2;
       if (!measure || measure(space.offset(from, place)) <= radius * radius)
-        found.push(board.open(cell));
+        found.push(cellSet.open(cell));
     }
     return found;
   };

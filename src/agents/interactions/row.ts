@@ -3,8 +3,8 @@ import type { World } from '../../world/agent.js';
 import { groups } from '../../base/groups.js';
 import { keyOf, type Assignation } from './assignation.js';
 import type { Family, Party } from './family.js';
-import { Line, type Setting, type Tuple } from './line.js';
-import { Ledger } from './operative.js';
+import { Line, type LineContext, type Tuple } from './line.js';
+import { TurnLedger } from './operative.js';
 import { draw, pick } from './pick.js';
 import { explainSelection, explainSpent, explainUpdates, type Attempt } from './reasons.js';
 
@@ -25,13 +25,13 @@ export class Row {
   readonly acts: boolean;
   readonly #updates: Line[][];
   readonly #levels: Level[];
-  readonly #ledger: Ledger;
+  readonly #ledger: TurnLedger;
 
-  constructor(family: Family, assignations: readonly Assignation[], setting: Setting) {
-    const lines = widest(assignations).map((assignation) => new Line(assignation, setting));
+  constructor(family: Family, assignations: readonly Assignation[], context: LineContext) {
+    const lines = widest(assignations).map((assignation) => new Line(assignation, context));
     this.#updates = byPriority(lines.filter(({ assignation }) => assignation.update));
     this.#levels = byPriority(lines.filter(({ assignation }) => !assignation.update)).map(levelOf);
-    this.#ledger = new Ledger(family);
+    this.#ledger = new TurnLedger(family);
     this.updates = this.#updates.length > 0;
     this.acts = this.#levels.length > 0;
   }

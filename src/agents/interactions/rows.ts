@@ -47,10 +47,10 @@ export class Rows {
   #bind(assignations: readonly Assignation[], space: Space): Row[] {
     const known = this.#bound.get(assignations);
     if (known?.space === space) return known.rows;
-    const setting = { families: this.families, metric: this.metric, space };
+    const context = { families: this.families, metric: this.metric, space };
     const rows = Object.entries(this.families).map(([name, family]) => {
       const own = assignations.filter(({ source }) => source === name);
-      return new Row(family, own, setting);
+      return new Row(family, own, context);
     });
     this.#bound.set(assignations, { space, rows });
     return rows;

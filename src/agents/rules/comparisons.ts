@@ -1,7 +1,7 @@
 import { isRecord } from '../../base/plain.js';
 
 /** A variable, such as `'?foe'`, or a parameter, such as `'$reach'`. */
-export type Reference = `?${string}` | `$${string}`;
+export type Placeholder = `?${string}` | `$${string}`;
 
 export type Relationship = 'above' | 'below' | 'atLeast' | 'atMost' | 'not';
 
@@ -15,7 +15,7 @@ export class Comparison<Operand = unknown, R extends Relationship = Relationship
 
 const ordering =
   <R extends Relationship>(relationship: R) =>
-  <const Operand extends number | Reference>(operand: Operand): Comparison<Operand, R> =>
+  <const Operand extends number | Placeholder>(operand: Operand): Comparison<Operand, R> =>
     new Comparison(relationship, operand);
 
 /** @example when('self', { energy: above('$plenty') }) */
@@ -34,11 +34,11 @@ export const atMost = ordering('atMost');
 export const not = <const Operand>(operand: Operand): Comparison<Operand, 'not'> =>
   new Comparison('not', operand);
 
-export const isReference = (term: unknown): term is Reference =>
+export const isPlaceholder = (term: unknown): term is Placeholder =>
   typeof term === 'string' && (term[0] === '?' || term[0] === '$');
 
 /** Whether `term` is plain data throughout, with nothing to fill in or to test. */
 export const isConstant = (term: unknown): boolean =>
   Array.isArray(term) || isRecord(term)
     ? Object.values(term).every(isConstant)
-    : typeof term !== 'function' && !isReference(term) && !(term instanceof Comparison);
+    : typeof term !== 'function' && !isPlaceholder(term) && !(term instanceof Comparison);

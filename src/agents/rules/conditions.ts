@@ -2,15 +2,15 @@
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { check, type FieldSpec } from '../../world/fields.js';
 import { isRecord, refusePromise } from '../../base/plain.js';
-import { Comparison, isConstant, isReference } from './comparisons.js';
-import type { Clause } from './draft.js';
+import { Comparison, isConstant, isPlaceholder } from './comparisons.js';
+import type { Clause } from './rule-builder.js';
 import type { FactBase } from './fact-base.js';
 import type { Registers } from './registers.js';
 import type { Relation, Slot } from './relation.js';
 import { OPS, Step, type Check } from './step.js';
 
 /** What the clauses of one rule are compiled against. */
-export interface Site {
+export interface RuleSite {
   readonly base: FactBase;
   readonly registers: Registers;
 }
@@ -18,7 +18,7 @@ export interface Site {
 type Callback = (...args: unknown[]) => unknown;
 type Term = readonly [Slot, unknown];
 
-export function condition({ verb, args }: Clause, site: Site): Step {
+export function condition({ verb, args }: Clause, site: RuleSite): Step {
   if (verb === 'when' || verb === 'unless') return pattern(verb, args, site);
   const { base, registers } = site;
   const { values, where } = registers;
@@ -36,7 +36,7 @@ export function condition({ verb, args }: Clause, site: Site): Step {
 }
 
 /** The step for a type and its patterns. Only `when` may bind variables. */
-export function pattern(verb: string, [type, ...patterns]: Clause['args'], site: Site): Step {
+export function pattern(verb: string, [type, ...patterns]: Clause['args'], site: RuleSite): Step {
   const { registers } = site;
   const relation = relationOf(type, site);
   const checks = patterns
@@ -51,7 +51,7 @@ export function pattern(verb: string, [type, ...patterns]: Clause['args'], site:
   return new Step(relation, checks, verb === 'unless', registers.values);
 }
 
-export function relationOf(type: unknown, { base, registers }: Site): Relation {
+export function relationOf(type: unknown, { base, registers }: RuleSite): Relation {
   return (
     base.relations.get(type as string) ??
     fail(
@@ -62,7 +62,11 @@ export function relationOf(type: unknown, { base, registers }: Site): Relation {
 }
 
 /** A call of the user's function with the agent and the variables that are bound so far. */
-export function helper(written: unknown, verb: string, { base, registers }: Site): () => unknown {
+export function helper(
+  written: unknown,
+  verb: string,
+  { base, registers }: RuleSite,
+): () => unknown {
   if (typeof written !== 'function')
     fail(`${registers.where}: ${verb}() needs a function of (self, variables).`);
   const scope = registers.scope();
@@ -87,9 +91,9 @@ function termsOf(written: unknown, { type }: Relation, where: string): Term[] {
 }
 
 const rank = (term: unknown): number =>
-  typeof term === 'function' ? 3 : term instanceof Comparison ? 2 : +isReference(term);
+  typeof term === 'function' ? 3 : term instanceof Comparison ? 2 : +isPlaceholder(term);
 
-function checkOf([slot, term]: Term, { type }: Relation, { base, registers }: Site): Check {
+function checkOf([slot, term]: Term, { type }: Relation, { base, registers }: RuleSite): Check {
   if (typeof term === 'function') {
     const scope = registers.scope();
     const call = (part: unknown): unknown => settled((term as Callback)(part, scope, base.agent));
@@ -104,7 +108,7 @@ function checkOf([slot, term]: Term, { type }: Relation, { base, registers }: Si
   const orders = relationship !== 'equal' && relationship !== 'not';
   if (orders && typeof spec?.default !== 'number')
     fail(`${what} is not a number, so ${relationship}() cannot compare it. Use a function.`);
-  if (!isReference(operand)) {
+  if (!isPlaceholder(operand)) {
     if (!spec) fail(`${what} has slots. Match it with a record of them, not ${show(operand)}.`);
     if (!isConstant(operand))
       fail(`${what} is matched as a whole. Bind it to a variable, and look inside it in test().`);

@@ -2,9 +2,9 @@
 import { checkKeys, fail, show } from '../../base/errors.js';
 import { immutable, isRecord } from '../../base/plain.js';
 import { drives } from '../drives.js';
-import { Comparison, isConstant, isReference } from './comparisons.js';
-import { checkValue, helper, pattern, relationOf, type Site } from './conditions.js';
-import type { Clause } from './draft.js';
+import { Comparison, isConstant, isPlaceholder } from './comparisons.js';
+import { checkValue, helper, pattern, relationOf, type RuleSite } from './conditions.js';
+import type { Clause } from './rule-builder.js';
 import { defaultsOf } from './fact-type.js';
 import type { Fact, Relation } from './relation.js';
 import { OPS, type Step } from './step.js';
@@ -12,10 +12,10 @@ import { OPS, type Step } from './step.js';
 /** A change to the facts. It is given the fact that each step of its rule matched. */
 export type Effect = (matched: readonly Fact[]) => void;
 
-export function effect({ verb, args }: Clause, steps: readonly Step[], site: Site): Effect {
+export function effect({ verb, args }: Clause, steps: readonly Step[], site: RuleSite): Effect {
   const { base, registers } = site;
   const [subject, template] = args;
-  const byType = verb === 'assert' || (verb === 'retract' && !isReference(subject));
+  const byType = verb === 'assert' || (verb === 'retract' && !isPlaceholder(subject));
   const at = byType ? -1 : stepOf(subject, verb, steps, site);
   const relation = byType ? relationOf(subject, site) : steps[at].relation;
   if (relation === base.self)
@@ -47,7 +47,7 @@ export function effect({ verb, args }: Clause, steps: readonly Step[], site: Sit
 export const DRIVEN = Symbol('driven');
 
 /** What gives the rule's action, or `undefined` to decline. */
-export function action({ verb, args: [written] }: Clause, site: Site): () => unknown {
+export function action({ verb, args: [written] }: Clause, site: RuleSite): () => unknown {
   const { base, registers } = site;
   if (verb === 'decide') return source(written, site);
   if (typeof written !== 'function')
@@ -63,7 +63,7 @@ export function action({ verb, args: [written] }: Clause, site: Site): () => unk
 }
 
 /** The step whose whole fact `variable` stands for. */
-function stepOf(variable: unknown, verb: string, steps: readonly Step[], site: Site): number {
+function stepOf(variable: unknown, verb: string, steps: readonly Step[], site: RuleSite): number {
   const bound = site.registers.of(variable);
   const standing = steps.flatMap(({ checks, negated }, at) =>
     checks.some(({ op, slot, place }) => op <= OPS.equal && !slot && place === bound) && !negated
@@ -79,11 +79,11 @@ function stepOf(variable: unknown, verb: string, steps: readonly Step[], site: S
 }
 
 /** What fills in the variables, parameters and helpers of a template. */
-function source(template: unknown, site: Site): () => unknown {
+function source(template: unknown, site: RuleSite): () => unknown {
   const { registers } = site;
   if (template === undefined) fail(`${registers.where} has undefined where it needs a value.`);
   if (typeof template === 'function') return helper(template, 'decide', site);
-  if (isReference(template) || isConstant(template)) {
+  if (isPlaceholder(template) || isConstant(template)) {
     const place = registers.of(template);
     return () => registers.values[place];
   }
@@ -100,7 +100,11 @@ function source(template: unknown, site: Site): () => unknown {
 }
 
 /** What makes a checked, frozen fact from a template. Missing slots come from the fact before. */
-function maker({ type }: Relation, template: unknown, site: Site): (before?: unknown) => unknown {
+function maker(
+  { type }: Relation,
+  template: unknown,
+  site: RuleSite,
+): (before?: unknown) => unknown {
   const { name, slots, value: spec } = type;
   const what = `${site.registers.where}: the fact "${name}"`;
   if (!slots && !spec) {

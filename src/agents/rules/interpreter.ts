@@ -1,25 +1,25 @@
 import { fail } from '../../base/errors.js';
-import type { Draft } from './draft.js';
+import type { RuleBuilder } from './rule-builder.js';
 import { FactBase } from './fact-base.js';
 import type { FactType } from './fact-type.js';
-import { Intake } from './intake.js';
+import { InputReader } from './input-reader.js';
 import type { Matcher } from './matcher.js';
 import { Production } from './production.js';
 import type { Fact, Relation } from './relation.js';
-import { Sieve } from './sieve.js';
-import type { Journal } from './why.js';
+import { RulePrefilter } from './prefilter.js';
+import type { CycleRecorder } from './why.js';
 import { DRIVEN } from './consequences.js';
 
 /** A rule base as data. */
 export interface Program {
   readonly name: string;
   readonly types: readonly FactType[];
-  readonly drafts: readonly Draft[];
+  readonly written: readonly RuleBuilder[];
   readonly limit: number;
 }
 
 /** Every salience and parameter. */
-export interface Tuning {
+export interface FullProfile {
   readonly salience: Readonly<Record<string, number | 'off'>>;
   readonly params: Readonly<Record<string, unknown>>;
 }
@@ -37,37 +37,37 @@ export class Interpreter {
   readonly base: FactBase;
   /** The caller loads these before a cycle, and stores them after it. */
   readonly remembered: readonly Relation[];
-  readonly #intake: Intake;
+  readonly #inputReader: InputReader;
   readonly #derived: readonly Relation[];
   /** The highest salience first, and then as they were written. */
   readonly #rules: readonly Production[];
-  readonly #sieve: Sieve;
+  readonly #prefilter: RulePrefilter;
   readonly #listeners = new Map<Relation, Listener[]>();
   /** No rule before this one has a match left. */
   #rank = 0;
   /** Whether the last cycle left the matchers or the derived facts other than as new. */
   #used = false;
   #cycles = 0;
-  #journal: Journal | undefined;
+  #recorder: CycleRecorder | undefined;
 
   constructor(
     private readonly program: Program,
-    { salience, params }: Tuning,
+    { salience, params }: FullProfile,
   ) {
-    const { name, types, drafts } = program;
+    const { name, types, written } = program;
     const base = (this.base = new FactBase(types, (fact) => this.#notice(fact)));
     const relations = [...base.relations.values()];
-    this.#intake = new Intake(
+    this.#inputReader = new InputReader(
       name,
       relations.filter(({ type }) => type.origin === 'sensed'),
     );
     this.#derived = relations.filter(({ type }) => type.origin === 'derived');
     this.remembered = relations.filter(({ type }) => type.origin === 'remembered');
-    this.#rules = drafts
-      .map((draft) => new Production(draft, base, params, name))
+    this.#rules = written
+      .map((builder) => new Production(builder, base, params, name))
       .filter((rule) => salience[rule.name] !== 'off')
       .sort((a, b) => (salience[b.name] as number) - (salience[a.name] as number));
-    this.#sieve = new Sieve(this.#rules.map(({ matcher }) => matcher.steps));
+    this.#prefilter = new RulePrefilter(this.#rules.map(({ matcher }) => matcher.steps));
 
     for (const relation of relations) this.#listeners.set(relation, []);
     this.#rules.forEach(({ matcher }, rank) =>
@@ -80,12 +80,12 @@ export class Interpreter {
   }
 
   /** Fires rules until one gives an action, which it returns, or until none matches. */
-  cycle(agent: unknown, input: unknown, journal: Journal | undefined): unknown {
+  cycle(agent: unknown, input: unknown, recorder: CycleRecorder | undefined): unknown {
     const rules = this.#rules;
     this.#begin(agent, input);
-    this.#journal = journal;
+    this.#recorder = recorder;
     let fired = 0;
-    for (this.#rank = 0; (this.#rank = this.#sieve.next(this.#rank)) >= 0;) {
+    for (this.#rank = 0; (this.#rank = this.#prefilter.next(this.#rank)) >= 0;) {
       const rule = rules[this.#rank];
       const { matcher, effects, action } = rule;
       if (!matcher.next(this.#cycles)) {
@@ -101,12 +101,12 @@ export class Interpreter {
       if (++fired > this.program.limit) this.#refuseLoop();
       rule.firedAt = fired;
       rule.firedIn = this.#cycles;
-      journal?.fire(rule);
-      if (journal && decision !== undefined) journal.passOver(rules.slice(0, this.#rank));
+      recorder?.fire(rule);
+      if (recorder && decision !== undefined) recorder.passOver(rules.slice(0, this.#rank));
       for (let i = 0; i < effects.length; i++) effects[i](matcher.matched);
       if (decision !== undefined) return decision === DRIVEN ? undefined : decision;
     }
-    journal?.passOver(rules);
+    recorder?.passOver(rules);
     return undefined;
   }
 
@@ -118,12 +118,12 @@ export class Interpreter {
       for (const { matcher } of this.#rules) matcher.reset();
       for (const relation of this.#derived) relation.load(undefined);
     }
-    this.#intake.read(input);
+    this.#inputReader.read(input);
   }
 
   #notice(fact: Fact): void {
     this.#used = true;
-    this.#journal?.change(fact);
+    this.#recorder?.change(fact);
     for (const { matcher, rank, at, negated } of this.#listeners.get(fact.relation) ?? []) {
       if (negated === fact.alive) continue;
       matcher.notice(fact, at, this.base.time);

@@ -1,7 +1,7 @@
-/** The rule language as types. `draft.ts` records what is written in it. */
+/** The rule language as types. `rule-builder.ts` records what is written in it. */
 import type { Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
-import type { Comparison, Reference } from './comparisons.js';
+import type { Comparison, Placeholder } from './comparisons.js';
 
 /** What the rules of one base can speak of. */
 export interface Vocabulary {
@@ -28,14 +28,14 @@ export interface Conditions<
    *
    * @example when('food', '?meal', { distance: below('$reach') })
    */
-  when<K extends keyof Matchable<V>, const P extends Pattern<V, B, Matchable<V>[K]>>(
+  when<K extends keyof Matchable<V>, const P extends FactPattern<V, B, Matchable<V>[K]>>(
     type: K,
     pattern: P & Sound<P, Matchable<V>[K], V, Bind<B, P, Matchable<V>[K]>>,
   ): Conditions<V, Name, Bind<B, P, Matchable<V>[K]>>;
   when<
     K extends keyof Matchable<V>,
     Whole extends `?${string}`,
-    const P extends Pattern<V, B, Matchable<V>[K]>,
+    const P extends FactPattern<V, B, Matchable<V>[K]>,
   >(
     type: K,
     variable: Whole,
@@ -48,7 +48,7 @@ export interface Conditions<
    *
    * @example unless('food', { distance: below('?distance') })
    */
-  unless<K extends keyof Matchable<V>, const P extends Pattern<V, B, Matchable<V>[K]>>(
+  unless<K extends keyof Matchable<V>, const P extends FactPattern<V, B, Matchable<V>[K]>>(
     type: K,
     pattern: P & Sound<P, Matchable<V>[K], V, B>,
   ): Conditions<V, Name, B>;
@@ -85,8 +85,8 @@ export interface Consequences<in out V extends Vocabulary, out Name extends stri
    *
    * @example retract('?plan').retract('timid', { of: '?foe' })
    */
-  retract(what: keyof V['facts'] | keyof Variables<B>): Effective<V, Name, B>;
-  retract<K extends keyof V['facts'], const P extends Pattern<V, B, V['facts'][K]>>(
+  retract(what: keyof V['facts'] | keyof Bound<B>): Effective<V, Name, B>;
+  retract<K extends keyof V['facts'], const P extends FactPattern<V, B, V['facts'][K]>>(
     type: K,
     pattern: P & Sound<P, V['facts'][K], V, B>,
   ): Effective<V, Name, B>;
@@ -96,9 +96,9 @@ export interface Consequences<in out V extends Vocabulary, out Name extends stri
    *
    * @example modify('?plan', { stage: 'return' })
    */
-  modify<Variable extends keyof Variables<B>>(
+  modify<Variable extends keyof Bound<B>>(
     variable: Variable,
-    changes: Template<V, B, Variables<B>[Variable]>,
+    changes: Template<V, B, Bound<B>[Variable]>,
   ): Effective<V, Name, B>;
 
   /**
@@ -120,42 +120,45 @@ type Effective<V extends Vocabulary, Name extends string, B> = Consequences<V, N
 
 type Matchable<V extends Vocabulary> = V['facts'] & { self: V['fields'] & { id: number } };
 type At<T, K> = K extends keyof T ? T[K] : never;
-type Scope<V extends Vocabulary, B> = Readonly<V['params'] & B>;
-type Helper<V extends Vocabulary, B, T> = (self: Agent<V['fields']>, variables: Scope<V, B>) => T;
+type InScope<V extends Vocabulary, B> = Readonly<V['params'] & B>;
+type Helper<V extends Vocabulary, B, T> = (self: Agent<V['fields']>, variables: InScope<V, B>) => T;
 type Callable = (...args: never[]) => unknown;
-type Primitive = string | number | boolean | null;
+type Scalar = string | number | boolean | null;
 
-type Variables<B> = { [K in keyof B & string as `?${K}`]: B[K] };
+type Bound<B> = { [K in keyof B & string as `?${K}`]: B[K] };
 /** The value of each variable and parameter, by the way it is written. */
-type References<V extends Vocabulary, B> = Variables<B> & {
+type Placeholders<V extends Vocabulary, B> = Bound<B> & {
   [K in keyof V['params'] & string as `$${K}`]: V['params'][K];
 };
 type Holding<R, T> = { [K in keyof R]: R[K] extends T ? K : never }[keyof R];
 
-type Test<V extends Vocabulary, B, T> =
-  | Reference
+type TermTest<V extends Vocabulary, B, T> =
+  | Placeholder
   | Comparison
-  | ((value: T, variables: Scope<V, B>, self: Agent<V['fields']>) => boolean);
-type Term<V extends Vocabulary, B, T> = T | Test<V, B, T> | readonly (T | Test<V, B, T>)[];
-type Pattern<V extends Vocabulary, B, T> = [T] extends [true]
+  | ((value: T, variables: InScope<V, B>, self: Agent<V['fields']>) => boolean);
+type PatternTerm<V extends Vocabulary, B, T> =
+  T | TermTest<V, B, T> | readonly (T | TermTest<V, B, T>)[];
+type FactPattern<V extends Vocabulary, B, T> = [T] extends [true]
   ? never
   : [T] extends [object]
-    ? Test<V, B, T> | { readonly [K in keyof T]?: Term<V, B, T[K]> }
-    : Term<V, B, T>;
+    ? TermTest<V, B, T> | { readonly [K in keyof T]?: PatternTerm<V, B, T[K]> }
+    : PatternTerm<V, B, T>;
 
 type Each<P> = P extends readonly (infer Item)[] ? Item : P;
 
 /** The pattern `P` for a `T` as a union of pairs: a term, and the type of what it meets. */
-type Terms<P, T> = P extends Comparison | Callable | Primitive | readonly unknown[]
+type Terms<P, T> = P extends Comparison | Callable | Scalar | readonly unknown[]
   ? Pairs<Each<P>, T>
   : { [K in keyof P]: K extends keyof T ? Pairs<Each<P[K]>, T[K]> : [NoSlot<K>, T] }[keyof P];
 type Pairs<P, T> = P extends unknown ? [P, T] : never;
 type NoSlot<K> = { fault: `there is no slot ${K & string}` };
 
-type Bind<B, P, T> = Flat<B & { [K in Exclude<Names<Terms<P, T>>, keyof B>]: Met<Terms<P, T>, K> }>;
-type Names<Pair> = Pair extends [`?${infer Variable}`, unknown] ? Variable : never;
+type Bind<B, P, T> = Flat<
+  B & { [K in Exclude<NamesBound<Terms<P, T>>, keyof B>]: Met<Terms<P, T>, K> }
+>;
+type NamesBound<Pair> = Pair extends [`?${infer Variable}`, unknown] ? Variable : never;
 type Met<Pair, Variable extends string> = Pair extends [`?${Variable}`, infer T] ? T : never;
-type Flat<T> = { [K in keyof T]: T[K] } & {};
+export type Flat<T> = { [K in keyof T]: T[K] } & {};
 
 /** What is wrong with each pair, given the references `R`, as a union of messages. */
 type Faults<Pair, R> = Pair extends [infer P, infer T]
@@ -165,9 +168,9 @@ type Faults<Pair, R> = Pair extends [infer P, infer T]
       ? [T] extends [Relationship extends 'not' ? unknown : number]
         ? Misfit<Operand, T, R>
         : `${Relationship}() compares numbers`
-      : Misfit<Extract<P, Reference>, T, R>
+      : Misfit<Extract<P, Placeholder>, T, R>
   : never;
-type Misfit<P, T, R> = P extends Reference
+type Misfit<P, T, R> = P extends Placeholder
   ? P extends keyof R
     ? [R[P] & T] extends [never]
       ? `${P} holds another type`
@@ -179,30 +182,30 @@ type Misfit<P, T, R> = P extends Reference
 type Refuse<Messages> = [Messages] extends [never] ? unknown : { fault: Messages };
 /** While a pattern's functions are being typed, `P` is still its whole constraint, and passes. */
 type Sound<P, T, V extends Vocabulary, B> = NoInfer<
-  Reference extends P ? unknown : Refuse<Faults<Terms<P, T>, References<V, B>>>
+  Placeholder extends P ? unknown : Refuse<Faults<Terms<P, T>, Placeholders<V, B>>>
 >;
 
-type Source<V extends Vocabulary, B, T> = T | Holding<References<V, B>, T> | Helper<V, B, T>;
+type Filler<V extends Vocabulary, B, T> = T | Holding<Placeholders<V, B>, T> | Helper<V, B, T>;
 type Template<V extends Vocabulary, B, T> = [T] extends [object]
-  ? Source<V, B, Partial<T> & object> | { [K in keyof T]?: Source<V, B, T[K]> }
-  : Source<V, B, T>;
+  ? Filler<V, B, Partial<T> & object> | { [K in keyof T]?: Filler<V, B, T[K]> }
+  : Filler<V, B, T>;
 
 type Nested<T> = T | readonly T[] | { readonly [key: string]: T };
-type Action<V extends Vocabulary, B> = Nested<Nested<Nested<Primitive | Helper<V, B, unknown>>>>;
-type Filled<T, V extends Vocabulary, B> = T extends Reference
-  ? At<References<V, B>, T>
+type Action<V extends Vocabulary, B> = Nested<Nested<Nested<Scalar | Helper<V, B, unknown>>>>;
+type Filled<T, V extends Vocabulary, B> = T extends Placeholder
+  ? At<Placeholders<V, B>, T>
   : T extends (...args: never[]) => infer Result
     ? Result
     : T extends object
       ? { [K in keyof T]: Filled<T[K], V, B> }
       : T;
-type Unbound<T, R> = T extends Reference
+type Unbound<T, R> = T extends Placeholder
   ? T extends keyof R
     ? never
     : `${T} is not bound`
-  : T extends Callable | Primitive
+  : T extends Callable | Scalar
     ? never
     : T extends readonly unknown[]
       ? { [K in keyof T]: Unbound<T[K], R> }[number]
       : { [K in keyof T]: Unbound<T[K], R> }[keyof T];
-type Known<T, V extends Vocabulary, B> = NoInfer<Refuse<Unbound<T, References<V, B>>>>;
+type Known<T, V extends Vocabulary, B> = NoInfer<Refuse<Unbound<T, Placeholders<V, B>>>>;

@@ -8,7 +8,7 @@ import { newestBy, type Fact } from './relation.js';
 import { OPS, Step } from './step.js';
 
 /** The search for the matches that one change made possible. */
-export interface Search {
+export interface MatchSearch {
   readonly steps: readonly Step[];
   /** The fact that was asserted or retracted, and the step that it concerns. */
   readonly seed: Fact | undefined;
@@ -25,10 +25,10 @@ export class Matcher {
   /** The fact at each step of the latest match. A negated step has none. */
   readonly matched: Fact[] = [];
   /** The search that found the latest match. */
-  search: Search;
-  readonly #opening: Search;
-  readonly #later: Search[] = [];
-  readonly #plans: Pick<Search, 'steps' | 'prelude'>[];
+  search: MatchSearch;
+  readonly #opening: MatchSearch;
+  readonly #later: MatchSearch[] = [];
+  readonly #plans: Pick<MatchSearch, 'steps' | 'prelude'>[];
   /** The last cycle in which the opening search ran out. */
   #spentIn = 0;
   /** The matches given so far, if a retraction could bring one back. */
@@ -77,14 +77,14 @@ export class Matcher {
     this.#given?.add(this.#key());
   }
 
-  #go(search: Search): boolean {
+  #go(search: MatchSearch): boolean {
     if (!this.#solve(search, 0, search.last)) return false;
     this.search = search;
     return true;
   }
 
   /** `last` is given for as long as the search is retracing the match that it stopped at. */
-  #solve(search: Search, at: number, last: Search['last']): boolean {
+  #solve(search: MatchSearch, at: number, last: MatchSearch['last']): boolean {
     const { steps, seed, seedAt } = search;
     if (at === steps.length) return !last && !(this.#given?.size && this.#given.has(this.#key()));
     const step = steps[at];
@@ -113,7 +113,7 @@ export class Matcher {
 }
 
 /** The steps as they run when the fact for `steps[at]` is known first. */
-function planFrom(steps: readonly Step[], at: number): Pick<Search, 'steps' | 'prelude'> {
+function planFrom(steps: readonly Step[], at: number): Pick<MatchSearch, 'steps' | 'prelude'> {
   const { relation, checks, negated, values } = steps[at];
   const earlier = steps.slice(0, at);
   const variables = earlier.flatMap((step) => step.checks).filter(({ op }) => op === OPS.bind);

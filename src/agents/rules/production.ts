@@ -1,7 +1,7 @@
 import { fail } from '../../base/errors.js';
 import { condition } from './conditions.js';
 import { action, effect, type Effect } from './consequences.js';
-import { CONDITIONS, EFFECTS, ENDINGS, type Clause, type Draft } from './draft.js';
+import { CONDITIONS, EFFECTS, ENDINGS, type Clause, type RuleBuilder } from './rule-builder.js';
 import type { FactBase } from './fact-base.js';
 import { Matcher } from './matcher.js';
 import { Registers } from './registers.js';
@@ -19,19 +19,19 @@ export class Production {
   firedAt = 0;
 
   constructor(
-    readonly draft: Draft,
+    readonly builder: RuleBuilder,
     base: FactBase,
     params: Readonly<Record<string, unknown>>,
     baseName: string,
   ) {
-    const where = `Rule "${draft.name}" of "${baseName}"`;
+    const where = `Rule "${builder.name}" of "${baseName}"`;
     const site = { base, registers: new Registers(where, [], params) };
     const those = (verbs: string[]): Clause[] =>
-      draft.clauses.filter(({ verb }) => verbs.includes(verb));
+      builder.clauses.filter(({ verb }) => verbs.includes(verb));
     const steps = those(CONDITIONS).map((clause) => condition(clause, site));
     if (steps.length > MAX_CONDITIONS)
       fail(`${where} has over ${MAX_CONDITIONS} conditions. Split it, with a derived fact.`);
-    this.name = draft.name;
+    this.name = builder.name;
     this.matcher = new Matcher(steps);
     this.effects = those(EFFECTS).map((clause) => effect(clause, steps, site));
     this.action = those(ENDINGS).map((clause) => action(clause, site))[0];

@@ -1,6 +1,6 @@
 import { fail, suggest } from '../../base/errors.js';
 import { COPY, immutable } from '../../base/plain.js';
-import { isReference } from './comparisons.js';
+import { isPlaceholder } from './comparisons.js';
 
 /** Gives each constant, parameter and variable of one rule a place in a list of values. */
 export class Registers {
@@ -19,7 +19,7 @@ export class Registers {
 
   /** Whether `term` is a variable that nothing has bound yet. */
   isFree(term: unknown): term is string {
-    return isReference(term) && term[0] === '?' && !this.#places.has(term);
+    return isPlaceholder(term) && term[0] === '?' && !this.#places.has(term);
   }
 
   bind(variable: string): number {
@@ -36,7 +36,7 @@ export class Registers {
 
   /** The place of a bound variable, a parameter or a constant. */
   of(term: unknown): number {
-    if (!isReference(term)) return this.values.push(immutable(term)) - 1;
+    if (!isPlaceholder(term)) return this.values.push(immutable(term)) - 1;
     return this.#places.get(term) ?? this.#refuse(term, [...this.#places.keys()]);
   }
 

@@ -6,13 +6,13 @@ import type { FieldSpec } from '../../world/fields.js';
 import type { Memory } from '../../world/memory.js';
 import { immutable, plain } from '../../base/plain.js';
 import { checkValue } from './conditions.js';
-import type { Conclusion, Profile } from './contract.js';
+import type { Conclusion, Profile } from './types.js';
 import { defaultsOf } from './fact-type.js';
-import { Interpreter, type Program, type Tuning } from './interpreter.js';
-import { Journal } from './why.js';
+import { Interpreter, type Program, type FullProfile } from './interpreter.js';
+import { CycleRecorder } from './why.js';
 
 /** What the profiles of one rule base share. */
-export interface Knowledge extends Program {
+export interface CompiledRules extends Program {
   /** The declarations of the parameters. */
   readonly specs: Readonly<Record<string, FieldSpec>>;
   /** One for each remembered type, in the order of `types`. */
@@ -21,29 +21,29 @@ export interface Knowledge extends Program {
 }
 
 /** The decider for some rules under one profile. */
-export function ruleBase(knowledge: Knowledge, profile: Tuning): unknown {
-  const { name, drafts, memories } = knowledge;
-  checkTuning(knowledge, profile);
+export function ruleBase(compiled: CompiledRules, profile: FullProfile): unknown {
+  const { name, written, memories } = compiled;
+  checkProfile(compiled, profile);
   // One interpreter serves every agent. A rule that calls its own base gets a second.
-  let idle: Interpreter | undefined = new Interpreter(knowledge, profile);
+  let idle: Interpreter | undefined = new Interpreter(compiled, profile);
   const borrow = (): Interpreter => {
-    const interpreter = idle ?? new Interpreter(knowledge, profile);
+    const interpreter = idle ?? new Interpreter(compiled, profile);
     idle = undefined;
     return interpreter;
   };
 
   function decide(self: Agent, input: unknown): unknown {
-    knowledge.checkMadeOnce?.(self);
+    compiled.checkMadeOnce?.(self);
     const interpreter = borrow();
     const { remembered } = interpreter;
-    const journal = inspected() ? new Journal() : undefined;
+    const recorder = inspected() ? new CycleRecorder() : undefined;
     for (let i = 0; i < memories.length; i++) remembered[i].load(memories[i].get(self));
-    const decision = interpreter.cycle(self, input, journal);
+    const decision = interpreter.cycle(self, input, recorder);
     for (let i = 0; i < memories.length; i++)
       if (remembered[i].changed) memories[i].set(self, remembered[i].values());
-    if (journal) {
-      const detail = journal.why(decision !== undefined);
-      explain({ by: 'rules', summary: journal.summarise(detail, decision), detail });
+    if (recorder) {
+      const detail = recorder.why(decision !== undefined);
+      explain({ by: 'rules', summary: recorder.summarise(detail, decision), detail });
     }
     idle = interpreter;
     return decision;
@@ -53,30 +53,30 @@ export function ruleBase(knowledge: Knowledge, profile: Tuning): unknown {
     const interpreter = borrow();
     const { base, remembered } = interpreter;
     checkKeys(fields, base.self.slots as string[], `The "self" of "${name}"`);
-    const journal = new Journal();
+    const recorder = new CycleRecorder();
     memories.forEach(({ spec }, i) => remembered[i].load(spec.default));
     const self = { ...defaultsOf(base.self.type.slots), ...fields };
-    const decision = plain(interpreter.cycle(self, input, journal));
+    const decision = plain(interpreter.cycle(self, input, recorder));
     const facts = [...base.relations]
       .filter(([, relation]) => relation !== base.self)
       .map(([type, relation]) => [type, relation.values()] as const);
     idle = interpreter;
-    return { decision, facts: Object.fromEntries(facts), ...journal.why(decision !== undefined) };
+    return { decision, facts: Object.fromEntries(facts), ...recorder.why(decision !== undefined) };
   }
 
-  const parts = drafts
-    .filter((draft) => profile.salience[draft.name] !== 'off')
+  const parts = written
+    .filter((builder) => profile.salience[builder.name] !== 'off')
     .flatMap(({ clauses }) => clauses.flatMap(({ args }) => args));
   const named = idle.remembered.map(({ type }, i) => [type.name, memories[i]] as const);
   return Object.assign(decider(decide, { parts }), {
     profile: immutable(profile),
     memories: Object.freeze(Object.fromEntries(named)),
     consult,
-    with: (changes: Profile) => ruleBase(knowledge, retune(profile, changes, name)),
+    with: (changes: Profile) => ruleBase(compiled, retune(profile, changes, name)),
   });
 }
 
-function retune(before: Tuning, changes: Profile, name: string): Tuning {
+function retune(before: FullProfile, changes: Profile, name: string): FullProfile {
   const what = `A profile of "${name}"`;
   checkKeys(changes, ['salience', 'params'], what);
   const merged = <T>(old: Record<string, T>, given: object = {}, part: string): typeof old => {
@@ -90,7 +90,7 @@ function retune(before: Tuning, changes: Profile, name: string): Tuning {
   };
 }
 
-function checkTuning({ name, specs }: Knowledge, { salience, params }: Tuning): void {
+function checkProfile({ name, specs }: CompiledRules, { salience, params }: FullProfile): void {
   for (const [rule, value] of Object.entries(salience))
     if (value !== 'off' && !Number.isFinite(value))
       fail(`The salience of rule "${rule}" must be a finite number or "off", not ${show(value)}.`);

@@ -4,15 +4,14 @@ import { checkName } from '../../world/kind.js';
 import { memory } from '../../world/memory.js';
 import { keyed } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
-import type { FactsOf, Readings, RuleBase, RulesOptions } from './contract.js';
-import { Draft } from './draft.js';
+import type { FactsOf, Readings, RuleBase, RulesOptions } from './types.js';
+import { RuleBuilder } from './rule-builder.js';
 import { defaultsOf, factType, selfType, slotsOf, type FactType } from './fact-type.js';
-import type { Conditions, Rule, Vocabulary } from './language.js';
+import type { Conditions, Flat, Rule, Vocabulary } from './language.js';
 import { Relation } from './relation.js';
 import { ruleBase } from './rule-base.js';
 
 type None = Record<never, never>;
-type Flat<T> = { [K in keyof T]: T[K] } & {};
 type Needs<R extends Rule> = R['types']['takes'] extends (input: infer In) => void ? In : never;
 
 /** Begins a rule. Of the rules that match, the one with the highest salience (default 0) fires. */
@@ -83,7 +82,7 @@ export function rules(
     ),
   ];
   refuseNamesakes(types, `${where} has two facts`);
-  const drafts = draftsOf(write, where);
+  const written = writtenRules(write, where);
   const specs = slotsOf(params, `${where}: a parameter`);
   const memories = types
     .filter(({ origin }) => origin === 'remembered')
@@ -93,26 +92,27 @@ export function rules(
     {
       name,
       types,
-      drafts,
+      written,
       specs,
       memories,
       checkMadeOnce: memories.length > 0 ? madeOnce(where) : undefined,
       limit: whole(limit, `The limit of "${name}"`, 1, 1e8),
     },
     {
-      salience: Object.fromEntries(drafts.map((draft) => [draft.name, draft.salience])),
+      salience: Object.fromEntries(written.map((builder) => [builder.name, builder.salience])),
       params: defaultsOf(specs),
     },
   );
 }
 
-function draftsOf(write: (rule: never) => unknown, where: string): Draft[] {
-  const drafts = write(((name: string, salience = 0) => new Draft(name, salience)) as never);
-  if (!Array.isArray(drafts)) fail(`${where} needs a list of rules, not ${show(drafts)}.`);
-  for (const draft of drafts as unknown[])
-    if (!(draft instanceof Draft)) fail(`${where} lists ${show(draft)}. Begin each with rule().`);
-  refuseNamesakes(drafts as Draft[], `${where} has two rules`);
-  return drafts as Draft[];
+function writtenRules(write: (rule: never) => unknown, where: string): RuleBuilder[] {
+  const written = write(((name: string, salience = 0) => new RuleBuilder(name, salience)) as never);
+  if (!Array.isArray(written)) fail(`${where} needs a list of rules, not ${show(written)}.`);
+  for (const builder of written as unknown[])
+    if (!(builder instanceof RuleBuilder))
+      fail(`${where} lists ${show(builder)}. Begin each with rule().`);
+  refuseNamesakes(written as RuleBuilder[], `${where} has two rules`);
+  return written as RuleBuilder[];
 }
 
 function refuseNamesakes(named: readonly { name: string }[], what: string): void {

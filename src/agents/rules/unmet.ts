@@ -1,6 +1,6 @@
 /** Why a rule had no match, in words. It calls none of the user's functions, since one may draw at random. */
 import { labelOf } from '../../base/function-label.js';
-import { CONDITIONS } from './draft.js';
+import { CONDITIONS } from './rule-builder.js';
 import type { Production } from './production.js';
 import { OPS, Step, type Check } from './step.js';
 
@@ -31,8 +31,8 @@ export function soughtBy({ relation, checks, values }: Step, phrase: Phrase): st
 }
 
 /** The furthest condition that stops a rule. If no pattern does, it is one of the rule's functions. */
-export function unmetIn({ matcher, draft }: Production, phrase: Phrase): string | undefined {
-  const clauses = draft.clauses.filter(({ verb }) => CONDITIONS.includes(verb));
+export function unmetIn({ matcher, builder }: Production, phrase: Phrase): string | undefined {
+  const clauses = builder.clauses.filter(({ verb }) => CONDITIONS.includes(verb));
   const bound = clauses.findIndex(({ verb }) => verb === 'bind');
   const steps = matcher.steps.slice(0, bound < 0 ? undefined : bound);
   let [furthest, because, tries] = [-1, '', 0];

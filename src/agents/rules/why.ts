@@ -30,7 +30,7 @@ export interface Why {
 }
 
 /** The record of one cycle. It is kept only when someone asks why. */
-export class Journal {
+export class CycleRecorder {
   readonly #fired: Firing[] = [];
   /** The firings that made each firing possible. */
   readonly #grounds = new Map<Firing, (Firing | undefined)[]>();

@@ -4,9 +4,9 @@ import { atan2, clamp, cos, sin, TAU, wrapAngle } from '../../base/math.js';
 import type { Vec3, Vector } from '../../base/vec.js';
 import { checkArity, checkOptions } from '../../base/options.js';
 import { semiImplicitEuler, type Integrator } from './integrators.js';
-import type { Mover } from './mover.js';
-import { extent, positive, Setting, size } from './settings.js';
-import { Triple } from './triple.js';
+import type { SteeringContext } from './context.js';
+import { extent, positive, Parameter, size } from './parameter.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { BodyState, Headed, Moving } from './types.js';
 
 export type Limit<F> = number | ((self: Agent<F>) => number);
@@ -71,7 +71,7 @@ export function body<F extends Moving = Moving>(
 }
 
 /** Writes the next velocity under `me.force` to `out`, and returns the next heading. */
-type Response = (me: Mover, out: Triple) => number;
+type Response = (me: SteeringContext, out: MutableVec3) => number;
 
 /** How agents with the fields `F` answer a force. */
 export class Body<F = Moving> {
@@ -83,9 +83,9 @@ export class Body<F = Moving> {
   readonly uniform: boolean;
   /** @internal Whether it is a point mass that moves at its new velocity. */
   readonly glides: boolean;
-  readonly #limits: Record<Exclude<keyof BodyOptions<F>, 'integrator' | 'reaction'>, Setting>;
+  readonly #limits: Record<Exclude<keyof BodyOptions<F>, 'integrator' | 'reaction'>, Parameter>;
   readonly #sized: boolean;
-  readonly #reaction: Setting | undefined;
+  readonly #reaction: Parameter | undefined;
 
   /** @internal */
   constructor(
@@ -106,8 +106,8 @@ export class Body<F = Moving> {
       integrator: any,
     });
     const { minSpeed = 0, maxTurn = Infinity, mass = 1, radius = 0.5, reaction } = options;
-    const setting = (key: string, given: Limit<F>, check = positive): Setting =>
-      new Setting(given, `"${key}" of ${name}`, check);
+    const setting = (key: string, given: Limit<F>, check = positive): Parameter =>
+      new Parameter(given, `"${key}" of ${name}`, check);
     // A speed that is worked out may fall to 0, as when an agent is stunned.
     const speed = typeof options.maxSpeed === 'function' ? size : positive;
     this.#limits = {
@@ -137,7 +137,7 @@ export class Body<F = Moving> {
   }
 
   /** @internal Gives `me` this body's limits. */
-  equip(me: Mover): void {
+  equip(me: SteeringContext): void {
     const limits = this.#limits;
     me.maxSpeed = limits.maxSpeed.of(me);
     me.maxForce = limits.maxForce.of(me);
@@ -153,15 +153,15 @@ export class Body<F = Moving> {
   }
 }
 
-const side = new Triple();
-const ahead = new Triple();
+const side = new MutableVec3();
+const ahead = new MutableVec3();
 
-function slide(me: Mover, out: Triple): number {
+function slide(me: SteeringContext, out: MutableVec3): number {
   limitSpeed(me, out.copy(me.velocity).add(me.force, me.step / me.mass));
   return me.headed ? turnToward(me, out) : 0;
 }
 
-function roll(me: Mover, out: Triple): number {
+function roll(me: SteeringContext, out: MutableVec3): number {
   const { forward, facing } = me;
   out.copy(me.velocity).add(me.force, me.step / me.mass);
   if (!Number.isNaN(facing)) ahead.set(cos(facing), sin(facing), 0);
@@ -178,7 +178,7 @@ function roll(me: Mover, out: Triple): number {
 }
 
 /** Whether a vehicle that is at rest, and wants to stay so, would turn to `way` on rounding alone. */
-function isSwivel(me: Mover, velocity: Triple, way: Triple): boolean {
+function isSwivel(me: SteeringContext, velocity: MutableVec3, way: MutableVec3): boolean {
   const noise = noiseOf(me);
   if (velocity.length() > noise) return false;
   const wanted = side
@@ -191,10 +191,10 @@ function isSwivel(me: Mover, velocity: Triple, way: Triple): boolean {
 }
 
 /** The speed below which a velocity has no direction, as the rounding of a position could cause it. */
-const noiseOf = ({ position, step }: Mover): number =>
+const noiseOf = ({ position, step }: SteeringContext): number =>
   Math.max(1e-9, (1e-13 * position.length()) / step);
 
-function limitSpeed(me: Mover, velocity: Triple): void {
+function limitSpeed(me: SteeringContext, velocity: MutableVec3): void {
   const { minSpeed } = me;
   const squared = velocity.dot(velocity);
   if (squared >= minSpeed * minSpeed) velocity.limit(me.maxSpeed);
@@ -202,7 +202,7 @@ function limitSpeed(me: Mover, velocity: Triple): void {
   else velocity.copy(me.forward, minSpeed);
 }
 
-export function turnToward(me: Mover, velocity: Triple): number {
+export function turnToward(me: SteeringContext, velocity: MutableVec3): number {
   const { heading } = me.self;
   const moving = Math.abs(velocity.x) + Math.abs(velocity.y) > noiseOf(me);
   const wanted = !Number.isNaN(me.facing)

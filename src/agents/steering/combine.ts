@@ -1,7 +1,7 @@
 /** Ways to make one behaviour of several. Each result is a behaviour, so they nest. */
 import { fail } from '../../base/errors.js';
 import { apply, behaviour, partOf, type Part } from './kernel.js';
-import { finite, Setting, share, type Check } from './settings.js';
+import { finite, Parameter, share, type NumberCheck } from './parameter.js';
 import type { Given, Moving, Steering } from './types.js';
 
 /** A behaviour, or a number and a behaviour. The number is 1 if it is left out. */
@@ -102,8 +102,8 @@ function entriesOf<F, In>(
   parts: Weighted<F, In>[],
   what: string,
   number: string,
-  check: Check,
-): { part: Part; number: Setting }[] {
+  check: NumberCheck,
+): { part: Part; number: Parameter }[] {
   if (parts.length === 0) fail(`${what} needs at least one behaviour.`);
   return parts.map((entry) => {
     const [given, steering] = Array.isArray(entry) ? (entry as [number, unknown]) : [1, entry];
@@ -111,7 +111,7 @@ function entriesOf<F, In>(
       fail(`${what} takes each behaviour as an argument, alone or as [number, behaviour].`);
     return {
       part: partOf(steering, what),
-      number: new Setting(given, `${number} in ${what}`, check),
+      number: new Parameter(given, `${number} in ${what}`, check),
     };
   });
 }

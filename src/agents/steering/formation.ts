@@ -4,13 +4,13 @@ import { cos, sin } from '../../base/math.js';
 import { dot, subtract, type Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
 import { checkOptions } from '../../base/options.js';
-import { keepStation } from './behaviours/tracking.js';
+import { holdOffset } from './behaviours/tracking.js';
 import { behaviour } from './kernel.js';
-import { directionOf, type Mover, type Sighting } from './mover.js';
+import { directionOf, type SteeringContext, type FoundTarget } from './context.js';
 import type { Pattern } from './patterns.js';
-import { finite, Setting, size } from './settings.js';
+import { finite, Parameter, size } from './parameter.js';
 import { finderOf } from './targets.js';
-import { Triple } from './triple.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { Given, Moving, Neighbours, Steering, Target, Thing } from './types.js';
 
 /** Gives each member, in order of id, the number of a slot. Both are offsets from the anchor. */
@@ -56,15 +56,20 @@ export function formation<F extends Moving, In>(
       fail(`The ${name} of formation() must be a function, not ${show(part)}.`);
   if (facing !== 'anchor' && facing !== 'approach')
     finite(facing, '"facing" of formation(), unless it is "anchor" or "approach",');
-  const scale = new Setting(options.scale ?? 1, '"scale" of formation()', size);
+  const scale = new Parameter(options.scale ?? 1, '"scale" of formation()', size);
   const find = finderOf(anchor, 'formation()');
   /** For each run, where from the anchor each agent belongs in the present tick. */
-  const dealt = new WeakMap<World, { tick: number; slots: Map<number, Triple> }>();
+  const dealt = new WeakMap<World, { tick: number; slots: Map<number, MutableVec3> }>();
 
-  function deal(me: Mover, found: Sighting, slots: Map<number, Triple>, times: number): void {
+  function deal(
+    me: SteeringContext,
+    found: FoundTarget,
+    slots: Map<number, MutableVec3>,
+    times: number,
+  ): void {
     const { offset, velocity, thing } = found;
-    const centre = new Triple().copy(me.position).add(offset);
-    const forward = directionOf(velocity, thing, new Triple());
+    const centre = new MutableVec3().copy(me.position).add(offset);
+    const forward = directionOf(velocity, thing, new MutableVec3());
     const { self } = me;
     const others = (members as unknown as FormationOptions<object, unknown>['members'])(
       self,
@@ -76,22 +81,22 @@ export function formation<F extends Moving, In>(
     ]
       .map(({ id, position }) => ({
         id,
-        at: me.shorten(new Triple().read(position).add(centre, -1)),
+        at: me.shorten(new MutableVec3().read(position).add(centre, -1)),
       }))
       .sort((a, b) => a.id - b.id);
     if (typeof facing === 'number') forward.set(cos(facing), sin(facing), 0);
     else if (facing === 'approach')
       directionOf(
-        team.reduce((sum, { at }) => sum.add(at, -1), new Triple()),
+        team.reduce((sum, { at }) => sum.add(at, -1), new MutableVec3()),
         thing,
         forward,
       );
     const places = team.map((_, slot) =>
-      new Triple().read(pattern(slot, team.length)).orient(forward),
+      new MutableVec3().read(pattern(slot, team.length)).orient(forward),
     );
     const chosen = assign(
-      team.map(({ at }) => at.plain(me.solid)),
-      places.map((place) => new Triple().copy(place, times || 1).plain(me.solid)),
+      team.map(({ at }) => at.plain(me.is3D)),
+      places.map((place) => new MutableVec3().copy(place, times || 1).plain(me.is3D)),
     );
     team.forEach(({ id }, i) =>
       slots.set(id, places[chosen[i]] ?? fail(`"assign" of formation() gave member ${i} no slot.`)),
@@ -106,8 +111,8 @@ export function formation<F extends Moving, In>(
     let now = dealt.get(world);
     if (now?.tick !== world.tick) dealt.set(world, (now = { tick: world.tick, slots: new Map() }));
     if (!now.slots.has(id)) deal(me, found, now.slots, times);
-    out.copy(found.offset).add(now.slots.get(id) as Triple, times);
-    return keepStation(me, me.shorten(out), found.velocity);
+    out.copy(found.offset).add(now.slots.get(id) as MutableVec3, times);
+    return holdOffset(me, me.shorten(out), found.velocity);
   });
 }
 

@@ -17,7 +17,7 @@ export { blend, budget, dither, priority, type Weighted } from './combine.js';
 export { byDistance, formation, inOrder } from './formation.js';
 export type { Assignment, FormationOptions } from './formation.js';
 export { explicitEuler, semiImplicitEuler, trapezoid, type Integrator } from './integrators.js';
-export { forceToward, steered } from './mover.js';
+export { forceToward, steered } from './context.js';
 export { claw, column, line, ring, wedge, type Pattern } from './patterns.js';
 export { pedestrian, type PedestrianOptions } from './pedestrian.js';
 export { polarization } from './polarization.js';

@@ -6,12 +6,12 @@ import { decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import { fail, show } from '../../base/errors.js';
 import type { Vector } from '../../base/vec.js';
-import { current, type Mover } from './mover.js';
-import { Triple } from './triple.js';
+import { current, type SteeringContext } from './context.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { Steering } from './types.js';
 
 /** Writes a force to `out`, or returns false for no opinion. */
-export type Kernel = (me: Mover, out: Triple) => boolean;
+export type Kernel = (me: SteeringContext, out: MutableVec3) => boolean;
 
 export interface Part {
   readonly name: string;
@@ -30,14 +30,14 @@ export function behaviour<F, In>(
   const steering = (_: unknown, input: In): Vector | undefined => {
     const me = current(`${name}()`);
     const outer = me.input;
-    const force = new Triple();
+    const force = new MutableVec3();
     // A decider between the body and this behaviour may have passed on another input.
     if (input !== outer) me.turn++;
     me.input = input;
     const active = apply(part, me, force);
     if (input !== outer) me.turn++;
     me.input = outer;
-    return active ? force.plain(me.solid) : undefined;
+    return active ? force.plain(me.is3D) : undefined;
   };
   builtIn.set(steering, part);
   return decider(steering, { parts });
@@ -62,9 +62,9 @@ export function partOf(steering: unknown, what: string): Part {
 }
 
 /** Runs a part, and tells whoever is inspecting what it asked for. */
-export function apply(part: Part, me: Mover, out: Triple): boolean {
+export function apply(part: Part, me: SteeringContext, out: MutableVec3): boolean {
   const active = part.kernel(me, out);
-  if (active && inspected()) report(part.name, out.plain(me.solid), out.length());
+  if (active && inspected()) report(part.name, out.plain(me.is3D), out.length());
   return active;
 }
 

@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
 import { VectorField, type LiveTable, type NumberColumn } from '../../world/internal.js';
-import { shortening, Triple } from './triple.js';
+import { shortening, MutableVec3 } from './mutable-vec3.js';
 
 /** The fields by which one kind's agents move, in one run. */
 export class Kinematics {
@@ -16,9 +16,9 @@ export class Kinematics {
 }
 
 /** A point mass under a force. */
-interface Pushed {
-  readonly force: Triple;
-  readonly velocity: Triple;
+interface PointMass {
+  readonly force: MutableVec3;
+  readonly velocity: MutableVec3;
   readonly step: number;
   readonly mass: number;
   readonly maxForce: number;
@@ -33,8 +33,8 @@ export class SteeredFields extends Kinematics {
   private readonly flat = this.table.space.dimensions < 3;
   private readonly locator = this.table.located();
   /** The corners of the space, between which a move is neither wrapped nor held. */
-  readonly low = new Triple();
-  readonly high = new Triple();
+  readonly low = new MutableVec3();
+  readonly high = new MutableVec3();
 
   constructor(table: LiveTable) {
     super(table);
@@ -44,7 +44,7 @@ export class SteeredFields extends Kinematics {
     else this.low.set(left, bottom, floor);
   }
 
-  read(row: number, position: Triple, velocity: Triple): void {
+  read(row: number, position: MutableVec3, velocity: MutableVec3): void {
     const { positions, velocities } = this;
     const own = row === this.table.actorRow;
     const p = own ? positions.data : positions.seen;
@@ -60,7 +60,7 @@ export class SteeredFields extends Kinematics {
   }
 
   /** Gives an agent its new velocity, and moves it. Its row must be `movable`. */
-  advance(row: number, velocity: Triple, displacement: Triple): void {
+  advance(row: number, velocity: MutableVec3, displacement: MutableVec3): void {
     this.velocity.write(row, velocity);
     this.locator.moveBy(row, displacement, 1);
   }
@@ -69,10 +69,10 @@ export class SteeredFields extends Kinematics {
    * Moves a point mass in the usual case, which is a simultaneous stage away from the edges, with all
    * its numbers in registers. In any other it changes nothing, and returns false.
    */
-  glide(row: number, body: Pushed): boolean {
+  glide(row: number, body: PointMass): boolean {
     const { positions, velocities, low, high } = this;
     const { force, velocity, step, minSpeed } = body;
-    const solid = positions.width > 2;
+    const is3D = positions.width > 2;
     if (this.table.sequential === true) return false;
     const fz = this.flat === true ? 0 : force.z;
     const limited = shortening(force.x * force.x + force.y * force.y + fz * fz, body.maxForce);
@@ -90,13 +90,13 @@ export class SteeredFields extends Kinematics {
     const at = Math.imul(row, positions.width);
     const x = p[at] + vx * step;
     const y = p[at + 1] + vy * step;
-    const z = (solid ? p[at + 2] : 0) + vz * step;
+    const z = (is3D ? p[at + 2] : 0) + vz * step;
     if (!(x > low.x && x < high.x && y > low.y && y < high.y)) return false;
     if (this.flat === true ? z !== 0 : !(z > low.z && z < high.z)) return false;
     // In a simultaneous stage no index follows a move, and nobody shares a vector that is written.
     p[at] = x;
     p[at + 1] = y;
-    if (solid) p[at + 2] = z;
+    if (is3D) p[at + 2] = z;
     const v = velocities.data;
     const to = Math.imul(row, velocities.width);
     v[to] = vx;

@@ -3,7 +3,7 @@ import { inRange } from '../../base/errors.js';
 import { TAU } from '../../base/math.js';
 import { fromAngle, type Vector } from '../../base/vec.js';
 import { checkArity } from '../../base/options.js';
-import { positive } from './settings.js';
+import { positive } from './parameter.js';
 
 /** Where slot number `slot` of `count` lies from the anchor: x ahead, y to the left and z up. */
 export interface Pattern {

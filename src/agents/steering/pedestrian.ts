@@ -6,9 +6,9 @@ import { fail } from '../../base/errors.js';
 import { checkArity, checkOptions } from '../../base/options.js';
 import { STRIDE, type SolidLocator } from '../../world/internal.js';
 import { Body, turnToward, type Limit } from './bodies.js';
-import type { Mover } from './mover.js';
-import { positive, Setting } from './settings.js';
-import { Triple } from './triple.js';
+import type { SteeringContext } from './context.js';
+import { positive, Parameter } from './parameter.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { Moving } from './types.js';
 
 export interface PedestrianOptions<F> {
@@ -31,9 +31,9 @@ export function pedestrian<F extends Moving = Moving>(options: PedestrianOptions
   const any = undefined;
   checkOptions(options, 'pedestrian()', { maxSpeed: any, timeGap: any, maxTurn: any });
   const { maxSpeed = 1.34, timeGap = 0.8, maxTurn } = options;
-  const gap = new Setting(timeGap, '"timeGap" of pedestrian()', positive);
-  const walker = new Walker();
-  const respond = (me: Mover, out: Triple): number => {
+  const gap = new Parameter(timeGap, '"timeGap" of pedestrian()', positive);
+  const walker = new SpeedModel();
+  const respond = (me: SteeringContext, out: MutableVec3): number => {
     if (me.steers) walker.walk(me, out.copy(me.velocity).add(me.force, 1 / me.gain), gap.of(me));
     else out.set(0, 0, 0);
     return me.headed ? turnToward(me, out) : 0;
@@ -48,7 +48,7 @@ const LONGEST_STEP = 0.1;
 const HORIZON = 1;
 
 class Pedestrian<F> extends Body<F> {
-  override equip(me: Mover): void {
+  override equip(me: SteeringContext): void {
     const { kind, locator } = me.table;
     if (!locator?.radii)
       fail(
@@ -81,12 +81,12 @@ const FROM_BEHIND = 0.8;
 const PASSING = 1;
 const SIDESTEP = 0.15;
 
-class Walker {
+class SpeedModel {
   private readonly ball = new Float64Array(4);
-  private readonly normal = new Triple();
+  private readonly normal = new MutableVec3();
 
   /** Replaces the velocity that a walker wants with the one that it takes. */
-  walk(me: Mover, velocity: Triple, timeGap: number): void {
+  walk(me: SteeringContext, velocity: MutableVec3, timeGap: number): void {
     const own = me.table.locator as SolidLocator;
     const wanted = velocity.length();
     if (!(wanted > 1e-9)) return void velocity.set(0, 0, 0);
@@ -108,7 +108,7 @@ class Walker {
     way.scale(Math.min(speed * resolve, this.roomAhead(me, own, way) / timeGap));
   }
 
-  private turnFromBodies({ radius }: Mover, own: SolidLocator, way: Triple): void {
+  private turnFromBodies({ radius }: SteeringContext, own: SolidLocator, way: MutableVec3): void {
     const { x: goalX, y: goalY } = way;
     const range = BODY_RANGE * radius;
     let x = goalX;
@@ -140,7 +140,7 @@ class Walker {
   }
 
   /** Only the nearest wall counts, so it does not matter how many pieces a wall is made of. */
-  private turnFromWall({ radius }: Mover, own: SolidLocator, way: Triple): void {
+  private turnFromWall({ radius }: SteeringContext, own: SolidLocator, way: MutableVec3): void {
     const { ball, normal } = this;
     const pieces = own.wallsNear(ball);
     const range = WALL_RANGE * radius;
@@ -158,7 +158,7 @@ class Walker {
   }
 
   /** The gap to the nearest body that going along `way` would meet. */
-  private roomAhead({ radius }: Mover, own: SolidLocator, { x, y }: Triple): number {
+  private roomAhead({ radius }: SteeringContext, own: SolidLocator, { x, y }: MutableVec3): number {
     let room = Infinity;
     for (const { found, radii } of own.surroundings.kinds) {
       const { size, rows, offsets } = found;

@@ -2,8 +2,8 @@
 import { checkPoint } from '../../world/space/points.js';
 import type { Vector } from '../../base/vec.js';
 import { checkArity, checkOptions } from '../../base/options.js';
-import { Sighting } from './mover.js';
-import { extent, size } from './settings.js';
+import { FoundTarget } from './context.js';
+import { extent, size } from './parameter.js';
 import type { MovingThing, Quarry, Thing } from './types.js';
 
 /** Gives the offset to aim at, for a pursuer whose top speed is `speed`. It reads a `T`. */
@@ -43,7 +43,7 @@ export const intercept = (options: PredictorOptions = {}): Predictor =>
   projecting('intercept()', options, true, false);
 
 /** Moves a sighting's offset to the predicted point. */
-type Projection = (pursuer: { readonly maxSpeed: number }, target: Sighting) => void;
+type Projection = (pursuer: { readonly maxSpeed: number }, target: FoundTarget) => void;
 
 const builtIn = new WeakMap<object, Projection>();
 
@@ -88,7 +88,7 @@ function projecting<T>(
     if (needsAcceleration) offset.add(acceleration, (time * time) / 2);
   };
   const predictor = (quarry: Quarry, maxSpeed: number): Vector => {
-    const target = new Sighting();
+    const target = new FoundTarget();
     for (const part of ['offset', 'velocity', 'acceleration'] as const)
       target[part].read(quarry[part]);
     project({ maxSpeed }, target);

@@ -8,9 +8,9 @@ import { checkArity } from '../../base/options.js';
 import { drives } from '../drives.js';
 import { Body } from './bodies.js';
 import { apply, partOf, type Part } from './kernel.js';
-import { Mover, movers } from './mover.js';
+import { SteeringContext, movers } from './context.js';
 import { Decided, OnceATick } from './once-a-tick.js';
-import { Triple } from './triple.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { Headed, Moving, Steering } from './types.js';
 
 /** What a body does in one tick. */
@@ -43,7 +43,7 @@ export function drive<F extends Moving, In>(
   steering: Steering<F, In>,
 ): Decider<F, In, void> {
   checkArity(arguments, 2, 'drive()', 'Join several behaviours with blend() or priority().');
-  const pilot = new Pilot(body as Body, steering, 'drive()');
+  const pilot = new Driver(body as Body, steering, 'drive()');
   const once = new OnceATick();
   const driver = (self: Agent<F>, input: In): void => {
     if (once.admits(self)) pilot.drive(self, input);
@@ -71,15 +71,15 @@ export function steer<F extends Moving, In>(
   steering: Steering<F, In>,
 ): Decider<F, In, Motion> {
   checkArity(arguments, 2, 'steer()', 'Join several behaviours with blend() or priority().');
-  const pilot = new Pilot(body as Body, steering, 'steer()');
+  const pilot = new Driver(body as Body, steering, 'steer()');
   const once = new OnceATick();
   const steerer = (self: Agent<F>, input: In): Motion => {
     const me = pilot.plan(self, input);
     const motion: { -readonly [K in keyof Motion]: Motion[K] } = {
-      force: me.force.plain(me.solid),
-      acceleration: accelerationOf(me).plain(me.solid),
-      velocity: velocity.plain(me.solid),
-      displacement: displacement.plain(me.solid),
+      force: me.force.plain(me.is3D),
+      acceleration: accelerationOf(me).plain(me.is3D),
+      velocity: velocity.plain(me.is3D),
+      displacement: displacement.plain(me.is3D),
     };
     if (me.headed) motion.heading = pilot.heading;
     return Decided.by(once, motion);
@@ -98,23 +98,23 @@ export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void
 }
 
 /** The results of the latest plan. */
-const velocity = new Triple();
-const displacement = new Triple();
-const acceleration = new Triple();
+const velocity = new MutableVec3();
+const displacement = new MutableVec3();
+const acceleration = new MutableVec3();
 
-const accelerationOf = (me: Mover): Triple =>
+const accelerationOf = (me: SteeringContext): MutableVec3 =>
   acceleration
     .copy(velocity)
     .add(me.velocity, -1)
     .scale(1 / me.step);
 
 /** One body with one behaviour. */
-class Pilot {
+class Driver {
   heading = 0.5;
   readonly #part: Part;
   /** A mover for each table keeps what stays the same from turn to turn. */
-  readonly #movers = new WeakMap<LiveTable, Mover>();
-  #last: Mover | undefined = undefined;
+  readonly #movers = new WeakMap<LiveTable, SteeringContext>();
+  #last: SteeringContext | undefined = undefined;
 
   constructor(
     private readonly body: Body,
@@ -129,7 +129,7 @@ class Pilot {
   }
 
   /** Works out how an agent moves in its turn. */
-  plan(self: object, input: unknown): Mover {
+  plan(self: object, input: unknown): SteeringContext {
     const me = this.#take(tableOf(self), input);
     try {
       this.#steer(me, rowOf(self));
@@ -169,12 +169,12 @@ class Pilot {
   }
 
   /** Moves the agent under its force. */
-  #move(me: Mover): void {
+  #move(me: SteeringContext): void {
     const row = me.table.movable(me.row);
     if (me.glides !== true || !me.fields.glide(row, me)) this.#moveAnyBody(me, row);
   }
 
-  #moveAnyBody(me: Mover, row: number): void {
+  #moveAnyBody(me: SteeringContext, row: number): void {
     const { fields } = me;
     this.#respond(me);
     me.table.turn.sync();
@@ -184,20 +184,20 @@ class Pilot {
   }
 
   /** Puts a mover on the stack. Under another body, the table's own may be in use. */
-  #take(table: LiveTable, input: unknown): Mover {
+  #take(table: LiveTable, input: unknown): SteeringContext {
     const me = movers.depth > 0 ? this.#fit(table) : this.#moverOf(table);
     me.input = input;
     return (movers.stack[movers.depth++] = me);
   }
 
-  #moverOf(table: LiveTable): Mover {
+  #moverOf(table: LiveTable): SteeringContext {
     if (this.#last?.table === table) return this.#last;
     if (!this.#movers.has(table)) this.#movers.set(table, this.#fit(table));
-    return (this.#last = this.#movers.get(table) as Mover);
+    return (this.#last = this.#movers.get(table) as SteeringContext);
   }
 
   /** Finds the force that an agent's behaviour asks for. */
-  #steer(me: Mover, row: number): void {
+  #steer(me: SteeringContext, row: number): void {
     const { body } = this;
     me.row = row;
     me.turn++;
@@ -210,10 +210,10 @@ class Pilot {
   }
 
   /** Works out what that force makes of the agent's velocity, heading and place. */
-  #respond(me: Mover): void {
+  #respond(me: SteeringContext): void {
     const { body } = this;
     const { force } = me;
-    if (!me.solid) force.z = 0;
+    if (!me.is3D) force.z = 0;
     force.limit(me.maxForce);
     this.heading = body.respond(me, velocity);
     const { integrator } = body;
@@ -226,11 +226,11 @@ class Pilot {
   }
 
   /** A mover for a table, if its agents can be steered with this body. */
-  #fit(table: LiveTable): Mover {
+  #fit(table: LiveTable): SteeringContext {
     const { body, what } = this;
     const { space, kind } = table;
     if (space.discrete) fail(`${what} needs a continuous() space, not a ${space.type}.`);
-    const me = new Mover(table);
+    const me = new SteeringContext(table);
     if (body.needsHeading && !me.headed)
       fail(`To be a ${body.name}, "${kind.name}" needs the field heading: 0.`);
     me.stopsAtEdges = space.wraps.includes(false) && space.width < Infinity && !body.needsHeading;
@@ -243,13 +243,13 @@ class Pilot {
 }
 
 /** A body with nowhere to go would otherwise coast through the walls. */
-function halt(me: Mover): void {
+function halt(me: SteeringContext): void {
   if (me.lost || !me.steers) me.force.add(me.velocity, -me.gain);
   me.lost = me.idle = false;
 }
 
 /** The world holds a body at its edge, so the body loses the velocity that pressed on it. */
-function stopAtEdges({ position, space: { wraps }, fields: { low, high } }: Mover): void {
+function stopAtEdges({ position, space: { wraps }, fields: { low, high } }: SteeringContext): void {
   const x = position.x + displacement.x;
   const y = position.y + displacement.y;
   const z = position.z + displacement.z;

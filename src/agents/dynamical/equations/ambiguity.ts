@@ -1,5 +1,5 @@
 /** Refuses text that mathjs groups in one way, and that many readers would group in another. */
-import type { Source } from './source.js';
+import type { TextSpan } from './text-span.js';
 import type { Node } from './parser.js';
 import { is, nodesOf } from './tree.js';
 
@@ -12,7 +12,7 @@ const PRODUCT_OF_LINES = new RegExp(
   'u',
 );
 
-export function refuseAmbiguity(tree: Node, source: Source, place: string): void {
+export function refuseAmbiguity(tree: Node, source: TextSpan, place: string): void {
   const joint = PRODUCT_OF_LINES.exec(source.text);
   if (joint)
     source.refuse(

@@ -5,7 +5,7 @@ import type { Scope } from '../scope.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS, type Builtin } from './builtins.js';
 import type { Node } from './parser.js';
 import type { Expression, Statement } from './read.js';
-import type { Source } from './source.js';
+import type { TextSpan } from './text-span.js';
 import { AT_MOST, BELOW, CALL, CHOOSE, DIVIDE, routineOf, SUM } from './tape.js';
 import { is, isArithmetic, isSquare, nodesOf } from './tree.js';
 
@@ -15,7 +15,7 @@ export function compileFormula(
   place: string,
   slot: number,
 ): Routine {
-  const writer = new Writer(scope, place, []);
+  const writer = new TapeWriter(scope, place, []);
   writer.write(formula, slot);
   return writer.routine();
 }
@@ -33,7 +33,7 @@ export function compileEquations(
   for (const { name, head } of parts)
     if (Object.hasOwn(CONSTANTS, name))
       head.refuse(place, 0, `"${name}" is built in. Choose another name.`);
-  const writer = new Writer(scope, place, parts);
+  const writer = new TapeWriter(scope, place, parts);
   for (const statement of statements.filter((each) => !isPart(each))) {
     const { name, isRate, head } = statement;
     const refuse = (problem: string): never => head.refuse(place, 0, problem);
@@ -50,7 +50,7 @@ export function compileEquations(
 }
 
 /** A sign, and the registers of two factors. */
-type Term = [number, number, number];
+type SignedProduct = [number, number, number];
 
 const INSTRUCTIONS: Record<string, number> = {
   divide: DIVIDE,
@@ -63,7 +63,7 @@ const INSTRUCTIONS: Record<string, number> = {
 /** How long a chain of parts, each named in the next, may be. */
 const MAX_PARTS_DEEP = 100;
 
-class Writer {
+class TapeWriter {
   readonly #tape: number[] = [];
   readonly #functions: Builtin[] = [];
   /** The register of each constant and instruction so far, so that nothing is worked out twice. */
@@ -114,7 +114,7 @@ class Writer {
     }
   }
 
-  #refuseName(name: string, source: Source): never {
+  #refuseName(name: string, source: TextSpan): never {
     const known = [...this.scope.entries.keys(), ...this.#parts.keys(), ...Object.keys(CONSTANTS)];
     const remedy = Object.hasOwn(FUNCTIONS, name) ? `Write ${name}(…).` : suggest(name, known);
     return source.refuse(
@@ -130,7 +130,7 @@ class Writer {
   }
 
   /** The terms of a sum, from left to right, so that it rounds as written. */
-  #terms(tree: Node): Term[] {
+  #terms(tree: Node): SignedProduct[] {
     const rest: [number, Node][] = [];
     let first = tree;
     for (; is(first, 'add') || is(first, 'subtract'); first = first.args[0])
@@ -138,7 +138,7 @@ class Writer {
     return [this.#term(1, first), ...rest.reverse().map(([sign, node]) => this.#term(sign, node))];
   }
 
-  #term(sign: number, node: Node): Term {
+  #term(sign: number, node: Node): SignedProduct {
     const squared = isSquare(node);
     if (!squared && !is(node, 'multiply')) {
       const [own, slot] = this.#signed(node);

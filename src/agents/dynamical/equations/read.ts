@@ -2,13 +2,13 @@
 import { fail, messageOf, show, suggest } from '../../../base/errors.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS } from './builtins.js';
 import { parse, type Node } from './parser.js';
-import { Source } from './source.js';
+import { TextSpan } from './text-span.js';
 import { nodesOf } from './tree.js';
 import { refuseAmbiguity } from './ambiguity.js';
 
 export interface Expression {
   readonly tree: Node;
-  readonly source: Source;
+  readonly source: TextSpan;
 }
 
 export interface Statement extends Expression {
@@ -16,7 +16,7 @@ export interface Statement extends Expression {
   /** Whether it gives the rate of `name`, and not its value. */
   readonly isRate: boolean;
   /** The whole equation, from its first letter. */
-  readonly head: Source;
+  readonly head: TextSpan;
 }
 
 const MAX_LENGTH = 1_000_000;
@@ -39,7 +39,7 @@ const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*(?:\.[xyz])?`;
 const HEAD = new RegExp(String.raw`^(?:d(${NAME}) */ *dt|(${NAME}) *(')?) *=(?!=)`, 'u');
 const EQUALS = /(?<![=<>!])=(?!=)/;
 const TOKEN = /[\p{L}\p{N}_]+|\S/gu;
-const STRANGER = /[^\p{L}\p{N}_\s.,+\-*/^()<>=!?:]|\*\*|!(?!=)|\?[?.]|\.[*/^]/u;
+const FORBIDDEN = /[^\p{L}\p{N}_\s.,+\-*/^()<>=!?:]|\*\*|!(?!=)|\?[?.]|\.[*/^]/u;
 const INSTEAD: Record<string, string> = {
   '&': 'and',
   '|': 'or, or abs(x)',
@@ -64,7 +64,7 @@ export function readEquations(text: string): Statement[] {
   if (starts.length === 0) fail(`${place} needs at least one equation, such as "x' = -k * x".`);
   const statements = starts.map((start, i): Statement => {
     const length = whole.slice(start, starts[i + 1]).replace(/(?<![\s;])[\s;]+$/, '').length;
-    const head = new Source(whole, start, start + length);
+    const head = new TextSpan(whole, start, start + length);
     const [matched, leibniz, plain, prime] =
       HEAD.exec(head.text) ?? head.refuse(place, 0, misshapen(head));
     const name = leibniz ?? plain;
@@ -87,7 +87,7 @@ export function readEquations(text: string): Statement[] {
 
 export function readFormula(text: string): Expression {
   const whole = tidy(text, 'formula()');
-  return read(new Source(whole, 0, whole.length), 'formula()');
+  return read(new TextSpan(whole, 0, whole.length), 'formula()');
 }
 
 /** The same text in plain signs, with blanks for its comments. */
@@ -103,15 +103,15 @@ function tidy(text: string, place: string): string {
     .replace(/[^ -~]/g, (sign) => SIGNS[sign] ?? sign);
 }
 
-const misshapen = ({ text }: Source): string =>
+const misshapen = ({ text }: TextSpan): string =>
   /^[^=]*(''|″)/.test(text)
     ? `A second derivative takes two equations: "x' = v" and "v' = …".`
     : `An equation begins with a name, as in "x' = …" or "a = …".`;
 
-function read(source: Source, place: string): Expression {
+function read(source: TextSpan, place: string): Expression {
   const { text } = source;
-  const stranger = STRANGER.exec(text) ?? EQUALS.exec(text) ?? /²/.exec(text);
-  if (stranger) source.refuse(place, stranger.index, notAllowed(stranger[0]));
+  const forbidden = FORBIDDEN.exec(text) ?? EQUALS.exec(text) ?? /²/.exec(text);
+  if (forbidden) source.refuse(place, forbidden.index, notAllowed(forbidden[0]));
   checkSize(source, place);
   let tree: Node;
   try {
@@ -130,7 +130,7 @@ const notAllowed = (sign: string): string =>
   (INSTEAD[sign] ? `Write ${INSTEAD[sign]}.` : 'An equation is arithmetic on single numbers.');
 
 /** The parser recurses, so it is given nothing that could overflow the stack. */
-function checkSize(source: Source, place: string): void {
+function checkSize(source: TextSpan, place: string): void {
   let [tokens, depth, nested] = [0, 0, 0];
   let last = '';
   for (const { 0: token, index } of source.text.matchAll(TOKEN)) {
@@ -148,7 +148,7 @@ function checkSize(source: Source, place: string): void {
   }
 }
 
-function checkTree(tree: Node, source: Source, place: string): void {
+function checkTree(tree: Node, source: TextSpan, place: string): void {
   const refuse = (token: string, problem: string, follower?: string): never =>
     source.refuse(place, source.find(token, follower), problem);
   for (const { type, name, args, value } of nodesOf(tree)) {

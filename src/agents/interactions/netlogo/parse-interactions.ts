@@ -21,7 +21,7 @@ export function parseInteractions(source: Source): InteractionBlock[] {
 
 export function readInteractions(source: Source, report: Report): InteractionBlock[] {
   const { file, lines } = open(source, 'interactions');
-  const reader = new Reader(file, report);
+  const reader = new BlockReader(file, report);
   for (const text of lines) reader.read(text);
   reader.abandon();
   return [...reader.blocks.values()];
@@ -32,7 +32,7 @@ const PARTS = ['TRIGGER', 'CONDITION', 'ACTIONS'];
 const MAX_CALLS = 200;
 const HEADER = '[EXCLUSIVE|PARALLEL] INTERACTION name';
 
-interface Draft extends InteractionBlock {
+interface OpenBlock extends InteractionBlock {
   readonly interaction: {
     name: string;
     exclusive: boolean;
@@ -43,10 +43,10 @@ interface Draft extends InteractionBlock {
   readonly calls: Map<string, number>;
 }
 
-class Reader {
+class BlockReader {
   readonly blocks = new Map<string, InteractionBlock>();
   #line = 0;
-  #block: Draft | undefined;
+  #block: OpenBlock | undefined;
   #calls = 0;
   /** The last line of primitives, which a more deeply indented line continues. */
   #last: { calls: string[]; indent: number } | undefined;
@@ -111,7 +111,7 @@ class Reader {
     this.#open(name, mode === 'EXCLUSIVE');
   }
 
-  #open(name: string, exclusive = false): Draft {
+  #open(name: string, exclusive = false): OpenBlock {
     const interaction = { name, exclusive, trigger: [], condition: [], actions: [] };
     this.#calls = 0;
     return (this.#block = { interaction, file: this.file, line: this.#line, calls: new Map() });
@@ -164,7 +164,7 @@ class Reader {
   }
 
   #add(words: string[], calls: string[]): void {
-    const block = this.#block as Draft;
+    const block = this.#block as OpenBlock;
     if ((this.#calls += words.length) > MAX_CALLS) {
       this.#error(`A block calls at most ${MAX_CALLS} primitives. Merge some into one.`);
       this.report.close();

@@ -8,10 +8,16 @@ import { readMatrix, type MatrixLine } from './parse-matrix.js';
 import { Report, type Source } from './source.js';
 
 /** The interactions that a matrix file may name. Those that came from a file know their lines. */
-export type Library = readonly (Partial<InteractionBlock> & { interaction: InteractionData })[];
+export type KnownInteractions = readonly (Partial<InteractionBlock> & {
+  interaction: InteractionData;
+})[];
 
 /** The changes that a matrix file makes. Throws a `FileError` unless `families` can carry them out. */
-export function readChanges(source: Source, library: Library, families: Families): Change[] {
+export function readChanges(
+  source: Source,
+  library: KnownInteractions,
+  families: Families,
+): Change[] {
   const report = new Report();
   const changes = resolve(readMatrix(source, report), library, families, report);
   report.close();
@@ -24,14 +30,14 @@ export function readChanges(source: Source, library: Library, families: Families
  */
 export function resolve(
   lines: readonly MatrixLine[],
-  library: Library,
+  library: KnownInteractions,
   families: Families | undefined,
   report: Report,
 ): Change[] {
   const blocks = new Map(library.map((block) => [block.interaction.name.toLowerCase(), block]));
   const names = Object.keys(families ?? {});
   const spellings = new Map<string, string | undefined>();
-  const roles = new Roles();
+  const uses = new PrimitiveUses();
   return lines.flatMap(({ file, line, ...written }) => {
     const unknown = (what: string, name: string, known: string[]): undefined =>
       report.error(file, line, `There is no ${what} ${show(name)}. ${suggest(name, known)}`);
@@ -54,7 +60,7 @@ export function resolve(
     if (families)
       for (const { message, call } of [
         ...faultsOf(change, families),
-        ...roles.clashes(change, families),
+        ...uses.clashes(change, families),
       ]) {
         const at = call && block.calls?.get(call);
         if (at) report.error(block.file as string, at, message);
@@ -65,7 +71,7 @@ export function resolve(
 }
 
 /** Notices a test and an action, such as `open?` and `open`, that would share one function. */
-class Roles {
+class PrimitiveUses {
   readonly #first = new Map<string, { primitive: string; isAction: boolean }>();
 
   *clashes(change: Change, families: Families): Generator<{ message: string; call?: string }> {

@@ -1,15 +1,15 @@
 /** Behaviours among neighbours. Give them the same function, and they share one query. */
 import { STRIDE } from '../../../world/internal.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
-import { crowdOf, SQUARED } from '../crowd.js';
+import { neighbourhoodOf, SQUARED } from '../neighbourhood.js';
 import { behaviour } from '../kernel.js';
-import { extent, positive } from '../settings.js';
-import { Triple } from '../triple.js';
+import { extent, positive } from '../parameter.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
-import { rush } from './tracking.js';
+import { fullSpeedAlong } from './tracking.js';
 
-const offset = new Triple();
-const closing = new Triple();
+const offset = new MutableVec3();
+const closing = new MutableVec3();
 
 export interface SeparationOptions {
   /** The distance at which one neighbour calls for full force. The default is 2 radii. */
@@ -25,9 +25,9 @@ export function separation<F extends Moving, In>(
 ): Steering<F, In> {
   checkOptions(options, 'separation()', { spacing: positive, within: extent });
   const { spacing = 0, within = Infinity } = options;
-  const crowd = crowdOf(neighbours, 'separation()');
+  const others = neighbourhoodOf(neighbours, 'separation()');
   return behaviour('separation', (me, out) => {
-    const { offsets, count } = crowd.around(me);
+    const { offsets, count } = others.around(me);
     const room = spacing || 2 * me.radius;
     const limit = within * within;
     let x = 0;
@@ -65,10 +65,10 @@ export function alignment<F extends Moving, In>(
     'alignment()',
     'To limit its range, give neighbours such as near(kind, 10).',
   );
-  const crowd = crowdOf(neighbours, 'alignment()');
+  const others = neighbourhoodOf(neighbours, 'alignment()');
   return behaviour(
     'alignment',
-    (me, out) => crowd.around(me).count > 0 && me.reach(crowd.velocity(0, crowd.count, out)),
+    (me, out) => others.around(me).count > 0 && me.reach(others.velocity(0, others.count, out)),
   );
 }
 
@@ -80,10 +80,10 @@ export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): S
     'cohesion()',
     'To limit its range, give neighbours such as near(kind, 10).',
   );
-  const crowd = crowdOf(neighbours, 'cohesion()');
+  const others = neighbourhoodOf(neighbours, 'cohesion()');
   return behaviour(
     'cohesion',
-    (me, out) => crowd.around(me).count > 0 && rush(me, crowd.centre(out)),
+    (me, out) => others.around(me).count > 0 && fullSpeedAlong(me, others.centre(out)),
   );
 }
 
@@ -103,16 +103,16 @@ export function avoidAgents<F extends Moving, In>(
     spacing: positive,
     lookAhead: positive,
   });
-  const crowd = crowdOf(neighbours, 'avoidAgents()');
+  const others = neighbourhoodOf(neighbours, 'avoidAgents()');
   return behaviour('avoidAgents', (me, out) => {
-    const { offsets, count } = crowd.around(me);
+    const { offsets, count } = others.around(me);
     const room = spacing ?? 3 * me.radius;
     let soonest = lookAhead ?? me.horizon;
     let threat = -1;
     for (let at = 0; at < count * STRIDE; at += STRIDE) {
       const excess = offsets[at + SQUARED] - room * room;
-      crowd.velocity(at / STRIDE, 1, closing).add(me.velocity, -1);
-      const approach = -offset.load(crowd.offsets, at).dot(closing);
+      others.velocity(at / STRIDE, 1, closing).add(me.velocity, -1);
+      const approach = -offset.load(others.offsets, at).dot(closing);
       const root = Math.sqrt(approach * approach - excess * closing.dot(closing));
       // Those that are too near already rank by how near, ahead of all the rest.
       const time = excess < 0 ? excess : approach > 0 ? excess / (approach + root) : Infinity;
@@ -122,8 +122,8 @@ export function avoidAgents<F extends Moving, In>(
       }
     }
     if (threat < 0) return false;
-    out.load(crowd.offsets, threat).scale(-1);
-    crowd
+    out.load(others.offsets, threat).scale(-1);
+    others
       .velocity(threat / STRIDE, 1, closing)
       .add(me.velocity, -1)
       .resize(1);

@@ -6,12 +6,12 @@ import { exactly, type SolidLocator } from '../../../world/internal.js';
 import { memory } from '../../../world/memory.js';
 import type { Obstacles } from '../../../world/terrain/obstacles.js';
 import { behaviour } from '../kernel.js';
-import type { Mover } from '../mover.js';
-import { positive, size } from '../settings.js';
+import type { SteeringContext } from '../context.js';
+import { positive, size } from '../parameter.js';
 import { finderOf } from '../targets.js';
-import { Triple } from '../triple.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Steering, Target } from '../types.js';
-import { ARRIVE, settle, type ArriveOptions } from './tracking.js';
+import { ARRIVE, arriveAt, type ArriveOptions } from './tracking.js';
 
 export interface NavigateOptions extends ArriveOptions {
   /** How near a waypoint counts as reaching it. The default is the body's radius. */
@@ -34,8 +34,8 @@ const GLANCE = 0.5;
 /** The share of its radius that must fit the way to the waypoint. It slides round what takes less. */
 const SNUG = 0.9;
 
-const goal = new Triple();
-const leg = new Triple();
+const goal = new MutableVec3();
+const leg = new MutableVec3();
 
 /**
  * Goes to a target by the terrain's route, slowing for corners, and rests on it. It plans again
@@ -64,14 +64,14 @@ export function navigate<F extends Moving, In>(
     const near = reach ?? me.radius;
     const route = navigator.routeFor(me, out.copy(found.offset), near);
     if (route.length === 0) return lose(me);
-    if (route.length === 1) return settle(me, out, slowing, tolerance);
+    if (route.length === 1) return arriveAt(me, out, slowing, tolerance);
     const distance = me.relate(out.read(route[0])).length();
     return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
   });
 }
 
 /** The waypoint that `navigate` last steered this agent for, if any. It makes no memory for a kind that has none. */
-export const nextWaypoint = (me: Mover): Vector | undefined =>
+export const nextWaypoint = (me: SteeringContext): Vector | undefined =>
   me.table.memories.named(planned.name) && planned.get(me.self)[0];
 
 class Navigator {
@@ -81,7 +81,7 @@ class Navigator {
   constructor(private readonly options: NavigateOptions) {}
 
   /** What is left of the agent's route to the end of `offset`. It is empty if there is no way. */
-  routeFor(me: Mover, offset: Triple, near: number): readonly Vector[] {
+  routeFor(me: SteeringContext, offset: MutableVec3, near: number): readonly Vector[] {
     const { self } = me;
     const terrain = exactly(me.space.terrain);
     const map = terrain && this.#mapOf(terrain);
@@ -102,7 +102,7 @@ class Navigator {
     ) {
       if (self.world.time < refused.get(self) + me.horizon && !changed) return NO_ROUTE;
       if (changed) surveyed.set(self, revision);
-      route = this.#plan(me, map, goal.plain(me.solid), solid) ?? NO_ROUTE;
+      route = this.#plan(me, map, goal.plain(me.is3D), solid) ?? NO_ROUTE;
       if (route.length === 0) refused.set(self, self.world.time);
     }
     const skip = Math.max(near, me.velocity.length() * me.step);
@@ -121,13 +121,13 @@ class Navigator {
   }
 
   #plan(
-    me: Mover,
+    me: SteeringContext,
     map: Obstacles | undefined,
     to: Vector,
     solid: boolean,
   ): readonly Vector[] | undefined {
     const { clearance, opens } = this.options;
-    const from = me.position.plain(me.solid);
+    const from = me.position.plain(me.is3D);
     if (map && solid && clearance === undefined)
       return (me.table.locator as SolidLocator).route(me.row, map, from, to);
     if (map) return map.route(from, to, clearance ?? roomFor(me, map));
@@ -136,7 +136,7 @@ class Navigator {
     return me.self.routeTo(to);
   }
 
-  #sees(me: Mover, map: Obstacles | undefined, point: Vector, radius: number): boolean {
+  #sees(me: SteeringContext, map: Obstacles | undefined, point: Vector, radius: number): boolean {
     if (!map) return me.self.sees(point);
     const distance = me.relate(leg.read(point)).length();
     const hit = map.raycast(me.position, leg.add(me.position), radius);
@@ -154,10 +154,10 @@ class Navigator {
   }
 
   /** Opens the door, if any, that the body is about to meet along its route. */
-  #openAhead(me: Mover, terrain: Obstacles, route: readonly Vector[]): void {
+  #openAhead(me: SteeringContext, terrain: Obstacles, route: readonly Vector[]): void {
     const { opens } = this.options;
     let left = 2 * (me.radius + me.velocity.length() * me.step);
-    let from = me.position.plain(me.solid);
+    let from = me.position.plain(me.is3D);
     for (let i = 0; i < route.length && left > 0; i++) {
       const length = leg.read(me.space.offset(from, route[i])).length();
       const to = add(from, leg.limit(left));
@@ -173,24 +173,24 @@ class Navigator {
 }
 
 /** A level with no clearance of its own gives a body as much as its corridors have. */
-const roomFor = (me: Mover, { clearance, blueprint }: Obstacles): number =>
+const roomFor = (me: SteeringContext, { clearance, blueprint }: Obstacles): number =>
   Math.max(clearance, Math.min(me.radius, blueprint.spareRoom ?? 0));
 
 /** Agents take turns to look, so that a crowd's cost is even. */
-function glances({ table, row, step }: Mover): boolean {
+function glances({ table, row, step }: SteeringContext): boolean {
   return (table.turn.store.tick + table.ids.data[row]) % Math.ceil(GLANCE / step) === 0;
 }
 
 /** Whether a crowd has pushed the body beyond the waypoint at `offset`, toward the one after. */
-function isPast(me: Mover, { x, y }: Triple, next: Vector): boolean {
+function isPast(me: SteeringContext, { x, y }: MutableVec3, next: Vector): boolean {
   const onward = me.relate(leg.read(next));
   return x * (onward.x - x) + y * (onward.y - y) < 0;
 }
 
-function lose(me: Mover): false {
+function lose(me: SteeringContext): false {
   me.lost = true;
   if (inspected()) {
-    const to = goal.plain(me.solid);
+    const to = goal.plain(me.is3D);
     const where = Object.values(to).map((at: number) => show(+at.toPrecision(4)));
     const why = me.space.terrain?.contains?.(to)
       ? 'it is inside an obstacle'

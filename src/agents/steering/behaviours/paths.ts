@@ -8,11 +8,11 @@ import type { Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
 import { madeOnce } from '../../made-once.js';
 import { behaviour } from '../kernel.js';
-import type { Mover } from '../mover.js';
-import { positive, size } from '../settings.js';
-import { Triple } from '../triple.js';
+import type { SteeringContext } from '../context.js';
+import { positive, size } from '../parameter.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Steering, Target } from '../types.js';
-import { ARRIVE, rush, settle, type ArriveOptions } from './tracking.js';
+import { ARRIVE, fullSpeedAlong, arriveAt, type ArriveOptions } from './tracking.js';
 
 /** Waypoints, or a function that gives an agent its own. With none, there is no opinion. */
 export type Path<F, In> = Target<F, In, readonly Vector[]>;
@@ -24,8 +24,8 @@ export interface PathOptions extends ArriveOptions {
   loop?: boolean;
 }
 
-const leg = new Triple();
-const corner = new Triple();
+const leg = new MutableVec3();
+const corner = new MutableVec3();
 
 /** Visits waypoints in order. An agent whose path changes starts the new one from its beginning. */
 export function followPath<F extends Moving, In>(
@@ -62,12 +62,19 @@ export function followPath<F extends Moving, In>(
         me.relate(points[passed % length], out);
       }
     }
-    return loop || passed < length - 1 ? rush(me, out) : settle(me, out, slowing, tolerance);
+    return loop || passed < length - 1
+      ? fullSpeedAlong(me, out)
+      : arriveAt(me, out, slowing, tolerance);
   });
 }
 
 /** Whether the waypoint at `offset` is within reach, or has been passed too closely to turn for. */
-function reached(me: Mover, offset: Triple, reach: number, before: Triple | undefined): boolean {
+function reached(
+  me: SteeringContext,
+  offset: MutableVec3,
+  reach: number,
+  before: MutableVec3 | undefined,
+): boolean {
   const distance = offset.length();
   if (distance < (reach || Math.max(2 * me.radius, me.maxSpeed * me.step))) return true;
   if (!before || distance > me.maxSpeed * me.horizon) return false;
@@ -104,7 +111,7 @@ export function stayOnPath<F extends Moving, In>(
     const seconds = lookAhead ?? me.horizon;
     const { x, y, z } = corner.copy(me.position).add(me.velocity, seconds);
     const { wrap } = me;
-    const solid = +me.solid;
+    const depth = +me.is3D;
     const legs = loop || length < 2 ? length : length - 1;
     let least = Infinity;
     let onward = 0;
@@ -113,11 +120,11 @@ export function stayOnPath<F extends Moving, In>(
       const to = points[i + 1 < length ? i + 1 : 0];
       let legX = to.x - from.x;
       let legY = to.y - from.y;
-      let legZ = (to.z - from.z) * solid;
+      let legZ = (to.z - from.z) * depth;
       if (wrap) ({ x: legX, y: legY, z: legZ } = me.shorten(leg.set(legX, legY, legZ)));
       let missX = from.x + legX / 2 - x;
       let missY = from.y + legY / 2 - y;
-      let missZ = (from.z + legZ / 2 - z) * solid;
+      let missZ = (from.z + legZ / 2 - z) * depth;
       if (wrap) ({ x: missX, y: missY, z: missZ } = me.shorten(leg.set(missX, missY, missZ)));
       const along =
         -(missX * legX + missY * legY + missZ * legZ) /
@@ -141,7 +148,7 @@ export function stayOnPath<F extends Moving, In>(
       astray ||= leg.dot(me.velocity) <= 0;
       out.add(leg.resize((me.maxSpeed * seconds) / 2 + room));
     }
-    return astray && rush(me, out);
+    return astray && fullSpeedAlong(me, out);
   });
 }
 
@@ -149,7 +156,7 @@ export function stayOnPath<F extends Moving, In>(
 class Waypoints {
   /** Tells one path from another. */
   signature = 0;
-  #points: Triple[] = [];
+  #points: MutableVec3[] = [];
   #last: readonly Vector[] | undefined;
   readonly #find: ((self: unknown, input: unknown) => readonly Vector[] | undefined) | undefined;
 
@@ -162,17 +169,17 @@ class Waypoints {
       fail(`${what} needs at least one waypoint.`);
   }
 
-  of(me: Mover): Triple[] {
+  of(me: SteeringContext): MutableVec3[] {
     if (!this.#find) return this.#points;
     const path = this.#find(me.self, me.input) ?? [];
     return path === this.#last && Object.isFrozen(path) ? this.#points : this.#load(path);
   }
 
-  #load(path: readonly Vector[]): Triple[] {
+  #load(path: readonly Vector[]): MutableVec3[] {
     if (!Array.isArray(path)) fail(`${this.what} needs a list of waypoints.`);
     this.#last = path;
     this.#points = (path as Vector[]).map((point, i) =>
-      new Triple().read(checkPoint(point, `Waypoint ${i} of ${this.what}`)),
+      new MutableVec3().read(checkPoint(point, `Waypoint ${i} of ${this.what}`)),
     );
     this.signature = this.#points.reduce(
       (sum, { x, y, z }, i) => sum + Math.sqrt(i + 2) * (1 + x + Math.PI * y + Math.E * z),

@@ -5,13 +5,21 @@ import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
 import { behaviour, partOf } from '../kernel.js';
-import { directionOf } from '../mover.js';
+import { directionOf } from '../context.js';
 import { linear, projectionOf, type Predictor } from '../predictors.js';
-import { extent, positive, share } from '../settings.js';
+import { extent, positive, share } from '../parameter.js';
 import { finderOf, targetOf } from '../targets.js';
-import { Triple } from '../triple.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, MovingThing, Steering, Target, Thing } from '../types.js';
-import { ARRIVE, flee, keepStation, rush, seek, settle, type ArriveOptions } from './tracking.js';
+import {
+  ARRIVE,
+  flee,
+  holdOffset,
+  fullSpeedAlong,
+  seek,
+  arriveAt,
+  type ArriveOptions,
+} from './tracking.js';
 
 /** Makes a behaviour from a target, as `seek`, `arrive`, `flee` and `face` do. */
 export type Tracker<F, In> = (
@@ -63,7 +71,7 @@ export function evade<F extends Moving, In, T extends Vector | Thing = MovingThi
   return predicting('evade', target, options, flee);
 }
 
-const forward = new Triple();
+const forward = new MutableVec3();
 
 /** Keeps a place beside a leader. `offset` is in the leader's frame: x ahead, y left and z up. */
 export function offsetPursuit<F extends Moving, In>(
@@ -71,13 +79,13 @@ export function offsetPursuit<F extends Moving, In>(
   offset: Vector,
 ): Steering<F, In> {
   checkArity(arguments, 2, 'offsetPursuit()');
-  const station = new Triple().read(checkPoint(offset, 'The offset of offsetPursuit()'));
+  const station = new MutableVec3().read(checkPoint(offset, 'The offset of offsetPursuit()'));
   const find = finderOf(leader, 'offsetPursuit()');
   return behaviour('offsetPursuit', (me, out) => {
     const found = find(me);
     if (!found) return false;
     out.copy(station).orient(directionOf(found.velocity, found.thing, forward));
-    return keepStation(me, me.shorten(out.add(found.offset)), found.velocity);
+    return holdOffset(me, me.shorten(out.add(found.offset)), found.velocity);
   });
 }
 
@@ -102,8 +110,8 @@ export function followLeader<F extends Moving, In>(
     const aside = out.copy(offset, -1).across(forward).length();
     const danger = gap + (velocity.length() + me.maxSpeed) * me.horizon;
     if (ahead > 0 && ahead < danger && aside < gap)
-      return rush(me, aside > 1e-9 ? out : out.leftOf(forward));
-    return keepStation(me, out.copy(offset).add(forward, -gap), velocity);
+      return fullSpeedAlong(me, aside > 1e-9 ? out : out.leftOf(forward));
+    return holdOffset(me, out.copy(offset).add(forward, -gap), velocity);
   });
 }
 
@@ -150,7 +158,7 @@ export function interpose<F extends Moving, In>(
     out.x += (velocity.x + (other.velocity.x - velocity.x) * part) * seconds;
     out.y += (velocity.y + (other.velocity.y - velocity.y) * part) * seconds;
     out.z += (velocity.z + (other.velocity.z - velocity.z) * part) * seconds;
-    return settle(me, out, slowing, tolerance);
+    return arriveAt(me, out, slowing, tolerance);
   });
 }
 

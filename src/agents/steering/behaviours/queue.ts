@@ -1,16 +1,16 @@
 import { checkOptions } from '../../../base/options.js';
 import { STRIDE } from '../../../world/internal.js';
-import { crowdOf, type Crowd } from '../crowd.js';
+import { neighbourhoodOf, type Neighbourhood } from '../neighbourhood.js';
 import { apply, behaviour, partOf, type Kernel } from '../kernel.js';
-import type { Mover } from '../mover.js';
-import { nearestSurface } from '../probes.js';
-import { positive } from '../settings.js';
-import { Triple } from '../triple.js';
+import type { SteeringContext } from '../context.js';
+import { nearestSurface } from '../terrain-queries.js';
+import { positive } from '../parameter.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Neighbours, Steering } from '../types.js';
 
-const offset = new Triple();
-const theirs = new Triple();
-const velocity = new Triple();
+const offset = new MutableVec3();
+const theirs = new MutableVec3();
+const velocity = new MutableVec3();
 
 /** Nobody queues behind one who comes the other way at more than this share of full speed. */
 const ONCOMING = 0.1;
@@ -46,7 +46,7 @@ export function queue<F extends Moving, In>(
   options: QueueOptions = {},
 ): Steering<F, In> {
   const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
-  const crowd = crowdOf(neighbours, 'queue()');
+  const others = neighbourhoodOf(neighbours, 'queue()');
   const part = partOf(steering, 'queue()');
   const kernel: Kernel = (me, out) => {
     const { jostled } = me;
@@ -61,10 +61,10 @@ export function queue<F extends Moving, In>(
       .add(me.velocity)
       .length();
     const way = out.resize(1);
-    velocity.copy(way, Math.min(wanted, speedBehind(me, crowd.around(me), way, room)));
+    velocity.copy(way, Math.min(wanted, speedBehind(me, others.around(me), way, room)));
     // Each turn may undo one before it, so they are made twice.
-    if (turnAside(me, crowd, way, room)) {
-      turnAside(me, crowd, way, room);
+    if (turnAside(me, others, way, room)) {
+      turnAside(me, others, way, room);
       keepOffWall(me);
     }
     return me.reach(velocity.limit(Math.max(wanted, me.maxSpeed)), 1, out);
@@ -73,42 +73,56 @@ export function queue<F extends Moving, In>(
 }
 
 /** The most speed along `way` from which the body can stop behind all who lie that way. */
-function speedBehind(me: Mover, crowd: Crowd, way: Triple, room: number): number {
+function speedBehind(
+  me: SteeringContext,
+  others: Neighbourhood,
+  way: MutableVec3,
+  room: number,
+): number {
   let speed = Infinity;
-  for (let i = 0; i < crowd.count; i++) {
-    const ahead = offset.load(crowd.offsets, i * STRIDE).dot(way);
-    const gap = offset.length() - spacingFrom(me, crowd, i, way, room);
-    if (!isOncoming(me, crowd, i, way) && offset.across(way).length() < Math.min(ahead, room))
+  for (let i = 0; i < others.count; i++) {
+    const ahead = offset.load(others.offsets, i * STRIDE).dot(way);
+    const gap = offset.length() - spacingFrom(me, others, i, way, room);
+    if (!isOncoming(me, others, i, way) && offset.across(way).length() < Math.min(ahead, room))
       speed = Math.min(speed, Math.max(0, gap) / me.slowing);
   }
   return speed;
 }
 
 /** Those who merge from the side are ahead of nobody, so `velocity` must also close on each no faster than the body can stop. */
-function turnAside(me: Mover, crowd: Crowd, way: Triple, room: number): boolean {
+function turnAside(
+  me: SteeringContext,
+  others: Neighbourhood,
+  way: MutableVec3,
+  room: number,
+): boolean {
   let turned = false;
-  for (let i = 0; i < crowd.count; i++) {
-    const distance = offset.load(crowd.offsets, i * STRIDE).length();
+  for (let i = 0; i < others.count; i++) {
+    const distance = offset.load(others.offsets, i * STRIDE).length();
     const excess =
       velocity.dot(offset) / distance -
-      (distance - spacingFrom(me, crowd, i, way, room)) / me.slowing;
+      (distance - spacingFrom(me, others, i, way, room)) / me.slowing;
     if (!(excess > 0)) continue;
     velocity.add(offset, -excess / distance);
     // Two who meet exactly head on have no other reason to leave their line.
-    if (isOncoming(me, crowd, i, way)) velocity.add(theirs.leftOf(way), -excess / 10);
+    if (isOncoming(me, others, i, way)) velocity.add(theirs.leftOf(way), -excess / 10);
     turned = true;
   }
   return turned;
 }
 
-const isOncoming = (me: Mover, crowd: Crowd, i: number, way: Triple): boolean =>
-  crowd.velocity(i, 1, theirs).dot(way) < -ONCOMING * me.maxSpeed;
+const isOncoming = (
+  me: SteeringContext,
+  others: Neighbourhood,
+  i: number,
+  way: MutableVec3,
+): boolean => others.velocity(i, 1, theirs).dot(way) < -ONCOMING * me.maxSpeed;
 
 /** Keeps a turn from leading into the nearest obstacle. */
-function keepOffWall(me: Mover): void {
+function keepOffWall(me: SteeringContext): void {
   const { terrain } = me.space;
   const range = me.radius + velocity.length() * me.slowing;
-  const wall = terrain && nearestSurface(terrain, me.position.plain(me.solid), range);
+  const wall = terrain && nearestSurface(terrain, me.position.plain(me.is3D), range);
   if (!wall) return;
   const allowed = Math.max(0, wall.distance - me.radius / 2) / me.slowing;
   const excess = -velocity.dot(offset.read(wall.normal)) - allowed;
@@ -119,11 +133,17 @@ function keepOffWall(me: Mover): void {
  * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, and not in line, the compass
  * picks one to keep a little further off. It backs away as the other presses on, so they never block each other for good.
  */
-function spacingFrom(me: Mover, crowd: Crowd, i: number, way: Triple, room: number): number {
+function spacingFrom(
+  me: SteeringContext,
+  others: Neighbourhood,
+  i: number,
+  way: MutableVec3,
+  room: number,
+): number {
   const ahead = offset.dot(way);
   if (ahead <= 0) return Math.min(room, me.radius + room / 2);
   const nearing =
-    crowd.velocity(i, 1, theirs).dot(offset) < -AT_REST * me.maxSpeed * offset.length();
+    others.velocity(i, 1, theirs).dot(offset) < -AT_REST * me.maxSpeed * offset.length();
   if (!nearing && ahead > IN_LINE * offset.length()) return room;
   return offset.x + 0.618 * offset.y + 0.414 * offset.z > 0 ? room : 1.25 * room;
 }

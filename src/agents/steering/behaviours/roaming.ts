@@ -8,8 +8,8 @@ import { checkPoint } from '../../../world/space/points.js';
 import { add, type Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
 import { behaviour } from '../kernel.js';
-import { positive, size } from '../settings.js';
-import { Triple } from '../triple.js';
+import { positive, size } from '../parameter.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Steering } from '../types.js';
 
 export interface WanderOptions {
@@ -37,7 +37,7 @@ export function wander<F extends Moving, In>(options: WanderOptions = {}): Steer
     const { random } = self;
     turning.load(self, turns);
     turns[0] = drift(turns[0], stride, random);
-    if (me.solid) turns[1] = drift(turns[1], stride, random);
+    if (me.is3D) turns[1] = drift(turns[1], stride, random);
     turning.save(self, turns);
     out.set(1, turns[0] * swerve, turns[1] * swerve).orient(me.forward);
     return me.reach(out.resize(Math.min(speed, me.maxSpeed)));
@@ -75,7 +75,7 @@ export function followFlow<F extends Moving, In>(
       .add(me.velocity, lookAhead ?? me.reaction)
       .store(point, 0);
     me.space.fit(point);
-    const place = out.load(point, 0).plain(me.solid);
+    const place = out.load(point, 0).plain(me.is3D);
     if (field instanceof Layer) {
       const beside = (way: Vector, cells: number): number => {
         me.space.readGoal(add(place, way, cells * field.cellSize), point);
@@ -111,8 +111,8 @@ export function contain<F extends Moving, In>(options: ContainOptions = {}): Ste
   });
   const { margin, lookAhead } = options;
   const box = (options.min ?? options.max) && boxOf(options);
-  const centre = new Triple();
-  const half = new Triple();
+  const centre = new MutableVec3();
+  const half = new MutableVec3();
   return behaviour('contain', (me, out) => {
     const { space } = me;
     if (box) {
@@ -132,7 +132,7 @@ export function contain<F extends Moving, In>(options: ContainOptions = {}): Ste
     out.set(
       pushBack(-centre.x, velocity.x * seconds, half.x - inset),
       pushBack(-centre.y, velocity.y * seconds, half.y - inset),
-      me.solid ? pushBack(-centre.z, velocity.z * seconds, half.z - inset) : 0,
+      me.is3D ? pushBack(-centre.z, velocity.z * seconds, half.z - inset) : 0,
     );
     return out.resize(me.maxForce).length() > 0;
   });
@@ -143,11 +143,11 @@ function pushBack(from: number, travel: number, room: number): number {
   return Math.abs(to) > room ? -Math.sign(to) : 0;
 }
 
-function boxOf(options: ContainOptions): { centre: Triple; half: Triple } {
+function boxOf(options: ContainOptions): { centre: MutableVec3; half: MutableVec3 } {
   const min = checkPoint(options.min as Vector, '"min" of contain()');
   const max = checkPoint(options.max as Vector, '"max" of contain()');
-  const half = new Triple().read(add(max, min, -1)).scale(0.5);
-  const centre = new Triple().read(min).add(half);
+  const half = new MutableVec3().read(add(max, min, -1)).scale(0.5);
+  const centre = new MutableVec3().read(min).add(half);
   if (max.z === undefined) half.z = Infinity;
   if (half.x <= 0 || half.y <= 0 || half.z < 0)
     fail('"max" of contain() must be greater than "min" on each axis.');

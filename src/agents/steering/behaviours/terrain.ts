@@ -3,17 +3,17 @@ import { fail, show } from '../../../base/errors.js';
 import { checkOptions } from '../../../base/options.js';
 import type { Terrain } from '../../../world/space/space.js';
 import { behaviour } from '../kernel.js';
-import type { Mover } from '../mover.js';
-import { addEscape, nearestSurface, shelter, sweep } from '../probes.js';
-import { positive, size } from '../settings.js';
+import type { SteeringContext } from '../context.js';
+import { addEscape, nearestSurface, shelter, sweep } from '../terrain-queries.js';
+import { positive, size } from '../parameter.js';
 import { finderOf } from '../targets.js';
-import { Triple } from '../triple.js';
+import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Steering, Target } from '../types.js';
 import { nextWaypoint } from './navigate.js';
-import { cornering, rush, settle } from './tracking.js';
+import { corneringSpeed, fullSpeedAlong, arriveAt } from './tracking.js';
 
-const normal = new Triple();
-const onward = new Triple();
+const normal = new MutableVec3();
+const onward = new MutableVec3();
 
 export interface AvoidOptions {
   /** The room that it leaves beyond its radius. The default is one radius more. */
@@ -44,7 +44,7 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
     const urgency = stopping < hit.distance ? stopping / hit.distance : 1;
     // In a corner, turning from one side means turning to the other, so all of them count.
     if (hit.distance < radius)
-      addEscape(terrain, me.position.plain(me.solid), room + radius, normal.scale(0.01)).resize(1);
+      addEscape(terrain, me.position.plain(me.is3D), room + radius, normal.scale(0.01)).resize(1);
     if (out.copy(normal).across(forward).length() < 1e-9) out.leftOf(forward);
     out
       .resize(1 - urgency)
@@ -56,7 +56,7 @@ export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {})
 }
 
 /** Whether the body is heading for a waypoint of `navigate`, by a way that is open but leaves no margin, as a door does. */
-function followsRoute(me: Mover, terrain: Terrain, room: number): boolean {
+function followsRoute(me: SteeringContext, terrain: Terrain, room: number): boolean {
   const waypoint = nextWaypoint(me);
   if (!waypoint) return false;
   const distance = me.relate(onward.read(waypoint)).length();
@@ -94,9 +94,9 @@ export function followWall<F extends Moving, In>(options: WallOptions = {}): Ste
       .copy(me.velocity, me.reaction)
       .limit(gap / 2)
       .add(me.position);
-    const wall = terrain && nearestSurface(terrain, ahead.plain(me.solid), within ?? 5 * gap);
+    const wall = terrain && nearestSurface(terrain, ahead.plain(me.is3D), within ?? 5 * gap);
     if (!wall) return false;
-    const pace = speed ?? cornering(me, gap);
+    const pace = speed ?? corneringSpeed(me, gap);
     out.leftOf(normal.read(wall.normal)).scale(side === 'left' ? pace : -pace);
     return me.reach(out.add(normal, (2 * (gap - wall.distance)) / me.slowing).limit(me.maxSpeed));
   });
@@ -122,12 +122,15 @@ export function hide<F extends Moving, In>(
   return behaviour('hide', (me, out) => {
     const found = find(me);
     if (!found) return false;
-    const { space, solid, position } = me;
-    const seer = out.copy(position).add(found.offset).plain(solid);
+    const { space, is3D, position } = me;
+    const seer = out.copy(position).add(found.offset).plain(is3D);
     const range = within ?? 10 * me.maxSpeed * me.horizon;
     const gap = distance ?? 4 * me.radius;
     const spot = space.terrain && shelter(me, space.terrain, seer, range, gap);
-    if (spot) return settle(me, me.relate(out.read(spot)), 0, 0);
-    return rush(me, found.offset.length() > 0 ? out.copy(found.offset, -1) : me.anyWay(out));
+    if (spot) return arriveAt(me, me.relate(out.read(spot)), 0, 0);
+    return fullSpeedAlong(
+      me,
+      found.offset.length() > 0 ? out.copy(found.offset, -1) : me.anyWay(out),
+    );
   });
 }

@@ -3,10 +3,10 @@ import { fail, trueOrFalse } from '../../../base/errors.js';
 import { atan2 } from '../../../base/math.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
 import { behaviour, type Kernel } from '../kernel.js';
-import type { Mover } from '../mover.js';
-import { extent, finite, positive, Setting, size } from '../settings.js';
+import type { SteeringContext } from '../context.js';
+import { extent, finite, positive, Parameter, size } from '../parameter.js';
 import { finderOf } from '../targets.js';
-import { shortening, Triple } from '../triple.js';
+import { shortening, MutableVec3 } from '../mutable-vec3.js';
 import type { Given, Moving, Steering, Target } from '../types.js';
 
 /** Heads for a target at full speed, and overshoots it. */
@@ -20,7 +20,7 @@ export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, I
   const find = finderOf(target, 'seek()');
   return behaviour('seek', (me, out) => {
     const found = find(me);
-    return found !== undefined && rush(me, out, found.offset);
+    return found !== undefined && fullSpeedAlong(me, out, found.offset);
   });
 }
 
@@ -42,7 +42,9 @@ export function flee<F extends Moving, In>(
     const { x, y, z } = found.offset;
     const squared = x * x + y * y + z * z;
     if (!(squared <= within * within)) return false;
-    return squared > 0 ? rush(me, out, found.offset, -1) : rush(me, me.anyWay(out));
+    return squared > 0
+      ? fullSpeedAlong(me, out, found.offset, -1)
+      : fullSpeedAlong(me, me.anyWay(out));
   });
 }
 
@@ -67,7 +69,7 @@ export function arrive<F extends Moving, In>(
   const find = finderOf(target, 'arrive()');
   return behaviour('arrive', (me, out) => {
     const found = find(me);
-    return found !== undefined && settle(me, out, slowing, tolerance, found.offset);
+    return found !== undefined && arriveAt(me, out, slowing, tolerance, found.offset);
   });
 }
 
@@ -79,7 +81,7 @@ export interface CircleOptions {
   reverse?: boolean;
 }
 
-const inward = new Triple();
+const inward = new MutableVec3();
 
 /** Goes round a target, which may move. In 3D the circle is level. */
 export function circle<F extends Moving, In>(
@@ -94,7 +96,7 @@ export function circle<F extends Moving, In>(
     const found = find(me);
     if (!found) return false;
     const { offset } = found;
-    const speed = Math.min(given ?? cornering(me, radius), me.maxSpeed);
+    const speed = Math.min(given ?? corneringSpeed(me, radius), me.maxSpeed);
     const distance = inward.set(offset.x, offset.y, 0).length();
     if (distance > 0) inward.scale(1 / distance);
     else inward.set(1, 0, 0);
@@ -160,22 +162,27 @@ export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Stee
 /** Holds a speed, whatever the direction. `cruise(0)` brakes. */
 export function cruise<F extends Moving, In>(speed: Given<number, F, In>): Steering<F, In> {
   checkArity(arguments, 1, 'cruise()');
-  const setting = new Setting(speed, 'The speed of cruise()', size);
+  const setting = new Parameter(speed, 'The speed of cruise()', size);
   return behaviour('cruise', (me, out) =>
     me.reach(out.copy(me.forward, Math.min(setting.of(me), me.maxSpeed))),
   );
 }
 
 /** Sets `out` to the force that goes along an offset at full speed, or for a `sign` of −1, against it. */
-export function rush(me: Mover, out: Triple, offset = out, sign = 1): true {
+export function fullSpeedAlong(
+  me: SteeringContext,
+  out: MutableVec3,
+  offset = out,
+  sign = 1,
+): true {
   const distance = offset.length();
   return me.reach(offset, sign * (distance > 0 ? me.maxSpeed / distance : 0), out);
 }
 
 /** Sets `out` to the force that comes to rest at the end of an offset. By default it replaces the offset. */
-export function settle(
-  me: Mover,
-  out: Triple,
+export function arriveAt(
+  me: SteeringContext,
+  out: MutableVec3,
   slowing: number,
   tolerance: number,
   offset = out,
@@ -187,7 +194,7 @@ export function settle(
 }
 
 /** Turns an offset to a place that moves at `velocity` into the force that stays on it. */
-export function keepStation(me: Mover, offset: Triple, velocity: Triple): true {
+export function holdOffset(me: SteeringContext, offset: MutableVec3, velocity: MutableVec3): true {
   const rate = 1 / me.slowing;
   const x = (offset.x = offset.x * rate + velocity.x);
   const y = (offset.y = offset.y * rate + velocity.y);
@@ -196,5 +203,5 @@ export function keepStation(me: Mover, offset: Triple, velocity: Triple): true {
 }
 
 /** The speed at which a curve takes half of the body's force, or of its turn. */
-export const cornering = (me: Mover, radius: number): number =>
+export const corneringSpeed = (me: SteeringContext, radius: number): number =>
   Math.min(Math.sqrt((me.maxForce * radius) / me.mass / 2), (me.maxTurn * radius) / 2, me.maxSpeed);

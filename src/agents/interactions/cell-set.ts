@@ -7,7 +7,7 @@ import type { World } from '../../world/agent.js';
 import type { Party } from './family.js';
 
 /** The cells of one size in one run. */
-export class Board {
+export class CellSet {
   readonly size: number;
   readonly geometry: LayerGeometry;
   /** The last tick in which each cell acted, or was an exclusive target. No later tick needs it. */
@@ -58,14 +58,14 @@ export class Board {
   }
 }
 
-const boards = new WeakMap<World, Map<number, Board>>();
+const cellSets = new WeakMap<World, Map<number, CellSet>>();
 
-export function boardOf(world: World, cellSize: number): Board {
-  let bySize = boards.get(world);
-  if (!bySize) boards.set(world, (bySize = new Map<number, Board>()));
-  let board = bySize.get(cellSize);
-  if (!board) bySize.set(cellSize, (board = new Board(world, cellSize)));
-  return board;
+export function cellsOf(world: World, cellSize: number): CellSet {
+  let bySize = cellSets.get(world);
+  if (!bySize) cellSets.set(world, (bySize = new Map<number, CellSet>()));
+  let cellSet = bySize.get(cellSize);
+  if (!cellSet) bySize.set(cellSize, (cellSet = new CellSet(world, cellSize)));
+  return cellSet;
 }
 
 /** The distinct columns or rows within `reach` of `at`, both measured in cells. */

@@ -4,8 +4,8 @@ import type { RayHit, Space, Terrain } from '../../world/space/space.js';
 import { exactly } from '../../world/internal.js';
 import type { Shape } from '../../world/terrain/shapes.js';
 import { add, dot, fromAngle, length, normalize, scale, type Vector } from '../../base/vec.js';
-import type { Mover } from './mover.js';
-import { Triple } from './triple.js';
+import type { SteeringContext } from './context.js';
+import { MutableVec3 } from './mutable-vec3.js';
 
 const RAYS = 32;
 const WAYS = Array.from({ length: RAYS }, (_, i) => fromAngle((i * TAU) / RAYS));
@@ -16,21 +16,21 @@ const WHISKERS = [
   [0, 1],
   [0, -1],
 ];
-const end = new Triple();
+const end = new MutableVec3();
 
 /** What a ball of `radius` meets as it goes `distance` along `forward`. */
 export function sweep(
-  me: Mover,
+  me: SteeringContext,
   terrain: Terrain,
-  forward: Triple,
+  forward: MutableVec3,
   distance: number,
   radius: number,
 ): RayHit | undefined {
   const exact = exactly(terrain);
   if (exact)
     return exact.raycast(me.position, end.copy(me.position).add(forward, distance), radius);
-  const here = me.position.plain(me.solid);
-  const hits = WHISKERS.slice(0, me.solid ? 5 : 3).map(([left, up]) => {
+  const here = me.position.plain(me.is3D);
+  const hits = WHISKERS.slice(0, me.is3D ? 5 : 3).map(([left, up]) => {
     const aside = end.set(0, left * radius, up * radius).orient(forward);
     const from = add(here, aside);
     return terrain.raycast(from, add(from, forward, distance + radius));
@@ -55,7 +55,12 @@ export function nearestSurface(
 }
 
 /** Adds to `out` the normal of each surface within `range`, the more the nearer it is. */
-export function addEscape(terrain: Terrain, point: Vector, range: number, out: Triple): Triple {
+export function addEscape(
+  terrain: Terrain,
+  point: Vector,
+  range: number,
+  out: MutableVec3,
+): MutableVec3 {
   const hits = exactly(terrain)?.near(point, range) ?? cast(terrain, point, WAYS, range);
   for (const hit of hits) if (hit) out.add(end.read(hit.normal), 1 - hit.distance / range);
   return out;
@@ -63,14 +68,14 @@ export function addEscape(terrain: Terrain, point: Vector, range: number, out: T
 
 /** The nearest place `gap` behind the cover within `range`, as seen from `threat`. */
 export function shelter(
-  me: Mover,
+  me: SteeringContext,
   terrain: Terrain,
   threat: Vector,
   range: number,
   gap: number,
 ): Vector | undefined {
   const { space } = me;
-  const here = me.position.plain(me.solid);
+  const here = me.position.plain(me.is3D);
   const ranked = (spots: Vector[]): Vector[] =>
     spots
       .map((spot) => ({ spot, away: space.distance(here, spot) }))

@@ -5,7 +5,7 @@ import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../base/vec.js';
 import type { LiveTable } from '../../world/internal.js';
 import { SteeredFields } from './kinematics.js';
-import { Triple } from './triple.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { BodyState, Headed, Thing } from './types.js';
 
 /** The body that is being steered now, for behaviours of your own. */
@@ -14,30 +14,30 @@ export const steered = (): BodyState => current('steered()');
 /** The force that brings the steered body to `velocity`, as the built-in behaviours use it. */
 export function forceToward(velocity: Vector): Vector {
   const me = current('forceToward()');
-  const force = new Triple().read(velocity);
+  const force = new MutableVec3().read(velocity);
   me.reach(force);
-  return force.plain(me.solid);
+  return force.plain(me.is3D);
 }
 
 /** A target, as found in this turn. */
-export class Sighting {
+export class FoundTarget {
   /** Its coordinates, as they were given. */
-  readonly place = new Triple();
-  readonly offset = new Triple();
-  readonly velocity = new Triple();
-  readonly acceleration = new Triple();
+  readonly place = new MutableVec3();
+  readonly offset = new MutableVec3();
+  readonly velocity = new MutableVec3();
+  readonly acceleration = new MutableVec3();
   /** Absent if the target is a bare point. */
   thing: Thing | undefined = undefined;
 }
 
 /** The agent that is being steered, with all that its behaviours share in one turn. */
-export class Mover implements BodyState {
+export class SteeringContext implements BodyState {
   row = 0;
   input: unknown = undefined;
   readonly fields: SteeredFields;
   readonly space: Space;
   /** Whether the space has three dimensions. */
-  readonly solid: boolean;
+  readonly is3D: boolean;
   readonly wrap: boolean;
   /** Whether the agent has a `heading` field. */
   readonly headed: boolean;
@@ -73,16 +73,16 @@ export class Mover implements BodyState {
   slowing = 0.5;
   /** The heading that a behaviour has asked for, or NaN. */
   facing = NaN;
-  readonly position = new Triple();
-  readonly velocity = new Triple();
-  readonly force = new Triple();
-  readonly #forward = new Triple();
+  readonly position = new MutableVec3();
+  readonly velocity = new MutableVec3();
+  readonly force = new MutableVec3();
+  readonly #forward = new MutableVec3();
 
   constructor(readonly table: LiveTable) {
     const { space } = table;
     this.fields = new SteeredFields(table);
     this.space = space;
-    this.solid = space.dimensions > 2;
+    this.is3D = space.dimensions > 2;
     this.wrap = space.wrap;
     this.headed = table.find('heading') !== undefined;
     this.step = table.turn.store.step;
@@ -92,12 +92,12 @@ export class Mover implements BodyState {
     return this.table.handle(this.row) as unknown as Agent<Headed>;
   }
 
-  get forward(): Triple {
+  get forward(): MutableVec3 {
     return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);
   }
 
   /** Sets `out` to the force that reaches a velocity, once multiplied by `times`. By default it replaces the velocity. */
-  reach(desired: Triple, times = 1, out = desired): true {
+  reach(desired: MutableVec3, times = 1, out = desired): true {
     const { velocity, gain } = this;
     out.x = (desired.x * times - velocity.x) * gain;
     out.y = (desired.y * times - velocity.y) * gain;
@@ -106,27 +106,27 @@ export class Mover implements BodyState {
   }
 
   /** Sets `out` to the shortest offset to a place. By default it replaces the place. */
-  relate(place: Triple, out = place): Triple {
+  relate(place: MutableVec3, out = place): MutableVec3 {
     const { position } = this;
     out.x = place.x - position.x;
     out.y = place.y - position.y;
-    out.z = this.solid === true ? place.z - position.z : 0;
+    out.z = this.is3D === true ? place.z - position.z : 0;
     return this.wrap === true ? this.#wrapped(out) : out;
   }
 
   /** Makes an offset the shortest that leads to the same place. */
-  shorten(offset: Triple): Triple {
-    if (this.solid === false) offset.z = 0;
+  shorten(offset: MutableVec3): MutableVec3 {
+    if (this.is3D === false) offset.z = 0;
     return this.wrap === true ? this.#wrapped(offset) : offset;
   }
 
   /** A random unit vector, for when two things are on one point. */
-  anyWay(out: Triple): Triple {
+  anyWay(out: MutableVec3): MutableVec3 {
     const angle = this.self.random.angle();
     return out.set(cos(angle), sin(angle), 0);
   }
 
-  #wrapped(offset: Triple): Triple {
+  #wrapped(offset: MutableVec3): MutableVec3 {
     const { space } = this;
     offset.x = space.shortest(offset.x, space.periods[0]);
     offset.y = space.shortest(offset.y, space.periods[1]);
@@ -136,7 +136,11 @@ export class Mover implements BodyState {
 }
 
 /** The way that something is going, or at rest its heading, or else along the x axis. */
-export function directionOf(velocity: Triple, thing: Thing | undefined, out: Triple): Triple {
+export function directionOf(
+  velocity: MutableVec3,
+  thing: Thing | undefined,
+  out: MutableVec3,
+): MutableVec3 {
   const speed = velocity.length();
   if (speed > 1e-9) return out.copy(velocity, 1 / speed);
   const heading = thing?.heading ?? 0;
@@ -144,9 +148,9 @@ export function directionOf(velocity: Triple, thing: Thing | undefined, out: Tri
 }
 
 /** A mover for each depth, since a callback may step another run, which steers too. */
-export const movers = { stack: [] as Mover[], depth: 0 };
+export const movers = { stack: [] as SteeringContext[], depth: 0 };
 
-export function current(what: string): Mover {
+export function current(what: string): SteeringContext {
   if (movers.depth > 0) return movers.stack[movers.depth - 1];
   return fail(`${what} needs a body. Use it inside drive(body, …) or steer(body, …).`);
 }

@@ -2,7 +2,7 @@ import type { Relation } from './relation.js';
 import { OPS, type Step } from './step.js';
 
 /** A range that some fact of one type must lie in, for a rule to match. */
-interface Mesh {
+interface RequiredRange {
   readonly relation: Relation;
   readonly low: number;
   readonly high: number;
@@ -12,9 +12,9 @@ interface Mesh {
  * Passes over rules that plainly cannot match: those that need a type with no facts, or a number
  * outside the range of its type. Most rules fail so in most cycles, and this is cheaper than a search.
  */
-export class Sieve {
-  readonly #meshes: Mesh[] = [];
-  /** Where each rule's meshes begin, and then where the last one's end. */
+export class RulePrefilter {
+  readonly #ranges: RequiredRange[] = [];
+  /** Where each rule's ranges begin, and then where the last one's end. */
   readonly #starts = [0];
 
   constructor(rules: readonly (readonly Step[])[]) {
@@ -22,19 +22,19 @@ export class Sieve {
       const needs = steps.filter(
         ({ negated, relation }) => !negated && relation.type.origin !== 'self',
       );
-      this.#starts.push(this.#meshes.push(...needs.map(meshOf)));
+      this.#starts.push(this.#ranges.push(...needs.map(requiredRange)));
     }
   }
 
   /** The rank of the first rule from `rank` on that might match, or −1. */
   next(rank: number): number {
-    const meshes = this.#meshes;
+    const ranges = this.#ranges;
     const starts = this.#starts;
     for (let i = starts[rank]; rank < starts.length - 1; rank++) {
-      // Which mesh stops a rule is a matter of chance, so arithmetic beats branching here.
+      // Which range stops a rule is a matter of chance, so arithmetic beats branching here.
       let misses = 0;
       for (const end = starts[rank + 1]; i < end; i++) {
-        const { relation, low, high } = meshes[i];
+        const { relation, low, high } = ranges[i];
         misses |=
           +(relation.least > high) | +(relation.greatest < low) | +(relation.facts.length === 0);
       }
@@ -44,7 +44,7 @@ export class Sieve {
   }
 }
 
-function meshOf({ relation, checks, values }: Step): Mesh {
+function requiredRange({ relation, checks, values }: Step): RequiredRange {
   let [low, high] = [-Infinity, Infinity];
   for (const { op, slot, place } of checks) {
     // No cycle has run yet, so only constants and parameters have values.

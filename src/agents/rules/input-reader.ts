@@ -2,7 +2,7 @@ import { fail, show } from '../../base/errors.js';
 import type { Relation } from './relation.js';
 
 /** Turns a cycle's input into the sensed facts. */
-export class Intake {
+export class InputReader {
   /** The keys of the last input in order, and where each went. Most inputs have the same. */
   readonly #keys: string[] = [];
   readonly #targets: (Relation | undefined)[] = [];

@@ -1,7 +1,7 @@
 import { fail } from '../../../base/errors.js';
 
 /** A stretch of a user's text, which can point at a place in itself. */
-export class Source {
+export class TextSpan {
   constructor(
     private readonly whole: string,
     readonly start: number,
@@ -13,8 +13,8 @@ export class Source {
   }
 
   /** The part from `offset` on. */
-  from(offset: number): Source {
-    return new Source(this.whole, this.start + offset, this.end);
+  from(offset: number): TextSpan {
+    return new TextSpan(this.whole, this.start + offset, this.end);
   }
 
   /** Where `token` first stands as a whole word or sign, and before `follower` if there is one. */

@@ -11,7 +11,7 @@ export const EFFECTS = ['assert', 'retract', 'modify'];
 export const ENDINGS = ['decide', 'delegate'];
 
 /** A rule as it was written. Each verb gives a longer copy, so rules can share a beginning. */
-export class Draft {
+export class RuleBuilder {
   constructor(
     readonly name: string,
     readonly salience: number,
@@ -24,14 +24,14 @@ export class Draft {
   static {
     for (const verb of [...CONDITIONS, ...EFFECTS, ...ENDINGS])
       Object.defineProperty(this.prototype, verb, {
-        value(this: Draft, ...args: unknown[]): Draft {
+        value(this: RuleBuilder, ...args: unknown[]): RuleBuilder {
           const last = this.clauses.at(-1)?.verb ?? 'when';
           if (ENDINGS.includes(last) || (EFFECTS.includes(last) && CONDITIONS.includes(verb)))
             fail(
               `Rule "${this.name}" has ${verb}() after ${last}(). ` +
                 'Write its conditions, then its changes to facts, then at most one action.',
             );
-          return new Draft(this.name, this.salience, [...this.clauses, { verb, args }]);
+          return new RuleBuilder(this.name, this.salience, [...this.clauses, { verb, args }]);
         },
       });
   }

@@ -5,7 +5,7 @@ export const shortening = (squared: number, max: number): number =>
   squared > max * max ? max / Math.sqrt(squared) : 1;
 
 /** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. */
-export class Triple implements Vec3 {
+export class MutableVec3 implements Vec3 {
   // A fraction makes the engine store these as floats from the start.
   x = 0.5;
   y = 0.5;
@@ -39,14 +39,14 @@ export class Triple implements Vec3 {
   }
 
   // These do not call `set`: a call that is not inlined would allocate each number that it passes.
-  copy(v: Triple, times = 1): this {
+  copy(v: MutableVec3, times = 1): this {
     this.x = v.x * times;
     this.y = v.y * times;
     this.z = v.z * times;
     return this;
   }
 
-  add(v: Triple, times = 1): this {
+  add(v: MutableVec3, times = 1): this {
     this.x += v.x * times;
     this.y += v.y * times;
     this.z += v.z * times;
@@ -60,7 +60,7 @@ export class Triple implements Vec3 {
     return this;
   }
 
-  dot(v: Triple): number {
+  dot(v: MutableVec3): number {
     return this.x * v.x + this.y * v.y + this.z * v.z;
   }
 
@@ -81,19 +81,19 @@ export class Triple implements Vec3 {
   }
 
   /** Removes the part that lies along the unit vector `axis`. */
-  across(axis: Triple): this {
+  across(axis: MutableVec3): this {
     return this.add(axis, -this.dot(axis));
   }
 
   /** Becomes the level unit vector to the left of `forward`. */
-  leftOf(forward: Triple): this {
+  leftOf(forward: MutableVec3): this {
     return forward.x || forward.y
       ? this.set(-forward.y, forward.x, 0).resize(1)
       : this.set(0, 1, 0);
   }
 
   /** Turns (ahead, left, up) into the world's axes, for something that faces along `forward`. */
-  orient(forward: Triple): this {
+  orient(forward: MutableVec3): this {
     const { x, y, z } = forward;
     const level = Math.sqrt(x * x + y * y);
     const leftX = level > 0 ? -y / level : 0;
@@ -105,9 +105,9 @@ export class Triple implements Vec3 {
     );
   }
 
-  /** A plain copy, with a `z` only if `solid`. */
-  plain(solid: boolean): Vector {
+  /** A plain copy, with a `z` only if `is3D`. */
+  plain(is3D: boolean): Vector {
     const { x, y, z } = this;
-    return solid ? { x, y, z } : { x, y };
+    return is3D ? { x, y, z } : { x, y };
   }
 }

@@ -11,30 +11,30 @@ import {
   type Question,
 } from '../../world/internal.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
-import type { Mover } from './mover.js';
-import { Triple } from './triple.js';
+import type { SteeringContext } from './context.js';
+import { MutableVec3 } from './mutable-vec3.js';
 import type { Neighbours, Thing } from './types.js';
 
 /** Where a neighbour's squared distance lies, after its offset. */
 export const SQUARED = 3;
 
-const crowds = new WeakMap<object, Crowd>();
-const scratch = new Triple();
-const STILL = new Triple();
+const crowds = new WeakMap<object, Neighbourhood>();
+const scratch = new MutableVec3();
+const STILL = new MutableVec3();
 
 /** The one crowd that all the behaviours given `neighbours` share. */
-export function crowdOf(neighbours: unknown, what: string): Crowd {
+export function neighbourhoodOf(neighbours: unknown, what: string): Neighbourhood {
   if (typeof neighbours !== 'function')
     fail(
       `${what} needs a function that lists agents, such as near(bird, 5), not ${show(neighbours)}.`,
     );
   if (!crowds.has(neighbours))
-    crowds.set(neighbours, new Crowd(neighbours as Neighbours<object, unknown>, what));
-  return crowds.get(neighbours) as Crowd;
+    crowds.set(neighbours, new Neighbourhood(neighbours as Neighbours<object, unknown>, what));
+  return crowds.get(neighbours) as Neighbourhood;
 }
 
 /** An agent's neighbours as flat numbers, gathered at most once in its turn. */
-export class Crowd {
+export class Neighbourhood {
   count = 0;
   /** For each neighbour: the x, y and z of its offset, and its squared distance. */
   offsets = new Float64Array(0);
@@ -42,7 +42,7 @@ export class Crowd {
   /** Rows of `#width` numbers, as `#found` numbers them. Without them, the neighbours are at rest. */
   #velocities: Float64Array | undefined = undefined;
   #width = 3;
-  #mover: Mover | undefined = undefined;
+  #mover: SteeringContext | undefined = undefined;
   #turn = -1;
   #fields: Kinematics | undefined = undefined;
   /** The query, if `list` is a sensor of one kind, whose columns can then be read directly. */
@@ -56,7 +56,7 @@ export class Crowd {
     if (question?.verb === 'near' && !Array.isArray(question.kinds)) this.#question = question;
   }
 
-  around(me: Mover): this {
+  around(me: SteeringContext): this {
     if (this.#turn === me.turn && this.#mover === me) return this;
     if (this.#question) this.#survey(me, this.#question);
     else this.#gather(me);
@@ -68,7 +68,7 @@ export class Crowd {
   }
 
   /** Sets `out` to the mean offset. */
-  centre(out: Triple): Triple {
+  centre(out: MutableVec3): MutableVec3 {
     const { offsets, count } = this;
     let x = 0;
     let y = 0;
@@ -82,7 +82,7 @@ export class Crowd {
   }
 
   /** Sets `out` to the mean velocity of `count` neighbours from the `first`. */
-  velocity(first: number, count: number, out: Triple): Triple {
+  velocity(first: number, count: number, out: MutableVec3): MutableVec3 {
     const velocities = this.#velocities;
     const width = this.#width;
     const { rows } = this.#found;
@@ -103,7 +103,7 @@ export class Crowd {
     return (this.#fields = kinematicsOf(table, this.#fields));
   }
 
-  #survey(me: Mover, question: Question): void {
+  #survey(me: SteeringContext, question: Question): void {
     const search = rowsFor(me.table, me.row, question);
     const table = search.tableAt(0) as LiveTable;
     table.located();
@@ -113,7 +113,7 @@ export class Crowd {
     this.#width = column?.width ?? 0;
   }
 
-  #gather(me: Mover): void {
+  #gather(me: SteeringContext): void {
     const others = this.list(me.self, me.input);
     if (!Array.isArray(others))
       fail(`The neighbours of ${this.what} must be a list, as near() gives, not ${show(others)}.`);
