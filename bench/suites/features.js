@@ -9,11 +9,13 @@ import {
   host,
   kind,
   layer,
+  loadGame,
   model,
   near,
   nearest,
   oneOf,
   run,
+  saveGame,
   sequential,
   state,
   vec2,
@@ -131,7 +133,7 @@ const contenders = {
   'a save and a load': (agents, seed) => {
     const game = built(FEATURES['a bare act'], agents);
     let ai = host(game, { seed });
-    for (let tick = 0; tick < TICKS; tick++) ai = host(game, { load: ai.save() });
+    for (let tick = 0; tick < TICKS; tick++) ai = loadGame(game, saveGame(ai));
   },
   'ask, and be answered at once': (agents, seed) => {
     const asking = onPlane(({ ask, act }) =>

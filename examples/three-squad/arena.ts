@@ -1,5 +1,5 @@
 /** The game's own bodies and physics. Its ground is three.js's xz plane, and Pincer's xy. */
-import { host, type Host, type Vec2 } from 'pincer';
+import { loadGame, saveGame, type Host, type Vec2 } from 'pincer';
 import { Vector2 } from 'three';
 import tactics, { caught, hunter, player, squad } from './tactics.js';
 
@@ -52,8 +52,8 @@ export class Arena {
   catches: number;
 
   /** Starts a new game, or goes on from what `save` gave. */
-  constructor(load: string | null = null) {
-    const ai = (this.ai = host(tactics, { seed: 1, load }));
+  constructor(text: string | null = null) {
+    const ai = (this.ai = loadGame(tactics, text, { seed: 1 }));
     const saved = ai.game as Progress | undefined;
     [this.hero, ...this.hunters] = [START, ...POSTS].map((start, i) => {
       const { id, position, velocity } = saved?.bodies[i] ?? {};
@@ -75,7 +75,7 @@ export class Arena {
       position: position.toArray(),
       velocity: velocity.toArray(),
     }));
-    return this.ai.save({ game: { bodies, catches: this.catches } satisfies Progress });
+    return saveGame(this.ai, { game: { bodies, catches: this.catches } satisfies Progress });
   }
 
   /** One frame: poses go in, time passes, and intents come out. */

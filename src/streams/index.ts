@@ -4,7 +4,7 @@ export { SimulationError } from './run/engine.js';
 export type { AskOptions, AsyncDecider, NoAnswer } from './operators/ask.js';
 export { event, type EventType, type Told } from './operators/events.js';
 export { fold } from './operators/fold.js';
-export { host, type Host, type HostFrame, type HostOptions } from './run/host.js';
+export { host, type Host, type HostFrame } from './run/host.js';
 export type { Command, Refusal } from './run/inbox.js';
 export { explain, inspected } from './chain/inspection.js';
 export type { Reason, Trace } from './chain/trace.js';
@@ -12,7 +12,8 @@ export { kind, type AgentKind, type Behaviour } from './kind.js';
 export { model, Model, type Commands, type Definition } from './run/model.js';
 export type { Operators } from './operators/operators.js';
 export type { PlayOptions } from './run/pacer.js';
-export { checkpoint, resume, type Checkpoint } from './run/resume.js';
+export { checkpoint, resume } from './run/resume.js';
+export type { Checkpoint } from './run/checkpoint-format.js';
 export { run, type Run, type RunOptions } from './run/run.js';
 export {
   count,
@@ -28,6 +29,8 @@ export {
 } from './operators/sensors.js';
 export type { Message } from './operators/outbox.js';
 export type { ShareOptions } from './operators/share.js';
+export { loadGame, type LoadGameOptions } from './run/saves/load-game.js';
+export { saveGame, type SaveGameOptions } from './run/saves/save-game.js';
 export type { SavedGame } from './run/saves/migrate.js';
 export { simulate } from './run/simulate.js';
 export type { Timed } from './timed.js';

@@ -1,4 +1,4 @@
-import { host, run, vec } from 'pincer';
+import { loadGame, run, saveGame, vec } from 'pincer';
 import stealth, { clock, guard, museum, thief } from 'pincer/examples/stealth';
 import { teamsIn } from 'pincer/strategy';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -183,12 +183,12 @@ test.each(STYLES)(
   "a %s's game, saved and loaded every three seconds, ends as the unbroken one",
   (player) => {
     const unbroken = run(stealth, { seed: 2, params: { player } }).finish().snapshot;
-    let game = host(stealth, { seed: 2, params: { player }, load: null });
+    let game = loadGame(stealth, null, { seed: 2, params: { player } });
     let last;
     do {
       last = game.advance(0.05).snapshot;
       if (last.tick % 60 === 0 && last.tick < unbroken.tick)
-        game = host(stealth, { load: game.save() });
+        game = loadGame(stealth, saveGame(game));
     } while (last.tick < unbroken.tick);
     expect(last.hash).toBe(unbroken.hash);
   },

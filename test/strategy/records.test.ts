@@ -1,4 +1,4 @@
-import { checkpoint, host, kind, memory, model, resume, run, state } from 'pincer';
+import { checkpoint, kind, loadGame, memory, model, resume, run, saveGame, state } from 'pincer';
 import { loadCheckpoint } from 'pincer/checkpoint';
 import pursuit from 'pincer/examples/pursuit';
 import { evaluate, noticeSwitches, report, reward, team, teamsIn } from 'pincer/strategy';
@@ -39,9 +39,9 @@ test.each([
 });
 
 test.each([counting, nest()])('a saved game keeps its teams: %#', (game) => {
-  const first = host(game, { seed: 1, load: null });
+  const first = loadGame(game, null, { seed: 1 });
   first.run.step(3);
-  const second = host(game, { load: first.save() });
+  const second = loadGame(game, saveGame(first));
   expect(ants.get(second.run.snapshot).members).toEqual([0, 1]);
   expect(second.run.snapshot.hash).toBe(first.run.snapshot.hash);
 });
@@ -55,10 +55,10 @@ test.each(['orders', 'reports'])('a memory named "%s" is the model\'s own', (nam
     }),
   );
   const game = nest(busy);
-  const first = host(game, { seed: 1, load: null });
+  const first = loadGame(game, null, { seed: 1 });
   first.run.step(3);
   expect(checkpoint(first.run).replay).toBe(false);
-  const second = host(game, { load: first.save() }).run.step(2);
+  const second = loadGame(game, saveGame(first)).run.step(2);
   expect(second.populations.ant.memories[name]).toEqual([5, 5]);
   expect(second.hash).toBe(first.run.step(2).hash);
 });

@@ -1,5 +1,16 @@
 import fc from 'fast-check';
-import { clock, event, host, kind, model, run, sequential, simultaneous } from 'pincer';
+import {
+  clock,
+  event,
+  host,
+  kind,
+  loadGame,
+  model,
+  run,
+  saveGame,
+  sequential,
+  simultaneous,
+} from 'pincer';
 import * as ours from 'pincer/operators';
 import { given } from 'pincer/testing';
 import * as rx from 'rxjs';
@@ -95,7 +106,7 @@ function hosted(marbles, operators, saveAt) {
   let ai = host(game(), { seed: 1 });
   for (const values of marbles) {
     for (const value of values) ai.tell(0, fed, value);
-    if (++tick === saveAt) ai = host(game(), { load: ai.save() });
+    if (++tick === saveAt) ai = loadGame(game(), saveGame(ai));
     ai.advance(STEP / 1000);
   }
   return { log, hash: ai.run.snapshot.hash };

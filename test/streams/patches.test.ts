@@ -2,7 +2,7 @@
 import { pipe } from 'rxjs';
 import { describe, expect, test, vi } from 'vitest';
 
-async function start(define, options) {
+async function start(define, saved) {
   vi.resetModules();
   const pincer = {
     ...(await import('pincer')),
@@ -11,14 +11,14 @@ async function start(define, options) {
   };
   const { read, ...definition } = define(pincer);
   const model = pincer.model('game', definition);
-  return (more) => ({ ai: pincer.host(model, { seed: 1, ...options, ...more }), read });
+  return (more) => ({ ai: pincer.loadGame(model, saved, { seed: 1, ...more }), read, pincer });
 }
 
 /** Saves version 1 after two ticks. Gives a function that loads it in version 2, and reads that four ticks later. */
 async function patched(game) {
-  const { ai } = (await start((pincer) => game(pincer, 1)))();
+  const { ai, pincer } = (await start((pincer) => game(pincer, 1), null))();
   ai.advance(2);
-  const load = await start((pincer) => game(pincer, 2), { load: ai.save() });
+  const load = await start((pincer) => game(pincer, 2), pincer.saveGame(ai));
   return (migrate) => {
     const { ai, read } = load(migrate && { migrate });
     return read(ai.advance(4).snapshot);

@@ -1,5 +1,5 @@
 import { setImmediate as pause } from 'node:timers/promises';
-import { checkpoint, host, kind, model, resume, run, simulate } from 'pincer';
+import { checkpoint, kind, loadGame, model, resume, run, saveGame, simulate } from 'pincer';
 import { fork } from 'pincer/checkpoint';
 import { given } from 'pincer/testing';
 import { lastValueFrom, map, pipe } from 'rxjs';
@@ -137,10 +137,10 @@ test('the question of an agent that dies is given up, and frees its place', asyn
 test('a saved game keeps an answer that has come, and asks again for one that has not', async () => {
   const { asked, decider } = byHand();
   const asking = court(decider, {}, 2);
-  const ai = host(asking, { load: null });
+  const ai = loadGame(asking, null);
   await pause(ai.advance(0.1));
   await pause(asked[0].resolve('kept'));
-  const loaded = host(asking, { load: ai.save() });
+  const loaded = loadGame(asking, saveGame(ai));
   await pause();
   expect(asked.map(({ id, input }) => [id, input])).toEqual([
     [0, 1],

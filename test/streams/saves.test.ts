@@ -7,11 +7,13 @@ import {
   event,
   host,
   kind,
+  loadGame,
   machine,
   model,
   oneOf,
   resume,
   run,
+  saveGame,
   state,
   vec2,
 } from 'pincer';
@@ -45,7 +47,7 @@ describe('a hosted game', () => {
     const moves = fc.array(fc.tuple(fc.nat(6), fc.nat(9)), { minLength: 30, maxLength: 30 });
     const property = fc.property(moves, fc.nat(29), fc.boolean(), (frames, saveAt, bytes) => {
       const play = (at) => {
-        let ai = host(yard, { seed: 1, load: null });
+        let ai = loadGame(yard, null, { seed: 1 });
         const guards = [ai.add(guard)];
         return frames.map(([move, n], frame) => {
           const id = guards[n % guards.length];
@@ -55,7 +57,7 @@ describe('a hosted game', () => {
           if (move === 3) ai.tell(id, noise, n);
           if (move === 4) ai.remove(id);
           if (move === 5) ai.run.send('drop', n);
-          if (frame === at) ai = host(yard, { load: ai.save({ bytes }) });
+          if (frame === at) ai = loadGame(yard, saveGame(ai, { bytes }));
           if (move === 6) guards.push(ai.add(guard));
           return ai.advance(0.035).snapshot.hash;
         });
@@ -76,7 +78,7 @@ describe('a hosted game', () => {
       const ai = host(yard, { seed: 1 });
       ai.add(guard, { notes });
       const { hash } = ai.advance(0.1).snapshot;
-      const loaded = host(yard, { load: JSON.parse(JSON.stringify(ai.save({ game: notes }))) });
+      const loaded = loadGame(yard, JSON.parse(JSON.stringify(saveGame(ai, { game: notes }))));
       expect(loaded.run.snapshot.hash).toBe(hash);
       expect(loaded.game).toEqual(notes);
     });
@@ -101,9 +103,9 @@ describe('a hosted game', () => {
     });
     const ai = host(game);
     for (let frame = 0; frame < 6; frame++) ai.advance(0.1);
-    const load = ai.save();
+    const load = saveGame(ai);
     expect(load.length).toBeLessThan(3 * JSON.stringify(route.spec.default).length + 50 * 5 * 50);
-    expect(host(game, { load }).advance(0.2).snapshot.hash).toBe(ai.advance(0.2).snapshot.hash);
+    expect(loadGame(game, load).advance(0.2).snapshot.hash).toBe(ai.advance(0.2).snapshot.hash);
   });
 
   test('keeps the events of a frame that a refusal cut short', () => {
@@ -114,7 +116,7 @@ describe('a hosted game', () => {
     const ai = host(game);
     ai.add(guard, { position: { x: 50, y: 0 } });
     expect(() => ai.advance(1)).toThrow(/outside/);
-    expect(host(game, { load: ai.save() }).advance(0).events).toMatchObject([{ data: 1 }]);
+    expect(loadGame(game, saveGame(ai)).advance(0).events).toMatchObject([{ data: 1 }]);
   });
 
   const ORDER = { to: 'gate' };
@@ -147,7 +149,7 @@ describe('a hosted game', () => {
         const ai = host(game);
         ai.advance(at);
         expect(
-          host(game, { load: ai.save() })
+          loadGame(game, saveGame(ai))
             .advance(6 - at)
             .snapshot.sum(guard, 'alarm'),
         ).toBe(count);
@@ -162,30 +164,29 @@ describe('a hosted game', () => {
     for (const running of [
       resume(yard, saved),
       resume(yard, JSON.parse(json)),
-      host(yard, { load: saved }).run,
+      loadGame(yard, saved).run,
     ])
       expect(running.step().sum(guard, 'alarm')).toBe(7);
     expect(() => resume(yard, JSON.parse(JSON.stringify({ ...saved })))).toThrow(
       /went through JSON/,
     );
-    expect(() => host(yard, { from: saved })).toThrow(/host\(\) with load/);
+    expect(() => host(yard, { from: saved })).toThrow(/loadGame/);
   });
 
   test('refuses a save that is damaged, later, or of something else', () => {
-    const text = host(yard).save();
-    const loading = (load) => () => host(yard, { load });
+    const text = saveGame(host(yard));
+    const loading = (load) => () => loadGame(yard, load);
     expect(loading(text.slice(0, -9))).toThrow(/cut short or altered/);
     expect(loading(text.replace('save 1', 'save 2'))).toThrow(/version 2/);
     expect(loading('{}')).toThrow(/not a saved game/);
-    expect(loading(host(model('other', { stages: [] })).save())).toThrow(/of model "other"/);
+    expect(loading(saveGame(host(model('other', { stages: [] }))))).toThrow(/of model "other"/);
     expect(loading(`\uFEFF${text.replace('\n', '\r\n')}\r\n`)).not.toThrow();
   });
 });
 
 describe('a chain that cannot be saved', () => {
   const guard = kind('guard', {});
-  const starting = (chain) => () =>
-    host(model('yard', { stages: [guard.does(chain)] }), { load: null });
+  const starting = (chain) => () => loadGame(model('yard', { stages: [guard.does(chain)] }), null);
 
   test('is refused as a game that loads starts, with the import to change', () => {
     expect(
@@ -209,7 +210,7 @@ describe('a chain that cannot be saved', () => {
   test('still runs in a game that does not', () => {
     const ai = host(model('yard', { stages: [guard.does(() => rx.skip(1))] }));
     expect(ai.advance(1).ticks).toBe(1);
-    expect(() => ai.save()).toThrow(/Import skip/);
+    expect(() => saveGame(ai)).toThrow(/Import skip/);
   });
 });
 
@@ -222,7 +223,7 @@ test('a stored save of version 1 goes on as a game that was never saved', () => 
   unbroken.tell(0, noise, 'steps');
   unbroken.add(guard);
 
-  const loaded = host(fort, { load: readFileSync('test/streams/fixtures/fort-1.save') });
+  const loaded = loadGame(fort, readFileSync('test/streams/fixtures/fort-1.save'));
   expect(loaded.game).toEqual({ keys: new Set(['gate']) });
   expect(advance(loaded).all(guard)).toEqual(advance(unbroken).all(guard));
 });
@@ -263,7 +264,7 @@ describe('a patch', () => {
     ai.advance(2);
     ai.set(guard, 0, { hp: 4 });
     ai.add(guard, { hp: 6 });
-    return ai.save({ game: { version: 1 } });
+    return saveGame(ai, { game: { version: 1 } });
   };
 
   test('gives new fields their defaults, and finds states and choices by name', () => {
@@ -274,7 +275,7 @@ describe('a patch', () => {
       heroFields: { mana: 9 },
       states: ['idle', 'dead', 'walk'],
     });
-    const ai = host(game, { load });
+    const ai = loadGame(game, load);
     expect(ai.run.snapshot.find(hero, 1).mana).toBe(9);
     expect(ai.advance(1).snapshot.all(guard)).toMatchObject([
       { armour: 3, mood: 'wary', hp: 4, did: 'walk 3' },
@@ -310,7 +311,7 @@ describe('a patch', () => {
     const after = (count) => {
       const migrate = (saved) =>
         saved.game.version === 1 && steps.slice(0, count).forEach(([, change]) => change(saved));
-      return host(game, { load, migrate }).advance(1).snapshot;
+      return loadGame(game, load, { migrate }).advance(1).snapshot;
     };
     steps.forEach(([message], count) => expect(() => after(count)).toThrow(message));
     expect(after(4).all(guard)).toMatchObject([{ health: 40, mood: 'alert' }, { health: 60 }]);
@@ -318,7 +319,7 @@ describe('a patch', () => {
 
   test('to the step is refused', () => {
     const load = saveOf();
-    expect(() => host(version({ fields: FIELDS, step: 2 }).game, { load })).toThrow(/step of 1 s/);
+    expect(() => loadGame(version({ fields: FIELDS, step: 2 }).game, load)).toThrow(/step of 1 s/);
   });
 
   test("that only reorders a machine's states also resumes a checkpoint", () => {

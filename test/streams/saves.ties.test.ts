@@ -1,5 +1,17 @@
 // Saved games that hold links, references and pending events.
-import { alarm, chronological, event, host, kind, links, model, oneOf, reference } from 'pincer';
+import {
+  alarm,
+  chronological,
+  event,
+  host,
+  kind,
+  links,
+  loadGame,
+  model,
+  oneOf,
+  reference,
+  saveGame,
+} from 'pincer';
 import { run, vec2 } from 'pincer';
 import { delay } from 'pincer/operators';
 import { pipe } from 'rxjs';
@@ -39,11 +51,11 @@ function version({
 
 function saveOf(options) {
   const { guard, game } = version(options);
-  const ai = host(game, { seed: 1, load: null });
+  const ai = loadGame(game, null, { seed: 1 });
   ai.advance(2.5);
   ai.set(guard, 2, { boss: undefined });
   ai.add(guard, { boss: 1 });
-  return { ai, load: ai.save() };
+  return { ai, load: saveGame(ai) };
 }
 
 const eventsOf = (ai, seconds) =>
@@ -55,7 +67,7 @@ test('a save goes on as the game would have, with or without a migration that ch
   for (const migrate of [undefined, () => undefined]) {
     const { ai, load } = saveOf();
     const { guard, game } = version();
-    const loaded = host(game, { load, migrate });
+    const loaded = loadGame(game, load, { migrate });
     const events = eventsOf(loaded, 9);
     expect(events).toEqual(eventsOf(ai, 9));
     expect([timesOf(events, 'bell'), timesOf(events, 'every 10')]).toEqual([[3.5], [10]]);
@@ -73,7 +85,7 @@ describe('a patch', () => {
   const { load } = saveOf();
   const patched = (options, migrate) => {
     const parts = version(options);
-    return { ...parts, ai: host(parts.game, { load, migrate }) };
+    return { ...parts, ai: loadGame(parts.game, load, { migrate }) };
   };
 
   test("gives links' new fields their defaults, and finds their choices by name", () => {

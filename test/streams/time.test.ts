@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { EventEmitter } from 'node:events';
-import { clock, fold, host, kind, machine, model, simulate } from 'pincer';
+import { clock, fold, host, kind, machine, model, saveGame, simulate } from 'pincer';
 import * as ours from 'pincer/operators';
 import { given, watch } from 'pincer/testing';
 import * as rx from 'rxjs';
@@ -103,7 +103,7 @@ describe("a stream of the game's own", () => {
       ),
     );
     ai.advance(0.1);
-    expect(ai.save()).toMatch(/^pincer save 1/);
+    expect(saveGame(ai)).toMatch(/^pincer save 1/);
   });
 });
 

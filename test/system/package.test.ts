@@ -167,10 +167,10 @@ describe("the docs' samples, against the installed package,", () => {
 
   test("begin with the README's, which is fused and can be saved", () => {
     const saving = `
-      import { host } from 'pincer';
-      const ai = host(meadow, { load: null });
+      import { loadGame, saveGame } from 'pincer';
+      const ai = loadGame(meadow, null);
       ai.advance(1);
-      const loaded = host(meadow, { load: ai.save() });
+      const loaded = loadGame(meadow, saveGame(ai));
       console.log(hunt.fused, loaded.advance(5).snapshot.hash === ai.advance(5).snapshot.hash);`;
     writeFileSync(join(packed, 'saving.ts'), samples[0].code + saving);
     expect(outputOf('saving.ts')).toMatch(/true true\n$/);

@@ -1,5 +1,16 @@
 import fc from 'fast-check';
-import { checkpoint, continuous, grid, host, kind, level, model, obstacles, resume } from 'pincer';
+import {
+  checkpoint,
+  continuous,
+  grid,
+  kind,
+  level,
+  loadGame,
+  model,
+  obstacles,
+  resume,
+  saveGame,
+} from 'pincer';
 import { run, Snapshot, solid, vec2 } from 'pincer';
 import { fork } from 'pincer/checkpoint';
 import { drive, navigate, pointMass } from 'pincer/steering';
@@ -104,9 +115,9 @@ describe('outside a tick', () => {
 
   test('a game that is only loaded gives no stale answer', () => {
     const [saving, loading] = [locked(), locked()];
-    const game = host(saving.keeping, { load: null });
+    const game = loadGame(saving.keeping, null);
     saving.unlock(game.run);
-    host(loading.keeping, { load: game.save() });
+    loadGame(loading.keeping, saveGame(game));
     expect(() => loading.keep.isOpen('gate')).toThrow(/snapshot\.get/);
   });
 
@@ -193,9 +204,9 @@ describe.each([
   });
 
   test('does not lead through a wall that a patch has built', () => {
-    const game = host(hall(false), { load: null });
+    const game = loadGame(hall(false), null);
     game.run.step(3);
-    const patched = host(hall(true), { load: game.save() }).run;
+    const patched = loadGame(hall(true), saveGame(game)).run;
     const places = Array.from({ length: 40 }, () => patched.step().all(walker)[0].position);
     expect(places.filter((place) => patched.snapshot.space.terrain.contains(place))).toEqual([]);
     expect(places.at(-1)).toEqual(goal);
@@ -249,14 +260,14 @@ describe('no cache changes an answer', () => {
           fc.oneof(rowsOf('........#+'), rowsOf('.......~#+')),
           fc.integer({ min: 2, max: 12 }),
           (cells, tick) => {
-            const game = host(busyKeep(cells, way), { seed: tick, load: null });
+            const game = loadGame(busyKeep(cells, way), null, { seed: tick });
             game.run.step(tick);
-            const [saved, text] = [checkpoint(game.run), game.save()];
+            const [saved, text] = [checkpoint(game.run), saveGame(game)];
             const { hash } = game.run.step(8);
             const others = [
               resume(busyKeep(cells, way), JSON.parse(JSON.stringify(saved))),
               fork(busyKeep(cells, way), saved, { at: tick }),
-              host(busyKeep(cells, way), { load: text }).run,
+              loadGame(busyKeep(cells, way), text).run,
             ];
             expect(others.map((running) => running.step(8).hash)).toEqual([hash, hash, hash]);
           },

@@ -1,5 +1,16 @@
 import { buildSync } from 'esbuild';
-import { checkpoint, chronological, continuous, grid, host, kind, model, obstacles } from 'pincer';
+import {
+  checkpoint,
+  chronological,
+  continuous,
+  grid,
+  host,
+  kind,
+  loadGame,
+  model,
+  obstacles,
+  saveGame,
+} from 'pincer';
 import { resume, run, sequential, solid, teleport, vec, vec2, vec3 } from 'pincer';
 import { fork } from 'pincer/checkpoint';
 import { drive, pedestrian, pointMass, seek, steered, wander } from 'pincer/steering';
@@ -296,7 +307,7 @@ describe('a run with solid bodies', () => {
   test('goes on exactly from a saved game', () => {
     const game = host(busy, { seed: 3 });
     game.advance(2);
-    const loaded = host(busy, { load: game.save() });
+    const loaded = loadGame(busy, saveGame(game));
     for (let frame = 0; frame < 20; frame++)
       expect(loaded.advance(0.2).snapshot.hash).toBe(game.advance(0.2).snapshot.hash);
   });

@@ -1,7 +1,8 @@
 import type { Commands, Model } from '../../streams/run/model.js';
 import { ANSWER } from '../../streams/run/questions.js';
-import { checkModel, checkpoint, recover, refuse, restart } from '../../streams/run/resume.js';
-import type { Checkpoint } from '../../streams/run/resume.js';
+import { checkModel } from '../../streams/run/checkpoint-format.js';
+import { checkpoint, recover, refuse, restart } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { run, type Run, type RunOptions } from '../../streams/run/run.js';
 import { seedOf } from '../../streams/run/seeds.js';
 import { checkKeys, fail, whole } from '../../base/errors.js';

@@ -1,7 +1,7 @@
 import { amend, announce, teams } from '../../strategy/team/team-state.js';
 import type { Team } from '../../strategy/team/team.js';
 import type { Model } from '../../streams/run/model.js';
-import type { Checkpoint } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { run } from '../../streams/run/run.js';
 import { teamsOf } from '../../streams/run/team-params.js';
 import type { World } from '../../world/agent.js';

@@ -5,7 +5,7 @@ import { difference } from '../../streams/run/difference.js';
 import { SimulationError } from '../../streams/run/engine.js';
 import type { Model } from '../../streams/run/model.js';
 import { FEW_TURNS, fromLastTick, restart, turnsInTick } from '../../streams/run/resume.js';
-import type { Checkpoint } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import type { Run } from '../../streams/run/run.js';
 
 type Params = Checkpoint['params'];

@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { fail } from '../../base/errors.js';
 import { hasExtent, type Extent } from '../../node/growing-file.js';
-import { resumedFrom } from '../../streams/run/resume.js';
+import type { Run } from '../../streams/run/run.js';
 import type { Provenance } from './provenance.js';
 import type { Layout, RecordOptions } from './selection.js';
 
@@ -37,11 +37,11 @@ export const bookmarksOf = (running: object): Bookmark[] =>
 
 /** The bookmark of the recording at `file`, if `running` has just been resumed with one. */
 export function bookmarkFor(
-  running: { readonly snapshot: { readonly tick: number } },
+  running: Pick<Run, 'snapshot' | 'resumedFrom'>,
   file: string,
   options: RecordOptions,
 ): Bookmark | undefined {
-  const saved = resumedFrom.get(running);
+  const saved = running.resumedFrom;
   if (saved?.snapshot.tick !== running.snapshot.tick) return undefined;
   const pathOf = ({ name }: { name: string }): string => join(dirname(file), name);
   const { recordings = [] } = saved as { recordings?: readonly Bookmark[] };

@@ -3,7 +3,7 @@ import { fail, show, trueOrFalse } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { nameList } from '../../base/options.js';
 import { Model, type Commands } from '../../streams/run/model.js';
-import type { Checkpoint } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { Run } from '../../streams/run/run.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Bookmark } from '../protocol/bookmark.js';

@@ -1,6 +1,6 @@
 import { headerOf, loadCheckpoint } from '../../experiments/checkpoint/file.js';
 import { readText } from '../../node/read-text.js';
-import type { Checkpoint } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { readGames } from '../protocol/games-file.js';
 import type { Game } from '../protocol/protocol.js';
 

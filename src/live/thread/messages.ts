@@ -1,5 +1,5 @@
 /** What a supervisor and the thread that runs its model say to each other. */
-import type { Checkpoint } from '../../streams/run/resume.js';
+import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import type { Bookmark, BookmarkChange } from '../protocol/bookmark.js';
 import type { Failure, Game, Status } from '../protocol/protocol.js';
 

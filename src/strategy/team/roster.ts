@@ -248,7 +248,7 @@ export class Roster {
     const { strategy, assigned } = viewOf(this.name);
     if (!assigned && !Object.hasOwn(this.strategies, strategy))
       fail(
-        `Team "${this.name}" no longer has its strategy "${strategy}". Name another in host()'s migrate, as state.teams.${this.name}.strategy.`,
+        `Team "${this.name}" no longer has its strategy "${strategy}". Name another in the migrate of loadGame(), as state.teams.${this.name}.strategy.`,
       );
     this.#inherited.add(world);
   }

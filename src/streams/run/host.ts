@@ -9,27 +9,25 @@ import { readVector } from '../../world/space/space.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import { checkDerived } from '../../world/storage/table.js';
 import type { DataOf, EventType, Listener } from '../operators/events.js';
-import { load, type SaveLoadOptions } from './saves/load.js';
-import { declaredIn, type Save } from './saves/save.js';
-import { signaturesOf } from './saves/signatures.js';
 import type { Commands, Model } from './model.js';
 import { ADD, REMOVE, SET, AgentWrite } from './own-commands.js';
-import { checkpoint } from './resume.js';
 import { Run, run, RUN_OPTIONS, type RunOptions } from './run.js';
-import { checkSaveable } from './saves/saveable.js';
-import { toText, type SaveText } from './saves/text.js';
 
-export interface HostOptions<P = Record<string, unknown>> extends RunOptions<P>, SaveLoadOptions {
-  /**
-   * What `save` gave, to go on from. For a new game that will be saved, give `null`: a chain that
-   * could not be saved is then refused at once.
-   */
-  load?: SaveText | Save | null;
+/** What a save holds of a host, besides its run. */
+export interface HostState {
+  /** The part of a tick that had passed. */
+  readonly fraction?: number;
+  /** The game's own data. */
+  readonly game?: unknown;
+  /** The events that no frame has handed out yet. */
+  readonly events?: readonly WorldEvent[];
 }
 
 /** What a host game draws: `previous` blended toward `snapshot` by `fraction`. */
 export interface HostFrame {
+  /** The latest snapshot. */
   readonly snapshot: Snapshot;
+  /** The snapshot of the tick before. */
   readonly previous: Snapshot;
   /** The part of a tick that has passed since `snapshot`, in [0, 1). */
   readonly fraction: number;
@@ -52,35 +50,29 @@ export interface HostFrame {
  */
 export function host<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
-  options: HostOptions<NoInfer<P>> = {},
+  options: RunOptions<NoInfer<P>> = {},
 ): Host<P, M, C> {
   if (model instanceof Run)
-    fail('host() takes a model. To go on with a run, give { load: checkpoint(run) }.');
-  checkKeys(options, [...RUN_OPTIONS, 'load', 'migrate', 'kinds'], 'host()');
-  const { load: stored, migrate, kinds, ...rest } = options;
-  const saves = 'load' in options;
-  if (!saves && (migrate ?? kinds))
-    fail('"migrate" and "kinds" of host() apply to a save. Give load too.');
-  const [running, save] =
-    stored === undefined || stored === null
-      ? [run(model, rest)]
-      : load(model, stored, { migrate, kinds }, rest);
-  if (saves) checkSaveable(running.engine);
-  return new Host(running, save);
+    fail('host() takes a model. To go on with a run, use loadGame(model, checkpoint(run)).');
+  checkKeys(options, RUN_OPTIONS, 'host()');
+  return new Host(run(model, options));
 }
 
+/** A run inside a game's own loop, as `host` and `loadGame` give it. */
 export class Host<
   P = Record<string, unknown>,
   M extends string = string,
   C extends Commands = Commands,
 > {
-  /** What the game gave to `save` as its own, if this host was loaded. */
+  /** What the game gave to `saveGame` as its own, if this host was loaded. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- As from JSON.parse, only the game knows its type.
   readonly game: any;
-  readonly #titles = declaredTitles();
+  /** @internal What the program had declared as the game started. A save lists those that it holds. */
+  readonly titles = declaredTitles();
+  /** @internal The events that no frame has handed out yet. */
+  readonly events: WorldEvent[];
   #previous: Snapshot;
   #latest: Snapshot;
-  readonly #events: WorldEvent[];
   /** How many agents wait to be added in `#tick`. */
   #added: number;
   /** The fields that wait to be written in `#tick`, by agent. */
@@ -88,21 +80,22 @@ export class Host<
   #tick: number;
 
   constructor(
+    /** The run that the game moves. Watch it, or end it with `run.stop()`. */
     readonly run: Run<P, M, C>,
-    save?: Save,
+    { fraction = 0, game, events = [] }: HostState = {},
   ) {
     run.inbox.stopLogging();
     run.pacer.hosted = true;
-    run.pacer.fraction = save?.fraction ?? 0;
-    this.game = save?.game;
-    this.#events = [...immutable(save?.events ?? [])];
+    run.pacer.fraction = fraction;
+    this.game = game;
+    this.events = [...immutable(events)];
     this.#tick = run.snapshot.tick + 1;
     this.#added = run.inbox.waiting.filter(({ name }) => name === ADD).length;
     this.#previous = this.#latest = run.snapshot;
     run.world$.subscribe({
       next: (snapshot) => {
         [this.#previous, this.#latest] = [this.#latest, snapshot];
-        for (const event of snapshot.events) this.#events.push(event);
+        for (const event of snapshot.events) this.events.push(event);
       },
       error: () => undefined, // `advance` throws it.
     });
@@ -152,35 +145,8 @@ export class Host<
       previous: this.#previous,
       fraction: pacer.fraction,
       ticks: snapshot.tick - before.tick,
-      events: this.#events.splice(0),
+      events: this.events.splice(0),
     };
-  }
-
-  /**
-   * The game as text, or as bytes, which the option `load` of `host` takes. `game` is any plain data
-   * of the game's own, such as its bodies, and comes back as the loaded host's `game`.
-   *
-   * @example localStorage.setItem('save', ai.save({ game: { score } }))
-   */
-  save(options?: { game?: unknown; bytes?: false }): string;
-  save(options: { game?: unknown; bytes: true }): Uint8Array;
-  save(options: { game?: unknown; bytes?: boolean } = {}): SaveText {
-    checkKeys(options, ['game', 'bytes'], 'save()');
-    const { pacer, definition, engine } = this.run;
-    const { origin, size } = definition.space;
-    const saved = checkpoint(this.run);
-    const save: Save = {
-      ...saved,
-      origin: undefined,
-      step: definition.step,
-      fraction: pacer.fraction,
-      game: immutable(options.game),
-      events: this.#events,
-      space: { origin, size },
-      declared: declaredIn(saved.snapshot, engine.runtime.store, this.#titles),
-      operators: signaturesOf(engine.slots.keepers),
-    };
-    return options.bytes ? new TextEncoder().encode(toText(save)) : toText(save);
   }
 
   #nextTick(): number {

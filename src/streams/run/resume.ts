@@ -1,36 +1,18 @@
 import { checkKeys, fail } from '../../base/errors.js';
 import { immutable } from '../../base/plain.js';
 import { Snapshot, type SnapshotData } from '../../world/snapshot/snapshot.js';
+import { checkModel, readCheckpoint, type Checkpoint } from './checkpoint-format.js';
 import { difference, REORDERED } from './difference.js';
 import { SimulationError } from './engine.js';
-import type { Command } from './inbox.js';
 import type { Commands, Model } from './model.js';
 import { run, type Run } from './run.js';
 import { checkSaveable } from './saves/saveable.js';
-import { fromText, toText, type SaveText } from './saves/text.js';
+import { toText } from './saves/text.js';
 
 /** Raised by each release in which a seed can give other results than in the one before. */
 const EDITION = 3;
 /** Up to this many turns of agents, which take about a second, a whole run is made again. */
 export const FEW_TURNS = 500_000;
-
-/** All that it takes to go on with a run. It is plain data and typed arrays, and survives JSON as text. */
-export interface Checkpoint {
-  readonly model: string;
-  readonly params: Readonly<Record<string, unknown>>;
-  readonly snapshot: SnapshotData;
-  readonly hash: string;
-  /** Those carried out, and those that wait for a later tick. */
-  readonly commands: readonly Command[];
-  /** Whether RxJS operators hold state that the snapshot lacks, so that resuming must replay. */
-  readonly replay: boolean;
-  /** Where a replay starts, if not from the model's set-up: the first snapshot of a fork. */
-  readonly origin?: SnapshotData;
-  /** The snapshot before, from which the last tick is made again to check the model. */
-  readonly previous?: SnapshotData;
-  /** Tells apart the releases of Pincer that give other results. 0.1.0 stored none. */
-  readonly edition?: number;
-}
 
 /** Where `running` stands. After a failure, that is its last good snapshot. */
 export function checkpoint<P, M extends string, C extends Commands>(
@@ -60,14 +42,6 @@ export function checkpoint<P, M extends string, C extends Commands>(
   return Object.defineProperty(saved, 'toJSON', { value: () => toText(saved) });
 }
 
-/** The checkpoint that text or bytes stand for. */
-export function opened<S extends Checkpoint>(saved: S | SaveText): S {
-  if (typeof saved !== 'string' && !('byteLength' in Object(saved))) return saved as S;
-  const read = fromText(saved as SaveText) as S;
-  // A host's save is its own origin, and does not store that twice.
-  return 'fraction' in read ? { ...read, origin: read.snapshot } : read;
-}
-
 /**
  * Goes on from a checkpoint, exactly as the run would have. It throws if the model no longer makes
  * the saved snapshot.
@@ -78,11 +52,8 @@ export function resume<P, M extends string, C extends Commands>(
   options: { ticks?: number } = {},
 ): Run<P, M, C> {
   checkKeys(options, ['ticks'], 'resume()');
-  return restore(model, opened(saved), options);
+  return restore(model, readCheckpoint(saved), options);
 }
-
-/** The checkpoint that each resumed run came from. */
-export const resumedFrom = new WeakMap<object, Checkpoint>();
 
 interface Restoring {
   readonly ticks?: number;
@@ -106,7 +77,7 @@ export function restore<P, M extends string, C extends Commands>(
     onDifference?.(running);
     running = restart(model, saved, saved.snapshot, notBefore(saved, ticks));
   }
-  resumedFrom.set(running, saved);
+  running.resumedFrom = saved;
   return running;
 }
 
@@ -154,16 +125,6 @@ export function restart<P, M extends string, C extends Commands>(
 /** A rough cost of one tick, in turns of agents. */
 export const turnsInTick = ({ populations }: SnapshotData): number =>
   populations.reduce((turns, { ids }) => turns + ids.length, 10);
-
-export function checkModel(name: string, saved: Checkpoint): void {
-  if (!ArrayBuffer.isView(saved?.snapshot?.populations?.[0]?.ids ?? new Float64Array()))
-    fail(
-      'This copy of a checkpoint went through JSON, which lost its columns. Stringify the checkpoint itself.',
-    );
-  if (!saved?.snapshot) fail('Expected a checkpoint, from checkpoint() or loadCheckpoint().');
-  if (saved.model !== name)
-    fail(`This checkpoint is of model "${saved.model}", not "${name}". Use that one.`);
-}
 
 /** Throws, since the model makes another past than the saved one. */
 export function refuse({ model, snapshot: { tick }, edition }: Checkpoint, how: string): never {

@@ -5,6 +5,7 @@ import { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import type { World } from '../../world/agent.js';
 import { idOf, type DataOf, EventType, type Listener } from '../operators/events.js';
+import type { Checkpoint } from './checkpoint-format.js';
 import { Engine, type SimulationError } from './engine.js';
 import { Inbox, type Command, type Refusal } from './inbox.js';
 import { Inspectors } from './inspectors.js';
@@ -73,6 +74,8 @@ export class Run<
   readonly timersAtOrigin: boolean;
   /** @internal The snapshot before the latest. A checkpoint keeps it, to make the last tick again. */
   previous: Snapshot | undefined;
+  /** @internal The checkpoint that `resume` made this run from. A recording looks there for its place. */
+  resumedFrom: Checkpoint | undefined;
   readonly #watchers: Watchers;
   readonly #inspectors: Inspectors;
   readonly #limit: number;
@@ -89,7 +92,7 @@ export class Run<
     const { from, edit, commands = [], ticks = Infinity } = options;
     if (from !== undefined && !(from instanceof Snapshot))
       fail(
-        '"from" takes a snapshot. For a checkpoint use resume(), and for a save, host() with load.',
+        '"from" takes a snapshot. For a checkpoint use resume(), and for a saved game, loadGame().',
       );
     const start = from?.tick ?? 0;
     this.#limit = whole(ticks, 'The number of ticks');

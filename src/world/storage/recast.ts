@@ -8,7 +8,7 @@ import { createColumn } from './column.js';
 import { referenceTo } from './reference-column.js';
 
 export const MIGRATE =
-  'The save is from other code. To change what it holds, give host() a migrate.';
+  'The save is from other code. To change what it holds, give loadGame() a migrate.';
 
 /** Whether the cells of one declaration mean the same under the other, and fit it. */
 export const storesAlike = (a: FieldSpec, b: FieldSpec): boolean =>

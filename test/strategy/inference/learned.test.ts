@@ -1,4 +1,4 @@
-import { host, kind, model, Random, run } from 'pincer';
+import { host, kind, loadGame, model, Random, run, saveGame } from 'pincer';
 import {
   bayesFilter,
   crossValidate,
@@ -154,7 +154,7 @@ describe('as a matcher', () => {
     const game = model('game', { setup: (world) => world.spawn(scout), stages: [blue, look] });
     const first = host(game, { seed: 1 });
     times(4, () => first.advance(1));
-    const second = host(game, { load: first.save() });
+    const second = loadGame(game, saveGame(first));
     times(7, () => second.advance(1));
     expect(blue.get(second.run.snapshot).rivals.red.belief).toEqual(
       matcher.belief(frames.slice(0, 10).reduce(matcher.step, matcher.initial)).belief,

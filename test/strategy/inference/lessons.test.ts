@@ -1,4 +1,4 @@
-import { host, kind, model, run } from 'pincer';
+import { kind, loadGame, model, run, saveGame } from 'pincer';
 import {
   crossValidate,
   framesOf,
@@ -69,10 +69,10 @@ function play(library, { load = null, blindUntil = 0 } = {}) {
       }),
     ),
   );
-  const ai = host(model('watch', { step: 1, stages: [watchers, look] }), { load });
+  const ai = loadGame(model('watch', { step: 1, stages: [watchers, look] }), load);
   if (!load) ai.add(scout);
   for (let tick = 0; !load && tick < 6; tick++) ai.advance(1);
-  const saved = ai.save();
+  const saved = saveGame(ai);
   const { snapshot } = Array.from({ length: 6 }, () => ai.advance(1))[5];
   return { saved, belief: watchers.get(snapshot).rivals.them.belief };
 }

@@ -2,7 +2,7 @@ import { fail } from '../../../base/errors.js';
 import { digest } from '../../../base/hash.js';
 import { replay as replayCheckpoint } from '../../../experiments/checkpoint/fork.js';
 import type { Model } from '../../../streams/run/model.js';
-import type { Checkpoint } from '../../../streams/run/resume.js';
+import type { Checkpoint } from '../../../streams/run/checkpoint-format.js';
 import { run, type Run, type RunOptions } from '../../../streams/run/run.js';
 import type { Bookmark } from '../../protocol/bookmark.js';
 import type { Game } from '../../protocol/protocol.js';

@@ -16,7 +16,7 @@ import type { Moves } from './signatures.js';
 /** A save as plain data, which `migrate` changes in place. */
 export interface SavedGame {
   readonly tick: number;
-  /** What the game gave to `save` as its own. It is the place for a version number. */
+  /** What the game gave to `saveGame` as its own. It is the place for a version number. */
   game: any;
   params: Record<string, any>;
   state: Record<string, any>;

@@ -6,18 +6,14 @@ import type { Kind } from '../../../world/kind.js';
 import type { SnapshotData } from '../../../world/snapshot/snapshot.js';
 import type { Space } from '../../../world/space/space.js';
 import type { State } from '../../../world/state.js';
-import type { Store, WorldEvent } from '../../../world/storage/store.js';
-import type { Checkpoint } from '../resume.js';
+import type { Store } from '../../../world/storage/store.js';
+import type { Checkpoint } from '../checkpoint-format.js';
+import type { HostState } from '../host.js';
 import type { Signature } from './signatures.js';
 
 /** A hosted run's checkpoint, with what its host adds. */
-export interface Save extends Checkpoint {
+export interface Save extends Checkpoint, HostState {
   readonly step?: number;
-  /** The part of a tick that had passed. */
-  readonly fraction?: number;
-  readonly game?: unknown;
-  /** The events that no frame has handed out yet. */
-  readonly events?: readonly WorldEvent[];
   readonly space?: Bounds;
   /** The titles of the declarations that a load can look for. A state's has the outline of its default. */
   readonly declared?: Readonly<Record<string, Outline>>;

@@ -141,6 +141,6 @@ function refuse(before: Signature, options: readonly Signature[]): never {
   const listed = options.map(({ slot, chain }) => `'${slot}' (in ${chain.join(' ')})`);
   return fail(
     `The save has state for a ${before.operator} of "${before.kind}" (in ${before.chain.join(' ')}), and its chain has changed too much to tell where that belongs. ` +
-      `In host()'s migrate, set operators['${keyOf(before)}'] to ${listed.join(', ')} or null, which drops it.`,
+      `In the migrate of loadGame(), set operators['${keyOf(before)}'] to ${listed.join(', ')} or null, which drops it.`,
   );
 }

@@ -4,31 +4,32 @@
  * it first stands, and afterwards the `same` as the one with that number. The digest is of the JSON.
  */
 import { fail } from '../../../base/errors.js';
+import { readVersioned, type FileFormat } from '../../../base/files/versions.js';
 import { digest } from '../../../base/hash.js';
 import { sizeOf } from '../../../base/marks.js';
 import { immutable, isObject, isRecord } from '../../../base/plain.js';
-import { checkVersion } from '../../../base/version.js';
 
 /** A save, as text or as that text in UTF-8. */
 export type SaveText = string | Uint8Array | ArrayBuffer;
 
-const VERSION = 1;
+const FORMAT: FileFormat = { name: 'save', version: 1 };
 
 export function toText(saved: object): string {
   const json = JSON.stringify(pack(saved, new Map()));
-  return `pincer save ${VERSION} ${digest(json)}\n${json}`;
+  return `pincer save ${FORMAT.version} ${digest(json)}\n${json}`;
 }
 
 export function fromText(stored: SaveText): unknown {
   const text = typeof stored === 'string' ? stored : new TextDecoder().decode(stored);
   const [header, version, expected] =
     /^\s*pincer save (\d+) (\w+)\s+/.exec(text) ??
-    fail('This is not a saved game. One is made by the save() of a host.');
-  checkVersion('This save', Number(version), VERSION);
-  const json = text.slice(header.length).trimEnd();
-  if (digest(json) !== expected)
-    fail('This save was cut short or altered. Use an earlier one or a copy.');
-  return unpack(JSON.parse(json), []);
+    fail('This is not a saved game. One is made by saveGame().');
+  return readVersioned(FORMAT, Number(version), () => {
+    const json = text.slice(header.length).trimEnd();
+    if (digest(json) !== expected)
+      fail('This save was cut short or altered. Use an earlier one or a copy.');
+    return unpack(JSON.parse(json), []);
+  });
 }
 
 const numeral = (number: number): string => (Object.is(number, -0) ? '-0' : String(number));

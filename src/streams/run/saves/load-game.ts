@@ -1,6 +1,6 @@
 /** Going on from a saved game, with code that may have been patched since. */
 import { equal } from '../../../base/equal.js';
-import { fail } from '../../../base/errors.js';
+import { checkKeys, fail, show } from '../../../base/errors.js';
 import { immutable } from '../../../base/plain.js';
 import type { World } from '../../../world/agent.js';
 import type { Kind } from '../../../world/kind.js';
@@ -14,34 +14,60 @@ import type { OpenQuestion } from '../../operators/ask.js';
 import { noteLoaded } from '../../operators/rx/kept.js';
 import { Engine } from '../engine.js';
 import { checkAlarms } from '../events/process.js';
+import { Host } from '../host.js';
 import type { Command } from '../inbox.js';
-import type { Commands, Model } from '../model.js';
+import { Model, type Commands } from '../model.js';
 import { TELL } from '../own-commands.js';
 import { ANSWER, type Answer } from '../questions.js';
-import { checkModel, opened } from '../resume.js';
-import { run, type Run, type RunOptions } from '../run.js';
+import { checkModel, readCheckpoint, type Checkpoint } from '../checkpoint-format.js';
+import { run, RUN_OPTIONS, type Run, type RunOptions } from '../run.js';
 import type { Slots } from '../slots.js';
 import { behavioursIn } from '../stage.js';
 import { fitWorld } from './fit.js';
 import { migrated, type SavedGame } from './migrate.js';
 import type { Save } from './save.js';
+import { checkSaveable } from './saveable.js';
 import { matchOperators, signaturesOf, slotOf, type Moves } from './signatures.js';
 import type { SaveText } from './text.js';
 
-export interface SaveLoadOptions {
+/** The options of `loadGame`: those of `run`, and two for a game that has been patched. */
+export interface LoadGameOptions<P = Record<string, unknown>> extends RunOptions<P> {
   /** Changes a save before it is loaded, such as for a field that a patch has renamed. */
   migrate?: (saved: SavedGame) => unknown;
   /** Kinds that have no behaviour. They need listing only if another kind in the program has the same name. */
   kinds?: readonly Kind<unknown>[];
 }
 
-export function load<P, M extends string, C extends Commands>(
+/**
+ * Hosts `model` from what `saveGame` gave, or from a checkpoint. With `null` it starts a new game.
+ * Either way it refuses at once a model that could not be saved.
+ *
+ * @example const ai = loadGame(tactics, localStorage.getItem('save'));
+ */
+export function loadGame<P, M extends string, C extends Commands>(
+  model: Model<P, M, C>,
+  saved: SaveText | Checkpoint | null,
+  options: LoadGameOptions<NoInfer<P>> = {},
+): Host<P, M, C> {
+  if (!(model instanceof Model))
+    fail(`loadGame() takes a model, and then the save. It was given ${show(model)} first.`);
+  checkKeys(options, [...RUN_OPTIONS, 'migrate', 'kinds'], 'loadGame()');
+  const { migrate, kinds, ...rest } = options;
+  const [running, save] =
+    saved === null || saved === undefined
+      ? [run(model, rest)]
+      : restoreSave(model, saved, { ...rest, migrate, kinds });
+  checkSaveable(running.engine);
+  return new Host(running, save);
+}
+
+/** The saved run in today's model, and the save as `migrate` left it. */
+function restoreSave<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   given: Save | SaveText,
-  { migrate, kinds = [] }: SaveLoadOptions,
-  { params: changed, edit, ticks, ...others }: RunOptions<P>,
+  { migrate, kinds = [], params: changed, edit, ticks, ...others }: LoadGameOptions<P>,
 ): [Run<P, M, C>, Save] {
-  const stored = opened(given);
+  const stored = readCheckpoint(given);
   checkModel(model.name, stored);
   if (stored.replay)
     fail('This checkpoint needs a replay for its RxJS operators. Go on from it with resume().');
