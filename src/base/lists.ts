@@ -22,3 +22,10 @@ export function addScaled<T extends Float32Array | Float64Array>(
 ): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
 }
+
+/** The index of the greatest value, and of several the first. */
+export function indexOfMax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}

@@ -2,17 +2,17 @@
 import { checkKeys, fail } from '../../base/errors.js';
 import { inFile } from '../../base/files/file-error.js';
 import { readText } from '../../node/read-text.js';
-import { MEANINGS } from '../../node/tracks/columns.js';
-import type { FileRow } from '../../node/tracks/read-tracks.js';
-import { inSteps } from '../../node/tracks/steps.js';
-import type { AnyMatcher } from '../../strategy/inference/belief.js';
-import { bayesFilter } from '../../strategy/inference/filter.js';
-import { learnLibrary } from '../../strategy/inference/learn.js';
+import { MEANINGS } from '../../node/tracks/cells/columns.js';
+import type { FileRow } from '../../node/tracks/file-row.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
+import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
+import type { AnyMatcher } from '../../strategy/inference/matcher.js';
+import { inSteps } from '../../node/tracks/replay/steps.js';
+import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
+import { learnLibrary } from '../../strategy/inference/estimation/learn-library.js';
 import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
 import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
-import { kindsOf } from '../../strategy/inference/learned/observer.js';
-import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
-import { checkMapping, type Library } from '../../strategy/inference/library.js';
+import { checkMapping, type Library } from '../../strategy/inference/library/library.js';
 import { parseJson } from '../../strategy/saved-text.js';
 import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
 import { assignment } from '../options.js';
@@ -74,7 +74,7 @@ function outcomeOf(
   );
   const left =
     unused.length > 0 ? ` Left out, as text, a constant or a count: ${unused.join(', ')}.` : '';
-  return `${learned}, by ${[...kindsOf(reading), ...reading.things].join(', ')}.${left}`;
+  return `${learned}, by ${[...fieldsRead(reading), ...reading.things].join(', ')}.${left}`;
 }
 
 /** The groups of a file's tracks, with the names that the user gave them. */

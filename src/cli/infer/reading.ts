@@ -3,17 +3,18 @@ import type { Command } from 'commander';
 import { checkKeys, fail } from '../../base/errors.js';
 import { inFile } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
-import { MEANINGS } from '../../node/tracks/columns.js';
-import { readTracks, type FileRow, type TrackOptions } from '../../node/tracks/read-tracks.js';
-import { Replay } from '../../node/tracks/replay.js';
-import { stepOf } from '../../node/tracks/steps.js';
-import { bayesFilter } from '../../strategy/inference/filter.js';
-import { graphMatcher } from '../../strategy/inference/graph-matcher.js';
-import { learnedMatcher } from '../../strategy/inference/learned/matcher.js';
-import { kindsOf } from '../../strategy/inference/learned/observer.js';
-import type { LearnedLibrary } from '../../strategy/inference/learned/train.js';
-import type { Library } from '../../strategy/inference/library.js';
-import { Tracker } from '../../strategy/inference/tracker.js';
+import { MEANINGS } from '../../node/tracks/cells/columns.js';
+import type { FileRow } from '../../node/tracks/file-row.js';
+import { readTracks, type TrackOptions } from '../../node/tracks/read-tracks.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
+import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
+import { Replay } from '../../node/tracks/replay/replay.js';
+import { stepOf } from '../../node/tracks/replay/steps.js';
+import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
+import { graphMatcher } from '../../strategy/inference/matchers/graph-matcher.js';
+import { learnedMatcher } from '../../strategy/inference/learned/learned-matcher.js';
+import type { Library } from '../../strategy/inference/library/library.js';
+import { Tracker } from '../../strategy/inference/moves/tracker.js';
 import { assignment, repeated } from '../options.js';
 
 export interface ReadingOptions {
@@ -195,7 +196,7 @@ function evidenceIn(
   const has = (test: (row: FileRow) => boolean): boolean =>
     tracks.some((track) => track.some(test));
   const missing = [
-    ...kindsOf(reading).filter(
+    ...fieldsRead(reading).filter(
       (field) => !rare.includes(field) && !has((row) => row[field as keyof FileRow] !== undefined),
     ),
     ...(reading.axes.some(({ name }) => name === 'z') &&
@@ -215,7 +216,7 @@ function evidenceIn(
       );
   // A track starts with what the library reads, and not with an event of which it knows nothing.
   const isRead = (row: FileRow): boolean =>
-    row.neutral ?? kindsOf(reading).some((field) => row[field as keyof FileRow] !== undefined);
+    row.neutral ?? fieldsRead(reading).some((field) => row[field as keyof FileRow] !== undefined);
   return tracks.map((track) => {
     const start = track.findIndex((row) => !row.neutral && isRead(row));
     return track.filter((row, i) => i >= start || isRead(row));

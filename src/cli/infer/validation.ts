@@ -4,9 +4,9 @@ import { markup, type Markup } from '../../experiments/sweep/report/markup.js';
 import { plot } from '../../experiments/sweep/report/plot.js';
 import { pageOf } from '../../experiments/sweep/report/shell.js';
 import { estimate } from '../../experiments/sweep/report/statistics.js';
-import { percent } from '../../node/tracks/summary.js';
+import { percent } from '../../node/tracks/replay/summary.js';
 import type { Standing, Validation } from '../../strategy/inference/learned/cross-validate.js';
-import { UNKNOWN } from '../../strategy/inference/library.js';
+import { UNKNOWN } from '../../strategy/inference/belief.js';
 
 type Rows = readonly (readonly string[])[];
 

@@ -7,13 +7,20 @@ import { continuous } from '../../world/space/continuous.js';
 import type { Space, Terrain } from '../../world/space/space.js';
 import { Obstacles } from '../../world/terrain/obstacles.js';
 import { boxOf } from './boxes.js';
-import { readGeoJson, verticesOf, type Collection, type Feature } from './geojson.js';
-import type { FeatureOptions, GeoData, Properties } from './geojson.js';
+import { checkInMetres } from './coordinate-systems.js';
+import {
+  readGeoJson,
+  verticesOf,
+  type Collection,
+  type Feature,
+  type FeatureOptions,
+  type GeoData,
+  type Properties,
+} from './geojson.js';
 import { obstaclesOf, type MapObstacleOptions } from './obstacles.js';
 import { localProjection, middleOf, projectPath } from './projection.js';
 import { pointOf, Regions, type RegionOptions } from './regions.js';
-import { Roads, type RoadOptions } from './roads.js';
-import { checkInMetres } from './systems.js';
+import { Roads, type RoadOptions } from './roads/roads.js';
 
 export interface GeographyOptions extends FeatureOptions<Properties> {
   /** The place that becomes (0, 0). The default is the middle of the files. */

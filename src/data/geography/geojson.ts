@@ -155,3 +155,10 @@ const listOf = (value: unknown): unknown[] =>
     : fail(
         `its type needs a list where it has ${show(value)}. Check the brackets of its coordinates.`,
       );
+
+/** The steps of a line, but for those that go nowhere. */
+export const stretchesOf = (line: readonly Vec2[]): { from: Vec2; to: Vec2 }[] =>
+  line
+    .slice(1)
+    .map((to, i) => ({ from: line[i], to }))
+    .filter(({ from, to }) => from.x !== to.x || from.y !== to.y);

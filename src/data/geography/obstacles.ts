@@ -1,8 +1,7 @@
 import { at } from '../../base/errors.js';
 import { Obstacles, type ObstacleOptions } from '../../world/terrain/obstacles.js';
 import { shapeOf, type ShapeInput } from '../../world/terrain/shapes.js';
-import type { Feature, FeatureOptions } from './geojson.js';
-import { stretchesOf } from './road-network.js';
+import { stretchesOf, type Feature, type FeatureOptions } from './geojson.js';
 
 export interface MapObstacleOptions<P>
   extends FeatureOptions<P>, Pick<ObstacleOptions, 'clearance'> {

@@ -1,16 +1,16 @@
 import type Flatbush from 'flatbush';
 import { at, fail, show, suggest } from '../../base/errors.js';
+import type { Random } from '../../base/random.js';
 import { folded } from '../../base/table/cells.js';
 import { spelling } from '../../base/table/table.js';
-import type { Random } from '../../base/random.js';
 import { add, scale, type Vec2 } from '../../base/vec.js';
 import type { Area } from '../../world/agent.js';
 import { placeOf, type Located } from '../../world/query/places.js';
 import { checkPoint } from '../../world/space/points.js';
 import { indexOf } from './boxes.js';
 import type { Feature, FeatureOptions, Properties } from './geojson.js';
-import { lottery } from './lottery.js';
-import { Outline } from './outline.js';
+import { Polygon } from './polygon.js';
+import { weightedPicker } from './weighted-picker.js';
 
 export interface RegionOptions<P> extends FeatureOptions<P> {
   /** The property that names a region. The default is `name`, or else the feature's id or number. */
@@ -28,8 +28,8 @@ export class Region<P = Properties> implements Area {
   readonly centre: Vec2;
   /** Each is an outline, and then its holes. */
   readonly polygons: readonly (readonly (readonly Vec2[])[])[];
-  readonly #parts: Outline[];
-  readonly #draw: (random: Random) => Outline;
+  readonly #parts: Polygon[];
+  readonly #draw: (random: Random) => Polygon;
 
   /** @internal */
   constructor(
@@ -38,12 +38,12 @@ export class Region<P = Properties> implements Area {
     polygons: Vec2[][][],
   ) {
     this.polygons = polygons;
-    const parts = (this.#parts = polygons.map((rings) => new Outline(rings)));
+    const parts = (this.#parts = polygons.map((rings) => new Polygon(rings)));
     this.area = parts.reduce((sum, { area }) => sum + area, 0);
     if (!(this.area > 0)) fail('its polygon has no area. Mend it, or leave it out with { where }.');
     const moment = parts.reduce((sum, part) => add(sum, part.moment), { x: 0, y: 0 });
     this.centre = Object.freeze(scale(moment, 1 / this.area));
-    this.#draw = lottery(parts, ({ area }) => area);
+    this.#draw = weightedPicker(parts, ({ area }) => area);
   }
 
   /**
@@ -86,7 +86,7 @@ export class Regions<P = Properties> implements Area {
       else this.#byName.set(folded(region.name), [region]);
     }
     this.#index = indexOf(this.all, ({ polygons }) => polygons.flatMap(([outline]) => outline));
-    this.#draw = lottery(this.all, ({ area }) => area);
+    this.#draw = weightedPicker(this.all, ({ area }) => area);
   }
 
   /** The region of this name, whatever its letter case. */

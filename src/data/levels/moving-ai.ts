@@ -1,7 +1,11 @@
 import { at, fail, show } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
-import { LEVEL_OPTIONS, levelOf } from '../../world/terrain/levels/level.js';
-import type { Level, LevelOptions } from '../../world/terrain/levels/level.js';
+import {
+  LEVEL_OPTIONS,
+  levelOf,
+  type Level,
+  type LevelOptions,
+} from '../../world/terrain/levels/level.js';
 import { tilesOfRows, type Legend } from '../../world/terrain/levels/sources.js';
 import { textIn, type Data } from '../file.js';
 

@@ -1,9 +1,9 @@
 /** The JSON that the Tiled map editor saves, from its version 1.2 on. */
 import { decompressSync } from 'fflate';
-import * as z from 'zod/mini';
 import { at, fail, messageOf } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { textIn, type Data } from '../file.js';
+import * as z from 'zod/mini';
 
 const text = z.optional(z.string());
 const number = z.optional(z.number());

@@ -3,15 +3,34 @@ import { groups } from '../../base/groups.js';
 import { sum } from '../../base/lists.js';
 import { checkOptions } from '../../base/options.js';
 import type { Vec2 } from '../../base/vec.js';
-import { LEVEL_OPTIONS, levelOf } from '../../world/terrain/levels/level.js';
-import type { Level, LevelOptions } from '../../world/terrain/levels/level.js';
-import { checkExtent, costOf, lay, middlesOf } from '../../world/terrain/levels/tiles.js';
-import type { Tile, TileDoor, Tiles } from '../../world/terrain/levels/tiles.js';
-import { shapeOf, type Shape } from '../../world/terrain/shapes.js';
 import { Geometry } from '../../world/terrain/geometry.js';
+import {
+  LEVEL_OPTIONS,
+  levelOf,
+  type Level,
+  type LevelOptions,
+} from '../../world/terrain/levels/level.js';
+import {
+  checkExtent,
+  costOf,
+  lay,
+  middlesOf,
+  type Tile,
+  type TileDoor,
+  type Tiles,
+} from '../../world/terrain/levels/tiles.js';
+import { shapeOf, type Shape } from '../../world/terrain/shapes.js';
 import type { DataFile } from '../file.js';
-import { idsIn, leavesOf, readMap, unflipped } from './tiled-file.js';
-import type { Nested, TiledData, TiledMap, TiledObject } from './tiled-file.js';
+import {
+  idsIn,
+  leavesOf,
+  readMap,
+  unflipped,
+  type Nested,
+  type TiledData,
+  type TiledMap,
+  type TiledObject,
+} from './tiled-file.js';
 import { DOOR_NAMES, Meanings, partOf, type Part } from './tiled-meanings.js';
 import { figureOf, type Figure } from './tiled-objects.js';
 import { Tilesets } from './tiled-tilesets.js';

@@ -2,7 +2,7 @@
 import { groups } from '../../base/groups.js';
 import { average, sum } from '../../base/lists.js';
 import type { Random } from '../../base/random.js';
-import { lineupOf, type Strategy } from '../../strategy/team/strategies.js';
+import { lineupOf, type Strategy } from '../../strategy/strategies.js';
 import { pairing, type Matches, type Side } from './matches.js';
 import type { StrategySpace } from './strategy-space.js';
 import type { Entry } from './table.js';

@@ -1,7 +1,7 @@
 import type { Playbook } from '../../strategy/team/playbook.js';
-import { savePayoffs } from '../../strategy/inference/saved.js';
+import { savePayoffs } from '../../strategy/selection/saved-payoffs.js';
 import { savePlaybook } from '../../strategy/team/saved-playbook.js';
-import type { Strategy } from '../../strategy/team/strategies.js';
+import type { Strategy } from '../../strategy/strategies.js';
 import { sheetOf } from '../studies/report.js';
 import type { Manifest } from '../sweep/manifest.js';
 import { linesOf, type ReportFile } from '../sweep/report/files.js';

@@ -2,7 +2,7 @@ import { groups } from '../../base/groups.js';
 import { digest } from '../../base/hash.js';
 import { clamp } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
-import { lineupOf, readStrategy, type Strategy } from '../../strategy/team/strategies.js';
+import { lineupOf, readStrategy, type Strategy } from '../../strategy/strategies.js';
 import type { TeamOutline } from '../../strategy/team/team.js';
 
 /** A team of more agents than this is searched by shares, in this many equal parts. */

@@ -2,7 +2,7 @@
 import { failOnLine } from '../../base/files/file-error.js';
 import { groupBy, groups } from '../../base/groups.js';
 import { byTeam, teamKey } from '../../strategy/inference/sighting.js';
-import type { FileRow } from './read-tracks.js';
+import { isRepeat, refuseClash, type FileRow } from './file-row.js';
 
 export interface Arrangement {
   /** Whether each agent is a team of its own, given the tracks that there would otherwise be. */
@@ -89,19 +89,6 @@ function alone(rows: FileRow[]): FileRow[] {
     match === undefined ? { ...row, match: name, team: undefined } : { ...row, team: name },
   );
 }
-
-export const isRepeat = (a: FileRow, b: FileRow): boolean =>
-  a.state === b.state &&
-  a.event === b.event &&
-  a.heading === b.heading &&
-  JSON.stringify(a.position) === JSON.stringify(b.position);
-
-export const refuseClash = (first: FileRow, second: FileRow): never =>
-  failOnLine(
-    second.line,
-    `This line and line ${first.line} disagree about agent ${second.agent} at tick ${second.tick}. ` +
-      'Keep one, or tell them apart with an "agent", "team" or "match" column, as by --column match=NAME.',
-  );
 
 function checkClashes(track: readonly FileRow[]): void {
   const latest = new Map<unknown, FileRow>();

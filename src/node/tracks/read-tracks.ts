@@ -2,16 +2,16 @@ import { fail, show, suggest } from '../../base/errors.js';
 import { failOnLine, inFile } from '../../base/files/file-error.js';
 import { Decimals, folded, isBlank, MISSING, textOf } from '../../base/table/cells.js';
 import type { RecordReader } from '../../base/table/records.js';
-import type { LabelledRow } from '../../strategy/inference/learn.js';
 import { teamKey } from '../../strategy/inference/sighting.js';
 import { readText } from '../read-text.js';
 import { arrange, type Arrangement } from './arrange.js';
-import { find, isBookkeeping, locate, type Meaning, type OwnNames } from './columns.js';
-import { poseOf } from './pose.js';
-import { inTermsOf, parseTracks } from './records.js';
-import { Spellings } from './spellings.js';
-import { Times } from './times.js';
-import { agentColumns } from './wide.js';
+import { find, isBookkeeping, locate, type Meaning, type OwnNames } from './cells/columns.js';
+import { poseOf } from './cells/pose.js';
+import { Spellings } from './cells/spellings.js';
+import { Times } from './cells/times.js';
+import type { FileRow } from './file-row.js';
+import { inTermsOf, parseTracks } from './formats/formats.js';
+import { agentColumns } from './formats/wide-table.js';
 
 const MAX_ROWS = 1e7;
 const BALL = /^(ball|puck)$/i;
@@ -40,8 +40,6 @@ export interface TrackOptions extends Arrangement {
   /** Agents, kinds or teams that are neutral things, as a ball is. */
   neutral?: readonly string[];
 }
-
-export type FileRow = LabelledRow & { readonly line: number };
 
 type Take = ReturnType<RecordReader['open']>;
 

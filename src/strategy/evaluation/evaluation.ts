@@ -1,7 +1,7 @@
 import type { OperatorFunction } from 'rxjs';
-import { fold } from '../../streams/operators/fold.js';
 import { checkKeys, fail, inRange, positive, suggest, trueOrFalse } from '../../base/errors.js';
 import { nameList } from '../../base/options.js';
+import { fold } from '../../streams/operators/fold.js';
 import { brief, faded, keptOver, NO_EVIDENCE, pooled, type Average } from './average.js';
 
 /** How a team stands. */

@@ -1,28 +1,22 @@
-export type { AnyMatcher, Belief, Matcher, MatcherState } from './belief.js';
-export { discover } from './discover.js';
-export type { Evidence } from './evidence.js';
-export { bayesFilter, type FilterOptions, type FilterState } from './filter.js';
-export { graphMatcher, type GraphOptions } from './graph-matcher.js';
-export { aimedAt, type AimOptions } from './heading.js';
-export { learnLibrary, type LabelledRow } from './learn.js';
+export type { AnyMatcher, Matcher, MatcherState } from './matcher.js';
+export type { Belief } from './belief.js';
+export { discover } from './estimation/discover.js';
+export type { Evidence } from './belief.js';
+export { bayesFilter, type FilterOptions, type FilterState } from './matchers/bayes-filter.js';
+export { graphMatcher, type GraphOptions } from './matchers/graph-matcher.js';
+export { aimedAt, type AimOptions } from './library/aimed-at.js';
+export { learnLibrary } from './estimation/learn-library.js';
+export { type LabelledRow } from './sighting.js';
 export { crossValidate } from './learned/cross-validate.js';
 export type { Validation, ValidationOptions } from './learned/cross-validate.js';
 export { groupMatches, type MatchGroup } from './learned/group-matches.js';
 export { learnMatcher } from './learned/learn-matcher.js';
-export { library, type Library, type Likelihood } from './library.js';
+export { library, type Library, type Likelihood } from './library/library.js';
 export { inferStrategy, inferTeams, noticeSwitches } from './operators.js';
 export type { InferOptions, NoticedSwitch } from './operators.js';
-export {
-  loadBeliefs,
-  loadLibrary,
-  loadMatcher,
-  loadPayoffs,
-  saveBeliefs,
-  saveLibrary,
-  saveMatcher,
-  savePayoffs,
-  type PayoffRecord,
-} from './saved.js';
+export { loadBeliefs, saveBeliefs } from './saved/saved-beliefs.js';
+export { loadLibrary, saveLibrary } from './saved/saved-library.js';
+export { loadMatcher, saveMatcher } from './saved/saved-matcher.js';
 export {
   framesOf,
   type Frame,

@@ -1,13 +1,14 @@
 import { defer, pipe, type OperatorFunction } from 'rxjs';
-import { filter, map } from '../../streams/operators/rx/values.js';
-import { fold } from '../../streams/operators/fold.js';
-import { Plan, stepOperator } from '../../streams/chain/plan.js';
-import { step } from '../../streams/chain/step.js';
 import { checkKeys, fail, inRange, trueOrFalse } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
-import { stateTest, type Belief, type Matcher, type MatcherState } from './belief.js';
-import { bayesFilter } from './filter.js';
-import type { Library } from './library.js';
+import { Plan, stepOperator } from '../../streams/chain/plan.js';
+import { step } from '../../streams/chain/step.js';
+import { fold } from '../../streams/operators/fold.js';
+import { filter, map } from '../../streams/operators/rx/values.js';
+import type { Belief } from './belief.js';
+import type { Library } from './library/library.js';
+import { stateTest, type Matcher, type MatcherState } from './matcher.js';
+import { bayesFilter } from './matchers/bayes-filter.js';
 import { teamKey, whose, type Seen, type Sighting, type Whose } from './sighting.js';
 
 export interface InferOptions<State> {

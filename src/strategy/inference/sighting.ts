@@ -1,5 +1,5 @@
-import { groupBy, groups } from '../../base/groups.js';
 import { fail, show } from '../../base/errors.js';
+import { groupBy, groups } from '../../base/groups.js';
 
 /** One look at one opponent. Add whatever fields your likelihoods or `stateOf` read. */
 export interface Sighting {
@@ -88,3 +88,11 @@ export const whose = ({ match, team }: Whose): Whose => ({
   ...(match !== undefined && { match }),
   ...(team !== undefined && { team }),
 });
+
+/** A sighting, with the policy that the agent was following, or its team's strategy, or both. */
+export type LabelledRow<S extends Sighting = Sighting> = TrackRow<S> & {
+  readonly policy?: string;
+  readonly strategy?: string;
+  /** The part of a cross-validation in which its match is held out. It is never evidence. */
+  readonly fold?: string | number;
+};

@@ -1,7 +1,7 @@
 /** Finds the strategies in unlabelled tracks: Viterbi training of a hidden Markov model of moves. */
+import { indexOfMax } from '../../base/lists.js';
 import { log } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
-import { indexOfMax } from '../inference/belief.js';
 
 /** The moves that were seen at each step of a match, as the states that they left and reached. */
 export type Steps = readonly (readonly (readonly [from: string, to: string])[])[];

@@ -1,7 +1,7 @@
 /** What a team remembers of one match. */
 import { fail, show, suggest } from '../../base/errors.js';
-import type { Library } from '../inference/library.js';
-import { mapperOf } from '../inference/mapping.js';
+import type { Library } from '../inference/library/library.js';
+import { mapperOf } from '../inference/library/state-mapping.js';
 import type { Sighting } from '../inference/sighting.js';
 import type { TeamView } from '../team/team-state.js';
 import type { Steps } from './find-strategies.js';

@@ -3,8 +3,8 @@ import { groupBy, groups } from '../../base/groups.js';
 import { average, sum } from '../../base/lists.js';
 import { mapValues } from '../../base/map-values.js';
 import type { Average } from '../evaluation/average.js';
-import { learnLibrary } from '../inference/learn.js';
-import type { Library } from '../inference/library.js';
+import { learnLibrary } from '../inference/estimation/learn-library.js';
+import type { Library } from '../inference/library/library.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
 import type { MatchNotes } from './notes.js';
 

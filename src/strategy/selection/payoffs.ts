@@ -1,9 +1,9 @@
 /** What each strategy is worth against each other one: given, estimated, or learned. */
-import { finite } from '../../base/finite.js';
 import { fail, show, suggest } from '../../base/errors.js';
+import { finite } from '../../base/finite.js';
 import { isRecord } from '../../base/plain.js';
 import { faded, keptOver, NO_EVIDENCE, pooled, type Average } from '../evaluation/average.js';
-import { UNKNOWN } from '../inference/library.js';
+import { UNKNOWN } from '../inference/belief.js';
 import type { Situation } from './situation.js';
 
 type Table<Cell> = Readonly<Record<string, Readonly<Record<string, Cell>>>>;

@@ -1,8 +1,8 @@
+import { checkKeys, fail, suggest, whole } from '../../base/errors.js';
+import { callable } from '../../base/options.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
-import { checkKeys, fail, suggest, whole } from '../../base/errors.js';
 import type { World } from '../../world/agent.js';
-import { callable } from '../../base/options.js';
 import { knowledgeOf, type Knowledge } from './knowledge.js';
 import type { PayoffEstimate } from './payoffs.js';
 

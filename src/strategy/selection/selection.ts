@@ -1,13 +1,13 @@
 import type { OperatorFunction } from 'rxjs';
-import { fold } from '../../streams/operators/fold.js';
 import { checkKeys, fail, inRange, positive, trueOrFalse } from '../../base/errors.js';
 import { mapValues } from '../../base/map-values.js';
+import { fold } from '../../streams/operators/fold.js';
 import { brief, NO_EVIDENCE } from '../evaluation/average.js';
+import { UNKNOWN } from '../inference/belief.js';
+import { sharesOf } from '../strategies.js';
 import { borrowed, experience, INEXPERIENCE, type Experience } from './experience.js';
-import { UNKNOWN } from '../inference/library.js';
-import { sharesOf } from '../team/strategies.js';
 import { describeLineup, lineupIn } from './lineup.js';
-import { PayoffModel } from './payoff-model.js';
+import { PayoffModel } from './payoff-model/payoff-model.js';
 import {
   checkNames,
   checkSpelling,
@@ -15,8 +15,10 @@ import {
   expectation,
   readPayoffs,
   spreadOf,
+  type LearnedPayoffs,
+  type PayoffEstimate,
+  type PayoffTable,
 } from './payoffs.js';
-import type { LearnedPayoffs, PayoffEstimate, PayoffTable } from './payoffs.js';
 import { playbookOf, type Chances, type Situation } from './situation.js';
 
 /** Keep on; take the other team's strategy; change one policy; or take the best reply. */

@@ -2,7 +2,7 @@
 import { fail } from '../../base/errors.js';
 import type { Advice, Score } from '../evaluation/evaluation.js';
 import type { Sighting } from '../inference/sighting.js';
-import type { Strategy } from '../team/strategies.js';
+import type { Strategy } from '../strategies.js';
 
 /** A number, most often a probability, for each name. */
 export type Chances = Readonly<Record<string, number>>;

@@ -1,7 +1,7 @@
 import { checkKeys, fail, inRange, show, suggest } from '../../base/errors.js';
 import { immutable, isRecord } from '../../base/plain.js';
 import type { Random } from '../../base/random.js';
-import type { MoveTable } from '../inference/library.js';
+import type { MoveTable } from '../inference/library/library.js';
 
 /** A move from one position to a linked one. */
 export interface Move<N extends string = string> {

@@ -3,23 +3,23 @@
  * engines. So any operator can be an engine, and Pincer's own keep their state in the snapshot.
  */
 import { pipe, type OperatorFunction } from 'rxjs';
-import { kind, type AgentKind } from '../../streams/kind.js';
-import { sequential, type Stage } from '../../streams/run/stage.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
+import { kind, type AgentKind } from '../../streams/kind.js';
+import { sequential, type Stage } from '../../streams/run/stage.js';
 import type { World } from '../../world/agent.js';
 import { accountName, engineKindName } from '../../world/snapshot/records.js';
 import { evaluate, type Results } from '../evaluation/evaluation.js';
-import { UNKNOWN } from '../inference/library.js';
+import { UNKNOWN } from '../inference/belief.js';
 import { inferStrategy } from '../inference/operators.js';
 import type { Sighting } from '../inference/sighting.js';
-import { oracle } from './oracle.js';
-import { account, reports } from './orders.js';
-import { checkOneTeam } from './sides.js';
-import { amend, announce, viewOf } from './team-state.js';
-import type { Roster } from './roster.js';
 import { select, type Decision } from '../selection/selection.js';
 import type { Rival, Situation } from '../selection/situation.js';
+import { oracle } from './oracle.js';
+import { account, reports } from './orders.js';
+import type { Roster } from './roster.js';
+import { checkOneTeam } from './sides.js';
+import { amend, announce, viewOf } from './team-state.js';
 import type { TeamOptions } from './team.js';
 
 /** What a team's members reported of one other team in one tick, each agent at most once. */

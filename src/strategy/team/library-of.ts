@@ -2,13 +2,13 @@ import { fail, suggest, whole } from '../../base/errors.js';
 import { callable } from '../../base/options.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
+import { TEAM_PARAM, teamsOf } from '../../streams/run/team-params.js';
 import type { AgentData } from '../../world/agent.js';
 import type { Kind } from '../../world/kind.js';
-import { learnLibrary, type LabelledRow, type Settings } from '../inference/learn.js';
-import { library, type Library } from '../inference/library.js';
-import type { Sighting } from '../inference/sighting.js';
-import { TEAM_PARAM, teamsOf } from '../../streams/run/team-params.js';
-import type { WrittenStrategy } from './strategies.js';
+import { learnLibrary, type Settings } from '../inference/estimation/learn-library.js';
+import { library, type Library } from '../inference/library/library.js';
+import type { LabelledRow, Sighting } from '../inference/sighting.js';
+import type { WrittenStrategy } from '../strategies.js';
 import type { Team } from './team.js';
 
 export interface LibraryOfOptions<F, P> extends Settings<Sighting> {

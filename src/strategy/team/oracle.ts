@@ -1,11 +1,11 @@
 import type { OperatorFunction } from 'rxjs';
-import { stepOperator } from '../../streams/chain/plan.js';
-import { step } from '../../streams/chain/step.js';
 import { fail, suggest } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
+import { stepOperator } from '../../streams/chain/plan.js';
+import { step } from '../../streams/chain/step.js';
+import type { Rival } from '../selection/situation.js';
 import type { Watch } from './engines.js';
 import { teams } from './team-state.js';
-import type { Rival } from '../selection/situation.js';
 
 /**
  * Stands in for inference, and is told the truth. A team that has it shows the most that inference

@@ -1,19 +1,18 @@
 /** A member's side of a team: following its policy, reporting what it sees, and being rewarded. */
-import { finite } from '../../base/finite.js';
 import { leaning } from '../../agents/fsa/weighted.js';
-import { decider, type Decider } from '../../streams/operators/decider.js';
-import { explain, inspected } from '../../streams/chain/inspection.js';
-import type { Agent } from '../../world/agent.js';
 import { fail, show, suggest } from '../../base/errors.js';
+import { finite } from '../../base/finite.js';
+import { checkArity } from '../../base/options.js';
+import { explain, inspected } from '../../streams/chain/inspection.js';
+import { decider, type Decider } from '../../streams/operators/decider.js';
+import type { Agent, World } from '../../world/agent.js';
 import { memory } from '../../world/memory.js';
 import { ORDERS, REPORTS } from '../../world/snapshot/records.js';
 import { state, type State } from '../../world/state.js';
-import type { World } from '../../world/agent.js';
-import { checkArity } from '../../base/options.js';
 import type { Sighting } from '../inference/sighting.js';
+import { readStrategies, type Strategies } from '../strategies.js';
 import { noteTurn } from './enrolment.js';
 import type { Mandate } from './team-state.js';
-import { readStrategies, type Strategies } from './strategies.js';
 import { Team } from './team.js';
 
 /** What a team has told one member. */

@@ -1,8 +1,14 @@
 /** Strategies with the chance of playing each: what a search finds, and a team can be given. */
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
-import { readShares, readStrategies, type Shares, type Strategy } from './strategies.js';
-import type { Strategies, WrittenStrategy } from './strategies.js';
+import {
+  readShares,
+  readStrategies,
+  type Shares,
+  type Strategies,
+  type Strategy,
+  type WrittenStrategy,
+} from '../strategies.js';
 
 /** A mixed strategy. Spread it into the options of `team()`. */
 export interface Playbook {

@@ -1,20 +1,18 @@
 import type { Weights } from '../../agents/fsa/weighted.js';
-import type { Agent } from '../../world/agent.js';
-import { fail, show, suggest } from '../../base/errors.js';
-import type { Kind } from '../../world/kind.js';
-import type { World } from '../../world/agent.js';
 import { equal } from '../../base/equal.js';
+import { fail, show, suggest } from '../../base/errors.js';
 import { sum } from '../../base/lists.js';
+import type { Agent, World } from '../../world/agent.js';
 import { forgetOffsets } from '../../world/internal.js';
+import type { Kind } from '../../world/kind.js';
 import { accountName } from '../../world/snapshot/records.js';
 import type { Advice } from '../evaluation/evaluation.js';
+import { lineupOf, type Shares, type Strategy } from '../strategies.js';
 import { enrol, enrolmentOf } from './enrolment.js';
 import { orders, type Orders } from './orders.js';
 import { checkStart, type Playbook } from './playbook.js';
-import { amend, announce, teams, viewOf } from './team-state.js';
-import type { TeamEvent, TeamView } from './team-state.js';
-import { lineupOf, type Shares, type Strategy } from './strategies.js';
 import { keepingRoles, sameMembers, type Member, type Members } from './succession.js';
+import { amend, announce, teams, viewOf, type TeamEvent, type TeamView } from './team-state.js';
 import { WeightAudit } from './weight-audit.js';
 
 interface Rules {

@@ -1,14 +1,14 @@
 /** What a snapshot holds about its teams. */
 import type { Weights } from '../../agents/fsa/weighted.js';
-import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { TEAMS } from '../../world/snapshot/records.js';
-import { state } from '../../world/state.js';
 import type { World } from '../../world/agent.js';
+import { TEAMS } from '../../world/snapshot/records.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { state } from '../../world/state.js';
 import type { Advice, Score } from '../evaluation/evaluation.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
 import type { Choice } from '../selection/selection.js';
 import type { Rival } from '../selection/situation.js';
-import type { Strategy } from './strategies.js';
+import type { Strategy } from '../strategies.js';
 
 /** A team at the end of a tick. */
 export interface TeamView {

@@ -1,18 +1,17 @@
 import type { Observable, OperatorFunction } from 'rxjs';
-import type { Stage } from '../../streams/run/stage.js';
-import type { Agent } from '../../world/agent.js';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
+import { callable, nameList } from '../../base/options.js';
+import type { Stage } from '../../streams/run/stage.js';
+import type { Agent, World } from '../../world/agent.js';
 import { checkName, Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import type { World } from '../../world/agent.js';
-import { callable, nameList } from '../../base/options.js';
-import { engineStages, type Watch } from './engines.js';
 import type { Evaluation, Results } from '../evaluation/evaluation.js';
-import { teams, teamsIn, type TeamView } from './team-state.js';
-import { readPlaybook, type Assignment } from './playbook.js';
-import { Roster, sidesOf } from './roster.js';
 import type { Decision } from '../selection/selection.js';
 import type { Rival, Situation } from '../selection/situation.js';
+import { readStrategies, type Shares, type Strategies, type Strategy } from '../strategies.js';
+import { engineStages, type Watch } from './engines.js';
+import { readPlaybook, type Assignment } from './playbook.js';
+import { Roster, sidesOf } from './roster.js';
 import {
   beliefs,
   decisions,
@@ -20,7 +19,7 @@ import {
   type TeamBelief,
   type TeamDecision,
 } from './streams.js';
-import { readStrategies, type Shares, type Strategies, type Strategy } from './strategies.js';
+import { teams, teamsIn, type TeamView } from './team-state.js';
 
 export interface TeamOptions<F, S extends string, P extends string, Q extends string = P> {
   /**

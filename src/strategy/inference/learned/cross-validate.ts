@@ -1,18 +1,16 @@
-import { average } from '../../../base/lists.js';
 import { fail, show, suggest, whole } from '../../../base/errors.js';
 import { groupBy, groups } from '../../../base/groups.js';
+import { average } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import { callable, checkOptions } from '../../../base/options.js';
 import { quantile } from '../../../base/statistics/quantile.js';
-import type { AnyMatcher, Belief } from '../belief.js';
-import type { LabelledRow } from '../learn.js';
-import { UNKNOWN } from '../library.js';
-import type { Frame } from '../sighting.js';
-import { statesAt } from '../states-at.js';
-import { episodesOf, inOrder, renumbered, type Episode } from './episodes.js';
-import { givenRows } from './given-rows.js';
+import { UNKNOWN, type Belief } from '../belief.js';
+import { statesAt, type AnyMatcher } from '../matcher.js';
+import type { Frame, LabelledRow } from '../sighting.js';
 import { learnFrom } from './learn-matcher.js';
-import { learnedMatcher } from './matcher.js';
+import { learnedMatcher } from './learned-matcher.js';
+import { episodesOf, inOrder, renumbered, type Episode } from './observation/episodes.js';
+import { givenRows } from './observation/given-rows.js';
 
 export interface ValidationOptions {
   /** The ticks since a match's start at which to judge it. Its end is always judged. Default: a spread. */

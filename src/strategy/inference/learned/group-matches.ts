@@ -1,18 +1,18 @@
-import { addScaled, average, dot } from '../../../base/lists.js';
 import { fail, whole } from '../../../base/errors.js';
 import { groups as grouped } from '../../../base/groups.js';
+import { addScaled, average, dot, indexOfMax } from '../../../base/lists.js';
 import { checkOptions } from '../../../base/options.js';
 import { Random } from '../../../base/random.js';
-import { indexOfMax } from '../belief.js';
 import { whose, type TrackRow, type Whose } from '../sighting.js';
-import { kMeans } from './centres.js';
-import { encodingOf } from './encoding.js';
-import { tracksOf } from './episodes.js';
-import { givenRows } from './given-rows.js';
-import { lessonOf, type Lesson } from './lesson.js';
-import { between, thinned } from './quantiles.js';
-import { OUTLINE, Summary } from './summary.js';
-import { Tokeniser } from './tokens.js';
+import { encodeEpisode, type EncodedEpisode } from './features/encoded-episode.js';
+import { encodingOf } from './features/encoding.js';
+import { PATH_SHAPE, RunningFeatures } from './features/running-features.js';
+import { Tokeniser } from './features/tokens.js';
+import { thinned } from './numerics/compact.js';
+import { kMeans } from './numerics/k-means.js';
+import { between } from './numerics/quantile-grid.js';
+import { tracksOf } from './observation/episodes.js';
+import { givenRows } from './observation/given-rows.js';
 
 /** Matches that went alike: a candidate for a strategy. */
 export interface MatchGroup {
@@ -57,10 +57,10 @@ export function groupMatches<Row extends TrackRow>(
   const random = new Random('group');
   const encoding = encodingOf(tracks, random);
   const tokeniser = new Tokeniser(encoding.reading, encoding.vocabulary);
-  const summary = new Summary(encoding, tokeniser);
-  const lessons = tracks.map((track) => lessonOf(track, encoding, tokeniser, summary, random));
+  const summary = new RunningFeatures(encoding, tokeniser);
+  const encoded = tracks.map((track) => encodeEpisode(track, encoding, tokeniser, summary, random));
   const points = components(
-    lessons.map((lesson) => profileOf(lesson, tokeniser)),
+    encoded.map((lesson) => profileOf(lesson, tokeniser)),
     random,
   );
   const most = Math.min(MAX_GROUPS, Math.floor(tracks.length / 2));
@@ -74,7 +74,7 @@ export function groupMatches<Row extends TrackRow>(
   });
   const { owners, silhouettes } =
     trials[indexOfMax(trials.map((trial) => average(trial.silhouettes)))];
-  const ends = lessons.map(
+  const ends = encoded.map(
     ({ moments }) => moments.at(-1)?.features ?? new Float32Array(summary.names.length),
   );
   return grouped(tracks.keys(), (t) => owners[t])
@@ -95,7 +95,10 @@ function unit(vector: Float32Array): Float32Array {
 }
 
 /** The roots of the tokens' shares in each phase, between which distances are Hellinger's. */
-function profileOf({ tokens, phases }: Lesson, { width, channelOf }: Tokeniser): Float32Array {
+function profileOf(
+  { tokens, phases }: EncodedEpisode,
+  { width, channelOf }: Tokeniser,
+): Float32Array {
   const shares = new Float32Array(channelOf.length * PHASES);
   for (const [i, phase] of phases.entries()) {
     const [knot, part] = between(phase, PHASES);
@@ -162,7 +165,7 @@ function traitsOf(
   return grouped(ranked, (f) => names[f].replace(SUBJECT, ''))
     .slice(0, 4)
     .map(([f]) => {
-      if (names[f] === OUTLINE) return `${OUTLINE} is its own`;
+      if (names[f] === PATH_SHAPE) return `${PATH_SHAPE} is its own`;
       const words = names[f].startsWith('the first time')
         ? ['early', 'late or never']
         : ['low', 'high'];

@@ -1,17 +1,18 @@
 import { PincerError } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
+import { indexOfMax } from '../../../base/lists.js';
 import { exp } from '../../../base/math.js';
 import { checkArity } from '../../../base/options.js';
 import { quantile } from '../../../base/statistics/quantile.js';
-import { indexOfMax, type AnyMatcher } from '../belief.js';
-import { bayesFilter } from '../filter.js';
-import { learnLibrary, type LabelledRow } from '../learn.js';
-import type { Library } from '../library.js';
-import { statesAt } from '../states-at.js';
-import { episodesOf, renumbered, rowsOf, type Episode } from './episodes.js';
-import { givenRows } from './given-rows.js';
-import { learnedMatcher } from './matcher.js';
-import { kindsOf } from './observer.js';
+import { learnLibrary } from '../estimation/learn-library.js';
+import type { Library } from '../library/library.js';
+import { statesAt, type AnyMatcher } from '../matcher.js';
+import { bayesFilter } from '../matchers/bayes-filter.js';
+import type { LabelledRow } from '../sighting.js';
+import { learnedMatcher } from './learned-matcher.js';
+import { episodesOf, renumbered, rowsOf, type Episode } from './observation/episodes.js';
+import { givenRows } from './observation/given-rows.js';
+import { fieldsRead } from './observation/schema.js';
 import { train, type HeldOut, type Training } from './train.js';
 
 const FOLDS = 5;
@@ -80,7 +81,7 @@ function tablesThatWin(
     const excesses: Excess[] = [];
     const worse = (by: keyof Excess): number => errorsAbove0(excesses.map((excess) => excess[by]));
     const lose = (errors: number): boolean =>
-      kindsOf(reading).length > 1
+      fieldsRead(reading).length > 1
         ? worse('brier') > errors - 2 * CLEARLY
         : worse('misses') > 2 * errors ||
           (worse('brier') > errors && worse('misses') >= 0 && worse('early') >= 0);

@@ -2,43 +2,34 @@ import { fail } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { quantile } from '../../../base/statistics/quantile.js';
-import { UNKNOWN } from '../library.js';
-import { Accountant, MAX_ROLES } from './account.js';
-import { fitDiscriminants, type Discriminant } from './discriminant.js';
-import { encodingOf, type Encoding } from './encoding.js';
-import { renumbered, type Episode } from './episodes.js';
-import { Casting } from './find-roles.js';
-import { growForest, type Tree } from './forest.js';
-import { lessonOf, type Lesson } from './lesson.js';
-import { fitAlarms, freeFit, signsOf, type Alarm } from './novelty.js';
-import { doubtAfter, expertsOf, fitPool, heededMore, pooled } from './pool.js';
-import { FOREST, LINEAR, PRIOR, ROLES } from './pool.js';
-import { rankOn, rounded, thinned, valueAt } from './quantiles.js';
-import { commonest } from './reading.js';
-import { RoleTables } from './role-tables.js';
-import { Summary } from './summary.js';
-import { review, REVIEWS } from './switches.js';
-import { Tokeniser } from './tokens.js';
-
-/** What `learnMatcher` found in labelled tracks. It is plain data, of which only the names are for people. */
-export interface LearnedLibrary {
-  readonly version: 2;
-  readonly strategies: readonly string[];
-  /** For each role of each strategy, the `policy` label that its agents had, if any. */
-  readonly policies: readonly (string | null)[];
-  readonly priors: readonly number[];
-  readonly encoding: Encoding;
-  readonly counts: readonly (readonly number[])[];
-  readonly mixture: readonly number[];
-  readonly trees: readonly Tree[];
-  readonly discriminants: readonly Discriminant[];
-  readonly pool: readonly number[];
-  readonly alarms: readonly Alarm[];
-  /** The evidence that a switch must gain before it is believed. */
-  readonly price: number;
-  /** The share of each belief that is spread evenly. A library of many matches has none. */
-  readonly doubt?: number;
-}
+import { UNKNOWN } from '../belief.js';
+import { growForest } from './classifiers/extra-trees.js';
+import { fitDiscriminants } from './classifiers/linear-discriminant.js';
+import { fitNoveltyThresholds, signsOf } from './classifiers/novelty.js';
+import {
+  doubtAfter,
+  expertsOf,
+  fitPool,
+  FOREST,
+  heededMore,
+  LINEAR,
+  pooled,
+  PRIOR,
+  ROLES,
+} from './classifiers/opinion-pool.js';
+import { encodeEpisode, type EncodedEpisode } from './features/encoded-episode.js';
+import { encodingOf, stageOf, type Encoding } from './features/encoding.js';
+import { RunningFeatures } from './features/running-features.js';
+import { Tokeniser } from './features/tokens.js';
+import type { LearnedLibrary } from './learned-library.js';
+import { rounded, thinned } from './numerics/compact.js';
+import { rankOn, valueAt } from './numerics/quantile-grid.js';
+import { renumbered, type Episode } from './observation/episodes.js';
+import { commonest } from './observation/infer-schema.js';
+import { RoleAssigner } from './roles/role-assigner.js';
+import { freeFit, MAX_ROLES, RoleScorer } from './roles/role-scorer.js';
+import { RoleTables } from './roles/role-tables.js';
+import { SWITCH_TRIALS, trySwitch } from './roles/switch-search.js';
 
 /** The log probabilities that an episode got at one moment, from parts that never saw its match. */
 export interface HeldOut {
@@ -64,9 +55,6 @@ const FULLER = 1.1;
 /** A price that no challenger can pay, and that leaves the sums their digits. */
 const PROHIBITIVE = 1e9;
 
-export const stageOf = ({ progress }: Encoding, seen: number): number =>
-  Math.sqrt(rankOn(progress, seen));
-
 export function train(episodes: readonly Episode[]): Training {
   const strategies = [...new Set(episodes.map(({ strategy }) => strategy))].sort();
   if (strategies.length > MAX_STRATEGIES)
@@ -78,9 +66,9 @@ export function train(episodes: readonly Episode[]): Training {
   const random = new Random('learn');
   const encoding = encodingOf(episodes, random);
   const tokeniser = new Tokeniser(encoding.reading, encoding.vocabulary);
-  const summary = new Summary(encoding, tokeniser);
-  const lessons = episodes.map((episode) =>
-    lessonOf(episode, encoding, tokeniser, summary, random),
+  const summary = new RunningFeatures(encoding, tokeniser);
+  const encoded = episodes.map((episode) =>
+    encodeEpisode(episode, encoding, tokeniser, summary, random),
   );
   const labels = episodes.map(({ strategy }) => strategies.indexOf(strategy));
   const matches = renumbered(episodes);
@@ -93,17 +81,17 @@ export function train(episodes: readonly Episode[]): Training {
     strategies.length,
     Math.min(encoding.reading.size, MAX_ROLES),
   );
-  const casting = new Casting(tables, lessons, labels, matches);
-  const accountant = new Accountant(tables);
+  const assigner = new RoleAssigner(tables, encoded, labels, matches);
+  const scorer = new RoleScorer(tables);
   // Reviews are costly for large teams, and a sample of matches gives the quantile.
-  const contested = new Set(thinned([...lessons.keys()], tables.size > 8 ? 50 : 400));
-  const rehearsals: Rehearsal[] = [];
-  casting.holdOut((l) => {
-    rehearsals[l] = rehearse(lessons[l], encoding, tables, accountant, contested.has(l));
+  const contested = new Set(thinned([...encoded.keys()], tables.size > 8 ? 50 : 400));
+  const roleScores: RoleScores[] = [];
+  assigner.holdOut((l) => {
+    roleScores[l] = scoreRoles(encoded[l], encoding, tables, scorer, contested.has(l));
   });
 
-  const moments = lessons.flatMap((lesson, l) =>
-    lesson.moments.map((moment, m) => ({ ...moment, ...rehearsals[l].moments[m], l })),
+  const moments = encoded.flatMap((lesson, l) =>
+    lesson.moments.map((moment, m) => ({ ...moment, ...roleScores[l].moments[m], l })),
   );
   const stages = moments.map(({ seen }) => stageOf(encoding, seen));
   const examples = {
@@ -122,14 +110,14 @@ export function train(episodes: readonly Episode[]): Training {
   // A strategy's only match cannot be recognised while it is held out.
   const isFair = (label: number): boolean => support[label] > 1;
   const fair = opinions.filter(({ label }) => isFair(label));
-  const fitted = fitPool(fair, [PRIOR, ROLES, FOREST, LINEAR], lessons.length);
+  const fitted = fitPool(fair, [PRIOR, ROLES, FOREST, LINEAR], encoded.length);
   const pool = tables.size > 1 ? heededMore(fitted, ROLES, FULLER) : fitted;
   const judged = moments.map(({ l, elapsed }, i) => ({
     l,
     elapsed,
     logs: pooled(pool, opinions[i]),
   }));
-  const heldOut = lessons.map((): HeldOut[] => []);
+  const heldOut = encoded.map((): HeldOut[] => []);
   for (const moment of judged) heldOut[moment.l].push(moment);
   const trials = moments.map(({ scores, free, seen, l }, i) => ({
     stage: stages[i],
@@ -137,12 +125,12 @@ export function train(episodes: readonly Episode[]): Training {
     loss: -judged[i].logs[labels[l]],
     blind: -log(priors[labels[l]]),
   }));
-  const gains = [...contested].map((l) => rehearsals[l].gain);
+  const gains = [...contested].map((l) => roleScores[l].gain);
   const doubt = doubtAfter(new Set(matches).size, strategies.length);
   const library: LearnedLibrary = {
     version: 2,
     strategies,
-    policies: policiesOf(lessons, casting.roles, tables.roles),
+    policies: policiesOf(encoded, assigner.roles, tables.roles),
     priors,
     encoding,
     counts: tables.save(),
@@ -150,67 +138,67 @@ export function train(episodes: readonly Episode[]): Training {
     trees: forest.trees,
     discriminants: linear.discriminants,
     pool,
-    alarms: fitAlarms(
+    alarms: fitNoveltyThresholds(
       fair.length > 0 ? trials.filter((_, i) => isFair(opinions[i].label)) : trials,
-      lessons.length / strategies.length,
+      encoded.length / strategies.length,
     ),
-    price: priceOf(gains, encoding),
+    price: switchPenaltyOf(gains, encoding),
     ...(doubt > 0 && { doubt }),
   };
   const linearOnly = (): LearnedLibrary => ({
     ...library,
-    pool: fitPool(fair, [PRIOR, LINEAR], lessons.length),
+    pool: fitPool(fair, [PRIOR, LINEAR], encoded.length),
     price: PROHIBITIVE,
   });
   return { library, heldOut, linearOnly };
 }
 
 /** Sightings repeat one another, so even the least price grows with the root of their usual number. */
-function priceOf(gains: readonly number[], { progress }: Encoding): number {
+function switchPenaltyOf(gains: readonly number[], { progress }: Encoding): number {
   const passed = (MARGIN + DOUBT / gains.length) * quantile(gains, 1 - FALSE_SWITCHES);
   return rounded(Math.max(passed, 2 * Math.sqrt(valueAt(progress, 0.5))));
 }
 
-interface Rehearsal {
+interface RoleScores {
   readonly moments: { scores: number[]; free: number }[];
   /** The most that any challenger gained. */
   readonly gain: number;
 }
 
 /** Plays a lesson to the role tables, as the matcher would. */
-function rehearse(
-  { tokens, ticks, slots, agents, moments }: Lesson,
+function scoreRoles(
+  { tokens, ticks, slots, agents, moments }: EncodedEpisode,
   { clock, horizon }: Encoding,
   tables: RoleTables,
-  accountant: Accountant,
+  scorer: RoleScorer,
   contested: boolean,
-): Rehearsal {
-  let accounts = [accountant.open(0, [])];
-  const scored: Rehearsal['moments'] = [];
+): RoleScores {
+  let accounts = [scorer.open(0, [])];
+  const scored: RoleScores['moments'] = [];
   let [gain, reviewed, met] = [0, 0, 0];
   for (const [i, tick] of ticks.entries()) {
-    if (contested && tick - reviewed >= horizon / REVIEWS) {
-      const result = review(accounts, accountant, (reviewed = tick), PROHIBITIVE, []);
+    if (contested && tick - reviewed >= horizon / SWITCH_TRIALS) {
+      const result = trySwitch(accounts, scorer, (reviewed = tick), PROHIBITIVE, []);
       [accounts, gain] = [result.accounts, Math.max(gain, result.gain + PROHIBITIVE)];
     }
     const fresh = agents[i] === met;
     if (fresh) met++;
     tables.weigh(tokens, i);
-    for (const account of accounts)
-      accountant.enter(account, slots[i], fresh, rankOn(clock, tick - account.since));
+    for (const hypothesis of accounts)
+      scorer.enter(hypothesis, slots[i], fresh, rankOn(clock, tick - hypothesis.since));
     while (moments[scored.length]?.seen === i + 1)
-      scored.push({ scores: accountant.scores(accounts[0]), free: freeFit(accounts[0]) });
+      scored.push({ scores: scorer.scores(accounts[0]), free: freeFit(accounts[0]) });
   }
   return { moments: scored, gain };
 }
 
 function policiesOf(
-  lessons: readonly Lesson[],
+  encoded: readonly EncodedEpisode[],
   roles: readonly number[][],
   count: number,
 ): (string | null)[] {
   const labels = Array.from({ length: count }, (): (string | undefined)[] => []);
-  for (const [l, { policies }] of lessons.entries())
+  for (const [l, { policies }] of encoded.entries())
     for (const [agent, policy] of policies.entries()) labels[roles[l][agent]].push(policy);
   return labels.map((own) => commonest(own, (policy) => policy, 1)[0] ?? null);
 }

@@ -1,0 +1,65 @@
+import { from, map } from 'rxjs';
+import type { Belief, Evidence } from '../../../strategy/inference/belief.js';
+import { noticeSwitches } from '../../../strategy/inference/operators.js';
+import { titleOf } from '../../../strategy/inference/sighting.js';
+import type { FileRow } from '../file-row.js';
+import type { Replay } from './replay.js';
+
+export const percent = (chance: number): string => `${(100 * chance).toFixed(1)}%`;
+
+const likeliest = (chances: Readonly<Record<string, number>>): string =>
+  Object.entries(chances)
+    .sort(([, a], [, b]) => b - a)
+    .filter(([, chance], rank) => rank < 2 || (rank < 5 && chance >= 0.001))
+    .map(([name, chance]) => `${name} ${percent(chance)}`)
+    .join(', ');
+
+export const inWords = ({ about, favours, over, weight }: Evidence): string =>
+  `for ${favours} over ${over} (${weight.toFixed(1)}): ${about}`;
+
+const reasons = ({ evidence = [] }: Belief): string[] =>
+  evidence.map((one) => `    ${inWords(one)}`);
+
+/**
+ * For a person: the beliefs about one team at `ticks`; or else when each strategy was recognised, and
+ * the last belief.
+ */
+export async function summary(
+  replay: Replay,
+  track: readonly FileRow[],
+  ticks?: readonly number[],
+  evidence = false,
+): Promise<string> {
+  const title = titleOf(track[0]);
+  const lines = [
+    `${title && `${title}: `}${track.length} sightings, ticks ${track[0].tick} to ${track[track.length - 1].tick}`,
+  ];
+  if (ticks) {
+    for (const moment of replay.states(track, ticks)) {
+      const belief = replay.belief(track, moment, evidence);
+      lines.push(`  tick ${belief.tick}: ${likeliest(belief.belief)}`, ...reasons(belief));
+    }
+    return lines.join('\n');
+  }
+  let end!: Parameters<Replay['belief']>[1];
+  await from(replay.states(track))
+    .pipe(
+      map((moment) => replay.belief(track, (end = moment))),
+      noticeSwitches(),
+    )
+    .forEach(({ tick, to, confidence, since }) =>
+      lines.push(`  tick ${tick}: ${to} (${percent(confidence)}), since about tick ${since}`),
+    );
+  const last = replay.belief(track, end, evidence);
+  const agents = Object.entries(last.policies).map(([agent, policies]) => {
+    const novelty = last.novelty[agent];
+    return `    ${agent}: ${novelty > 0.5 ? `a new policy ${percent(novelty)}` : likeliest(policies)}`;
+  });
+  return [
+    ...lines,
+    `  at the end: ${likeliest(last.belief)}`,
+    ...agents,
+    ...(evidence ? ['  evidence:'] : []),
+    ...reasons(last),
+  ].join('\n');
+}

@@ -1,0 +1,34 @@
+/** How the state of a matcher of tables is read. */
+import { indexOfMax } from '../../../base/lists.js';
+import { UNKNOWN, type Belief } from '../belief.js';
+import type { Library } from '../library/library.js';
+import type { MatcherState } from '../matcher.js';
+
+/** The function that puts a library's names to a state's numbers. */
+export function beliefReader(library: Library<never>): (state: MatcherState) => Belief {
+  const names = [...Object.keys(library.strategies), UNKNOWN];
+  const policyNames = Object.keys(library.policies);
+  const count = policyNames.length;
+  const blank = (keys: string[]): Record<string, number> =>
+    Object.fromEntries(keys.map((key) => [key, 0.5]));
+  const [blankBelief, blankPolicies] = [blank(names), blank(policyNames)];
+  return ({ tick, since, strategies, shares, trails }) => {
+    const belief = { ...blankBelief };
+    for (let s = 0; s < names.length; s++) belief[names[s]] = strategies[s];
+    const policies: Record<string, Record<string, number>> = {};
+    const novelty: Record<string, number> = {};
+    for (let i = 0; i < trails.length; i++) {
+      const row = i * (count + 1);
+      let known = 0;
+      for (let p = 0; p < count; p++) known += shares[row + p];
+      const chances = { ...blankPolicies };
+      for (let p = 0; p < count; p++)
+        chances[policyNames[p]] = known > 0 ? shares[row + p] / known : 1 / count;
+      policies[trails[i].agent] = chances;
+      novelty[trails[i].agent] = shares[row + count] / (known + shares[row + count]) || 0;
+    }
+    const best = indexOfMax(strategies);
+    const confidence = strategies[best];
+    return { tick: tick ?? 0, belief, policies, novelty, best: names[best], confidence, since };
+  };
+}

@@ -1,0 +1,18 @@
+/** A move is a state, the next state that was seen, and the ticks between them, packed in one number. */
+
+export const MAX_STATES = 4096;
+
+/** A sighting after a longer gap than this counts as a first one. */
+export const MAX_GAP = 1000;
+
+export const moveOf = (from: number, to: number, gap: number): number =>
+  (gap * MAX_STATES + from) * MAX_STATES + to;
+
+export const partsOf = (move: number): { from: number; to: number; gap: number } => ({
+  from: Math.floor(move / MAX_STATES) % MAX_STATES,
+  to: move % MAX_STATES,
+  gap: Math.floor(move / (MAX_STATES * MAX_STATES)),
+});
+
+export const isMove = (from: number, to: number, gap: number): boolean =>
+  from >= 0 && to >= 0 && gap <= MAX_GAP;

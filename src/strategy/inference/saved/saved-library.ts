@@ -1,0 +1,35 @@
+/** Libraries, beliefs and payoffs as versioned JSON text. */
+import { fail } from '../../../base/errors.js';
+import { callable, checkOptions } from '../../../base/options.js';
+import { parse, VERSION } from '../../saved-text.js';
+import { library, type Library } from '../library/library.js';
+import type { Sighting } from '../sighting.js';
+
+/** A library as text. Its `stateOf`, being code, is only noted, and must be given to `loadLibrary`. */
+export function saveLibrary<S extends Sighting>(saved: Library<S>): string {
+  for (const [name, policy] of Object.entries(library(saved).policies))
+    if (typeof policy === 'function')
+      fail(`Policy "${name}" is a function, which JSON cannot hold. Learn a table from its runs.`);
+  const headCount = saved.headCount ?? (isUneven(saved) ? false : undefined);
+  const stateOf = saved.stateOf && true;
+  return JSON.stringify({ version: VERSION, ...saved, headCount, stateOf }, null, 2);
+}
+
+/** Reads and checks a library. */
+export function loadLibrary<S extends Sighting = Sighting>(
+  text: string,
+  options: Pick<Library<S>, 'stateOf'> = {},
+): Library<S> {
+  const { stateOf } = checkOptions(options, 'loadLibrary()', { stateOf: callable });
+  const { stateOf: needed, ...definition } = parse(text);
+  if (needed && !stateOf)
+    fail('This library maps sightings with a function. Give it to loadLibrary(text, { stateOf }).');
+  const known = library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
+  return isUneven(known) ? { headCount: true, ...known } : known;
+}
+
+/** Whether its strategies are all lists, of several lengths. In version 1 those count heads, unless the file says not. */
+function isUneven({ strategies }: Library<never>): boolean {
+  const lists = Object.values(strategies);
+  return lists.every(Array.isArray) && new Set(lists.map(({ length }) => length)).size > 1;
+}

@@ -1,0 +1,45 @@
+/** A learned matcher as versioned JSON text. */
+import { fail } from '../../../base/errors.js';
+import { digest } from '../../../base/hash.js';
+import { checkArity, nameList } from '../../../base/options.js';
+import { parse } from '../../saved-text.js';
+import { UNKNOWN } from '../belief.js';
+import type { LearnedLibrary } from '../learned/learned-library.js';
+import { learnedMatcher } from '../learned/learned-matcher.js';
+import type { Library } from '../library/library.js';
+import type { AnyMatcher } from '../matcher.js';
+import { bayesFilter } from '../matchers/bayes-filter.js';
+import { loadLibrary, saveLibrary } from './saved-library.js';
+
+/** What `learnMatcher` learned, as text. Its strategies can be renamed there. */
+export function saveMatcher(matcher: AnyMatcher): string {
+  const { name, library: known } = (matcher as AnyMatcher | undefined) ?? {};
+  if (name === 'filter') return saveLibrary(known as Library);
+  if (name !== 'learned')
+    fail('saveMatcher() takes what learnMatcher() returns. For tables, use saveLibrary().');
+  const { version, strategies, ...numbers } = known as LearnedLibrary;
+  const parts = Object.entries({ version, strategies, digest: checksum(numbers), ...numbers });
+  return `{\n${parts.map(([key, part]) => `  "${key}": ${JSON.stringify(part)}`).join(',\n')}\n}`;
+}
+
+/** The matcher for any library that was saved, whether by `saveMatcher` or by `saveLibrary`. */
+export function loadMatcher(text: string): AnyMatcher {
+  checkArity(arguments, 1, 'loadMatcher()', 'For a stateOf, use loadLibrary().');
+  const known = loadAnyLibrary(text);
+  return known.version === 2 ? learnedMatcher(known) : bayesFilter(known);
+}
+
+export function loadAnyLibrary(text: string): Library | LearnedLibrary {
+  const { version, strategies, digest: expected, ...numbers } = parse(text, undefined, 2);
+  if (version !== 2 || !('trees' in numbers)) return loadLibrary(text);
+  if (checksum(numbers) !== expected)
+    fail('Its numbers have changed since it was learned. Use the original, or learn it again.');
+  const known = { version, strategies, ...numbers } as unknown as LearnedLibrary;
+  nameList(strategies, 'strategies');
+  const { length } = known.priors;
+  if (known.strategies.length !== length || new Set([...known.strategies, UNKNOWN]).size <= length)
+    fail(`strategies must be ${length} different names, none of them "${UNKNOWN}".`);
+  return known;
+}
+
+export const checksum = (numbers: object): string => digest(JSON.stringify(numbers));
