@@ -12,11 +12,18 @@ import { launch } from '../viewer/browser.js';
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const [EDITS, EDITED_TICK] = [5, 200];
 const [SEEKS, TICKS] = [20, 100_000];
-/** How long a model with RxJS operators is left paused before its second round of seeks. */
-const REST_SECONDS = 15;
+/** How long a run with state outside its snapshots is left paused before its second round of seeks. */
+const REST_SECONDS = 10;
 
 const browser = await launch();
-const PARTS = { edits, seeks, replays };
+const PARTS = {
+  edits,
+  seeks,
+  scan20: () => withHiddenState('counting', 'set.walkers=20'),
+  scan200: () => withHiddenState('counting', 'set.walkers=200'),
+  closure200: () => withHiddenState('counting', 'set.walkers=200&set.keptIn=closure'),
+  grazing: () => withHiddenState('grazing', ''),
+};
 for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS))
   await PARTS[part]();
 await browser.close();
@@ -61,14 +68,16 @@ async function seeks() {
   table(`Going to a tick of ${TICKS}`, rows);
 }
 
-async function replays() {
-  await viewing(pathOf('../viewer/counting.js'), `tick=${TICKS}`, async (page) => {
-    const atOnce = await seekAround(page, 0);
+/** The wait for a run with state in RxJS operators or a closure, and then for jumps about it. */
+async function withHiddenState(model, query) {
+  const title = `${model} ${query}`.trim();
+  const start = performance.now();
+  await viewing(pathOf(`../viewer/${model}.js`), `${query}&tick=${TICKS}`, async (page) => {
+    const seconds = (performance.now() - start) / 1000;
+    table(`Opening ${title} at tick ${TICKS}`, [{ seconds }]);
+    table(`Going to a tick of ${title}, at once`, [spread(await seekAround(page, 0))]);
     await sleep(1000 * REST_SECONDS);
-    table(`Going to a tick of ${TICKS}, with state in RxJS operators`, [
-      { when: 'at once', ...spread(atOnce) },
-      { when: `after ${REST_SECONDS} s`, ...spread(await seekAround(page, SEEKS)) },
-    ]);
+    table(`The same, after ${REST_SECONDS} s`, [spread(await seekAround(page, SEEKS))]);
   });
 }
 

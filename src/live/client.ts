@@ -24,10 +24,13 @@ import type { Port } from './worker.js';
 
 /** A run in a server or a worker. The first four streams start with their latest value. */
 export interface Live {
-  /** Each is whole. Those that come faster than the subscribers take them are skipped. */
+  /** The frames, each of them whole. Those that come faster than the subscribers take them are skipped. */
   readonly frame$: Observable<LiveFrame>;
+  /** What stays the same throughout a run. It emits again after a restart. */
   readonly scene$: Observable<Scene>;
+  /** Whether the run plays, how far it has got, and any error. */
   readonly status$: Observable<Status>;
+  /** Whether updates are arriving. */
   readonly connected$: Observable<boolean>;
   /** Why requests or commands were refused. */
   readonly notice$: Observable<string>;
@@ -35,11 +38,17 @@ export interface Live {
   readonly update$: Observable<Update>;
   /** Sends one of the model's commands. */
   send(name: string, payload?: unknown): void;
-  /** @example live.request({ type: 'restart', seed: '7' }) */
+  /**
+   * Sends any request of the protocol.
+   *
+   * @example live.request({ type: 'restart', seed: '7' })
+   */
   request(request: Request): void;
+  /** Disconnects, and completes the streams. */
   close(): void;
 }
 
+/** What `connect()` takes. */
 export interface ConnectOptions {
   /** The class to use where there is no global one, such as that of `ws` in Node 20. */
   WebSocket?: new (url: string) => unknown;
@@ -47,6 +56,7 @@ export interface ConnectOptions {
   scheduler?: SchedulerLike;
 }
 
+/** The client's end of a connection. */
 export interface Channel {
   readonly update$: Observable<Update>;
   post(request: Request): void;
@@ -118,6 +128,7 @@ interface SocketOptions extends Pick<ConnectOptions, 'WebSocket'> {
   onClose: () => void;
 }
 
+/** A channel over a WebSocket, which connects again whenever it is lost. */
 export function socketChannel(url: URL, { WebSocket, onOpen, onClose }: SocketOptions): Channel {
   url.protocol = url.protocol.replace('http', 'ws');
   const socket = webSocket<Update | Request>({

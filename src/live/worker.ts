@@ -1,7 +1,8 @@
 import type { Commands } from '../streams/run/model.js';
 import { checkKeys } from '../base/errors.js';
 import type { ViewerSession } from './hub/session/viewer-session.js';
-import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from './hub/live-hub.js';
+import { LiveHub } from './hub/live-hub.js';
+import { LIVE_KEYS, type LiveOptions, type Watchable } from './hub/options.js';
 
 /** A `Worker`, a worker's own scope, or a `MessagePort`. */
 export interface Port {

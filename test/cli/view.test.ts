@@ -66,8 +66,8 @@ test('a file of games opens as Windows saves it', () => {
 });
 
 test.each([
-  ['tick,agent\n', 'is not a saved run'],
-  [games.slice(0, 80), 'is damaged'],
+  ['tick,agent\n', 'This is no saved run'],
+  [games.slice(0, 80), 'It is not valid JSON'],
   [games.replace('"version": 1', '"version": 2'), 'is in version 2'],
   [games.replace('"version": 1', '"version": "1"'), 'its version must be a number, not "1"'],
   [games.replace('"tick": 2', '"tick": -2'), 'games.1.commands.0.tick'],

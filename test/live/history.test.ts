@@ -110,6 +110,49 @@ describe('any tick', () => {
     expect(viewer.notices).toEqual([]);
   });
 
+  test('of a run with RxJS operators is shown without making any tick again', async () => {
+    let turns = 0;
+    const lucky = counting(
+      'lucky',
+      () =>
+        ({ act }) =>
+          pipe(
+            scan((sum) => (turns++, sum + Math.random()), 0),
+            act((self, sum) => (self.total = sum)),
+          ),
+    );
+    const running = run(lucky, { params: { end: 5000 } });
+    const totals = [];
+    running.metrics$.subscribe(({ total }) => totals.push(total));
+    const viewer = watch((await served(running)).url);
+    running.finish();
+    for (const tick of [4321, 1025, 4320]) {
+      viewer.request({ type: 'seek', tick });
+      await viewer.until(({ frame }) => frame.tick === tick);
+      expect(viewer.latest.reading.metrics.total).toBe(totals[tick]);
+    }
+    expect(turns).toBe(5000);
+  });
+
+  test.each([inRxjs, inClosure])(
+    'of $name shows at once, and its reasons follow',
+    async (subject) => {
+      const viewer = await opened(subject, { params: { end: 120_000 } });
+      await viewer.finish();
+      await viewer.at(110_000);
+      viewer.request({ type: 'inspect', id: 0 });
+      const explained = (tick) =>
+        viewer.until(({ inspection }) => inspection?.decision?.tick === tick && inspection);
+      const { decision, marbles, pending } = await explained(110_000);
+      expect(decision.changes).toEqual([{ field: 'total', from: 109_999, to: 110_000 }]);
+      expect([marbles.length, pending]).toEqual([16, undefined]);
+      const early = viewer.updates.find(({ inspection }) => inspection).inspection;
+      expect(early).toMatchObject({ pending: true, fields: { total: 110_000 } });
+      viewer.request({ type: 'step' });
+      expect((await explained(110_001)).marbles).toHaveLength(16);
+    },
+  );
+
   test('is made again with the commands that it had', async () => {
     const viewer = await opened(drift, { params: { steps: 20_000 } });
     await viewer.at(900, { type: 'step', ticks: 900 });
@@ -164,7 +207,8 @@ test('what is kept of a run stays bounded, and spans all of it', () => {
   const running = run(plain, { params: { end: 200_000 } });
   running.world$.subscribe((snapshot) => history.observe(snapshot));
   running.finish();
-  const ticks = history.snapshots.map(({ tick }) => tick);
+  const ticks = [0];
+  while (ticks.at(-1) < 200_000) ticks.push(history.from(ticks.at(-1) + 1).tick);
   expect(ticks.length).toBeLessThanOrEqual(3600 + 2048);
   expect(Math.max(...ticks.map((tick, i) => tick - (ticks[i - 1] ?? 0)))).toBeLessThanOrEqual(128);
 });

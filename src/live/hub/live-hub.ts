@@ -1,44 +1,21 @@
-import { interval, isObservable, type Observable, type Subscription } from 'rxjs';
+import { interval, isObservable, type Subscription } from 'rxjs';
 import { fail, show, trueOrFalse } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { nameList } from '../../base/options.js';
-import { Model, type Commands } from '../../streams/run/model.js';
-import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
+import { Model } from '../../streams/run/model.js';
 import { Run } from '../../streams/run/run.js';
-import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Bookmark } from '../protocol/bookmark.js';
-import { frameOf, unmetIn, type FrameOptions } from '../protocol/frames.js';
+import { frameOf, unmetIn } from '../protocol/frames.js';
 import type { Failure, Game, Update } from '../protocol/protocol.js';
 import type { Request } from '../protocol/requests.js';
-import type { View } from '../view/view.js';
-import { LiveRun, type Locate } from './run/live-run.js';
+import type { LiveOptions, Watchable } from './options.js';
+import { LiveRun } from './run/live-run.js';
+import type { Platform } from './run/platform.js';
 import { parsed } from './run/params.js';
 import { RunFactory } from './run/run-factory.js';
-import { ViewerSession, type ViewerChannel } from './session/viewer-session.js';
+import { ViewerSession, type Hub } from './session/viewer-session.js';
+import type { ViewerChannel } from '../protocol/endpoint.js';
 
-/** Viewers can restart a model, pause and step a run, and only watch a stream of snapshots. */
-export type Watchable<
-  P = Record<string, unknown>,
-  M extends string = string,
-  C extends Commands = Commands,
-> = Model<P, M, C> | Run<P, M, C> | Observable<Snapshot>;
-
-export interface ModelWithView {
-  readonly model: Model;
-  readonly view?: View;
-}
-
-export interface LiveOptions<P = Record<string, unknown>> extends FrameOptions {
-  view?: View;
-  /** For a model: the seed and parameters of its first run, or else a saved run to replay. */
-  seed?: string | number;
-  params?: Partial<P>;
-  replay?: Game | Checkpoint;
-  /** Whether it waits for `play`. By default a model starts with its first viewer. */
-  paused?: boolean;
-}
-
-export const LIVE_KEYS = ['view', 'seed', 'params', 'replay', 'paused', 'include'];
 /** Shorter than a screen's frame, so that ticks at 60 Hz do not fall into every second update. */
 const UPDATE_MS = 10;
 /** How long the hub replays before it answers its viewers again, and how long when nobody waits for it. */
@@ -47,7 +24,7 @@ const MAX_GAMES = 100;
 const MAX_COMMANDS_A_TICK = 1000;
 
 /** Shows a run to any number of viewers, over any transport, and does what they ask. */
-export class LiveHub {
+export class LiveHub implements Hub {
   current: LiveRun;
   /** Why an edit of the model's files did not load, while the code before it is still on show. */
   loadFailure: Failure | undefined;
@@ -58,13 +35,13 @@ export class LiveHub {
   #ended: LiveRun | undefined;
   #timer: Subscription | undefined;
   /** Whether to play as soon as there is a viewer. */
-  #eager = false;
+  #playsOnJoin = false;
 
   constructor(
     subject: Watchable,
     readonly options: LiveOptions,
     /** With a bookmark, it takes over from a hub of the model's earlier code. */
-    { bookmark, locate }: { bookmark?: Bookmark; locate?: Locate } = {},
+    { bookmark, platform = {} }: { bookmark?: Bookmark; platform?: Platform } = {},
   ) {
     const { view, seed, params, replay, paused = false } = options;
     trueOrFalse(paused, '"paused"');
@@ -72,15 +49,15 @@ export class LiveHub {
     if (replay && (seed ?? params) !== undefined)
       fail('A replay has its own seed and parameters. Leave out seed and params.');
     if (subject instanceof Model) {
-      const factory = (this.#factory = new RunFactory(subject, options, locate));
+      const factory = (this.#factory = new RunFactory(subject, options, platform));
       this.current = bookmark ? factory.open(bookmark, undefined, () => {}) : factory.first();
-      this.#eager = (bookmark?.playing ?? !paused) && !this.current.isGame;
+      this.#playsOnJoin = (bookmark?.playing ?? !paused) && !this.current.isGame;
     } else if (subject instanceof Run || isObservable(subject)) {
       if ((seed ?? params ?? replay) !== undefined)
         fail('A seed, parameters or a replay need a model. A run has its own already.');
       if (paused && !(subject instanceof Run)) fail('A stream cannot be paused. Serve its run.');
       if (paused) (subject as Run).pause();
-      this.current = new LiveRun(subject, view ?? {}, { owned: false });
+      this.current = new LiveRun(subject, view ?? {}, { owned: false, platform });
     } else fail(`Expected a model, a run or its world$, not ${show(subject)}.`);
     this.#follow(this.current);
     const { latest } = this.current.history;
@@ -98,8 +75,8 @@ export class LiveHub {
 
   /** Plays a run that waited for a viewer. */
   wake(): void {
-    if (this.#eager) this.current.run?.play();
-    this.#eager = false;
+    if (this.#playsOnJoin) this.current.run?.play();
+    this.#playsOnJoin = false;
   }
 
   /** A run that the hub made waits while nobody watches. A game then waits for a key too. */
@@ -109,7 +86,7 @@ export class LiveHub {
     this.#timer = undefined;
     const { owned, run } = this.current;
     if (!owned || !run?.playing) return;
-    this.#eager = !this.current.isGame;
+    this.#playsOnJoin = !this.current.isGame;
     run.pause();
   }
 
@@ -123,7 +100,7 @@ export class LiveHub {
     return this.#factory?.describe(this.current);
   }
 
-  /** Puts on the bookmark's run, unless it is on. Returns whether the bookmark is for this hub. */
+  /** Starts the bookmark's run, unless that is the current one. Returns whether the bookmark is for this hub. */
   open(bookmark: Bookmark, notify: (notice: string) => void): boolean {
     const factory = this.#factory;
     if (!factory || (bookmark.opening ?? factory.opening) !== factory.opening) return false;
@@ -135,7 +112,7 @@ export class LiveHub {
     const next = factory.open(bookmark, this.current, notify);
     if (next !== this.current) this.#replace(next, true);
     if (next.run && pace) next.run.speed = pace === 'max' ? Infinity : pace * next.scene.speed;
-    this.#eager = false;
+    this.#playsOnJoin = false;
     return true;
   }
 

@@ -3,6 +3,7 @@ import type * as z from 'zod/mini';
 import type { Command } from '../../streams/run/inbox.js';
 import type { BOOKMARK } from './requests.js';
 
+/** A run's seed, parameters and commands, with the tick on show. Send it in `open` to come back there. */
 export type Bookmark = z.infer<typeof BOOKMARK>;
 
 /** A whole bookmark, but that its commands come in instalments, since they can be many. */

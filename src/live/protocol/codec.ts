@@ -22,7 +22,10 @@ const looksLikeStandin = (value: unknown): value is object =>
   value !== null &&
   ('$column' in value || '$number' in value || '$entries' in value);
 
-/** With `rough`, a long column takes a quarter of the room, to within 1/131,070 of its range. */
+/**
+ * Turns an update, or any data with `Float64Array` columns, into the protocol's bytes. With `rough`,
+ * which is off by default, a long column takes a quarter of the room, to within 1/131,070 of its range.
+ */
 export function encode(message: unknown, { rough = false } = {}): Uint8Array<ArrayBuffer> {
   const parts: { start: number; cells: Float64Array | Uint16Array }[] = [];
   let end = 0;
@@ -32,7 +35,7 @@ export function encode(message: unknown, { rough = false } = {}): Uint8Array<Arr
     if (looksLikeStandin(value)) return { $entries: Object.entries(value) };
     if (!(value instanceof Float64Array)) return value;
     const scale = rough && value.length >= ROUGH_FROM ? scaleOf(value) : undefined;
-    const [start, cells] = [end, scale ? countSteps(value, ...scale) : value];
+    const [start, cells] = [end, scale ? quantise(value, ...scale) : value];
     parts.push({ start, cells });
     end += aligned(cells.byteLength);
     return { $column: [start, value.length, ...(scale ?? [])] };
@@ -51,7 +54,7 @@ export function encode(message: unknown, { rough = false } = {}): Uint8Array<Arr
 export const encodeFor = (update: Update, rough = false): Uint8Array<ArrayBuffer> =>
   encode(update, { rough: rough && update.status.playing });
 
-/** The exact columns of the result are views of `buffer`. */
+/** Reads the bytes that `encode` made. The exact columns of the result are views of `buffer`. */
 export function decode<T>(buffer: ArrayBuffer): T {
   const [version, size] = new Uint32Array(buffer, 0, 2);
   if (version !== PROTOCOL)
@@ -74,7 +77,7 @@ export function decode<T>(buffer: ArrayBuffer): T {
   }) as T;
 }
 
-/** Whole numbers, such as ids and cells, stay exact, or else the column has no scale. */
+/** How to quantise a column to 16 bits. Whole numbers, such as ids, must stay exact, or it gives nothing. */
 function scaleOf(cells: Float64Array): [low: number, step: number] | undefined {
   let [low, high, whole] = [Infinity, -Infinity, true];
   for (let i = 0; i < cells.length; i++) {
@@ -89,7 +92,7 @@ function scaleOf(cells: Float64Array): [low: number, step: number] | undefined {
   return [low, whole ? 1 : (high - low) / LEVELS];
 }
 
-function countSteps(cells: Float64Array, low: number, step: number): Uint16Array {
+function quantise(cells: Float64Array, low: number, step: number): Uint16Array {
   const counts = new Uint16Array(cells.length);
   for (let i = 0; i < cells.length; i++) counts[i] = (cells[i] - low) / step + 0.5;
   return counts;

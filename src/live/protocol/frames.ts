@@ -14,34 +14,42 @@ import { checkOptions, nameList } from '../../base/options.js';
 
 /** What a renderer needs of one snapshot, as plain data and typed arrays. */
 export interface LiveFrame {
+  /** The tick of the snapshot. */
   readonly tick: number;
   /** In seconds. */
   readonly time: number;
+  /** The type and extent of the world's space. */
   readonly space: Pick<Space, 'type' | 'size' | 'origin' | 'wrap' | 'wraps'> & {
     /** Whether the cells are hexagons, with each odd row half a cell further along x. */
     readonly hexagonal: boolean;
   };
   /** By the kind's name. A kind that has never had an agent may be absent. */
   readonly kinds: Readonly<Record<string, FrameKind>>;
+  /** By the layer's name. */
   readonly layers: Readonly<Record<string, FrameLayer>>;
   /** By the set's name. Absent if there are none. */
   readonly links?: Readonly<Record<string, LinksData>>;
+  /** The world's states, by name. */
   readonly state: Readonly<Record<string, unknown>>;
 }
 
 /** The agents of one kind, in order of id. */
 export interface FrameKind {
+  /** The agents' ids, in rising order. */
   readonly ids: Float64Array;
+  /** How each field is declared, which tells how to read its column. */
   readonly fields: Readonly<Record<string, FieldSpec>>;
   /** By field. A vector's axes follow one another; a choice or a boolean is its index; a reference is an id, or −1. */
   readonly columns: Readonly<Record<string, Float64Array | unknown[]>>;
 }
 
+/** The values of one layer in a frame. */
 export interface FrameLayer extends Pick<Raster, 'columns' | 'rows' | 'cellSize'> {
   /** Row after row, and on a 3D grid level after level. */
   readonly values: Float64Array;
 }
 
+/** What a frame holds besides the numbers. */
 export interface FrameOptions {
   /** The fields and states that hold objects or arrays, and sets of over 50,000 links, are left out unless named here. */
   include?: readonly string[];
@@ -121,6 +129,7 @@ export function agentsOf<F = Record<string, unknown>>(
   });
 }
 
+/** The frame of one snapshot. Its columns are copies. */
 export function frameOf(snapshot: Snapshot, { include = [] }: FrameOptions = {}): LiveFrame {
   const { tick, time, space, populations, layers, links = {}, state } = snapshot;
   const { type, size, origin, wrap, wraps } = space;

@@ -1,25 +1,28 @@
+/** The file of saved games. */
 import * as z from 'zod/mini';
-import { fail, messageOf } from '../../base/errors.js';
-import { checkVersion } from '../../base/version.js';
-import type { GamesFile } from './protocol.js';
+import { fail } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
+import { jsonHeader, readVersionedJson, type JsonFormat } from '../../base/files/versions.js';
+import type { Game, GamesFile } from './protocol.js';
 import { GAME } from './requests.js';
 
+const FORMAT: JsonFormat = {
+  name: 'saved run',
+  tag: 'pincer-games',
+  version: 1,
+  origin: 'A saved run comes from --checkpoint, or from the viewer\'s "Save replay".',
+};
 const GAMES = z.object({ model: z.string(), games: z.array(GAME).check(z.minLength(1)) });
 
-/** The games in the text of a file that the viewer saved. */
-export function readGames(text: string, file: string): Pick<GamesFile, 'model' | 'games'> {
-  const refuse = (cause: string): never =>
-    fail(
-      `${file} ${cause}. A saved run comes from --checkpoint, or from the viewer's "Save replay".`,
+/** What the viewer saves, as JSON. */
+export const gamesFile = (model: string, games: readonly Game[]): GamesFile =>
+  ({ ...jsonHeader(FORMAT), model, games }) as GamesFile;
+
+/** The games in the text of such a file. */
+export const readGames = (text: string, file: string): Pick<GamesFile, 'model' | 'games'> =>
+  inFile(file, () => {
+    const { data, error } = GAMES.safeParse(readVersionedJson(FORMAT, text));
+    return (
+      data ?? fail(`It has a wrong or missing ${error.issues[0].path.join('.')}. ${FORMAT.origin}`)
     );
-  if (!text.includes('"pincer-games"')) refuse('is not a saved run');
-  let content: GamesFile;
-  try {
-    content = JSON.parse(text) as GamesFile;
-  } catch (error) {
-    return refuse(`is damaged (${messageOf(error)})`);
-  }
-  checkVersion(file, content.version, 1);
-  const { data, error } = GAMES.safeParse(content);
-  return data ?? refuse(`has a wrong or missing ${error.issues[0].path.join('.')}`);
-}
+  });

@@ -8,27 +8,34 @@ import type { Vector } from '../../base/vec.js';
 import type { BookmarkChange } from './bookmark.js';
 import type { LiveFrame } from './frames.js';
 import type { Mark } from '../view/marks.js';
-import type { Bounds, ChartLook, Colour, LayerLook, LinkLook, Shape, Study } from '../view/view.js';
+import type { Bounds, ChartLook, LayerLook, LinkLook, Study } from '../view/view.js';
+import type { Shape } from '../view/look.js';
+import type { Colour } from '../view/colours.js';
 
+/** The version of the wire protocol, which is the first number in every binary message. */
 export const PROTOCOL = 1;
 
 /** The one message that a viewer gets. A part that has not changed is absent. */
 export interface Update {
-  /** First, and after each restart. */
+  /** What stays the same throughout the run. It is sent first, and after each restart. */
   scene?: Scene;
+  /** Where the run stands. Every update has it. */
   status: Status;
-  /** Always whole. */
+  /** The world at the tick on show. It is always whole, and never a difference from the last. */
   frame?: LiveFrame;
-  /** What goes with `frame`. */
+  /** How to draw `frame`: its colours, shapes, labels and marks. */
   dress?: Styling;
+  /** The metrics and teams at the frame's tick. */
   reading?: Sample;
   /** The samples that follow the first `from` of those sent before. */
   samples?: { from: number; more: readonly Sample[] };
   /** In answer to `table`: a sample for every tick, in the same way, until there are `total` or an `error`. */
   table?: { from: number; more: readonly Sample[]; total: number; error?: string };
+  /** The events since the last update. */
   events?: readonly LoggedEvent[];
   /** Those of the frame's own tick, if that is in the past and the run is paused. */
   tickEvents?: readonly LoggedEvent[];
+  /** The chosen agent at the frame's tick, or `null` if none is chosen. */
   inspection?: Inspection | null;
   /** The hash of the frame's snapshot, while the run is paused. */
   hash?: string;
@@ -47,22 +54,29 @@ export type LoggedEvent = WorldEvent & { readonly text?: string };
 
 /** What stays the same throughout a run. */
 export interface Scene {
+  /** The model's name. */
   readonly model: string;
   readonly about?: string;
   readonly tips?: readonly string[];
-  /** By parameter. */
+  /** The view's few words for each parameter. */
   readonly hints?: Readonly<Partial<Record<string, string>>>;
+  /** The run's seed. */
   readonly seed: string;
+  /** How each of the model's parameters is declared. */
   readonly specs: Readonly<Record<string, FieldSpec>>;
+  /** The value of each parameter in this run. */
   readonly params: Readonly<Record<string, unknown>>;
   /** The choices of the parameter `team.NAME`, for each team. */
   readonly strategies?: Readonly<Record<string, readonly string[]>>;
   /** The speed that suits the model. */
   readonly speed: number;
+  /** Whether viewers may play and pause the run, and whether they may restart it. */
   readonly can: { readonly control: boolean; readonly restart: boolean };
+  /** The terrain with which the run begins. */
   readonly obstacles: readonly Mark<Vector>[];
   /** The regions and roads of a space that was made from a map. */
   readonly basemap?: readonly Mark<Vector>[];
+  /** The edges of a space that is a graph, and its nodes' places if it has any. */
   readonly graph?: { edges: readonly Edge[]; layout?: readonly Vector[]; directed: boolean };
   readonly bounds?: Bounds;
   readonly layers: Readonly<Record<string, LayerLook>>;
@@ -77,8 +91,11 @@ export interface Scene {
   readonly replay: boolean;
 }
 
+/** Whether a run plays, how far it has got, and what has gone wrong with it. */
 export interface Status {
+  /** Whether the tick on show moves on by itself. */
   readonly playing: boolean;
+  /** Whether the run has ended. */
   readonly done: boolean;
   /** Simulated seconds to a real one. */
   readonly speed: number;
@@ -98,6 +115,7 @@ export interface Status {
   readonly busy?: number;
   /** Whether the model was stopped. Any request that needs it starts it again. */
   readonly stopped?: boolean;
+  /** Why the run failed, or why an edit of its model did not load. */
   readonly error?: Failure;
 }
 
@@ -129,6 +147,7 @@ export interface Styling {
   readonly place?: SourcePlace;
 }
 
+/** How the agents of one kind are drawn in one frame. */
 export interface KindStyle {
   /** For the legend. */
   readonly name?: string;
@@ -156,6 +175,7 @@ export interface Sample {
   readonly teams: Readonly<Record<string, TeamReading>>;
 }
 
+/** What the Teams panel shows of one team at one tick. */
 export interface TeamReading {
   readonly strategy: string;
   /** For each rival team, the chance of each of its strategies. */
@@ -183,6 +203,8 @@ export interface Inspection {
   readonly changed?: { readonly tick: number; readonly changes: readonly Change[] };
   /** How many ticks up to this one were searched for those. */
   readonly searched: number;
+  /** Whether a replay is still on its way to this tick. The frame comes again with what that finds. */
+  readonly pending?: boolean;
   /** The way from the agent to each thing that it sensed in that turn. */
   readonly sensed: readonly Vector[];
   /** The outline of what the terrain lets it see. */
@@ -194,6 +216,7 @@ export interface Inspection {
   }[];
 }
 
+/** A field's value before and after one tick. */
 export interface Change {
   readonly field: string;
   readonly from: unknown;
@@ -202,11 +225,17 @@ export interface Change {
 
 /** All that it takes to replay a run, and how the run came out. */
 export interface Game {
+  /** The run's seed. */
   readonly seed: string;
+  /** The value of each parameter. */
   readonly params: Readonly<Record<string, unknown>>;
+  /** The commands that were carried out, each with its tick. */
   readonly commands: readonly Command[];
+  /** The tick at which it ended, or was saved. */
   readonly ticks: number;
+  /** The hash of the snapshot at that tick. */
   readonly hash: string;
+  /** The model's metrics at that tick. */
   readonly metrics?: Readonly<Record<string, number>>;
 }
 

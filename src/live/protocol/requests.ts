@@ -67,6 +67,7 @@ const REQUESTS = [
   request('command', { name: text, payload: z.optional(z.unknown()) }),
 ] as const;
 
+/** A message from a viewer, such as `{ type: 'seek', tick: 40 }`. Its `type` says what it asks for. */
 export type Request = z.infer<(typeof REQUESTS)[number]>;
 
 const BY_TYPE = new Map<unknown, (typeof REQUESTS)[number]>(

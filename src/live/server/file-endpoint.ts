@@ -4,18 +4,19 @@ import { Worker } from 'node:worker_threads';
 import { firstValueFrom, race, timer } from 'rxjs';
 import { fail } from '../../base/errors.js';
 import { isExample } from '../../node/load-model.js';
-import { failureOf } from '../hub/run/live-run.js';
+import { failureOf } from '../hub/run/failure.js';
 import type { FromThread, Launch, Spawn } from '../thread/messages.js';
-import { Supervisor, type Endpoint } from '../thread/supervisor.js';
+import { Supervisor } from '../thread/supervisor.js';
+import type { Endpoint } from '../protocol/endpoint.js';
 import { DIST } from './assets.js';
 import type { ModelFiles } from './model-files.js';
 import { formatFailure, placeOf } from './source-place.js';
 import { SourceWatcher } from './source-watcher.js';
 
 /** A model that takes longer to load is served all the same, so that a page can stop it. */
-const PATIENCE_MS = 10_000;
+const LOAD_WAIT_MS = 10_000;
 
-/** It rejects if the model does not load. */
+/** Starts the model's thread, and watches its files. It rejects if the model does not load. */
 export async function fileEndpoint(files: ModelFiles, launch: Launch): Promise<Endpoint> {
   const isShipped = isExample(new URL(files.model)) && files.view === undefined;
   const watcher = isShipped ? undefined : new SourceWatcher(files);
@@ -34,7 +35,7 @@ export async function fileEndpoint(files: ModelFiles, launch: Launch): Promise<E
   const supervisor = new Supervisor(
     spawn,
     launch,
-    async (failure) => (await watcher?.objection) ?? failure,
+    async (failure) => (await watcher?.buildFailure) ?? failure,
   );
   watcher?.change$.subscribe(() => {
     watcher.scan();
@@ -46,7 +47,7 @@ export async function fileEndpoint(files: ModelFiles, launch: Launch): Promise<E
     supervisor.close();
     spare?.(() => {}).terminate();
   };
-  const failure = await firstValueFrom(race(supervisor.loaded, timer(PATIENCE_MS)));
+  const failure = await firstValueFrom(race(supervisor.loaded, timer(LOAD_WAIT_MS)));
   if (!failure) return { join: (channel) => supervisor.join(channel), close };
   close();
   return fail(formatFailure(failure));
@@ -65,7 +66,7 @@ export function previewFile(files: ModelFiles): Promise<Uint8Array> {
     const limit = setTimeout(() => {
       reject(new Error('This model takes too long for a preview.'));
       thread.terminate();
-    }, 2 * PATIENCE_MS).unref();
+    }, 2 * LOAD_WAIT_MS).unref();
   });
 }
 

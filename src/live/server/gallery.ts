@@ -1,7 +1,7 @@
 import { checkKeys, fail, suggest } from '../../base/errors.js';
-import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
+import type { ModelWithView } from '../hub/options.js';
 import { previewOf } from '../thread/preview.js';
-import type { Endpoint } from '../thread/supervisor.js';
+import type { Endpoint } from '../protocol/endpoint.js';
 import { fileEndpoint, previewFile } from './file-endpoint.js';
 import { hubEndpoint } from './hub-endpoint.js';
 import { startServer, SERVER_KEYS, type Server, type ServerOptions } from './http-server.js';
@@ -33,7 +33,7 @@ export async function serveGallery(
   const endpoints = once(async (source): Promise<Endpoint> => {
     if (source instanceof URL) return fileEndpoint({ model: source.href }, {});
     const { model, view } = await source();
-    return hubEndpoint(new LiveHub(model, { view }));
+    return hubEndpoint(model, { view });
   });
   const previews = once(async (source) =>
     source instanceof URL ? previewFile({ model: source.href }) : previewOf(await source()),

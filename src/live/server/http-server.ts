@@ -8,18 +8,21 @@ import { fail, messageOf, whole } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import { nameList } from '../../base/options.js';
 import { MAX_GAME_BYTES, type Request } from '../protocol/requests.js';
-import type { Endpoint } from '../thread/supervisor.js';
+import type { Endpoint } from '../protocol/endpoint.js';
 import { ASSETS, PAGE_FOLDER } from './assets.js';
 import { guard } from './guard.js';
 
+/** Where a server listens, and who may connect to it. */
 export interface ServerOptions {
-  /** By default a free one, which for a model's file or a gallery is the same each time if it can be. */
+  /** The port to listen on. By default it is a free one, which for a model's file or a gallery is the same each time if it can be. */
   port?: number;
   /** Your own pages that may connect, such as `http://localhost:5173`. */
   origins?: readonly string[];
 }
 
+/** A server that is listening. */
 export interface Server {
+  /** The viewer's address, which `connect()` also takes. */
   readonly url: string;
   /** Disconnects the viewers. A run that was passed in goes on. */
   close(): Promise<void>;
@@ -51,7 +54,7 @@ const HEADERS = {
 const CACHED = { 'Cache-Control': 'max-age=86400' };
 
 /**
- * With a `name` and no port, it tries the port that the name stands for. A server that is restarted
+ * Starts the server. With a `name` and no port, it tries the port that the name stands for. A server that is restarted
  * then has its old address, where open pages find it, and where the browser keeps their games.
  */
 export async function startServer(

@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fail } from '../../base/errors.js';
 import { importFile, loadModel, SCRIPT } from '../../node/load-model.js';
-import type { ModelWithView } from '../hub/live-hub.js';
+import type { ModelWithView } from '../hub/options.js';
 import type { View } from '../view/view.js';
 
 /** The addresses of a model's file, and of its view if that is not the one beside it. */

@@ -5,6 +5,7 @@ import { prepareLoader } from '../../node/load-model.js';
 import { runThread } from '../thread/run-thread.js';
 import { loadModelWithView, type ModelFiles } from './model-files.js';
 import { placeOf } from './source-place.js';
+import { temporaryFile } from './temporary-file.js';
 
 const files = workerData as ModelFiles;
 const port = parentPort as unknown as MessagePort;
@@ -14,5 +15,5 @@ runThread(
   port,
   () =>
     loadModelWithView(files).finally(() => port.postMessage({ data: [...declaredFiles.keys()] })),
-  placeOf,
+  { locate: placeOf, openStore: temporaryFile },
 );

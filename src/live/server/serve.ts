@@ -2,9 +2,9 @@ import { fileURLToPath } from 'node:url';
 import { checkKeys, fail } from '../../base/errors.js';
 import { locateScript } from '../../node/load-model.js';
 import type { Commands } from '../../streams/run/model.js';
-import { LIVE_KEYS, LiveHub, type LiveOptions, type Watchable } from '../hub/live-hub.js';
+import { LIVE_KEYS, type LiveOptions, type Watchable } from '../hub/options.js';
 import type { Launch } from '../thread/messages.js';
-import type { Endpoint } from '../thread/supervisor.js';
+import type { Endpoint } from '../protocol/endpoint.js';
 import type { ModelFiles } from './model-files.js';
 import { fileEndpoint } from './file-endpoint.js';
 import { hubEndpoint } from './hub-endpoint.js';
@@ -27,14 +27,14 @@ export async function serve<P, M extends string, C extends Commands>(
   options: ServerOptions & LiveOptions<NoInfer<P>> = {},
 ): Promise<Server> {
   checkKeys(options, [...LIVE_KEYS, ...SERVER_KEYS], 'serve()');
-  if (!(subject instanceof URL))
-    return startServer(only(hubEndpoint(new LiveHub(subject, options))), options);
+  if (!(subject instanceof URL)) return startServer(only(hubEndpoint(subject, options)), options);
   const { port, origins, view, ...launch } = options;
   if (view) fail("A model's file takes its view from the file beside it. Leave out view.");
   const model = locateScript(fileURLToPath(subject)).href;
   return serveFile({ model }, launch, { port, origins });
 }
 
+/** Serves a model from its files, in a thread of its own. */
 export async function serveFile(
   files: ModelFiles,
   launch: Launch,

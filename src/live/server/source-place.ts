@@ -19,7 +19,7 @@ export function placeOf(error: unknown): SourcePlace | undefined {
   return file ? placeAt(file, Number(row), indent.length + 1) : undefined;
 }
 
-/** The first thing that esbuild has against some code, if that is what `error` tells. */
+/** esbuild's first error, if `error` is a failed build. */
 export function buildFailureOf(error: unknown): Failure | undefined {
   const [{ text = '', location = null } = {}] = (error as Partial<BuildFailure>).errors ?? [];
   if (!location) return undefined;

@@ -16,8 +16,8 @@ const SETTLE_MS = 30;
 export class SourceWatcher {
   readonly #changes = new Subject<void>();
   readonly change$ = this.#changes.pipe(debounceTime(SETTLE_MS));
-  /** What esbuild had against the files at the last `scan`. It knows lines that Node does not tell. */
-  objection: Promise<Failure | undefined> = Promise.resolve(undefined);
+  /** esbuild's first error in the last `scan`. It gives the lines of syntax errors, which Node does not. */
+  buildFailure: Promise<Failure | undefined> = Promise.resolve(undefined);
   readonly #watched = new Map<string, (now: Stats, before: Stats) => void>();
   #isBroken = false;
   #closed = false;
@@ -34,7 +34,7 @@ export class SourceWatcher {
 
   /** Looks for the files that are imported now. */
   scan(): void {
-    this.objection = this.#findImports();
+    this.buildFailure = this.#findImports();
   }
 
   close(): void {

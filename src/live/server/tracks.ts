@@ -1,4 +1,4 @@
-/** Recorded tracks as a model that acts them out, so that the viewer can play them. */
+/** Recorded tracks as a model that follows them, so that the viewer can play them. */
 import { groupBy } from '../../base/groups.js';
 import { cos, sin, TAU } from '../../base/math.js';
 import type { Vector } from '../../base/vec.js';
@@ -13,12 +13,13 @@ import { kind } from '../../streams/kind.js';
 import { model, type Definition } from '../../streams/run/model.js';
 import type { World } from '../../world/agent.js';
 import { oneOf, vec2 } from '../../world/fields.js';
-import { look, view } from '../view/view.js';
-import type { ModelWithView } from '../hub/live-hub.js';
+import { view } from '../view/view.js';
+import { look } from '../view/look.js';
+import type { ModelWithView } from '../hub/options.js';
 
 const fields = { position: vec2(), name: '', side: '', role: '', state: '', event: '' };
 const [member, thing] = [kind('agent', fields), kind('neutral', fields)];
-/** The team that stands for the watcher in the viewer's panel of teams. */
+/** The team that stands for the observer in the viewer's panel of teams. */
 const OBSERVER = 'inference';
 /** A strategy is announced at this confidence, as by `noticeSwitches`. */
 const SURE = 0.9;

@@ -1,4 +1,5 @@
-import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
+import { LiveHub } from '../hub/live-hub.js';
+import type { ModelWithView } from '../hub/options.js';
 import { encode } from '../protocol/codec.js';
 import { frameOf } from '../protocol/frames.js';
 import type { Update } from '../protocol/protocol.js';

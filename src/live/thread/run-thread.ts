@@ -1,7 +1,9 @@
 import { interval } from 'rxjs';
 import { fail } from '../../base/errors.js';
-import { LiveHub, type ModelWithView } from '../hub/live-hub.js';
-import { failureOf, type Locate } from '../hub/run/live-run.js';
+import { LiveHub } from '../hub/live-hub.js';
+import type { ModelWithView } from '../hub/options.js';
+import { failureOf } from '../hub/run/failure.js';
+import type { Platform } from '../hub/run/platform.js';
 import { accepted, parsed } from '../hub/run/params.js';
 import type { ViewerSession } from '../hub/session/viewer-session.js';
 import { encodeFor } from '../protocol/codec.js';
@@ -17,19 +19,19 @@ type Scope = Pick<Port, 'addEventListener'> & {
 export function runThread(
   scope: Scope,
   load: () => ModelWithView | Promise<ModelWithView>,
-  locate?: Locate,
+  platform: Platform = {},
 ): void {
   const post = (message: FromThread): void =>
     scope.postMessage(message, 'bytes' in message ? [message.bytes.buffer] : []);
   const sessions = new Map<number, ViewerSession>();
   let hub: LiveHub;
 
-  const obey = async (message: ToThread): Promise<void> => {
+  const handle = async (message: ToThread): Promise<void> => {
     switch (message.type) {
       case 'preview':
         return post({ type: 'preview', bytes: previewOf(await load()) });
       case 'launch':
-        hub = hubOf(await load(), message.launch, locate);
+        hub = hubOf(await load(), message.launch, platform);
         interval(HEARTBEAT_MS).subscribe(() => post({ type: 'heartbeat' }));
         return post({ type: 'ready' });
       case 'join': {
@@ -55,15 +57,19 @@ export function runThread(
     }
   };
   scope.addEventListener('message', (event) => {
-    obey((event as MessageEvent<ToThread>).data).catch((error) =>
-      post({ type: 'failed', failure: failureOf(error, locate) }),
+    handle((event as MessageEvent<ToThread>).data).catch((error) =>
+      post({ type: 'failed', failure: failureOf(error, platform.locate) }),
     );
   });
   post({ type: 'started' });
 }
 
 /** The hub that a launch asks for. It throws if the launch does not suit the model. */
-export function hubOf({ model, view }: ModelWithView, launch: Launch, locate?: Locate): LiveHub {
+export function hubOf(
+  { model, view }: ModelWithView,
+  launch: Launch,
+  platform: Platform = {},
+): LiveHub {
   const { savedAs, bookmark, params: given, ...options } = launch;
   if (savedAs && savedAs.model !== model.name)
     fail(
@@ -71,5 +77,5 @@ export function hubOf({ model, view }: ModelWithView, launch: Launch, locate?: L
     );
   // An edit may have removed a parameter that the first run was given.
   const params = given && (bookmark ? accepted(model, given, () => {}) : parsed(model, given));
-  return new LiveHub(model, { ...options, view, params }, { bookmark, locate });
+  return new LiveHub(model, { ...options, view, params }, { bookmark, platform });
 }

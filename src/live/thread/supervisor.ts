@@ -1,19 +1,11 @@
 import { interval, type Subscription } from 'rxjs';
-import type { ViewerChannel } from '../hub/session/viewer-session.js';
+import type { Endpoint, ViewerChannel } from '../protocol/endpoint.js';
 import { followBookmark, type Bookmark } from '../protocol/bookmark.js';
 import { encode } from '../protocol/codec.js';
+import { paramText } from '../protocol/param-text.js';
 import type { Failure, Status } from '../protocol/protocol.js';
 import { asRequest, type Request } from '../protocol/requests.js';
 import { HEARTBEAT_MS, type FromThread, type Launch, type Spawn, type Thread } from './messages.js';
-
-/** What viewers join. They are sent the bytes of their updates. */
-export interface Endpoint {
-  join(channel: ViewerChannel<Uint8Array<ArrayBuffer>>): {
-    receive(input: unknown): void;
-    leave(): void;
-  };
-  close(): void;
-}
 
 interface Viewer {
   readonly id: number;
@@ -43,14 +35,14 @@ export class Supervisor implements Endpoint {
   /** Settles when the model has first loaded, or with why it did not. */
   readonly loaded: Promise<Failure | undefined>;
   readonly #viewers = new Map<number, Viewer>();
-  readonly #timer: Subscription = interval(HEARTBEAT_MS).subscribe(() => this.#watch());
+  readonly #timer: Subscription = interval(HEARTBEAT_MS).subscribe(() => this.#checkHeartbeats());
   #settle: (failure: Failure | undefined) => void = () => {};
   #active: Thread | undefined;
   /** The thread that is loading. It takes over only once its model is set up. */
   #next: Thread | undefined;
   /** For how many heartbeats each thread has said nothing. */
   readonly #silence = new WeakMap<Thread, number>();
-  /** The latest of any viewer. */
+  /** The bookmark that any viewer was sent last. */
   #bookmark: Bookmark | undefined;
   #failure: Failure | undefined;
   /** Whether the run was playing until an edit failed to load. */
@@ -70,7 +62,7 @@ export class Supervisor implements Endpoint {
   /** Loads the model afresh. Viewers keep the old one until the new one works. */
   reload(): void {
     this.#next?.terminate();
-    const thread: Thread = this.spawn((message) => this.#hear(thread, message));
+    const thread: Thread = this.spawn((message) => this.#onMessage(thread, message));
     this.#next = thread;
   }
 
@@ -109,7 +101,7 @@ export class Supervisor implements Endpoint {
     if (request?.type === 'stop') return this.#stop();
     if (request?.type === 'restart' && (isIdle || this.#busyFor)) return this.#restart(request);
     if (request?.type === 'pause' && this.#busyFor) {
-      this.#rewrite({ playing: false });
+      this.#amendBookmarks({ playing: false });
       return this.#pass(viewer, input); // It then holds from the end of the slow tick.
     }
     if (request?.type === 'open') [viewer.waits, viewer.bookmark] = [false, undefined];
@@ -122,7 +114,7 @@ export class Supervisor implements Endpoint {
     this.#active?.post({ type: 'request', viewer: id, request });
   }
 
-  #hear(thread: Thread, message: FromThread): void {
+  #onMessage(thread: Thread, message: FromThread): void {
     if (thread !== this.#active && thread !== this.#next) return;
     const wasBusy = this.#busyFor > 0;
     this.#silence.set(thread, 0);
@@ -134,7 +126,7 @@ export class Supervisor implements Endpoint {
     else if (message.type === 'failed') void this.#fail(thread, message.failure);
     else if (message.type === 'update') this.#forward(message);
     if (!wasBusy || this.#busyFor) return;
-    this.#tell({});
+    this.#sendStatus({});
     for (const viewer of this.#viewers.values()) this.#release(viewer);
   }
 
@@ -149,7 +141,7 @@ export class Supervisor implements Endpoint {
   #handOver(thread: Thread): void {
     this.#active?.terminate();
     [this.#active, this.#next, this.#failure] = [thread, undefined, undefined];
-    if (this.#interrupted) this.#rewrite({ playing: true });
+    if (this.#interrupted) this.#amendBookmarks({ playing: true });
     this.#interrupted = false;
     const latest = this.#bookmark;
     for (const viewer of this.#viewers.values()) {
@@ -178,15 +170,15 @@ export class Supervisor implements Endpoint {
     this.#failure = failure;
     this.#interrupted ||= this.#bookmark?.playing ?? false;
     this.#active?.post({ type: 'outdated', failure });
-    if (!this.#active) this.#tell({ playing: false, stopped: true });
+    if (!this.#active) this.#sendStatus({ playing: false, stopped: true });
     this.#settle(failure);
   }
 
   #stop(): void {
     this.#endThreads();
     this.#interrupted = false;
-    this.#rewrite({ playing: false });
-    this.#tell({ playing: false, stopped: true });
+    this.#amendBookmarks({ playing: false });
+    this.#sendStatus({ playing: false, stopped: true });
   }
 
   /** Restarts a run whose thread cannot be asked to. */
@@ -194,7 +186,7 @@ export class Supervisor implements Endpoint {
     this.#endThreads();
     const texts = Object.entries(params).map(([name, value]): [string, string] => [
       name,
-      typeof value === 'string' ? value : JSON.stringify(value),
+      paramText(value),
     ]);
     const { params: before, pace } = this.#bookmark ?? {};
     const chosen = { ...before, ...Object.fromEntries(texts) };
@@ -209,7 +201,7 @@ export class Supervisor implements Endpoint {
     for (const viewer of this.#viewers.values()) viewer.held = [];
   }
 
-  #rewrite(change: Partial<Bookmark>): void {
+  #amendBookmarks(change: Partial<Bookmark>): void {
     this.#bookmark &&= { ...this.#bookmark, ...change };
     for (const viewer of this.#viewers.values())
       viewer.bookmark &&= { ...viewer.bookmark, ...change };
@@ -219,7 +211,7 @@ export class Supervisor implements Endpoint {
     if (this.#active) for (const request of viewer.held.splice(0)) this.#pass(viewer, request);
   }
 
-  #watch(): void {
+  #checkHeartbeats(): void {
     for (const thread of [this.#active, this.#next]) {
       const silence = thread && this.#silence.get(thread);
       if (thread && silence !== undefined) this.#silence.set(thread, silence + 1);
@@ -230,11 +222,11 @@ export class Supervisor implements Endpoint {
     const heartbeats = this.#busyFor;
     if (heartbeats >= ABANDONED_HEARTBEATS && this.#viewers.size === 0) this.#stop();
     else if (heartbeats > 0 && heartbeats % BUSY_HEARTBEATS === 0)
-      this.#tell({ busy: (heartbeats * HEARTBEAT_MS) / 1000 });
+      this.#sendStatus({ busy: (heartbeats * HEARTBEAT_MS) / 1000 });
   }
 
-  /** Speaks for a thread that cannot. */
-  #tell(news: Partial<Status>): void {
+  /** Sends the viewers a status of its own, for a thread that is busy or has ended. */
+  #sendStatus(news: Partial<Status>): void {
     for (const { channel, status: last = NOTHING_YET, bookmark } of this.#viewers.values()) {
       const status: Status = {
         ...last,

@@ -4,18 +4,20 @@ import { checkOptions } from '../../base/options.js';
 import { inRange } from '../../base/errors.js';
 import { finite } from '../../base/finite.js';
 
+/** How far, how wide and which way `sightFrom()` looks. */
 export interface SightOptions {
-  /** How far. By default, across the whole space. */
+  /** How far it sees, in the world's units. By default, across the whole space. */
   within?: number;
-  /** The whole angle of view in radians, centred on `facing`. */
+  /** The whole angle of view in radians, centred on `facing`. The default is a full turn. */
   fov?: number;
+  /** The direction of view in radians, anticlockwise from the x axis. The default is 0. */
   facing?: number;
 }
 
 const RAYS = 240;
 
 /**
- * The outline of what can be seen from a point, for a `polygon` mark.
+ * The outline of what can be seen from a point, for a `polygon` mark. It is found by casting rays.
  *
  * @example { polygon: sightFrom(snapshot.space, guard.position, { within: 20 }), fill: 0.1 }
  */

@@ -1,5 +1,5 @@
 import type { Vector } from '../../base/vec.js';
-import type { Colour } from './view.js';
+import type { Colour } from './colours.js';
 
 /** A point, or an agent, which the mark then follows. */
 export type Spot =

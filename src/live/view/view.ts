@@ -1,60 +1,17 @@
 /** How a model looks in the viewer. A view only reads snapshots, so it cannot change a run. */
 import type { Commands, Model } from '../../streams/run/model.js';
-import type { AgentData } from '../../world/agent.js';
-import { checkKeys, fail, inRange, positive, show, suggest } from '../../base/errors.js';
+import { checkKeys, fail, inRange, positive, show } from '../../base/errors.js';
 import { trueOrFalse, whole } from '../../base/errors.js';
-import type { Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { callable, checkOptions, keyed, type OptionCheck } from '../../base/options.js';
+import type { Colour } from './colours.js';
+import { text, type Look } from './look.js';
 import type { Mark } from './marks.js';
 
+/** A rectangle, in the world's units. */
 export type Bounds = readonly [left: number, bottom: number, right: number, top: number];
 
-/** The Okabe-Ito colours, which colour-blind readers can tell apart, in the order they are used. */
-export const PALETTE = [
-  'blue',
-  'orange',
-  'green',
-  'purple',
-  'sky',
-  'red',
-  'yellow',
-  'grey',
-] as const;
-
-/** A name from the palette, or `ink` or `paper`, which all follow the theme; or any CSS colour. */
-export type Colour = (typeof PALETTE)[number] | 'ink' | 'paper' | (string & {});
-
-const SHAPES = ['circle', 'arrow', 'square', 'diamond', 'ring', 'flag', 'none'] as const;
-/** An arrow points along the agent's `heading` or `velocity`. `none` hides the kind. */
-export type Shape = (typeof SHAPES)[number];
-
-type Read<F, T> = (agent: AgentData<F>, snapshot: Snapshot) => T;
-
-export interface LookOptions<F> {
-  /** What the legend calls the kind. */
-  name?: string;
-  /** A few words after that, such as what a size stands for. */
-  note?: string;
-  shape?: Shape;
-  /** The radius, in the world's units. */
-  size?: number | Read<F, number>;
-  colour?: Colour;
-  /** A number field gives a gradient, a vector its direction, and anything else a colour a value. */
-  colourBy?: (keyof F & string) | Read<F, string>;
-  /** The colours of particular values of `colourBy`. */
-  colours?: Readonly<Record<string, Colour>>;
-  label?: Read<F, string>;
-  /** A sentence for the chosen agent's Why, such as what an `if` in its `act` came to. */
-  why?: Read<F, string>;
-  /** How many seconds of its path to show. */
-  trail?: number;
-}
-
-export interface Look extends LookOptions<Record<string, unknown>> {
-  readonly kind: string;
-}
-
+/** How a layer is drawn. */
 export interface LayerLook {
   /** What the legend calls it. */
   name?: string;
@@ -64,6 +21,7 @@ export interface LayerLook {
   hidden?: boolean;
 }
 
+/** How a set of links is drawn. */
 export interface LinkLook {
   /** What the legend calls them. */
   name?: string;
@@ -75,6 +33,7 @@ export interface LinkLook {
   hidden?: boolean;
 }
 
+/** How a metric is charted. */
 export interface ChartLook {
   /** The chart's title. By default, the metric's name in words. */
   name?: string;
@@ -94,6 +53,7 @@ export interface Study {
   readonly metric: string;
 }
 
+/** What `view()` takes. Every part is optional. */
 export interface ViewOptions<P = Record<string, unknown>, M extends string = string, C = Commands> {
   /** What is going on, in a sentence or two for the page and the gallery. */
   about?: string;
@@ -109,13 +69,15 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   hints?: Readonly<Partial<Record<keyof P, string>>>;
   /** The parameters to open with. */
   params?: Partial<P>;
-  /** Simulated seconds to a real one. */
+  /** Simulated seconds to a real one. The default is 1, or 15 ticks a second if a step is a second or more. */
   speed?: number;
   /** Drawn in this order. A kind that has no look gets a default. */
   looks?: readonly Look[];
+  /** By the layer's name: its colour and range. By default each takes the next colour. */
   layers?: Readonly<Record<string, LayerLook>>;
   /** By the name of a set of links, all of which are drawn, or of a reference field, which is drawn only if named. */
   links?: Readonly<Record<string, LinkLook>>;
+  /** The lines, areas and texts to draw at one tick. */
   marks?(snapshot: Snapshot, params: Readonly<P>): readonly Mark[];
   /** The part of the world to show. By default, the whole space, or else all the agents. */
   bounds?: Bounds | ((params: Readonly<P>) => Bounds);
@@ -125,9 +87,11 @@ export interface ViewOptions<P = Record<string, unknown>, M extends string = str
   keys?: keyof C & string;
   /** A verb for going gently, such as `creep`. With it, Shift halves the direction that the keys send. */
   gently?: string;
+  /** A blind study that the page offers to its player. */
   study?: Study & { vary: keyof P; metric: M };
 }
 
+/** How a model looks in the viewer. `view()` makes it. */
 export interface View extends ViewOptions {
   /** The name of the model that it is for. */
   readonly model: string;
@@ -174,34 +138,6 @@ export function view<P, M extends string, C extends Commands>(
       hidden: trueOrFalse,
     });
   return { ...(options as ViewOptions), model: model.name };
-}
-
-/** How the agents of one kind are drawn. */
-export function look<F>(kind: Kind<F>, options: LookOptions<NoInfer<F>>): Look {
-  checkOptions(options, `The look of "${kind.name}"`, {
-    name: text,
-    note: text,
-    shape: undefined,
-    size: (size: number, what) => typeof size === 'function' || inRange(size, what, 0),
-    colour: undefined,
-    colourBy: undefined,
-    colours: keyed,
-    label: callable,
-    why: callable,
-    trail: (seconds: number, what) => inRange(seconds, what, 0),
-  });
-  const { shape, colourBy } = options;
-  if (shape && !SHAPES.includes(shape))
-    fail(`There is no shape "${shape}". ${suggest(shape, SHAPES)}`);
-  if (typeof colourBy === 'string' && !Object.hasOwn(kind.fields, colourBy))
-    fail(
-      `Kind "${kind.name}" has no field "${colourBy}". ${suggest(colourBy, Object.keys(kind.fields))}`,
-    );
-  return { ...(options as LookOptions<unknown>), kind: kind.name };
-}
-
-function text(value: unknown, what: string): void {
-  if (typeof value !== 'string') fail(`${what} must be text, not ${show(value)}.`);
 }
 
 const eachOf =

@@ -3,11 +3,11 @@ import type { Bookmark } from '../protocol/bookmark.js';
 
 const [PARAM, FORK_PARAM] = ['set.', 'fork.set.'];
 
-/** Whether commands led to its moment. They can be too many for an address. */
+/** Whether commands led to its tick. They can be too many for an address. */
 export const needsCommands = ({ commands = [], tick, fork }: Bookmark): boolean =>
   commands.some((command) => command.tick <= Math.max(tick, fork?.tick ?? 0));
 
-/** Without its commands, a moment would be one of another game, so the query then leads to the start. */
+/** Without its commands, a tick would be one of another game, so the query then leads to the start. */
 export function queryOf(model: string, bookmark?: Bookmark): string {
   const query = new URLSearchParams({ model });
   if (!bookmark) return `?${query}`;

@@ -1,5 +1,5 @@
 /** The page is built only through these, so text from a model can never become markup. */
-import type { Colour } from '../view/view.js';
+import type { Colour } from '../view/colours.js';
 import { cssColour } from './theme.js';
 
 export type Child = Node | string | false | null | undefined | readonly Child[];

@@ -1,18 +1,6 @@
-/** A person's part in a game: steering, and starting runs that wait for them. */
 import { normalize, type Vec2 } from '../../base/vec.js';
 import type { Live } from '../client.js';
-import type { Scene } from '../protocol/protocol.js';
-
-/** Whether a person steers in this run. */
-export const isPlayed = ({ keys, params, replay }: Scene): boolean =>
-  !!keys && !replay && Object.entries(keys.params).every(([name, value]) => params[name] === value);
-
-/** Whether a run with these changes to the parameters is handed to a person, and so waits for them. */
-export function waitsForPlayer({ keys, params }: Scene, changes: Scene['params'] = {}): boolean {
-  const human = Object.entries(keys?.params ?? {});
-  const next = { ...params, ...changes };
-  return human.length > 0 && human.every(([name, value]) => next[name] === value);
-}
+import { isPlayed } from '../protocol/human-player.js';
 
 /** Sends directions to the model's command. The first one starts a game that waits. */
 export class Player {

@@ -1,5 +1,5 @@
 import { fromEvent, merge, Subject, type Observable } from 'rxjs';
-import { PALETTE, type Colour } from '../view/view.js';
+import { PALETTE, type Colour } from '../view/colours.js';
 
 const OWN = new Set<string>([...PALETTE, 'ink', 'paper', 'page', 'faint', 'rule', 'solid']);
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');

@@ -16,7 +16,8 @@ export function logOf(
   const phrases = new Map(Object.entries(view.events ?? {}));
   return events.flatMap((event) => {
     const phrase = phrases.get(event.type);
-    const text = phrase && said(() => phrase(event.data as never, params), `"${event.type}" event`);
+    const text =
+      phrase && sentenceOf(() => phrase(event.data as never, params), `"${event.type}" event`);
     return text === '' ? [] : [{ ...event, data: abridge(event.data), ...(text && { text }) }];
   });
 }
@@ -27,7 +28,7 @@ export function endingOf(
   params: Scene['params'],
   metrics: Sample['metrics'],
 ): string | undefined {
-  return said(() => view.ending?.(last, params, metrics), 'ending') || undefined;
+  return sentenceOf(() => view.ending?.(last, params, metrics), 'ending') || undefined;
 }
 
 export function whyOf(
@@ -36,13 +37,13 @@ export function whyOf(
   snapshot: Snapshot,
 ): string | undefined {
   const look = view.looks?.findLast(({ kind }) => kind === agent.kind);
-  return said(() => look?.why?.(agent, snapshot), '"why"') || undefined;
+  return sentenceOf(() => look?.why?.(agent, snapshot), '"why"') || undefined;
 }
 
-/** A view that throws says so in place of its sentence. */
-function said(speak: () => string | undefined, what: string): string {
+/** The sentence that a view's function gives, or what it threw. */
+function sentenceOf(describe: () => string | undefined, what: string): string {
   try {
-    return String(speak() ?? '');
+    return String(describe() ?? '');
   } catch (error) {
     return `The view's ${what} failed: ${messageOf(error)}`;
   }

@@ -7,16 +7,27 @@ import type { Basemap } from '../../../world/space/basemap.js';
 import type { Vector } from '../../../base/vec.js';
 import type { Mark } from '../../view/marks.js';
 import type { Scene } from '../../protocol/protocol.js';
-import { PALETTE, type ViewOptions } from '../../view/view.js';
-import type { LiveRun } from '../run/live-run.js';
+import type { ViewOptions } from '../../view/view.js';
+import { PALETTE } from '../../view/colours.js';
 import { initialMarks } from './terrain-marks.js';
 
-/** A tick of a second or more is a turn, not a moment, so real time would be too slow to watch. */
-const TURNS_A_SECOND = 15;
+/** The default pace of a model whose step is a second or more, since real time would be too slow to watch. */
+const TICKS_A_SECOND = 15;
 const MAX_NAMED_REGIONS = 60;
 
-export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOptions): Scene {
-  const { space, seed } = history.latest as Snapshot;
+interface SceneSource {
+  /** Absent for a stream of snapshots. */
+  readonly run: Run | undefined;
+  readonly view: ViewOptions;
+  /** Whether the hub made the run, and so can restart it. */
+  readonly owned: boolean;
+  /** Present if the run repeats a saved game. */
+  readonly replayed: object | undefined;
+}
+
+/** What viewers are told once about a run. */
+export function sceneOf(snapshot: Snapshot, { run, view, owned, replayed }: SceneSource): Scene {
+  const { space, seed } = snapshot;
   const { about, tips, hints, bounds, layers = {}, links, charts = {}, study } = view;
   return {
     model: run?.model.name ?? 'world',
@@ -29,7 +40,7 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
     strategies: owned && run ? strategiesOf(run) : undefined,
     speed: speedOf(run, view),
     can: { control: run?.pacer.hosted === false, restart: owned },
-    obstacles: initialMarks(history.latest as Snapshot),
+    obstacles: initialMarks(snapshot),
     basemap: space.basemap && basemapMarks(space.basemap),
     graph:
       space instanceof Graph
@@ -46,9 +57,10 @@ export function sceneOf({ run, history, owned, replayed }: LiveRun, view: ViewOp
   };
 }
 
+/** The speed that suits a run, in simulated seconds to a real one. */
 export function speedOf(run: Run | undefined, view: ViewOptions): number {
   const step = run?.definition.step ?? 0;
-  return view.speed ?? (step >= 1 ? step * TURNS_A_SECOND : 1);
+  return view.speed ?? (step >= 1 ? step * TICKS_A_SECOND : 1);
 }
 
 function strategiesOf({ model, params, seed, definition }: Run): Scene['strategies'] {

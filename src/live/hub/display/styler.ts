@@ -4,7 +4,9 @@ import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { mapSpots, type Spot } from '../../view/marks.js';
 import { formatValue } from '../../protocol/format.js';
 import type { Styling, KindStyle, Scene } from '../../protocol/protocol.js';
-import { PALETTE, type Colour, type Look, type ViewOptions } from '../../view/view.js';
+import type { ViewOptions } from '../../view/view.js';
+import type { Look } from '../../view/look.js';
+import { PALETTE, widened, type Colour, type ValueRange } from '../../view/colours.js';
 import { TerrainMarks } from './terrain-marks.js';
 
 type Colouring = Pick<KindStyle, 'colours' | 'names' | 'scale' | 'groups'>;
@@ -23,7 +25,7 @@ export class Styler {
   readonly #terrain = new TerrainMarks();
   readonly #given = new Map<string, Colour>();
   readonly #values = new Map<string, Map<string, number>>();
-  readonly #ranges = new Map<string, [number, number]>();
+  readonly #ranges = new Map<string, ValueRange>();
 
   constructor(
     private readonly view: ViewOptions,
@@ -57,7 +59,7 @@ export class Styler {
 
   #kindStyles(snapshot: Snapshot, looks: readonly Look[]): Styling['kinds'] {
     const plain = Object.keys(snapshot.populations)
-      .filter((kind) => !isCoach(kind) && !looks.some((look) => look.kind === kind))
+      .filter((kind) => !looks.some((look) => look.kind === kind))
       .map((kind): Look => ({ kind }));
     const styles: Record<string, KindStyle> = {};
     for (const look of [...plain, ...looks]) {
@@ -121,9 +123,7 @@ export class Styler {
   }
 
   #gradient(kind: string, field: string, cells: Float64Array): Colouring {
-    let [low, high] = this.#ranges.get(kind) ?? [Infinity, -Infinity];
-    for (const value of cells)
-      if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    const [low, high] = widened(this.#ranges.get(kind) ?? [Infinity, -Infinity], cells);
     this.#ranges.set(kind, [low, high]);
     const step = (value: number): number => Math.floor((STEPS * (value - low)) / (high - low)) || 0;
     return {
@@ -153,9 +153,6 @@ function legendOf(field: string, choice: unknown): string {
   return typeof choice === 'string' ? choice : `${field} ${String(choice)}`;
 }
 
-/** A team's engines run as an agent of such a kind. */
-const isCoach = (kind: string): boolean => kind.includes(':coach');
-
 function checkSpot(spot: Spot): Spot {
   const { x, y, z } = (spot && 'position' in spot ? spot.position : spot) ?? {};
   if (typeof x !== 'number' || typeof y !== 'number')
@@ -166,7 +163,7 @@ function checkSpot(spot: Spot): Spot {
 /** The field that best tells agents apart: their team, or in a world of one kind, a choice. */
 function defaultColourField({ populations }: Snapshot, { fields }: Population): string | undefined {
   if (fields.team) return 'team';
-  if (Object.keys(populations).filter((kind) => !isCoach(kind)).length > 1) return undefined;
+  if (Object.keys(populations).length > 1) return undefined;
   const ofType = (type: string): string | undefined =>
     Object.keys(fields).find((name) => fields[name].type === type);
   return ofType('choice') ?? ofType('boolean');

@@ -3,22 +3,22 @@ import type { Population } from '../../../world/snapshot/population.js';
 import type { Raster } from '../../../world/layer/raster.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Sample } from '../../protocol/protocol.js';
+import { TokenBucket } from '../scheduling/token-bucket.js';
 import { EventLog } from './event-log.js';
 
 const RECENT = { count: 3600, bytes: 64e6 };
 const CHECKPOINTS = { count: 2048, bytes: 192e6 };
 const FIRST_CHECKPOINT_STRIDE = 32;
 const MAX_SAMPLES = 2000;
-/** Recording takes at most this share of real time, so a run at full speed has gaps in it. */
-const SHARE = 0.02;
-const SAVED_UP_MS = 4;
+/** Keeping recent ticks takes at most this share of real time, so a run at full speed has gaps. */
+const KEEPING = { share: 0.02, burstMs: 4 };
 /** What keeping a snapshot costs later, in fresh pages of memory and in garbage collection. */
 const [MS_A_SNAPSHOT, MS_A_BYTE] = [0.1, 3e-6];
 
 /** What is kept of a run, in bounded memory: some of its snapshots, its events, and its charts. */
 export class History {
   readonly events = new EventLog();
-  /** Replaced, and not changed, when it is thinned. */
+  /** The points of the charts. Thinning makes a new array, which tells a feed to send them all again. */
   samples: Sample[] = [];
   latest: Snapshot | undefined;
   /** The snapshots around the tick that was last made again. */
@@ -31,8 +31,7 @@ export class History {
   #checkpointBytes = 0;
   #checkpointStride = FIRST_CHECKPOINT_STRIDE;
   #sampleStride = 1;
-  #credit = SAVED_UP_MS;
-  #creditedAt = performance.now();
+  readonly #keepingMs = new TokenBucket(KEEPING.share, KEEPING.burstMs);
   #lastCost = 0;
 
   constructor(
@@ -40,12 +39,6 @@ export class History {
     /** Whether the ticks between checkpoints can be made again. If not, none are kept. */
     readonly replayable: boolean,
   ) {}
-
-  /** All that are kept, in order. */
-  get snapshots(): Snapshot[] {
-    const byTick = new Map(this.#stores.flat().map((snapshot) => [snapshot.tick, snapshot]));
-    return [...byTick.values()].sort((a, b) => a.tick - b.tick);
-  }
 
   get earliest(): Snapshot {
     return this.#checkpoints[0] ?? this.#recent[0];
@@ -58,12 +51,11 @@ export class History {
     const due = (this.#checkpoints.at(-1)?.tick ?? -Infinity) + this.#checkpointStride;
     if (this.replayable && snapshot.tick >= due) this.#keepCheckpoint(snapshot);
     const now = performance.now();
-    this.#credit = Math.min(SAVED_UP_MS, this.#credit + SHARE * (now - this.#creditedAt));
-    this.#creditedAt = now;
-    if (this.#credit > 0) this.#keepOnCredit(snapshot, now);
+    if (this.#keepingMs.level(now) > 0) this.#keepAndCharge(snapshot, now);
     this.onTick(now);
   }
 
+  /** Keeps the latest snapshot among the recent ones, and samples it if the charts are due a point. */
   keepLatest(): void {
     const [{ latest }, recent] = [this, this.#recent];
     if (!latest || recent.at(-1) === latest) return;
@@ -107,11 +99,12 @@ export class History {
     this.#checkpointStride *= 2;
   }
 
-  #keepOnCredit(snapshot: Snapshot, now: number): void {
+  #keepAndCharge(snapshot: Snapshot, now: number): void {
     this.keepLatest();
     // One slow sample is more likely a pause of the whole process, so it takes two to count.
     const cost = performance.now() - now;
-    this.#credit -= Math.min(cost, this.#lastCost) + MS_A_SNAPSHOT + MS_A_BYTE * bytesOf(snapshot);
+    const later = MS_A_SNAPSHOT + MS_A_BYTE * bytesOf(snapshot);
+    this.#keepingMs.spend(Math.min(cost, this.#lastCost) + later);
     this.#lastCost = cost;
   }
 }
@@ -121,13 +114,13 @@ const everySecond = <T>(items: readonly T[]): T[] => items.filter((_, i) => i % 
 export const agentCount = ({ populations }: Snapshot): number =>
   (Object.values(populations) as Population[]).reduce((sum, { size }) => sum + size, 0);
 
-/** An estimate: two numbers a field, and no column shared with another snapshot. */
+/** Estimates a snapshot's size, as if each field took two numbers and no column were shared. */
 export function bytesOf({ populations, layers, links = {} }: Snapshot): number {
   let cells = 0;
   for (const { size, fields } of Object.values(populations) as Population[])
     cells += size * (1 + 2 * Object.keys(fields).length);
   for (const { columns, rows } of Object.values(layers) as Raster[]) cells += columns * rows;
-  // Snapshots share the ends of their links.
+  // The ends of links are not counted, since snapshots share them.
   for (const set of Object.values(links) as Network[])
     cells += set.count() * Object.keys(set.fields).length;
   return 8 * cells;

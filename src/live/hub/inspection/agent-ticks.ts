@@ -15,7 +15,7 @@ export interface AgentTick {
   readonly changes: readonly Change[];
 }
 
-/** A moment for each tick from now on. It ends quietly with a run that fails, whose status tells of that. */
+/** A record of each tick from now on. It ends quietly with a run that fails, whose status tells of that. */
 export const agentTicksOf = (running: Run, id: number): Observable<AgentTick> =>
   new Observable((subscriber) => {
     let [trace, before] = [undefined as Trace | undefined, running.snapshot];
@@ -41,7 +41,7 @@ function changesOf(id: number, before: Snapshot, after: Snapshot): Change[] {
     .map((field) => ({ field, from: was[field], to: is[field] }));
 }
 
-/** Whether a decider spoke, or a `decide` or an `ask` passed something on. */
+/** Whether a decider gave a reason, or a `decide` or an `ask` passed something on. */
 export const decides = ({ trace }: AgentTick): boolean =>
   !!trace && (trace.reasons.length > 0 || passes(trace, 'decide') || passes(trace, 'ask'));
 

@@ -1,36 +1,29 @@
 import { Subscription, type Observable } from 'rxjs';
-import { SimulationError } from '../../../streams/run/engine.js';
 import { Run } from '../../../streams/run/run.js';
 import { teamsIn } from '../../../strategy/team/team-state.js';
 import { messageOf } from '../../../base/errors.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { mapValues } from '../../../base/map-values.js';
-import type {
-  Failure,
-  Game,
-  Sample,
-  Scene,
-  SourcePlace,
-  Status,
-  TeamReading,
-} from '../../protocol/protocol.js';
+import type { Failure, Game, Sample, Scene, Status, TeamReading } from '../../protocol/protocol.js';
+import { waitsForPlayer } from '../../protocol/human-player.js';
 import type { ViewOptions } from '../../view/view.js';
 import { Styler } from '../display/styler.js';
+import { blobStore } from '../history/byte-store.js';
 import { History } from '../history/history.js';
 import type { Job } from '../scheduling/job.js';
 import { endingOf } from '../display/narration.js';
+import { Replay } from '../history/replay.js';
 import { Rewinder } from '../history/rewinder.js';
 import { sceneOf } from '../display/scene.js';
+import { failureOf } from './failure.js';
+import type { Platform } from './platform.js';
 
-/** Finds the line of the user's code that an error came from. */
-export type Locate = (error: unknown) => SourcePlace | undefined;
-
-interface Standing {
+interface LiveRunOptions {
   /** Whether the hub made the run, and so may end it. */
   readonly owned: boolean;
   /** The end of the game that the run repeats. */
   readonly replayed?: Pick<Game, 'ticks' | 'hash'>;
-  readonly locate?: Locate;
+  readonly platform: Platform;
 }
 
 /** The points that a chart gets of a stretch that was run flat out, to catch up. */
@@ -40,11 +33,11 @@ const CATCH_UP_SAMPLES = 400;
 export class LiveRun {
   readonly run: Run | undefined;
   readonly owned: boolean;
-  readonly replayed: Standing['replayed'];
+  readonly replayed: LiveRunOptions['replayed'];
   readonly history: History;
   readonly styler: Styler;
   readonly subscription = new Subscription();
-  readonly #locate: Locate | undefined;
+  readonly #platform: Platform;
   readonly #rewinder: Rewinder | undefined;
   #scene: Scene | undefined;
   #error: Failure | undefined;
@@ -54,16 +47,20 @@ export class LiveRun {
   constructor(
     source: Run | Observable<Snapshot>,
     readonly view: ViewOptions,
-    { owned, replayed, locate }: Standing,
+    { owned, replayed, platform }: LiveRunOptions,
   ) {
     const run = (this.run = source instanceof Run ? source : undefined);
-    [this.owned, this.replayed, this.#locate] = [owned, replayed, locate];
+    const { locate, openStore = blobStore } = platform;
+    [this.owned, this.replayed, this.#platform] = [owned, replayed, platform];
     this.history = new History((snapshot) => this.sample(snapshot), run?.inbox.logged ?? false);
-    this.#rewinder = run?.inbox.logged ? new Rewinder(run, this.history) : undefined;
+    this.#rewinder = run?.inbox.logged ? new Rewinder(run, this.history, openStore) : undefined;
     this.styler = new Styler(view, run?.params ?? {}, locate);
     this.subscription.add(
       (source instanceof Run ? source.world$ : source).subscribe({
-        next: (snapshot) => this.history.observe(snapshot),
+        next: (snapshot) => {
+          this.#rewinder?.observe(snapshot);
+          this.history.observe(snapshot);
+        },
         complete: () => (this.#done = true),
         error: (error) => {
           this.#done = true;
@@ -73,9 +70,9 @@ export class LiveRun {
     );
   }
 
-  /** There is one once there is a snapshot. */
+  /** What stays the same throughout the run. It can be read only after the first snapshot. */
   get scene(): Scene {
-    return (this.#scene ??= sceneOf(this, this.view));
+    return (this.#scene ??= sceneOf(this.history.latest as Snapshot, this));
   }
 
   get status(): Status {
@@ -95,11 +92,15 @@ export class LiveRun {
 
   /** Whether a person steers a player in it. */
   get isGame(): boolean {
-    const { keys, params } = this.scene;
-    const needed = Object.entries(keys?.params ?? {});
-    return !this.replayed && needed.some(([name, value]) => params[name] === value);
+    return !this.replayed && waitsForPlayer(this.scene);
   }
 
+  /** Whether the run is known to have state that its snapshots lack. */
+  get hasHiddenState(): boolean {
+    return this.#rewinder?.hasHiddenState ?? false;
+  }
+
+  /** Whether the run came out otherwise when it was made again. */
   get unrepeatable(): boolean {
     return this.#rewinder?.unrepeatable ?? false;
   }
@@ -129,8 +130,15 @@ export class LiveRun {
   }
 
   /** The run's snapshots, made again from its start. A run with no log has none. */
-  repeat(): Iterable<Snapshot> {
-    return this.#rewinder?.repeat() ?? [];
+  *repeat(): Generator<Snapshot> {
+    if (!this.run?.inbox.logged) return;
+    const replay = new Replay(this.run);
+    try {
+      for (let each: Snapshot | undefined = replay.run.snapshot; each; each = replay.step())
+        yield each;
+    } finally {
+      replay.stop();
+    }
   }
 
   /** Uses idle time to make the past quicker to reach. */
@@ -138,12 +146,12 @@ export class LiveRun {
     if (this.owned && !this.run?.playing) this.#rewinder?.prepare(deadline);
   }
 
-  /** Another run of the hub's, with the same view. */
+  /** Wraps another run that the hub made, such as a fork, with the same view. */
   sibling(running: Run): LiveRun {
-    return new LiveRun(running, this.view, { owned: true, locate: this.#locate });
+    return new LiveRun(running, this.view, { owned: true, platform: this.#platform });
   }
 
-  /** A metric that throws is reported, and the run goes on. */
+  /** The metrics and teams of a snapshot. A metric that throws is reported, and the run goes on. */
   sample(snapshot: Snapshot): Sample {
     const { tick, time } = snapshot;
     const defined = this.run?.definition.metrics ?? {};
@@ -154,7 +162,7 @@ export class LiveRun {
       } catch (error) {
         metrics[name] = NaN;
         const message = `Tick ${tick}, metric "${name}": ${messageOf(error)}`;
-        this.#error ??= { message, tick, place: this.#locate?.(error) };
+        this.#error ??= { message, tick, place: this.#platform.locate?.(error) };
       }
     return { tick, time, metrics, teams: teamsOf(snapshot) };
   }
@@ -178,13 +186,6 @@ export class LiveRun {
     const { view, run } = this;
     return view.ending && endingOf(view, last, run?.params ?? {}, this.sample(last).metrics);
   }
-}
-
-export function failureOf(error: unknown, locate: Locate | undefined): Failure {
-  if (!(error instanceof SimulationError))
-    return { message: messageOf(error), place: locate?.(error) };
-  const { message, tick, agent, cause } = error;
-  return { message, tick, agent, place: locate?.(cause) };
 }
 
 function teamsOf(snapshot: Snapshot): Sample['teams'] {

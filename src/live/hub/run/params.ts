@@ -2,25 +2,17 @@
 import { messageOf } from '../../../base/errors.js';
 import { mapValues } from '../../../base/map-values.js';
 import type { Model } from '../../../streams/run/model.js';
-import type { FieldSpec } from '../../../world/fields.js';
+import { paramText } from '../../protocol/param-text.js';
 
 export type Params = Readonly<Record<string, unknown>>;
 
-/** Text is read as that of `--set` is, and any other value stays. */
+/** Reads each parameter that is text as `--set` would, and leaves the others as they are. */
 export const parsed = (model: Model, given: Params = {}): Params =>
   mapValues(given, (value, name) => (typeof value === 'string' ? model.parse(name, value) : value));
 
 /** The text that `model.parse` reads as `value`. */
-export function textOf(model: Model, name: string, value: unknown): string {
-  // A parameter with no declaration is a team's, which takes a strategy's name as it is.
-  const {
-    choices,
-    type,
-    default: initial = value,
-  } = (model.params[name] as FieldSpec | undefined) ?? {};
-  const isPlain = choices ?? (type === 'number' || typeof initial === 'string');
-  return isPlain ? String(value) : (JSON.stringify(value) ?? '');
-}
+export const textOf = (model: Model, name: string, value: unknown): string =>
+  paramText(value, model.params[name]);
 
 /** Those of `given` that the model takes. `refuse` hears why it does not take the others. */
 export function accepted(model: Model, given: Params, refuse: (reason: string) => void): Params {

@@ -7,20 +7,21 @@ import { run, type Run, type RunOptions } from '../../../streams/run/run.js';
 import type { Bookmark } from '../../protocol/bookmark.js';
 import type { Game } from '../../protocol/protocol.js';
 import { checkView } from './check-view.js';
-import type { LiveOptions } from '../live-hub.js';
-import { LiveRun, type Locate } from './live-run.js';
+import type { LiveOptions } from '../options.js';
+import { LiveRun } from './live-run.js';
+import type { Platform } from './platform.js';
 import { accepted, textOf, type Params } from './params.js';
 import { speedOf } from '../display/scene.js';
 
 /** Starts the runs of one model, and turns them into bookmarks and back. */
 export class RunFactory {
-  /** A digest of what the first run was to be. */
+  /** A digest of the first run's settings. A bookmark with another comes from a server that was started otherwise. */
   readonly opening: string;
 
   constructor(
     readonly model: Model,
     private readonly options: LiveOptions,
-    private readonly locate: Locate | undefined,
+    private readonly platform: Platform,
   ) {
     const { view, seed, params = {}, replay } = options;
     if (view && view.model !== model.name)
@@ -36,17 +37,17 @@ export class RunFactory {
   }
 
   start(options: RunOptions): LiveRun {
-    return this.#watch(run(this.model, options));
+    return this.#live(run(this.model, options));
   }
 
   replay(saved: Game | Checkpoint): LiveRun {
     if ('snapshot' in saved)
-      return this.#watch(replayCheckpoint(this.model, saved), {
+      return this.#live(replayCheckpoint(this.model, saved), {
         ticks: saved.snapshot.tick,
         hash: saved.hash,
       });
     const { seed, params, commands, ticks, hash } = saved;
-    return this.#watch(run(this.model, { seed, params, commands, ticks }), { ticks, hash });
+    return this.#live(run(this.model, { seed, params, commands, ticks }), { ticks, hash });
   }
 
   /**
@@ -86,7 +87,7 @@ export class RunFactory {
     return { opening: this.opening, seed, params: this.#chosen(params), replay: replayed, pace };
   }
 
-  /** The first run's parameters, under `texts`. One whose text is the same stays the same value. */
+  /** The first run's parameters, overridden by `texts`. One whose text is unchanged keeps its value, since text may not hold all of it. */
   #given(texts: Bookmark['params'], notify: (notice: string) => void): Params {
     const { model, options } = this;
     const first = options.params ?? {};
@@ -96,7 +97,7 @@ export class RunFactory {
     return { ...first, ...accepted(model, Object.fromEntries(changed), notify) };
   }
 
-  /** Leaves out those that nobody chose, so that an edit of a default shows. */
+  /** The parameters that someone chose, as text. The others are left out, so that an edit of a default shows. */
   #chosen(params: Params): Bookmark['params'] {
     const { model, options } = this;
     const usual = model.resolve(options.view?.params);
@@ -106,10 +107,10 @@ export class RunFactory {
     return Object.fromEntries(texts.filter(isChosen)) as Bookmark['params'];
   }
 
-  #watch(running: Run, replayed?: LiveRun['replayed']): LiveRun {
+  #live(running: Run, replayed?: LiveRun['replayed']): LiveRun {
     const view = this.options.view ?? {};
     checkView(view, running);
     running.speed = speedOf(running, view);
-    return new LiveRun(running, view, { owned: true, replayed, locate: this.locate });
+    return new LiveRun(running, view, { owned: true, replayed, platform: this.platform });
   }
 }

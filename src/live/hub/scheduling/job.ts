@@ -12,3 +12,14 @@ export function workOn(job: Job, deadline: number): boolean {
     if (value === 'wait' || performance.now() >= deadline) return false;
   }
 }
+
+/** Waits for a promise within a job. It gives nothing if the promise rejects. */
+export function* resultOf<T>(promise: Promise<T>): Job<T | undefined> {
+  let outcome: { value?: T } | undefined;
+  promise.then(
+    (value) => (outcome = { value }),
+    () => (outcome = {}),
+  );
+  while (!outcome) yield 'wait';
+  return outcome.value;
+}

@@ -28,7 +28,7 @@ export class Fork {
     this.#commandCount = original.inbox.log.length;
   }
 
-  /** It throws if the comparison would mislead. At tick 0, the fork has a set-up of its own. */
+  /** Makes the fork of a plan, and throws if the comparison would mislead. At tick 0, the fork has a set-up of its own. */
   static *of(base: LiveRun, plan: ForkPlan): Job<Fork> {
     const original = base.run as Run;
     const { model } = original;
@@ -66,7 +66,7 @@ export class Fork {
   }
 }
 
-/** The trials of `fork()`, with remedies that a page can offer. */
+/** Makes the checks that `fork()` makes, and words their remedies for the page. */
 function checkIsFair(saved: Checkpoint, { model }: Run, params: Checkpoint['params']): void {
   const { tick } = saved.snapshot;
   const trial = (check: typeof checkNothingIsLost, cause: string): void => {

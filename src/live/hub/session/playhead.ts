@@ -5,7 +5,7 @@ import { Fork, type ForkPlan } from './fork.js';
 import { workOn, type Job } from '../scheduling/job.js';
 import type { LiveRun } from '../run/live-run.js';
 
-/** For this long a viewer keeps its old picture. Then it watches the run catch up. */
+/** While a new run catches up with a bookmark, its viewer keeps the old picture for this long. */
 const HOLD_MS = 700;
 /** After a slow stretch, at most this much real time is made up. */
 const CATCH_UP_SECONDS = 0.25;
@@ -20,7 +20,7 @@ export class Playhead {
   fork: Fork | undefined;
   /** The fork's snapshot that goes with `shown`. Before the fork's tick, that is the same one. */
   forkShown: Snapshot | undefined;
-  /** Absent while it follows the present. */
+  /** The tick that it is at, or on its way to. It is absent while it follows the present. */
   #goal: number | undefined;
   #reached: Snapshot | undefined;
   #job: Job | undefined;
@@ -75,7 +75,7 @@ export class Playhead {
   /** Goes to any tick, and moves the run on if it has not got there yet. */
   goTo(tick: number): void {
     this.#clock = undefined;
-    this.#head(tick);
+    this.#startTowards(tick);
     if (tick === this.#latest.tick && !this.#isComparing) this.#goal = this.#job = undefined;
   }
 
@@ -88,12 +88,12 @@ export class Playhead {
 
   play(): void {
     this.#clock = { due: this.tick, at: performance.now() };
-    if (!this.#job) this.#head(this.tick);
+    if (!this.#job) this.#startTowards(this.tick);
   }
 
   pause(): void {
     this.#clock = undefined;
-    if (this.tick > this.#end) this.#head(this.#end);
+    if (this.tick > this.#end) this.#startTowards(this.#end);
   }
 
   /** Starts a comparison in place of any other. With no plan, it only ends that. */
@@ -104,7 +104,7 @@ export class Playhead {
     this.goTo(Math.min(this.tick, this.#end));
   }
 
-  /** Gets on with the way to its tick. Returns whether that leaves more to do. */
+  /** Works on reaching its tick. Returns whether more is left to do. */
   work(deadline: number): boolean {
     if (this.current.run?.playing) this.#followRun();
     else this.#keepTime();
@@ -136,7 +136,7 @@ export class Playhead {
     return this.current.run?.done === true && this.fork?.live.run?.done === true;
   }
 
-  #head(tick: number): void {
+  #startTowards(tick: number): void {
     this.#job?.return();
     [this.#goal, this.#missed] = [tick, undefined];
     this.#job = this.#reach(tick);
@@ -160,7 +160,7 @@ export class Playhead {
     if (tick >= this.#end) this.#arriveAtEnd(tick);
   }
 
-  /** A fork that is refused leaves the earlier one as it was. */
+  /** Makes the fork. One that is refused leaves the earlier one as it was. */
   *#makeFork(plan: ForkPlan): Job {
     try {
       this.#replaceFork(yield* Fork.of(this.current, plan));
@@ -185,7 +185,7 @@ export class Playhead {
   /** The run plays by its own clock, which any viewer may have started. */
   #followRun(): void {
     this.#clock = undefined;
-    if (this.#isComparing) return this.#job ? undefined : this.#head(this.#latest.tick);
+    if (this.#isComparing) return this.#job ? undefined : this.#startTowards(this.#latest.tick);
     this.#job?.return();
     this.#goal = this.#job = undefined;
   }
@@ -199,7 +199,7 @@ export class Playhead {
       rate < Infinity ? Math.min(most, clock.due + ((now - clock.at) / 1000) * rate) : rate;
     clock.at = now;
     const next = Math.min(Math.floor(clock.due), this.fork ? this.tick + LEAD : this.#end);
-    if (next > this.tick) this.#head(next);
+    if (next > this.tick) this.#startTowards(next);
   }
 
   #replaceFork(fork: Fork | undefined): void {

@@ -1,22 +1,27 @@
 import { fail, messageOf } from '../../../base/errors.js';
 import type { Bookmark, BookmarkChange } from '../../protocol/bookmark.js';
-import type { Status, Update } from '../../protocol/protocol.js';
+import type { ViewerChannel } from '../../protocol/endpoint.js';
+import type { FrameOptions } from '../../protocol/frames.js';
+import type { Failure, Status, Update } from '../../protocol/protocol.js';
 import { checkRequest, type Request } from '../../protocol/requests.js';
 import { Feed } from './feed.js';
 import { Inspector } from '../inspection/inspector.js';
-import type { LiveHub } from '../live-hub.js';
+import type { LiveRun } from '../run/live-run.js';
+import { TokenBucket } from '../scheduling/token-bucket.js';
 import { MetricsTable } from './metrics-table.js';
 import { Playhead } from './playhead.js';
 
-/** The way to one viewer, which is sent updates or their bytes. */
-export interface ViewerChannel<Message = Update> {
-  send(message: Message): void;
-  /** Whether earlier updates still wait to be written. */
-  busy?(): boolean;
-  /** Whether it takes the frames of a playing run rounded. */
-  readonly rough?: boolean;
-  /** Whether it wants no update until it has sent `open`. */
-  readonly waits?: boolean;
+/** What a session needs of the hub that it has joined. `LiveHub` describes each part. */
+export interface Hub {
+  readonly current: LiveRun;
+  readonly options: FrameOptions;
+  readonly loadFailure: Failure | undefined;
+  bookmark(): Omit<Bookmark, 'tick' | 'playing'> | undefined;
+  open(bookmark: Bookmark, notify: (notice: string) => void): boolean;
+  control(request: Request): void;
+  save(): Update['game'];
+  wake(): void;
+  leave(session: ViewerSession): void;
 }
 
 /** The most updates that can be on their way to a viewer. This is all that a stalled one costs. */
@@ -24,7 +29,7 @@ const WINDOW = 2;
 const REQUESTS_A_SECOND = 200;
 const MAX_NOTICES = 10;
 
-/** A viewer's place in one run. */
+/** What a session holds for one run. */
 interface RunState {
   readonly feed: Feed;
   readonly playhead: Playhead;
@@ -36,18 +41,17 @@ interface RunState {
   forkSent?: string;
 }
 
-/** One viewer: the moment and the agent that it looks at, and what it has yet to be told. */
+/** One viewer: the tick and the agent that it looks at, and what it has yet to be told. */
 export class ViewerSession {
   game: Update['game'];
   #lastState: RunState | undefined;
   #waits: boolean;
   #unacknowledged = 0;
   #notices: string[] = [];
-  #allowance = REQUESTS_A_SECOND;
-  #allowedAt = performance.now();
+  readonly #requests = new TokenBucket(REQUESTS_A_SECOND / 1000, REQUESTS_A_SECOND);
 
   constructor(
-    private readonly hub: LiveHub,
+    private readonly hub: Hub,
     private readonly channel: ViewerChannel,
   ) {
     this.#waits = channel.waits ?? false;
@@ -59,7 +63,7 @@ export class ViewerSession {
     if (type === 'ack' && this.#unacknowledged > 0) return void this.#unacknowledged--;
     if (type === 'open') this.#waits = false;
     try {
-      this.#spendAllowance();
+      this.#limitRate();
       this.#carryOut(checkRequest(input));
     } catch (error) {
       this.notify(messageOf(error));
@@ -71,10 +75,14 @@ export class ViewerSession {
       this.#notices.push(notice);
   };
 
-  /** Gets on with the way to its tick, and then with its table. Returns whether that leaves more to do. */
+  /** Works on reaching its tick, on its table and on its agent's reasons. Returns whether more is left. */
   work(deadline: number): boolean {
-    const { playhead, table } = this.#state;
-    return [playhead.work(deadline), table?.work(deadline)].includes(true);
+    const { feed, playhead, table, inspector } = this.#state;
+    if ([playhead.work(deadline), table?.work(deadline)].includes(true)) return true;
+    if (!inspector?.trace.pending) return false;
+    inspector.trace.work(deadline);
+    if (!inspector.trace.pending) feed.repeatFrame();
+    return true;
   }
 
   /** Sends what has changed, unless the viewer is behind. Then it will get only the latest. */
@@ -108,7 +116,7 @@ export class ViewerSession {
   }
 
   #closeState(): void {
-    this.#lastState?.inspector?.close();
+    this.#lastState?.inspector?.trace.close();
     this.#lastState?.table?.close();
     this.#lastState?.playhead.close();
   }
@@ -120,7 +128,7 @@ export class ViewerSession {
     const status = { ...own, error: this.hub.loadFailure ?? own.error };
     const update = feed.next(shown, status);
     if (shown && update.frame)
-      update.inspection = inspector?.inspect(shown, !status.playing) ?? null;
+      update.inspection = inspector?.inspect(shown, status.playing) ?? null;
     if (shown) this.#addFork(update, state);
     if (this.game && shown) [update.game, this.game] = [this.game, undefined];
     const table = state.table?.take();
@@ -171,7 +179,7 @@ export class ViewerSession {
         return playhead.seek(request.tick);
       case 'fork':
       case 'unfork':
-        if (!owned) fail('Only a model can be forked. Serve the model in state of its run.');
+        if (!owned) fail('Only a model can be forked. Serve the model in place of its run.');
         run?.pause();
         if (request.type === 'unfork') return playhead.compare(undefined);
         return playhead.compare({
@@ -213,19 +221,14 @@ export class ViewerSession {
 
   #inspect(id: number | null): void {
     const state = this.#state;
-    const { run, history, view } = state.feed.live;
-    state.inspector?.close();
-    state.inspector = id === null ? undefined : new Inspector(id, run, history, view);
+    state.inspector?.trace.close();
+    state.inspector = id === null ? undefined : new Inspector(id, state.feed.live);
     state.feed.repeatFrame();
   }
 
-  #spendAllowance(): void {
-    const now = performance.now();
-    const earned = ((now - this.#allowedAt) / 1000) * REQUESTS_A_SECOND;
-    this.#allowance = Math.min(REQUESTS_A_SECOND, this.#allowance + earned);
-    this.#allowedAt = now;
-    if (this.#allowance < 1)
+  #limitRate(): void {
+    if (this.#requests.level() < 1)
       fail(`A viewer can make ${REQUESTS_A_SECOND} requests a second. The rest were dropped.`);
-    this.#allowance--;
+    this.#requests.spend(1);
   }
 }

@@ -31,13 +31,13 @@ export class Camera {
 
   constructor(private readonly margin: number) {}
 
-  /** It changes whenever the picture would. */
+  /** A text that changes whenever the projection does, for caching what was drawn. */
   get key(): string {
     const { width, height, scale, box } = this;
     return [width, height, scale, box.min, box.max, this.#pan, this.#turn].join();
   }
 
-  /** Call it after any change, and before projecting. */
+  /** Works out the projection. Call it after any change, and before projecting. */
   settle(): void {
     const { min, max } = this.box;
     const extent = max.map((high, axis) => high - min[axis] || 1e-9);
@@ -83,7 +83,7 @@ export class Camera {
     this.#pitch = Math.max(-1.5, Math.min(1.5, this.#pitch + y / 150));
   }
 
-  /** The point at `x`, `y` stays where it is. */
+  /** Zooms about the pixel at `x`, `y`, which stays where it is. */
   zoomBy(factor: number, x = this.width / 2, y = this.height / 2): void {
     const zoom = Math.max(0.25, Math.min(1000, this.#zoom * factor));
     const fixed = [x - this.width / 2, y - this.height / 2];

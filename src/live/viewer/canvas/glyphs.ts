@@ -1,5 +1,5 @@
 import type { KindStyle } from '../../protocol/protocol.js';
-import type { Shape } from '../../view/view.js';
+import type { Shape } from '../../view/look.js';
 import { paint, pixelOf } from '../theme.js';
 
 /** One kind's agents on the screen. Each has `STRIDE` numbers: x, y, radius and the way it points. */
@@ -10,7 +10,7 @@ export interface Glyphs {
 }
 
 export const STRIDE = 5;
-/** From this many agents on, stamping pixels beats filling paths. */
+/** From this many agents on, blitting sprites beats filling paths. */
 const BLIT_FROM = 800;
 const MAX_SPRITE_RADIUS = 12;
 const OUTLINED_FROM = 4;
@@ -77,7 +77,7 @@ let image = new ImageData(1, 1);
 /** By shape, then by radius in quarter pixels and direction: a pixel's x, y and opacity, for each. */
 const sprites = new Map<Shape, Int16Array[]>();
 
-/** Stamps every glyph on a buffer of pixels, and lays that over the picture. */
+/** Blits a sprite for every glyph into a buffer of pixels, and lays that over the picture. */
 function blitAll(
   pen: CanvasRenderingContext2D,
   { ids, style, cells }: Glyphs,
@@ -129,7 +129,7 @@ function blit(
   }
 }
 
-/** The nearest of the directions to a vector of length 1, by the usual quick arc tangent. */
+/** The nearest of the directions to a vector of length 1, by a cubic approximation of the arc tangent. */
 function directionOf(x: number, y: number): number {
   const slope = (Math.abs(y) - Math.abs(x)) / (Math.abs(y) + Math.abs(x));
   const quarter = 0.5 + slope * (0.625 - 0.125 * slope * slope);
@@ -137,6 +137,7 @@ function directionOf(x: number, y: number): number {
   return Math.round(((y < 0 ? -half : half) * DIRECTIONS) / 4) & (DIRECTIONS - 1);
 }
 
+/** The sprite of a shape: the x, y and opacity of each pixel that it covers. */
 function rasterise(shape: Shape, radius: number, direction: number): Int16Array {
   const half = Math.ceil(2.3 * radius);
   const side = 2 * half + 1;

@@ -2,11 +2,12 @@
 import type { LiveFrame, FrameLayer } from '../../protocol/frames.js';
 import type { Mark } from '../../view/marks.js';
 import type { Scene } from '../../protocol/protocol.js';
-import type { Colour, LayerLook } from '../../view/view.js';
+import type { LayerLook } from '../../view/view.js';
+import { widened, type Colour, type ValueRange } from '../../view/colours.js';
 import type { Vector } from '../../../base/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
-import { hexagonBox, hexagonsOf, mosaicOf, type Mosaic } from './hexagons.js';
+import { hexagonBox, hexagonsOf, cellRasterOf, type CellRaster } from './hexagons.js';
 import type { Layout } from './layout.js';
 import { traceLink } from './links.js';
 import { drawMarks, freshPen } from './marks.js';
@@ -20,12 +21,15 @@ export const layerColour = ({ layers }: Scene, frame: LiveFrame, name: string): 
   layers[name]?.colour ??
   LAYER_COLOURS[Object.keys(frame.layers).indexOf(name) % LAYER_COLOURS.length];
 
+/** Draws the floor and the layers of one run. */
 export class Ground {
-  readonly #ranges = new Map<string, readonly [number, number]>();
+  readonly #ranges = new Map<string, ValueRange>();
   readonly #backdrop = document.createElement('canvas');
   #backdropKey = '';
-  #mosaic: Mosaic | undefined;
-  readonly #sheet = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  #hexagons: CellRaster | undefined;
+  readonly #buffer = new OffscreenCanvas(1, 1).getContext(
+    '2d',
+  ) as OffscreenCanvasRenderingContext2D;
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -67,14 +71,10 @@ export class Ground {
     drawMarks(pen, camera, scene.basemap ?? []);
   }
 
-  #range(name: string, { values }: FrameLayer): readonly [number, number] {
-    let [low, high] = this.#ranges.get(name) ?? [0, -Infinity];
-    for (const value of values) {
-      if (value < low && value > -Infinity) low = value;
-      if (value > high && value < Infinity) high = value;
-    }
-    this.#ranges.set(name, [low, high]);
-    return [low, high];
+  #range(name: string, { values }: FrameLayer): ValueRange {
+    const range = widened(this.#ranges.get(name) ?? [0, -Infinity], values);
+    this.#ranges.set(name, range);
+    return range;
   }
 
   #layer(
@@ -97,28 +97,28 @@ export class Ground {
       return drawMarks(pen, camera, halos);
     }
     const { origin, size } = space;
-    const mosaic = space.hexagonal ? (this.#mosaic ??= mosaicOf(origin, size)) : undefined;
-    const image = new ImageData(mosaic?.width ?? columns, mosaic?.height ?? rows);
+    const hexagons = space.hexagonal ? (this.#hexagons ??= cellRasterOf(origin, size)) : undefined;
+    const image = new ImageData(hexagons?.width ?? columns, hexagons?.height ?? rows);
     const pixels = new Uint32Array(image.data.buffer);
     const pixel = pixelOf(colour) & 0xffffff;
     const flat = flattened(values, columns * rows);
     for (let i = 0; i < pixels.length; i++) {
-      const cell = mosaic ? mosaic.cells[i] : i;
+      const cell = hexagons ? hexagons.cells[i] : i;
       if (cell >= 0) pixels[i] = pixel | ((255 * share(flat[cell])) << 24);
     }
-    Object.assign(this.#sheet.canvas, { width: image.width, height: image.height });
-    this.#sheet.putImageData(image, 0, 0);
+    Object.assign(this.#buffer.canvas, { width: image.width, height: image.height });
+    this.#buffer.putImageData(image, 0, 0);
     // The floor is cut into tiles, each near enough to a parallelogram even in perspective.
     const tiles = layout.is3d ? 8 : 1;
     const inset = space.type === 'grid' ? 0.5 : 0;
-    const { min, max } = mosaic
+    const { min, max } = hexagons
       ? hexagonBox(origin, size)
       : {
           min: origin.map((low) => low - inset),
           max: origin.map((low, i) => low - inset + size[i]),
         };
     const [width, height] = [0, 1].map((axis) => (max[axis] - min[axis]) / tiles);
-    const [across, up] = mosaic
+    const [across, up] = hexagons
       ? [image.width, image.height]
       : [width / cellSize, height / cellSize];
     for (let i = 0; i < tiles * tiles; i++) {
@@ -138,7 +138,7 @@ export class Ground {
         below[1] - corner[1],
         ...corner,
       );
-      pen.drawImage(this.#sheet.canvas, column * across, row * up, across, up, 0, 0, 1, 1);
+      pen.drawImage(this.#buffer.canvas, column * across, row * up, across, up, 0, 0, 1, 1);
       pen.restore();
     }
   }

@@ -19,13 +19,13 @@ export const hexagonBox = ([x, y]: readonly number[], [columns, rows]: readonly 
 });
 
 /** A picture that fills the grid's box: for each pixel, the number of its cell, or −1. */
-export interface Mosaic {
+export interface CellRaster {
   readonly width: number;
   readonly height: number;
   readonly cells: Int32Array;
 }
 
-export function mosaicOf(origin: readonly number[], size: readonly number[]): Mosaic {
+export function cellRasterOf(origin: readonly number[], size: readonly number[]): CellRaster {
   const { min, max } = hexagonBox(origin, size);
   const density = Math.max(2, PIXELS / Math.max(...size));
   const [width, height] = [0, 1].map((axis) => Math.round((max[axis] - min[axis]) * density));

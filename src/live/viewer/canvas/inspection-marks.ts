@@ -1,7 +1,7 @@
 import { isVector } from '../../protocol/format.js';
 import type { Mark } from '../../view/marks.js';
 import type { Inspection } from '../../protocol/protocol.js';
-import { PALETTE } from '../../view/view.js';
+import { PALETTE } from '../../view/colours.js';
 import { add, length, normalize, rotate, type Vector } from '../../../base/vec.js';
 import type { Camera } from './camera.js';
 import type { Label } from './labels.js';

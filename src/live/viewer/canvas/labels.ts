@@ -1,4 +1,4 @@
-import type { Colour } from '../../view/view.js';
+import type { Colour } from '../../view/colours.js';
 import { paint } from '../theme.js';
 import { FONT, type Area } from './marks.js';
 

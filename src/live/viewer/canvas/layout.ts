@@ -98,7 +98,7 @@ export class Layout {
         points.set([x, y], 3 * row);
         continue;
       }
-      // The agents of one node spiral out from it.
+      // The agents of one node stand round it on Vogel's spiral.
       const nth = occupants.get(cells[row]) ?? 0;
       occupants.set(cells[row], nth + 1);
       const reach = 0.22 * this.spacing * Math.sqrt(nth);

@@ -2,13 +2,14 @@
 import type { Mark } from '../../view/marks.js';
 import type { LiveFrame } from '../../protocol/frames.js';
 import type { Styling, Scene } from '../../protocol/protocol.js';
-import type { Colour, Shape } from '../../view/view.js';
+import type { Shape } from '../../view/look.js';
+import type { Colour } from '../../view/colours.js';
 import { fill, h, words } from '../dom.js';
 import { paint } from '../theme.js';
 import { outline } from './glyphs.js';
 import { layerColour } from './ground.js';
 import { linkColour, drawnLinksOf } from './links.js';
-import { trailOf } from './painter.js';
+import { trailOf } from './trails.js';
 
 /** A sample of what is drawn, in each of its colours. */
 export interface LegendEntry extends Pick<Mark, 'fill' | 'dashed'> {

@@ -10,21 +10,20 @@ export interface Positions {
   readonly points: Float64Array;
 }
 
-/** By kind. */
 export type PositionsByKind = ReadonlyMap<string, Positions>;
 
 const MAX_PAST_FRAMES = 1500;
 /** The most agents of a kind whose paths are kept, and the most points of those paths. */
 const MAX_TRAILED = 2000;
 const MAX_POINTS = 300_000;
-/** Frames that come further apart than this, in milliseconds, are glided between. */
-const GLIDE_FROM = 25;
-const MAX_GLIDING = 4000;
-const GLIDE_UP_TO = 500;
+/** Frames that come further apart than this, in milliseconds, are interpolated between. */
+const INTERPOLATE_FROM = 25;
+const MAX_INTERPOLATED = 4000;
+const INTERPOLATE_UP_TO = 500;
 /** A move of more than this share of the world is a jump: across a seam, or to a new home. */
 const JUMP = 0.48;
 
-/** Remembers where agents have been, for their trails and to glide them from frame to frame. */
+/** Remembers where agents have been, for their trails and to interpolate from frame to frame. */
 export class Motion {
   readonly #past = new Map<string, Positions[]>();
   #now = new Map<string, Positions>();
@@ -36,13 +35,14 @@ export class Motion {
 
   add(frame: LiveFrame, places: Map<string, Float64Array>, box: Box, playing: boolean): void {
     const { time, tick } = frame;
-    // Gliding draws more often, which is no help to a page that is skipping ticks already.
+    // Interpolating draws more often, which is no help to a page that is skipping ticks already.
     const count = [...places.values()].reduce((sum, { length }) => sum + length / 3, 0);
-    const glide = playing && tick === this.#tick + 1 && count <= MAX_GLIDING;
+    const smooth = playing && tick === this.#tick + 1 && count <= MAX_INTERPOLATED;
     this.#tick = tick;
     const arrived = performance.now();
     const interval = arrived - this.#arrived;
-    this.#interval = glide && interval > GLIDE_FROM ? Math.min(interval, GLIDE_UP_TO) : 0;
+    this.#interval =
+      smooth && interval > INTERPOLATE_FROM ? Math.min(interval, INTERPOLATE_UP_TO) : 0;
     this.#arrived = arrived;
     const side = Math.min(box.max[0] - box.min[0], box.max[1] - box.min[1]);
     this.#jump = { grid: 1.5, continuous: JUMP * side, graph: Infinity }[frame.space.type];
@@ -60,14 +60,14 @@ export class Motion {
     }
   }
 
-  get gliding(): boolean {
+  get interpolating(): boolean {
     return performance.now() < this.#arrived + this.#interval;
   }
 
-  /** Where the agents are at this positions. */
+  /** Where the agents are drawn now, which between two frames is interpolated. */
   positions(): PositionsByKind {
     const left = 1 - (performance.now() - this.#arrived) / this.#interval;
-    const glided = new Map(this.#now);
+    const between = new Map(this.#now);
     for (const [kind, now] of left > 0 ? this.#now : []) {
       const before = this.#before.get(kind) ?? now;
       const points = now.points.slice();
@@ -75,12 +75,12 @@ export class Motion {
         for (let axis = 0; axis < 3; axis++)
           points[to + axis] += left * (before.points[from + axis] - points[to + axis]);
       });
-      glided.set(kind, { time: now.time + left * (before.time - now.time), ids: now.ids, points });
+      between.set(kind, { time: now.time + left * (before.time - now.time), ids: now.ids, points });
     }
-    return glided;
+    return between;
   }
 
-  /** The kinds of the `seconds` before `now`, the latest first, and no more than `most`. */
+  /** The positions of the `seconds` before `now`, the latest first, and no more than `most`. */
   trail(kind: string, now: Positions, seconds: number, most: number): Positions[] {
     const past = this.#past.get(kind) ?? [];
     const recent = past.filter(({ time }) => time < now.time && time >= now.time - seconds);
@@ -88,7 +88,7 @@ export class Motion {
     return [now, ...recent.reverse().filter((_, i) => i % stride === stride - 1)];
   }
 
-  /** Visits each agent that is in both kinds and did not jump, with its offsets in them. */
+  /** Visits each agent that is in both `a` and `b` and did not jump, with its offsets in them. */
   pair(a: Positions, b: Positions, visit: (inA: number, inB: number) => void): void {
     for (let i = 0, j = 0; i < a.ids.length; i++) {
       while (b.ids[j] < a.ids[i]) j++;

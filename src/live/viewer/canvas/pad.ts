@@ -1,6 +1,7 @@
 import type { Live } from '../../client.js';
 import { h, svg } from '../dom.js';
-import { isPlayed, type Player } from '../player.js';
+import type { Player } from '../player.js';
+import { isPlayed } from '../../protocol/human-player.js';
 
 /** Within this share of the pad's radius, a thumb steers nowhere. */
 const DEAD_ZONE = 0.2;

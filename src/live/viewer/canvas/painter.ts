@@ -13,14 +13,13 @@ import { drawLinks, drawnLinksOf, type DrawnLinks } from './links.js';
 import { inspectionMarks } from './inspection-marks.js';
 import { areaOf, drawMarks, freshPen, penOf } from './marks.js';
 import { Motion, pointOf, type Positions } from './motion.js';
+import { drawTrails, FEW_AGENTS, trailOf } from './trails.js';
 
-/** A kind with no more agents than this has trails unless its look says otherwise. */
-const TRAILED_BY_DEFAULT = 40;
-const TRAIL_SEGMENTS = 6000;
 const LEAST_RADIUS = 1.1;
 /** In pixels: an agent's label stands outside a circle round it that is no larger than this. */
 const MAX_HALO = 40;
 
+/** All that it takes to draw the latest frame again. */
 interface Picture {
   scene: Scene;
   layout: Layout;
@@ -51,8 +50,8 @@ export class Painter {
     this.camera = new Camera(margin);
   }
 
-  get gliding(): boolean {
-    return this.#picture?.motion.gliding ?? false;
+  get interpolating(): boolean {
+    return this.#picture?.motion.interpolating ?? false;
   }
 
   take({ scene, frame, dress, inspection, status }: Update): void {
@@ -100,8 +99,7 @@ export class Painter {
     const usual = usualRadius(this.#picture);
     this.glyphs = shown.map(({ kind, style, now }) => {
       const seconds = this.trails ? trailOf(scene, frame, kind, style) : 0;
-      const most = Math.max(2, Math.min(90, TRAIL_SEGMENTS / now.ids.length));
-      if (seconds > 0) this.#trail(motion, motion.trail(kind, now, seconds, most), style);
+      if (seconds > 0) drawTrails(pen, camera, motion, { kind, now, style, seconds });
       return project(camera, frame.kinds[kind], now, style, usual);
     });
     for (const glyphs of this.glyphs) drawGlyphs(pen, glyphs, devicePixelRatio);
@@ -116,34 +114,6 @@ export class Painter {
     this.#pen.beginPath();
     this.#pen.rect(left, top, right - left, bottom - top);
     this.#pen.clip();
-  }
-
-  /** Each stretch is fainter and thinner than the one after it. */
-  #trail(motion: Motion, frames: Positions[], { colours, groups }: KindStyle): void {
-    const [pen, { camera }] = [this.#pen, this];
-    const [now] = frames;
-    const few = now.ids.length <= TRAILED_BY_DEFAULT;
-    const groupOf = new Map(groups && Array.from(now.ids, (id, i) => [id, groups[i]]));
-    pen.save();
-    pen.lineCap = 'butt';
-    for (let age = frames.length - 1; age > 0; age--) {
-      const [newer, older] = [frames[age - 1], frames[age]];
-      const youth = 1 - (age - 1) / (frames.length - 1);
-      pen.globalAlpha = (few ? 0.6 : 0.45) * youth;
-      pen.lineWidth = few ? 1 + 2 * youth : 1.25;
-      motion.pair(newer, older, (to, from) => {
-        const group = groups ? groupOf.get(newer.ids[to / 3]) : 0;
-        if (group === undefined) return;
-        pen.strokeStyle = paint(colours[group]);
-        pen.beginPath();
-        camera.project(older.points[from], older.points[from + 1], older.points[from + 2]);
-        pen.moveTo(camera.x, camera.y);
-        camera.project(newer.points[to], newer.points[to + 1], newer.points[to + 2]);
-        pen.lineTo(camera.x, camera.y);
-        pen.stroke();
-      });
-    }
-    pen.restore();
   }
 
   /** Rings the chosen agent, and writes the labels clear of one another and of the `marks`. */
@@ -164,7 +134,7 @@ export class Painter {
         const [x, y, radius] = at(row);
         const own = row === chosen ? ringOf(radius) : 1.2 * radius;
         labels.push({ text, x, y, radius: Math.max(own, halos.get(pixelKey(x, y)) ?? 0) });
-        if (ids.length <= TRAILED_BY_DEFAULT) taken.push([x, y, radius, radius]);
+        if (ids.length <= FEW_AGENTS) taken.push([x, y, radius, radius]);
       });
       if (chosen < 0) continue;
       const [x, y, radius] = at(chosen);
@@ -178,17 +148,6 @@ export class Painter {
 
 const pixelKey = (x: number, y: number): string => `${Math.round(x)} ${Math.round(y)}`;
 const ringOf = (radius: number): number => 1.4 * radius + 4;
-
-/** How many seconds of a kind's paths are drawn. */
-export function trailOf(
-  scene: Scene,
-  frame: LiveFrame,
-  kind: string,
-  { trail }: KindStyle,
-): number {
-  const few = frame.kinds[kind].ids.length <= TRAILED_BY_DEFAULT;
-  return trail ?? (few && frame.space.type === 'continuous' ? 1.5 * scene.speed : 0);
-}
 
 /** A radius that leaves room between the agents. */
 function usualRadius({ frame, layout }: Picture): number {

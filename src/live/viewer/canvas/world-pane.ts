@@ -23,7 +23,7 @@ export function worldPane(live: Live, shortcuts: Shortcuts, ...overlays: Child[]
     pending = true;
     requestAnimationFrame(() => {
       pending = false;
-      if (painter.gliding) redraw();
+      if (painter.interpolating) redraw();
       painter.draw(size.width, size.height);
       if (shown) canvas.dataset.tick = String(tick);
     });

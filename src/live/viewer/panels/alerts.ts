@@ -4,7 +4,7 @@ import type { Live } from '../../client.js';
 import type { Failure, SourcePlace, Status, Update } from '../../protocol/protocol.js';
 import { button, fill, h, say } from '../dom.js';
 
-/** A shorter way goes unmentioned. */
+/** A jump that takes less than this many milliseconds goes unmentioned. */
 const SEEKING_MS = 300;
 
 /** The error of the model, its fork or its view, with the line that it came from. */

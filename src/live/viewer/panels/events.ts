@@ -5,7 +5,7 @@ import type { WorldEvent } from '../../../world/storage/store.js';
 import type { LoggedEvent, Update } from '../../protocol/protocol.js';
 import { isSwitch, MAX_SWITCHES } from '../../protocol/switches.js';
 import { fill, h, panel, words } from '../dom.js';
-import { readably } from './plot.js';
+import { throttleForReading } from './plot.js';
 
 /** The list has the rows of this many events, around the tick on show, and moves by `STRIDE` rows. */
 const [SHOWN, STRIDE] = [48, 16];
@@ -72,23 +72,25 @@ function log(
   };
   let rows = new Map<LoggedEvent, HTMLElement>();
   let marked: HTMLElement | undefined;
-  live.update$.pipe(scan(add, { kept: [], tick: 0 }), readably()).subscribe(({ kept, tick }) => {
-    element.hidden = kept.length === 0;
-    const latest = kept.findLastIndex((event) => event.tick <= tick);
-    const end = Math.min(kept.length, (Math.floor(latest / STRIDE) + 2) * STRIDE);
-    const shown = kept.slice(Math.max(0, end - SHOWN), end).reverse();
-    if (shown.length !== rows.size || !shown.every((event) => rows.has(event))) {
-      const focused = list.querySelector<HTMLElement>(':focus');
-      rows = new Map(shown.map((event) => [event, rows.get(event) ?? row(event)]));
-      fill(list, [...rows.values()]);
-      focused?.focus();
-    }
-    for (const [event, each] of rows) {
-      each.ariaCurrent = event.tick === kept[latest]?.tick ? 'true' : null;
-      each.classList.toggle('later', event.tick > tick);
-    }
-    if (marked !== (marked = rows.get(kept[latest])) && marked) reveal(marked, list);
-  });
+  live.update$
+    .pipe(scan(add, { kept: [], tick: 0 }), throttleForReading())
+    .subscribe(({ kept, tick }) => {
+      element.hidden = kept.length === 0;
+      const latest = kept.findLastIndex((event) => event.tick <= tick);
+      const end = Math.min(kept.length, (Math.floor(latest / STRIDE) + 2) * STRIDE);
+      const shown = kept.slice(Math.max(0, end - SHOWN), end).reverse();
+      if (shown.length !== rows.size || !shown.every((event) => rows.has(event))) {
+        const focused = list.querySelector<HTMLElement>(':focus');
+        rows = new Map(shown.map((event) => [event, rows.get(event) ?? row(event)]));
+        fill(list, [...rows.values()]);
+        focused?.focus();
+      }
+      for (const [event, each] of rows) {
+        each.ariaCurrent = event.tick === kept[latest]?.tick ? 'true' : null;
+        each.classList.toggle('later', event.tick > tick);
+      }
+      if (marked !== (marked = rows.get(kept[latest])) && marked) reveal(marked, list);
+    });
   return element;
 }
 

@@ -1,4 +1,5 @@
 import type { FieldSpec } from '../../../world/fields.js';
+import { paramText } from '../../protocol/param-text.js';
 import { h, words } from '../dom.js';
 
 /** The control of one parameter. Its value is text, which the model reads as it does that of `--set`. */
@@ -7,7 +8,7 @@ export interface Field {
   readonly text: string;
   /** Whether it holds typing that has not been entered. */
   readonly edited: boolean;
-  /** It leaves the caret and the selection alone if that is no change. */
+  /** Shows a value. If that is no change, the caret and the selection stay where they are. */
   show(value: unknown): void;
 }
 
@@ -43,9 +44,7 @@ export function field(name: string, spec: FieldSpec, { id, hint, set }: FieldOpt
       return text() !== entered;
     },
     show: (value) => {
-      entered =
-        typeof value === 'string' || spec.choices ? String(value) : (JSON.stringify(value) ?? '');
-      if (spec.type === 'number') entered = String(value);
+      entered = paramText(value, spec);
       if (isCheckbox(input)) input.checked = value === true;
       else if (input.value !== entered) input.value = entered;
       if (slider) slider.value = entered;

@@ -7,7 +7,7 @@ import type { Shortcuts } from '../keyboard.js';
 import { inspectionLegend } from '../canvas/inspection-marks.js';
 import { legendItem } from '../canvas/legend.js';
 import { marbles } from './marbles.js';
-import { readably } from './plot.js';
+import { throttleForReading } from './plot.js';
 import { tree } from './tree.js';
 import { why } from './why.js';
 
@@ -51,7 +51,7 @@ export function inspector(live: Live, shortcuts: Shortcuts): HTMLElement {
   live.update$
     .pipe(
       filter((update) => update.frame !== undefined),
-      readably(),
+      throttleForReading(),
     )
     .subscribe(({ inspection, frame: itsFrame }) => {
       // An update from before the latest key press must not undo it.

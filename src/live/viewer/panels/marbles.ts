@@ -1,5 +1,5 @@
 import type { Inspection } from '../../protocol/protocol.js';
-import { PALETTE } from '../../view/view.js';
+import { PALETTE } from '../../view/colours.js';
 import { h, svg, tinted } from '../dom.js';
 
 const TICKS = 16;
@@ -21,7 +21,7 @@ export function marbles({ marbles: turns, searched }: Inspection, now: number): 
   const rows = lanesOf(turns)
     .slice(0, MAX_LANES)
     .map(({ operator, values }, lane) => {
-      const beads = values.map(([tick, value], i) => {
+      const dots = values.map(([tick, value], i) => {
         const x = WIDTH - (now - tick + 1.5) * PITCH;
         const same = i > 0 && value === values[i - 1][1];
         const title = svg('title', {}, `tick ${tick}: ${value ?? 'nothing'}`);
@@ -35,7 +35,7 @@ export function marbles({ marbles: turns, searched }: Inspection, now: number): 
         'svg',
         { viewBox: `0 0 ${WIDTH} 18`, role: 'img', 'aria-label': label },
         wire,
-        beads,
+        dots,
       );
       const name = operator.split(/(?=[A-Z])/).map((word) => [word, h('wbr')]);
       return h('div.lane', {}, h('code', {}, name), tinted(line, PALETTE[lane % 6]));

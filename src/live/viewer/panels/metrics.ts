@@ -1,7 +1,8 @@
 import type { Live } from '../../client.js';
 import { formatValue } from '../../protocol/format.js';
 import type { Sample, Scene } from '../../protocol/protocol.js';
-import { PALETTE, type ChartLook } from '../../view/view.js';
+import type { ChartLook } from '../../view/view.js';
+import { PALETTE } from '../../view/colours.js';
 import { fill, h, panel, say, words } from '../dom.js';
 import { paint } from '../theme.js';
 import { Plot, timelineOf, type Timeline } from './plot.js';

@@ -2,7 +2,7 @@ import { combineLatest, filter, map, startWith, type Observable } from 'rxjs';
 import type { Live } from '../../client.js';
 import type { Scene, Status } from '../../protocol/protocol.js';
 import { h, say } from '../dom.js';
-import { isPlayed } from '../player.js';
+import { isPlayed } from '../../protocol/human-player.js';
 
 /** The line under the world: the view's caption, and where the run stands. */
 export function narration(live: Live, progress$: Observable<string>): HTMLElement {

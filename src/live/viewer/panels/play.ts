@@ -1,10 +1,12 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
+import { average } from '../../../base/lists.js';
 import type { Live } from '../../client.js';
 import { fixed } from '../../protocol/format.js';
-import type { Game, GamesFile, Scene } from '../../protocol/protocol.js';
+import { gamesFile } from '../../protocol/games-file.js';
+import type { Game, Scene } from '../../protocol/protocol.js';
 import { button, fill, h, panel, words, type Child } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
-import { isPlayed } from '../player.js';
+import { isPlayed } from '../../protocol/human-player.js';
 import { saveJson } from '../saving.js';
 import { chartLook } from './metrics.js';
 import { forget, keep, newAttempt, attemptsOf, type StudyAttempt } from './studies.js';
@@ -117,7 +119,7 @@ function results(
   const score = (game: Game): number => game.metrics?.[metric] ?? NaN;
   const rows = study.values.map((value) => {
     const own = games.filter(({ params }) => params[vary] === value);
-    const mean = own.reduce((sum, game) => sum + score(game), 0) / own.length;
+    const mean = average(own.map(score));
     const times = own.map((game) =>
       h(
         'button.link',
@@ -153,11 +155,5 @@ const contentOf = ({ seed, params, commands, ticks, hash, metrics }: Game): Game
 });
 
 function save({ model }: Scene, played: readonly Game[]): void {
-  const games = played.map(contentOf);
-  saveJson(`${model}-games`, {
-    format: 'pincer-games',
-    version: 1,
-    model,
-    games,
-  } satisfies GamesFile);
+  saveJson(`${model}-games`, gamesFile(model, played.map(contentOf)));
 }

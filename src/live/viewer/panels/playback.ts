@@ -4,7 +4,7 @@ import { formatValue } from '../../protocol/format.js';
 import type { Scene, Status } from '../../protocol/protocol.js';
 import { fill, h, icon, iconButton, say } from '../dom.js';
 import type { Shortcuts } from '../keyboard.js';
-import { waitsForPlayer } from '../player.js';
+import { waitsForPlayer } from '../../protocol/human-player.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10, Infinity];
 

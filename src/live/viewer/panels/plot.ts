@@ -29,7 +29,7 @@ export interface Timeline {
 }
 
 /** Panels change no faster than a person reads, which leaves the time to the canvas. */
-export const readably = <T>(): MonoTypeOperatorFunction<T> =>
+export const throttleForReading = <T>(): MonoTypeOperatorFunction<T> =>
   throttleTime(125, asyncScheduler, { leading: true, trailing: true });
 
 export function timelineOf(live: Live): Observable<Timeline> {
@@ -52,7 +52,7 @@ export function timelineOf(live: Live): Observable<Timeline> {
     scan(add, {}),
     filter(({ reading }) => reading !== undefined),
     map((timeline) => timeline as Timeline),
-    readably(),
+    throttleForReading(),
   );
 }
 
@@ -118,7 +118,7 @@ export class Plot {
           gap: 7,
           size: 22,
           space: 60,
-          values: (_, times) => times.map((t) => this.#moment(t)),
+          values: (_, times) => times.map((t) => this.#timeLabel(t)),
         },
         {
           ...axis,
@@ -131,7 +131,7 @@ export class Plot {
       ],
       series: [{}, ...series.map((each) => ({ points: { show: false }, ...each }))],
       hooks: {
-        draw: [(plot) => above?.draw(plot), (plot) => this.#markMoment(plot)],
+        draw: [(plot) => above?.draw(plot), (plot) => this.#markTick(plot)],
         setCursor: [(plot) => hover?.(...(hovered(plot) as [Sample?, Sample?]))],
       },
     };
@@ -174,14 +174,14 @@ export class Plot {
     plot.setSize(size);
   }
 
-  /** Where a tick is a second, the page counts ticks. */
-  #moment(time: number): string {
+  /** A label of the time axis, in seconds, or in ticks if a tick is a second. */
+  #timeLabel(time: number): string {
     const last = this.#timeline?.samples.at(-1);
     if (last && last.time !== last.tick) return `${compact(time)} s`;
     return Number.isInteger(time) ? `tick ${compact(time)}` : '';
   }
 
-  #markMoment(plot: uPlot): void {
+  #markTick(plot: uPlot): void {
     const { reading, fork } = this.#timeline ?? {};
     const time = Math.max(reading?.time ?? Infinity, fork?.reading.time ?? 0);
     if (time >= (plot.data[0][plot.data[0].length - 1] ?? 0)) return;

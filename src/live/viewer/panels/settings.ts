@@ -2,11 +2,11 @@ import type { Live } from '../../client.js';
 import type { Scene } from '../../protocol/protocol.js';
 import { button, fill, h, panel } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
-import { isPlayed, waitsForPlayer } from '../player.js';
+import { isPlayed, waitsForPlayer } from '../../protocol/human-player.js';
 import { field, type Field } from './fields.js';
 
 /** How long a change waits for the answer to the one before it, in milliseconds. */
-const PATIENCE = 1000;
+const ANSWER_WAIT_MS = 1000;
 
 /**
  * A control for each of the model's parameters, and the seed. A change restarts the run. The controls
@@ -28,7 +28,7 @@ export function settings(live: Live): HTMLElement {
     if (paused && !isPlayed(scene)) focusWorld();
     queued.clear();
     live.request({ type: 'restart', seed: typed || undefined, params, paused });
-    awaiting = window.setTimeout(release, PATIENCE);
+    awaiting = window.setTimeout(release, ANSWER_WAIT_MS);
   };
   const release = (): void => {
     clearTimeout(awaiting);

@@ -8,7 +8,7 @@ import type { Connection } from '../connection.js';
 import { button, fill, h, panel, say } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
 
-/** The link to the moment on show, the hash that proves it, and a way to open a saved game and play on. */
+/** The link to the tick on show, the hash that proves it, and a way to open a saved game and play on. */
 export function share(live: Connection): HTMLElement {
   let scene: Scene;
   const [hash, said, games] = [h('p.faint'), h('p', { role: 'status' }), h('div.games')];

@@ -2,7 +2,7 @@ import type uPlot from 'uplot';
 import { formatValue, fixed } from '../../protocol/format.js';
 import type { Live } from '../../client.js';
 import type { Sample, Scene, TeamReading } from '../../protocol/protocol.js';
-import { PALETTE, type Colour } from '../../view/view.js';
+import { PALETTE, type Colour } from '../../view/colours.js';
 import { bar, fill, h, panel, swatch, type Child } from '../dom.js';
 import { FONT } from '../canvas/marks.js';
 import { paint } from '../theme.js';

@@ -14,14 +14,19 @@ const SILENCES = new Map([
   ['ask', 'it was waiting for an answer'],
 ]);
 
-export function why({ decision, trace, changed, searched, told }: Inspection, now: number): Child {
+export function why(
+  { decision, trace, changed, searched, pending, told }: Inspection,
+  now: number,
+): Child {
   const when = (tick: number): string =>
     tick === now ? `at this tick` : `at tick ${tick}, ${ticks(now - tick)} ago`;
   const stops = (trace?.steps ?? [])
     .filter(({ id }, i, steps) => steps.findIndex((step) => step.id === id) === i)
     .filter(({ id }) => trace?.steps.every((step) => step.id !== id || step.value === undefined));
   return [
-    decision ? decided(decision, when(decision.tick)) : !trace && line(idle(now, searched)),
+    pending && line('Replaying the run up to this tick, to find its reasons…'),
+    decision && decided(decision, when(decision.tick)),
+    !decision && !trace && !pending && line(idle(now, searched)),
     told && line(told),
     decision?.changes.length === 0 && line('Nothing about it changed in that tick.'),
     decision && decision.changes.length > 0 && changeList('In that tick:', decision.changes),
