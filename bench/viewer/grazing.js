@@ -1,6 +1,6 @@
 // A heavier model with state in RxJS's own operators: 400 sheep, which look at their neighbours and
 // eat a layer of 1,600 cells. Each remembers its last crowd in pairwise, and its appetite in scan.
-import { grid, kind, layer, model, oneOf, vec2 } from 'pincer';
+import { grid, kind, layer, model, oneOf, sequential, vec2 } from 'pincer';
 import { pairwise, pipe, scan } from 'rxjs';
 
 const sheep = kind('sheep', { position: vec2(), weight: 0, mood: oneOf('calm', 'restless') });
@@ -26,5 +26,5 @@ const graze = sheep.does(({ sense, act }) =>
 export default model('grazing', {
   space: grid({ size: [40, 40] }),
   setup: (world) => world.populate(sheep, 400),
-  stages: [graze, () => bare.update((left) => Math.max(0, left - 1))],
+  stages: [sequential(graze), () => bare.update((left) => Math.max(0, left - 1))],
 });

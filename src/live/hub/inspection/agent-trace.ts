@@ -112,8 +112,8 @@ export class AgentTrace {
       earlier?.canReach(last.tick) &&
       earlier.tick < last.tick &&
       (earlier.tick <= first || this.#ticks.has(earlier.tick));
-    if (!canGoOn) earlier?.stop();
-    const replay = (this.#fromStart = canGoOn ? earlier : new Replay(run));
+    const replay = (this.#fromStart = earlier && canGoOn ? earlier : new Replay(run));
+    if (replay !== earlier) earlier?.stop();
     yield* this.#follow(replay, first, last);
   }
 
