@@ -1,5 +1,6 @@
 export { clock } from './chain/clock.js';
-export { decider, type Decider } from './operators/decider.js';
+export type { Stateful } from './operators/decider-state.js';
+export { decider, restart, type Decider, type DeciderTraits } from './operators/decider.js';
 export { SimulationError } from './run/engine.js';
 export type { AskOptions, AsyncDecider, NoAnswer } from './operators/ask.js';
 export { event, type EventType, type Told } from './operators/events.js';

@@ -8,9 +8,6 @@ export type Sort = 'kind' | 'state' | 'memory' | 'layer' | 'set of links';
 
 const latest = new Map<string, unknown>();
 
-/** The states of all machines, by name. A weight for any other name is wrong, whatever a function hides. */
-export const stateNames = new Set<string>();
-
 /** How a message names a declaration, and a save lists it. */
 export const titleOf = (sort: Sort, name: string): string => `${sort} "${name}"`;
 

@@ -9,6 +9,7 @@ import type { Search } from './query/search.js';
 import { select } from './query/select.js';
 import type { NumberColumn } from './storage/column.js';
 import type { Table } from './storage/table.js';
+import type { DecisionScope } from './turn/decision-scope.js';
 import { AgentHandle } from './turn/handle.js';
 import type { Handle, LiveTable } from './turn/live-table.js';
 import { running } from './turn/turn.js';
@@ -49,6 +50,9 @@ export function rowsFor(
 
 /** The world now stepping, if any. */
 export const currentWorld = (): World | undefined => running.turn?.world;
+
+/** What the deciders of the run now stepping share, if any run is. */
+export const currentDecisions = (): DecisionScope | undefined => running.turn?.decisions;
 
 /** The id of the agent whose turn it is, if any. */
 export function currentId(): number | undefined {

@@ -63,7 +63,10 @@ test.each([
   [() => alignment(() => [], { within: 3 }), 'near(kind, 10)'],
   [() => followPath([at(1, 1)], { loop: 'false' }), '"loop" of followPath() must be true or false'],
   [() => machine('m', { states }, { to: {} }), 'beside `states`'],
-  [() => machine('m', { states: { a: { to: idle } } }), 'state "a": to must be a plain object'],
+  [
+    () => machine('m', { states: { a: { to: idle } } }),
+    '"to" of Machine "m": state "a" must be a plain',
+  ],
   [() => machine('m', { states, weights: [1, 2] }), 'must be a plain object'],
   [() => decideBy(machine('m', { states, weights: () => ({ c: 2 }) })), 'has no "c"'],
   [() => weighted(machine('m', { states }), () => ({ a: 2 })), 'not a function'],
@@ -75,7 +78,7 @@ test.each([
       ),
     'after() needs the time',
   ],
-  [() => dynamics('d', ant, { to: idle }), 'to must be a plain object'],
+  [() => dynamics('d', ant, { to: idle }), '"to" of Dynamics "d" must be a plain object'],
   [() => dynamics('d', ant, { multiplier: 2 }), 'only to activations'],
   [() => dynamics('d', ant, { margin: 2 }), 'the margin is for tasks'],
   [
@@ -96,7 +99,7 @@ test.each([
   [() => family(ant, {}, { visible: 'no' }), 'true or false'],
   [() => interaction('Eat', { exclusive: 'no' }), 'true or false'],
   [() => interaction('Eat', { trigger: { anyOf: ['a'], allOf: ['b'] } }), 'has no "allOf"'],
-  [() => rules('r', { sensed: ['wolf'] }, () => []), '"sensed" must be a plain object'],
+  [() => rules('r', { sensed: ['wolf'] }, () => []), '"sensed" of Rule base "r" must be a plain'],
   [() => evaluate({ explore: 'no' }), 'true or false'],
   [() => select({ explore: true, learn: false }), 'cannot explore unless it learns'],
   [

@@ -6,7 +6,6 @@ const ant = kind('ant', { did: '' });
 const bee = kind('bee', { did: '' });
 const saying = (...words) => Object.fromEntries(words.map((word) => [word, () => word]));
 const mood = machine('mood', { states: saying('attack', 'defend') });
-machine('elsewhere', { states: saying('atack', 'graze') });
 
 const acting = (species, decide) =>
   species.does(({ act }) => act((self, tick) => (self.did = decide(self, tick) ?? '')));
@@ -35,7 +34,7 @@ test.each([
   expect(() => play(policy, { atack: 2 })).toThrow(
     /"calm" of team "ants" weighs "atack".*"attack"/,
   );
-  expect(() => play(policy, { nonsense: 2 }, 1)).toThrow(/weighs "nonsense"/);
+  expect(() => play(policy, { attcak: 2 }, 2)).toThrow(/weighs "attcak"/);
   if (policy !== hidden) expect(() => play(policy, { graze: 2 }, 2)).toThrow(/weighs "graze"/);
 });
 
@@ -49,7 +48,8 @@ test('a right weight is not refused, however seldom a function calls its machine
 
 test('a weight is refused where no policy has a machine', () => {
   expect(() => play(() => 'rest', { attack: 2 }, 2)).toThrow(/weighs "attack"/);
-  expect(() => play((self) => self.did, { attak: 2 }, 1)).toThrow(/weighs "attak"/);
+  const declared = decider((self) => self.did, { parts: [] });
+  expect(() => play(declared, { attak: 2 }, 2)).toThrow(/weighs "attak"/);
 });
 
 test('a weight may name a state of a hidden sub-machine that is reached late', () => {

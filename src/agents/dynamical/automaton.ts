@@ -1,6 +1,6 @@
 import { inspected } from '../../streams/chain/inspection.js';
 import { fail } from '../../base/errors.js';
-import { traitsOf } from '../../streams/operators/decider.js';
+import { restart, type Decider } from '../../streams/operators/decider.js';
 import { strongest, type Task } from './cognition.js';
 import type { Frame } from './frame.js';
 import type { Learner } from './learning.js';
@@ -132,7 +132,7 @@ export class Automaton {
     const { self, input } = frame;
     frame.save();
     this.learner.onLeaving(frame, mode.name);
-    traitsOf(mode.do).leave?.(self as never, input as never);
+    restart(mode.do as Decider<Record<string, unknown>, unknown, unknown>, self, input);
     mode.exit?.(self, input, frame.variables);
     frame.load(self, input);
   }

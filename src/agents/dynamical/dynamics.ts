@@ -1,9 +1,10 @@
-import { decider } from '../../streams/operators/decider.js';
+import type { Recall } from '../../streams/operators/decider-state.js';
+import { aKind, decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
-import { checkKeys, fail, show, whole } from '../../base/errors.js';
-import { checkName, Kind } from '../../world/kind.js';
+import { fail, positive, whole } from '../../base/errors.js';
+import { checkName, type Kind } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
-import { callable, keyed } from '../../base/options.js';
+import { callable, checkOptions, keyed } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
 import type { Sample } from './activations.js';
 import { Automaton } from './automaton.js';
@@ -21,6 +22,30 @@ import type {
   Self,
 } from './types.js';
 
+type AllOptions<
+  F,
+  In,
+  Out,
+  V extends string,
+  A extends string,
+  C extends string,
+  I extends string,
+  M extends string,
+  G extends string,
+> = Declarations<NoInfer<F>, In, V, A, C, I> &
+  DynamicsOptions<NoInfer<F>, In, Out, V | A | C | I | FieldName<F>, M, G>;
+
+/** With no `do` anywhere, the decision is the name of the mode. */
+type Made<F, In, Out, Own extends string, M extends string, G extends string> = Dynamics<
+  F,
+  In,
+  NoInfer<[Out] extends [never] ? M : Out>,
+  Own | FieldName<F>,
+  M,
+  G,
+  Own
+>;
+
 /**
  * A hybrid dynamical system: variables that follow differential equations, and modes that switch
  * when guards hold. Each call moves the agent's variables on by one tick, and then its mode
@@ -28,7 +53,8 @@ import type {
  * snapshot, as the memory `name`.
  *
  * @example
- * decide(dynamics('bounce', ball, {
+ * decide(dynamics('bounce', {
+ *   kind: ball,
  *   variables: { rise: 0 },
  *   modes: { fly: {
  *     flow: { height: (v) => v.rise, rise: -9.8 },
@@ -48,18 +74,34 @@ export function dynamics<
   G extends string = never,
 >(
   name: string,
+  options: { kind: Kind<F> } & AllOptions<F, In, Out, V, A, C, I, M, G>,
+): Made<F, In, Out, V | A | C, M, G>;
+/** The same, with the kind as an argument of its own. */
+export function dynamics<
+  F,
+  In,
+  const Out = never,
+  V extends string = never,
+  A extends string = never,
+  C extends string = never,
+  I extends string = never,
+  M extends string = 'main',
+  G extends string = never,
+>(
+  name: string,
   kind: Kind<F>,
-  options: Declarations<NoInfer<F>, In, V, A, C, I> &
-    DynamicsOptions<NoInfer<F>, In, Out, V | A | C | I | FieldName<F>, M, G>,
-): Dynamics<F, In, NoInfer<[Out] extends [never] ? M : Out>, V | A | C | FieldName<F>, M, G>;
-export function dynamics(name: string, kind: Kind<unknown>, given: object): unknown {
-  const options = given as AnyOptions;
-  const scope = new Scope(check(name, kind, options), kind, options);
+  options: AllOptions<F, In, Out, V, A, C, I, M, G>,
+): Made<F, In, Out, V | A | C, M, G>;
+export function dynamics(name: string, second: object, third?: object): unknown {
+  checkName(name, 'A dynamics');
+  const what = `Dynamics "${name}"`;
+  const options = check(third === undefined ? second : { ...third, kind: second }, what);
+  const scope = new Scope(what, options.kind, options);
   const { modes, tasks } = compileModes(options, scope);
   const names = modes.map((mode) => mode.name);
   const learner = new Learner(name, scope, options.measures, names);
   const frame = new Frame(name, scope, options.inputs);
-  const substeps = whole(options.substeps ?? 1, `${scope.what}: substeps`, 1, 100_000);
+  const { substeps = 1 } = options;
   const automaton = new Automaton(frame, scope, modes, tasks, learner, substeps);
   const parts = modes.flatMap((mode) => mode.do ?? []);
   const order = (r: Float64Array): string[] => sequence(tasks, r).map(({ mode }) => names[mode]);
@@ -75,7 +117,12 @@ export function dynamics(name: string, kind: Kind<unknown>, given: object): unkn
       sequence: order(frame.registers),
       switches,
     };
-    explain({ by: 'dynamics', summary: `${name}: ${moves.join(', ') || `in ${mode}`}`, detail });
+    explain({
+      by: 'dynamics',
+      name,
+      summary: `${name}: ${moves.join(', ') || `in ${mode}`}`,
+      detail,
+    });
   };
 
   const checkMadeOnce = madeOnce(scope.what);
@@ -90,7 +137,11 @@ export function dynamics(name: string, kind: Kind<unknown>, given: object): unkn
   const live = (agent: Self): Self =>
     agent?.world ? agent : fail(`${scope.what} needs a live agent, such as world.find() gives.`);
   const hooks = modes.flatMap(({ enter, exit }) => [enter, exit]);
-  return Object.assign(decider(turn, { leave, parts: [...parts, ...hooks] }), {
+  const state = (recall: Recall): object => {
+    const { mode, values } = frame.state(recall);
+    return { mode: names[mode], values };
+  };
+  return Object.assign(decider(turn, { name, state, leave, parts: [...parts, ...hooks] }), {
     modes: names,
     modeOf: (agent: Self) => names[frame.peek(live(agent))[MODE]],
     sequenceOf: (agent: Self) => order(frame.peek(live(agent))),
@@ -107,23 +158,29 @@ export function dynamics(name: string, kind: Kind<unknown>, given: object): unkn
   });
 }
 
-const KEYS = [
-  ...['variables', 'activations', 'coefficients', 'inputs', 'flow', 'modes', 'to', 'do'],
-  ...['multiplier', 'margin', 'measures', 'method', 'substeps'],
-];
+type KindedOptions = AnyOptions & { kind: Kind<unknown> };
 
-/** Returns how errors name this dynamics. */
-function check(name: string, kind: Kind<unknown>, options: AnyOptions): string {
-  checkName(name, 'A dynamics');
-  const what = `Dynamics "${name}"`;
-  if (!(kind instanceof Kind))
-    fail(`${what} needs a kind as its second argument, not ${show(kind)}.`);
-  if (!isRecord(options)) fail(`${what} needs options, such as { variables, flow }.`);
-  checkKeys(options, KEYS, what);
-  if (options.do !== undefined) callable(options.do, `${what}: do`);
-  for (const key of ['to', 'measures'] as const)
-    if (options[key] !== undefined) keyed(options[key], `${what}: ${key}`);
+function check(given: object, what: string): KindedOptions {
+  if (!isRecord(given) || given.kind === undefined)
+    fail(`${what} needs its kind among its options, as in { kind, variables, flow }.`);
+  const later = undefined;
+  const options = checkOptions(given as unknown as KindedOptions, what, {
+    kind: aKind,
+    variables: keyed,
+    activations: keyed,
+    coefficients: keyed,
+    inputs: keyed,
+    flow: later,
+    modes: later,
+    to: keyed,
+    do: callable,
+    multiplier: later,
+    margin: positive,
+    measures: keyed,
+    method: later,
+    substeps: (count, what) => whole(count, what, 1, 100_000),
+  });
   if (options.multiplier !== undefined && !options.activations)
     fail(`${what}: the multiplier applies only to activations. Declare some, or remove it.`);
-  return what;
+  return options;
 }

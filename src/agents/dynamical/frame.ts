@@ -1,9 +1,10 @@
+import type { Recall } from '../../streams/operators/decider-state.js';
 import { fail, inRange, show, suggest } from '../../base/errors.js';
 import { memory, numbers, type Memory, type Numbers } from '../../world/memory.js';
 import type { Vector } from '../../base/vec.js';
 import { finite } from '../../base/finite.js';
 import { forgetOffsets } from '../../world/internal.js';
-import type { ScopeEntry, Scope } from './scope.js';
+import { MODE, type ScopeEntry, type Scope } from './scope.js';
 import type { AnyOptions, Self, Variables } from './types.js';
 import { readField, variablesOf } from './variables.js';
 
@@ -93,6 +94,20 @@ export class Frame {
   poke(agent: Self, slot: number, value: number): void {
     this.peek(agent)[slot] = value;
     this.#block.save(agent, this.#spare);
+  }
+
+  /** The index of an agent's mode, or −1, and its variables, activations and coefficients. */
+  state(recall: Recall): { mode: number; values: Record<string, number> } {
+    const { scope } = this;
+    const tuned = this.#declared.length > 0 ? recall(this.#tuned) : null;
+    const kept = [...recall(this.#block), ...(tuned ?? this.#declared)];
+    const entries = (['variable', 'activation', 'coefficient'] as const).flatMap((role) =>
+      scope.all(role),
+    );
+    return {
+      mode: kept[MODE],
+      values: Object.fromEntries(entries.map(({ name, slot }) => [name, kept[slot]])),
+    };
   }
 
   /** What `name` stands for, if it is something that an agent keeps. */

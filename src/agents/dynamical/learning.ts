@@ -1,6 +1,7 @@
 /** Training a coefficient toward a goal, by stochastic approximation. */
+import { checkOptions } from '../../base/options.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
-import { checkKeys, fail, positive, show, suggest } from '../../base/errors.js';
+import { fail, positive, show, suggest } from '../../base/errors.js';
 import { clamp, exp, log } from '../../base/math.js';
 import { memory, type Memory } from '../../world/memory.js';
 import { isRecord } from '../../base/plain.js';
@@ -61,10 +62,9 @@ export class Learner {
       const place = `${scope.what}, measure "${name}"`;
       if (!isRecord(measure) || (measure.leaving === undefined) === (measure.every === undefined))
         fail(`${place} must be { value, leaving: mode } or { value, every: seconds }.`);
-      checkKeys(measure, ['value', 'leaving', 'every'], place);
+      checkOptions(measure, place, { value: undefined, leaving: undefined, every: positive });
       const { value, leaving, every } = measure;
-      if (every !== undefined) positive(every, `${place}: every`);
-      else if (!modes.includes(leaving))
+      if (every === undefined && !modes.includes(leaving))
         fail(`${place}: there is no mode ${show(leaving)}. ${suggest(String(leaving), modes)}`);
       return { name, leaving, every, read: evaluator(value, scope, `${place}: the value`, true) };
     });
@@ -114,8 +114,15 @@ export class Learner {
     const what = `${this.scope.what}: a goal`;
     if (!isRecord(goal))
       fail(`${what} is { measure, target, coefficient, effect }, not ${show(goal)}.`);
-    checkKeys(goal, ['measure', 'target', 'coefficient', 'effect', 'rate'], what);
-    const { measure, target, coefficient, effect, rate } = goal;
+    const below = undefined;
+    checkOptions(goal as Goal, what, {
+      measure: below,
+      target: below,
+      coefficient: below,
+      effect: below,
+      rate: positive,
+    });
+    const { measure, target, coefficient, effect } = goal;
     const measures = this.#measures.map(({ name }) => name);
     if (!measures.includes(measure))
       fail(`${what} cannot measure ${show(measure)}. ${suggest(String(measure), measures)}`);
@@ -129,7 +136,6 @@ export class Learner {
       fail(
         `${what}'s effect must say whether more ${coefficient} "raises" or "lowers" ${measure}.`,
       );
-    if (rate !== undefined) positive(rate, `${what}'s rate`);
   }
 }
 

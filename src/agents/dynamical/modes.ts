@@ -1,8 +1,9 @@
 /** Checks the modes of a dynamics, and compiles their equations, guards and resets. */
-import { checkKeys, fail, positive, show, suggest } from '../../base/errors.js';
+import { checkOptions } from '../../base/options.js';
+import { fail, show, suggest } from '../../base/errors.js';
 import { clamp } from '../../base/math.js';
 import { isRecord } from '../../base/plain.js';
-import { checkState } from '../fsa/definition.js';
+import { STATE_OPTIONS } from '../fsa/definition.js';
 import { finished, overtaken, type Task } from './cognition.js';
 import type { Frame } from './frame.js';
 import { FlowIntegrator } from './integrator.js';
@@ -34,7 +35,7 @@ export function compileModes(
   const { modes: given = { main: {} }, margin = 1 } = options;
   if (!isRecord(given) || Object.keys(given).length === 0)
     fail(`${scope.what}: modes must name at least one mode, such as { fall: { flow, to } }.`);
-  positive(margin, `${scope.what}: the margin`);
+
   const names = Object.keys(given);
   const placeOf = (name: string): string =>
     `${scope.what}${options.modes ? `, mode "${name}"` : ''}`;
@@ -92,7 +93,14 @@ function intentionOf(
   if (name === 'next') fail(`${place}: "next" stands for the strongest task. Rename the mode.`);
   if (typeof mode !== 'object' || mode === null)
     fail(`${place} must be { flow, to, do }, not ${show(mode)}.`);
-  checkState(mode, ['flow', 'intention', 'done', 'boredom'], place);
+  const later = undefined;
+  checkOptions(mode, place, {
+    ...STATE_OPTIONS,
+    flow: later,
+    intention: later,
+    done: later,
+    boredom: later,
+  });
   const { intention, done, boredom } = mode;
   if (intention === undefined && (done ?? boredom) === undefined) return undefined;
   if (intention === undefined)
@@ -125,7 +133,7 @@ function exitsOf(
         when: AnyFormula;
         reset?: AnyEquations;
       };
-      checkKeys(full, ['when', 'reset'], place);
+      checkOptions(full, place, { when: undefined, reset: undefined });
       const { when, reset } = full;
       // In a state machine a number here is a chance, and it must not pass for one.
       if (typeof when === 'number')

@@ -1,12 +1,14 @@
 /** Heading dynamics, after Goldenstein et al. (2001): a target attracts, and obstacles repel. */
+import type { Recall, Stateful } from '../../streams/operators/decider-state.js';
+import { aKind, decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
-import { checkKeys, fail, inRange, positive } from '../../base/errors.js';
-import { checkName } from '../../world/kind.js';
+import { fail, inRange, positive } from '../../base/errors.js';
+import { checkName, type Kind } from '../../world/kind.js';
 import { atan2, clamp, cos, sin, tanh, wrapAngle } from '../../base/math.js';
 import { numbers } from '../../world/memory.js';
 import type { Vec2 } from '../../base/vec.js';
-import { callable } from '../../base/options.js';
+import { callable, checkOptions } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
 import { Repellers, type Disc, type Spot } from './repellers.js';
 
@@ -16,7 +18,10 @@ interface Navigating {
   heading: number;
 }
 
+/** What `navigation` takes. */
 export interface NavigationOptions<F, In> {
+  /** The kind of agent that it steers. It gives `self` its type in every callback. */
+  kind?: Kind<F>;
   /** What attracts the agent. With nothing, it keeps its heading, and still avoids. */
   target: Spot | ((self: Agent<F>, input: In) => Spot | undefined);
   /** What to avoid besides the terrain, such as other agents. */
@@ -44,7 +49,6 @@ export interface Course {
   readonly speedLimit: number;
 }
 
-const KEYS = ['target', 'repellers', 'radius', 'falloff', 'attraction', 'repulsion', 'noise'];
 /** A weight of exactly 0 would never grow again. */
 const FLOOR = 0.2;
 /** The weights compete this many times as fast as the target turns the heading. */
@@ -55,31 +59,39 @@ const MAX_SUBSTEPS = 1000;
 /**
  * Steers by a differential equation for the heading. The weights of the target and of the
  * obstacles compete, so that the target lets go while something is in the way. The agent avoids
- * the space's `obstacles()`, and `repellers`. The weights are the memory `name`.
+ * the space's `obstacles()`, and `repellers`. The weights are the memory `name`, and `stateOf` gives them.
  *
  * @example pipe(decide(navigation('way', { target: (self) => self.home })), act(advance))
  */
 export function navigation<F extends Navigating, In>(
   name: string,
   options: NavigationOptions<F, In>,
-): (self: Agent<F>, input: In) => Course {
+): ((self: Agent<F>, input: In) => Course) &
+  Stateful<{ readonly target: number; readonly obstacles: number }> {
   checkName(name, 'A navigation');
   const what = `Navigation "${name}"`;
   if (!options?.target) fail(`${what} needs a target: a place, or a function of (self, input).`);
-  checkKeys(options, KEYS, what);
+  const strength = (value: number, what: string): number =>
+    inRange(value, what, 0, Number.MAX_VALUE);
+  checkOptions(options, what, {
+    kind: aKind,
+    target: undefined,
+    repellers: callable,
+    radius: positive,
+    falloff: positive,
+    attraction: positive,
+    repulsion: strength,
+    noise: strength,
+  });
   const { target, repellers, radius = 0.5, falloff = 4 * radius } = options;
   const { attraction = 3, repulsion = 12, noise = 0.02 } = options;
-  for (const [key, value] of Object.entries({ radius, falloff, attraction }))
-    positive(value, `${what}: ${key}`);
-  for (const [key, value] of Object.entries({ repulsion, noise }))
-    inRange(value, `${what}: ${key}`, 0, Number.MAX_VALUE);
-  if (repellers !== undefined) callable(repellers, `${what}: repellers`);
+
   const checkMadeOnce = madeOnce(what);
   const kept = numbers(name, [1, FLOOR]);
   const weights = new Float64Array(2);
   const around = new Repellers(what, radius, falloff);
 
-  return (self, input) => {
+  const turn = (self: Agent<F>, input: In): Course => {
     checkMadeOnce?.(self);
     const { step, space } = self.world;
     const goal = typeof target === 'function' ? target(self, input) : target;
@@ -108,8 +120,8 @@ export function navigation<F extends Navigating, In>(
         obstacleAdvantage * wary * (1 - wary * wary) - TARGET_ON_OBSTACLES * aim * aim * wary;
       aim = clamp(aim + rivalry * aimRate, FLOOR, 1);
       wary = clamp(wary + rivalry * waryRate, FLOOR, 1);
-      const turn = wary * repulsion * around.push(heading) - aim * pull * sin(heading - bearing);
-      heading += clamp(h * turn, -1, 1);
+      const rate = wary * repulsion * around.push(heading) - aim * pull * sin(heading - bearing);
+      heading += clamp(h * rate, -1, 1);
     }
     // A uniform draw, scaled to the variance of a random walk over the tick.
     if (noise > 0) heading += noise * Math.sqrt(12 * step) * (self.random.next() - 0.5);
@@ -126,6 +138,7 @@ export function navigation<F extends Navigating, In>(
     if (inspected())
       explain({
         by: 'navigation',
+        name,
         summary: `${name} gives its target a weight of ${aim.toFixed(2)}, and ${around.count} obstacles ${wary.toFixed(2)}`,
         detail: { weights: { target: aim, obstacles: wary }, obstacles: around.count },
       });
@@ -136,6 +149,11 @@ export function navigation<F extends Navigating, In>(
       speedLimit,
     };
   };
+  const state = (recall: Recall): { target: number; obstacles: number } => {
+    const [target, obstacles] = recall(kept);
+    return { target, obstacles };
+  };
+  return decider(turn, { name, state, parts: [] });
 }
 
 /** Takes a course, and moves along it for one tick at the agent's `speed`. */

@@ -1,7 +1,7 @@
 /** Turns formulas and equations, typed or text, into routines over a frame's registers. */
 import { fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
-import { waits } from '../fsa/after.js';
+import { waitOf } from '../fsa/after.js';
 import type { Frame } from './frame.js';
 import { TICKS_IN_MODE, type ScopeEntry, type Scope } from './scope.js';
 import type { AnyEquations, AnyFormula } from './types.js';
@@ -50,7 +50,7 @@ export function formulaInto(
   if (typeof formula === 'string') fail(`${place} is bare text. Wrap it in formula() ${IMPORT}.`);
   if (typeof formula !== 'function')
     fail(`${place} must be a number, a function or a formula(), not ${show(formula)}.`);
-  const wait = waits.get(formula);
+  const wait = waitOf(formula);
   if (wait !== undefined) return formulaInto(slot, (v) => v.elapsed >= wait, scope, place);
   const routine: Routine = (frame) => {
     const value = formula(frame.variables, frame.self, frame.input);

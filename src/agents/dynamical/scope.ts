@@ -2,7 +2,7 @@
 import { fail, inRange, show, suggest } from '../../base/errors.js';
 import { specOf, type FieldSpec } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
-import { isRecord } from '../../base/plain.js';
+
 import type { AnyOptions } from './types.js';
 
 /** No activation goes beyond this, either way. */
@@ -91,9 +91,7 @@ export class Scope {
     return [...new Set(this.entries.values())].filter((entry) => entry.role === role);
   }
 
-  #declare(role: NameRole, declared: unknown = {}): void {
-    if (!isRecord(declared))
-      fail(`${this.what}: ${role}s must be an object of names, not ${show(declared)}.`);
+  #declare(role: NameRole, declared: object = {}): void {
     for (const [name, value] of Object.entries(declared)) {
       const what = `${this.what}: ${role} "${name}"`;
       if (role === 'input' && typeof value !== 'function')

@@ -1,4 +1,5 @@
 /** What `dynamics` takes and gives. `N` is the names that equations may use, `M` those of modes. */
+import type { Stateful } from '../../streams/operators/decider-state.js';
 import type { Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
 import type { Field } from '../../world/fields.js';
@@ -99,7 +100,15 @@ export interface Declarations<
   inputs?: Readonly<Record<I, (self: Agent<F>, input: In) => number | boolean>>;
 }
 
-/** A decider, and the way to its state. Each method takes a live agent. */
+/** One agent's state in a dynamics. */
+export interface DynamicsState<M extends string, N extends string> {
+  /** Its mode, or `undefined` before its first turn. */
+  readonly mode: M | undefined;
+  /** Its variables, activations and coefficients, by name. */
+  readonly values: Readonly<Record<N, number>>;
+}
+
+/** A hybrid dynamical system. `stateOf` also reads a snapshot, and each other method takes a live agent. */
 export interface Dynamics<
   F,
   In,
@@ -107,13 +116,18 @@ export interface Dynamics<
   N extends string,
   M extends string,
   G extends string,
-> extends Decider<F, In, Out> {
+  Own extends string = N,
+>
+  extends Decider<F, In, Out>, Stateful<DynamicsState<M, Own>> {
+  /** The names of its modes, in order. */
   readonly modes: readonly M[];
   /** The agent's mode, or `undefined` before its first turn. */
   modeOf(agent: Agent<F>): M | undefined;
   /** The tasks, from the strongest intention to the weakest. */
   sequenceOf(agent: Agent<F>): M[];
+  /** One of the agent's variables, activations, coefficients or fields. */
   get(agent: Agent<F>, name: N): number;
+  /** Changes some of those for one agent. */
   set(agent: Agent<F>, values: Partial<Record<N, number>>): void;
   /** Starts learning. A goal replaces an earlier one with the same measure and coefficient. */
   train(agent: Agent<F>, ...goals: readonly Goal<N, G>[]): void;

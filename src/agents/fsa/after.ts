@@ -1,6 +1,8 @@
 import { fail, inRange } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
 
+const WAIT = Symbol('wait');
+
 /**
  * A guard that holds once the agent has been in its state, or in its mode, for `seconds`.
  *
@@ -11,6 +13,7 @@ export function after<Self, In>(
 ): (self: Self, input: In, spent: unknown) => boolean {
   checkArity(arguments, 1, 'after()');
   inRange(seconds, 'The seconds for after()', 0);
+  // Ticks × step can round to just below the exact time, which would cost a whole tick.
   const least = seconds * (1 - 1e-9);
   const guard = (_self: Self, _input: In, spent: unknown): boolean =>
     typeof spent === 'number'
@@ -18,9 +21,9 @@ export function after<Self, In>(
       : fail(
           'after() needs the time in the state. Use it as a guard, or pass that on as its third argument.',
         );
-  waits.set(guard, least);
-  return guard;
+  return Object.assign(guard, { [WAIT]: least });
 }
 
-/** The seconds that each such guard waits, for a dynamics, whose guards have other parameters. */
-export const waits = new WeakMap<object, number>();
+/** The seconds that a guard waits, if `after` made it. A dynamics asks, since its guards have other parameters. */
+export const waitOf = (guard: unknown): number | undefined =>
+  (guard as { [WAIT]?: number } | undefined)?.[WAIT];

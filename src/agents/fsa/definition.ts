@@ -1,12 +1,12 @@
 /** How a machine is declared, and the checked form in which it runs. */
-import type { Decider } from '../../streams/operators/decider.js';
+import { aKind, type Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
-import { checkKeys, fail, inRange, show, suggest } from '../../base/errors.js';
-import { checkName } from '../../world/kind.js';
+import { fail, inRange, show, suggest } from '../../base/errors.js';
+import { checkName, type Kind } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
-import { keyed } from '../../base/options.js';
+import { callable, checkOptions, keyed } from '../../base/options.js';
 import type { Weights } from './weighted.js';
-import { waits } from './after.js';
+import { waitOf } from './after.js';
 
 /**
  * The chance of a transition in one turn, or a function that gives it. `true` is a guard that
@@ -15,22 +15,28 @@ import { waits } from './after.js';
 export type Chance<F, In> =
   number | ((self: Agent<F>, input: In, seconds: number) => number | boolean | undefined);
 
-/** No machine takes the first branch. It lets a guard's annotation give `F` and `In`. */
+/** The first branch is never taken. It is there so that TypeScript infers `F` and `In` from an annotated guard. */
 type Transitions<F, In, S extends string> = [S] extends [never]
   ? { readonly [to: string]: Chance<F, In> }
   : { readonly [To in S]?: Chance<F, In> };
 type Hook<F, In> = (self: Agent<F>, input: In) => unknown;
 
+/** One state of a machine. */
 export interface MachineState<F, In, Out, S extends string = string> {
   /** Decides in each turn spent here. It may be another machine, which restarts on each entry. */
   do?: Decider<F, In, Out>;
   /** Where it may go. What the chances leave of 1 is the chance of staying. */
   to?: Transitions<F, In, S>;
+  /** Called on the way in. */
   enter?: Hook<F, In>;
+  /** Called on the way out. */
   exit?: Hook<F, In>;
 }
 
+/** What `machine` takes. `S` is the union of the names of its states. */
 export interface MachineOptions<F, In, Out, S extends string> {
+  /** The kind of agent that it decides for. It gives `self` its type in every callback. */
+  kind?: Kind<F>;
   /** The first is where an agent starts. A bare decider stands for `{ do }`. */
   states: Record<S, Decider<F, In, Out> | MachineState<F, In, Out, NoInfer<S>>>;
   /** Transitions from every state, tried before a state's own. */
@@ -39,7 +45,7 @@ export interface MachineOptions<F, In, Out, S extends string> {
   weights?: Weights<NoInfer<S>> | ((self: Agent<F>, input: In) => Weights<NoInfer<S>>);
 }
 
-interface Compiled<F, In, Out> {
+interface CompiledState<F, In, Out> {
   name: string;
   decide: Decider<F, In, Out> | undefined;
   enter: Hook<F, In> | undefined;
@@ -50,21 +56,24 @@ interface Compiled<F, In, Out> {
   exits: { to: number; chance: Chance<F, In>; label: string; own: boolean }[];
 }
 
+/** The options that a machine's state and a dynamics' mode have in common. */
+export const STATE_OPTIONS = { do: callable, to: keyed, enter: callable, exit: callable };
+
+/** Checks a machine's options, and gives each state its list of transitions. */
 export function compile<F, In, Out>(
   options: MachineOptions<F, In, Out, string>,
   what: string,
-): Compiled<F, In, Out>[] {
+): CompiledState<F, In, Out>[] {
   if (!isRecord(options?.states) || Object.keys(options.states).length === 0)
     fail(`${what} needs at least one state: { states: { idle: … } }.`);
-  checkKeys(options, ['states', 'to', 'weights'], what);
-  if (options.to !== undefined) keyed(options.to, `${what}: to`);
+  checkOptions(options, what, { kind: aKind, states: undefined, to: keyed, weights: undefined });
   const names = Object.keys(options.states);
   const states = Object.entries(options.states).map(([name, given]) => {
     checkName(name, `Each state of ${what}`);
     const state = typeof given === 'function' ? { do: given } : given;
     if (typeof state !== 'object' || state === null)
       fail(`${what}: state "${name}" must be a function or { do, to }, not ${show(state)}.`);
-    checkState(state, [], `${what}: state "${name}"`);
+    checkOptions(state, `${what}: state "${name}"`, STATE_OPTIONS);
     return state;
   });
   const free = !options.to && states.every(({ to }) => !to);
@@ -85,9 +94,9 @@ export function compile<F, In, Out>(
           own: own > 0,
         })),
       )
-      // Time only grows, so this guard would hold the agent in its state for good.
+      // A shared `after` does not apply in its own target, where it would hold the agent for good.
       .filter(
-        ({ target, chance, own }) => own || target !== names[i] || !waits.has(chance as object),
+        ({ target, chance, own }) => own || target !== names[i] || waitOf(chance) === undefined,
       )
       .map(({ target, chance, own }) => {
         const label = `${what}: the chance from "${names[i]}" to "${target}"`;
@@ -97,19 +106,4 @@ export function compile<F, In, Out>(
         return { to: names.indexOf(target), chance: chance as Chance<F, In>, label, own };
       }),
   }));
-}
-
-const HOOKS = ['do', 'enter', 'exit'] as const;
-
-/** Checks what a machine's state and a dynamics' mode have in common. `more` are its other keys. */
-export function checkState(
-  state: { readonly [Name in (typeof HOOKS)[number] | 'to']?: unknown },
-  more: readonly string[],
-  place: string,
-): void {
-  checkKeys(state, [...HOOKS, 'to', ...more], place);
-  if (state.to !== undefined) keyed(state.to, `${place}: to`);
-  for (const hook of HOOKS)
-    if (state[hook] !== undefined && typeof state[hook] !== 'function')
-      fail(`${place}: ${hook} must be a function of (self, input), not ${show(state[hook])}.`);
 }

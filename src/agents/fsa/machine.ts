@@ -1,4 +1,5 @@
-import { decider, traitsOf, type Decider } from '../../streams/operators/decider.js';
+import type { Recall, Stateful } from '../../streams/operators/decider-state.js';
+import { decider, restart, type Decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
 import { inRange } from '../../base/errors.js';
@@ -9,14 +10,15 @@ import { memory } from '../../world/memory.js';
 import { checkArity } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
 import { compile, type MachineOptions } from './definition.js';
-import { checkWeights, fits, leanings, type Weights } from './weighted.js';
+import { checkWeights, fits, type Weights } from './weighted.js';
 
 const STAY = -1;
 
-export interface Machine<F, In, Out, S extends string = string> extends Decider<F, In, Out> {
+/** A state machine. Its `stateOf` gives the name of an agent's state, or `undefined` before its first turn. */
+export interface Machine<F, In, Out, S extends string = string>
+  extends Decider<F, In, Out>, Stateful<S | undefined> {
+  /** The names of its states, in order. */
   readonly states: readonly S[];
-  /** The state that a live agent is in, or `undefined` before its first turn. */
-  stateOf(agent: { readonly id: number; readonly alive: boolean }): S | undefined;
 }
 
 /**
@@ -68,15 +70,16 @@ export function machine<F, In, const Out, S extends string>(
 
   const leave = (self: Agent<F>, input: In, at: number): void => {
     const { decide, exit } = states[at];
-    traitsOf(decide).leave?.(self as never, input as never);
+    restart(decide, self, input);
     exit?.(self, input);
   };
 
-  /** Multiplies `odds` by every weight, and draws from them. */
+  /** Multiplies `odds` by every weight, and draws from them by roulette-wheel selection. */
   const draw = (self: Agent<F>, input: In, from: number): number => {
     const own: Weights | undefined = typeof weights === 'function' ? weights(self, input) : weights;
     if (typeof weights === 'function' && own !== undefined && !fits(own, names))
       checkWeights(own, names, weighing);
+    const outer = tableOf(self).turn.decisions.weights;
     let total = 0;
     let last = from;
     for (let i = 0; i < odds.length; i++) {
@@ -84,7 +87,7 @@ export function machine<F, In, const Out, S extends string>(
       const personal = own?.[names[i]] ?? 1;
       if (!(personal >= 0 && personal < Infinity)) checkWeights(own ?? {}, undefined, `"${name}"`);
       let odd = odds[i] * personal;
-      for (let k = 0; k < leanings.length; k++) odd *= leanings[k][names[i]] ?? 1;
+      for (let k = 0; k < outer.length; k++) odd *= outer[k][names[i]] ?? 1;
       total += odds[i] = odd;
       if (odd > 0) last = i;
     }
@@ -133,20 +136,17 @@ export function machine<F, In, const Out, S extends string>(
     return states[to].decide?.(self, input);
   };
 
-  const restart = (self: Agent<F>, input: In): void => {
+  const forget = (self: Agent<F>, input: In): void => {
     const at = indexOf(self);
     if (at >= 0) leave(self, input, at);
     current.set(self, '');
   };
   const parts = states.map(({ decide }) => decide);
   const hooks = states.flatMap(({ enter, exit }) => [enter, exit]);
-  return Object.assign(
-    decider(turn, { states: names, leave: restart, parts: [...parts, ...hooks] }),
-    {
-      states: names,
-      stateOf: (agent: Agent<F>) => names[indexOf(agent)],
-    },
-  );
+  const traits = { name, states: names, leave: forget, parts: [...parts, ...hooks] };
+  const state = (recall: Recall): string | undefined => recall(current) || undefined;
+  const made = Object.assign(decider(turn, { ...traits, state }), { states: names });
+  return made as Machine<F, In, Out, S>;
 }
 
 function report(
@@ -162,6 +162,7 @@ function report(
   const move = enters ? `${names[from]} → ${names[to]}` : `stays in ${names[to]}`;
   explain({
     by: 'machine',
+    name,
     summary: `${name}: ${move} (${Math.round(100 * (chances[to][1] as number))}%)`,
     detail: {
       machine: name,

@@ -1,13 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { suggest } from '../../base/errors.js';
 import { traitsOf } from '../../streams/operators/decider.js';
-import { stateNames } from '../../world/declarations.js';
 import { tableOf } from '../../world/internal.js';
 
 /**
  * Finds a weight that names no state of some deciders. Their traits list the states of the machines
- * in them. A plain function may call any other machine of the program, however seldom, so there a
- * state of another machine is refused only if it is one letter away from a state that is known.
+ * in them. A plain function may call any other machine, however seldom, so where there is one, an
+ * unknown name is refused only if it looks like a misspelling of a known state.
  */
 export class WeightCheck {
   readonly #known = new Set<string>();
@@ -30,19 +29,24 @@ export class WeightCheck {
   /** The first of `names` that is wrong, once every decider has been noted. */
   wrong(names: readonly string[]): string | undefined {
     const known = [...this.#known];
-    const resembles = (name: string): boolean =>
-      known.some((state) => distance(state.toLowerCase(), name.toLowerCase()) <= 1);
     return names.find(
       (name) =>
-        !this.#known.has(name) && (!this.#opaque || !stateNames.has(name) || resembles(name)),
+        !this.#known.has(name) && (!this.#opaque || known.some((state) => resembles(name, state))),
     );
   }
 
   /** What to do about a wrong name. */
   remedy(name: string): string {
-    const choices = suggest(name, this.#known.size > 0 ? this.#known : stateNames);
-    return stateNames.has(name)
-      ? `${choices} If a function calls the machine that has it, say so: decider(fn, { parts: [machine] }).`
+    const choices = suggest(name, this.#known);
+    return this.#opaque
+      ? `${choices} If a function calls a machine that has it, say so: decider(fn, { parts: [machine] }).`
       : choices;
   }
+}
+
+/** Whether two names differ only in case, in one letter, or in the order of two letters. */
+function resembles(name: string, state: string): boolean {
+  const [a, b] = [name.toLowerCase(), state.toLowerCase()];
+  const edits = distance(a, b);
+  return edits <= 1 || (edits === 2 && [...a].sort().join() === [...b].sort().join());
 }

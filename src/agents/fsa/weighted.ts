@@ -2,6 +2,7 @@ import { decider, traitsOf, type Decider } from '../../streams/operators/decider
 import type { Agent } from '../../world/agent.js';
 import { checkKeys, fail, inRange } from '../../base/errors.js';
 import { callable, checkArity, keyed } from '../../base/options.js';
+import { currentDecisions } from '../../world/internal.js';
 import { WeightCheck } from './weight-check.js';
 
 /** A factor for the chance of each state, by its name. A state that is left out has the factor 1. */
@@ -9,7 +10,7 @@ export type Weights<S extends string = string> = Readonly<Partial<Record<S, numb
 
 /**
  * A decider that calls `inner` with the chances of its machines' states multiplied by `weights`.
- * Weights nest, and reach sub-machines: that is how a policy and a strategy lean on a personality.
+ * Weights nest, and reach sub-machines: that is how a policy and a strategy bias a personality.
  *
  * @example const bold = weighted(player, { attack: 3, defend: 0.5 });
  */
@@ -25,12 +26,25 @@ export function weighted<F, In, Out>(
   const factors = { ...weights };
   let checked = known;
   const decide: Decider<F, In, Out> = (self, input) => {
-    const decision = leaning(factors, inner, self, input);
+    const decision = withWeights(factors, inner, self, input);
     if (!checked) checkHidden(factors, inner, self);
     checked = true;
     return decision;
   };
   return decider(decide, { leave, parts: [inner] });
+}
+
+/**
+ * The product of the weights that every `weighted` and strategy around the present call give to
+ * `state`, or 1 if none does. A decider of your own multiplies its chances or scores by this.
+ *
+ * @example const score = utility(self) * weightOf('attack');
+ */
+export function weightOf(state: string): number {
+  const weights = currentDecisions()?.weights ?? [];
+  let product = 1;
+  for (let i = 0; i < weights.length; i++) product *= weights[i][state] ?? 1;
+  return product;
 }
 
 /** Checks the weights of a function that has just been called, and so has shown the machines that it ran. */
@@ -44,22 +58,20 @@ function checkHidden(weights: Weights, inner: unknown, self: object): void {
 }
 
 /** Calls `decide` with `weights` in force. */
-export function leaning<F, In, Out>(
+export function withWeights<F, In, Out>(
   weights: Weights,
   decide: Decider<F, In, Out>,
   self: Agent<F>,
   input: In,
 ): Out | undefined {
-  leanings.push(weights);
+  const inForce = currentDecisions()?.weights;
+  inForce?.push(weights);
   try {
     return decide(self, input);
   } finally {
-    leanings.pop();
+    inForce?.pop();
   }
 }
-
-/** The weights of the `weighted` deciders that are now being called. */
-export const leanings: Weights[] = [];
 
 /** A quick test that `weights` names only these states. */
 export function fits(weights: Weights, states: readonly string[]): boolean {
@@ -67,6 +79,7 @@ export function fits(weights: Weights, states: readonly string[]): boolean {
   return typeof weights === 'object';
 }
 
+/** Throws unless each weight is a number of 0 or more, and names one of `states` if they are given. */
 export function checkWeights(
   weights: Weights,
   states: readonly string[] | undefined,

@@ -1,21 +1,13 @@
 import { AgentKind } from '../../streams/kind.js';
 import type { Agent, Neighbour, PlaceOf, Vantage } from '../../world/agent.js';
-import {
-  checkKeys,
-  fail,
-  inRange,
-  positive,
-  show,
-  suggest,
-  trueOrFalse,
-} from '../../base/errors.js';
+import { fail, inRange, positive, show, suggest, trueOrFalse } from '../../base/errors.js';
 import { TAU } from '../../base/math.js';
 import { isRecord } from '../../base/plain.js';
 import type { Random } from '../../base/random.js';
 import type { Vec2, Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
 import { Via, type AnyVia } from '../../world/links/via.js';
-import { callable, keyed } from '../../base/options.js';
+import { callable, checkArity, checkOptions, keyed } from '../../base/options.js';
 
 /** A cell as a source or a target. Its state is in layers: `grass.get(cell)`. */
 export interface Cell<P = Vec2> extends Vantage<P> {
@@ -76,52 +68,79 @@ export class Family<Self = unknown, P = unknown, Seen = unknown> {
     for (const [name, primitive] of Object.entries(primitives as object))
       if (typeof primitive !== 'function')
         fail(`${what} has ${show(primitive)} as its primitive "${name}". Give it a function.`);
-    const { within = Infinity, via, fov, same, different, visible = false, where } = perception;
-    trueOrFalse(visible, `${what}: visible`);
-    if (where !== undefined) callable(where, `${what}: where`);
-    if (via !== undefined && !(via instanceof Via))
-      fail(`${what}: via takes links, not ${show(via)}.`);
+    const { fov, same, different } = perception;
     const fields = Object.keys(kind?.fields ?? {});
     for (const field of [same, different])
       if (field !== undefined && !fields.includes(field))
         fail(`${what} has no field ${show(field)} to compare. ${suggest(String(field), fields)}`);
-    inRange(within, 'The radius of perception', 0);
-    if (fov === undefined) return;
-    inRange(fov, 'A field of view, in radians,', 0, TAU);
-    if (!kind?.fields.heading && !kind?.fields.velocity)
+    if (fov !== undefined && !kind?.fields.heading && !kind?.fields.velocity)
       fail(`${what} has a field of view, so give the kind a heading or a velocity.`);
   }
 }
 
+/** What `family` takes. */
+export interface FamilyOptions<F, P> {
+  /** The kind of its members. It gives `self` its type in every callback. */
+  kind: AgentKind<F>;
+  /** Its tests, actions and scores, by name. */
+  primitives?: P & Primitives<Agent<F>, Partner<F>>;
+  /** What a member notices. By default only the matrix's distances limit it. */
+  perception?: number | AnyVia | Perception<Agent<F>, Partner<F>>;
+}
+
+type AgentFamily<F, P> = Family<Agent<F>, P & { die: (self: Agent<F>) => void }, Neighbour<F>>;
+
+/** The families of a matrix, by the names that its table uses. */
 export type Families = Readonly<Record<string, Family>>;
 
 /**
  * Lets the agents of a kind take part in interactions. Every such family has the primitive `die`.
  *
- * @example family(sheep, { hungry: (self) => self.energy < 5 }, { within: 3 })
+ * @example family({ kind: sheep, primitives: { hungry: (self) => self.energy < 5 }, perception: 3 })
  */
 export function family<F, P extends Primitives<Agent<F>, Partner<F>> = Record<never, never>>(
+  options: FamilyOptions<F, P>,
+): NoInfer<AgentFamily<F, P>>;
+/** The same, with each option as an argument of its own. */
+export function family<F, P extends Primitives<Agent<F>, Partner<F>> = Record<never, never>>(
   kind: AgentKind<F>,
-  primitives?: P & Primitives<Agent<F>, Partner<F>>,
-  perception?: number | AnyVia | Perception<Agent<F>, Partner<F>>,
-): Family<Agent<F>, P & { die: (self: Agent<F>) => void }, Neighbour<F>>;
-export function family(
-  kind: AgentKind<object>,
-  primitives: object = {},
-  perception: number | AnyVia | Perception = {},
-): Family {
+  primitives?: FamilyOptions<F, P>['primitives'],
+  perception?: FamilyOptions<F, P>['perception'],
+): NoInfer<AgentFamily<F, P>>;
+export function family(...given: unknown[]): Family {
+  const [first, second, third] = given;
+  if (isRecord(first)) checkArity(given, 1, 'family()', 'Put it beside the kind.');
+  const options = isRecord(first) ? first : { kind: first, primitives: second, perception: third };
+  const {
+    kind,
+    primitives = {},
+    perception = {},
+  } = checkOptions(options as unknown as FamilyOptions<object, object>, 'family()', {
+    kind: undefined,
+    primitives: undefined,
+    perception: undefined,
+  });
   if (!(kind instanceof AgentKind))
     fail(`family() takes a kind, made with kind(), not ${show(kind)}.`);
   keyed(primitives, `The primitives of "${kind.name}"`);
   const senses =
-    perception instanceof Via ? { via: perception } : sensesOf(perception as Perception);
-  checkKeys(
-    senses,
-    ['within', 'via', 'fov', 'visible', 'same', 'different', 'where'],
-    'A perception',
-  );
+    perception instanceof Via ? { via: perception } : asOptions(perception as Perception);
+  checkOptions(senses as Perception, `the perception of "${kind.name}"`, {
+    ...PERCEPTION_OF_CELLS,
+    via: (links: unknown, what) =>
+      links instanceof Via || fail(`${what} takes links, not ${show(links)}.`),
+    fov: (angle, what) => inRange(angle, `${what}, in radians,`, 0, TAU),
+    same: undefined,
+    different: undefined,
+  });
   return new Family(kind, { die: (self: Agent) => self.die(), ...primitives }, senses, 1);
 }
+
+const PERCEPTION_OF_CELLS = {
+  within: (radius: number, what: string): number => inRange(radius, what, 0),
+  visible: trueOrFalse,
+  where: callable,
+};
 
 /**
  * Lets the cells of a grid, or squares of a continuous space, take part in interactions.
@@ -130,13 +149,15 @@ export function family(
  */
 export const cells: CellFamily<Vec2> = (primitives = {} as never, given = {}) => {
   keyed(primitives, 'The primitives of cells');
-  const options = sensesOf(given);
-  checkKeys(options, ['within', 'visible', 'where', 'cellSize'], 'A family of cells');
-  const { cellSize = 1, ...perception } = options;
-  return new Family(undefined, primitives, perception, positive(cellSize, 'The cell size'));
+  const { cellSize = 1, ...perception } = checkOptions(asOptions(given), 'cells()', {
+    ...PERCEPTION_OF_CELLS,
+    cellSize: positive,
+  });
+  return new Family(undefined, primitives, perception, cellSize);
 };
 
-const sensesOf = <O extends object>(given: number | O): O =>
+/** A bare number stands for `{ within }`. */
+const asOptions = <O extends object>(given: number | O): O =>
   isRecord(given) ? given : ({ within: given } as O);
 
 /** Like {@link cells}, for the nodes of a graph. */
@@ -145,7 +166,7 @@ export const nodes = cells as unknown as CellFamily<number>;
 type CellFamily<At> = <P extends Primitives<Cell<At>, Placed<At>> = Record<never, never>>(
   primitives?: P & Primitives<Cell<At>, Placed<At>>,
   options?: number | CellOptions<At>,
-) => Family<Cell<At>, P, Cell<At>>;
+) => NoInfer<Family<Cell<At>, P, Cell<At>>>;
 
 /** A partner that has a position. */
 export interface Placed<P> {

@@ -1,3 +1,4 @@
+import { checkOptions } from '../../base/options.js';
 import { checkKeys, fail, show, trueOrFalse } from '../../base/errors.js';
 import { checkName } from '../../world/kind.js';
 import { immutable, isRecord } from '../../base/plain.js';
@@ -63,11 +64,17 @@ export function interaction(name: string, options: InteractionOptions<Test, Test
   checkName(name, 'An interaction');
   const what = `Interaction "${name}"`;
   if (typeof options !== 'object') fail(`${what} needs { trigger, condition, actions }.`);
-  checkKeys(options, ['exclusive', 'trigger', 'condition', 'actions'], what);
+  const below = undefined;
+  checkOptions(options, what, {
+    exclusive: trueOrFalse,
+    trigger: below,
+    condition: below,
+    actions: below,
+  });
   const { exclusive = false, trigger = [], condition = [], actions = [] } = options;
   const data: InteractionData = immutable({
     name,
-    exclusive: trueOrFalse(exclusive, `${what}: exclusive`),
+    exclusive,
     trigger: alternatives(trigger, what),
     condition: alternatives(condition, what),
     actions: checked(actions, true, what),
@@ -75,7 +82,7 @@ export function interaction(name: string, options: InteractionOptions<Test, Test
   return (priority: number, target: { within?: number; policy?: string } = {}): Entry => {
     if (typeof target !== 'object')
       fail(`Give ${name} its distance by name: ${name}(${priority}, { within: ${show(target)} }).`);
-    checkKeys(target, ['within', 'policy'], `${name}(${priority}, …)`);
+    checkOptions(target, `${name}(${priority}, …)`, { within: undefined, policy: undefined });
     return { interaction: data, priority, within: target.within, policy: target.policy };
   };
 }

@@ -12,6 +12,8 @@ import type { PolicyData } from './policy.js';
 
 /** What an assignation is bound to. */
 export interface LineContext {
+  /** The matrix's name. */
+  readonly name: string;
   readonly families: Families;
   readonly metric: Metric;
   readonly space: Space;

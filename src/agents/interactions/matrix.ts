@@ -1,7 +1,9 @@
+import { checkOptions } from '../../base/options.js';
+import type { Recall, Stateful } from '../../streams/operators/decider-state.js';
 import { decider } from '../../streams/operators/decider.js';
 import { tableOf } from '../../world/internal.js';
 import { sequential, Turns, type Stage } from '../../streams/run/stage.js';
-import { checkKeys, fail, show, suggest } from '../../base/errors.js';
+import { fail, show, suggest } from '../../base/errors.js';
 import { checkName } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -12,21 +14,30 @@ import { cellsOf } from './cell-set.js';
 import { Family, type Families, type Party } from './family.js';
 import { readChanges, type KnownInteractions } from './netlogo/resolve.js';
 import type { Source } from './netlogo/source.js';
+import { spentOf } from './operative.js';
 import { METRICS, type Metric } from './perception.js';
 import { printMatrix } from './print.js';
 import { choiceOf, type Choice } from './reasons.js';
 import { Rows } from './rows.js';
 import { readTable, UNTARGETED, type Table } from './table.js';
 
+/** The options of `matrix` and `loadMatrix`. */
 export interface MatrixOptions {
   /** How distances are measured. The default is `euclidean`, also on a grid. */
   metric?: Metric;
 }
 
+/** One agent's state in a matrix. */
+export interface MatrixState {
+  /** The last tick in which it performed an interaction or was the target of an exclusive one, if any. */
+  readonly interactedAt: number | undefined;
+}
+
 /** Behaviour for several families: the `stages` of a model, or a decider for one agent's turn. */
-export interface Matrix<Fs extends Families = Families> {
+export interface Matrix<Fs extends Families = Families> extends Stateful<MatrixState> {
   /** Performs the agent's updates and then one interaction, and returns that one. */
   (self: Fs[keyof Fs]['self'], input: InputOf<Fs>): Choice | undefined;
+  /** Names the matrix in the error if it is used in a simultaneous stage. */
   readonly needsSequential: string;
   /** A whole tick of IODA: everyone's updates, and then everyone's interactions. */
   readonly stages: readonly Stage[];
@@ -68,7 +79,7 @@ export function matrix<Fs extends Families>(
   options: MatrixOptions = {},
 ): Matrix<Fs> {
   checkFamilies(name, families);
-  checkKeys(options, ['metric'], 'matrix()');
+  checkOptions(options, 'matrix()', { metric: aMetric });
   const assignations = readTable(table, families);
   return assemble(name, families, assignations, assignations, options);
 }
@@ -81,8 +92,6 @@ export function assemble<Fs extends Families>(
   library: KnownInteractions,
   { metric = 'euclidean' }: MatrixOptions,
 ): Matrix<Fs> {
-  if (!Object.hasOwn(METRICS, metric))
-    fail(`There is no metric ${show(metric)}. ${suggest(String(metric), Object.keys(METRICS))}`);
   const rows = new Rows(name, families, metric, changes);
   const members = Object.values(families);
   const indexOf = new Map(members.map(({ kind }, index) => [kind?.name, index]));
@@ -108,7 +117,15 @@ export function assemble<Fs extends Families>(
     return tuple && choiceOf(tuple);
   };
 
-  return Object.assign(decider(decide, { needsSequential: `the matrix "${name}"` }), {
+  const traits = {
+    name,
+    needsSequential: `the matrix "${name}"`,
+    state: (recall: Recall, kind: string): MatrixState => ({
+      interactedAt: recall(spentOf(kind)) || undefined,
+    }),
+    parts: members.flatMap(({ primitives }) => Object.values(primitives as object) as unknown[]),
+  };
+  return Object.assign(decider(decide, traits), {
     stages: [phase(rows, members, true), phase(rows, members, false)],
     add: (table: object) => rows.change(readTable(table, families)),
     remove: (table: object) =>
@@ -120,6 +137,13 @@ export function assemble<Fs extends Families>(
   }) as unknown as Matrix<Fs>;
 }
 
+/** The check of the option `metric`. */
+export function aMetric(metric: Metric): void {
+  if (!Object.hasOwn(METRICS, metric))
+    fail(`There is no metric ${show(metric)}. ${suggest(String(metric), Object.keys(METRICS))}`);
+}
+
+/** Throws unless the families have names and kinds that a matrix can tell apart. */
 export function checkFamilies(name: string, families: Families): void {
   checkName(name, 'A matrix');
   if (!isRecord(families))

@@ -37,11 +37,14 @@ export class TurnLedger {
   }
 }
 
-/** All matrices share these, so that teams with different ones respect each other's turns. */
+/** A cache of `spentOf`. */
 const memories = new Map<string, Memory<number>>();
 
-/** A memory is fastest when it serves one kind, so each has its own. */
-function spentOf(kind: string): Memory<number> {
+/**
+ * The last tick in which each agent of a kind had an interaction, or 0. All matrices share it, so that teams
+ * with different ones respect each other's turns. A memory is fastest for one kind, so each has its own.
+ */
+export function spentOf(kind: string): Memory<number> {
   let spent = memories.get(kind);
   if (!spent) memories.set(kind, (spent = memory('interacted', 0)));
   return spent;

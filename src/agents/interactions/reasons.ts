@@ -41,7 +41,11 @@ export function choiceOf({ line, target }: Tuple): Choice {
   return { interaction: interaction.name, priority, targets };
 }
 
-export function explainSelection(attempts: readonly Attempt[], tuple: Tuple | undefined): void {
+export function explainSelection(
+  name: string,
+  attempts: readonly Attempt[],
+  tuple: Tuple | undefined,
+): void {
   const realizable = attempts.flatMap(({ tuples }) => tuples.map(choiceOf));
   const unrealizable = attempts
     .filter(({ tuples }) => tuples.length === 0)
@@ -53,20 +57,21 @@ export function explainSelection(attempts: readonly Attempt[], tuple: Tuple | un
   const among = realizable.length > 1 ? `, out of ${realizable.length} possibilities` : '';
   const summary = chosen ? describe(chosen) + among : 'nothing is possible';
   const detail: Selection = { realizable, unrealizable, chosen };
-  explain({ by: BY, summary, detail });
+  explain({ by: BY, name, summary, detail });
 }
 
-export function explainUpdates(lines: readonly Line[]): void {
+export function explainUpdates(name: string, lines: readonly Line[]): void {
   const updates = lines.map(({ assignation }) => assignation.interaction.name);
   explain({
     by: BY,
+    name,
     summary: updates.length > 0 ? `every tick: ${updates.join(', ')}` : 'no update applies',
     detail: { updates },
   });
 }
 
-export function explainSpent(): undefined {
-  explain({ by: BY, summary: 'nothing: an interaction has already used its turn' });
+export function explainSpent(name: string): undefined {
+  explain({ by: BY, name, summary: 'nothing: an interaction has already used its turn' });
 }
 
 const BY = 'interactions';

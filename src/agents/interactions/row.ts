@@ -26,11 +26,14 @@ export class Row {
   readonly #updates: Line[][];
   readonly #levels: Level[];
   readonly #ledger: TurnLedger;
+  /** The matrix's name, for its reasons. */
+  readonly #name: string;
 
   constructor(family: Family, assignations: readonly Assignation[], context: LineContext) {
     const lines = widest(assignations).map((assignation) => new Line(assignation, context));
     this.#updates = byPriority(lines.filter(({ assignation }) => assignation.update));
     this.#levels = byPriority(lines.filter(({ assignation }) => !assignation.update)).map(levelOf);
+    this.#name = context.name;
     this.#ledger = new TurnLedger(family);
     this.updates = this.#updates.length > 0;
     this.acts = this.#levels.length > 0;
@@ -51,12 +54,13 @@ export class Row {
         if (line.exclusive || source.alive === false) break levels;
       }
     }
-    if (performed) explainUpdates(performed);
+    if (performed) explainUpdates(this.#name, performed);
   }
 
   /** Selects and performs one interaction, if the source is operative and any is realizable. */
   act(source: Party, world: World, input: unknown): Tuple | undefined {
-    if (this.#ledger.isSpent(source, world)) return inspected() ? explainSpent() : undefined;
+    if (this.#ledger.isSpent(source, world))
+      return inspected() ? explainSpent(this.#name) : undefined;
     const attempts: Attempt[] | undefined = inspected() ? [] : undefined;
     const levels = this.#levels;
     let chosen: Tuple | undefined;
@@ -68,7 +72,7 @@ export class Row {
           ? pickFrom(only.collect(source, world, input, undefined), source, input)
           : only.alone;
     }
-    if (attempts) explainSelection(attempts, chosen);
+    if (attempts) explainSelection(this.#name, attempts, chosen);
     if (!chosen) return undefined;
     this.#ledger.spend(source, world);
     chosen.line.perform(source, chosen.target, world, input);

@@ -20,7 +20,7 @@ export class Rows {
   #lastRows: Row[] = [];
 
   constructor(
-    name: string,
+    private readonly name: string,
     private readonly families: Families,
     private readonly metric: Metric,
     changes: readonly Change[],
@@ -47,7 +47,7 @@ export class Rows {
   #bind(assignations: readonly Assignation[], space: Space): Row[] {
     const known = this.#bound.get(assignations);
     if (known?.space === space) return known.rows;
-    const context = { families: this.families, metric: this.metric, space };
+    const context = { name: this.name, families: this.families, metric: this.metric, space };
     const rows = Object.entries(this.families).map(([name, family]) => {
       const own = assignations.filter(({ source }) => source === name);
       return new Row(family, own, context);

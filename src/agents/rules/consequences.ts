@@ -1,7 +1,7 @@
 /** Turns the right-hand side of a rule into functions. */
 import { checkKeys, fail, show } from '../../base/errors.js';
 import { immutable, isRecord } from '../../base/plain.js';
-import { drives } from '../drives.js';
+import { currentDecisions } from '../../world/internal.js';
 import { Comparison, isConstant, isPlaceholder } from './comparisons.js';
 import { checkValue, helper, pattern, relationOf, type RuleSite } from './conditions.js';
 import type { Clause } from './rule-builder.js';
@@ -53,12 +53,13 @@ export function action({ verb, args: [written] }: Clause, site: RuleSite): () =>
   if (typeof written !== 'function')
     fail(`${registers.where}: delegate() needs a decider, not ${show(written)}.`);
   return () => {
-    const { count } = drives;
+    const decisions = currentDecisions();
+    const moves = decisions?.moves;
     const decision = (written as (self: unknown, input: unknown) => unknown)(
       base.agent,
       base.input,
     );
-    return decision === undefined && drives.count !== count ? DRIVEN : decision;
+    return decision === undefined && decisions?.moves !== moves ? DRIVEN : decision;
   };
 }
 

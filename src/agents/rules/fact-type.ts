@@ -34,8 +34,6 @@ export function factType(name: string, origin: Origin, declared: unknown): FactT
 
 /** The type of the one fact that is the agent itself. */
 export function selfType(kind: Kind<unknown> | undefined): FactType {
-  if (kind !== undefined && !(kind instanceof Kind))
-    fail(`The "kind" of a rule base is made with kind(), and cannot be ${show(kind)}.`);
   return { name: 'self', origin: 'self', slots: { id: specOf(0, 'An id'), ...kind?.fields } };
 }
 

@@ -1,3 +1,5 @@
+import { checkOptions, keyed } from '../../base/options.js';
+import type { Recall } from '../../streams/operators/decider-state.js';
 import { decider } from '../../streams/operators/decider.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
@@ -43,7 +45,7 @@ export function ruleBase(compiled: CompiledRules, profile: FullProfile): unknown
       if (remembered[i].changed) memories[i].set(self, remembered[i].values());
     if (recorder) {
       const detail = recorder.why(decision !== undefined);
-      explain({ by: 'rules', summary: recorder.summarise(detail, decision), detail });
+      explain({ by: 'rules', name, summary: recorder.summarise(detail, decision), detail });
     }
     idle = interpreter;
     return decision;
@@ -68,7 +70,9 @@ export function ruleBase(compiled: CompiledRules, profile: FullProfile): unknown
     .filter((builder) => profile.salience[builder.name] !== 'off')
     .flatMap(({ clauses }) => clauses.flatMap(({ args }) => args));
   const named = idle.remembered.map(({ type }, i) => [type.name, memories[i]] as const);
-  return Object.assign(decider(decide, { parts }), {
+  const state = (recall: Recall): object =>
+    Object.fromEntries(named.map(([type, facts]) => [type, recall(facts)]));
+  return Object.assign(decider(decide, { name, parts, state }), {
     profile: immutable(profile),
     memories: Object.freeze(Object.fromEntries(named)),
     consult,
@@ -78,7 +82,7 @@ export function ruleBase(compiled: CompiledRules, profile: FullProfile): unknown
 
 function retune(before: FullProfile, changes: Profile, name: string): FullProfile {
   const what = `A profile of "${name}"`;
-  checkKeys(changes, ['salience', 'params'], what);
+  checkOptions(changes, what, { salience: keyed, params: keyed });
   const merged = <T>(old: Record<string, T>, given: object = {}, part: string): typeof old => {
     checkKeys(given, Object.keys(old), `${what}: "${part}"`);
     const set = (Object.entries(given) as [string, T][]).filter(([, value]) => value !== undefined);

@@ -2,7 +2,8 @@ import { checkKeys, fail, show, whole } from '../../base/errors.js';
 import type { Values } from '../../world/fields.js';
 import { checkName } from '../../world/kind.js';
 import { memory } from '../../world/memory.js';
-import { keyed } from '../../base/options.js';
+import { checkOptions, keyed } from '../../base/options.js';
+import { aKind } from '../../streams/operators/decider.js';
 import { madeOnce } from '../made-once.js';
 import type { FactsOf, Readings, RuleBase, RulesOptions } from './types.js';
 import { RuleBuilder } from './rule-builder.js';
@@ -21,7 +22,6 @@ type Begin<V extends Vocabulary> = <Name extends string>(
 ) => Conditions<V, Name, None>;
 
 const ORIGINS = ['sensed', 'derived', 'remembered'] as const;
-const KEYS = ['kind', ...ORIGINS, 'initially', 'params', 'limit'];
 
 /**
  * A way to decide by forward chaining. In each cycle the input becomes facts, and rules fire, the
@@ -69,9 +69,15 @@ export function rules(
   const where = `Rule base "${name}"`;
   if (typeof write !== 'function')
     fail(`${where} needs its facts and then its rules: rules(name, { sensed }, (rule) => […]).`);
-  checkKeys(options, KEYS, where);
-  for (const key of [...ORIGINS, 'params'] as const)
-    if (options[key] !== undefined) keyed(options[key], `${where}: "${key}"`);
+  checkOptions(options, where, {
+    kind: aKind,
+    sensed: keyed,
+    derived: keyed,
+    remembered: keyed,
+    initially: keyed,
+    params: keyed,
+    limit: (limit, what) => whole(limit, what, 1, 1e8),
+  });
   const { kind, remembered = {}, initially = {}, params = {}, limit = 10_000 } = options;
   checkKeys(initially, Object.keys(remembered), `${where}: "remembered"`);
 
@@ -96,7 +102,7 @@ export function rules(
       specs,
       memories,
       checkMadeOnce: memories.length > 0 ? madeOnce(where) : undefined,
-      limit: whole(limit, `The limit of "${name}"`, 1, 1e8),
+      limit,
     },
     {
       salience: Object.fromEntries(written.map((builder) => [builder.name, builder.salience])),

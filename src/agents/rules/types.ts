@@ -1,4 +1,5 @@
 /** What `rules()` takes and gives. */
+import type { Stateful } from '../../streams/operators/decider-state.js';
 import type { Decider } from '../../streams/operators/decider.js';
 import type { NeighbourData } from '../../world/agent.js';
 import type { Field, Values } from '../../world/fields.js';
@@ -41,16 +42,11 @@ export interface Conclusion<Out, Facts> extends Why {
   readonly facts: { readonly [K in keyof Facts]: readonly Facts[K][] };
 }
 
-/** A decider made of rules. */
-export interface RuleBase<
-  F,
-  In,
-  Out,
-  Name extends string,
-  Params,
-  Facts,
-  Remembered,
-> extends Decider<F, In, Out> {
+/** A decider made of rules. Its `stateOf` gives an agent's remembered facts by type, the newest first. */
+export interface RuleBase<F, In, Out, Name extends string, Params, Facts, Remembered>
+  extends
+    Decider<F, In, Out>,
+    Stateful<{ readonly [K in keyof Remembered]: readonly Remembered[K][] }> {
   /** Every salience and parameter that is in force. */
   readonly profile: {
     readonly salience: Readonly<Record<Name, number | 'off'>>;

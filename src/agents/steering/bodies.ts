@@ -82,7 +82,7 @@ export class Body<F = Moving> {
   /** @internal Whether its limits are the same for every agent. */
   readonly uniform: boolean;
   /** @internal Whether it is a point mass that moves at its new velocity. */
-  readonly glides: boolean;
+  readonly isPlainMass: boolean;
   readonly #limits: Record<Exclude<keyof BodyOptions<F>, 'integrator' | 'reaction'>, Parameter>;
   readonly #sized: boolean;
   readonly #reaction: Parameter | undefined;
@@ -132,7 +132,7 @@ export class Body<F = Moving> {
     )
       fail(`"minSpeed" of ${name} must not exceed its "maxSpeed", ${limits.maxSpeed}.`);
     this.integrator = integrator;
-    this.glides = respond === slide && integrator === semiImplicitEuler;
+    this.isPlainMass = respond === slide && integrator === semiImplicitEuler;
     this.uniform = Object.values(limits).every((limit) => typeof limit !== 'function');
   }
 
@@ -174,7 +174,7 @@ function roll(me: SteeringContext, out: MutableVec3): number {
   }
   // Keeping only the part along the new direction never asks for more than the force allows.
   out.copy(ahead, clamp(out.dot(ahead), me.minSpeed, me.maxSpeed));
-  return ahead.x || ahead.y ? atan2(ahead.y, ahead.x) : me.self.heading;
+  return ahead.x || ahead.y ? atan2(ahead.y, ahead.x) : me.heading;
 }
 
 /** Whether a vehicle that is at rest, and wants to stay so, would turn to `way` on rounding alone. */
@@ -203,7 +203,7 @@ function limitSpeed(me: SteeringContext, velocity: MutableVec3): void {
 }
 
 export function turnToward(me: SteeringContext, velocity: MutableVec3): number {
-  const { heading } = me.self;
+  const { heading } = me;
   const moving = Math.abs(velocity.x) + Math.abs(velocity.y) > noiseOf(me);
   const wanted = !Number.isNaN(me.facing)
     ? me.facing

@@ -1,6 +1,6 @@
 /** Ways to make one behaviour of several. Each result is a behaviour, so they nest. */
 import { fail } from '../../base/errors.js';
-import { apply, behaviour, partOf, type Part } from './kernel.js';
+import { apply, steeringBehaviour, partOf, type Part } from './behaviour.js';
 import { finite, Parameter, share, type NumberCheck } from './parameter.js';
 import type { Given, Moving, Steering } from './types.js';
 
@@ -29,7 +29,7 @@ export const budget: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering<F
 /** The weighted force of the first behaviour that has an opinion. The rest are not run. */
 export const priority: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering<F, In> => {
   const entries = entriesOf(parts, 'priority()', 'A weight', finite);
-  return behaviour(
+  return steeringBehaviour(
     'priority',
     (me, out) => {
       const { lost } = me;
@@ -44,7 +44,7 @@ export const priority: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering
       }
       return false;
     },
-    ...parts.flat(),
+    { parts: parts.flat() },
   );
 };
 
@@ -56,20 +56,20 @@ export const priority: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering
  */
 export const dither: Combiner = <F, In>(...parts: Weighted<F, In>[]): Steering<F, In> => {
   const entries = entriesOf(parts, 'dither()', 'A probability', share);
-  return behaviour(
+  return steeringBehaviour(
     'dither',
     (me, out) => {
       for (const { part, number } of entries)
         if (me.self.random.chance(number.of(me)) && apply(part, me, out)) return true;
       return false;
     },
-    ...parts.flat(),
+    { parts: parts.flat() },
   );
 };
 
 function summed<F, In>(name: string, parts: Weighted<F, In>[], capped: boolean): Steering<F, In> {
   const entries = entriesOf(parts, `${name}()`, 'A weight', finite);
-  return behaviour(
+  return steeringBehaviour(
     name,
     (me, out) => {
       let x = 0;
@@ -94,7 +94,7 @@ function summed<F, In>(name: string, parts: Weighted<F, In>[], capped: boolean):
       out.set(x, y, z);
       return active;
     },
-    ...parts.flat(),
+    { parts: parts.flat() },
   );
 }
 

@@ -3,82 +3,99 @@ import { fail } from '../../base/errors.js';
 import { cos, sin } from '../../base/math.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vector } from '../../base/vec.js';
-import type { LiveTable } from '../../world/internal.js';
+import { currentDecisions, type LiveTable } from '../../world/internal.js';
 import { SteeredFields } from './kinematics.js';
 import { MutableVec3 } from './mutable-vec3.js';
-import type { BodyState, Headed, Thing } from './types.js';
+import type { Neighbourhood } from './neighbourhood.js';
+import type { BodyState, Headed, Moving, Thing } from './types.js';
 
 /** The body that is being steered now, for behaviours of your own. */
-export const steered = (): BodyState => current('steered()');
+export const steered = (): BodyState => currentContext('steered()');
 
 /** The force that brings the steered body to `velocity`, as the built-in behaviours use it. */
 export function forceToward(velocity: Vector): Vector {
-  const me = current('forceToward()');
+  const me = currentContext('forceToward()');
   const force = new MutableVec3().read(velocity);
   me.reach(force);
   return force.plain(me.is3D);
 }
 
-/** A target, as found in this turn. */
-export class FoundTarget {
-  /** Its coordinates, as they were given. */
-  readonly place = new MutableVec3();
-  readonly offset = new MutableVec3();
-  readonly velocity = new MutableVec3();
-  readonly acceleration = new MutableVec3();
-  /** Absent if the target is a bare point. */
-  thing: Thing | undefined = undefined;
-}
-
-/** The agent that is being steered, with all that its behaviours share in one turn. */
+/** The body that is being steered, with all that its behaviours share in one turn. The object is reused. */
 export class SteeringContext implements BodyState {
+  /** @internal */
   row = 0;
+  /** What the chain passed to the behaviour. */
   input: unknown = undefined;
+  /** @internal */
   readonly fields: SteeredFields;
+  /** The model's space. */
   readonly space: Space;
   /** Whether the space has three dimensions. */
   readonly is3D: boolean;
+  /** @internal Whether any axis of the space wraps. */
   readonly wrap: boolean;
-  /** Whether the agent has a `heading` field. */
+  /** @internal Whether the agent has a `heading` field. */
   readonly headed: boolean;
+  /** @internal Whether the body loses the velocity with which it presses on an edge of the space. */
   stopsAtEdges = false;
-  /** Whether its body glides, and it has no heading or acceleration to keep. */
-  glides = false;
-  /** Whether its limits are the same in every turn. */
+  /** @internal Whether it is a plain point mass, with no heading or acceleration to keep. */
+  isPlainMass = false;
+  /** @internal Whether its limits are the same in every turn. */
   uniform = false;
-  /** Whether its behaviour had an opinion in this turn. */
+  /** @internal Whether its behaviour had an opinion in this turn. */
   steers = false;
-  /** Whether `navigate` found no way in this turn, with nothing to fall back on. The body then brakes. */
+  /** @internal Whether `navigate` found no way in this turn, with nothing to fall back on. The body then brakes. */
   lost = false;
-  /** Whether it had no target. The body then brakes if nothing else has an opinion. */
+  /** @internal Whether `navigate` had no target. The body then brakes if nothing else has an opinion. */
   idle = false;
-  /** Whether others may turn it off its route, as in a `queue`. */
+  /** @internal Whether others may turn it off its route, as in a `queue`. */
   jostled = false;
-  /** Counts turns, so that what was worked out in this one can be told from the rest. */
+  /** @internal Changes with the agent and with its input, so that a cached result can be seen to be stale. */
   turn = 0;
-  // A fraction makes the engine store each of these as a float from the start.
+  /** @internal A pool, of which the first `gathered` are in use in this turn. */
+  readonly neighbourhoods: Neighbourhood[] = [];
+  /** @internal */
+  gathered = 0;
+  // Each number starts as a fraction, so that V8 stores it as a float and never changes the layout.
+  /** The seconds in this tick. */
   step = 0.5;
+  /** In units a second. */
   minSpeed = 0.5;
+  /** In units a second. */
   maxSpeed = 0.5;
+  /** In mass × units a second². */
   maxForce = 0.5;
+  /** In radians a second. */
   maxTurn = 0.5;
+  /** The body's mass. */
   mass = 0.5;
+  /** The body's size, in units. */
   radius = 0.5;
+  /** The seconds over which a behaviour corrects an error in velocity. */
   reaction = 0.5;
   /** The force for each unit of error in velocity. */
   gain = 0.5;
   /** The seconds in which the body can stop from full speed, or turn a quarter if that takes longer. */
   horizon = 0.5;
-  /** The shortest slowing time that neither overshoots nor needs more force than there is. */
+  /** The shortest slowing time, in seconds, that neither overshoots nor needs more force than there is. */
   slowing = 0.5;
-  /** The heading that a behaviour has asked for, or NaN. */
+  /** @internal The heading that a behaviour has asked for, or NaN. */
   facing = NaN;
+  /** Where the body is. Do not change it. */
   readonly position = new MutableVec3();
+  /** In units a second. Do not change it. */
   readonly velocity = new MutableVec3();
+  /** @internal The force that the whole behaviour asks for. */
   readonly force = new MutableVec3();
   readonly #forward = new MutableVec3();
 
-  constructor(readonly table: LiveTable) {
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly table: LiveTable,
+    /** The name of the `drive` or `steer` that is running. */
+    readonly name: string,
+  ) {
     const { space } = table;
     this.fields = new SteeredFields(table);
     this.space = space;
@@ -88,15 +105,22 @@ export class SteeringContext implements BodyState {
     this.step = table.turn.store.step;
   }
 
-  get self(): Agent<Headed> {
-    return this.table.handle(this.row) as unknown as Agent<Headed>;
+  /** The live agent. */
+  get self(): Agent<Moving> {
+    return this.table.handle(this.row) as unknown as Agent<Moving>;
   }
 
+  /** @internal The agent's `heading`. It must be `headed`. */
+  get heading(): number {
+    return (this.self as unknown as Headed).heading;
+  }
+
+  /** The unit vector along its velocity, or at rest along its heading. */
   get forward(): MutableVec3 {
     return directionOf(this.velocity, this.headed ? this.self : undefined, this.#forward);
   }
 
-  /** Sets `out` to the force that reaches a velocity, once multiplied by `times`. By default it replaces the velocity. */
+  /** Sets `out`, or else `desired` itself, to the force that reaches the velocity `desired` × `times`. Returns true, so that a kernel can end with it. */
   reach(desired: MutableVec3, times = 1, out = desired): true {
     const { velocity, gain } = this;
     out.x = (desired.x * times - velocity.x) * gain;
@@ -105,7 +129,7 @@ export class SteeringContext implements BodyState {
     return true;
   }
 
-  /** Sets `out` to the shortest offset to a place. By default it replaces the place. */
+  /** Sets `out`, or else `place` itself, to the shortest offset from the body to `place`. */
   relate(place: MutableVec3, out = place): MutableVec3 {
     const { position } = this;
     out.x = place.x - position.x;
@@ -120,7 +144,7 @@ export class SteeringContext implements BodyState {
     return this.wrap === true ? this.#wrapped(offset) : offset;
   }
 
-  /** A random unit vector, for when two things are on one point. */
+  /** Sets `out` to a random unit vector, for when two things are on one point. */
   anyWay(out: MutableVec3): MutableVec3 {
     const angle = this.self.random.angle();
     return out.set(cos(angle), sin(angle), 0);
@@ -147,10 +171,8 @@ export function directionOf(
   return out.set(cos(heading), sin(heading), 0);
 }
 
-/** A mover for each depth, since a callback may step another run, which steers too. */
-export const movers = { stack: [] as SteeringContext[], depth: 0 };
-
-export function current(what: string): SteeringContext {
-  if (movers.depth > 0) return movers.stack[movers.depth - 1];
-  return fail(`${what} needs a body. Use it inside drive(body, …) or steer(body, …).`);
+/** The context of the body that is being steered. `what` names the caller in the error if there is none. */
+export function currentContext(what: string): SteeringContext {
+  const context = currentDecisions()?.steering as SteeringContext | undefined;
+  return context ?? fail(`${what} needs a body. Use it inside drive(body, …) or steer(body, …).`);
 }

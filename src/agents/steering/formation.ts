@@ -5,11 +5,12 @@ import { dot, subtract, type Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
 import { checkOptions } from '../../base/options.js';
 import { holdOffset } from './behaviours/tracking.js';
-import { behaviour } from './kernel.js';
-import { directionOf, type SteeringContext, type FoundTarget } from './context.js';
+import { steeringBehaviour } from './behaviour.js';
+import { directionOf, type SteeringContext } from './context.js';
+import type { FoundTarget } from './found-target.js';
 import type { Pattern } from './patterns.js';
 import { finite, Parameter, size } from './parameter.js';
-import { finderOf } from './targets.js';
+import { findTarget } from './targets.js';
 import { MutableVec3 } from './mutable-vec3.js';
 import type { Given, Moving, Neighbours, Steering, Target, Thing } from './types.js';
 
@@ -57,7 +58,7 @@ export function formation<F extends Moving, In>(
   if (facing !== 'anchor' && facing !== 'approach')
     finite(facing, '"facing" of formation(), unless it is "anchor" or "approach",');
   const scale = new Parameter(options.scale ?? 1, '"scale" of formation()', size);
-  const find = finderOf(anchor, 'formation()');
+  const find = findTarget(anchor, 'formation()');
   /** For each run, where from the anchor each agent belongs in the present tick. */
   const dealt = new WeakMap<World, { tick: number; slots: Map<number, MutableVec3> }>();
 
@@ -103,7 +104,7 @@ export function formation<F extends Moving, In>(
     );
   }
 
-  return behaviour('formation', (me, out) => {
+  return steeringBehaviour('formation', (me, out) => {
     const times = scale.of(me);
     const found = find(me);
     const { id, world } = me.self;

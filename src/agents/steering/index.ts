@@ -17,21 +17,30 @@ export { blend, budget, dither, priority, type Weighted } from './combine.js';
 export { byDistance, formation, inOrder } from './formation.js';
 export type { Assignment, FormationOptions } from './formation.js';
 export { explicitEuler, semiImplicitEuler, trapezoid, type Integrator } from './integrators.js';
-export { forceToward, steered } from './context.js';
+export { steeringBehaviour } from './behaviour.js';
+export { forceToward, steered, type SteeringContext } from './context.js';
+export type { FoundTarget } from './found-target.js';
+export { MutableVec3 } from './mutable-vec3.js';
+export type { NeighbourColumn } from './neighbour-column.js';
+export type { Neighbourhood } from './neighbourhood.js';
+export { findNeighbours } from './neighbours.js';
 export { claw, column, line, ring, wedge, type Pattern } from './patterns.js';
 export { pedestrian, type PedestrianOptions } from './pedestrian.js';
 export { polarization } from './polarization.js';
 export { intercept, linear, noPrediction, quadratic } from './predictors.js';
 export type { Predictor, PredictorOptions } from './predictors.js';
-export { drive, move, steer, type Motion } from './steer.js';
+export { drive, move, steer } from './steer.js';
+export { findTarget } from './targets.js';
 export type {
   BodyState,
   Headed,
+  Motion,
   Moving,
   MovingThing,
   Neighbours,
   Quarry,
   Steering,
+  SteeringState,
   Target,
   Thing,
 } from './types.js';

@@ -69,7 +69,7 @@ export class SteeredFields extends Kinematics {
    * Moves a point mass in the usual case, which is a simultaneous stage away from the edges, with all
    * its numbers in registers. In any other it changes nothing, and returns false.
    */
-  glide(row: number, body: PointMass): boolean {
+  advancePlainMass(row: number, body: PointMass): boolean {
     const { positions, velocities, low, high } = this;
     const { force, velocity, step, minSpeed } = body;
     const is3D = positions.width > 2;

@@ -2,7 +2,6 @@ import { fail, show } from '../../base/errors.js';
 import {
   isLive,
   NeighbourBuffer,
-  questionOf,
   rowOf,
   rowsFor,
   STRIDE,
@@ -11,63 +10,50 @@ import {
   type Question,
 } from '../../world/internal.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
-import type { SteeringContext } from './context.js';
 import { MutableVec3 } from './mutable-vec3.js';
-import type { Neighbours, Thing } from './types.js';
+import { NeighbourColumn } from './neighbour-column.js';
+import type { Thing } from './types.js';
 
 /** Where a neighbour's squared distance lies, after its offset. */
 export const SQUARED = 3;
 
-const crowds = new WeakMap<object, Neighbourhood>();
-const scratch = new MutableVec3();
-const STILL = new MutableVec3();
-
-/** The one crowd that all the behaviours given `neighbours` share. */
-export function neighbourhoodOf(neighbours: unknown, what: string): Neighbourhood {
-  if (typeof neighbours !== 'function')
-    fail(
-      `${what} needs a function that lists agents, such as near(bird, 5), not ${show(neighbours)}.`,
-    );
-  if (!crowds.has(neighbours))
-    crowds.set(neighbours, new Neighbourhood(neighbours as Neighbours<object, unknown>, what));
-  return crowds.get(neighbours) as Neighbourhood;
+/** A function that lists neighbours, with the query that it asks if it is a sensor of one kind. */
+export interface NeighbourSource {
+  readonly list: (self: unknown, input: unknown) => readonly Thing[];
+  readonly question: Question | undefined;
+  /** Names the behaviour in errors. */
+  readonly what: string;
 }
 
-/** An agent's neighbours as flat numbers, gathered at most once in its turn. */
+/** What a neighbourhood needs of the agent at its centre. */
+interface Observer {
+  readonly table: LiveTable;
+  readonly row: number;
+  readonly turn: number;
+  readonly self: { readonly id: number };
+  readonly input: unknown;
+  relate(place: MutableVec3): MutableVec3;
+}
+
+const scratch = new MutableVec3();
+
+/** An agent's neighbours as flat numbers. The object is reused, so copy what you keep. */
 export class Neighbourhood {
+  /** How many neighbours there are. Their indexes count from 0. */
   count = 0;
-  /** For each neighbour: the x, y and z of its offset, and its squared distance. */
+  /** Four numbers for each neighbour: the x, y and z of its offset, and its squared distance. */
   offsets = new Float64Array(0);
   #found = new NeighbourBuffer();
-  /** Rows of `#width` numbers, as `#found` numbers them. Without them, the neighbours are at rest. */
-  #velocities: Float64Array | undefined = undefined;
-  #width = 3;
-  #mover: SteeringContext | undefined = undefined;
+  /** The table that the rows of `#found` are in. Without one, the neighbours are `#things`. */
+  #table: LiveTable | undefined = undefined;
+  readonly #things: Thing[] = [];
+  readonly #columns: NeighbourColumn[] = [];
+  /** The function and the turn that it was gathered for. */
+  #list: unknown = undefined;
   #turn = -1;
   #fields: Kinematics | undefined = undefined;
-  /** The query, if `list` is a sensor of one kind, whose columns can then be read directly. */
-  readonly #question: Question | undefined;
 
-  constructor(
-    private readonly list: Neighbours<object, unknown>,
-    private readonly what: string,
-  ) {
-    const question = questionOf(list);
-    if (question?.verb === 'near' && !Array.isArray(question.kinds)) this.#question = question;
-  }
-
-  around(me: SteeringContext): this {
-    if (this.#turn === me.turn && this.#mover === me) return this;
-    if (this.#question) this.#survey(me, this.#question);
-    else this.#gather(me);
-    this.count = this.#found.size;
-    this.offsets = this.#found.offsets;
-    this.#mover = me;
-    this.#turn = me.turn;
-    return this;
-  }
-
-  /** Sets `out` to the mean offset. */
+  /** Sets `out` to the mean offset, which leads to the neighbours' centre, and returns it. */
   centre(out: MutableVec3): MutableVec3 {
     const { offsets, count } = this;
     let x = 0;
@@ -81,63 +67,62 @@ export class Neighbourhood {
     return out.set(x / count, y / count, z / count);
   }
 
-  /** Sets `out` to the mean velocity of `count` neighbours from the `first`. */
-  velocity(first: number, count: number, out: MutableVec3): MutableVec3 {
-    const velocities = this.#velocities;
-    const width = this.#width;
+  /**
+   * One field of all the neighbours, which holds numbers, booleans or vectors. Ask once, before the
+   * loop over them. Neighbours that have no `velocity` are at rest.
+   */
+  column(field: string): NeighbourColumn {
+    const columns = this.#columns;
+    let i = 0;
+    while (i < columns.length && columns[i].name !== field) i++;
+    const column = (columns[i] ??= new NeighbourColumn(field));
     const { rows } = this.#found;
-    let x = 0;
-    let y = 0;
-    let z = 0;
-    if (!velocities) return out.set(0, 0, 0);
-    for (let i = first, end = first + count; i < end; i++) {
-      const at = Math.imul(rows[i], width);
-      x += velocities[at];
-      y += velocities[(at + 1) | 0];
-      if (width > 2) z += velocities[(at + 2) | 0];
-    }
-    return out.set(x / count, y / count, z / count);
+    return this.#table ? column.view(this.#table, rows) : column.copy(this.#things, rows);
   }
 
-  #fieldsOf(table: LiveTable): Kinematics {
-    return (this.#fields = kinematicsOf(table, this.#fields));
+  /** @internal Whether it already holds what `list` gives in this turn. */
+  isOf(list: unknown, turn: number): boolean {
+    return this.#list === list && this.#turn === turn;
   }
 
-  #survey(me: SteeringContext, question: Question): void {
+  /** @internal */
+  gather(me: Observer, source: NeighbourSource): this {
+    if (source.question) this.#query(me, source.question);
+    else this.#call(me, source);
+    this.count = this.#found.size;
+    this.offsets = this.#found.offsets;
+    this.#list = source.list;
+    this.#turn = me.turn;
+    return this;
+  }
+
+  #query(me: Observer, question: Question): void {
     const search = rowsFor(me.table, me.row, question);
-    const table = search.tableAt(0) as LiveTable;
-    table.located();
+    (this.#table = search.tableAt(0) as LiveTable).located();
     this.#found = search.trade(this.#found);
-    const { column } = this.#fieldsOf(table).velocity;
-    this.#velocities = column?.seen;
-    this.#width = column?.width ?? 0;
   }
 
-  #gather(me: SteeringContext): void {
-    const others = this.list(me.self, me.input);
+  #call(me: Observer, { list, what }: NeighbourSource): void {
+    const others = list(me.self, me.input);
     if (!Array.isArray(others))
-      fail(`The neighbours of ${this.what} must be a list, as near() gives, not ${show(others)}.`);
+      fail(`The neighbours of ${what} must be a list, as near() gives, not ${show(others)}.`);
     this.#found.reserve(others.length);
     const { offsets, rows } = this.#found;
-    if (this.#velocities?.length !== 3 * rows.length)
-      this.#velocities = new Float64Array(3 * rows.length);
-    const velocities = this.#velocities;
     const { id } = me.self;
     let count = 0;
     for (const other of others as Thing[]) {
       if (other.id === id) continue;
-      const live = isLive(other) ? this.#fieldsOf(tableOf(other)) : undefined;
+      const live = isLive(other) && (this.#fields = kinematicsOf(tableOf(other), this.#fields));
       if (!(live ? live.position.column : other.position))
-        fail(`Each neighbour of ${this.what} needs a position.`);
+        fail(`Each neighbour of ${what} needs a position.`);
       if (live) live.position.read(rowOf(other), scratch);
       else scratch.read(other.position);
       me.relate(scratch).store(offsets, count * STRIDE);
       offsets[count * STRIDE + SQUARED] = scratch.dot(scratch);
-      if (live) live.velocity.read(rowOf(other), scratch);
-      else scratch.read(other.velocity ?? STILL);
-      scratch.store(velocities, 3 * count);
+      this.#things[count] = other;
       rows[count] = count++;
     }
-    this.#found.size = count;
+    this.#table = undefined;
+    this.#found.size = this.#things.length = count;
   }
 }

@@ -31,19 +31,19 @@ export class OnceATick {
   }
 }
 
-const ofCopies = new OnceATick();
+const guardOfCopies = new OnceATick();
 
 /** Ties a motion to the `steer` that decided it, in a private field that leaves it plain data. */
-export class Decided extends Adopter {
-  #once = ofCopies;
+export class GuardedMotion extends Adopter {
+  #once = guardOfCopies;
 
   static by<M extends object>(once: OnceATick, motion: M): M {
-    new Decided(motion).#once = once;
+    new GuardedMotion(motion).#once = once;
     return motion;
   }
 
   /** All copies of motions, such as those from a `delay`, share one guard. */
   static guardOf(motion: object): OnceATick {
-    return #once in motion ? motion.#once : ofCopies;
+    return #once in motion ? motion.#once : guardOfCopies;
   }
 }

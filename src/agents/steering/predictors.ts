@@ -2,7 +2,7 @@
 import { checkPoint } from '../../world/space/points.js';
 import type { Vector } from '../../base/vec.js';
 import { checkArity, checkOptions } from '../../base/options.js';
-import { FoundTarget } from './context.js';
+import { FoundTarget } from './found-target.js';
 import { extent, size } from './parameter.js';
 import type { MovingThing, Quarry, Thing } from './types.js';
 
@@ -42,15 +42,15 @@ export const quadratic = (
 export const intercept = (options: PredictorOptions = {}): Predictor =>
   projecting('intercept()', options, true, false);
 
-/** Moves a sighting's offset to the predicted point. */
+/** Moves a target's offset to the predicted point. */
 type Projection = (pursuer: { readonly maxSpeed: number }, target: FoundTarget) => void;
 
-const builtIn = new WeakMap<object, Projection>();
+const PROJECTION = Symbol('projection');
 
 /** Any predictor as a projection. `what` names the caller in errors. */
 export function projectionOf(predictor: Predictor<never>, what: string): Projection {
   return (
-    builtIn.get(predictor) ??
+    (predictor as { [PROJECTION]?: Projection })[PROJECTION] ??
     ((pursuer, target) => {
       target.offset.read(
         checkPoint(predictor(target, pursuer.maxSpeed), `The prediction of ${what}`),
@@ -94,6 +94,5 @@ function projecting<T>(
     project({ maxSpeed }, target);
     return target.offset.plain(true);
   };
-  builtIn.set(predictor, project);
-  return Object.assign(predictor, { needsAcceleration });
+  return Object.assign(predictor, { needsAcceleration, [PROJECTION]: project });
 }

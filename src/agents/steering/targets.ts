@@ -13,23 +13,31 @@ import { Kind } from '../../world/kind.js';
 import { checkPoint } from '../../world/space/points.js';
 import type { Vector } from '../../base/vec.js';
 import { kinematicsOf, type Kinematics } from './kinematics.js';
-import { current, FoundTarget, type SteeringContext } from './context.js';
+import { currentContext, type SteeringContext } from './context.js';
+import { FoundTarget } from './found-target.js';
 import { MutableVec3 } from './mutable-vec3.js';
-import type { Thing } from './types.js';
+import type { Target, Thing } from './types.js';
 
-/** Finds a target for this turn. The sighting lasts until its next call, and only its offset may be changed. */
+/** Finds a target for this turn. The result lasts until its next call, and only its offset may be changed. */
 export type TargetFinder = (me: SteeringContext) => FoundTarget | undefined;
 
 type Found = Vector | Thing | null | undefined;
 
-const finders = new WeakMap<object, TargetFinder>();
+const FINDER = Symbol('finder');
 
-/** The finder of any target. `what` names the caller in errors. */
-export function finderOf(target: unknown, what: string): TargetFinder {
+/**
+ * Makes the function with which a `steeringBehaviour` finds a target in each turn. For a `nearest`
+ * sensor it reads the columns, and makes no object. `what` names the caller in errors.
+ *
+ * @example const prey = findTarget(nearest(sheep));
+ */
+export function findTarget<F, In>(target: Target<F, In>, what?: string): TargetFinder;
+export function findTarget(target: unknown, what = 'findTarget()'): TargetFinder {
   const reader = new TargetReader(what);
   if (typeof target === 'function')
     return (
-      finders.get(target) ?? calling(target as (self: unknown, input: unknown) => Found, reader)
+      (target as { [FINDER]?: TargetFinder })[FINDER] ??
+      calling(target as (self: unknown, input: unknown) => Found, reader)
     );
   const given = target as Thing | undefined;
   if (!(given?.position ?? (target as Vector | undefined)?.x !== undefined)) refuse(what, target);
@@ -46,14 +54,13 @@ export function targetOf<F, In>(
   what: string,
 ): (self: Agent<F>, input: In) => Thing | undefined {
   const target = (): Thing | undefined => {
-    const me = current(what);
+    const me = currentContext(what);
     const found = finder(me);
     if (!found) return undefined;
     const position = new MutableVec3().copy(me.position).add(found.offset).plain(me.is3D);
     return { position, velocity: found.velocity.plain(me.is3D) };
   };
-  finders.set(target, finder);
-  return target;
+  return Object.assign(target, { [FINDER]: finder });
 }
 
 /** The finder that asks a function. A `nearest` sensor is asked for a row, and no neighbour is made. */
@@ -84,19 +91,19 @@ function nearestOf(question: Question, reader: TargetReader): TargetFinder {
   };
 }
 
-/** Takes a sighting of whatever a target turns out to be. */
+/** Reads a point, a live agent or a plain thing into a `FoundTarget`, and caches one that cannot move in this stage. */
 class TargetReader {
   private fields: Kinematics | undefined = undefined;
   private target = new FoundTarget();
-  /** Whose the sighting is. Another mover gets a new one, since a callback may step another run. */
+  /** The context that the result is for. Another gets a new one, since a callback may step another run. */
   private owner: SteeringContext | undefined = undefined;
-  /** What the sighting was read from, if that stands still, and the stage for which it does. */
+  /** What the result was read from, if that cannot move, and the stage for which this is so. */
   private source: object | undefined = undefined;
   private stage = 0;
 
   constructor(private readonly what: string) {}
 
-  /** Whether an earlier turn's sighting of `source` is still true, but for its offset. */
+  /** Whether an earlier turn's reading of `source` is still true, but for its offset. */
   holds(me: SteeringContext, source: object): boolean {
     return this.source === source && this.owner === me && this.stage === me.table.stage;
   }
@@ -120,7 +127,8 @@ class TargetReader {
   }
 
   read(me: SteeringContext, table: LiveTable, row: number, source?: object): FoundTarget {
-    // Throughout a simultaneous stage others see an agent alike. One of their own kind may be the next actor.
+    // In a simultaneous stage all see a target where it began. One of the pursuers' own kind is not
+    // cached, since it sees itself as it now is.
     const still = !table.sequential && table !== me.table && table.turn === me.table.turn;
     const target = this.begin(me, still ? source : undefined);
     target.thing = table.handle(row) as unknown as Thing;

@@ -64,3 +64,28 @@ export interface BodyState {
   /** Seconds in this tick. */
   readonly step: number;
 }
+
+/** What a body does in one tick. */
+export interface Motion {
+  /** The force that was applied, within the body's limit. */
+  readonly force: Vector;
+  /** The change in velocity, in units a second². */
+  readonly acceleration: Vector;
+  /** The velocity after the tick, in units a second. */
+  readonly velocity: Vector;
+  /** How far it goes. */
+  readonly displacement: Vector;
+  /** Present if the agent has a `heading`. */
+  readonly heading?: number;
+}
+
+/** What the behaviours and machines in a `drive` or `steer` remember, each under its name. */
+export interface SteeringState {
+  /** How hard it is turning left and up, each from −1 to 1. */
+  readonly wander?: { readonly left: number; readonly up: number };
+  /** How many waypoints it has passed. */
+  readonly followPath?: { readonly passed: number };
+  /** The waypoints that are left of its route. */
+  readonly navigate?: { readonly route: readonly Vector[] };
+  readonly [name: string]: unknown;
+}

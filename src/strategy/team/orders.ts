@@ -1,5 +1,5 @@
 /** A member's side of a team: following its policy, reporting what it sees, and being rewarded. */
-import { leaning } from '../../agents/fsa/weighted.js';
+import { withWeights } from '../../agents/fsa/weighted.js';
 import { fail, show, suggest } from '../../base/errors.js';
 import { finite } from '../../base/finite.js';
 import { checkArity } from '../../base/options.js';
@@ -78,7 +78,7 @@ export function follow<F, In, Out>(
       });
     const decide = deciders.get(policy) ?? missing(policy);
     const { world } = self;
-    const decision = weights ? leaning(weights, decide, self, input) : decide(self, input);
+    const decision = weights ? withWeights(weights, decide, self, input) : decide(self, input);
     noteTurn(world, team, self, obey);
     return decision;
   };

@@ -1,6 +1,5 @@
 import { WeightCheck } from '../../agents/fsa/weight-check.js';
 import { fail } from '../../base/errors.js';
-import { stateNames } from '../../world/declarations.js';
 import type { Strategy } from '../strategies.js';
 
 /** Holds one team's weights, in one run, against the states of the machines that its members have. */
@@ -34,20 +33,18 @@ export class WeightAudit {
     this.#check.observe(member);
   }
 
-  /** Throws at a wrong weight. Until each kind of member has had a turn, any machine's state may be right. */
+  /** Throws at a wrong weight. It waits until each kind of member has had a turn. */
   review(): void {
     if (this.settled) return;
-    const complete = this.kinds.every((kind) => this.#kindsSeen.has(kind));
+    if (!this.kinds.every((kind) => this.#kindsSeen.has(kind))) return;
     for (const [strategy, states] of this.#weighed) {
-      const state = complete
-        ? this.#check.wrong(states)
-        : states.find((name) => !stateNames.has(name));
+      const state = this.#check.wrong(states);
       if (state !== undefined)
         fail(
           `Strategy "${strategy}" of team "${this.team}" weighs "${state}", which is no state of its ` +
             `members' machines. ${this.#check.remedy(state)}`,
         );
     }
-    if (complete) this.#weighed = [];
+    this.#weighed = [];
   }
 }

@@ -2,6 +2,8 @@
 export interface Reason {
   /** The way of deciding, such as `machine` or `rules`. */
   readonly by: string;
+  /** The name of the decider that gives it, if that has one. */
+  readonly name?: string;
   /** One line for a person. */
   readonly summary: string;
   /** The same as data. */

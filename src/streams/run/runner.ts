@@ -8,7 +8,7 @@ import { Barrier } from '../chain/barrier.js';
 import { Binding } from '../chain/binding.js';
 import { context, type Driver } from '../chain/context.js';
 import { FusedChain } from '../chain/fused-chain.js';
-import { loops, type Loop } from '../chain/loops.js';
+import { traitsOf, type Loop } from '../operators/decider.js';
 import { Subscriptions } from '../chain/subscriptions.js';
 import { Behaviour } from '../kind.js';
 import { EventLoop } from './events/chronology.js';
@@ -129,7 +129,7 @@ class AgentTurns implements Group {
     this.table = engine.runtime.store.table(kind);
     this.binding = new Binding(chain, steps, (index) => engine.slots.add(behaviour, index));
     this.fused = fused ? new FusedChain(engine, this.binding.steps, barrier) : undefined;
-    this.loop = fused && steps.length === 1 ? loops.get(steps[0].run) : undefined;
+    this.loop = fused && steps.length === 1 ? traitsOf(steps[0].run).loop : undefined;
     this.subscriptions = new Subscriptions((id) => new AgentSubscription(engine, barrier, id));
     if (!fused) engine.track(behaviour, this.subscriptions);
   }

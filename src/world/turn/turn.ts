@@ -14,6 +14,7 @@ import type { TurnCount } from '../storage/shared-writes.js';
 import type { Store } from '../storage/store.js';
 import type { Table } from '../storage/table.js';
 import type { Ties } from '../storage/ties.js';
+import { DecisionScope } from './decision-scope.js';
 import { Drafts } from './drafts.js';
 import { LentVectors } from './lent-vectors.js';
 import { DeferredChanges } from '../links/changes.js';
@@ -61,6 +62,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   readonly won = new Set<string>();
   readonly arrivals: Arrival<T>[] = [];
   readonly linkChanges = new DeferredChanges();
+  readonly decisions = new DecisionScope();
   readonly ties: Ties;
   /** Set while a rate is worked out. */
   reads: Reads | undefined = undefined;

@@ -313,7 +313,7 @@ describe('mistakes', () => {
     [{ modes: { a: { boredom: 1 } } }, /Give it an intention/],
     [{ modes: {} }, /at least one mode/],
     [{ method: 'RK4' }, /Did you mean "rk4"/],
-    [{ substeps: 0.5 }, /substeps must be/],
+    [{ substeps: 0.5 }, /"substeps" of Dynamics "s" must be/],
     [{ measures: { m: { value: 1, leaving: 'mane' } } }, /Did you mean "main"/],
   ])('refuses %j when it is declared', (options, message) => {
     expect(() => dynamics('s', thing, options)).toThrow(message);

@@ -128,7 +128,9 @@ describe('navigation', () => {
   it('refuses mistakes', () => {
     expect(() => navigation('way', {})).toThrow(/needs a target/);
     expect(() => navigation('way', { target: GOAL, radios: 1 })).toThrow(/Did you mean "radius"/);
-    expect(() => navigation('way', { target: GOAL, radius: 0 })).toThrow(/radius must be/);
+    expect(() => navigation('way', { target: GOAL, radius: 0 })).toThrow(
+      /"radius" of Navigation "way" must be/,
+    );
     expect(() => walk([], { space: grid({ size: [40, 40] }) })).toThrow(/continuous space/);
   });
 });

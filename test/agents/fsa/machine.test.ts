@@ -153,7 +153,10 @@ test.each([
   [() => machine('m', { states: {} }), /at least one state/],
   [() => machine('m', { states: { graze: { to: { grase: 1 } } } }), /no state "grase".*"graze"/],
   [() => machine('m', { states: { a: { does: () => 1 } } }), /no "does".*"do"/],
-  [() => machine('m', { states: { a: { do: 'eat' } } }), /state "a": do must be a function/],
+  [
+    () => machine('m', { states: { a: { do: 'eat' } } }),
+    /"do" of Machine "m": state "a" must be a function/,
+  ],
   [() => machine('m', { states: { a: 3 } }), /state "a" must be a function/],
   [() => machine('m', { states: { a: { to: { a: -1 } } } }), /chance from "a" to "a"/],
   [() => weighted(machine('m', { states: saying('attack') }), { atack: 2 }), /"attack"/],

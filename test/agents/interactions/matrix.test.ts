@@ -289,6 +289,7 @@ describe('as a decider', () => {
     const eaten = 5 - left.id;
     expect(reasons[0]).toEqual({
       by: 'interactions',
+      name: 'hunting',
       summary: `Eat deer ${eaten} at priority 4, out of 2 possibilities`,
       detail: { realizable: [eat(2), eat(3)], unrealizable: [], chosen: eat(eaten) },
     });

@@ -1,8 +1,8 @@
-import { checkKeys } from '../../../base/errors.js';
+import { checkOptions } from '../../../base/options.js';
 import { changed, keyOf, type Assignation, type Change } from '../assignation.js';
 import type { Families } from '../family.js';
 import type { InteractionData } from '../interaction.js';
-import { assemble, checkFamilies, type Matrix, type MatrixOptions } from '../matrix.js';
+import { aMetric, assemble, checkFamilies, type Matrix, type MatrixOptions } from '../matrix.js';
 import { readInteractions, type InteractionBlock } from './parse-interactions.js';
 import { readMatrix, type MatrixLine } from './parse-matrix.js';
 import { resolve } from './resolve.js';
@@ -10,9 +10,13 @@ import { Report, type Problem, type Source } from './source.js';
 
 /** The two files of a model made with the IODA NetLogo extension. */
 export interface Files {
+  /** The matrix file, which has an assignation on each line. */
   matrix: Source;
+  /** The interactions file, which has a block for each interaction. */
   interactions: Source;
 }
+
+const FILE_OPTIONS = { matrix: undefined, interactions: undefined, metric: aMetric };
 
 /**
  * The matrix that a pair of NetLogo files describes, with its primitives bound to `families`.
@@ -26,20 +30,24 @@ export function loadMatrix<Fs extends Families>(
   options: Files & MatrixOptions,
 ): Matrix<Fs> {
   checkFamilies(name, families);
-  checkKeys(options, ['matrix', 'interactions', 'metric'], 'loadMatrix()');
+  checkOptions(options, 'loadMatrix()', FILE_OPTIONS);
   const { changes, blocks } = read(options, families, new Report());
   return assemble(name, families, changes, blocks, options);
 }
 
+/** What `checkFiles` finds. */
 export interface CheckedFiles {
+  /** The assignations that are left after the matrix file's last line. */
   readonly assignations: readonly Assignation[];
+  /** The interactions, as plain data. */
   readonly interactions: readonly InteractionData[];
+  /** What was read as NetLogo reads it, but may not be what was meant. */
   readonly warnings: readonly Problem[];
 }
 
 /** What a pair of files holds. Families and primitives are checked only if `families` is given. */
 export function checkFiles(files: Files, families?: Families): CheckedFiles {
-  checkKeys(files, ['matrix', 'interactions', 'metric'], 'checkFiles()');
+  checkOptions(files, 'checkFiles()', FILE_OPTIONS);
   if (families) checkFamilies('checked', families);
   const report = new Report();
   const { changes, blocks, lines } = read(files, families, report);

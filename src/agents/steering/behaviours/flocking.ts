@@ -1,8 +1,9 @@
 /** Behaviours among neighbours. Give them the same function, and they share one query. */
 import { STRIDE } from '../../../world/internal.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
-import { neighbourhoodOf, SQUARED } from '../neighbourhood.js';
-import { behaviour } from '../kernel.js';
+import { findNeighbours } from '../neighbours.js';
+import { SQUARED } from '../neighbourhood.js';
+import { steeringBehaviour } from '../behaviour.js';
 import { extent, positive } from '../parameter.js';
 import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
@@ -25,9 +26,9 @@ export function separation<F extends Moving, In>(
 ): Steering<F, In> {
   checkOptions(options, 'separation()', { spacing: positive, within: extent });
   const { spacing = 0, within = Infinity } = options;
-  const others = neighbourhoodOf(neighbours, 'separation()');
-  return behaviour('separation', (me, out) => {
-    const { offsets, count } = others.around(me);
+  const find = findNeighbours(neighbours, 'separation()');
+  return steeringBehaviour('separation', (me, out) => {
+    const { offsets, count } = find(me);
     const room = spacing || 2 * me.radius;
     const limit = within * within;
     let x = 0;
@@ -35,7 +36,7 @@ export function separation<F extends Moving, In>(
     let z = 0;
     let heeded = 0;
     let touching = 0;
-    // Named strides would be read from their module on every pass.
+    // The stride is written as a literal, since an imported constant is loaded on every pass.
     for (let at = 0, end = count << 2; at < end; at += 4) {
       const squared = offsets[at | 3];
       if (squared > limit) continue;
@@ -65,11 +66,11 @@ export function alignment<F extends Moving, In>(
     'alignment()',
     'To limit its range, give neighbours such as near(kind, 10).',
   );
-  const others = neighbourhoodOf(neighbours, 'alignment()');
-  return behaviour(
-    'alignment',
-    (me, out) => others.around(me).count > 0 && me.reach(others.velocity(0, others.count, out)),
-  );
+  const find = findNeighbours(neighbours, 'alignment()');
+  return steeringBehaviour('alignment', (me, out) => {
+    const others = find(me);
+    return others.count > 0 && me.reach(others.column('velocity').mean(0, others.count, out));
+  });
 }
 
 /** Seeks the neighbours' centre. */
@@ -80,11 +81,11 @@ export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): S
     'cohesion()',
     'To limit its range, give neighbours such as near(kind, 10).',
   );
-  const others = neighbourhoodOf(neighbours, 'cohesion()');
-  return behaviour(
-    'cohesion',
-    (me, out) => others.around(me).count > 0 && fullSpeedAlong(me, others.centre(out)),
-  );
+  const find = findNeighbours(neighbours, 'cohesion()');
+  return steeringBehaviour('cohesion', (me, out) => {
+    const others = find(me);
+    return others.count > 0 && fullSpeedAlong(me, others.centre(out));
+  });
 }
 
 export interface SpacingOptions {
@@ -103,16 +104,18 @@ export function avoidAgents<F extends Moving, In>(
     spacing: positive,
     lookAhead: positive,
   });
-  const others = neighbourhoodOf(neighbours, 'avoidAgents()');
-  return behaviour('avoidAgents', (me, out) => {
-    const { offsets, count } = others.around(me);
+  const find = findNeighbours(neighbours, 'avoidAgents()');
+  return steeringBehaviour('avoidAgents', (me, out) => {
+    const others = find(me);
+    const { offsets, count } = others;
+    const velocities = others.column('velocity');
     const room = spacing ?? 3 * me.radius;
     let soonest = lookAhead ?? me.horizon;
     let threat = -1;
     for (let at = 0; at < count * STRIDE; at += STRIDE) {
       const excess = offsets[at + SQUARED] - room * room;
-      others.velocity(at / STRIDE, 1, closing).add(me.velocity, -1);
-      const approach = -offset.load(others.offsets, at).dot(closing);
+      velocities.vector(at / STRIDE, closing).add(me.velocity, -1);
+      const approach = -offset.load(offsets, at).dot(closing);
       const root = Math.sqrt(approach * approach - excess * closing.dot(closing));
       // Those that are too near already rank by how near, ahead of all the rest.
       const time = excess < 0 ? excess : approach > 0 ? excess / (approach + root) : Infinity;
@@ -122,9 +125,9 @@ export function avoidAgents<F extends Moving, In>(
       }
     }
     if (threat < 0) return false;
-    out.load(others.offsets, threat).scale(-1);
-    others
-      .velocity(threat / STRIDE, 1, closing)
+    out.load(offsets, threat).scale(-1);
+    velocities
+      .vector(threat / STRIDE, closing)
       .add(me.velocity, -1)
       .resize(1);
     // Head on, each goes to its own right.

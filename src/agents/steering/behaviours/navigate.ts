@@ -1,3 +1,4 @@
+import type { Recall } from '../../../streams/operators/decider-state.js';
 import { fail, show, trueOrFalse } from '../../../base/errors.js';
 import { checkOptions, nameList } from '../../../base/options.js';
 import { add, type Vector } from '../../../base/vec.js';
@@ -5,12 +6,12 @@ import { explain, inspected } from '../../../streams/chain/inspection.js';
 import { exactly, type SolidLocator } from '../../../world/internal.js';
 import { memory } from '../../../world/memory.js';
 import type { Obstacles } from '../../../world/terrain/obstacles.js';
-import { behaviour } from '../kernel.js';
+import { steeringBehaviour, type Kernel } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
 import { positive, size } from '../parameter.js';
-import { finderOf } from '../targets.js';
+import { findTarget } from '../targets.js';
 import { MutableVec3 } from '../mutable-vec3.js';
-import type { Moving, Steering, Target } from '../types.js';
+import type { Moving, Steering, SteeringState, Target } from '../types.js';
 import { ARRIVE, arriveAt, type ArriveOptions } from './tracking.js';
 
 export interface NavigateOptions extends ArriveOptions {
@@ -28,6 +29,8 @@ const planned = memory<readonly Vector[]>('navigate.route', []);
 const refused = memory('navigate.refused', -Infinity);
 /** The revision of the terrain that it last planned for. */
 const surveyed = memory('navigate.revision', 0);
+
+const navigateState = (recall: Recall): SteeringState['navigate'] => ({ route: recall(planned) });
 
 /** A solid body cannot stray through a wall, so it looks for its waypoint only this often, in seconds. */
 const GLANCE = 0.5;
@@ -53,9 +56,9 @@ export function navigate<F extends Moving, In>(
     opens: (doors: never, what) => (Array.isArray(doors) ? nameList : trueOrFalse)(doors, what),
   });
   const { reach, slowing = 0, tolerance = 0 } = options;
-  const find = finderOf(target, 'navigate()');
+  const find = findTarget(target, 'navigate()');
   const navigator = new Navigator(options);
-  return behaviour('navigate', (me, out) => {
+  const kernel: Kernel = (me, out) => {
     const found = find(me);
     if (!found) {
       if (me.space.terrain) me.idle = true;
@@ -67,7 +70,8 @@ export function navigate<F extends Moving, In>(
     if (route.length === 1) return arriveAt(me, out, slowing, tolerance);
     const distance = me.relate(out.read(route[0])).length();
     return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
-  });
+  };
+  return steeringBehaviour('navigate', kernel, { state: navigateState });
 }
 
 /** The waypoint that `navigate` last steered this agent for, if any. It makes no memory for a kind that has none. */
@@ -196,7 +200,12 @@ function lose(me: SteeringContext): false {
       ? 'it is inside an obstacle'
       : 'every way is closed, or too narrow';
     const summary = `navigate has no route to (${where.join(', ')}): ${why}`;
-    explain({ by: 'steering', summary, detail: { behaviour: 'navigate', goal: to } });
+    explain({
+      by: 'steering',
+      name: me.name,
+      summary,
+      detail: { behaviour: 'navigate', goal: to },
+    });
   }
   return false;
 }

@@ -7,7 +7,7 @@ import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
 import { madeOnce } from '../../made-once.js';
-import { behaviour } from '../kernel.js';
+import { steeringBehaviour, type Kernel } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
 import { positive, size } from '../parameter.js';
 import { MutableVec3 } from '../mutable-vec3.js';
@@ -43,7 +43,7 @@ export function followPath<F extends Moving, In>(
   );
   const following = memory('path.signature', 0);
   const checkMadeOnce = madeOnce('followPath()');
-  return behaviour('followPath', (me, out) => {
+  const kernel: Kernel = (me, out) => {
     const { self } = me;
     checkMadeOnce?.(self);
     const points = waypoints.of(me);
@@ -65,6 +65,9 @@ export function followPath<F extends Moving, In>(
     return loop || passed < length - 1
       ? fullSpeedAlong(me, out)
       : arriveAt(me, out, slowing, tolerance);
+  };
+  return steeringBehaviour('followPath', kernel, {
+    state: (recall) => ({ passed: recall(visited) }),
   });
 }
 
@@ -105,7 +108,7 @@ export function stayOnPath<F extends Moving, In>(
   });
   const { radius, lookAhead, loop = false, oneWay } = options;
   const waypoints = new Waypoints(path, 'stayOnPath()');
-  return behaviour('stayOnPath', (me, out) => {
+  return steeringBehaviour('stayOnPath', (me, out) => {
     const points = waypoints.of(me);
     const { length } = points;
     const seconds = lookAhead ?? me.horizon;

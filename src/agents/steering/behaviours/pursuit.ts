@@ -4,11 +4,11 @@ import { fail, show } from '../../../base/errors.js';
 import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
-import { behaviour, partOf } from '../kernel.js';
+import { steeringBehaviour, partOf } from '../behaviour.js';
 import { directionOf } from '../context.js';
 import { linear, projectionOf, type Predictor } from '../predictors.js';
 import { extent, positive, share } from '../parameter.js';
-import { finderOf, targetOf } from '../targets.js';
+import { findTarget, targetOf } from '../targets.js';
 import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, MovingThing, Steering, Target, Thing } from '../types.js';
 import {
@@ -80,8 +80,8 @@ export function offsetPursuit<F extends Moving, In>(
 ): Steering<F, In> {
   checkArity(arguments, 2, 'offsetPursuit()');
   const station = new MutableVec3().read(checkPoint(offset, 'The offset of offsetPursuit()'));
-  const find = finderOf(leader, 'offsetPursuit()');
-  return behaviour('offsetPursuit', (me, out) => {
+  const find = findTarget(leader, 'offsetPursuit()');
+  return steeringBehaviour('offsetPursuit', (me, out) => {
     const found = find(me);
     if (!found) return false;
     out.copy(station).orient(directionOf(found.velocity, found.thing, forward));
@@ -100,8 +100,8 @@ export function followLeader<F extends Moving, In>(
   options: LeaderOptions = {},
 ): Steering<F, In> {
   const { distance } = checkOptions(options, 'followLeader()', { distance: positive });
-  const find = finderOf(leader, 'followLeader()');
-  return behaviour('followLeader', (me, out) => {
+  const find = findTarget(leader, 'followLeader()');
+  return steeringBehaviour('followLeader', (me, out) => {
     const found = find(me);
     if (!found) return false;
     const { offset, velocity } = found;
@@ -138,9 +138,9 @@ export function interpose<F extends Moving, In>(
 ): Steering<F, In> {
   checkOptions(options, 'interpose()', { ...ARRIVE, share });
   const { share: part = 0.5, slowing = 0, tolerance = 0 } = options;
-  const findFirst = finderOf(first, 'interpose()');
-  const findSecond = finderOf(second, 'interpose()');
-  return behaviour('interpose', (me, out) => {
+  const findFirst = findTarget(first, 'interpose()');
+  const findSecond = findTarget(second, 'interpose()');
+  return steeringBehaviour('interpose', (me, out) => {
     const one = findFirst(me);
     if (!one) return false;
     const other = findSecond(me);
@@ -162,7 +162,7 @@ export function interpose<F extends Moving, In>(
   });
 }
 
-function predicting<F, In, T>(
+function predicting<F extends Moving, In, T>(
   name: string,
   target: unknown,
   options: PursuitOptions<F, In, T>,
@@ -174,7 +174,7 @@ function predicting<F, In, T>(
   for (const [key, part] of Object.entries({ predictor, tracker }))
     if (typeof part !== 'function')
       fail(`"${key}" of ${what} must be a function, not ${show(part)}.`);
-  const find = finderOf(target, what);
+  const find = findTarget(target as Target<F, In>, what);
   const needsAcceleration = Boolean(predictor.needsAcceleration);
   const project = projectionOf(predictor, what);
   const predicted = targetOf<F, In>((me) => {
@@ -190,5 +190,5 @@ function predicting<F, In, T>(
     return found;
   }, what);
   const tracking = tracker(predicted);
-  return behaviour(name, partOf(tracking, what).kernel, tracking);
+  return steeringBehaviour(name, partOf(tracking, what).kernel, { parts: [tracking] });
 }

@@ -1,12 +1,20 @@
 import { checkOptions } from '../../../base/options.js';
 import { STRIDE } from '../../../world/internal.js';
-import { neighbourhoodOf, type Neighbourhood } from '../neighbourhood.js';
-import { apply, behaviour, partOf, type Kernel } from '../kernel.js';
+import { findNeighbours } from '../neighbours.js';
+import type { NeighbourColumn } from '../neighbour-column.js';
+import { apply, steeringBehaviour, partOf, type Kernel } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
 import { nearestSurface } from '../terrain-queries.js';
 import { positive } from '../parameter.js';
 import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Neighbours, Steering } from '../types.js';
+
+/** The neighbours of a body in a queue. */
+interface Others {
+  readonly count: number;
+  readonly offsets: Float64Array;
+  readonly velocities: NeighbourColumn;
+}
 
 const offset = new MutableVec3();
 const theirs = new MutableVec3();
@@ -46,7 +54,7 @@ export function queue<F extends Moving, In>(
   options: QueueOptions = {},
 ): Steering<F, In> {
   const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
-  const others = neighbourhoodOf(neighbours, 'queue()');
+  const find = findNeighbours(neighbours, 'queue()');
   const part = partOf(steering, 'queue()');
   const kernel: Kernel = (me, out) => {
     const { jostled } = me;
@@ -61,7 +69,10 @@ export function queue<F extends Moving, In>(
       .add(me.velocity)
       .length();
     const way = out.resize(1);
-    velocity.copy(way, Math.min(wanted, speedBehind(me, others.around(me), way, room)));
+    const neighbourhood = find(me);
+    const { count, offsets } = neighbourhood;
+    const others = { count, offsets, velocities: neighbourhood.column('velocity') };
+    velocity.copy(way, Math.min(wanted, speedBehind(me, others, way, room)));
     // Each turn may undo one before it, so they are made twice.
     if (turnAside(me, others, way, room)) {
       turnAside(me, others, way, room);
@@ -69,16 +80,11 @@ export function queue<F extends Moving, In>(
     }
     return me.reach(velocity.limit(Math.max(wanted, me.maxSpeed)), 1, out);
   };
-  return behaviour('queue', kernel, steering);
+  return steeringBehaviour('queue', kernel, { parts: [steering] });
 }
 
 /** The most speed along `way` from which the body can stop behind all who lie that way. */
-function speedBehind(
-  me: SteeringContext,
-  others: Neighbourhood,
-  way: MutableVec3,
-  room: number,
-): number {
+function speedBehind(me: SteeringContext, others: Others, way: MutableVec3, room: number): number {
   let speed = Infinity;
   for (let i = 0; i < others.count; i++) {
     const ahead = offset.load(others.offsets, i * STRIDE).dot(way);
@@ -90,12 +96,7 @@ function speedBehind(
 }
 
 /** Those who merge from the side are ahead of nobody, so `velocity` must also close on each no faster than the body can stop. */
-function turnAside(
-  me: SteeringContext,
-  others: Neighbourhood,
-  way: MutableVec3,
-  room: number,
-): boolean {
+function turnAside(me: SteeringContext, others: Others, way: MutableVec3, room: number): boolean {
   let turned = false;
   for (let i = 0; i < others.count; i++) {
     const distance = offset.load(others.offsets, i * STRIDE).length();
@@ -111,12 +112,8 @@ function turnAside(
   return turned;
 }
 
-const isOncoming = (
-  me: SteeringContext,
-  others: Neighbourhood,
-  i: number,
-  way: MutableVec3,
-): boolean => others.velocity(i, 1, theirs).dot(way) < -ONCOMING * me.maxSpeed;
+const isOncoming = (me: SteeringContext, others: Others, i: number, way: MutableVec3): boolean =>
+  others.velocities.vector(i, theirs).dot(way) < -ONCOMING * me.maxSpeed;
 
 /** Keeps a turn from leading into the nearest obstacle. */
 function keepOffWall(me: SteeringContext): void {
@@ -130,12 +127,12 @@ function keepOffWall(me: SteeringContext): void {
 }
 
 /**
- * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, and not in line, the compass
- * picks one to keep a little further off. It backs away as the other presses on, so they never block each other for good.
+ * The distance to keep from the neighbour at `offset`. Of two who are in each other's way, and not in line, a fixed
+ * direction breaks the tie, and one keeps a little further off. It backs away as the other presses on, so they never block each other for good.
  */
 function spacingFrom(
   me: SteeringContext,
-  others: Neighbourhood,
+  others: Others,
   i: number,
   way: MutableVec3,
   room: number,
@@ -143,7 +140,7 @@ function spacingFrom(
   const ahead = offset.dot(way);
   if (ahead <= 0) return Math.min(room, me.radius + room / 2);
   const nearing =
-    others.velocity(i, 1, theirs).dot(offset) < -AT_REST * me.maxSpeed * offset.length();
+    others.velocities.vector(i, theirs).dot(offset) < -AT_REST * me.maxSpeed * offset.length();
   if (!nearing && ahead > IN_LINE * offset.length()) return room;
   return offset.x + 0.618 * offset.y + 0.414 * offset.z > 0 ? room : 1.25 * room;
 }

@@ -1,4 +1,5 @@
 /** Behaviours with no target. */
+import type { Recall } from '../../../streams/operators/decider-state.js';
 import type { Agent } from '../../../world/agent.js';
 import { fail, show } from '../../../base/errors.js';
 import { Layer } from '../../../world/layer/layer.js';
@@ -7,10 +8,10 @@ import type { Random } from '../../../base/random.js';
 import { checkPoint } from '../../../world/space/points.js';
 import { add, type Vector } from '../../../base/vec.js';
 import { checkOptions } from '../../../base/options.js';
-import { behaviour } from '../kernel.js';
+import { steeringBehaviour, type Kernel } from '../behaviour.js';
 import { positive, size } from '../parameter.js';
 import { MutableVec3 } from '../mutable-vec3.js';
-import type { Moving, Steering } from '../types.js';
+import type { Moving, Steering, SteeringState } from '../types.js';
 
 export interface WanderOptions {
   /** The default is the body's top speed. */
@@ -25,11 +26,16 @@ export interface WanderOptions {
 const turning = numbers('wander', [0, 0]);
 const turns = new Float64Array(2);
 
+function wanderState(recall: Recall): SteeringState['wander'] {
+  const [left, up] = recall(turning);
+  return { left, up };
+}
+
 /** Roams in smooth curves. Its rate of turn is a random walk, alike at any time step. */
 export function wander<F extends Moving, In>(options: WanderOptions = {}): Steering<F, In> {
   checkOptions(options, 'wander()', { speed: positive, turn: size, persistence: positive });
   const { speed = Infinity, turn, persistence } = options;
-  return behaviour('wander', (me, out) => {
+  const kernel: Kernel = (me, out) => {
     const { horizon } = me;
     const stride = Math.min(1, Math.sqrt((3 * me.step) / (persistence ?? 2 * horizon)));
     const swerve = (turn ?? 0.5 / horizon) * me.reaction;
@@ -41,7 +47,8 @@ export function wander<F extends Moving, In>(options: WanderOptions = {}): Steer
     turning.save(self, turns);
     out.set(1, turns[0] * swerve, turns[1] * swerve).orient(me.forward);
     return me.reach(out.resize(Math.min(speed, me.maxSpeed)));
-  });
+  };
+  return steeringBehaviour('wander', kernel, { state: wanderState });
 }
 
 /** One step of a walk that is reflected at −1 and 1. */
@@ -69,7 +76,7 @@ export function followFlow<F extends Moving, In>(
       `followFlow() needs a layer, or a function from a place to a velocity, not ${show(field)}.`,
     );
   const point = new Float64Array(3);
-  return behaviour('followFlow', (me, out) => {
+  return steeringBehaviour('followFlow', (me, out) => {
     out
       .copy(me.position)
       .add(me.velocity, lookAhead ?? me.reaction)
@@ -113,7 +120,7 @@ export function contain<F extends Moving, In>(options: ContainOptions = {}): Ste
   const box = (options.min ?? options.max) && boxOf(options);
   const centre = new MutableVec3();
   const half = new MutableVec3();
-  return behaviour('contain', (me, out) => {
+  return steeringBehaviour('contain', (me, out) => {
     const { space } = me;
     if (box) {
       me.relate(centre.copy(box.centre));

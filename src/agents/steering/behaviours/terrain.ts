@@ -2,11 +2,11 @@
 import { fail, show } from '../../../base/errors.js';
 import { checkOptions } from '../../../base/options.js';
 import type { Terrain } from '../../../world/space/space.js';
-import { behaviour } from '../kernel.js';
+import { steeringBehaviour } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
 import { addEscape, nearestSurface, shelter, sweep } from '../terrain-queries.js';
 import { positive, size } from '../parameter.js';
-import { finderOf } from '../targets.js';
+import { findTarget } from '../targets.js';
 import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, Steering, Target } from '../types.js';
 import { nextWaypoint } from './navigate.js';
@@ -30,7 +30,7 @@ export interface AvoidOptions {
 export function avoidObstacles<F extends Moving, In>(options: AvoidOptions = {}): Steering<F, In> {
   checkOptions(options, 'avoidObstacles()', { margin: size, lookAhead: positive });
   const { margin, lookAhead } = options;
-  return behaviour('avoidObstacles', (me, out) => {
+  return steeringBehaviour('avoidObstacles', (me, out) => {
     const { terrain } = me.space;
     if (!terrain) return false;
     const { forward, radius } = me;
@@ -87,7 +87,7 @@ export function followWall<F extends Moving, In>(options: WallOptions = {}): Ste
   const { distance, side = 'left', speed, within } = options;
   if (side !== 'left' && side !== 'right')
     fail(`"side" of followWall() must be "left" or "right", not ${show(side)}.`);
-  return behaviour('followWall', (me, out) => {
+  return steeringBehaviour('followWall', (me, out) => {
     const { terrain } = me.space;
     const gap = distance ?? 4 * me.radius;
     const ahead = out
@@ -118,8 +118,8 @@ export function hide<F extends Moving, In>(
     distance: positive,
     within: positive,
   });
-  const find = finderOf(threat, 'hide()');
-  return behaviour('hide', (me, out) => {
+  const find = findTarget(threat, 'hide()');
+  return steeringBehaviour('hide', (me, out) => {
     const found = find(me);
     if (!found) return false;
     const { space, is3D, position } = me;

@@ -2,12 +2,12 @@
 import { fail, trueOrFalse } from '../../../base/errors.js';
 import { atan2 } from '../../../base/math.js';
 import { checkArity, checkOptions } from '../../../base/options.js';
-import { behaviour, type Kernel } from '../kernel.js';
+import { steeringBehaviour, type Kernel } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
 import { extent, finite, positive, Parameter, size } from '../parameter.js';
-import { finderOf } from '../targets.js';
+import { findTarget } from '../targets.js';
 import { shortening, MutableVec3 } from '../mutable-vec3.js';
-import type { Given, Moving, Steering, Target } from '../types.js';
+import type { Given, Moving, Steering, Target, Thing } from '../types.js';
 
 /** Heads for a target at full speed, and overshoots it. */
 export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, In> {
@@ -17,8 +17,8 @@ export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, I
     'seek()',
     'To limit its range, give a target such as nearest(kind, 10).',
   );
-  const find = finderOf(target, 'seek()');
-  return behaviour('seek', (me, out) => {
+  const find = findTarget(target, 'seek()');
+  return steeringBehaviour('seek', (me, out) => {
     const found = find(me);
     return found !== undefined && fullSpeedAlong(me, out, found.offset);
   });
@@ -35,8 +35,8 @@ export function flee<F extends Moving, In>(
   options: FleeOptions = {},
 ): Steering<F, In> {
   const { within = Infinity } = checkOptions(options, 'flee()', { within: extent });
-  const find = finderOf(target, 'flee()');
-  return behaviour('flee', (me, out) => {
+  const find = findTarget(target, 'flee()');
+  return steeringBehaviour('flee', (me, out) => {
     const found = find(me);
     if (!found) return false;
     const { x, y, z } = found.offset;
@@ -66,8 +66,8 @@ export function arrive<F extends Moving, In>(
   options: ArriveOptions = {},
 ): Steering<F, In> {
   const { slowing = 0, tolerance = 0 } = checkOptions(options, 'arrive()', ARRIVE);
-  const find = finderOf(target, 'arrive()');
-  return behaviour('arrive', (me, out) => {
+  const find = findTarget(target, 'arrive()');
+  return steeringBehaviour('arrive', (me, out) => {
     const found = find(me);
     return found !== undefined && arriveAt(me, out, slowing, tolerance, found.offset);
   });
@@ -91,8 +91,8 @@ export function circle<F extends Moving, In>(
   checkOptions(options, 'circle()', { radius: undefined, speed: positive, reverse: trueOrFalse });
   const radius = positive(options.radius, '"radius" of circle()');
   const { speed: given, reverse } = options;
-  const find = finderOf(centre, 'circle()');
-  return behaviour('circle', (me, out) => {
+  const find = findTarget(centre, 'circle()');
+  return steeringBehaviour('circle', (me, out) => {
     const found = find(me);
     if (!found) return false;
     const { offset } = found;
@@ -126,10 +126,10 @@ export function face<F extends Moving & { heading: number }, In>(
   );
   if (typeof target === 'number') finite(target, 'The angle of face()');
   let angle = NaN;
-  const find = finderOf((self: never, input: never) => {
+  const find = findTarget<F, In>((self, input) => {
     const found: unknown = typeof target === 'function' ? target(self, input) : target;
     angle = typeof found === 'number' ? finite(found, 'The angle of face()') : NaN;
-    return typeof found === 'number' ? undefined : found;
+    return typeof found === 'number' ? undefined : (found as Thing);
   }, 'face()');
   const kernel: Kernel = (me) => {
     if (!me.headed) fail(`To use face(), "${me.self.kind}" needs the field heading: 0.`);
@@ -138,7 +138,7 @@ export function face<F extends Moving & { heading: number }, In>(
     me.facing = offset && (offset.x || offset.y) ? atan2(offset.y, offset.x) : angle;
     return false;
   };
-  return behaviour('face', kernel);
+  return steeringBehaviour('face', kernel);
 }
 
 /** Takes on a velocity, or that of a target which has a position. */
@@ -149,8 +149,8 @@ export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Stee
     'matchVelocity()',
     'To limit its range, give a target such as nearest(kind, 10).',
   );
-  const find = finderOf(target, 'matchVelocity()');
-  return behaviour('matchVelocity', (me, out) => {
+  const find = findTarget(target, 'matchVelocity()');
+  return steeringBehaviour('matchVelocity', (me, out) => {
     const found = find(me);
     return (
       found !== undefined &&
@@ -163,7 +163,7 @@ export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Stee
 export function cruise<F extends Moving, In>(speed: Given<number, F, In>): Steering<F, In> {
   checkArity(arguments, 1, 'cruise()');
   const setting = new Parameter(speed, 'The speed of cruise()', size);
-  return behaviour('cruise', (me, out) =>
+  return steeringBehaviour('cruise', (me, out) =>
     me.reach(out.copy(me.forward, Math.min(setting.of(me), me.maxSpeed))),
   );
 }
