@@ -15,7 +15,8 @@ export type { Operators } from './operators/operators.js';
 export type { PlayOptions } from './run/pacer.js';
 export { checkpoint, resume } from './run/resume.js';
 export type { Checkpoint } from './run/checkpoint-format.js';
-export { run, type Run, type RunOptions } from './run/run.js';
+export { run, type Run } from './run/run.js';
+export type { RunOptions } from './run/run-options.js';
 export {
   count,
   foldNear,
@@ -35,4 +36,8 @@ export { saveGame, type SaveGameOptions } from './run/saves/save-game.js';
 export type { SavedGame } from './run/saves/migrate.js';
 export { simulate } from './run/simulate.js';
 export type { Timed } from './timed.js';
-export { chronological, sequential, simultaneous, Turns, type Stage } from './run/stage.js';
+export { chronological } from './run/stages/chronological/chronological.js';
+export { sequential } from './run/stages/sequential.js';
+export { simultaneous } from './run/stages/simultaneous.js';
+export { Turns } from './run/stages/activation.js';
+export type { Stage } from './run/stages/stage.js';

@@ -11,7 +11,7 @@ import { operators, type Operators } from './operators/operators.js';
 import { probe } from './chain/plan.js';
 import type { Step } from './chain/step.js';
 import type { Alarm } from '../world/alarm.js';
-import { byAlarm, byInterval, byRate, Timed, type PerAgent, type RateOptions } from './timed.js';
+import { byInterval, byRate, Timed, type PerAgent, type RateOptions } from './timed.js';
 
 /**
  * Declares a kind of agent. Each field is given by its default, which also gives its type. A field
@@ -30,6 +30,7 @@ export function kind<S extends object>(name: string, fields: S): AgentKind<Agent
   return declare('kind', new AgentKind<never>(name, declared));
 }
 
+/** A kind of agent with the fields `F`, as `kind` declares it. */
 export class AgentKind<F> extends Kind<F> {
   /**
    * A behaviour: the chain that each agent of this kind runs in each tick. Any RxJS operator may
@@ -50,7 +51,9 @@ export class Behaviour<F = unknown, Out = unknown> {
   readonly fused: boolean;
 
   constructor(
+    /** The kind whose agents run it. */
     readonly kind: Kind<F>,
+    /** The operator that each agent's ticks go through. */
     readonly chain: OperatorFunction<number, Out>,
     /** @internal The function that made the chain. Its text shows which operators it names. */
     readonly source: (operators: never) => unknown,
@@ -91,6 +94,6 @@ export class Behaviour<F = unknown, Out = unknown> {
 
   /** For `chronological`: it runs when an agent's alarm is due. */
   on(alarm: Alarm): Timed {
-    return new Timed(this, byAlarm(alarm));
+    return new Timed(this, { by: 'alarm', alarm });
   }
 }

@@ -1,11 +1,12 @@
-import { fail, inRange, positive, show } from '../base/errors.js';
+import { inRange, positive } from '../base/errors.js';
 import { checkOptions } from '../base/options.js';
 import type { Agent } from '../world/agent.js';
-import { Alarm } from '../world/alarm.js';
+import type { Alarm } from '../world/alarm.js';
 
 /** A number, or a function that works it out for an agent. */
 export type PerAgent<F> = number | ((self: Agent<F>) => number);
 
+/** The options of `atRate`. */
 export interface RateOptions<F> {
   /**
    * A bound on the rate. Events are then proposed at this rate, and each is kept with the chance
@@ -43,10 +44,4 @@ export function byRate(rate: PerAgent<never>, options: RateOptions<never>): Timi
 export function byInterval(interval: PerAgent<never>): Timing {
   if (typeof interval !== 'function') positive(interval, 'The seconds of every()');
   return { by: 'interval', interval };
-}
-
-export function byAlarm(alarm: Alarm): Timing {
-  if (!(alarm instanceof Alarm))
-    fail(`on() takes an alarm, made with alarm(), not ${show(alarm)}.`);
-  return { by: 'alarm', alarm };
 }

@@ -5,6 +5,7 @@ import { groupBy } from '../base/groups.js';
 import { checkOptions } from '../base/options.js';
 import type { Legend, Marble } from './parse.js';
 
+/** The options of a marble test's `expect`. */
 export interface ExpectOptions {
   /** How far a number may lie from the expected one, at any depth of a value. The default is 0. */
   tolerance?: number;
@@ -18,7 +19,7 @@ export interface Comparison {
 }
 
 /** How diagrams are drawn: for how many frames, with how many seconds in each, and in which letters. */
-interface Sheet {
+interface DrawingOptions {
   readonly frames: number;
   readonly step: number;
   readonly legend?: Legend<unknown>;
@@ -27,7 +28,7 @@ interface Sheet {
 /** Throws, with both diagrams drawn, unless each expected list equals its actual one. */
 export function assertSame(
   comparisons: Comparison[],
-  sheet: Sheet,
+  drawingOptions: DrawingOptions,
   options: ExpectOptions = {},
 ): void {
   const { tolerance = 0 } = checkOptions(options, 'expect()', {
@@ -41,10 +42,10 @@ export function assertSame(
   if (wrong.length === 0) return;
 
   const marbles = wrong.flatMap(({ expected, actual }) => [...expected, ...actual]);
-  const letters = new Letters(sheet.legend ?? {}, marbles, tolerance);
+  const letters = new Letters(drawingOptions.legend ?? {}, marbles, tolerance);
   const drawings = wrong.flatMap(({ label, expected, actual }) => [
-    `  ${label}expected  ${draw(expected, sheet, letters)}`,
-    `  ${label}actual    ${draw(actual, sheet, letters)}`,
+    `  ${label}expected  ${draw(expected, drawingOptions, letters)}`,
+    `  ${label}actual    ${draw(actual, drawingOptions, letters)}`,
   ]);
   const values = [...letters.used].map(([letter, value]) => `  ${letter} = ${describe(value)}`);
   const errors = wrong.flatMap(({ actual }) =>
@@ -106,7 +107,7 @@ const describe = (value: unknown): string =>
         : part,
   ).replace(/"\\u0000(.*?)"/g, '$1');
 
-function draw(marbles: Marble[], { frames, step }: Sheet, letters: Letters): string {
+function draw(marbles: Marble[], { frames, step }: DrawingOptions, letters: Letters): string {
   const gap = (length: number): string =>
     length > 20 ? ` ${+(length * step * 1000).toFixed(6)}ms ` : '-'.repeat(Math.max(0, length));
   const groups = [...groupBy(marbles, ({ frame }) => frame)];

@@ -6,18 +6,22 @@ import type { EventType } from '../streams/operators/events.js';
 import type { Operators } from '../streams/operators/operators.js';
 import { model, type Definition } from '../streams/run/model.js';
 import { run, type Run } from '../streams/run/run.js';
-import { sequential, type Stage } from '../streams/run/stage.js';
+import { sequential } from '../streams/run/stages/sequential.js';
+import type { Stage } from '../streams/run/stages/stage.js';
 import type { Snapshot } from '../world/snapshot/snapshot.js';
 import { assertSame, type ExpectOptions } from './diagram.js';
 import { playing, recording } from './ends.js';
 import { parse, type Diagram, type Legend, type Marble } from './parse.js';
 
+/** The options of `through`: the agents and the world in which a chain is tested. */
 export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
   /** The fields of the agent, or of each agent in the order of the diagrams. */
   fields?: Partial<F> | readonly Partial<F>[];
   /** Seconds in a frame. The default is a millisecond, so `delay(3)` is three frames. */
   step?: number;
+  /** The seed of the run. By default it is always the same. */
   seed?: string | number;
+  /** Whether the chain runs in a sequential stage. The default is a simultaneous one. */
   sequential?: boolean;
   /** Stages that run after the chain, such as the behaviour of an agent that it tells something. */
   stages?: readonly Stage[];
@@ -27,6 +31,7 @@ export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
 type Diagrams = string | Readonly<Record<string, string>>;
 type Expected<D> = D extends string ? string : { [Name in keyof D]?: string };
 
+/** A marble test that has its percepts, and waits for more inputs or for its chain. */
 export interface Given<D, In> {
   /** Adds events, which the agents hear in the frames of their marbles. Each letter stands for an event's data. */
   told<T>(event: EventType<T>, diagrams: Expected<D>, values?: Legend<T>): Given<D, In>;
@@ -40,6 +45,7 @@ export interface Given<D, In> {
   ): Trial<D, Out>;
 }
 
+/** A marble test that has its chain, and waits for what to expect. */
 export interface Trial<D, Out> {
   /** Runs for as long as the longest diagram, and returns the last snapshot. Throws on a difference. */
   expect(diagrams: Expected<D>, values?: Legend<Out>, options?: ExpectOptions): Snapshot;

@@ -1,6 +1,7 @@
 import { materialize, type Observable } from 'rxjs';
 import type { Commands, Model } from '../streams/run/model.js';
-import { run, type Run, type RunOptions } from '../streams/run/run.js';
+import { run, type Run } from '../streams/run/run.js';
+import type { RunOptions } from '../streams/run/run-options.js';
 import { keyed } from '../base/options.js';
 import { assertSame, type ExpectOptions } from './diagram.js';
 import { parse, type Legend, type Marble } from './parse.js';

@@ -3,7 +3,7 @@ import { finite } from '../../base/finite.js';
 import { average } from '../../base/lists.js';
 import { checkOptions, oneName } from '../../base/options.js';
 import { Random } from '../../base/random.js';
-import { map } from '../../streams/operators/rx/values.js';
+import { map } from '../../streams/operators/rx/map.js';
 import { UNKNOWN } from '../inference/belief.js';
 import { checkMapping, MAPPINGS, type Library } from '../inference/library/library.js';
 import { bayesFilter } from '../inference/matchers/bayes-filter.js';

@@ -1,7 +1,7 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import { checkKeys, fail, show, suggest } from '../../base/errors.js';
 import { callable, nameList } from '../../base/options.js';
-import type { Stage } from '../../streams/run/stage.js';
+import type { Stage } from '../../streams/run/stages/stage.js';
 import type { Agent, World } from '../../world/agent.js';
 import { checkName, Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';

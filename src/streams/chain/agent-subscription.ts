@@ -5,7 +5,7 @@ import type { Gate } from './flow.js';
 import { Plan } from './plan.js';
 import type { StepPort } from './port.js';
 import type { Step } from './step.js';
-import { startsWith, StepSubscriber, type Home } from './step-subscriber.js';
+import { startsWith, StepSubscriber, type SegmentOwner } from './step-subscriber.js';
 import { tapOperators } from './taps.js';
 import { fireDue, Timers } from './timers.js';
 
@@ -23,9 +23,9 @@ interface Shareable {
  * One agent's subscription to a chain that has operators other than Pincer's own. A population's
  * subscriptions outgrow the processor's cache, so a turn touches as few objects as it can.
  */
-export class AgentSubscription implements Home {
+export class AgentSubscription implements SegmentOwner {
   private queue: Timers | undefined = undefined;
-  /** What listens to the agent's ticks. There is rarely a second. */
+  /** The first subscriber to the agent's ticks. The rest, which are rare, are in `others`. */
   private root: Subscriber<unknown> | undefined = undefined;
   private others: readonly Subscriber<unknown>[] = NONE;
   private timed: readonly StepPort[] = NONE;
@@ -33,8 +33,8 @@ export class AgentSubscription implements Home {
   private end: StepSubscriber | undefined = undefined;
   private ports: readonly StepPort[] = NONE;
   private shareable: readonly Shareable[] = NONE;
-  /** How often something has subscribed to what comes from the ticks. */
-  private tapped = 0;
+  /** Counts the subscriptions to the ticks. If subscribing to a stream raises it, that stream comes from the ticks. */
+  private tickSubscriptions = 0;
   private phase: 'starting' | 'running' | 'closed' = 'starting';
 
   constructor(
@@ -74,16 +74,20 @@ export class AgentSubscription implements Home {
     subscriber: Subscriber<unknown>,
   ): void {
     if (steps.length === 0) return this.feed(upstream, subscriber);
-    const twin = this.twinOf(upstream, steps[0]);
-    const segment = twin ?? new StepSubscriber(this, steps, subscriber).start();
-    twin?.branch(steps, subscriber);
+    const existing = this.runningAlready(upstream, steps[0]);
+    const segment = existing ?? new StepSubscriber(this, steps, subscriber).start();
+    existing?.branch(steps, subscriber);
     subscriber.add(() => segment.open || segment.unsubscribe());
-    if (twin) return;
-    const { tapped } = this;
+    if (existing) return;
+    const { tickSubscriptions } = this;
     if (context.visiting || segment.takes(0)) this.feed(upstream, segment);
-    if (!upstream || (this.phase !== 'starting' && this.tapped === tapped)) return;
+    if (!upstream || (this.phase !== 'starting' && this.tickSubscriptions === tickSubscriptions))
+      return;
     const kept = this.shareable.filter(({ segment }) => !segment.closed);
-    this.shareable = [...kept, { upstream, segment, hot: this.tapped > tapped }];
+    this.shareable = [
+      ...kept,
+      { upstream, segment, hot: this.tickSubscriptions > tickSubscriptions },
+    ];
   }
 
   adopt(ports: readonly StepPort[]): void {
@@ -116,7 +120,7 @@ export class AgentSubscription implements Home {
   }
 
   /** The segment that already runs `step` on the same values, so that a fork need not run it again. */
-  private twinOf(
+  private runningAlready(
     upstream: Observable<unknown> | undefined,
     step: Step,
   ): StepSubscriber | undefined {
@@ -126,11 +130,11 @@ export class AgentSubscription implements Home {
         (it.hot || this.phase === 'starting') &&
         startsWith(it.segment, step),
     );
-    const twin = upstream
+    const existing = upstream
       ? shared?.segment
       : [this.root, ...this.others].find((root) => startsWith(root, step));
-    if (twin && shared?.hot !== false) this.tapped++;
-    return twin;
+    if (existing && shared?.hot !== false) this.tickSubscriptions++;
+    return existing;
   }
 
   private subscribe(chain: Observable<unknown>): void {
@@ -142,7 +146,7 @@ export class AgentSubscription implements Home {
 
   private feed(upstream: Observable<unknown> | undefined, subscriber: Subscriber<unknown>): void {
     if (upstream) return void upstream.subscribe(subscriber);
-    this.tapped++;
+    this.tickSubscriptions++;
     if (!this.root) this.root = subscriber;
     else this.others = [...this.others.filter(({ closed }) => !closed), subscriber];
   }

@@ -23,7 +23,7 @@ export class Barrier implements Gate {
   readonly #passed = new Set<string>();
   /** Those who came to a channel after its phase, and speak in the next tick. */
   #late: Waiter[] = [];
-  /** The ids of each list's agents, gathered only once a chain completes. */
+  /** The ids of the agents in each list of waiters. Only a completion needs them, so they are gathered then. */
   readonly #ids = new Map<Waiter[], { ids: Set<number>; counted: number }>();
 
   constructor(
@@ -33,7 +33,7 @@ export class Barrier implements Gate {
     for (const channel of channels) this.#waiting.set(channel, []);
   }
 
-  /** Lets the latecomers of the last tick speak. */
+  /** Starts a stage. The chains that reached a channel too late in the last tick go on now. */
   open(): void {
     if (this.#passed.size > 0) this.#passed.clear();
     if (this.#ids.size > 0) this.#ids.clear();

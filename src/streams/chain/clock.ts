@@ -39,38 +39,38 @@ const presentTimers = (): Timers =>
 
 /** Whether a time operator that is given this scheduler follows the clock in an agent's chain. */
 export const isSimulated = (scheduler: unknown): boolean =>
-  scheduler === undefined || scheduler === clock || BORROWERS.includes(scheduler as never);
+  scheduler === undefined || scheduler === clock || SCHEDULERS.includes(scheduler as never);
 
-/** During a tick, a subscriber's error must end the run. */
+/** During a tick a subscriber's error must end the run, so it is not left to a real timer. */
 const AT_ONCE = catchingRethrows((error) => context.driver?.report(error));
-let ownTimeouts: typeof timeoutProvider.delegate;
-let ownTimestamps: typeof dateTimestampProvider.delegate;
+let originalTimeouts: typeof timeoutProvider.delegate;
+let originalTimestamps: typeof dateTimestampProvider.delegate;
 
-const BORROWERS: SchedulerLike[] = [asyncScheduler, asapScheduler, animationFrameScheduler];
-const own: SchedulerLike[] = BORROWERS.map(({ now, schedule }) => ({ now, schedule }));
+const SCHEDULERS: SchedulerLike[] = [asyncScheduler, asapScheduler, animationFrameScheduler];
+const originals: SchedulerLike[] = SCHEDULERS.map(({ now, schedule }) => ({ now, schedule }));
 
 // eslint-disable-next-line no-restricted-globals -- It is for streams that are not the run's.
-const now = (): number => (context.outside ? (ownTimestamps ?? Date).now() : clock.now());
+const now = (): number => (context.outside ? (originalTimestamps ?? Date).now() : clock.now());
 const TIMESTAMPS = { now };
 
-/** Each scheduler's methods while it is borrowed. */
-const borrowed = BORROWERS.map((scheduler, i): SchedulerLike => ({
+/** Each scheduler's methods while it is redirected. */
+const redirected = SCHEDULERS.map((scheduler, i): SchedulerLike => ({
   now,
   schedule: (...given: unknown[]) =>
-    (context.outside ? own[i] : clock).schedule.apply(scheduler, given as never),
+    (context.outside ? originals[i] : clock).schedule.apply(scheduler, given as never),
 }));
 
 /** Makes RxJS's own schedulers and timestamps follow the clock, or gives them their own methods back. */
-export function lendClock(lend: boolean): void {
-  if (lend) ownTimeouts = timeoutProvider.delegate;
-  if (lend) ownTimestamps = dateTimestampProvider.delegate;
-  dateTimestampProvider.delegate = lend ? TIMESTAMPS : ownTimestamps;
-  timeoutProvider.delegate = lend ? AT_ONCE : ownTimeouts;
-  for (let i = 0; i < BORROWERS.length; i++) {
-    if (lend) copyMethods(BORROWERS[i], own[i]);
-    copyMethods(lend ? borrowed[i] : own[i], BORROWERS[i]);
+export function redirectSchedulers(toClock: boolean): void {
+  if (toClock) originalTimeouts = timeoutProvider.delegate;
+  if (toClock) originalTimestamps = dateTimestampProvider.delegate;
+  dateTimestampProvider.delegate = toClock ? TIMESTAMPS : originalTimestamps;
+  timeoutProvider.delegate = toClock ? AT_ONCE : originalTimeouts;
+  for (let i = 0; i < SCHEDULERS.length; i++) {
+    if (toClock) copyMethods(SCHEDULERS[i], originals[i]);
+    copyMethods(toClock ? redirected[i] : originals[i], SCHEDULERS[i]);
   }
-  trackOwners(lend);
+  trackOwners(toClock);
 }
 
 function copyMethods(from: SchedulerLike, to: SchedulerLike): void {

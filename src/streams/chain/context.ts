@@ -28,7 +28,7 @@ export interface Driver {
 }
 
 /** What RxJS's operators need of the agent's subscription that they run in. */
-export interface Subscribing {
+export interface ChainSubscription {
   readonly driver: Driver;
   readonly timers: Timers;
   /** Subscribes to `steps`, which are fed by `upstream`, or without it by the agent's ticks. */
@@ -43,7 +43,7 @@ export interface Subscribing {
 class Context {
   driver: Driver | undefined = undefined;
   /** The agent's subscription whose operators are running, outside any callback of a step. */
-  subscription: Subscribing | undefined = undefined;
+  subscription: ChainSubscription | undefined = undefined;
   /** Whether that subscription was entered from elsewhere, as through a Subject, and not by its turn. */
   visiting = false;
   /** Whether a stream that was subscribed outside the run is being fed. It keeps real time. */

@@ -105,7 +105,10 @@ export function flowOn(segment: Segment, from: number, table: LiveTable, input: 
   if (value !== NOTHING) segment.pass(value);
 }
 
-/** Adds what a step passed on to the trace, where `undefined` means that it passed nothing. A step that has just emitted has no need of a blank. */
+/**
+ * Adds what a step passed on to the trace, in which `undefined` means that it passed nothing.
+ * `NOTHING` is left out if the step is there already, since a transducer may emit and then return it.
+ */
 export function note(step: TracedStep, value: unknown): void {
   const { operator, test, inner, run } = step;
   const steps = context.trace?.steps;

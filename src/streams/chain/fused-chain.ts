@@ -14,7 +14,7 @@ export class FusedChain implements Segment {
   private readonly eventful: boolean;
   private readonly timed: readonly StepPort[];
   private readonly polled: readonly StepPort[];
-  private readonly enders: readonly StepPort[];
+  private readonly finishers: readonly StepPort[];
   private readonly alive = (): boolean => {
     const table = this.driver.runtime.turn.actor as LiveTable;
     return table.dead[table.actorRow] === 0;
@@ -28,8 +28,8 @@ export class FusedChain implements Segment {
     this.ports = portsOf(this, driver.timeline);
     this.timed = this.ports.filter((port) => port?.transducer.wake);
     this.polled = this.ports.filter((port) => port?.transducer.poll);
-    this.enders = this.ports.filter((port) => port?.transducer.finished);
-    this.eventful = this.timed.length + this.polled.length + this.enders.length > 0;
+    this.finishers = this.ports.filter((port) => port?.transducer.finished);
+    this.eventful = this.timed.length + this.polled.length + this.finishers.length > 0;
   }
 
   /** Fires the due timers, takes in events and answers, and then sends the tick down the chain. */
@@ -44,7 +44,7 @@ export class FusedChain implements Segment {
   }
 
   takes(from: number): boolean {
-    return noneFinished(this.enders, from);
+    return noneFinished(this.finishers, from);
   }
 
   pass(): void {}

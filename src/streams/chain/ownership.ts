@@ -1,17 +1,18 @@
 /**
- * Whose time a stream keeps. A subscriber belongs to the agent's chain or the world in which it was
+ * Decides whether a subscriber's timers follow simulated or real time. A subscriber belongs to the agent's chain or the world in which it was
  * subscribed, wherever its values come from. One that was subscribed outside the run belongs to nobody,
  * and keeps real time even while a callback feeds it.
  */
-import { from, Observable, Subscriber, Subscription } from 'rxjs';
+import { Observable, Subscriber, Subscription } from 'rxjs';
 import { PincerError } from '../../base/errors.js';
-import { context, inContext, type Driver, type Subscribing } from './context.js';
+import { context, inContext, type Driver, type ChainSubscription } from './context.js';
 
 const OWNER = Symbol('owner');
 
-type SubscriberOwner = Subscribing | Driver;
+type SubscriberOwner = ChainSubscription | Driver;
 type Owned = Subscriber<unknown> & { [OWNER]?: SubscriberOwner };
 
+/** Gives a subscriber an owner, unless it has one. */
 export function own<S extends Subscriber<unknown>>(subscriber: S, owner: SubscriberOwner): S {
   (subscriber as Owned)[OWNER] ??= owner;
   return subscriber;
@@ -68,22 +69,22 @@ export function trackOwners(track: boolean): void {
 const isSubscription = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && '_parentage' in value;
 
-/** RxJS makes the source of each promise from one piece of code, by which it can be told. */
-const codeOf = (source: Observable<unknown>): string => String(Reflect.get(source, '_subscribe'));
-let asynchronous: string[] | undefined;
+/**
+ * How RxJS's sources of a promise and of an async iterable end, in any build and when minified.
+ * They have no class or flag, and comparing with samples would add `from` to every bundle.
+ */
+const ASYNCHRONOUS = /\.then\(null,|\)\.catch\([^]*\.error\(/;
 
-/** Refuses a source that would answer on the wall clock, when a run may long have ended. */
+/** Refuses a source that would answer in real time, when the run may long have ended. */
 function checkSource(source: Observable<unknown>, subscriber: Subscriber<unknown>): void {
   if (!Object.hasOwn(source, '_subscribe')) return;
-  const samples = (): never[] => [{ then: Boolean }, { [Symbol.asyncIterator]: Boolean }] as never;
-  asynchronous ??= samples().map((sample) => codeOf(from(sample)));
-  if (asynchronous.includes(codeOf(source))) refuse(PROMISE);
+  if (ASYNCHRONOUS.test(String(Reflect.get(source, '_subscribe')))) refuse(PROMISE);
   const teardowns = (subscriber['_finalizers'] ?? []) as unknown[];
   const last = teardowns.at(-1);
   if (!(last instanceof Subscription) && isSubscription(last)) refuse(SECOND_COPY);
 }
 
-/** A throw would go down the chain, where an operator could swallow it. */
+/** Ends the run without throwing, since an operator down the chain could swallow a throw. */
 const refuse = (message: string): void => context.driver?.report(new PincerError(message));
 
 const PROMISE =

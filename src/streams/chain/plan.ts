@@ -13,6 +13,7 @@ import type { Transducer } from './transducer.js';
 /** While a chain is being applied to its ticks, it sees each operator's steps, and may replace them. */
 let applying: ((steps: readonly Step[]) => readonly Step[]) | undefined;
 
+/** Steps that run back to back on the values of one source. */
 export class Plan<T> extends Observable<T> {
   constructor(
     /** Absent if the plan starts from the agent's ticks. */
@@ -36,7 +37,7 @@ export const TICKS = new Plan<number>(undefined, []);
 /** The operator that appends `steps` to its source. */
 export function stepOperator<In, Out>(...declared: Step[]): OperatorFunction<In, Out> {
   if (context.subscription && !applying) for (const step of declared) step.inner = true;
-  // A chain is applied anew for each agent. They share what they can, so that it stays in the cache.
+  // An unfused chain is applied anew for each agent. Remembering the last plan lets all share one list of steps.
   let before: readonly Step[] | undefined;
   let added: readonly Step[] | undefined;
   let joined: Plan<Out>;

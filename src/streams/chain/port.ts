@@ -137,8 +137,8 @@ export const portsOf = (segment: Segment, timeline: Timeline): StepPort[] =>
   segment.steps.map(({ transducer }, i) => (transducer && new StepPort(segment, i, timeline))!);
 
 /** Whether none of these ports has finished at or after the step at `from`. */
-export function noneFinished(enders: readonly StepPort[], from: number): boolean {
-  for (let i = 0; i < enders.length; i++)
-    if (enders[i].index >= from && enders[i].finished) return false;
+export function noneFinished(finishers: readonly StepPort[], from: number): boolean {
+  for (let i = 0; i < finishers.length; i++)
+    if (finishers[i].index >= from && finishers[i].finished) return false;
   return true;
 }

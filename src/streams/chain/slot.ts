@@ -32,7 +32,7 @@ export class Slot {
 
   constructor(
     readonly name: string,
-    /** Rises along a chain. */
+    /** Its index among the model's slots, which orders those of one chain. */
     readonly place: number,
     private readonly layout: Layout,
   ) {}

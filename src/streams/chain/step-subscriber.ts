@@ -2,7 +2,7 @@ import { Subscriber } from 'rxjs';
 import { PincerError } from '../../base/errors.js';
 import { plain, refusePromise } from '../../base/plain.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
-import { context, type Subscribing } from './context.js';
+import { context, type ChainSubscription } from './context.js';
 import { flowOn, type Gate, type Segment } from './flow.js';
 import { own } from './ownership.js';
 import { noneFinished, portsOf, type StepPort } from './port.js';
@@ -11,7 +11,7 @@ import { Timer } from './timers.js';
 import { COMPLETION, Ending } from './transducer.js';
 
 /** What a segment needs of the subscription that it is part of. */
-export interface Home extends Subscribing {
+export interface SegmentOwner extends ChainSubscription {
   readonly gate: Gate | undefined;
   /** Lets these ports' timers fire, and their events in. */
   adopt(ports: readonly StepPort[]): void;
@@ -25,25 +25,25 @@ const NO_PORTS: readonly StepPort[] = [];
 export class StepSubscriber extends Subscriber<unknown> implements Segment {
   readonly gate: Gate | undefined;
   ports = NO_PORTS;
-  private enders = NO_PORTS;
+  private finishers = NO_PORTS;
   /** Whether its ending has gone to its target. */
   private ended = false;
-  /** Who has the steps that it gave up at a fork. */
-  private heir: StepSubscriber | undefined = undefined;
+  /** The subscriber that took over its later steps when it was split for a fork. */
+  private remainder: StepSubscriber | undefined = undefined;
 
   constructor(
-    private readonly home: Home,
+    private readonly owner: SegmentOwner,
     public steps: readonly Step[],
     public target: Subscriber<unknown> | undefined,
     ports?: readonly StepPort[],
   ) {
     super();
-    this.gate = home.gate;
-    own(this, home);
+    this.gate = owner.gate;
+    own(this, owner);
     if (ports) this.keep(ports);
     else if (steps.some(({ transducer }) => transducer)) {
-      this.keep(portsOf(this, home.driver.timeline));
-      home.adopt(this.ports);
+      this.keep(portsOf(this, owner.driver.timeline));
+      owner.adopt(this.ports);
     }
   }
 
@@ -61,12 +61,12 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
   }
 
   takes(from: number): boolean {
-    return this.open && noneFinished(this.enders, from);
+    return this.open && noneFinished(this.finishers, from);
   }
 
   pass(value: unknown): void {
     if (this.target === undefined) return;
-    context.subscription = this.home;
+    context.subscription = this.owner;
     this.target.next(value);
     context.subscription = undefined;
   }
@@ -76,20 +76,20 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
   }
 
   close({ failed, error }: Ending): void {
-    const { target, home } = this;
+    const { target, owner } = this;
     this.ended = true;
-    context.subscription = home;
+    context.subscription = owner;
     if (!failed) target?.complete();
     else if (target) target.error(error);
-    else home.driver.report(error);
+    else owner.driver.report(error);
     context.subscription = undefined;
   }
 
   resume(step: Step, after: boolean, value: unknown): void {
     const at = this.steps.indexOf(step);
-    if (at < 0) return this.heir?.resume(step, after, value);
+    if (at < 0) return this.remainder?.resume(step, after, value);
     this.run(at + +after, value);
-    this.home.leave();
+    this.owner.leave();
   }
 
   /** Gives `subscriber` the values of `steps`, of which those that it has too run only once. */
@@ -98,20 +98,20 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
     while (shared < steps.length && steps[shared] === this.steps[shared]) shared++;
     if (shared < this.steps.length) this.split(shared);
     if (!(this.target instanceof Fork))
-      this.target = own(new Fork(this.target as Subscriber<unknown>), this.home);
+      this.target = own(new Fork(this.target as Subscriber<unknown>), this.owner);
     const fork = this.target as Fork;
     const rest = steps.slice(shared);
-    const twin = fork.branches.find((branch) => startsWith(branch, rest[0]));
-    if (twin) twin.branch(rest, subscriber);
+    const existing = fork.branches.find((branch) => startsWith(branch, rest[0]));
+    if (existing) existing.branch(rest, subscriber);
     else
       fork.join(
-        rest.length > 0 ? new StepSubscriber(this.home, rest, subscriber).start() : subscriber,
+        rest.length > 0 ? new StepSubscriber(this.owner, rest, subscriber).start() : subscriber,
       );
   }
 
   /** Runs its steps from `from`. A callback sees the same context here as in a fused chain. */
   run(from: number, input: unknown): void {
-    const { driver } = this.home;
+    const { driver } = this.owner;
     context.subscription = undefined;
     try {
       refusePromise(input);
@@ -120,19 +120,19 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
       // No operator may catch a callback's error.
       driver.report(error);
     }
-    context.subscription = this.home;
+    context.subscription = this.owner;
   }
 
   protected override _next(value: unknown): void {
-    const { home } = this;
-    if (context.subscription === home && !context.visiting) this.run(0, value);
-    else if (context.driver === home.driver && !context.outside) this.runInTurn(plain(value));
-    else home.driver.report(new PincerError(OUTSIDE));
+    const { owner } = this;
+    if (context.subscription === owner && !context.visiting) this.run(0, value);
+    else if (context.driver === owner.driver && !context.outside) this.runInTurn(plain(value));
+    else owner.driver.report(new PincerError(OUTSIDE));
   }
 
   protected override _error(error: unknown): void {
-    if (this.target || context.subscription === this.home) this.end(new Ending(true, error));
-    else this.home.driver.report(error);
+    if (this.target || context.subscription === this.owner) this.end(new Ending(true, error));
+    else this.owner.driver.report(error);
   }
 
   protected override _complete(): void {
@@ -140,27 +140,32 @@ export class StepSubscriber extends Subscriber<unknown> implements Segment {
   }
 
   private end(ending: Ending): void {
-    if (context.subscription === this.home && !context.visiting) this.run(0, ending);
+    if (context.subscription === this.owner && !context.visiting) this.run(0, ending);
     else this.runInTurn(ending);
     this.unsubscribe();
   }
 
   /** Keeps what another part of the run has sent until the agent's next turn. */
   private runInTurn(input: unknown): void {
-    new Timer(this.home.timers, () => this.run(0, input)).schedule();
+    new Timer(this.owner.timers, () => this.run(0, input)).schedule();
   }
 
   private split(at: number): void {
-    const { home, steps, target, ports, heir } = this;
-    this.target = this.heir = new StepSubscriber(home, steps.slice(at), target, ports.slice(at));
-    this.heir.heir = heir;
+    const { owner, steps, target, ports, remainder } = this;
+    this.target = this.remainder = new StepSubscriber(
+      owner,
+      steps.slice(at),
+      target,
+      ports.slice(at),
+    );
+    this.remainder.remainder = remainder;
     this.steps = steps.slice(0, at);
     this.keep(ports.slice(0, at));
   }
 
   private keep(ports: readonly StepPort[]): void {
     this.ports = ports;
-    this.enders = ports.filter((port) => port?.transducer.finished);
+    this.finishers = ports.filter((port) => port?.transducer.finished);
     ports.forEach((port, index) => port && Object.assign(port, { segment: this, index }));
   }
 }

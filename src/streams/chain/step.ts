@@ -20,6 +20,7 @@ export interface Step {
   readonly remembers: boolean;
   /** The channel on which the chain waits after this step. */
   readonly channel: string | undefined;
+  /** The name of a decider in it that works only in a sequential stage. */
   readonly needsSequential: string | undefined;
   /** What it does in place of `run`, if it keeps state, waits or ends as RxJS's operators do. */
   readonly transducer: Transducer | undefined;
@@ -33,6 +34,7 @@ export interface Step {
 
 let stepsMade = 0;
 
+/** Declares a step. All have the same properties in the same order, so that `flow` sees one shape. */
 export function step(operator: string, run: StepFunction, traits: Partial<Step> = {}): Step {
   if (typeof run !== 'function') fail(`${operator}() needs a function of (self, input).`);
   const { passes = false, plain = false, remembers = false, channel, needsSequential } = traits;
@@ -54,5 +56,6 @@ export function step(operator: string, run: StepFunction, traits: Partial<Step> 
   };
 }
 
+/** Declares the step of a transducer. */
 export const transducerStep = (operator: string, transducer: Transducer): Step =>
   step(operator, () => undefined, { transducer, test: transducer.test });

@@ -19,7 +19,7 @@ export class Subscriptions {
   }
 
   /** Unsubscribes those whose agents have left `table`. */
-  bury(table: Table): void {
+  closeDead(table: Table): void {
     if (this.compactions === table.compactions) return;
     this.compactions = table.compactions;
     const { byRow, ids } = this;

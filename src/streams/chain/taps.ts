@@ -33,7 +33,7 @@ export function tapOperators(roots: readonly AnySubscriber[], source: object): v
   for (const [i, line] of lines.entries()) {
     const steps = line.filter(isStep);
     const pipe = pipes.length === lines.length ? pipes[i] : undefined;
-    for (const { input, output, written } of lanesOf(line, pipe, lines.length > 1)) {
+    for (const { input, output, written } of tapPointsOf(line, pipe, lines.length > 1)) {
       const after = line.slice(0, line.findIndex(feeds(input))).findLast(isStep);
       const id = (after?.id ?? (steps[0]?.id ?? 1) - 1) + ID_STRIDE * ++count;
       tap(input, output, id, written);
@@ -45,7 +45,7 @@ export function tapOperators(roots: readonly AnySubscriber[], source: object): v
 const isStep = (part: Part): part is Step => 'operator' in part;
 const feeds = (input: AnySubscriber) => (part: Part) => !isStep(part) && part.input === input;
 
-/** Each way that a value can take from a subscriber. */
+/** The lines from a subscriber: each path that a value can take, through any forks, to the chain's end. */
 function linesFrom(from: AnySubscriber | undefined): Part[][] {
   if (from instanceof Fork) return from.branches.flatMap(linesFrom);
   if (from instanceof StepSubscriber) {
@@ -57,37 +57,44 @@ function linesFrom(from: AnySubscriber | undefined): Part[][] {
   return linesFrom(output).map((rest) => [{ input: from, output }, ...rest]);
 }
 
-interface Lane {
+/** A stretch of RxJS's operators that the trace shows as one step. */
+interface TapPoint {
   input: AnySubscriber;
   output: AnySubscriber;
   written: Written;
 }
 
 /** Pairs a line's parts with what was written between the same two steps. */
-function lanesOf(line: readonly Part[], pipe: Written | undefined, branch: boolean): Lane[] {
+function tapPointsOf(
+  line: readonly Part[],
+  pipe: Written | undefined,
+  branch: boolean,
+): TapPoint[] {
   if (!pipe) return branch ? [] : line.flatMap((part) => paired([part], [UNNAMED]));
   // A name marks a place only if no such step is hidden within another operator.
   const steps = line.filter(isStep);
   const marksPlace = (operator: string): boolean =>
     steps.filter((step) => step.operator === operator).length ===
     pipe.filter(({ name }) => isCalled(operator, name)).length;
-  const lanes: Lane[] = [];
+  const points: TapPoint[] = [];
   let [stretch, next] = [[] as Part[], 0];
   for (const part of line)
     if (isStep(part) && marksPlace(part.operator)) {
       const at = pipe.findIndex(({ name }, i) => i >= next && isCalled(part.operator, name));
-      if (at < 0) return lanesOf(line, undefined, branch);
-      lanes.push(...paired(stretch, pipe.slice(next, at)));
+      if (at < 0) return tapPointsOf(line, undefined, branch);
+      points.push(...paired(stretch, pipe.slice(next, at)));
       [stretch, next] = [[], at + 1];
     } else stretch.push(part);
   const rest = pipe.slice(next);
-  if (!branch) return [...lanes, ...paired(stretch, rest)];
+  if (!branch) return [...points, ...paired(stretch, rest)];
   // What follows the end of a branch's pipe is common to all the branches.
-  return rest.every(isOnePart) ? [...lanes, ...paired(stretch.slice(0, rest.length), rest)] : lanes;
+  return rest.every(isOnePart)
+    ? [...points, ...paired(stretch.slice(0, rest.length), rest)]
+    : points;
 }
 
-/** An operator may be several parts or none. If that leaves any doubt, all share one lane. */
-function paired(stretch: readonly Part[], written: Written): Lane[] {
+/** An operator may be several parts or none. If that leaves any doubt, all share one point. */
+function paired(stretch: readonly Part[], written: Written): TapPoint[] {
   const own = stretch.flatMap((part, i) =>
     isStep(part) ? [] : { ...part, written: [written[i]] },
   );
@@ -102,14 +109,14 @@ const isOnePart = ({ name }: WrittenOperator): boolean => ONE_SUBSCRIBER.test(na
 function tap(input: AnySubscriber, output: AnySubscriber, id: number, written: Written): void {
   const operator = written.map(({ name }) => name).join(', ');
   const test = operator === 'filter' ? written[0].argument : undefined;
-  const lane = { id, operator, test };
+  const point = { id, operator, test };
   intercept(output, (value, pass) => {
-    note(lane, value ?? null);
+    note(point, value ?? null);
     pass();
   });
   intercept(input, (_, pass) => {
     pass();
-    note(lane, NOTHING);
+    note(point, NOTHING);
   });
 }
 

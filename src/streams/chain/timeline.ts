@@ -10,6 +10,7 @@ const TIMERS_IN_A_TICK = 0x4000000;
  * due time, and time stands at that exact due time meanwhile, so that rounding never adds up.
  */
 export class Timeline {
+  // The fields start as fractions, so that V8 stores them as doubles from the start.
   now = 0.5;
   /** Timers that are due up to this time fire in the present tick. */
   limit = 0.5;
@@ -27,11 +28,13 @@ export class Timeline {
     this.begin(0);
   }
 
+  /** Starts a tick, and with it the numbering of its timers. */
   begin(tick: number): void {
     this.standAtTick(tick);
     this.stamps = tick * TIMERS_IN_A_TICK;
   }
 
+  /** Stands at the end of a tick. Timers that miss it only by rounding count as due. */
   standAtTick(tick: number): void {
     const slack = 2 / this.grid;
     this.now = this.tickTime = this.timeOf(tick);

@@ -12,7 +12,9 @@ export interface Reason {
 
 /** What one agent's chains did in one tick. */
 export interface Trace {
+  /** The tick in which they ran. */
   readonly tick: number;
+  /** The agent's id. */
   readonly id: number;
   /**
    * Each operator that ran, and what it passed on (`undefined` for nothing). An operator keeps its
@@ -26,5 +28,6 @@ export interface Trace {
     /** The name or the code of the test that stopped a value here. */
     readonly failed?: string;
   }[];
+  /** What its deciders gave to `explain`, in order. */
   readonly reasons: Reason[];
 }

@@ -1,6 +1,6 @@
 /** The contract of an operator that keeps state, waits, or ends a chain, as RxJS's do. */
 import type { AgentHandle } from '../../world/turn/handle.js';
-import type { Layout } from './slot.js';
+import type { Layout, Slot } from './slot.js';
 import type { Timeline } from './timeline.js';
 
 /** Stands for no value, where `undefined` is one. */
@@ -25,17 +25,21 @@ export interface Asking {
 
 /** What an operator does, for any agent. All that it remembers is in the `port`'s columns. */
 export interface Transducer {
+  /** What it keeps for each agent. */
   readonly layout?: Layout;
-  /** Its time or count, or the type of its seed. A load knows it again by this, among other things. */
+  /** Its time or count, or the type of its seed. It helps `loadGame` to find the operator in a patched model. */
   readonly setting?: number | string;
   /** The user's test, which an inspector names when a value fails it. */
   readonly test?: (...args: never[]) => unknown;
   /** The types of event that it is told. */
   readonly listens?: readonly string[];
+  /** Keeps an event of one of those types for the agent in `row`, until its next turn. */
+  readonly enqueue?: (slot: Slot, row: number, event: unknown) => void;
+  /** How its questions are put, if it asks any. */
   readonly asks?: Asking;
   /** Whether what `next` throws goes down the chain as its error, as from a user's function in RxJS. */
   readonly catches?: boolean;
-  /** Whether its source's ending stops with it. */
+  /** Whether it swallows its source's ending, in place of passing it on. */
   readonly absorbs?: boolean;
   /** Takes a value, and returns the one to pass on, or `NOTHING`. */
   readonly next: (port: Port, value: unknown) => unknown;
@@ -62,10 +66,11 @@ export interface Port {
   setNumber(index: number, value: number): void;
   /** One of the layout's values. */
   value<T>(index: number): T;
-  /** `value` must never change. */
+  /** `value` goes in the snapshot, so it must never change. `kept` gives such a copy. */
   setValue(index: number, value: unknown): void;
   /** Sets its timer, in place of any that is set. */
   wakeIn(milliseconds: number): void;
+  /** The same for a time and an order from the timeline. A time of `Infinity` clears the timer. */
   wakeAt(due: number, order: number): void;
   /** Runs the rest of the chain on a value. */
   emit(value: unknown): void;

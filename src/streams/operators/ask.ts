@@ -19,6 +19,7 @@ export interface NoAnswer {
   readonly error: string;
 }
 
+/** The options of a chain's `ask`. */
 export interface AskOptions<F, In, Out> {
   /** Simulated seconds after which the agent stops waiting. By default it waits for ever. */
   timeout?: number;

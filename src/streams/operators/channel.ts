@@ -13,7 +13,7 @@ import { Outbox, type Message } from './outbox.js';
 type Heard = readonly Message<unknown>[];
 
 /** What one audience hears, in order of speaker, and the frozen copy that its listeners share. */
-interface Board {
+interface Audience {
   readonly messages: Message<unknown>[];
   heard: Heard | undefined;
 }
@@ -23,10 +23,10 @@ interface Board {
  * sequential stage it then follows the changes to the speakers.
  */
 export class Channel {
-  private readonly boards = new Map<unknown, Board>();
+  private readonly audiences = new Map<unknown, Audience>();
   private readonly logs = new Map<Table, ChangeLog | undefined>();
-  /** In a sequential stage, the board that has each speaker's message. */
-  private readonly postedOn = new Map<number, Board>();
+  /** In a sequential stage, the audience that has each speaker's message. */
+  private readonly heardIn = new Map<number, Audience>();
 
   constructor(
     private readonly store: Store,
@@ -36,8 +36,8 @@ export class Channel {
 
   heardBy(table: Table): Heard {
     if (this.store.sequential || this.logs.size === 0) this.catchUp();
-    const board = this.boardOf(table, table.actorRow);
-    return (board.heard ??= plainList(board.messages.slice()));
+    const audience = this.audienceOf(table, table.actorRow);
+    return (audience.heard ??= plainList(audience.messages.slice()));
   }
 
   private catchUp(): void {
@@ -59,44 +59,44 @@ export class Channel {
     );
     for (let row = 0; row < table.visible; row++) {
       if (!table.isVisible(row)) continue;
-      const board = this.boardOf(table, row);
-      deliver(board.messages, this.store, outboxes, row);
-      if (sequential) this.postedOn.set(table.ids.data[row], board);
+      const audience = this.audienceOf(table, row);
+      deliver(audience.messages, this.store, outboxes, row);
+      if (sequential) this.heardIn.set(table.ids.data[row], audience);
     }
-    for (const board of this.boards.values()) {
-      if (this.logs.size > 1) board.messages.sort(bySpeaker);
-      board.heard = undefined;
+    for (const audience of this.audiences.values()) {
+      if (this.logs.size > 1) audience.messages.sort(bySpeaker);
+      audience.heard = undefined;
     }
   }
 
   private update(table: Table, outboxes: Column, row: number): void {
     const id = table.ids.data[row];
     const latest: Message<unknown>[] = [];
-    const [before, board] = [this.postedOn.get(id), this.boardOf(table, row)];
+    const [before, audience] = [this.heardIn.get(id), this.audienceOf(table, row)];
     if (table.isVisible(row)) deliver(latest, this.store, outboxes, row);
-    if (before && before !== board) replace(before, id, undefined);
-    replace(board, id, latest.at(0));
-    this.postedOn.set(id, board);
+    if (before && before !== audience) replace(before, id, undefined);
+    replace(audience, id, latest.at(0));
+    this.heardIn.set(id, audience);
   }
 
-  private boardOf(table: Table, row: number): Board {
+  private audienceOf(table: Table, row: number): Audience {
     const team = this.byTeam ? teamOf(table, row) : undefined;
-    let board = this.boards.get(team);
-    if (!board) this.boards.set(team, (board = { messages: [], heard: undefined }));
-    return board;
+    let audience = this.audiences.get(team);
+    if (!audience) this.audiences.set(team, (audience = { messages: [], heard: undefined }));
+    return audience;
   }
 }
 
-/** Makes `message` all that a speaker has on a board. */
-function replace(board: Board, speaker: number, message: Message<unknown> | undefined): void {
-  const { messages } = board;
+/** Makes `message` all that a speaker says to an audience. */
+function replace(audience: Audience, speaker: number, message: Message<unknown> | undefined): void {
+  const { messages } = audience;
   const low = bisect(0, messages.length, (i) => messages[i].from >= speaker);
   const old = messages.at(low)?.from === speaker ? messages[low] : undefined;
   if (old === message) return;
   if (!message) messages.splice(low, 1);
   else if (old) messages[low] = message;
   else messages.splice(low, 0, message);
-  board.heard = undefined;
+  audience.heard = undefined;
 }
 
 /** What the actor of `listeners` hears from those that a query finds. */

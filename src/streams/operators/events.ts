@@ -9,7 +9,7 @@ import { activeTurn } from '../../world/turn/turn.js';
 import { context, type Driver } from '../chain/context.js';
 import { transducerOperator } from '../chain/plan.js';
 import { NOTHING } from '../chain/transducer.js';
-import { Queue } from './queue.js';
+import { MAX_WAITING, Queue } from './queue.js';
 
 /** An event of one type, as it is told or emitted. */
 export interface Told<T = unknown, Name extends string = string> extends WorldEvent<T> {
@@ -39,12 +39,19 @@ export function event<T = undefined, const Name extends string = string>(
   return new EventType(type);
 }
 
+/** A type of event, as `event` declares it. */
 export class EventType<T = unknown, Name extends string = string> {
   /** Whether a value is an event of this type. It narrows a stream, as in `run.event$.pipe(filter(hit.is))`. */
   readonly is = (value: unknown): value is Told<T, Name> =>
     isObject(value) && (value as Told).type === this.type && 'tick' in value;
 
-  constructor(readonly type: Name) {}
+  /** @internal `on` and `mergeOn` find their code here, so a program with no events bundles none of it. */
+  readonly listen = listen;
+
+  constructor(
+    /** The name that each event of this type has as its `type`. */
+    readonly type: Name,
+  ) {}
 
   /**
    * Tells an agent, whose chains hear it in their first turn after this stage. Returns false, and
@@ -61,6 +68,11 @@ export class EventType<T = unknown, Name extends string = string> {
   }
 }
 
+/** Whether `value` was made with `event`. Unlike `instanceof`, it does not pull the class into a bundle. */
+export const isEventType = (value: unknown): value is EventType =>
+  isObject(value) && 'listen' in value && 'tell' in value;
+
+/** The id of the agent that an event of this type is told to. */
 export function idOf(listener: Listener, type: string): number {
   const id = isObject(listener) ? listener.id : listener;
   return Number.isInteger(id)
@@ -71,20 +83,33 @@ export function idOf(listener: Listener, type: string): number {
 /** The events of any of these types. */
 export type ToldOf<Types> = Types extends EventType<infer T, infer Name> ? Told<T, Name> : never;
 
-/** The operator that emits the events that an agent is told. With `merges`, it passes its input on too. */
-export function listen(
-  operator: string,
+/** The operator `on`, which emits the events that an agent is told, or `mergeOn`, which passes its input on too. */
+export function hear(
+  operator: 'on' | 'mergeOn',
   types: readonly unknown[],
-  merges: boolean,
 ): OperatorFunction<unknown, unknown> {
-  const listens = (types.length > 0 ? types : [undefined]).map((type) =>
-    type instanceof EventType
-      ? (type as EventType).type
+  const checked = (types.length > 0 ? types : [undefined]).map((type) =>
+    isEventType(type)
+      ? type
       : fail(`${operator}() takes types of event, made with event(), not ${show(type)}.`),
   );
+  return checked[0].listen(operator, [...new Set(checked.map(({ type }) => type))]);
+}
+
+function listen(operator: string, listens: readonly string[]): OperatorFunction<unknown, unknown> {
+  const merges = operator === 'mergeOn';
   return transducerOperator(operator, {
     layout: { values: ['events'] },
-    listens: [...new Set(listens)],
+    listens,
+    enqueue({ table, values }, row, event) {
+      const queue = Queue.of(values[0].data[row]);
+      if (queue.length === MAX_WAITING)
+        fail(
+          `At most ${MAX_WAITING} events can wait for ${table.kind.name} ${table.ids.data[row]}.`,
+        );
+      values[0].data[row] = queue.push(event);
+      values[0].touch(row);
+    },
     next: (_, value) => (merges ? value : NOTHING),
     poll(port) {
       if (port.value(0) === undefined) return;

@@ -5,7 +5,7 @@ import type { Agent } from '../../world/agent.js';
 import { stepOperator } from '../chain/plan.js';
 import { step, type StepFunction } from '../chain/step.js';
 import { ask, type AskOptions, type AsyncDecider, type NoAnswer } from './ask.js';
-import { listen, type EventType, type ToldOf } from './events.js';
+import { hear, type EventType, type ToldOf } from './events.js';
 import { needOf, type Decider } from './decider.js';
 import type { Message } from './outbox.js';
 import { sense } from './sense.js';
@@ -95,6 +95,7 @@ const ofOne =
     return operator(given[0]);
   };
 
+/** What `does` hands to a chain. Every program bundles all of these, so most new operators belong in `rx/`. */
 export const operators = {
   sense: ofOne('sense', sense),
   share,
@@ -109,7 +110,7 @@ export const operators = {
       step('when', (self, input) => (truth(test(self, input)) ? input : undefined), { test }),
     ),
   ),
-  on: (...types: unknown[]) => listen('on', types, false),
-  mergeOn: (...types: unknown[]) => listen('mergeOn', types, true),
+  on: (...types: unknown[]) => hear('on', types),
+  mergeOn: (...types: unknown[]) => hear('mergeOn', types),
   ask,
 } as Record<keyof Operators<object>, unknown>;

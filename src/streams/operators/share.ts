@@ -14,20 +14,21 @@ import { ticksIn } from '../chain/timeline.js';
 import { Channel, heardNearby } from './channel.js';
 import { Outbox } from './outbox.js';
 
+/** The options of a chain's `share`. */
 export interface ShareOptions {
   /** Agents hear one another on the same channel, across kinds. The default is `team`. */
   channel?: string;
-  /** Who is heard. Teammates have the same `team` field, or if they have none, the same kind. */
+  /** Who is heard. Teammates have the same `team` field, or if they have none, the same kind. The default is `team`. */
   audience?: 'team' | 'everyone';
   /** How far away a speaker can be heard. By default there is no limit. */
   radius?: number;
   /** The links that a message travels along, from the speaker. With them, the audience is by default `everyone`. */
   via?: AnyVia;
-  /** Whether the terrain must leave a line of sight to a speaker, so that walls block a message. */
+  /** Whether the terrain must leave a line of sight to a speaker, so that walls block a message. The default is false. */
   visible?: boolean;
-  /** Seconds until a message arrives, rounded up to whole ticks. */
+  /** Seconds until a message arrives, rounded up to whole ticks. The default is 0. */
   delay?: number;
-  /** The chance that a listener misses another's message. */
+  /** The chance that a listener misses another's message. The default is 0. */
   loss?: number;
 }
 

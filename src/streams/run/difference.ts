@@ -7,14 +7,14 @@ import type { PopulationData } from '../../world/storage/table.js';
 /** Some of a snapshot's contents, each under the words that name it in a message. */
 type Parts = Map<string, unknown>;
 
-/** In words, the first thing that `found` has otherwise than `expected`, whose hash is another. */
+/** The first difference between two snapshots whose hashes differ, in words. */
 export function difference(expected: SnapshotData, found: SnapshotData): string {
   if (found.tick < expected.tick) return `the run ends at tick ${found.tick}`;
   const inAgents = expected.populations.reduce<string | undefined>((said, population) => {
     const other = found.populations.find(({ kind }) => kind === population.kind);
     return said ?? (other && amongAgents(population, other));
   }, undefined);
-  return inAgents ?? among(partsOf(expected), partsOf(found)) ?? REORDERED;
+  return inAgents ?? among(worldValuesOf(expected), worldValuesOf(found)) ?? REORDERED;
 }
 
 /** The difference between two snapshots that hold the same by name. */
@@ -43,7 +43,7 @@ function valuesOf({ kind, ids, fields, columns, memories }: PopulationData, row:
   return parts;
 }
 
-function partsOf(data: SnapshotData): Parts {
+function worldValuesOf(data: SnapshotData): Parts {
   const { populations, state, layers, links = {}, nextId, streams } = data;
   const parts: Parts = new Map();
   for (const { kind } of populations) parts.set(`kind "${kind}"`, true);

@@ -6,7 +6,7 @@ import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Space } from '../../world/space/space.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
-import { lendClock } from '../chain/clock.js';
+import { redirectSchedulers } from '../chain/clock.js';
 import { context, type Driver } from '../chain/context.js';
 import type { Subscriptions } from '../chain/subscriptions.js';
 import { Timeline } from '../chain/timeline.js';
@@ -15,7 +15,7 @@ import type { Trace } from '../chain/trace.js';
 import type { Behaviour } from '../kind.js';
 import { Mail } from './mail.js';
 import type { Definition } from './model.js';
-import { compile } from './runner.js';
+import { compile } from './stages/stage.js';
 import { Slots } from './slots.js';
 
 /** What ended a run: something thrown during a tick, and where. */
@@ -24,6 +24,7 @@ export class SimulationError extends Error {
 
   constructor(
     cause: unknown,
+    /** The tick that was being made. */
     readonly tick: number,
     /** The agent whose turn it was, if any. */
     readonly agent?: { readonly kind: string; readonly id: number },
@@ -34,7 +35,7 @@ export class SimulationError extends Error {
   }
 }
 
-/** What engines say of a write to a frozen object. */
+/** What JavaScript engines say of a write to a frozen object. */
 const FROZEN = /read.?only|not extensible|non-extensible|Cannot delete|frozen/i;
 
 function explained(cause: unknown): string {
@@ -58,7 +59,7 @@ export interface Edit {
   refuse(reason: unknown): void;
 }
 
-/** Makes one snapshot after another. */
+/** The inside of a run: it takes the world through each tick's commands, timers and stages, to the next snapshot. */
 export class Engine implements Driver {
   readonly runtime: Runtime;
   readonly timeline: Timeline;
@@ -121,6 +122,7 @@ export class Engine implements Driver {
     });
   }
 
+  /** The snapshot that follows `last`. */
   tick(last: Snapshot, edits: readonly Edit[]): Snapshot {
     const { runtime } = this;
     const { store } = runtime;
@@ -175,9 +177,10 @@ export class Engine implements Driver {
     for (const { subscriptions } of this.#subscriptions) subscriptions.close();
   }
 
+  /** Calls `work` with this engine as the context's, and with RxJS on its clock. What it throws ends the run. */
   #work(work: () => Snapshot): Snapshot {
     const { driver, subscription, trace, watching, visiting, outside } = context;
-    if (!driver) lendClock(true);
+    if (!driver) redirectSchedulers(true);
     context.driver = this;
     context.subscription = context.trace = context.watching = undefined;
     context.visiting = context.outside = false;
@@ -197,7 +200,7 @@ export class Engine implements Driver {
       context.watching = watching;
       context.visiting = visiting;
       context.outside = outside;
-      if (!driver) lendClock(false);
+      if (!driver) redirectSchedulers(false);
     }
   }
 
@@ -206,8 +209,8 @@ export class Engine implements Driver {
     const { runtime } = this;
     const { store } = runtime;
     const timers = new Set(this.timers.all());
-    const spoils = (edit: Edit): boolean => !edit.refused && this.#spoils(edit);
-    for (runtime.begin(true); edits.some(spoils); runtime.begin(true)) {
+    const needsUndo = (edit: Edit): boolean => !edit.refused && this.#applyEdit(edit);
+    for (runtime.begin(true); edits.some(needsUndo); runtime.begin(true)) {
       runtime.restore(last);
       this.#mail.discard();
       store.tick = last.tick + 1;
@@ -217,7 +220,7 @@ export class Engine implements Driver {
   }
 
   /** Applies an edit, and says whether it was refused with changes that must be undone. */
-  #spoils(edit: Edit): boolean {
+  #applyEdit(edit: Edit): boolean {
     let changed = !edit.atomic;
     try {
       this.runtime.openWorld();
@@ -245,7 +248,7 @@ export class Engine implements Driver {
   /** Between stages, unsubscribes the dead and delivers what was told. */
   #settle(): void {
     for (const { behaviour, subscriptions } of this.#subscriptions)
-      subscriptions.bury(this.runtime.store.table(behaviour.kind));
+      subscriptions.closeDead(this.runtime.store.table(behaviour.kind));
     this.#mail.deliver();
   }
 

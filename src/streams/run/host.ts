@@ -11,7 +11,8 @@ import { checkDerived } from '../../world/storage/table.js';
 import type { DataOf, EventType, Listener } from '../operators/events.js';
 import type { Commands, Model } from './model.js';
 import { ADD, REMOVE, SET, AgentWrite } from './own-commands.js';
-import { Run, run, RUN_OPTIONS, type RunOptions } from './run.js';
+import { Run, run } from './run.js';
+import { RUN_OPTIONS, type RunOptions } from './run-options.js';
 
 /** What a save holds of a host, besides its run. */
 export interface HostState {

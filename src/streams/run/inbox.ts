@@ -7,13 +7,17 @@ import type { Commands } from './model.js';
 
 /** Outside input, and the tick at whose start it applies. */
 export interface Command {
+  /** The tick before whose stages it is carried out. */
   readonly tick: number;
+  /** The name of its handler in the model's `commands`. */
   readonly name: string;
+  /** The plain data that the handler gets. */
   readonly payload?: unknown;
 }
 
 /** A command that was not carried out. The run goes on without it. */
 export interface Refusal extends Command {
+  /** The message of what its handler threw. */
   readonly reason: string;
 }
 
@@ -23,7 +27,7 @@ const MAX_WAITING = 1_000_000;
 export class Inbox {
   readonly refusals = new Subject<Refusal>();
   /** Absent once the run has had input that cannot be logged. */
-  #log: Command[] | undefined;
+  #log: Command[] | undefined = [];
   readonly #waiting = new Map<number, (Edit & { command: Command })[]>();
   readonly #unreported: Refusal[] = [];
 
@@ -31,10 +35,7 @@ export class Inbox {
     private readonly handlers: Commands,
     /** Pincer's own commands, which change nothing if they throw. */
     private readonly own: Commands,
-    past: readonly Command[],
-  ) {
-    this.#log = [...past];
-  }
+  ) {}
 
   get log(): readonly Command[] {
     return (
@@ -57,6 +58,7 @@ export class Inbox {
     this.#log = undefined;
   }
 
+  /** Checks, copies and queues one of the model's commands, or else notes its refusal. */
   send({ tick, name, payload }: Command): void {
     try {
       if (!Object.hasOwn(this.handlers, name))
@@ -65,6 +67,13 @@ export class Inbox {
     } catch (error) {
       this.#refuse({ tick, name, payload }, error);
     }
+  }
+
+  /** Takes an earlier run's commands. Those up to `start` are only logged, and the rest are queued. */
+  replay(commands: readonly Command[], start: number): void {
+    for (const command of commands)
+      if (command.tick > start) this.repeat(command);
+      else this.record(command);
   }
 
   /** Queues a command of an earlier run. */

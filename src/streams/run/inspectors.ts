@@ -1,4 +1,4 @@
-import { defer, filter, finalize, map, type Observable } from 'rxjs';
+import { filter, map, Observable } from 'rxjs';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Trace } from '../chain/trace.js';
 
@@ -12,13 +12,15 @@ export class Inspectors {
   ) {}
 
   follow(id: number): Observable<Trace> {
-    return defer(() => {
+    return new Observable((subscriber) => {
       this.count(id, 1);
-      return this.snapshots.pipe(
-        map(({ tick }) => (this.traces.get(id)?.tick === tick ? this.traces.get(id) : undefined)),
-        filter((trace) => trace !== undefined),
-        finalize(() => this.count(id, -1)),
-      );
+      subscriber.add(() => this.count(id, -1));
+      return this.snapshots
+        .pipe(
+          map(({ tick }) => (this.traces.get(id)?.tick === tick ? this.traces.get(id) : undefined)),
+          filter((trace) => trace !== undefined),
+        )
+        .subscribe(subscriber);
     });
   }
 

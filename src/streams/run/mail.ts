@@ -4,14 +4,13 @@ import { currentId } from '../../world/internal.js';
 import type { Store } from '../../world/storage/store.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
 import type { Told } from '../operators/events.js';
-import { MAX_WAITING, Queue } from '../operators/queue.js';
-import type { Slots, Use } from './slots.js';
+import type { Slots, SlotUse } from './slots.js';
 
 /** The events told in the present stage. At its end each joins the queue of every operator that listens for it. */
 export class Mail {
-  private readonly told: { id: number; listeners: readonly Use[]; event: Told }[] = [];
+  private readonly told: { id: number; listeners: readonly SlotUse[]; event: Told }[] = [];
   /** By the type of event, and then by the name of the kind. */
-  private listeners: Map<string, Map<string, Use[]>> | undefined = undefined;
+  private listeners: Map<string, Map<string, SlotUse[]>> | undefined = undefined;
 
   constructor(
     private readonly store: Store<LiveTable>,
@@ -44,14 +43,9 @@ export class Mail {
     if (this.told.length === 0) return;
     for (const { id, listeners, event } of this.told.splice(0))
       for (const use of listeners) {
-        const { table, values } = this.slots.attached(use);
-        const row = table.rowOf(id);
-        if (row < 0) continue;
-        const queue = Queue.of(values[0].data[row]);
-        if (queue.length === MAX_WAITING)
-          fail(`At most ${MAX_WAITING} events can wait for ${table.kind.name} ${id}.`);
-        values[0].data[row] = queue.push(event);
-        values[0].touch(row);
+        const slot = this.slots.attached(use);
+        const row = slot.table.rowOf(id);
+        if (row >= 0) use.transducer.enqueue?.(slot, row, event);
       }
   }
 
@@ -60,11 +54,11 @@ export class Mail {
     this.told.length = 0;
   }
 
-  private index(): Map<string, Map<string, Use[]>> {
-    const byType = new Map<string, Map<string, Use[]>>();
+  private index(): Map<string, Map<string, SlotUse[]>> {
+    const byType = new Map<string, Map<string, SlotUse[]>>();
     for (const use of this.slots.uses)
       for (const type of use.transducer.listens ?? []) {
-        const byKind = byType.get(type) ?? new Map<string, Use[]>();
+        const byKind = byType.get(type) ?? new Map<string, SlotUse[]>();
         byKind.set(use.kind.name, [...(byKind.get(use.kind.name) ?? []), use]);
         byType.set(type, byKind);
       }

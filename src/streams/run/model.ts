@@ -9,12 +9,13 @@ import { continuous } from '../../world/space/continuous.js';
 import { Space } from '../../world/space/space.js';
 import { building } from '../../world/turn/turn.js';
 import type { World } from '../../world/agent.js';
-import type { Stage } from './stage.js';
+import type { Stage } from './stages/stage.js';
 import { assignTeams, TEAM_PARAM } from './team-params.js';
 
 /** Handlers of outside input, by name. One that throws refuses its command, which leaves no trace. */
 export type Commands = Record<string, (world: World, payload: never) => unknown>;
 
+/** What a model is made of: its space, its set-up, the stages of a tick, and what is measured. */
 export interface Definition<M extends string = string, C extends Commands = Commands> {
   /** By default, a continuous plane with no edges. */
   space?: Space;
@@ -30,6 +31,7 @@ export interface Definition<M extends string = string, C extends Commands = Comm
   until?: (snapshot: Snapshot) => boolean;
   /** Numbers that describe a snapshot. They are worked out only when someone asks. */
   metrics?: Record<M, (snapshot: Snapshot) => number>;
+  /** What `run.send` can ask for, by name. */
   commands?: C & Commands;
 }
 
@@ -82,7 +84,9 @@ export class Model<
   readonly #build: Build;
 
   constructor(
+    /** The name by which checkpoints and saves know their model. */
     readonly name: string,
+    /** How each parameter is declared: its type, default and range. */
     readonly params: Readonly<Record<string, FieldSpec>>,
     build: Build,
   ) {

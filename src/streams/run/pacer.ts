@@ -7,20 +7,23 @@ import {
 } from 'rxjs';
 import { checkKeys, fail, inRange } from '../../base/errors.js';
 
+/** The options of `run.play`. */
 export interface PlayOptions {
   /** Simulated seconds to a real one. The default is 1; `Infinity` is as fast as it goes. */
   speed?: number;
-  /** What keeps real time, such as `animationFrameScheduler` or a `TestScheduler`. */
+  /** What keeps real time, such as `animationFrameScheduler` or a `TestScheduler`. The default is `asyncScheduler`. */
   scheduler?: SchedulerLike;
 }
 
 /** After a stall, this much real time is caught up, or `CATCH_UP_TICKS` if that is more. */
 const CATCH_UP_SECONDS = 0.25;
 const CATCH_UP_TICKS = 10;
+/** How often a playing run looks at the time. */
 const POLL_MS = 4;
+/** How long it may go on making ticks before it lets other work in. */
 const BUSY_MS = 40;
 
-/** Turns real time into whole ticks. */
+/** Turns real time into whole ticks, with a fixed-timestep accumulator. */
 export class Pacer {
   /** The part of a tick that has passed but has not been stepped. */
   fraction = 0;

@@ -11,10 +11,10 @@ import { toText } from './saves/text.js';
 
 /** Raised by each release in which a seed can give other results than in the one before. */
 const EDITION = 3;
-/** Up to this many turns of agents, which take about a second, a whole run is made again. */
+/** A run of up to this many turns of agents, which take about a second, is resumed by replaying all of it. */
 export const FEW_TURNS = 500_000;
 
-/** Where `running` stands. After a failure, that is its last good snapshot. */
+/** Captures where a run stands, for `resume`. After a failure, that is its last good snapshot. */
 export function checkpoint<P, M extends string, C extends Commands>(
   running: Run<P, M, C>,
 ): Checkpoint {
@@ -57,9 +57,9 @@ export function resume<P, M extends string, C extends Commands>(
 
 interface Restoring {
   readonly ticks?: number;
-  /** Whether the model's code is known to have changed. Only the whole run can then vouch for it. */
+  /** Whether the model's code is known to have changed. Only a whole replay can then verify it. */
   readonly edited?: boolean;
-  /** Hears what another release of Pincer would have made otherwise. */
+  /** Is told the first difference, if the checkpoint is from a release of Pincer that gave other results. */
   readonly onDifference?: (difference: string) => void;
 }
 
@@ -73,7 +73,7 @@ export function restore<P, M extends string, C extends Commands>(
   let running = recover(model, saved, ticks, edited);
   if (typeof running === 'string') {
     if (saved.edition === EDITION || saved.replay || edited) refuse(saved, running);
-    // The model is not to blame. Its past cannot be made again, so replays will start here.
+    // Another release made this past, so it cannot be replayed. Later replays start from here.
     onDifference?.(running);
     running = restart(model, saved, saved.snapshot, notBefore(saved, ticks));
   }
@@ -82,8 +82,8 @@ export function restore<P, M extends string, C extends Commands>(
 }
 
 /**
- * The saved run where it was saved, or else what the model now makes otherwise. Making the whole run
- * again also restores what its closures held, so only a long run settles for its last tick.
+ * Replays a run to its checkpoint, or returns in words how the replay differs. A whole replay also
+ * restores what the model's closures held, so only a long run replays just its last tick.
  */
 export function recover<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
@@ -92,7 +92,7 @@ export function recover<P, M extends string, C extends Commands>(
   whole = false,
 ): Run<P, M, C> | string {
   const last = whole ? undefined : fromLastTick(model, saved, ticks);
-  return last ?? remake(model, saved, saved.origin, ticks);
+  return last ?? replayFrom(model, saved, saved.origin, ticks);
 }
 
 /** The saved run, if it is long and its last tick shows no state outside the snapshots. */
@@ -104,7 +104,7 @@ export function fromLastTick<P, M extends string, C extends Commands>(
   const { snapshot, previous = snapshot, origin } = saved;
   const turns = (snapshot.tick - (origin?.tick ?? 0)) * turnsInTick(snapshot);
   if (saved.replay || turns <= FEW_TURNS) return undefined;
-  const running = remake(model, saved, previous, ticks);
+  const running = replayFrom(model, saved, previous, ticks);
   if (typeof running === 'string') return undefined;
   running.origin = origin && Snapshot.fromData(running.definition.space, origin);
   return running;
@@ -136,7 +136,8 @@ export function refuse({ model, snapshot: { tick }, edition }: Checkpoint, how: 
   );
 }
 
-function remake<P, M extends string, C extends Commands>(
+/** Replays from `start` to the checkpoint. Returns the run if it arrives at the saved snapshot, and else the difference. */
+function replayFrom<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   saved: Checkpoint,
   start: SnapshotData | undefined,

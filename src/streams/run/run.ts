@@ -1,42 +1,30 @@
-import { map, mergeMap, Observable } from 'rxjs';
-import { checkKeys, fail, show, whole } from '../../base/errors.js';
+import { map, Observable } from 'rxjs';
+import { fail, show, whole } from '../../base/errors.js';
 import { immutable, truth } from '../../base/plain.js';
-import { Snapshot } from '../../world/snapshot/snapshot.js';
-import type { WorldEvent } from '../../world/storage/store.js';
 import type { World } from '../../world/agent.js';
-import { idOf, type DataOf, EventType, type Listener } from '../operators/events.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { WorldEvent } from '../../world/storage/store.js';
+import type { Trace } from '../chain/trace.js';
+import {
+  idOf,
+  isEventType,
+  type DataOf,
+  type EventType,
+  type Listener,
+} from '../operators/events.js';
 import type { Checkpoint } from './checkpoint-format.js';
 import { Engine, type SimulationError } from './engine.js';
 import { Inbox, type Command, type Refusal } from './inbox.js';
 import { Inspectors } from './inspectors.js';
-import type { Trace } from '../chain/trace.js';
+import { snapshotsOf } from './iterator.js';
 import { Model, type Commands } from './model.js';
 import { ownCommands, TELL } from './own-commands.js';
-import { QuestionDispatcher } from './questions.js';
-import { throwOnce } from './throw-once.js';
 import { Pacer, type PlayOptions } from './pacer.js';
+import { QuestionDispatcher, UNANSWERED } from './questions.js';
+import { readRunOptions, type RunOptions } from './run-options.js';
 import { freshSeed, seedOf } from './seeds.js';
-import type { TeamParams } from './team-params.js';
+import { throwOnce } from './throw-once.js';
 import { Watchers } from './watchers.js';
-
-export interface RunOptions<P = Record<string, unknown>> {
-  /** Any text or number. Without one, a seed is generated, and `run.seed` tells it. */
-  seed?: string | number;
-  params?: Partial<P> | (Partial<P> & TeamParams);
-  /** The tick to stop at, if the model has not ended by then. */
-  ticks?: number;
-  /** Commands to carry out at their ticks: an earlier run's `commands`, to replay it. */
-  commands?: readonly Command[];
-  /**
-   * A snapshot to start from, in place of the set-up: a rollout. RxJS operators with state of
-   * their own start afresh; to go on exactly, use `resume`. The seed defaults to the snapshot's.
-   */
-  from?: Snapshot;
-  /** Changes the starting world, such as into the one that a team believes in. */
-  edit?: (world: World) => unknown;
-}
-
-export const RUN_OPTIONS = ['seed', 'params', 'ticks', 'commands', 'from', 'edit'];
 
 type Payload<Handler> = Handler extends (world: World, ...payload: infer P) => unknown ? P : never;
 
@@ -52,13 +40,17 @@ export function run<P, M extends string, C extends Commands>(
   return new Run(model, options);
 }
 
+/** One execution of a model, from a seed. Step it, play it, send it commands, and watch its streams. */
 export class Run<
   P = Record<string, unknown>,
   M extends string = string,
   C extends Commands = Commands,
 > {
+  /** The seed, as text. With the parameters and commands, it repeats the run. */
   readonly seed: string;
+  /** The value of every parameter. */
   readonly params: Readonly<P>;
+  /** What the model built from them, with its defaults filled in. */
   readonly definition: ReturnType<Model<P, M, C>['build']>;
   /** @internal */
   readonly engine: Engine;
@@ -84,29 +76,19 @@ export class Run<
   #busy = false;
 
   constructor(
+    /** The model that is run. */
     readonly model: Model<P, M, C>,
     options: RunOptions<P>,
   ) {
     if (!(model instanceof Model)) fail(`Expected a model, made with model(), not ${show(model)}.`);
-    checkKeys(options, RUN_OPTIONS, 'run()');
-    const { from, edit, commands = [], ticks = Infinity } = options;
-    if (from !== undefined && !(from instanceof Snapshot))
-      fail(
-        '"from" takes a snapshot. For a checkpoint use resume(), and for a saved game, loadGame().',
-      );
-    const start = from?.tick ?? 0;
-    this.#limit = whole(ticks, 'The number of ticks');
+    const { from, edit, commands, ticks } = readRunOptions(options);
+    this.#limit = ticks;
     this.seed = seedOf(options.seed ?? from?.seed ?? freshSeed());
     this.params = model.resolve(options.params);
     this.definition = model.build(this.params, from?.firstSeed ?? this.seed);
     this.engine = new Engine(this.definition, this.seed);
-    this.inbox = new Inbox(
-      this.definition.commands ?? {},
-      ownCommands(this.engine),
-      commands.filter(({ tick }) => tick <= start),
-    );
-    for (const { tick } of commands) whole(tick, 'The tick of a command', 1);
-    for (const command of commands) if (command.tick > start) this.inbox.repeat(command);
+    this.inbox = new Inbox(this.definition.commands ?? {}, ownCommands(this.engine));
+    this.inbox.replay(commands, from?.tick ?? 0);
     this.pacer = new Pacer(this.definition.step, () => this.#tick(this.pacer.playing));
     this.#watchers = new Watchers(this.definition.step);
     this.#inspectors = new Inspectors(this.engine.traces, this.#watchers.snapshots);
@@ -123,14 +105,17 @@ export class Run<
     return this.#snapshot;
   }
 
+  /** Whether it has reached its end, been stopped, or failed. */
   get done(): boolean {
     return this.#done;
   }
 
+  /** What ended the run, if it failed. */
   get error(): SimulationError | undefined {
     return this.engine.failure;
   }
 
+  /** The model's metrics for the latest snapshot. */
   get metrics(): Record<M, number> {
     return this.measure(this.#snapshot);
   }
@@ -140,7 +125,7 @@ export class Run<
     return [...this.inbox.log, ...this.questions.unanswered];
   }
 
-  /** The latest snapshot, and then each new one. Subscribing does not move the run. */
+  /** The latest snapshot, and then each new one. ChainSubscription does not move the run. */
   get world$(): Observable<Snapshot> {
     const snapshots = new Observable<Snapshot>((subscriber) => {
       const first = this.#snapshot;
@@ -155,9 +140,10 @@ export class Run<
 
   /** What `world.emit` reports. `filter(hit.is)` picks one declared type, with its data's type. */
   get event$(): Observable<WorldEvent> {
-    return this.world$.pipe(mergeMap(({ events }) => events));
+    return this.#watchers.eventsOf(this.world$);
   }
 
+  /** The model's metrics for each snapshot of `world$`. */
   get metrics$(): Observable<Record<M, number>> {
     return this.world$.pipe(map((snapshot) => this.measure(snapshot)));
   }
@@ -167,6 +153,7 @@ export class Run<
     return this.inbox.refusals.asObservable();
   }
 
+  /** Whether it is keeping real time, between `play` and `pause`. */
   get playing(): boolean {
     return this.pacer.playing;
   }
@@ -223,6 +210,7 @@ export class Run<
     return this;
   }
 
+  /** Stops keeping real time. The run can still be stepped, or played again. */
   pause(): void {
     this.pacer.pause();
   }
@@ -243,7 +231,7 @@ export class Run<
 
   /** Tells an agent an event, as a command for the next tick. */
   tell<T>(listener: Listener, event: EventType<T>, ...[data]: DataOf<NoInfer<T>>): void {
-    if (!(event instanceof EventType))
+    if (!isEventType(event))
       fail(`tell() takes an agent, and then a type made with event(), not ${show(event)}.`);
     const payload = { id: idOf(listener, event.type), type: event.type, data };
     this.inbox.queue(immutable({ tick: this.#nextTick(event.type), name: TELL, payload }));
@@ -256,18 +244,7 @@ export class Run<
 
   /** Each snapshot in turn. The run waits for the loop's body, and for each tick's answers. */
   [Symbol.asyncIterator](): AsyncIterableIterator<Snapshot> {
-    let started = false;
-    const next = (): IteratorResult<Snapshot> => {
-      const before = started ? this.#snapshot : undefined;
-      const value = this.step(started ? 1 : 0);
-      started = true;
-      return value === before ? { done: true, value: undefined } : { done: false, value };
-    };
-    const iterator = {
-      next: () => this.answered().then(next),
-      [Symbol.asyncIterator]: () => iterator,
-    };
-    return iterator;
+    return snapshotsOf(this);
   }
 
   #tick(quietly: boolean): boolean {
@@ -324,7 +301,3 @@ export class Run<
     this.#watchers.end(error);
   }
 }
-
-const UNANSWERED =
-  'An agent has asked a question, and no answer can arrive while the run makes tick after tick. ' +
-  'Use await run.finishAsync() or for await (const snapshot of run), or make one tick at a time.';

@@ -1,7 +1,8 @@
 import { Observable } from 'rxjs';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { Commands, Model } from './model.js';
-import { run, type RunOptions } from './run.js';
+import { run } from './run.js';
+import type { RunOptions } from './run-options.js';
 
 /**
  * The snapshots of a run, from tick 0, as fast as they can be made. Each subscriber gets a run of

@@ -6,14 +6,14 @@ import type { Transducer } from '../chain/transducer.js';
 import type { Behaviour } from '../kind.js';
 
 /** One use of a transducer in a model. */
-export interface Use {
+export interface SlotUse {
   readonly kind: Kind<unknown>;
   readonly transducer: Transducer;
   readonly slot: Slot;
 }
 
 /** An operator, or the timing of a behaviour, that keeps state under a name. */
-export interface Keeper {
+export interface StatefulOperator {
   readonly behaviour: Behaviour;
   readonly name: string;
   readonly operator: string;
@@ -27,8 +27,8 @@ export interface Keeper {
  * one operator is `#2`.
  */
 export class Slots {
-  readonly uses: Use[] = [];
-  readonly keepers: Keeper[] = [];
+  readonly uses: SlotUse[] = [];
+  readonly stateful: StatefulOperator[] = [];
   private readonly counts = new Map<string, number>();
 
   constructor(private readonly store: Store<LiveTable>) {}
@@ -50,17 +50,17 @@ export class Slots {
   }
 
   /** Names a kind's next use of an operator that keeps state. */
-  name(keeper: Omit<Keeper, 'name'>, label = keeper.operator): string {
-    const key = `${keeper.behaviour.kind.name} ${label}`;
+  name(operatorUse: Omit<StatefulOperator, 'name'>, label = operatorUse.operator): string {
+    const key = `${operatorUse.behaviour.kind.name} ${label}`;
     const count = (this.counts.get(key) ?? 0) + 1;
     const name = count > 1 ? `${label}#${count}` : label;
     this.counts.set(key, count);
-    this.keepers.push({ ...keeper, name });
+    this.stateful.push({ ...operatorUse, name });
     return name;
   }
 
   /** A use's slot, with its columns found. */
-  attached({ kind, slot }: Use): Slot {
+  attached({ kind, slot }: SlotUse): Slot {
     return slot.attach(this.store.table(kind));
   }
 }

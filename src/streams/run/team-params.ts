@@ -1,6 +1,6 @@
 /** Besides its own parameters, a model takes `team.NAME` for each of its teams: what that team is to play. */
 import { fail, suggest } from '../../base/errors.js';
-import type { Stage } from './stage.js';
+import type { Stage } from './stages/stage.js';
 
 export const TEAM_PARAM = 'team.';
 

@@ -1,10 +1,11 @@
 import { Observable, Subject, type Operator, type Subscription } from 'rxjs';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { WorldEvent } from '../../world/storage/store.js';
 import { context } from '../chain/context.js';
 import { Timeline } from '../chain/timeline.js';
 import { fireDue, Timers } from '../chain/timers.js';
 
-/** Those who watch a run. They have timers of their own on its clock, which change nothing in it. */
+/** The subscribers to a run's streams. Their timers follow its clock, but are kept apart, so watching changes nothing. */
 export class Watchers {
   readonly snapshots = new Subject<Snapshot>();
   private readonly timers: Timers;
@@ -18,6 +19,19 @@ export class Watchers {
     return new Watched(this, source);
   }
 
+  /** Each event of each snapshot. It is written out, since `mergeMap` would add 2 kB to every bundle. */
+  eventsOf(snapshots: Observable<Snapshot>): Observable<WorldEvent> {
+    return this.stream(
+      new Observable((subscriber) =>
+        snapshots.subscribe({
+          next: ({ events }) => events.forEach((event) => subscriber.next(event)),
+          error: (error) => subscriber.error(error),
+          complete: () => subscriber.complete(),
+        }),
+      ),
+    );
+  }
+
   /** Fires the timers that fall due with a snapshot, and then tells of it. */
   next(snapshot: Snapshot): void {
     this.timers.timeline.begin(snapshot.tick);
@@ -29,6 +43,7 @@ export class Watchers {
     this.within(() => (error ? this.snapshots.error(error) : this.snapshots.complete()));
   }
 
+  /** Calls `work` with the watchers' timers as the clock's, and then fires those that are due. */
   within<T>(work: () => T): T {
     const { watching } = context;
     if (watching === this.timers) return work();
@@ -54,7 +69,7 @@ export class Watchers {
   }
 }
 
-/** It is subscribed to on its watchers' clock, as is all that is piped from it. */
+/** A stream whose subscriptions, and those of all that is piped from it, use the watchers' timers. */
 class Watched<T> extends Observable<T> {
   constructor(
     private readonly watchers: Watchers,

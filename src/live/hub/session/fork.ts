@@ -4,7 +4,8 @@ import { checkNothingIsLost, checkParamsMatter } from '../../../experiments/chec
 import { ANSWER } from '../../../streams/run/questions.js';
 import { checkpoint } from '../../../streams/run/resume.js';
 import type { Checkpoint } from '../../../streams/run/checkpoint-format.js';
-import { run, type Run, type RunOptions } from '../../../streams/run/run.js';
+import { run, type Run } from '../../../streams/run/run.js';
+import type { RunOptions } from '../../../streams/run/run-options.js';
 import { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Bookmark } from '../../protocol/bookmark.js';
 import type { Job } from '../scheduling/job.js';

@@ -2,7 +2,7 @@ import type { OperatorFunction } from 'rxjs';
 import { fail } from '../../../base/errors.js';
 import { indexOfMax } from '../../../base/lists.js';
 import type { Random } from '../../../base/random.js';
-import { map } from '../../../streams/operators/rx/values.js';
+import { map } from '../../../streams/operators/rx/map.js';
 import type { Decision } from '../selection.js';
 import { playbookOf, type Situation } from '../situation.js';
 import { situationInputs, strategyInputs, type Features } from './inputs.js';

@@ -6,10 +6,11 @@ import { Queue } from '../queue.js';
 import { kept } from './kept.js';
 import { timed } from './timed.js';
 
-/** The queue of items starts where the oldest buffer does. */
+/** The indexes of the layout's values. The queue of items starts with the oldest buffer's first. */
 const [ITEMS, BUFFERS] = [0, 1];
-/** A buffer is three numbers in its queue. Its start is how many items came before its first. */
+/** Each open buffer is three numbers in its queue: when it closes, its timer's order, and the index of its first item. */
 const [DUE, ORDER, START, BUFFER] = [0, 1, 2, 3];
+/** The indexes of the layout's numbers: how many items have left the queue, and the timer of the next opening. */
 const [DROPPED, NEXT_DUE, NEXT_ORDER] = [0, 1, 2];
 const LAYOUT = {
   timer: 'starting',
@@ -22,8 +23,8 @@ export const bufferTime = (<T>(span: number, ...more: unknown[]): OperatorFuncti
   const scheduler = more.find(isObject) as SchedulerLike | undefined;
   const [interval, size] = more.filter((it) => !isObject(it)) as (number | null | undefined)[];
   const transducer = buffering(span, interval ?? -1, size || Infinity);
-  const theirs = rx.bufferTime<T>(span, ...(more as []));
-  return timed('bufferTime', span, scheduler, transducer, theirs);
+  const original = rx.bufferTime<T>(span, ...(more as []));
+  return timed('bufferTime', span, scheduler, transducer, original);
 }) as typeof rx.bufferTime;
 
 /** With an `interval` below 0, each buffer opens as the one before it closes. */

@@ -15,10 +15,11 @@ class Wait {
   constructor(readonly milliseconds: number) {}
 }
 
-/** A pause between the steps of a `sequence`. */
+/** A pause of so many milliseconds between the steps of a `sequence`. */
 export const wait = (milliseconds: number): Wait =>
   new Wait(inRange(milliseconds, 'The milliseconds of wait()', 0));
 
+/** The options of `sequence`. */
 export interface SequenceOptions<In> {
   /**
    * Whether an input breaks off the sequence that `started` began, and starts its own. By default

@@ -6,26 +6,27 @@ import { outlineOf, refit } from '../../../base/outline.js';
 import { lastDeclared, titleOf } from '../../../world/declarations.js';
 import { check } from '../../../world/fields.js';
 import type { Kind } from '../../../world/kind.js';
+import { cellsAlong, LayerGeometry } from '../../../world/layer/layer-geometry.js';
 import type { Layer } from '../../../world/layer/layer.js';
 import { liveStates } from '../../../world/snapshot/records.js';
 import type { SnapshotData } from '../../../world/snapshot/snapshot.js';
-import { cellsAlong, LayerGeometry } from '../../../world/layer/layer-geometry.js';
 import type { Place, Space } from '../../../world/space/space.js';
 import type { State } from '../../../world/state.js';
 import { cellsFor, MIGRATE, migrating, recast, valuesIn } from '../../../world/storage/recast.js';
-import type { LayerData } from '../../../world/storage/store.js';
+import type { LayerData, Store } from '../../../world/storage/store.js';
 import type { PopulationData } from '../../../world/storage/table.js';
 import { writesIn, type AgentWrite } from '../own-commands.js';
+import { ALARM_MEMORY } from '../stages/chronological/process.js';
 import { partsOf, type Bounds, type Save } from './save.js';
 
 /** The saved world as today's code would have stored it. `kinds` are those that the model is known to use. */
 export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>[]): SnapshotData {
   const { snapshot, declared = {} } = save;
-  const peopled = snapshot.populations.filter(({ ids }) => ids.length > 0);
+  const inhabited = snapshot.populations.filter(({ ids }) => ids.length > 0);
   for (const [sort, name] of partsOf({
     ...snapshot,
     state: liveStates(snapshot.state),
-    populations: peopled,
+    populations: inhabited,
   }))
     if (Object.hasOwn(declared, titleOf(sort, name)) && !lastDeclared(sort, name))
       fail(`The program no longer declares the ${titleOf(sort, name)}. ${MIGRATE}`);
@@ -113,4 +114,18 @@ function moved({ name, cellSize, values }: LayerData, before: Bounds, space: Spa
     return known ? values[(at[2] * height + at[1]) * width + at[0]] : initial;
   });
   return { name, cellSize, values: carried };
+}
+
+/** Refuses a loaded game in which an alarm is pending that no behaviour waits for. */
+export function checkAlarms({ tables, timetables }: Store): void {
+  for (const { kind, memories, count } of tables)
+    for (const { name, data } of memories.columns) {
+      if (!name.startsWith(ALARM_MEMORY)) continue;
+      const alarm = name.slice(ALARM_MEMORY.length);
+      const heard = timetables.some((it) => it.kind.name === kind.name && it.alarm?.name === alarm);
+      if (!heard && data.slice(0, count).some(Number.isFinite))
+        fail(
+          `No behaviour of "${kind.name}" waits for alarm "${alarm}", which is pending. ${MIGRATE}`,
+        );
+    }
 }

@@ -13,17 +13,17 @@ import { OPERATOR_MEMORY } from '../../chain/slot.js';
 import type { OpenQuestion } from '../../operators/ask.js';
 import { noteLoaded } from '../../operators/rx/kept.js';
 import { Engine } from '../engine.js';
-import { checkAlarms } from '../events/process.js';
 import { Host } from '../host.js';
 import type { Command } from '../inbox.js';
 import { Model, type Commands } from '../model.js';
 import { TELL } from '../own-commands.js';
 import { ANSWER, type Answer } from '../questions.js';
 import { checkModel, readCheckpoint, type Checkpoint } from '../checkpoint-format.js';
-import { run, RUN_OPTIONS, type Run, type RunOptions } from '../run.js';
+import { run, type Run } from '../run.js';
+import { RUN_OPTIONS, type RunOptions } from '../run-options.js';
 import type { Slots } from '../slots.js';
-import { behavioursIn } from '../stage.js';
-import { fitWorld } from './fit.js';
+import { behavioursIn } from '../stages/stage.js';
+import { checkAlarms, fitWorld } from './fit.js';
 import { migrated, type SavedGame } from './migrate.js';
 import type { Save } from './save.js';
 import { checkSaveable } from './saveable.js';
@@ -117,10 +117,10 @@ function restoreSave<P, M extends string, C extends Commands>(
 function fitOperators(
   { operators, commands, snapshot }: Save,
   populations: readonly PopulationData[],
-  { uses, keepers }: Slots,
+  { uses, stateful }: Slots,
   moves: Moves,
 ): { populations: PopulationData[]; commands: Command[] } {
-  const present = signaturesOf(keepers);
+  const present = signaturesOf(stateful);
   const slotFor = matchOperators(operators ?? present, present, populations, moves);
   const heard = new Set(uses.flatMap(({ transducer }) => transducer.listens ?? []));
   const carried = (command: Command): Command[] => {

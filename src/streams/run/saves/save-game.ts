@@ -45,7 +45,7 @@ export function saveGame(hosted: Host, options: SaveGameOptions = {}): string | 
     events: hosted.events,
     space: { origin, size },
     declared: declaredIn(saved.snapshot, engine.runtime.store, hosted.titles),
-    operators: signaturesOf(engine.slots.keepers),
+    operators: signaturesOf(engine.slots.stateful),
   };
   return options.bytes ? new TextEncoder().encode(toText(save)) : toText(save);
 }

@@ -3,10 +3,12 @@ import { fail } from '../../../base/errors.js';
 import type { Behaviour } from '../../kind.js';
 import type { Engine } from '../engine.js';
 
-const OURS = (
+/** RxJS's operators that `pincer/operators` has too. */
+const REPLACED = (
   'throttleTime debounceTime auditTime delay bufferTime scan distinctUntilChanged pairwise skip ' +
   'take tap filter map'
 ).split(' ');
+/** RxJS's functions that start inner streams, which a chain must do without. */
 const NESTING = 'switchMap mergeMap concatMap exhaustMap concat merge timer interval'.split(' ');
 
 export function checkSaveable(engine: Engine): void {
@@ -32,7 +34,7 @@ function describe({ kind, source, steps }: Behaviour): string {
       : `\\b${name}\\d*\\)?\\(`;
   const foreign = (name: string): boolean =>
     calls(callOf(name)) > steps.filter(({ operator }) => operator === name).length;
-  const [names, nesting] = [OURS, NESTING].map((all) => all.filter(foreign));
+  const [names, nesting] = [REPLACED, NESTING].map((all) => all.filter(foreign));
   const imports = `Import ${names.join(' and ')} from 'pincer/operators' in place of 'rxjs'.`;
   const rewrite = `Write ${nesting.join(' and ')} with sequence() or remember() from 'pincer/operators', or with the chain's mergeOn() or ask().`;
   const remedies = [
@@ -42,6 +44,6 @@ function describe({ kind, source, steps }: Behaviour): string {
   return (
     `This game cannot be saved, since a chain of "${kind.name}" has operators of RxJS's own. ` +
     (remedies.join(' ') ||
-      `Import them from 'pincer/operators' in place of 'rxjs'. It has ${OURS.join(', ')}, sequence and remember.`)
+      `Import them from 'pincer/operators' in place of 'rxjs'. It has ${REPLACED.join(', ')}, sequence and remember.`)
   );
 }

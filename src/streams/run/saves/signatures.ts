@@ -5,7 +5,7 @@ import { digest } from '../../../base/hash.js';
 import { valuesIn } from '../../../world/storage/recast.js';
 import type { PopulationData } from '../../../world/storage/table.js';
 import { OPERATOR_MEMORY } from '../../chain/slot.js';
-import type { Keeper } from '../slots.js';
+import type { StatefulOperator } from '../slots.js';
 
 /** What one use of an operator is known by. */
 export interface Signature {
@@ -28,8 +28,9 @@ export type Moves = Record<string, string | null>;
 /** Both hear events, and one can take over from the other. */
 const nameOf = (operator: string): string => (operator === 'mergeOn' ? 'on' : operator);
 
-export const signaturesOf = (keepers: readonly Keeper[]): Signature[] =>
-  keepers.map(({ behaviour: { kind, source, steps }, name, operator, setting, index }) => ({
+/** The signature of each operator that keeps state. */
+export const signaturesOf = (stateful: readonly StatefulOperator[]): Signature[] =>
+  stateful.map(({ behaviour: { kind, source, steps }, name, operator, setting, index }) => ({
     kind: kind.name,
     slot: name,
     operator: nameOf(operator),
@@ -59,8 +60,8 @@ const within = (part: readonly string[], whole: readonly string[]): boolean =>
 
 const retuned: Test = (a, b) => typeof a.setting === 'number' && typeof b.setting === 'number';
 
-/** The signs that two are one, from the surest down. Each lists the tests that must all hold. */
-const SIGNS: Test[][] = [
+/** When a saved operator is taken for a present one, from the surest case down. Each lists tests that must all hold. */
+const CRITERIA: Test[][] = [
   [alikeIn('code', 'chain', 'place', 'setting')],
   [alikeIn('code', 'chain', 'place'), retuned],
   [alikeIn('chain', 'place', 'setting')],
@@ -85,14 +86,14 @@ export function matchOperators(
     old.delete(before);
     fresh.delete(now);
   };
-  const rivals = (all: Set<Signature>, one: Signature, tests: Test[] = []): Signature[] =>
+  const candidates = (all: Set<Signature>, one: Signature, tests: Test[] = []): Signature[] =>
     [...all].filter((it) => [alikeIn('kind', 'operator'), ...tests].every((test) => test(it, one)));
 
   for (const [key, to] of Object.entries(moves)) {
     const before =
       saved.find((it) => keyOf(it) === key) ??
       fail(`The save has no operator "${key}". ${suggest(key, saved.map(keyOf))}`);
-    const options = rivals(fresh, before);
+    const options = candidates(fresh, before);
     const now = options.find(({ slot }) => slot === to);
     if (now) pair(before, now);
     else if (to === null) old.delete(before);
@@ -104,16 +105,19 @@ export function matchOperators(
         )}`,
       );
   }
-  for (const tests of SIGNS)
+  for (const tests of CRITERIA)
     for (const before of old) {
-      const options = rivals(fresh, before, tests);
-      const twins = options.length > 0 ? rivals(old, options[0], tests) : [];
+      const options = candidates(fresh, before, tests);
+      const lookalikes = options.length > 0 ? candidates(old, options[0], tests) : [];
       // Chains that nothing tells apart go in order, if there are as many as before.
-      if (options.length === twins.length && (tests === SIGNS[0] || twins.length === 1))
-        twins.forEach((twin, i) => pair(twin, options[i]));
+      if (
+        options.length === lookalikes.length &&
+        (tests === CRITERIA[0] || lookalikes.length === 1)
+      )
+        lookalikes.forEach((lookalike, i) => pair(lookalike, options[i]));
     }
   for (const before of old) {
-    const options = rivals(fresh, before);
+    const options = candidates(fresh, before);
     if (options.length > 0 && holdsState(before, populations)) refuse(before, options);
   }
   return (kind, slot) => slots.get(keyOf({ kind, slot }));

@@ -1,6 +1,6 @@
 import FlatQueue from 'flatqueue';
-import type { NumberColumn } from '../../../world/storage/column.js';
-import type { Table } from '../../../world/storage/table.js';
+import type { NumberColumn } from '../../../../world/storage/column.js';
+import type { Table } from '../../../../world/storage/table.js';
 
 /** The times at which the agents of a table are due for one behaviour. */
 export interface DueTimes {

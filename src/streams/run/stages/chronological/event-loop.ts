@@ -1,23 +1,18 @@
-/** Running a chronological stage in one engine. */
-import { fail } from '../../../base/errors.js';
-import type { Table } from '../../../world/storage/table.js';
-import { context, type Driver } from '../../chain/context.js';
-import { fireDue } from '../../chain/timers.js';
-import type { Behaviour } from '../../kind.js';
-import type { Slots } from '../slots.js';
-import type { Chronology } from '../stage.js';
+import { fail } from '../../../../base/errors.js';
+import type { Table } from '../../../../world/storage/table.js';
+import { context } from '../../../chain/context.js';
+import { OPERATOR_MEMORY } from '../../../chain/slot.js';
+import { fireDue } from '../../../chain/timers.js';
+import type { Behaviour } from '../../../kind.js';
+import type { Timed, Timing } from '../../../timed.js';
+import { beginStage, type StageEngine } from '../activation.js';
+import { AgentTurns } from '../agent-turns.js';
 import { Agenda } from './agenda.js';
 import { ChangesByTable } from './changes.js';
-import { Drawn, processOf, type Process } from './process.js';
-
-/** The turns of one behaviour's agents. */
-interface EventTurns {
-  begin(): unknown;
-  take(row: number): void;
-  waits(row: number): boolean;
-  /** Must follow the clearing away of the dead. */
-  bury(): void;
-}
+import { Poisson } from './poisson.js';
+import { ALARM_MEMORY, NEVER, Process, type ProcessStage } from './process.js';
+import { Renewal } from './renewal.js';
+import { SampledProcess } from './sampled-process.js';
 
 /** How often events with no delay may set off more, beyond once for each agent. */
 const MAX_CASCADE = 100_000;
@@ -28,28 +23,27 @@ const ROUNDING = 1 + 1e-12;
 
 const isMostlyDead = ({ deaths, count }: Table): boolean => 2 * deaths > count + MAX_SURPLUS_DEAD;
 
-/** Fires the events of one tick after another, in the order of their times. */
+/** Runs a chronological stage in one engine, by next-event time advance: it takes the earliest event, fires it, and updates the due times that it changed. */
 export class EventLoop {
   private readonly processes: Process[] = [];
-  private readonly drawn: Drawn[];
-  private readonly groups: EventTurns[];
+  private readonly sampled: SampledProcess[];
+  private readonly groups: AgentTurns[];
   private readonly agenda = new Agenda(this.processes);
   private readonly changes = new ChangesByTable();
   private epoch: object | undefined = undefined;
 
   constructor(
-    { timed }: Chronology,
-    private readonly engine: Driver & { readonly slots: Slots },
-    agentsOf: (behaviour: Behaviour) => EventTurns,
+    timed: readonly Timed<Behaviour>[],
+    private readonly engine: StageEngine,
   ) {
     const { runtime, slots } = engine;
     const { agenda, changes } = this;
-    this.groups = timed.map(({ behaviour }) => agentsOf(behaviour));
+    this.groups = timed.map(({ behaviour }) => new AgentTurns(engine, behaviour, undefined));
     timed.forEach(({ behaviour, timing }, index) => {
-      const setting = { runtime, slots, agenda, changes, kind: behaviour.kind, index };
-      this.processes.push(processOf(behaviour, timing, setting));
+      const stage = { runtime, slots, agenda, changes, kind: behaviour.kind, index };
+      this.processes.push(processOf(behaviour, timing, stage));
     });
-    this.drawn = this.processes.filter((process) => process instanceof Drawn);
+    this.sampled = this.processes.filter((process) => process instanceof SampledProcess);
     runtime.store.timetables = this.processes;
     runtime.store.now = 0;
   }
@@ -59,7 +53,7 @@ export class EventLoop {
     const { runtime } = engine;
     const { store } = runtime;
     this.begin();
-    // Events may change a few of a kind that has none of its own, whose columns should not be copied for that.
+    // Large tables are followed even if they have no events, so that a few writes do not cost a copy of each column.
     for (const table of store.tables) if (table.large) this.changes.of(table);
     this.refresh(this.epoch !== store.epoch && this.restart());
     const end = store.tick * store.step;
@@ -79,16 +73,14 @@ export class EventLoop {
   };
 
   private begin(): void {
-    const { runtime, channels } = this.engine;
-    runtime.begin(true);
-    if (channels.size > 0) channels.clear();
+    beginStage(this.engine, true);
     for (const group of this.groups) group.begin();
   }
 
   /** Without this, a long tick would keep all who died in it, and each search would go through them. */
   private clearDead(): void {
     this.engine.runtime.end();
-    for (const group of this.groups) group.bury();
+    for (const group of this.groups) group.closeDead();
     this.begin();
   }
 
@@ -143,13 +135,35 @@ export class EventLoop {
   }
 
   private refresh(everyone: boolean): void {
-    const { drawn, changes } = this;
+    const { sampled, changes } = this;
     const { turn } = this.engine.runtime;
     context.trace = undefined;
     changes.collect();
-    for (let i = 0; i < drawn.length; i++) drawn[i].refresh(everyone);
+    for (let i = 0; i < sampled.length; i++) sampled[i].refresh(everyone);
     if (turn.dirty) turn.finish();
     if (changes.pending)
       fail('A rate or an interval has changed an agent or a link. Do that in the behaviour.');
   }
+}
+
+/** The process that gives a behaviour its due times. */
+function processOf(behaviour: Behaviour, timing: Timing, stage: ProcessStage): Process {
+  if (timing.by === 'alarm')
+    return new Process(
+      stage,
+      { name: ALARM_MEMORY + timing.alarm.name, spec: NEVER },
+      timing.alarm,
+    );
+  // Named as an operator's state is, so that a load finds it again in the same way.
+  const [operator, pace] =
+    timing.by === 'interval' ? ['every', timing.interval] : ['atRate', timing.rate];
+  const operatorUse = {
+    behaviour,
+    operator,
+    setting: typeof pace === 'number' ? pace : undefined,
+    index: 0,
+  };
+  const name = OPERATOR_MEMORY + stage.slots.name(operatorUse);
+  if (timing.by === 'interval') return new Renewal(stage, name, timing.interval);
+  return new Poisson(stage, name, timing.rate, timing.thinned);
 }

@@ -1,12 +1,13 @@
 /** Taking turns in the order of a field. */
-import { fail, show, trueOrFalse } from '../../base/errors.js';
-import { checkOptions } from '../../base/options.js';
-import { refuseField } from '../../world/fields.js';
-import type { Kind } from '../../world/kind.js';
-import type { Table } from '../../world/storage/table.js';
+import { fail, show, trueOrFalse } from '../../../base/errors.js';
+import { checkOptions } from '../../../base/options.js';
+import { refuseField } from '../../../world/fields.js';
+import type { Kind } from '../../../world/kind.js';
+import type { Table } from '../../../world/storage/table.js';
 
+/** The options of `inOrderOf`. */
 export interface OrderOptions {
-  /** Whether the greatest goes first. */
+  /** Whether the greatest goes first. The default is false. */
   descending?: boolean;
   /** The order among equals. By default it is random, and fresh in each tick. */
   ties?: 'random' | 'id';
@@ -26,7 +27,7 @@ export class Ranking {
     }
   }
 
-  /** Sorts shuffled turns, which number the first `size` rows of each table in a row. */
+  /** Sorts shuffled turns. They are numbered through the first `size` rows of each table, table after table. */
   sort(turns: Int32Array, groups: readonly { table: Table; size: number }[]): void {
     const { field, options } = this;
     const keysOf = (name: string): Float64Array => {

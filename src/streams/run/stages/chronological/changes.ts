@@ -1,5 +1,5 @@
-import type { Follower, Watcher } from '../../../world/storage/change-log.js';
-import type { Table } from '../../../world/storage/table.js';
+import type { Follower, Watcher } from '../../../../world/storage/change-log.js';
+import type { Table } from '../../../../world/storage/table.js';
 
 /** The agents of one table that have been noted. Rows shift, so it keeps ids. */
 class ChangedAgents implements Watcher {

@@ -1,8 +1,8 @@
-import { fail } from '../../../base/errors.js';
-import type { Reads } from '../../../world/query/reads.js';
-import type { StateValue } from '../../../world/storage/globals.js';
-import { NONE, type LinkStore } from '../../../world/links/link-store.js';
-import type { Table } from '../../../world/storage/table.js';
+import { fail } from '../../../../base/errors.js';
+import type { Reads } from '../../../../world/query/reads.js';
+import type { StateValue } from '../../../../world/storage/globals.js';
+import { NONE, type LinkStore } from '../../../../world/links/link-store.js';
+import type { Table } from '../../../../world/storage/table.js';
 import type { TableChanges, ChangesByTable } from './changes.js';
 
 /**
@@ -24,7 +24,7 @@ export class Dependencies implements Reads {
   private limit: number | undefined = undefined;
   private readonly states = new Map<StateValue, unknown>();
   /** The agents whose rates have read something that is not followed. */
-  private readonly restless: number[] = [];
+  private readonly untracked: number[] = [];
 
   constructor(
     private readonly table: Table,
@@ -82,8 +82,8 @@ export class Dependencies implements Reads {
   }
 
   anything(): void {
-    const { restless, id } = this;
-    if (restless.at(-1) !== id) restless.push(id);
+    const { untracked, id } = this;
+    if (untracked.at(-1) !== id) untracked.push(id);
     this.any = true;
   }
 
@@ -93,7 +93,7 @@ export class Dependencies implements Reads {
    */
   outdated(ids: number[]): boolean {
     let everyone = false;
-    while (this.restless.length > 0) ids.push(this.restless.pop() as number);
+    while (this.untracked.length > 0) ids.push(this.untracked.pop() as number);
     if (this.states.size > 0)
       for (const [held, value] of this.states) everyone ||= held.value !== value || !!held.draft;
     if (everyone) this.states.clear();
