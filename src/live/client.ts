@@ -20,7 +20,7 @@ import { decode } from './protocol/codec.js';
 import type { LiveFrame } from './protocol/frames.js';
 import type { Scene, Status, Update } from './protocol/protocol.js';
 import type { Request } from './protocol/requests.js';
-import type { Port } from './worker.js';
+import type { Port } from './protocol/endpoint.js';
 
 /** A run in a server or a worker. The first four streams start with their latest value. */
 export interface Live {

@@ -14,4 +14,5 @@ export { look } from './view/look.js';
 export type { View, ViewOptions } from './view/view.js';
 export type { Look, LookOptions } from './view/look.js';
 export type { Colour } from './view/colours.js';
-export { expose, type Port } from './worker.js';
+export { expose } from './worker.js';
+export type { Port } from './protocol/endpoint.js';

@@ -1,19 +1,13 @@
 import type { Commands } from '../streams/run/model.js';
 import { checkKeys } from '../base/errors.js';
+import type { Port } from './protocol/endpoint.js';
 import type { ViewerSession } from './hub/session/viewer-session.js';
 import { LiveHub } from './hub/live-hub.js';
 import { LIVE_KEYS, type LiveOptions, type Watchable } from './hub/options.js';
 
-/** A `Worker`, a worker's own scope, or a `MessagePort`. */
-export interface Port {
-  postMessage(message: unknown): void;
-  addEventListener(type: string, listener: (event: Event) => void): void;
-  removeEventListener(type: string, listener: (event: Event) => void): void;
-  start?(): void;
-}
-
 /**
- * Runs a model in this worker, for the page that calls `connect(worker)`.
+ * Runs a model in this worker, for the page that calls `connect(worker)`. With the option
+ * `channel`, it listens on that port in place of the worker's own scope.
  *
  * @example expose(flocking, { seed: 7 })
  */

@@ -153,6 +153,22 @@ describe('any tick', () => {
     },
   );
 
+  test("of a later run needs no replay, once a closure's state has shown", async () => {
+    let turns = 0;
+    const counted = counting('counted', () => {
+      let sum = 0;
+      return ({ act }) => act((self) => (turns++, (self.total = ++sum)));
+    });
+    const viewer = await opened(counted);
+    await viewer.finish();
+    await viewer.at(20_001);
+    await viewer.at(0, { type: 'restart', params: { end: 9000 }, paused: true });
+    turns = 0;
+    await viewer.finish();
+    expect((await viewer.at(7777)).reading.metrics.total).toBe(7777);
+    expect(turns).toBe(9000);
+  });
+
   test('is made again with the commands that it had', async () => {
     const viewer = await opened(drift, { params: { steps: 20_000 } });
     await viewer.at(900, { type: 'step', ticks: 900 });

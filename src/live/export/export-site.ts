@@ -5,7 +5,13 @@ import { fail } from '../../base/errors.js';
 import { declaredFiles } from '../../data/file.js';
 import { codeOf } from '../../node/code-digest.js';
 import { writeAtomically } from '../../node/files.js';
-import { MODELS_FOLDER, ONLY_MODEL, previewPath, SITE_META, type Site } from '../protocol/site.js';
+import {
+  MODELS_FOLDER,
+  ONLY_MODEL,
+  previewPath,
+  SITE_META,
+  type Site,
+} from '../thread/exported-site.js';
 import { PAGE_FOLDER } from '../server/assets.js';
 import { loadModelWithView, viewFileOf, type ModelFiles } from '../server/model-files.js';
 import type { Launch } from '../thread/messages.js';

@@ -185,6 +185,7 @@ export class LiveHub implements Hub {
 
   #replace(next: LiveRun, paused = false): void {
     const { run: before, scene } = this.current;
+    next.learnFrom(this.current);
     this.current.close();
     this.#follow((this.current = next));
     if (before && next.run) next.run.speed = (before.speed / scene.speed) * next.scene.speed;

@@ -1,3 +1,4 @@
+/** The ends between which the protocol's messages pass. */
 import type { Update } from './protocol.js';
 
 /** The server's end of the connection to one viewer, which takes updates or their bytes. */
@@ -18,4 +19,12 @@ export interface Endpoint {
     leave(): void;
   };
   close(): void;
+}
+
+/** A `Worker`, a worker's own scope, or a `MessagePort`. */
+export interface Port {
+  postMessage(message: unknown): void;
+  addEventListener(type: string, listener: (event: Event) => void): void;
+  removeEventListener(type: string, listener: (event: Event) => void): void;
+  start?(): void;
 }

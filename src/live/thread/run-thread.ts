@@ -7,7 +7,7 @@ import type { Platform } from '../hub/run/platform.js';
 import { accepted, parsed } from '../hub/run/params.js';
 import type { ViewerSession } from '../hub/session/viewer-session.js';
 import { encodeFor } from '../protocol/codec.js';
-import type { Port } from '../worker.js';
+import type { Port } from '../protocol/endpoint.js';
 import { HEARTBEAT_MS, type FromThread, type Launch, type ToThread } from './messages.js';
 import { previewOf } from './preview.js';
 

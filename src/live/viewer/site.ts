@@ -3,7 +3,13 @@ import { Observable } from 'rxjs';
 import { socketChannel, type Channel } from '../client.js';
 import { decode } from '../protocol/codec.js';
 import type { Update } from '../protocol/protocol.js';
-import { ONLY_MODEL, previewPath, SITE_META, workerPath, type Site } from '../protocol/site.js';
+import {
+  ONLY_MODEL,
+  previewPath,
+  SITE_META,
+  workerPath,
+  type Site,
+} from '../thread/exported-site.js';
 import type { FromThread, Spawn } from '../thread/messages.js';
 import { Supervisor } from '../thread/supervisor.js';
 

@@ -22,7 +22,8 @@ const ARCHIVING = { share: 1 / 3, burstMs: 500 };
 export class Rewinder {
   /** Whether even a replay from the start came out otherwise, so that only kept ticks can be shown. */
   unrepeatable = false;
-  #closuresHoldState = false;
+  /** Whether a replay from a checkpoint has missed its hash, in this run or in the one that it replaced. */
+  closuresHoldState = false;
   readonly #archive: Archive;
   readonly #fromCheckpoint: CheckpointReplay;
   readonly #fromStart: FullReplay;
@@ -42,7 +43,7 @@ export class Rewinder {
 
   /** Whether the run is known to have state that its snapshots lack. */
   get hasHiddenState(): boolean {
-    return this.#closuresHoldState || this.live.engine.needsReplay;
+    return this.closuresHoldState || this.live.engine.needsReplay;
   }
 
   /** Called for every tick of the live run. */
@@ -64,7 +65,7 @@ export class Rewinder {
     let snapshot = yield* this.#archive.read(tick);
     if (!snapshot && !this.hasHiddenState) {
       snapshot = yield* this.#fromCheckpoint.reach(tick);
-      if (!snapshot) this.#closuresHoldState = true;
+      if (!snapshot) this.closuresHoldState = true;
     }
     if (snapshot ?? this.unrepeatable) return snapshot ?? kept;
     snapshot = yield* this.#fromStart.reach(tick);

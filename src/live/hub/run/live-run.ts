@@ -105,6 +105,12 @@ export class LiveRun {
     return this.#rewinder?.unrepeatable ?? false;
   }
 
+  /** Has this run archived from its start if `earlier`, a run of the same code, turned out to need that. */
+  learnFrom(earlier: LiveRun): void {
+    if (this.#rewinder && earlier.#rewinder?.closuresHoldState)
+      this.#rewinder.closuresHoldState = true;
+  }
+
   /** Makes one tick. The status tells if that fails. */
   step(): void {
     try {
@@ -148,7 +154,9 @@ export class LiveRun {
 
   /** Wraps another run that the hub made, such as a fork, with the same view. */
   sibling(running: Run): LiveRun {
-    return new LiveRun(running, this.view, { owned: true, platform: this.#platform });
+    const sibling = new LiveRun(running, this.view, { owned: true, platform: this.#platform });
+    sibling.learnFrom(this);
+    return sibling;
   }
 
   /** The metrics and teams of a snapshot. A metric that throws is reported, and the run goes on. */

@@ -1,5 +1,5 @@
 /** How an exported page knows that it has no server, and where its models are. */
-import type { Launch } from '../thread/messages.js';
+import type { Launch } from './messages.js';
 
 /** The name of the `<meta>` element that holds a `Site`, as JSON. */
 export const SITE_META = 'pincer-site';
