@@ -6,9 +6,9 @@ import type { COPY } from '../base/plain.js';
 import type { Random } from '../base/random.js';
 import type { Vec2, Vector } from '../base/vec.js';
 import type { Kind } from './kind.js';
-import type { BestPlaceOptions } from './discrete/best-place.js';
+import type { BestPlaceOptions } from './query/best-place-options.js';
 import type { Located } from './query/places.js';
-import type { AnyVia } from './links/via.js';
+import type { AnyVia } from './query/traversal.js';
 import type { Place, Space } from './space/space.js';
 
 /** The type of a kind's `position`. */

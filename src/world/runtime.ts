@@ -1,16 +1,16 @@
 import { lent } from '../base/plain.js';
 import type { World } from './agent.js';
+import { cellVerbs } from './query/cell-verbs.js';
 import { randomPlace } from './query/places.js';
 import { Committer } from './snapshot/committer.js';
-import { dataOf, linksOf, type Snapshot } from './snapshot/snapshot.js';
+import type { Snapshot } from './snapshot/snapshot.js';
+import { dataOf, linksOf } from './snapshot/world-snapshot.js';
 import type { SolidBodies } from './solid/solid-bodies.js';
 import type { Solid } from './solid/solid.js';
 import type { Space } from './space/space.js';
 import { closeDraft } from './state.js';
-import { settleCells } from './storage/occupy.js';
 import { Store } from './storage/store.js';
 import { settleClaims } from './turn/claims.js';
-import { settleLinks } from './links/changes.js';
 import { settleArrivals } from './turn/moves.js';
 import { handleClassOf } from './turn/handle.js';
 import { LiveTable, type Handle } from './turn/live-table.js';
@@ -84,7 +84,7 @@ export class Runtime {
     const { store, turn } = this;
     if (turn.dirty) turn.finish();
     if (store.occupancy.counting && !store.sequential)
-      settleCells(store, store.streams.named('cells'), () => randomPlace(turn, true));
+      cellVerbs(store.space, 'A stage').settleCells(store, () => randomPlace(turn, true));
     if (!store.sequential && store.ties.any) this.settleTies();
     this.settleSolids();
     if (turn.claims.length > 0 || turn.arrivals.length > 0) {
@@ -100,7 +100,7 @@ export class Runtime {
     for (let i = 0; i < store.tables.length; i++) {
       const table = store.tables[i];
       if (table.deaths === 0) continue;
-      for (const links of store.ties.links) links.compact(table);
+      store.ties.links?.compact(table);
       table.compact();
     }
   }
@@ -128,7 +128,7 @@ export class Runtime {
   /** Replaces everything with the contents of `snapshot`. Under another seed, the streams restart. */
   restore(snapshot: Snapshot): void {
     const { store } = this;
-    const { populations, layers, state, streams } = dataOf(snapshot);
+    const { populations, state, streams } = dataOf(snapshot);
     this.turn.discard();
     this.openWorld();
     for (const table of store.tables) table.close();
@@ -137,7 +137,7 @@ export class Runtime {
     store.nextId = snapshot.nextId;
     store.streams.restore(snapshot.seed === store.seed ? streams : undefined);
     if (store.chronological) store.now = snapshot.time;
-    store.load(populations, layers, state, linksOf(snapshot));
+    store.load(populations, snapshot.layers, state, linksOf(snapshot));
     if (snapshot.seed !== store.seed)
       for (const timetable of store.timetables) timetable.reseed?.();
     this.solids?.restored();
@@ -152,9 +152,9 @@ export class Runtime {
 
   /** After a simultaneous stage, makes its changes to links, and undoes the ties of those who died in it. */
   private settleTies(): void {
-    const { store, turn } = this;
+    const { store } = this;
     this.begin(true);
-    if (turn.linkChanges.size > 0) settleLinks(turn.linkChanges.take());
+    store.ties.links?.settle();
     for (const table of store.tables) for (const row of table.dying) store.ties.release(table, row);
   }
 }

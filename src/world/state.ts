@@ -25,13 +25,17 @@ export function state<T>(name: string, initial: T | Field<T>): State<T> {
   return declare('state', new State(name, specOf(initial, `State "${name}"`)));
 }
 
+/** What `state()` makes. Its methods work during a tick. To read a snapshot, use `snapshot.get(state)`. */
 export class State<T> {
   private held: StateValue | undefined;
   private epoch: object | undefined;
   private readonly ranged: boolean;
 
+  /** @internal */
   constructor(
+    /** Its name in a snapshot. */
     readonly name: string,
+    /** Its type and its initial value. */
     readonly spec: FieldSpec,
   ) {
     this.ranged = isRestricted(spec);
@@ -82,7 +86,7 @@ export class State<T> {
     State.#add(this, amount);
   }
 
-  static readonly #add = outOfLine((state: State<number>, amount: number): void => {
+  static readonly #add = /* @__PURE__ */ outOfLine((state: State<number>, amount: number): void => {
     const turn = state.turn();
     const held = state.heldIn(turn);
     if (!turn.store.sequential) held.writes.write(0, turn);
@@ -91,6 +95,11 @@ export class State<T> {
     if (typeof value !== 'number' || value !== value || state.ranged) state.checkSum(value);
     held.value = value;
   });
+
+  /** @internal What `snapshot.get` gives. */
+  $readFrom({ state }: { state: Readonly<Record<string, unknown>> }): unknown {
+    return this.name in state ? state[this.name] : this.spec.default;
+  }
 
   private revise(store: Store, held: StateValue, recipe: (draft: Draft<T>) => unknown): void {
     const draft = (held.draft ??= new LastingDraft(held.value as Objectish));

@@ -1,4 +1,15 @@
-import { checkpoint, kind, loadGame, memory, model, resume, run, saveGame, state } from 'pincer';
+import {
+  checkpoint,
+  kind,
+  loadGame,
+  memory,
+  model,
+  resume,
+  run,
+  saveGame,
+  Snapshot,
+  state,
+} from 'pincer';
 import { loadCheckpoint } from 'pincer/checkpoint';
 import pursuit from 'pincer/examples/pursuit';
 import { evaluate, noticeSwitches, report, reward, team, teamsIn } from 'pincer/strategy';
@@ -80,7 +91,7 @@ test('the teams in a checkpoint of 0.1.0 are found, and keep its hash', () => {
     'test/experiments/recording/fixtures/release-0.1.0/pursuit.checkpoint',
   );
   const { snapshot } = resume(pursuit, saved);
-  const stored = snapshot.constructor.fromData(snapshot.space, saved.snapshot);
+  const stored = Snapshot.fromData(snapshot.space, saved.snapshot);
   expect(stored.hash).toBe(saved.hash);
   expect(teamsIn(stored).pursuers.members).toHaveLength(3);
   expect([...Object.keys(stored.populations), ...Object.keys(stored.state)].sort()).toEqual([
@@ -96,7 +107,7 @@ test("a team's memory is told from its namesake in data that is stored as 0.1.0 
   const { memories } = data.populations.find(({ kind }) => kind === 'ant');
   expect(memories.map(({ name }) => name)).toEqual(['$orders', 'orders']);
   ['orders', 'orders#2'].forEach((name, i) => (memories[i].name = name));
-  const stored = world.constructor.fromData(world.space, data);
+  const stored = Snapshot.fromData(world.space, data);
   expect(stored.populations.ant.memories).toEqual(world.populations.ant.memories);
 });
 

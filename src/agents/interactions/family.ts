@@ -6,7 +6,8 @@ import { isRecord } from '../../base/plain.js';
 import type { Random } from '../../base/random.js';
 import type { Vec2, Vector } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
-import { Via, type AnyVia } from '../../world/links/via.js';
+import { Via } from '../../world/links/via.js';
+import type { AnyVia } from '../../world/query/traversal.js';
 import { callable, checkArity, checkOptions, keyed } from '../../base/options.js';
 
 /** A cell as a source or a target. Its state is in layers: `grass.get(cell)`. */

@@ -6,7 +6,8 @@ import { isLive } from '../../world/internal.js';
 import { checkId } from '../../world/kind.js';
 import type { Memory } from '../../world/memory.js';
 import { columnsOf } from '../../world/snapshot/population.js';
-import { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { WorldSnapshot } from '../../world/snapshot/world-snapshot.js';
 import { decode, searchIds } from '../../world/storage/cells.js';
 
 /** Gives the value that one agent holds in a memory. */
@@ -31,7 +32,8 @@ export function readState<S>(
   snapshot: unknown,
 ): S {
   const what = `stateOf() of "${name}"`;
-  if (snapshot instanceof Snapshot) return immutable(readStored(what, read, agent, snapshot)) as S;
+  if (snapshot instanceof WorldSnapshot)
+    return immutable(readStored(what, read, agent, snapshot)) as S;
   if (snapshot !== undefined && typeof snapshot !== 'number')
     fail(`${what} takes a snapshot second, such as run.snapshot, not ${show(snapshot)}.`);
   if (!isLive(agent))

@@ -3,7 +3,7 @@ import { checkKeys, fail, inRange, show, trueOrFalse } from '../../base/errors.j
 import { immutable, isRecord, plainList } from '../../base/plain.js';
 import type { FieldSpec } from '../../world/fields.js';
 import { Criteria } from '../../world/query/criteria.js';
-import { Via, type AnyVia } from '../../world/links/via.js';
+import { Traversal, type AnyVia } from '../../world/query/traversal.js';
 import type { DataColumn } from '../../world/storage/column.js';
 import type { AgentHandle } from '../../world/turn/handle.js';
 import type { LiveTable } from '../../world/turn/live-table.js';
@@ -50,7 +50,7 @@ export function share<In, Out>(
   inRange(radius, 'The radius of share()', 0);
   inRange(delay, 'The delay of share()', 0);
   inRange(loss, 'The loss of share()', 0, 1);
-  if (via !== undefined && !(via instanceof Via))
+  if (via !== undefined && !(via instanceof Traversal))
     fail(`"via" of share() takes links, not ${show(via)}.`);
   const visible = trueOrFalse(options.visible ?? false, '"visible" of share()');
   const speakers = new Criteria().read({ within: radius, via: via?.reversed, visible }, []);

@@ -1,6 +1,7 @@
 import { checkKeys, fail, whole } from '../../base/errors.js';
 import type { World } from '../../world/agent.js';
-import { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { WorldSnapshot } from '../../world/snapshot/world-snapshot.js';
 import type { Command } from './inbox.js';
 import type { TeamParams } from './team-params.js';
 
@@ -32,7 +33,7 @@ export function readRunOptions<P>(
 ): RunOptions<P> & { ticks: number; commands: readonly Command[] } {
   checkKeys(options, RUN_OPTIONS, 'run()');
   const { from, commands = [], ticks = Infinity } = options;
-  if (from !== undefined && !(from instanceof Snapshot))
+  if (from !== undefined && !(from instanceof WorldSnapshot))
     fail(
       '"from" takes a snapshot. For a checkpoint use resume(), and for a saved game, loadGame().',
     );

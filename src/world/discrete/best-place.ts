@@ -2,26 +2,11 @@
 import { fail, inRange, show, trueOrFalse } from '../../base/errors.js';
 import { callable, checkOptions } from '../../base/options.js';
 import { dot, type Vector } from '../../base/vec.js';
-import { cellsOf, type Discrete } from '../space/discrete.js';
+import type { BestPlaceOptions, CellValues, Score } from '../query/best-place-options.js';
+import type { Discrete } from '../space/discrete.js';
 import type { Place } from '../space/space.js';
 import { isOpen } from '../query/places.js';
 import type { Search } from '../query/search.js';
-
-/** A layer, as a query sees one. */
-export interface CellValues {
-  readonly name: string;
-  /** @internal Its values by cell, of which the asker reads those at `steps` from `centre`. */
-  $around?(centre: number, steps: Int32Array): Float64Array;
-}
-
-export interface BestPlaceOptions {
-  /** Whether to leave out the places that hold an agent. */
-  empty?: boolean;
-  /** With these, the score is a function of their values at a place, which is faster. */
-  layers?: readonly CellValues[];
-}
-
-export type Score = (...of: never[]) => number;
 
 const CHECKS = { empty: trueOrFalse, layers: checkLayers };
 const NO_OPTIONS = {};
@@ -36,7 +21,7 @@ export function bestPlaceNear(
   options: BestPlaceOptions = NO_OPTIONS,
 ): Place | undefined {
   const { scope } = search;
-  const space = cellsOf(search.space, 'bestPlaceNear');
+  const space = search.space as Discrete;
   callable(score, 'The score of bestPlaceNear()');
   if (options !== checked) checked = checkOptions(options, 'bestPlaceNear()', CHECKS);
   const { empty, layers } = options;

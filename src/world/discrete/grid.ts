@@ -3,6 +3,7 @@ import { Grid, NEIGHBOURHOODS, type GridOptions } from '../space/square-grid.js'
 import { HexGrid } from '../space/hex-grid.js';
 import { checkSize } from '../space/options.js';
 import type { Space } from '../space/space.js';
+import { withCellVerbs } from './verbs.js';
 
 const MAX_CELLS = 0x10000000;
 
@@ -19,5 +20,5 @@ export function grid(options: GridOptions): Space {
     fail(`A grid has at most ${MAX_CELLS} cells. For a larger world use continuous().`);
   if (!NEIGHBOURHOODS.includes(neighbourhood))
     fail(`There is no neighbourhood "${neighbourhood}". ${suggest(neighbourhood, NEIGHBOURHOODS)}`);
-  return neighbourhood === 'hexagonal' ? new HexGrid(options) : new Grid(options);
+  return withCellVerbs(neighbourhood === 'hexagonal' ? new HexGrid(options) : new Grid(options));
 }

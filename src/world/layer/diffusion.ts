@@ -1,4 +1,4 @@
-import { Graph } from '../space/graph.js';
+import type { Graph } from '../space/graph.js';
 import { isTiled, type Grid } from '../space/square-grid.js';
 import type { LayerGeometry } from './layer-geometry.js';
 
@@ -10,7 +10,7 @@ export function diffuse(
   rate: number,
 ): void {
   const { space } = geometry;
-  if (space instanceof Graph) diffuseOver(space, before, after, rate);
+  if (space.type === 'graph') diffuseOver(space as Graph, before, after, rate);
   else if (isTiled(space)) diffuseAcross(geometry, before, after, rate);
   else diffuseByStep(space as Grid, before, after, rate);
 }

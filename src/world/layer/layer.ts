@@ -4,9 +4,11 @@ import { declare } from '../declarations.js';
 import { checkName } from '../kind.js';
 import { placeOf, type Located } from '../query/places.js';
 import { diffuse } from './diffusion.js';
-import type { LayerGeometry } from './layer-geometry.js';
+import { LayerGeometry } from './layer-geometry.js';
 import type { Place, Space } from '../space/space.js';
-import type { LayerStore } from '../storage/globals.js';
+import { LayerStore } from './layer-store.js';
+import { Raster } from './raster.js';
+import { own, type Store } from '../storage/store.js';
 import { lostWrite } from '../storage/shared-writes.js';
 import { AgentHandle } from '../turn/handle.js';
 import { activeTurn, running, type Turn } from '../turn/turn.js';
@@ -39,13 +41,18 @@ export function layer(name: string, options: LayerOptions = {}): Layer {
   return declare('layer', new Layer(name, initial, positive(cellSize, 'The cell size of a layer')));
 }
 
+/** What `layer()` makes. Its methods work during a tick. To read a snapshot, use `snapshot.get(layer)`. */
 export class Layer {
   private held: LayerStore | undefined;
   private epoch: object | undefined;
 
+  /** @internal */
   constructor(
+    /** Its name in a snapshot. */
     readonly name: string,
+    /** The value of every cell at the start. */
     readonly initial: number,
+    /** The side of a cell, in units of the space. */
     readonly cellSize: number,
   ) {}
 
@@ -134,6 +141,20 @@ export class Layer {
     diffuse(geometry, before, column.data, rate);
   }
 
+  /** @internal What `snapshot.get` gives. A layer that no stage has used yet has its initial value. */
+  $readFrom({
+    layers,
+    space,
+  }: {
+    layers: Readonly<Record<string, Raster | undefined>>;
+    space: Space;
+  }): Raster {
+    const stored = layers[this.name];
+    if (stored) return stored;
+    const geometry = new LayerGeometry(space, this.cellSize);
+    return new Raster(geometry, new Float64Array(geometry.size).fill(this.initial));
+  }
+
   /** @internal */
   $around(centre: number, steps: Int32Array): Float64Array {
     if (this.cellSize !== 1)
@@ -185,10 +206,18 @@ export class Layer {
 
   private heldIn({ store }: Turn): LayerStore {
     if (this.epoch !== store.epoch) {
-      this.held = store.layer(this);
+      this.held = own(store.layers.get(this.name) ?? this.addTo(store), this, 'layer');
       this.epoch = store.epoch;
     }
     return this.held as LayerStore;
+  }
+
+  private addTo({ space, layers, sequential }: Store): LayerStore {
+    const held = new LayerStore(this.name, new LayerGeometry(space, this.cellSize), Raster);
+    held.column.data.fill(this.initial);
+    held.column.begin(held.size, sequential);
+    layers.set(this.name, held);
+    return held;
   }
 }
 

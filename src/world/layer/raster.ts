@@ -1,15 +1,18 @@
 import { placeOf, type Located } from '../query/places.js';
-import type { LayerGeometry } from './layer-geometry.js';
-
-/** @internal The values themselves, which nothing outside the world may hold. */
-export let valuesOf: (raster: Raster) => Float64Array;
+import type { Space } from '../space/space.js';
+import { checkCovered } from '../storage/fit-checks.js';
+import { LayerGeometry } from './layer-geometry.js';
+import { LayerStore } from './layer-store.js';
 
 /** A layer's values in a snapshot. */
 export class Raster {
   /** A copy of the values, row after row, and on a 3D grid level after level. */
   declare readonly values: readonly number[];
+  /** How many cells there are along x. */
   readonly columns: number;
+  /** How many there are along y. */
   readonly rows: number;
+  /** The side of a cell, in units of the space. */
   readonly cellSize: number;
   readonly #values: Float64Array;
   readonly #geometry: LayerGeometry;
@@ -21,10 +24,7 @@ export class Raster {
     },
   };
 
-  static {
-    valuesOf = (raster) => raster.#values;
-  }
-
+  /** @internal */
   constructor(geometry: LayerGeometry, values: Float64Array) {
     this.columns = geometry.columns;
     this.rows = geometry.rows;
@@ -39,6 +39,7 @@ export class Raster {
     return this.#values[this.#geometry.cellOf(placeOf(place))];
   }
 
+  /** The total of all cells. */
   sum(): number {
     return this.#values.reduce((sum, value) => sum + value, 0);
   }
@@ -51,5 +52,19 @@ export class Raster {
   /** A copy of the values as a typed array. */
   toArray(): Float64Array {
     return this.#values.slice();
+  }
+
+  /** @internal The values themselves, which nothing outside the engine may hold. */
+  $values(): Float64Array {
+    return this.#values;
+  }
+
+  /** @internal These values as a layer of a run that goes on from the snapshot. */
+  $restore(name: string, space: Space): LayerStore {
+    const { length } = this.#values;
+    const held = new LayerStore(name, new LayerGeometry(space, this.cellSize, length), Raster);
+    checkCovered(name, length, held.size);
+    held.column.load(this.#values);
+    return held;
   }
 }

@@ -103,8 +103,8 @@ export function join(
 }
 
 function apply({ verb, links, from, to, values }: LinkChange): boolean {
-  const a = links.enrol(from.table, from.row);
-  const b = links.enrol(to.table, to.row);
+  const a = links.ensureNode(from.table, from.row);
+  const b = links.ensureNode(to.table, to.row);
   if (verb !== 'unlink') return join(links, a, b, values, verb === 'add');
   const link = links.find(a, b);
   if (link !== NONE) links.cut(a, b, link);

@@ -8,22 +8,32 @@ import type { Criteria } from '../query/criteria.js';
 import { nodeOf } from './reading.js';
 import type { Search } from '../query/search.js';
 import type { SearchableTable } from '../query/searchable-table.js';
-import type { Walk } from './via.js';
+import type { LinksSpec } from './link-log.js';
+import { linkSetsOf } from './link-sets.js';
+
+/** How a query follows links. */
+export interface Walk {
+  readonly links: LinksSpec;
+  readonly outward: boolean;
+  readonly inward: boolean;
+  readonly hops: number;
+  readonly test: ((link: never) => unknown) | undefined;
+}
 
 /**
- * As `Search.gather`, among the agents that `criteria.via` leads to, in the order of their links.
+ * As `Search.gather`, among the agents that `walk` leads to, in the order of their links.
  * If they are `ranked` and have no place, their distance is the number of links to them.
  */
 export function gatherLinked(
+  walk: Walk,
   search: Search,
   table: SearchableTable,
   criteria: Criteria,
   measure: boolean,
   ranked: boolean,
 ): void {
-  const walk = criteria.via as Walk;
   const { results, asker, scope } = search;
-  const links = scope.ties.of(walk.links);
+  const links = linkSetsOf(scope.ties).of(walk.links);
   const source = asker ? links.nodeAt(asker, search.row) : anchorNode(search, links);
   const placed = search.placed && table.locator !== undefined;
   const place = links.placeOf(table);
@@ -73,8 +83,8 @@ function adjacent(
 }
 
 /** For each node, whether the search under way has reached it. It is all zeros between searches. */
-let reached = new Uint8Array(0);
-let queue = new Int32Array(0);
+let reached = /* @__PURE__ */ new Uint8Array(0);
+let queue = /* @__PURE__ */ new Int32Array(0);
 let searching = false;
 
 /** A breadth-first search. Each result's distance is its number of links. */

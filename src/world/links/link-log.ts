@@ -5,6 +5,9 @@ import { decode, widthOf, type Cells } from '../storage/cells.js';
 import { createColumn, type Column } from '../storage/column.js';
 import { PairIndex } from './pair-index.js';
 
+/** A plain, frozen copy of a link: the ids of its ends, and its fields. */
+export type Link<F = object> = { readonly from: number; readonly to: number } & Readonly<F>;
+
 /** What a set of links is declared as. */
 export interface LinksSpec {
   readonly name: string;

@@ -66,7 +66,7 @@ export class LinkStore {
   }
 
   /** An agent's node, which is made if it has none. */
-  enrol(table: Table, row: number): number {
+  ensureNode(table: Table, row: number): number {
     let place = this.placeOf(table);
     if (place === NONE) this.nodes[(place = this.tables.push(table) - 1)] = new Int32Array(0);
     const old = this.nodes[place];
@@ -169,7 +169,7 @@ export class LinkStore {
     const nodeWith = (id: number): number => {
       for (const table of tables) {
         const row = table.rowOf(id);
-        if (row >= 0) return this.enrol(table, row);
+        if (row >= 0) return this.ensureNode(table, row);
       }
       return fail(`One of the snapshot's "${name}" ends at agent ${id}, which it lacks.`);
     };

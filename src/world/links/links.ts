@@ -8,10 +8,12 @@ import { declare } from '../declarations.js';
 import { specOf, type Values } from '../fields.js';
 import { checkName, Kind } from '../kind.js';
 import { allLinks, copyBetween, degreeOf, linkBetween, linksAt } from './reading.js';
-import { checkValues, Via, type Link } from './via.js';
-import type { LinksSpec } from './link-log.js';
+import { checkValues, Via } from './via.js';
+import { declaredAlike, LinkLog, type Link, type LinksSpec } from './link-log.js';
+import { linkSetsOf, networkOf } from './link-sets.js';
+import type { Network } from './network.js';
 import { NONE, type LinkStore } from './link-store.js';
-import type { End } from '../storage/ties.js';
+import type { End, Ties } from '../storage/ties.js';
 import { endIn } from '../turn/ends.js';
 import { AgentHandle } from '../turn/handle.js';
 import { changeLink, join, type LinkChange } from './changes.js';
@@ -60,8 +62,11 @@ export function links<S extends object = object>(
  * simultaneous stage an agent changes only its own links, and all see the changes when the stage ends.
  */
 export class Links<F = object> extends Via<F> {
+  /** The name of the set in a snapshot. */
   readonly name: string;
+  /** Whether a link goes from one end to the other. */
   readonly directed: boolean;
+  /** How the links' fields are declared. */
   readonly fields: LinksSpec['fields'];
 
   /** @internal */
@@ -106,7 +111,7 @@ export class Links<F = object> extends Via<F> {
     const turn = this.#turn();
     if (!turn.store.sequential)
       fail('connect() links others, so call it in setup, a function stage or sequential(…).');
-    const links = turn.store.ties.of(this.walk.links);
+    const links = linkSetsOf(turn.ties).of(this.walk.links);
     const nodes = nodesOf(turn, links, agents);
     const given = typeof pairs === 'function' ? pairs(nodes.length, turn.random) : pairs;
     if (typeof given?.[Symbol.iterator] !== 'function')
@@ -158,25 +163,40 @@ export class Links<F = object> extends Via<F> {
     return allLinks(this.#read().log.seal().read());
   }
 
+  /** @internal What `snapshot.get` gives. A loaded set keeps its stored declaration until the model uses it, but is read by this one. */
+  $readFrom({
+    links,
+    ties,
+  }: {
+    links?: Readonly<Record<string, Network | undefined>>;
+    ties: () => Ties;
+  }): Network {
+    const stored = links?.[this.name];
+    if (stored && declaredAlike(stored, this)) return stored;
+    const log = stored ? linkSetsOf(ties()).of(this.walk.links).log : new LinkLog(this);
+    return networkOf(log.seal(), ties);
+  }
+
   #turn(): Turn {
     return running.turn ?? activeTurn(`"${this.name}"`);
   }
 
   #read(one?: Identified, other?: Identified): LinkStore {
-    const { store, reads } = this.#turn();
-    const links = store.ties.of(this.walk.links);
+    const { ties, reads } = this.#turn();
+    const links = linkSetsOf(ties).of(this.walk.links);
     reads?.linksOf(links, isActor(one) || isActor(other));
     return links;
   }
 
   #change(verb: LinkChange['verb'], one: Identified, other: Identified, given: unknown): boolean {
     const turn = this.#turn();
-    const links = turn.store.ties.of(this.walk.links);
+    const sets = linkSetsOf(turn.ties);
+    const links = sets.of(this.walk.links);
     const values = given === undefined ? given : immutable(checked(links.spec, verb, given));
     const from = endOf(one);
     const to = endOf(other);
     if (!from || !to) return false;
-    return changeLink({ verb, links, from, to, values }, turn.actor, turn.linkChanges);
+    return changeLink({ verb, links, from, to, values }, turn.actor, sets.deferred);
   }
 }
 
@@ -194,14 +214,14 @@ function nodesOf(
     const table = store.table(agents);
     const nodes = new Int32Array(table.living);
     for (let row = 0, i = 0; row < table.count; row++)
-      if (table.isVisible(row)) nodes[i++] = links.enrol(table, row);
+      if (table.isVisible(row)) nodes[i++] = links.ensureNode(table, row);
     return nodes;
   }
   if (!Array.isArray(agents))
     fail(`connect() takes a kind or a list of agents, not ${show(agents)}.`);
   return Int32Array.from(agents as Identified[], (agent, i) => {
     const { table, row } = endOf(agent) ?? fail(`Agent ${i} of those to connect has died.`);
-    return links.enrol(table, row);
+    return links.ensureNode(table, row);
   });
 }
 

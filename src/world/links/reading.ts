@@ -1,9 +1,8 @@
 /** Reading links, in a run or in a snapshot. An agent that has died has no end, and so no links. */
 import { decode } from '../storage/cells.js';
-import type { LinksData } from './link-log.js';
+import type { Link, LinksData } from './link-log.js';
 import { NONE, type LinkStore } from './link-store.js';
 import type { End } from '../storage/ties.js';
-import type { Link } from './via.js';
 
 type MaybeEnd = End | undefined;
 

@@ -1,25 +1,12 @@
 import { checkKeys, fail, show, whole } from '../../base/errors.js';
 import { isObject, isRecord } from '../../base/plain.js';
 import { check } from '../fields.js';
-import type { LinksSpec } from './link-log.js';
-
-/** A plain, frozen copy of a link: the ids of its ends, and its fields. */
-export type Link<F = object> = { readonly from: number; readonly to: number } & Readonly<F>;
-
-/** @internal How a query follows links. */
-export interface Walk {
-  readonly links: LinksSpec;
-  readonly outward: boolean;
-  readonly inward: boolean;
-  readonly hops: number;
-  readonly test: ((link: never) => unknown) | undefined;
-}
-
-/** A way along links with any fields. */
-export interface AnyVia {
-  readonly reversed: AnyVia;
-  readonly eitherWay: AnyVia;
-}
+import type { Criteria } from '../query/criteria.js';
+import type { Search } from '../query/search.js';
+import type { SearchableTable } from '../query/searchable-table.js';
+import { Traversal } from '../query/traversal.js';
+import { gatherLinked, type Walk } from './gather.js';
+import type { Link, LinksSpec } from './link-log.js';
 
 /**
  * A way along a set of links, for a query, `share` or a perception to go by. The set itself is the
@@ -27,9 +14,11 @@ export interface AnyVia {
  *
  * @example self.count(person, { via: follows.reversed.within(2), active: true })
  */
-export class Via<F = object> {
+export class Via<F = object> extends Traversal {
   /** @internal */
-  constructor(/** @internal */ readonly walk: Walk) {}
+  constructor(/** @internal */ readonly walk: Walk) {
+    super();
+  }
 
   /** Against the direction of the links. */
   get reversed(): Via<F> {
@@ -53,6 +42,17 @@ export class Via<F = object> {
     const next = typeof wanted === 'function' ? wanted : matching(walk.links, wanted);
     const test = walk.test ? (link: never) => walk.test?.(link) && next(link) : next;
     return new Via({ ...walk, test });
+  }
+
+  /** @internal */
+  $gather(
+    search: Search,
+    table: SearchableTable,
+    criteria: Criteria,
+    measure: boolean,
+    ranked: boolean,
+  ): void {
+    gatherLinked(this.walk, search, table, criteria, measure, ranked);
   }
 }
 

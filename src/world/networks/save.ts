@@ -2,7 +2,7 @@ import { fail, show } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
 import type { AgentData, AnyKind } from '../agent.js';
 import { Kind } from '../kind.js';
-import type { Link } from '../links/via.js';
+import type { Link } from '../links/link-log.js';
 import type { Population } from '../snapshot/population.js';
 import { Snapshot } from '../snapshot/snapshot.js';
 import type { Attributes, GraphologyData } from './graphology.js';

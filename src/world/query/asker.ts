@@ -1,18 +1,22 @@
-/** The verbs of a query, as methods. `agent.ts` has their types and says what each does. */
+/**
+ * The verbs of a query, as methods that agents, the world and snapshots inherit.
+ *
+ * To add a query:
+ * 1. Write a function of a `Search` in this folder. It calls `select`, and reads its answer from
+ *    `search.results`. `nearest` in `neighbours.ts` is the shortest example.
+ * 2. Add a method here that calls it: to `Asker` if it needs no place, and otherwise to `PlacedAsker`.
+ * 3. Give it its type and its doc comment in `../queries.ts`.
+ */
+import { inRange } from '../../base/errors.js';
 import { isObject } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import type { Place } from '../space/space.js';
-import { bestPlaceNear, type BestPlaceOptions, type Score } from '../discrete/best-place.js';
+import type { BestPlaceOptions, Score } from './best-place-options.js';
+import { cellVerbs } from './cell-verbs.js';
 import { count } from './count.js';
 import type { QueryInput, Sought } from './criteria.js';
 import { foldNear, near, nearest, randomOne, randomSample } from './neighbours.js';
-import {
-  placeOf,
-  placesNear,
-  randomEmptyPlaceNear,
-  randomPlaceNear,
-  type Located,
-} from './places.js';
+import { placeOf, type Located } from './places.js';
 import type { Search } from './search.js';
 import type { Fold } from './searchable-table.js';
 import { extreme, total } from './totals.js';
@@ -86,19 +90,26 @@ export abstract class PlacedAsker extends Asker {
   }
 
   placesNear(radius = 1): Place[] {
-    return placesNear(this.$search(), radius);
+    const search = this.$search();
+    return cellVerbs(search.space, 'placesNear').placesNear(search, radius);
   }
 
   randomPlaceNear(radius = 1): Place {
-    return randomPlaceNear(this.$search(), radius);
+    const search = this.$search();
+    const { space } = search;
+    if (typeof radius !== 'number' || !(radius >= 0)) inRange(radius, 'A radius', 0);
+    if (space.discrete) return cellVerbs(space, 'randomPlaceNear').randomPlaceNear(search, radius);
+    return space.randomPointNear(search.origin(), radius, search.scope.random);
   }
 
   bestPlaceNear(radius: number, score: Score, options?: BestPlaceOptions): Place | undefined {
-    return bestPlaceNear(this.$search(), radius, score, options);
+    const search = this.$search();
+    return cellVerbs(search.space, 'bestPlaceNear').bestPlaceNear(search, radius, score, options);
   }
 
   randomEmptyPlaceNear(radius = 1): Place | undefined {
-    return randomEmptyPlaceNear(this.$search(), radius);
+    const search = this.$search();
+    return cellVerbs(search.space, 'randomEmptyPlaceNear').randomEmptyPlaceNear(search, radius);
   }
 }
 

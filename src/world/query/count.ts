@@ -1,6 +1,5 @@
 import type { Kind } from '../kind.js';
-import type { Discrete } from '../space/discrete.js';
-import type { NumberColumn } from '../storage/column.js';
+import { cellVerbs } from './cell-verbs.js';
 import { isList, type QueryInput, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
@@ -26,7 +25,9 @@ export function countIn(search: Search, table: SearchableTable, criteria: Criter
   const known =
     criteria.within === Infinity
       ? countEverywhere(search, table, criteria)
-      : countByCell(search, table, criteria);
+      : search.space.discrete
+        ? cellVerbs(search.space, 'count').countByCell(search, table, criteria)
+        : undefined;
   if (known !== undefined) return known;
   search.gather(table, criteria, criteria.within, false);
   return search.results.size;
@@ -40,32 +41,4 @@ function countEverywhere(
   const except = search.except(table);
   if (!criteria.compares) return table.living - +(except >= 0 && table.isVisible(except));
   return table.summaries?.tree(search.filter(table, criteria), 'sum')?.without(except);
-}
-
-function countByCell(
-  search: Search,
-  table: SearchableTable,
-  criteria: Criteria,
-): number | undefined {
-  const { space } = search;
-  const { within } = criteria;
-  if (!space.discrete || !(space.indexKey(within, table.visible) >= 0)) return undefined;
-  const ball = search.origin();
-  const locator = table.located();
-  const except = search.except(table);
-  // An agent that has moved in a simultaneous stage is still counted in its old cell.
-  if (!table.sequential && except >= 0)
-    if (locator.cellOf(except, locator.column.seen) !== (space as Discrete).cellAt(ball))
-      return undefined;
-  const { size, comparisons } = search.filter(table, criteria);
-  if (size > 1) return undefined;
-  const comparison = size > 0 ? comparisons[0] : undefined;
-  const counts = table.summaries?.cellCounts(comparison?.column as NumberColumn | undefined);
-  if (counts === undefined) return undefined;
-  // The order of agents within a cell depends on when the index was built, and must not depend on
-  // how a count was made.
-  if (table.sequential && !locator.exclusive) locator.indexFor(within);
-  ball[3] = within;
-  if (comparison === undefined) return counts.count(ball, 0, true, except);
-  return counts.count(ball, comparison.cell as number, comparison.equal, except);
 }

@@ -3,7 +3,7 @@ import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js'
 import { Random } from '../../base/random.js';
 import type { Vector } from '../../base/vec.js';
 import type { Kind } from '../kind.js';
-import { Via, type Walk } from '../links/via.js';
+import { Traversal } from './traversal.js';
 
 /** One kind, or several. */
 export type Sought = Kind | readonly Kind[];
@@ -19,7 +19,7 @@ const OPTIONS = 'within via where same different fov facing visible limit ties r
 export class Criteria {
   within = Infinity;
   limit = Infinity;
-  via: Walk | undefined = undefined;
+  via: Traversal | undefined = undefined;
   same: string | undefined = undefined;
   different: string | undefined = undefined;
   values: Record<string, unknown> | undefined = undefined;
@@ -49,7 +49,7 @@ export class Criteria {
     this.same = this.different = this.values = undefined;
     if (this.elaborate) this.simplify();
     if (typeof ask !== 'object') this.within = radiusOf(ask);
-    else if (ask instanceof Via) {
+    else if (ask instanceof Traversal) {
       this.within = Infinity;
       this.readElaborate('via', ask as never);
     } else {
@@ -72,7 +72,7 @@ export class Criteria {
     if (key === 'different') this.different = value;
     else if (key === 'where' && typeof value === 'object')
       this.values = this.values ? { ...this.values, ...(value as object) } : value;
-    else if (key === 'via' && !((value as object) instanceof Via) && isField(key, kinds))
+    else if (key === 'via' && !((value as object) instanceof Traversal) && isField(key, kinds))
       this.match(key, value);
     else if (OPTIONS.includes(key)) this.readElaborate(key, value);
     else if (isField(key, kinds)) this.match(key, value);
@@ -85,8 +85,7 @@ export class Criteria {
   private readElaborate(key: string, value: never): void {
     this.elaborate = true;
     if (key === 'via')
-      this.via =
-        (value as unknown) instanceof Via ? (value as Via).walk : refuse(key, 'links', value);
+      this.via = (value as unknown) instanceof Traversal ? value : refuse(key, 'links', value);
     else if (key === 'limit') this.limit = Math.floor(inRange(value, 'The limit of a query', 0));
     else if (key === 'fov')
       this.fov = inRange(value, 'A field of view, in radians,', 0, 2 * Math.PI);

@@ -3,7 +3,6 @@ import { pow } from '../../base/math.js';
 import type { Random } from '../../base/random.js';
 import { STRIDE, type NeighbourBuffer } from '../space/neighbour-buffer.js';
 import { isList, type Criteria, type Sought } from './criteria.js';
-import { gatherLinked } from '../links/gather.js';
 import type { Search } from './search.js';
 import type { SearchableTable } from './searchable-table.js';
 
@@ -36,7 +35,7 @@ function selectIn(
 ): void {
   const { test, via } = criteria;
   if (via !== undefined)
-    gatherLinked(search, table, criteria, measure || test !== undefined, limit < Infinity);
+    via.$gather(search, table, criteria, measure || test !== undefined, limit < Infinity);
   else if (limit < Infinity) return widen(search, table, criteria, limit);
   else search.gather(table, criteria, criteria.within, measure || test !== undefined);
   if (test !== undefined) keepPassing(search, table, test, undefined);

@@ -1,20 +1,17 @@
-import type { Discrete } from '../space/discrete.js';
 import type { NumberColumn } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
-import { CellCounts } from '../discrete/cell-counts.js';
 import type { FieldFilter } from './field-filter.js';
 import { SegmentTree, type Operation } from './segment-tree.js';
+import type { Summary } from './summary.js';
 
 /** A table this small is as quick to go through. */
 const FEW = 32;
 const MAX_TREES = 32;
-/** Maps of cells are made only if they have at most this many entries for each agent. */
-const SPARSEST = 64;
 
 /** The summaries of one table in the present stage. Each is made when a query first needs it. */
 export class Summaries {
   private trees: SegmentTree[] = [];
-  private counts: CellCounts[] = [];
+  private counts: Summary[] = [];
   private stage = -1;
 
   constructor(private readonly table: Table) {}
@@ -44,18 +41,10 @@ export class Summaries {
     return trees.at(-1);
   }
 
-  /** The counts by cell for a boolean or a choice, or nothing if they would be mostly empty. */
-  cellCounts(column: NumberColumn | undefined): CellCounts | undefined {
-    const { table } = this;
-    if (this.stage !== table.stage) this.forget();
-    const { counts } = this;
-    for (let i = 0; i < counts.length; i++)
-      if (counts[i].column === column) return counts[i].catchUp();
-    const maps = column ? (column.spec.choices?.length ?? Infinity) : 1;
-    if (maps > 16 || maps * (table.space as Discrete).cells > SPARSEST * table.visible)
-      return undefined;
-    counts.push(new CellCounts(table, column));
-    return counts.at(-1);
+  /** This stage's counts by cell, to which `discrete/cell-counts.ts` adds. */
+  byCell(): Summary[] {
+    if (this.stage !== this.table.stage) this.forget();
+    return this.counts;
   }
 
   private forget(): void {

@@ -3,6 +3,7 @@ import { fail } from '../../base/errors.js';
 import type { Vector } from '../../base/vec.js';
 import { STRIDE } from '../space/neighbour-buffer.js';
 import { NumberColumn } from '../storage/column.js';
+import { cellVerbs } from './cell-verbs.js';
 import { countIn } from './count.js';
 import { isList, listOf, type QueryInput, type Criteria, type Sought } from './criteria.js';
 import type { Search } from './search.js';
@@ -24,36 +25,27 @@ export function total(
   const criteria = search.read(ask, kinds);
   // Across a wrapping edge, only offsets have a meaningful mean.
   const centre = field === 'position' && mode === 'mean' && space.wrap && search.placed;
-  if (centre && space.discrete) return meanCell(search, kinds, criteria);
   const relative = centre || field === 'offset' || field === 'distance';
   const width = widthOf(search, kinds, field, relative);
+  if (centre && space.discrete) {
+    select(search, kinds, criteria, true);
+    return cellVerbs(space, 'mean').meanCell(search);
+  }
   const count =
     !relative && criteria.global
       ? addKinds(search, kinds, criteria, field)
       : addResults(search, kinds, criteria, field, relative);
   if (mode === 'mean' && count > 0) {
-    for (let axis = 0; axis < 3; axis++)
-      sums[axis] = sums[axis] / count + (centre ? search.ball[axis] : 0);
-    if (centre) space.fit(sums);
+    for (let axis = 0; axis < 3; axis++) sums[axis] /= count;
+    if (centre) {
+      const offset = { x: sums[0], y: sums[1], z: sums[2] };
+      for (let axis = 0; axis < 3; axis++) sums[axis] = search.ball[axis];
+      space.shift(sums, offset, 1);
+      space.fit(sums);
+    }
   }
   if (width === 1) return sums[0];
   return width === 2 ? { x: sums[0], y: sums[1] } : { x: sums[0], y: sums[1], z: sums[2] };
-}
-
-/** The mean of cells, each counted the short way from the asker. It may lie between cells. */
-function meanCell(search: Search, kinds: Sought, criteria: Criteria): Vector {
-  widthOf(search, kinds, 'position', true);
-  const size = select(search, kinds, criteria, true);
-  const { space, ball, results } = search;
-  const [x, y, z = 0] = space.origin.map((_, axis) => {
-    let sum = 0;
-    for (let i = 0; i < size; i++) {
-      const { seen, width } = numeric(search.tableAt(i), 'position');
-      sum += space.shortest(seen[results.rows[i] * width + axis] - ball[axis], space.periods[axis]);
-    }
-    return size > 0 ? space.fitAxis(ball[axis] + sum / size, axis) : 0;
-  });
-  return space.placeAt(x, y, z) as Vector;
 }
 
 /** The agent with the least or greatest value of a field. */

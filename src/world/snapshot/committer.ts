@@ -1,9 +1,9 @@
 import { freeze, Immer } from 'immer';
-import type { LayerStore } from '../storage/globals.js';
+import type { SealedLinkSets } from '../links/link-sets.js';
 import type { Store } from '../storage/store.js';
 import { columnsOf, Population } from './population.js';
-import { Raster, valuesOf } from '../layer/raster.js';
-import { Snapshot, type Tree } from './snapshot.js';
+import type { Raster } from '../layer/raster.js';
+import { WorldSnapshot, type Tree } from './world-snapshot.js';
 
 const NOTHING = Object.freeze({});
 const NO_EVENTS = Object.freeze([]);
@@ -18,7 +18,7 @@ const trees = new Immer({ autoFreeze: false });
  */
 export class Committer {
   private tree = EMPTY;
-  private last: Snapshot | undefined;
+  private last: WorldSnapshot | undefined;
 
   constructor(private readonly store: Store) {}
 
@@ -27,7 +27,7 @@ export class Committer {
     this.tree = EMPTY;
   }
 
-  commit(): Snapshot {
+  commit(): WorldSnapshot {
     const { store, tree: last } = this;
     const populations: NewLeaves<Population> = [];
     for (const table of store.tables) {
@@ -37,9 +37,10 @@ export class Committer {
         populations.push([data.kind, new Population(data)]);
     }
     const layers: NewLeaves<Raster> = [];
-    for (const [name, layer] of store.layers)
-      if (!shows(last.layers[name], layer))
-        layers.push([name, new Raster(layer.geometry, layer.column.seal(layer.size))]);
+    for (const [name, layer] of store.layers) {
+      const raster = layer.seal() as Raster;
+      if (raster !== last.layers[name]) layers.push([name, raster]);
+    }
     const state: NewLeaves<unknown> = [];
     for (const [name, { value }] of store.states)
       if (!Object.is(value, last.state[name]) || !(name in last.state)) state.push([name, value]);
@@ -48,7 +49,7 @@ export class Committer {
       layers: revised(last.layers, layers),
       state: revised(last.state, state),
     });
-    const links = store.ties.seal();
+    const links = store.ties.links?.seal() as SealedLinkSets | undefined;
     const parts = {
       tick: store.tick,
       time: store.tick * store.step,
@@ -58,7 +59,7 @@ export class Committer {
       nextId: store.nextId,
       streams: store.streams.seal(),
     };
-    return (this.last = new Snapshot(store.space, tree, links, parts, this.last));
+    return (this.last = new WorldSnapshot(store.space, tree, links, parts, this.last));
   }
 }
 
@@ -76,6 +77,3 @@ function revised<Leaf, Branch extends Readonly<Record<string, Leaf | undefined>>
     }),
   );
 }
-
-const shows = (raster: Raster | undefined, { column }: LayerStore): boolean =>
-  raster !== undefined && valuesOf(raster) === column.sealed;

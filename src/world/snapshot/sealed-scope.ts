@@ -5,9 +5,8 @@ import { SearchableTable } from '../query/searchable-table.js';
 import { Occupancy } from '../space/occupancy.js';
 import type { Space } from '../space/space.js';
 import { occupied } from '../storage/occupy.js';
-import type { SealedLinks } from '../links/link-log.js';
 import type { PopulationData } from '../storage/table.js';
-import { Ties } from '../storage/ties.js';
+import { Ties, type SealedTies } from '../storage/ties.js';
 
 interface SealedData {
   readonly populations: readonly PopulationData[];
@@ -26,7 +25,7 @@ export class SealedScope implements Scope {
   constructor(
     readonly space: Space,
     private readonly data: SealedData,
-    private readonly links: readonly SealedLinks[],
+    private readonly links: SealedTies | undefined,
   ) {
     this.outermost = new Search(this);
   }

@@ -7,7 +7,9 @@ import { Space, type Index, type Place, type Positions, type Terrain } from './s
 /** A space of numbered cells: a grid, or a graph whose nodes are its cells. */
 export abstract class Discrete extends Space {
   readonly cells: number;
-  /** What the numbering would give the origin, were it not made 0. */
+  /** @internal The `CellVerbs` of the query room, which this one cannot import. */
+  verbs: object | undefined = undefined;
+  /** Is taken from the number that coordinates give, so that the cell at the origin is 0. */
   private readonly first: number;
 
   protected constructor(size: readonly number[], options: SpaceOptions & { terrain?: Terrain }) {

@@ -1,4 +1,4 @@
-import { checkKeys, fail, positive, trueOrFalse, whole } from '../../base/errors.js';
+import { fail, positive, trueOrFalse, whole } from '../../base/errors.js';
 import { Frontier } from '../../base/frontier.js';
 import { immutable } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
@@ -13,25 +13,20 @@ export type Edge = readonly [from: number, to: number, cost?: number];
 export interface GraphOptions extends Pick<SpaceOptions, 'exclusive'> {
   /** How many nodes there are, or where to draw each. They are numbered from 0. */
   nodes: number | readonly Vector[];
+  /** The edges between them. */
   edges: Iterable<Edge>;
+  /** Whether an edge can be crossed only from its first node. The default is false. */
   directed?: boolean;
 }
 
 const MAX_NODES = 10_000_000;
 
-/**
- * A network. An agent's `position` is the number of its node, and distances count links.
- *
- * @example graph({ nodes: 3, edges: [[0, 1], [1, 2, 5]] })
- */
-export function graph(options: GraphOptions): Graph {
-  checkKeys(options, ['nodes', 'edges', 'directed', 'exclusive'], 'graph()');
-  return new Graph(options);
-}
-
+/** What `graph()` makes: a space whose places are numbered nodes. */
 export class Graph extends Discrete {
   readonly type = 'graph';
+  /** The edges, as they were given. */
   readonly edges: readonly Edge[];
+  /** Whether an edge can be crossed only from its first node. */
   readonly directed: boolean;
   /** Where to draw each node, if the model said. */
   readonly layout: readonly Vector[] | undefined;
@@ -75,7 +70,7 @@ export class Graph extends Discrete {
     return hops < 0 ? Infinity : hops;
   }
 
-  /** The cheapest path. */
+  /** The cheapest path, by Dijkstra's algorithm. */
   override route<P extends Place>(from: P, to: P): readonly P[] | undefined {
     if (this.#node(from) === this.#node(to)) return [to];
     const frontier = (this.#frontier ??= new Frontier(this.width));

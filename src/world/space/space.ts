@@ -1,6 +1,6 @@
 import { fail, show } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
-import { add, type Vector } from '../../base/vec.js';
+import { add, length, type Vector } from '../../base/vec.js';
 import type { Basemap } from './basemap.js';
 import { checkExclusive, originOf, wrapsOf, type SpaceOptions } from './options.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
@@ -144,9 +144,20 @@ export abstract class Space {
     return { x, y, z: this.shortest((to.z ?? 0) - from.z, periods[2]) } as V;
   }
 
-  /** @internal Where an offset leads from a place, which may be beyond an edge. */
-  reach(from: Vector, offset: Vector): Vector {
-    return add(from, offset);
+  /** @internal Where `offset × times` leads from a place, which may be beyond an edge. */
+  reach(from: Vector, offset: Vector, times = 1): Vector {
+    return add(from, offset, times);
+  }
+
+  /** @internal A random place within `radius` of `point`, which it overwrites. It draws from a cube until it hits the ball. */
+  randomPointNear(point: Float64Array, radius: number, random: Random): Place {
+    const draw = (): number => random.between(-1, 1);
+    let step: Vector;
+    do step = { x: draw(), y: draw(), z: this.dimensions > 2 ? draw() : 0 };
+    while (length(step) > 1);
+    this.shift(point, step, radius);
+    this.fit(point);
+    return this.placeAt(point[0], point[1], point[2]);
   }
 
   /** @internal Moves `point` by `step × times`, perhaps beyond an edge. */

@@ -215,7 +215,8 @@ export class Grid extends Discrete {
 
 /** Whether squares of any size can cover a space: it is no hexagonal or 3D grid. */
 export const isTiled = (space: Space): boolean =>
-  !(space instanceof Grid) || (space.dimensions === 2 && space.neighbourhood !== 'hexagonal');
+  space.type !== 'grid' ||
+  (space.dimensions === 2 && (space as Grid).neighbourhood !== 'hexagonal');
 
 /** The larger of two numbers, found with no branch. */
 const larger = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;

@@ -7,7 +7,7 @@ import { check, isRestricted, refuseDepth, type FieldSpec } from '../fields.js';
 import { readVector } from '../space/space.js';
 import { vectorIn, widthOf, type Cells } from './cells.js';
 import type { Watcher } from './change-log.js';
-import { Journal } from './journal.js';
+import type { Journal } from './journal.js';
 import { sealedCopy } from './sealed-copy.js';
 
 /**
@@ -53,15 +53,6 @@ abstract class BaseColumn<C extends Cells> {
 
   seal(count: number): C {
     return (this.sealed ??= this.copy(count));
-  }
-
-  /** As `seal`, but the copy may be put off until the function that is returned is called. */
-  sealLazily(count: number): () => Cells {
-    const { journal, data } = this;
-    if (journal && !journal.full) return journal.seal(data as Float64Array, count);
-    const cells = this.seal(count);
-    if (Array.isArray(cells)) return () => cells;
-    return (this.journal = new Journal(cells, this.width)).seal(cells, count);
   }
 
   begin(count: number, sequential: boolean): void {

@@ -54,19 +54,6 @@ export class Memories {
     }));
   }
 
-  sealLazily(count: number): MemoryData[] {
-    return this.columns.map((column) => {
-      const read = column.sealLazily(count);
-      return {
-        name: column.name,
-        spec: column.spec,
-        get cells() {
-          return read();
-        },
-      };
-    });
-  }
-
   /** Replaces the columns. A memory that has been used keeps its place, unless that is gone. */
   load(memories: readonly MemoryData[]): void {
     this.serial = tablesMade++;

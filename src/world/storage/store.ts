@@ -2,16 +2,15 @@ import { fail } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
 import type { FieldSpec } from '../fields.js';
 import { Kind, refuseKind } from '../kind.js';
-import { LayerGeometry } from '../layer/layer-geometry.js';
+import type { LayerStore } from '../layer/layer-store.js';
 import { Occupancy } from '../space/occupancy.js';
 import type { Space } from '../space/space.js';
-import { checkCovered, checkInside } from './fit-checks.js';
-import { LayerStore, StateValue } from './globals.js';
-import type { SealedLinks } from '../links/link-log.js';
+import { checkInside } from './fit-checks.js';
+import { StateValue } from './globals.js';
 import { occupied } from './occupy.js';
 import { RandomStreams } from './random-streams.js';
 import type { PopulationData, Table } from './table.js';
-import { Ties } from './ties.js';
+import { Ties, type SealedTies } from './ties.js';
 import type { Timetable } from './timetable.js';
 
 /** Something that happened during a tick, reported with `world.emit`. */
@@ -28,6 +27,11 @@ export interface LayerData {
   name: string;
   cellSize: number;
   values: Float64Array;
+}
+
+/** A snapshot's layer, which can put itself back into a run. */
+interface SealedLayer {
+  $restore(name: string, space: Space): LayerStore;
 }
 
 /** The working state of one run, from which each snapshot is sealed. */
@@ -102,7 +106,7 @@ export class Store<T extends Table = Table> {
   table(kind: Kind<unknown>): T {
     const { tables } = this;
     for (let i = 0; i < tables.length; i++) if (tables[i].kind === kind) return tables[i];
-    return this.#meet(kind as Kind);
+    return this.#bind(kind as Kind);
   }
 
   tableNamed(name: string): T | undefined {
@@ -118,16 +122,6 @@ export class Store<T extends Table = Table> {
     let held = this.states.get(state.name);
     if (!held) this.states.set(state.name, (held = new StateValue(state.name, state.spec.default)));
     return own(held, state, 'state');
-  }
-
-  layer(layer: { name: string; cellSize: number; initial: number }): LayerStore {
-    let held = this.layers.get(layer.name);
-    if (!held) {
-      held = this.#addLayer(layer.name, layer.cellSize);
-      held.column.data.fill(layer.initial);
-      held.column.begin(held.size, this.sequential);
-    }
-    return own(held, layer, 'layer');
   }
 
   /** Starts a stage. */
@@ -146,9 +140,9 @@ export class Store<T extends Table = Table> {
   /** Replaces the agents, the layers, the states and the links. */
   load(
     populations: readonly PopulationData[],
-    layers: readonly LayerData[],
+    layers: Readonly<Record<string, SealedLayer | undefined>>,
     states: Readonly<Record<string, unknown>>,
-    links: readonly SealedLinks[],
+    links: SealedTies | undefined,
   ): void {
     this.epoch = {};
     this.events = [];
@@ -158,11 +152,8 @@ export class Store<T extends Table = Table> {
     for (const [name, value] of Object.entries(states))
       this.states.set(name, new StateValue(name, value));
     this.layers.clear();
-    for (const { name, cellSize, values } of layers) {
-      const { column, size } = this.#addLayer(name, cellSize, values.length);
-      checkCovered(name, values.length, size);
-      column.load(values);
-    }
+    for (const [name, layer] of Object.entries(layers))
+      this.layers.set(name, (layer as SealedLayer).$restore(name, this.space));
     this.tables = populations.map((data) => {
       const table = this.tableNamed(data.kind) ?? this.createTable(this.#standIn(data));
       checkFields(table.kind, data.fields);
@@ -174,7 +165,7 @@ export class Store<T extends Table = Table> {
     this.ties.load(links);
   }
 
-  #meet(kind: Kind): T {
+  #bind(kind: Kind): T {
     if (!(kind instanceof Kind)) refuseKind(kind);
     let table = this.tableNamed(kind.name);
     if (!table) {
@@ -186,12 +177,6 @@ export class Store<T extends Table = Table> {
       table.kind = kind;
     } else namesake('kind', kind.name);
     return table;
-  }
-
-  #addLayer(name: string, cellSize: number, stored?: number): LayerStore {
-    const held = new LayerStore(name, new LayerGeometry(this.space, cellSize, stored));
-    this.layers.set(name, held);
-    return held;
   }
 
   #standIn({ kind: name, fields }: Pick<PopulationData, 'kind' | 'fields'>): Kind {
@@ -211,7 +196,12 @@ function checkFields(kind: Kind, stored: Kind['fields']): void {
     );
 }
 
-function own<T extends StateValue | LayerStore>(held: T, user: { name: string }, what: string): T {
+/** Binds a stored value to the declaration that uses it, and refuses a second of the same name. */
+export function own<T extends StateValue | LayerStore>(
+  held: T,
+  user: { name: string },
+  what: string,
+): T {
   if ((held.owner ??= user) !== user) namesake(what, user.name);
   return held;
 }

@@ -4,7 +4,7 @@ import { refuseField, type FieldSpec } from '../fields.js';
 import type { Kind } from '../kind.js';
 import type { Occupancy } from '../space/occupancy.js';
 import type { Place, Space } from '../space/space.js';
-import { ChangeLog, type Follower } from './change-log.js';
+import { ChangeLog } from './change-log.js';
 import { searchIds, type Cells } from './cells.js';
 import { createColumn, NumberColumn, type Column } from './column.js';
 import { Locator } from './locator.js';
@@ -32,9 +32,6 @@ export function checkDerived(kind: Kind, values: object, name: string): void {
   refuseField(kind.name, kind.fields, name);
 }
 
-/** Up to this many rows, copying a column costs less than keeping a journal of it. */
-const COPIED_UP_TO = 2048;
-
 const ID: FieldSpec = { type: 'number', default: 0 };
 
 /** One kind's agents, a row each, in order of id. */
@@ -50,6 +47,8 @@ export class Table extends Rows {
   stage = 0;
   /** Undoes the ties of an agent whose death is seen at once. */
   onDeath: ((row: number) => void) | undefined = undefined;
+  /** Set by `follow`. It seals the table without copying its columns, or gives nothing if a copy is cheaper. */
+  sealLazily: ((table: Table) => PopulationData | undefined) | undefined = undefined;
   private survivors = new Int32Array(0);
   private sealed: PopulationData | undefined = undefined;
 
@@ -65,11 +64,6 @@ export class Table extends Rows {
     this.memories = new Memories(this, kind.name);
     const position = this.find('position');
     this.locator = position && new Locator(this, fitting(position, kind, space), space, occupancy);
-  }
-
-  /** Whether, once it is followed, its snapshots keep its writes in place of copies of its columns. */
-  get large(): boolean {
-    return this.count > COPIED_UP_TO;
   }
 
   find(name: string): Column | undefined {
@@ -113,12 +107,6 @@ export class Table extends Rows {
     const log = new ChangeLog(this.count + 16);
     for (const column of [this.ids, ...columns]) column.logs = [...(column.logs ?? []), log];
     return log;
-  }
-
-  /** Tells `follower` of every birth, death and write, from now on. */
-  follow(follower: Follower): void {
-    this.followers = [...(this.followers ?? []), follower];
-    for (const column of this.stored()) column.logs = [...(column.logs ?? []), follower];
   }
 
   /** Adds a row. `anywhere` gives its place, if `values` has none. */
@@ -197,7 +185,11 @@ export class Table extends Rows {
   /** The columns as they stand. The result is the last one again if nothing has changed. */
   seal(): PopulationData {
     const { count, kind, sealed: last } = this;
-    if (this.followers && this.large) return this.sealLazily();
+    const lazy = this.sealLazily?.(this);
+    if (lazy) {
+      this.sealed = undefined;
+      return lazy;
+    }
     const ids = this.ids.seal(count);
     const columns = this.columns.map((column) => column.seal(count));
     const memories = this.memories.seal(count);
@@ -229,35 +221,19 @@ export class Table extends Rows {
     this.columns.forEach((column, i) => column.borrow(columns[i] as never));
   }
 
+  /** Every column: the ids, the fields and the memories. */
+  stored(): Column[] {
+    return [this.ids, ...this.columns, ...this.memories.columns];
+  }
+
   /** Keeps only `rows`, which ascend. */
   protected keep(rows: Int32Array, count: number): void {
     for (const column of this.stored()) column.keep(rows, count);
     if (this.followers) this.dropJournals();
   }
 
-  /** A followed table's columns are copied only if the snapshot is read, since its events may be few. */
-  private sealLazily(): PopulationData {
-    const { count, kind } = this;
-    const reads = this.columns.map((column) => column.sealLazily(count));
-    let columns: Cells[] | undefined;
-    this.sealed = undefined;
-    return {
-      kind: kind.name,
-      fields: kind.fields,
-      ids: this.ids.seal(count),
-      get columns() {
-        return (columns ??= reads.map((read) => read()));
-      },
-      memories: this.memories.sealLazily(count),
-    };
-  }
-
   private dropJournals(): void {
     for (const column of this.stored()) column.journal = undefined;
-  }
-
-  private stored(): Column[] {
-    return [this.ids, ...this.columns, ...this.memories.columns];
   }
 }
 

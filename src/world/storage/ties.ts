@@ -1,11 +1,9 @@
 import { fail, show } from '../../base/errors.js';
 import { idIn, NO_AGENT } from './cells.js';
-import { declaredAlike, type LinksSpec, type SealedLinks } from '../links/link-log.js';
-import { LinkStore } from '../links/link-store.js';
 import { ReferenceColumn } from './reference-column.js';
 import type { Table } from './table.js';
 
-interface Agents {
+interface TiedWorld {
   readonly tables: readonly Table[];
   readonly nextId: number;
 }
@@ -22,38 +20,45 @@ interface Reference {
   readonly kinds: readonly string[];
 }
 
-const NO_LINKS: readonly SealedLinks[] = [];
+/**
+ * What the engine asks of a run's links. `links/link-sets.ts` implements it, and is reached only through a
+ * declaration or a snapshot that has links, so a program with neither leaves it out.
+ */
+export interface LinkHooks {
+  /** Cuts the links of an agent that has died. */
+  release(table: Table, row: number): void;
+  /** Must precede the closing of the gaps that a table's dead have left. */
+  compact(table: Table): void;
+  /** Makes the changes that a simultaneous stage has put off. */
+  settle(): void;
+  /** Forgets those changes. */
+  discard(): void;
+  /** The links as they stand, or nothing if there are none. */
+  seal(): SealedTies | undefined;
+}
+
+/** The links of a snapshot, which can put themselves back into a run. */
+export interface SealedTies {
+  restore(ties: Ties): void;
+}
 
 /** All that ties agents to one another in one run or snapshot: its sets of links, and its reference fields. */
 export class Ties {
-  readonly links: LinkStore[] = [];
+  /** Absent until a set of links is used or loaded. */
+  links: LinkHooks | undefined = undefined;
   private references: Reference[] = [];
-  /** The declaration that uses each of `links`. */
-  private readonly owners: (LinksSpec | undefined)[] = [];
 
-  constructor(private readonly agents: Agents) {}
+  constructor(readonly world: TiedWorld) {}
 
   /** Whether a death can leave anything to undo. */
   get any(): boolean {
-    return this.links.length + this.references.length > 0;
-  }
-
-  /** The links of a declaration. */
-  of(declared: LinksSpec): LinkStore {
-    const { owners } = this;
-    for (let i = 0; i < owners.length; i++) if (owners[i] === declared) return this.links[i];
-    return this.meet(declared);
-  }
-
-  /** The links that have this name, for a reader that has no declaration. */
-  named(spec: LinksSpec): LinkStore {
-    return this.links.find(({ spec: { name } }) => name === spec.name) ?? new LinkStore(spec);
+    return this.links !== undefined || this.references.length > 0;
   }
 
   /** Where an agent, a copy of one or an id is stored, unless it is seen to be dead. */
   locate(agent: unknown): End | undefined {
     const id = idIn(agent) ?? fail(`Expected an agent or its id, not ${show(agent)}.`);
-    const { tables, nextId } = this.agents;
+    const { tables, nextId } = this.world;
     if (id >= nextId) fail(`No agent has the id ${id} yet. The next one to be born is ${nextId}.`);
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i];
@@ -76,8 +81,8 @@ export class Ties {
 
   /** Cuts a dead agent's links, and clears the references to it. Changes must be seen at once. */
   release(table: Table, row: number): void {
-    const { links, references } = this;
-    for (let i = 0; i < links.length; i++) links[i].release(table, row);
+    const { references } = this;
+    this.links?.release(table, row);
     for (let i = 0; i < references.length; i++) {
       const { column, kinds } = references[i];
       if (!kinds.includes(table.kind.name)) continue;
@@ -91,43 +96,12 @@ export class Ties {
       column.data.forEach((id, row) => id !== NO_AGENT && column.put(row, id));
   }
 
-  /** The sets that have any links, in order of name. So looking at an empty one leaves no trace. */
-  seal(): readonly SealedLinks[] {
-    if (this.links.length === 0) return NO_LINKS;
-    const sets = this.links.filter(({ log }) => log.size > 0).map(({ log }) => log.seal());
-    return sets.sort((a, b) => (a.name < b.name ? -1 : 1));
-  }
-
   /** Replaces the links, once the tables have been loaded. */
-  load(stored: readonly SealedLinks[]): void {
+  load(links: SealedTies | undefined): void {
     this.references = [];
-    this.links.length = this.owners.length = 0;
-    for (const table of this.agents.tables) this.adopt(table);
-    for (const links of stored) {
-      this.links.push(this.filled(links, links));
-      this.owners.push(undefined);
-    }
-  }
-
-  private meet(declared: LinksSpec): LinkStore {
-    const { links, owners } = this;
-    let at = links.findIndex(({ spec }) => spec.name === declared.name);
-    if (at < 0) at = links.push(new LinkStore(declared)) - 1;
-    else if (owners[at])
-      fail(
-        `Two sets of links are named "${declared.name}". Declare it once, or give each its own name.`,
-      );
-    else if (!declaredAlike(links[at].spec, declared))
-      links[at] = this.filled(declared, links[at].log.seal());
-    owners[at] = declared;
-    return links[at];
-  }
-
-  private filled(spec: LinksSpec, stored: SealedLinks): LinkStore {
-    const { name, directed, fields } = spec;
-    const links = new LinkStore({ name, directed, fields });
-    links.load(stored.read(), this.agents.tables);
-    return links;
+    this.links = undefined;
+    for (const table of this.world.tables) this.adopt(table);
+    links?.restore(this);
   }
 
   private admits({ column, kinds }: Reference, id: number): boolean {

@@ -17,7 +17,6 @@ import type { Ties } from '../storage/ties.js';
 import { DecisionScope } from './decision-scope.js';
 import { Drafts } from './drafts.js';
 import { LentVectors } from './lent-vectors.js';
-import { DeferredChanges } from '../links/changes.js';
 import { Relations, type Stamped } from './relations.js';
 
 type TurnTable = SearchableTable & { readonly handles: (Stamped | undefined)[] };
@@ -61,7 +60,6 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   /** The named prizes that have been won in this stage. */
   readonly won = new Set<string>();
   readonly arrivals: Arrival<T>[] = [];
-  readonly linkChanges = new DeferredChanges();
   readonly decisions = new DecisionScope();
   readonly ties: Ties;
   /** Set while a rate is worked out. */
@@ -138,7 +136,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
     this.drafts.discard();
     this.lent.discard();
     this.claims.length = this.arrivals.length = 0;
-    this.linkChanges.take();
+    this.ties.links?.discard();
     this.won.clear();
     this.finish();
   }

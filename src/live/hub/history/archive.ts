@@ -1,5 +1,6 @@
 import { bisect } from '../../../base/bisect.js';
-import { dataOf, linksOf, Snapshot, type SnapshotData } from '../../../world/snapshot/snapshot.js';
+import { Snapshot, type SnapshotData } from '../../../world/snapshot/snapshot.js';
+import { dataOf, linksOf } from '../../../world/snapshot/world-snapshot.js';
 import type { Space } from '../../../world/space/space.js';
 import type { LinksData, SealedLinks } from '../../../world/links/link-log.js';
 import { resultOf, type Job } from '../scheduling/job.js';
@@ -107,8 +108,8 @@ export class Archive {
 
   /** Reading a set of links copies it, so the copy of a set that has not changed is used again. */
   #linksIn(snapshot: Snapshot): SnapshotData['links'] {
-    const sets = linksOf(snapshot);
-    if (sets.length === 0) return undefined;
+    const sets = linksOf(snapshot)?.sets;
+    if (!sets) return undefined;
     this.#links = new Map(sets.map((set) => [set, this.#links.get(set) ?? set.read()]));
     return Object.fromEntries([...this.#links].map(([{ name }, data]) => [name, data]));
   }

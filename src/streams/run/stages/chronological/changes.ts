@@ -1,4 +1,5 @@
 import type { Follower, Watcher } from '../../../../world/storage/change-log.js';
+import { follow } from '../../../../world/storage/follow.js';
 import type { Table } from '../../../../world/storage/table.js';
 
 /** The agents of one table that have been noted. Rows shift, so it keeps ids. */
@@ -39,7 +40,7 @@ export class TableChanges extends ChangedAgents implements Follower {
   constructor(table: Table) {
     super(table);
     this.own = new ChangedAgents(table);
-    table.follow(this);
+    follow(table, this);
   }
 }
 

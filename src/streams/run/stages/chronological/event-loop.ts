@@ -1,4 +1,5 @@
 import { fail } from '../../../../base/errors.js';
+import { isLarge } from '../../../../world/storage/follow.js';
 import type { Table } from '../../../../world/storage/table.js';
 import { context } from '../../../chain/context.js';
 import { OPERATOR_MEMORY } from '../../../chain/slot.js';
@@ -54,7 +55,7 @@ export class EventLoop {
     const { store } = runtime;
     this.begin();
     // Large tables are followed even if they have no events, so that a few writes do not cost a copy of each column.
-    for (const table of store.tables) if (table.large) this.changes.of(table);
+    for (const table of store.tables) if (isLarge(table)) this.changes.of(table);
     this.refresh(this.epoch !== store.epoch && this.restart());
     const end = store.tick * store.step;
     const longest = MAX_CASCADE + store.nextId;
