@@ -13,7 +13,8 @@ export { switching } from './opponents.js';
 export { policies, strategies, STRATEGIES, widened } from './playbook.js';
 export { match, player } from './player.js';
 
-export const payoffs = loadPayoffModel(learned, { features });
+// Its features are named after posts, and a carrier at some of them is too rare to have come up in practice.
+export const payoffs = loadPayoffModel(learned, { features, newFeatures: 'ignore' });
 
 const params = {
   team: oneOf('adaptive', 'oracle', 'counting', 'lineup', ...STRATEGIES),

@@ -1,5 +1,5 @@
 /** Checks on what a public function is given, so that nothing is ignored. */
-import { checkKeys, fail, show } from './errors.js';
+import { checkKeys, fail, show, suggest } from './errors.js';
 
 /** Throws unless `value` will do. `what` names it. */
 export type OptionCheck = (value: never, what: string) => unknown;
@@ -29,6 +29,13 @@ export function keyed(value: unknown, what: string): void {
 export function oneName(value: unknown, what: string): void {
   if (typeof value !== 'string') fail(`${what} must be a name, not ${show(value)}.`);
 }
+
+/** The check of an option that takes one of a few names. */
+export const oneOfNames =
+  (...names: string[]): OptionCheck =>
+  (value: string, what) =>
+    names.includes(value) ||
+    fail(`${what} cannot be ${show(value)}. ${suggest(String(value), names)}`);
 
 export function nameList(value: unknown, what: string): void {
   if (!Array.isArray(value) || !value.every((name) => typeof name === 'string'))

@@ -4,7 +4,7 @@ import type { Model } from '../streams/run/model.js';
 import { fail } from '../base/errors.js';
 import { inFile } from '../base/files/file-error.js';
 import { readText } from '../node/read-text.js';
-import { loadPlaybook } from '../strategy/team/saved-playbook.js';
+import { loadPlaybook } from '../strategy/saved-playbook.js';
 import { TEAM_PARAM } from '../streams/run/team-params.js';
 import { mapValues } from '../base/map-values.js';
 

@@ -3,15 +3,22 @@ import { decodeText, MAX_FILE, megabytes } from '../base/text.js';
 
 /** The contents of a file. Errors about them begin with its `name`. */
 export interface DataFile {
+  /** The file's name, without its folder. */
   readonly name: string;
+  /** Its contents. */
   readonly bytes: Uint8Array;
 }
 
 /** A file, or its text or bytes. */
 export type Data = DataFile | string | Uint8Array;
 
-/** The files that this thread has declared, by their addresses. */
-export const declaredFiles = new Map<string, DataFile>();
+const filesRead = new Map<string, DataFile>();
+
+/**
+ * The files that `dataFile` has read in this thread, by their addresses. A model's module reads them
+ * as it is imported, once for each thread, so only a record that lasts as long as the module cache has them all.
+ */
+export const declaredFiles: ReadonlyMap<string, DataFile> = filesRead;
 
 /**
  * Reads a file that a model depends on: from the disk in Node, and from the site in a browser.
@@ -28,7 +35,7 @@ export async function dataFile(url: URL): Promise<DataFile> {
   const name = url.protocol === 'data:' ? 'The data' : decodeURI(url.pathname.replace(/.*\//, ''));
   const bytes = await (url.protocol === 'file:' ? read(url, name) : download(url, name));
   const file = Object.freeze({ name, bytes });
-  declaredFiles.set(url.href, file);
+  filesRead.set(url.href, file);
   return file;
 }
 
@@ -67,6 +74,7 @@ export function textIn(data: Data, unnamed: string): { name: string; text: strin
   return { name: unnamed, text: data.replace(/^\ufeff/, '') };
 }
 
+/** The bytes of some data, and its name for errors. `unnamed` serves data that is no file. */
 export function fileOf(data: Data, unnamed: string): DataFile {
   if (data instanceof Uint8Array) return { name: unnamed, bytes: data };
   return (data as DataFile | undefined)?.bytes instanceof Uint8Array

@@ -4,7 +4,7 @@ import { given } from 'pincer/testing';
 import { from, map, pipe, scan } from 'rxjs';
 import { expect, test } from 'vitest';
 
-const coach = kind('coach', {});
+const captain = kind('captain', {});
 
 /** From each second's rewards to running totals. */
 const totals = () =>
@@ -31,7 +31,7 @@ function evaluated(seconds, each, options) {
 
 test('it advises the better policy once it has watched for long enough', () => {
   given('rrrrrrrr', { r: { rewards: { a: 1, b: 3 } } })
-    .through(coach, () =>
+    .through(captain, () =>
       pipe(
         totals(),
         evaluate({ patience: 6 }),
@@ -89,7 +89,7 @@ test('it keeps what it is told to, and tries the untried only if it explores', (
 
 test('a bad option is refused', () => {
   expect(() => evaluate({ halflife: 3 })).toThrow(/"halfLife"/);
-  expect(() => evaluate({ halfLife: 0 })).toThrow(/half-life/);
+  expect(() => evaluate({ halfLife: 0 })).toThrow(/"halfLife" of evaluate/);
 });
 
 test('scores outlast a switch of strategy only if they are not to start afresh', () => {

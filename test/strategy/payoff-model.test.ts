@@ -101,6 +101,17 @@ test('features tell situations apart, and a saved model gives the same numbers',
     expect(decide(select({ payoffs: loaded }), facing(2, { time })).to).toBe(best);
   }
   expect(() => loadPayoffModel(savePayoffModel(timed))).toThrow(/learned with features/);
+  const renamed = loadPayoffModel(savePayoffModel(timed), {
+    features: ({ time }) => ({ later: time > 5 }),
+  });
+  expect(() => renamed.expected(facing(2, { time: 1 }))).toThrow(
+    /without the feature "later".*Did you mean "late"/,
+  );
+  const lenient = loadPayoffModel(savePayoffModel(timed), {
+    features: (known) => ({ ...features(known), rare: 1 }),
+    newFeatures: 'ignore',
+  });
+  expect(lenient.expected(facing(2, { time: 9 }))).toEqual(timed.expected(facing(2, { time: 9 })));
 });
 
 test('with a mirror, it learns of the side that it never saw', () => {
@@ -159,5 +170,5 @@ test.each([
     /knows none of the policies/,
   ],
   [() => loadPayoffModel(savePayoffModel(payoffs).replace('[0,100]', '[0,9]')), /has changed/],
-  [() => loadPayoffModel('{"format":"pincer-payoffs"}'), /Its format is/],
+  [() => loadPayoffModel('{"format":"pincer-payoffs"}'), /no payoff model: its format is/],
 ])('misuse is refused: %#', (misuse, message) => expect(misuse).toThrow(message));

@@ -5,7 +5,7 @@ import { given } from 'pincer/testing';
 import { map, pipe, Subject } from 'rxjs';
 import { expect, test } from 'vitest';
 
-const coach = kind('coach', {});
+const captain = kind('captain', {});
 const HANDS = ['rock', 'paper', 'scissors'];
 const payoffs = {
   rock: { rock: 0, paper: -1, scissors: 1 },
@@ -57,7 +57,7 @@ test('it ignores, counters, adopts and adapts', () => {
     e: facing({ scissors: 1 }, { advice: { from: 'a', to: 'b', reason: 'b is better' } }),
   };
   given('srme', situations)
-    .through(coach, () =>
+    .through(captain, () =>
       pipe(
         select({ payoffs }),
         map(({ choice, to }) => `${choice} ${to}`),

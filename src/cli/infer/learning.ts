@@ -13,7 +13,7 @@ import { learnLibrary } from '../../strategy/inference/estimation/learn-library.
 import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
 import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
 import { checkMapping, type Library } from '../../strategy/inference/library/library.js';
-import { parseJson } from '../../strategy/saved-text.js';
+import { parseJson } from '../../base/files/json.js';
 import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
 import { assignment } from '../options.js';
 import { announcedStep, readsOf, tracksIn, type ReadingOptions } from './reading.js';

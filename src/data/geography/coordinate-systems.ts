@@ -1,4 +1,4 @@
-/** What the coordinate systems that files name say against taking their numbers for metres. */
+/** Refuses files that are said to be in metres, but that name a coordinate system which is not. */
 import { fail } from '../../base/errors.js';
 import { verticesOf, type Collection } from './geojson.js';
 

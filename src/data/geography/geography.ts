@@ -22,6 +22,7 @@ import { localProjection, middleOf, projectPath } from './projection.js';
 import { pointOf, Regions, type RegionOptions } from './regions.js';
 import { Roads, type RoadOptions } from './roads/roads.js';
 
+/** Which features `geography()` covers, and how it turns them into metres. */
 export interface GeographyOptions extends FeatureOptions<Properties> {
   /** The place that becomes (0, 0). The default is the middle of the files. */
   centre?: Coordinates;
@@ -119,7 +120,7 @@ export class Geography {
   obstacles<P = Properties>(file: GeoData, options: MapObstacleOptions<P> = {}): Obstacles {
     const checks = { where: callable, thickness: metres, radius: positive, clearance: metres };
     const { thickness, radius } = checkOptions(options, 'obstacles()', checks);
-    const parts: Part[] = ['polygons'];
+    const parts: GeometryType[] = ['polygons'];
     if (thickness !== undefined) parts.push('lines');
     if (radius !== undefined) parts.push('points');
     return obstaclesOf(this.#features(file, options, parts), options);
@@ -207,7 +208,11 @@ export class Geography {
     return { name, features: projected };
   }
 
-  #features<P>(file: GeoData, { where }: FeatureOptions<P>, parts: readonly Part[]): Feature<P>[] {
+  #features<P>(
+    file: GeoData,
+    { where }: FeatureOptions<P>,
+    parts: readonly GeometryType[],
+  ): Feature<P>[] {
     const { name, features } =
       this.#collections.get(file) ??
       fail('This file is not part of the map. Give it to geography() with the others.');
@@ -225,7 +230,7 @@ export class Geography {
   }
 }
 
-type Part = 'points' | 'lines' | 'polygons';
+type GeometryType = 'points' | 'lines' | 'polygons';
 
 const brief = (properties: unknown): string => JSON.stringify(properties).slice(0, 100);
 

@@ -1,5 +1,7 @@
 /** GeoJSON, as a flat list of features in its own coordinates. */
-import { at, fail, messageOf, show } from '../../base/errors.js';
+import { at, fail, show } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
+import { parseJson } from '../../base/files/json.js';
 import { isRecord } from '../../base/plain.js';
 import type { Vec2 } from '../../base/vec.js';
 import { textIn, type Data } from '../file.js';
@@ -38,8 +40,8 @@ const MAX_NESTING = 8;
 export function readGeoJson(data: GeoData): Collection {
   const parsed = isRecord(data) && 'type' in data;
   const { name, text } = parsed ? { name: 'The GeoJSON', text: '' } : textIn(data, 'The GeoJSON');
-  const root = parsed ? data : at(name, () => parse(text));
-  const features = at(name, () => featuresIn(root)).map((given, i) => {
+  const root = parsed ? data : inFile(name, () => parseGeoJson(text));
+  const features = inFile(name, () => featuresIn(root)).map((given, i) => {
     const place = `${name}: feature ${i + 1}`;
     return at(place, () => featureOf(given, place, i));
   });
@@ -57,14 +59,11 @@ function systemOf(root: unknown): string | undefined {
 export const verticesOf = ({ points, lines, polygons }: Feature): Vec2[] =>
   [points, ...lines, ...polygons.flat()].flat();
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    return fail(
-      `It is not valid JSON: ${messageOf(error)}. Export it as GeoJSON, in one FeatureCollection.`,
-    );
-  }
+function parseGeoJson(text: string): unknown {
+  // Shapefiles, KML and CSV are what people give in its place.
+  if (!/^\s*[{[]/.test(text))
+    fail('It is not JSON. Export it as GeoJSON, in one FeatureCollection.');
+  return parseJson(text);
 }
 
 function featuresIn(root: unknown): unknown[] {

@@ -3,6 +3,7 @@ import { Obstacles, type ObstacleOptions } from '../../world/terrain/obstacles.j
 import { shapeOf, type ShapeInput } from '../../world/terrain/shapes.js';
 import { stretchesOf, type Feature, type FeatureOptions } from './geojson.js';
 
+/** Which features become obstacles, and how wide they are. */
 export interface MapObstacleOptions<P>
   extends FeatureOptions<P>, Pick<ObstacleOptions, 'clearance'> {
   /** With this, lines are walls of that thickness in metres. Otherwise they are left out. */

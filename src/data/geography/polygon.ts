@@ -5,6 +5,7 @@ import { add, cross, scale, subtract, type Vec2 } from '../../base/vec.js';
 import { doubleArea } from '../../world/terrain/shapes.js';
 import { boxOf, indexOf, type Box } from './boxes.js';
 
+/** A polygon with more sides than this gets an R-tree of them. */
 const SCAN_UP_TO = 64;
 const MAX_DRAWS = 1_000_000;
 
@@ -45,7 +46,7 @@ export class Polygon {
     return add(sum, scale(origin, this.area));
   }
 
-  /** By the parity of the sides to the point's right. A point on a shared side is in just one of the two. */
+  /** By ray casting: the parity of the sides to the point's right. A point on a shared side is in just one of the two. */
   contains(x: number, y: number): boolean {
     const { box } = this;
     if (x < box[0] || y < box[1] || x > box[2] || y > box[3]) return false;
@@ -65,6 +66,7 @@ export class Polygon {
     return inside;
   }
 
+  /** A uniform point of it, by rejection sampling in its box. */
   randomPlace(random: Random): Vec2 {
     const [left, bottom, right, top] = this.box;
     for (let tries = 0; tries < MAX_DRAWS; tries++) {

@@ -12,6 +12,7 @@ import type { Feature, FeatureOptions, Properties } from './geojson.js';
 import { Polygon } from './polygon.js';
 import { weightedPicker } from './weighted-picker.js';
 
+/** Which polygons become regions, and what names them. */
 export interface RegionOptions<P> extends FeatureOptions<P> {
   /** The property that names a region. The default is `name`, or else the feature's id or number. */
   key?: string;

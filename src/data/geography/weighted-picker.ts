@@ -1,7 +1,7 @@
 import { bisect } from '../../base/bisect.js';
 import type { Random } from '../../base/random.js';
 
-/** Draws an item with a chance in proportion to its weight, in logarithmic time. */
+/** Draws an item with a chance in proportion to its weight, by bisecting the cumulative weights. */
 export function weightedPicker<T>(
   items: readonly T[],
   weightOf: (item: T) => number,

@@ -1,4 +1,5 @@
-import { at, fail, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { checkOptions } from '../../base/options.js';
 import {
   LEVEL_OPTIONS,
@@ -29,7 +30,7 @@ const LEGEND: Legend = {
 export function movingAi(data: Data, options: LevelOptions = {}): Level {
   const { legend, diagonal = Math.SQRT2 } = checkOptions(options, 'movingAi()', LEVEL_OPTIONS);
   const { name, text } = textIn(data, 'The map');
-  return at(name, () => {
+  return inFile(name, () => {
     const lines = text
       .split(/\r\n?|\n/)
       .map((line) => line.trim())

@@ -1,6 +1,8 @@
 /** The JSON that the Tiled map editor saves, from its version 1.2 on. */
 import { decompressSync } from 'fflate';
 import { at, fail, messageOf } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
+import { parseJson } from '../../base/files/json.js';
 import { isRecord } from '../../base/plain.js';
 import { textIn, type Data } from '../file.js';
 import * as z from 'zod/mini';
@@ -87,12 +89,12 @@ export function readMap(given: TiledData): { name: string; map: TiledMap } {
   if (isRecord(given) && 'layers' in given)
     return { name: 'The map', map: at('The map', () => checked(map, given)) };
   const { name, text } = textIn(given, 'The map');
-  return { name, map: at(name, () => checked(map, parse(text))) };
+  return { name, map: inFile(name, () => checked(map, parse(text))) };
 }
 
 export function readTileset(given: Data): Tileset {
   const { name, text } = textIn(given, 'A tileset');
-  return at(name, () => checked(tileset, parse(text)));
+  return inFile(name, () => checked(tileset, parse(text)));
 }
 
 /** The layers that are no groups, from the lowest up. */
@@ -135,11 +137,7 @@ function decoded(base64: string, cells: number, compression: string): ArrayLike<
 function parse(text: string): unknown {
   if (text.trimStart().startsWith('<'))
     fail('It is XML. In Tiled, save or export it as JSON (.tmj for a map, .tsj for a tileset).');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    return fail(`It is not valid JSON: ${messageOf(error)}.`);
-  }
+  return parseJson(text);
 }
 
 function checked<T>(schema: z.ZodMiniType<T>, given: unknown): T {

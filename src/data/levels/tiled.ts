@@ -1,4 +1,5 @@
 import { at, fail, show } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
 import { sum } from '../../base/lists.js';
 import { checkOptions } from '../../base/options.js';
@@ -35,6 +36,7 @@ import { DOOR_NAMES, Meanings, partOf, type Part } from './tiled-meanings.js';
 import { figureOf, type Figure } from './tiled-objects.js';
 import { Tilesets } from './tiled-tilesets.js';
 
+/** The options of a level, and the files that a Tiled map refers to. */
 export interface TiledOptions extends LevelOptions {
   /** The tilesets that the map keeps in files of their own, as JSON. With `false`, it does without them. */
   tilesets?: readonly DataFile[] | false;
@@ -56,16 +58,16 @@ export function tiled(data: TiledData, options: TiledOptions = {}): Level {
       fail(`${what} must be a list of files from dataFile(), or false, not ${show(files)}.`),
   });
   const { name, map } = readMap(data);
-  return at(name, () => {
+  return inFile(name, () => {
     if (map.orientation !== 'orthogonal' && map.orientation !== 'isometric')
       fail(`It is ${map.orientation}, and only orthogonal and isometric maps can be read.`);
-    const painter = new Painter(map, new Tilesets(map, tilesets), new Meanings(legend));
+    const painter = new LayerPainter(map, new Tilesets(map, tilesets), new Meanings(legend));
     return levelOf(painter.paint(), options);
   });
 }
 
 /** Lays a map's layers on one another, from the lowest up. */
-class Painter {
+class LayerPainter {
   readonly #layers: Nested[];
   /** The map's column and row at the level's top left. */
   readonly #left: number;

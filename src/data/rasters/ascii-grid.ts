@@ -6,6 +6,7 @@ import { MAYBE_THOUSANDS, MISSING } from '../../base/table/cells.js';
 import { textIn, type Data } from '../file.js';
 import { Bitmap, checkCells, type Placement } from './bitmap.js';
 
+/** What `asciiGrid()` does where a file has no value. */
 export interface AsciiGridOptions {
   /** The value of cells that have no data, and of ground beyond the file. Without it they are errors. */
   noData?: number;

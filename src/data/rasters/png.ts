@@ -1,5 +1,6 @@
 import { decode, hasPngSignature, type DecodedPng } from 'fast-png';
-import { at, fail, messageOf, show, suggest } from '../../base/errors.js';
+import { fail, messageOf, show, suggest } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
 import { finite } from '../../base/finite.js';
 import { checkOptions, keyed } from '../../base/options.js';
 import { fileOf, type DataFile } from '../file.js';
@@ -7,6 +8,7 @@ import { Bitmap, checkCells } from './bitmap.js';
 
 const CHANNELS = ['red', 'green', 'blue', 'alpha', 'brightness'] as const;
 
+/** How `png()` turns a pixel into a number. */
 export interface PngOptions {
   /** What to read of each pixel. The default is its brightness. */
   channel?: (typeof CHANNELS)[number];
@@ -37,7 +39,7 @@ export function png(data: DataFile | Uint8Array, options: PngOptions = {}): Bitm
   if (colours && (channel ?? range)) fail('png() takes either colours, or a channel and a range.');
   const read = colours ? byColour(colours) : byChannel(channel ?? 'brightness', range ?? [0, 1]);
   const { name, bytes } = fileOf(data, 'The picture');
-  return at(name, () => {
+  return inFile(name, () => {
     const image = decoded(bytes);
     const { width, height } = image;
     const [pixelAt, most] = pixelsOf(image);

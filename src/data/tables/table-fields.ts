@@ -7,6 +7,7 @@ import type { AnyKind } from '../../world/agent.js';
 import { refuseField, type FieldSpec } from '../../world/fields.js';
 import { columnOf } from '../../world/networks/edge-list.js';
 
+/** Which columns of a `table()` fill which fields. */
 export interface TableOptions {
   /**
    * By field, the name of its column, where that differs. A vector takes a name for each axis, or

@@ -1,6 +1,6 @@
 /** The double oracle of McMahan, Gordon and Blum (2003), with payoffs that come from simulation. */
 import { Random } from '../../base/random.js';
-import type { Playbook } from '../../strategy/team/playbook.js';
+import type { Playbook } from '../../strategy/playbook.js';
 import type { TeamOutline } from '../../strategy/team/team.js';
 import { bestReply } from './best-reply.js';
 import { rangeOf, type Equilibrium } from './equilibrium.js';

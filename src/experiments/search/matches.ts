@@ -2,7 +2,7 @@
 import { fail } from '../../base/errors.js';
 import { replicationSeed } from '../../streams/run/seeds.js';
 import { TEAM_PARAM } from '../../streams/run/team-params.js';
-import type { Assignment } from '../../strategy/team/playbook.js';
+import type { Assignment } from '../../strategy/playbook.js';
 import type { Design } from '../sweep/design.js';
 import { nameOf } from '../sweep/difference.js';
 import type { Lab } from '../sweep/lab.js';

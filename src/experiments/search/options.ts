@@ -1,4 +1,4 @@
-import type { Playbook } from '../../strategy/team/playbook.js';
+import type { Playbook } from '../../strategy/playbook.js';
 import type { StudyOptions } from '../studies/runs.js';
 
 export interface SearchOptions<P = Record<string, unknown>> extends Omit<

@@ -1,6 +1,6 @@
-import type { Playbook } from '../../strategy/team/playbook.js';
+import type { Playbook } from '../../strategy/playbook.js';
 import { savePayoffs } from '../../strategy/selection/saved-payoffs.js';
-import { savePlaybook } from '../../strategy/team/saved-playbook.js';
+import { savePlaybook } from '../../strategy/saved-playbook.js';
 import type { Strategy } from '../../strategy/strategies.js';
 import { sheetOf } from '../studies/report.js';
 import type { Manifest } from '../sweep/manifest.js';

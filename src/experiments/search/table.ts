@@ -1,5 +1,5 @@
 import { average } from '../../base/lists.js';
-import type { Assignment } from '../../strategy/team/playbook.js';
+import type { Assignment } from '../../strategy/playbook.js';
 import type { Strategy } from '../../strategy/strategies.js';
 import { equilibrium, type Equilibrium } from './equilibrium.js';
 import type { Matches, Side } from './matches.js';

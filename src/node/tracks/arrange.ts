@@ -14,10 +14,10 @@ const MAX_CLASHES = 0.25;
 /** The same holds for a path that sorting by tick makes this much longer, if this few of its rows went back in time. */
 const [MAX_DETOUR, MAX_RESTARTS] = [2, 0.2];
 
-/** `notes` are the labels on rows that are no sighting of a member. */
+/** `labelRows` are the labels on rows that are no sighting of a member. */
 export function arrange(
   rows: readonly FileRow[],
-  notes: readonly FileRow[],
+  labelRows: readonly FileRow[],
   { each }: Arrangement,
 ): FileRow[][] {
   const things = rows.filter(({ neutral }) => neutral);
@@ -28,9 +28,9 @@ export function arrange(
     );
   let tracks = byTeam(things.length > 0 ? rows.filter(({ neutral }) => !neutral) : rows);
   const apart = each?.(tracks);
-  const notesByTeam = groupBy(notes, teamKey);
+  const labelsByTeam = groupBy(labelRows, teamKey);
   tracks = tracks.flatMap((track) => {
-    const own = notesByTeam.get(teamKey(track[0])) ?? [];
+    const own = labelsByTeam.get(teamKey(track[0])) ?? [];
     if (!apart) return [labelled(track, own)];
     const byAgent = groupBy(own, ({ agent }) => agent);
     const lives = groups(track, ({ agent }) => agent);
@@ -67,13 +67,13 @@ export function arrange(
   });
 }
 
-/** Passes each note's label on to the next sighting, in place, unless that tick has a label already. */
-function labelled(track: FileRow[], notes: readonly FileRow[]): FileRow[] {
+/** Passes the label of each of `labelRows` on to the next sighting, in place, unless that tick has a label already. */
+function labelled(track: FileRow[], labelRows: readonly FileRow[]): FileRow[] {
   const ticks = new Set(
-    notes.length > 0 ? track.flatMap(({ tick, strategy }) => (strategy ? tick : [])) : [],
+    labelRows.length > 0 ? track.flatMap(({ tick, strategy }) => (strategy ? tick : [])) : [],
   );
   let next = 0;
-  for (const { tick, strategy } of notes.toSorted((a, b) => a.tick - b.tick)) {
+  for (const { tick, strategy } of labelRows.toSorted((a, b) => a.tick - b.tick)) {
     while (track[next]?.tick < tick) next++;
     if (next < track.length && !ticks.has(track[next].tick))
       track[next] = { ...track[next], strategy };

@@ -1,13 +1,16 @@
 import type { OperatorFunction } from 'rxjs';
-import { checkKeys, fail, inRange, positive, suggest, trueOrFalse } from '../../base/errors.js';
-import { nameList } from '../../base/options.js';
+import { fail, inRange, positive, suggest, trueOrFalse } from '../../base/errors.js';
+import { checkOptions, nameList } from '../../base/options.js';
 import { fold } from '../../streams/operators/fold.js';
+import { refuseUncalled } from '../uncalled.js';
 import { brief, faded, keptOver, NO_EVIDENCE, pooled, type Average } from './average.js';
+import { cachedHeadCounts, sameHeadCounts, type HeadCounts } from './head-counts.js';
 
-/** How a team stands. */
+/** What an evaluation engine is given in each tick: how the team stands. */
 export interface Results {
   /** In seconds. */
   readonly time: number;
+  /** The strategy that the team plays. */
   readonly strategy: string;
   /** The policy of each member since the last results. */
   readonly policies: readonly string[];
@@ -25,15 +28,19 @@ export interface Score {
 export interface Advice {
   readonly from: string;
   readonly to: string;
+  /** Why, in words. */
   readonly reason: string;
 }
 
+/** What an evaluation engine gives: a score for each policy, and perhaps a change to make. */
 export interface Evaluation {
   /** The policies that have been tried for long enough. */
   readonly scores: Readonly<Record<string, Score>>;
+  /** The change that it recommends now, if any. */
   readonly advice: Advice | null;
 }
 
+/** How quickly `evaluate()` forgets, and how sure it must be to advise. */
 export interface EvaluateOptions {
   /** Seconds in which a result loses half its weight. The default is 30. */
   halfLife?: number;
@@ -49,20 +56,21 @@ export interface EvaluateOptions {
   afresh?: boolean;
 }
 
-interface Tally extends Average {
+/** A policy's reward for each member and second, as a mean that forgets. */
+interface RewardRate extends Average {
   /** The weighted sum of squared deviations, and the number of results in it. */
   readonly squares: number;
   readonly count: number;
 }
 
-interface Ledger extends Evaluation {
+interface EvaluationState extends Evaluation {
   readonly last: Results | null;
   /** When the line-up last changed. */
   readonly since: number;
-  readonly tallies: Readonly<Record<string, Tally | undefined>>;
+  readonly tallies: Readonly<Record<string, RewardRate | undefined>>;
 }
 
-const UNTRIED: Tally = { ...NO_EVIDENCE, squares: 0, count: 0 };
+const UNTRIED: RewardRate = { ...NO_EVIDENCE, squares: 0, count: 0 };
 /** Fewer results than this give no error to trust. */
 const MIN_COUNT = 4.5;
 /** A policy is tried again when its evidence has faded to this share of a trial's. */
@@ -75,19 +83,25 @@ const FORGOTTEN = 1 / 16;
  * @example team('red', { members, strategies, evaluation: evaluate({ halfLife: 20 }) })
  */
 export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Results, Evaluation> {
-  checkKeys(options, ['halfLife', 'margin', 'patience', 'explore', 'keep', 'afresh'], 'evaluate()');
+  refuseUncalled(options, 'evaluate', 'evaluate()');
+  checkOptions(options, 'evaluate()', {
+    halfLife: positive,
+    margin: (value, what) => inRange(value, what, 0),
+    patience: (value, what) => inRange(value, what, 0),
+    explore: trueOrFalse,
+    keep: nameList,
+    afresh: trueOrFalse,
+  });
   const { halfLife = 30, margin = 3, explore = false, keep = [] } = options;
   const { patience = halfLife / 3, afresh = true } = options;
-  positive(halfLife, 'The half-life of evaluate()');
-  inRange(margin, 'The margin of evaluate()', 0);
-  inRange(patience, 'The patience of evaluate()', 0);
-  trueOrFalse(explore, '"explore" of evaluate()');
-  trueOrFalse(afresh, '"afresh" of evaluate()');
-  nameList(keep, '"keep" of evaluate()');
+  const countHeads = cachedHeadCounts();
 
-  function advise({ policies, earned }: Results, { scores, tallies }: Ledger): Advice | null {
+  function advise(
+    { policies, earned }: Results,
+    { scores, tallies }: EvaluationState,
+  ): Advice | null {
     let from: string | undefined;
-    const held = census(policies);
+    const held = countHeads(policies);
     for (const [policy, holders] of held) {
       if (keep.includes(policy) && holders === 1) continue;
       if (!(policy in scores)) return null;
@@ -107,9 +121,9 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
     return { from, to: trial, reason: `${trial} has no recent score, and ${from} scores lowest` };
   }
 
-  const initial: Ledger = { scores: {}, advice: null, last: null, since: 0, tallies: {} };
-  return fold('evaluation', initial, (ledger, now: Results): Ledger => {
-    const { last } = ledger;
+  const initial: EvaluationState = { scores: {}, advice: null, last: null, since: 0, tallies: {} };
+  return fold('evaluation', initial, (state, now: Results): EvaluationState => {
+    const { last } = state;
     if (!last) {
       const names = Object.keys(now.earned);
       for (const policy of keep)
@@ -117,26 +131,28 @@ export function evaluate(options: EvaluateOptions = {}): OperatorFunction<Result
           fail(`evaluate() cannot keep the policy "${policy}". ${suggest(policy, names)}`);
       return { ...initial, last: now, since: now.time };
     }
-    if (now.time <= last.time) return ledger;
+    if (now.time <= last.time) return state;
+    const held = countHeads(now.policies);
     const switched = now.strategy !== last.strategy;
-    const changed = switched || !sameLineUp(now.policies, last.policies);
-    const tallies = count(switched && afresh ? {} : ledger.tallies, last, now, halfLife);
-    const since = changed ? last.time : ledger.since;
+    const changed = switched || !sameHeadCounts(held, countHeads(last.policies));
+    const tallies = updated(switched && afresh ? {} : state.tallies, last, now, held, halfLife);
+    const since = changed ? last.time : state.since;
     const next = { scores: scoresOf(tallies), advice: null, last: now, since, tallies };
     return now.time - since < patience ? next : { ...next, advice: advise(now, next) };
   });
 }
 
-function count(
-  before: Ledger['tallies'],
+/** Each policy's mean and variance after new results, by West's weighted form of Welford's method. */
+function updated(
+  before: EvaluationState['tallies'],
   last: Results,
   now: Results,
+  held: HeadCounts,
   halfLife: number,
-): Ledger['tallies'] {
+): EvaluationState['tallies'] {
   const seconds = now.time - last.time;
   const kept = keptOver(seconds, halfLife);
-  const held = census(now.policies);
-  const tallies: Record<string, Tally> = {};
+  const tallies: Record<string, RewardRate> = {};
   for (const policy in now.earned) {
     const gain = now.earned[policy] - (last.earned[policy] ?? 0);
     // A member may be lost in the very tick of its reward.
@@ -154,10 +170,10 @@ function count(
   return tallies;
 }
 
-function scoresOf(tallies: Ledger['tallies']): Record<string, Score> {
+function scoresOf(tallies: EvaluationState['tallies']): Record<string, Score> {
   const scores: Record<string, Score> = {};
   for (const policy in tallies) {
-    const { mean, weight, squares, count } = tallies[policy] as Tally;
+    const { mean, weight, squares, count } = tallies[policy] as RewardRate;
     if (count >= MIN_COUNT && weight > 1e-9)
       scores[policy] = { mean, error: Math.sqrt(Math.max(0, squares) / (count - 1) / weight) };
   }
@@ -170,26 +186,5 @@ const lead = (a: Score, b: Score, margin: number): number =>
   b.mean -
   margin * Math.sqrt(a.error * a.error + b.error * b.error) -
   1e-9 * Math.abs(b.mean);
-
-const censuses = new WeakMap<object, Map<string, number>>();
-
-/** How many hold each policy. A team's line-up is frozen, and so is counted only once. */
-export function census(policies: readonly string[]): ReadonlyMap<string, number> {
-  let counts = censuses.get(policies);
-  if (counts) return counts;
-  counts = new Map();
-  for (const policy of policies) counts.set(policy, (counts.get(policy) ?? 0) + 1);
-  if (Object.isFrozen(policies)) censuses.set(policies, counts);
-  return counts;
-}
-
-/** Members who only swap roles leave the line-up as it was. */
-function sameLineUp(a: readonly string[], b: readonly string[]): boolean {
-  if (a === b) return true;
-  const others = census(b);
-  return (
-    a.length === b.length && [...census(a)].every(([name, count]) => others.get(name) === count)
-  );
-}
 
 const told = ({ mean, error }: Score): string => `${brief(mean)} ± ${brief(error)}`;

@@ -1,5 +1,6 @@
 /** What is believed of one team. */
 export interface Belief {
+  /** The latest tick that was seen. */
   readonly tick: number;
   /** The probability of each strategy, and of `unknown`. They add up to 1. */
   readonly belief: Readonly<Record<string, number>>;
@@ -17,13 +18,16 @@ export interface Belief {
   readonly evidence?: readonly Evidence[];
 }
 
+/** The name, in a belief, of any strategy that the library lacks. */
 export const UNKNOWN = 'unknown';
 
 /** Something that was seen, and how far it moved the odds between the two likeliest strategies. */
 export interface Evidence {
   /** In words. */
   readonly about: string;
+  /** The strategy that it made likelier. */
   readonly favours: string;
+  /** The strategy that it made less likely. */
   readonly over: string;
   /** Roughly, the natural logarithm of the factor by which it changed those odds. */
   readonly weight: number;

@@ -1,3 +1,15 @@
+/**
+ * Recognising a team's strategy from sightings. `matcher.ts` is the contract, and `operators.ts` runs any matcher.
+ *
+ * - `library/`: policies and strategies as users write them.
+ * - `moves/`: sightings as moves between states, and tables as Markov chains.
+ * - `roles/`: sums over who has which role.
+ * - `change-points/`: Bayes' rule over strategy and the time of the last switch.
+ * - `matchers/`: the Bayesian filter and the graph matcher, which are built from those four.
+ * - `estimation/`: tables from labelled tracks.
+ * - `learned/`: a matcher that needs no tables, learned from labelled tracks. Start at `train.ts`.
+ * - `saved/`: all of these as files.
+ */
 export type { AnyMatcher, Matcher, MatcherState } from './matcher.js';
 export type { Belief } from './belief.js';
 export { discover } from './estimation/discover.js';

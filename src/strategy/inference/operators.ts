@@ -1,17 +1,20 @@
 import { defer, pipe, type OperatorFunction } from 'rxjs';
-import { checkKeys, fail, inRange, trueOrFalse } from '../../base/errors.js';
-import { checkArity } from '../../base/options.js';
+import { fail, inRange, trueOrFalse } from '../../base/errors.js';
+import { checkArity, checkOptions, oneName, oneOfNames } from '../../base/options.js';
 import { Plan, stepOperator } from '../../streams/chain/plan.js';
 import { step } from '../../streams/chain/step.js';
 import { fold } from '../../streams/operators/fold.js';
 import { filter } from '../../streams/operators/rx/filter.js';
 import { map } from '../../streams/operators/rx/map.js';
+import { refuseUncalled } from '../uncalled.js';
 import type { Belief } from './belief.js';
+import { withoutLate } from './late-sightings.js';
 import type { Library } from './library/library.js';
-import { stateTest, type Matcher, type MatcherState } from './matcher.js';
+import type { Matcher, MatcherState } from './matcher.js';
 import { bayesFilter } from './matchers/bayes-filter.js';
 import { teamKey, whose, type Seen, type Sighting, type Whose } from './sighting.js';
 
+/** Where `inferStrategy()` starts, and what it gives. */
 export interface InferOptions<State> {
   /** A state to go on from, such as one that `loadBeliefs` read. */
   from?: State;
@@ -19,6 +22,8 @@ export interface InferOptions<State> {
   name?: string;
   /** Adds `evidence` to each belief. It takes several times as long. */
   evidence?: boolean;
+  /** What to do with a sighting that is older than the same agent's last. Default `error`. */
+  late?: 'error' | 'drop';
 }
 
 /**
@@ -31,20 +36,36 @@ export function inferStrategy<S extends Sighting, State = MatcherState<S>>(
   by: Library<S> | Matcher<S, State, unknown>,
   options: InferOptions<State> = {},
 ): OperatorFunction<Seen<S>, Belief> {
-  checkKeys(options, ['from', 'name', 'evidence'], 'inferStrategy()');
+  refuseUncalled(by, 'inferStrategy', 'inferStrategy(library)');
+  checkOptions(options, 'inferStrategy()', {
+    from: undefined,
+    name: oneName,
+    evidence: trueOrFalse,
+    late: oneOfNames('error', 'drop'),
+  });
   const matcher = matcherOf(by);
-  const { from = matcher.initial, name = 'beliefs', evidence = false } = options;
-  const belief = trueOrFalse(evidence, '"evidence" of inferStrategy()')
-    ? (state: State): Belief => ({ ...matcher.belief(state), evidence: matcher.evidence(state) })
-    : matcher.belief;
+  const { from = matcher.initial, name = 'beliefs', evidence, late } = options;
+  if (late === 'drop' && !matcher.lastSeen)
+    fail(
+      `inferStrategy() cannot tell which sightings are late. Give the matcher "${matcher.name}" a lastSeen().`,
+    );
+  const belief = (state: State): Belief =>
+    evidence
+      ? { ...matcher.belief(state), evidence: matcher.evidence(state) }
+      : matcher.belief(state);
   const read = stepOperator<State, Belief>(
     step('inferStrategy', (_, state) => belief(state as State)),
   );
-  const fits = stateTest(matcher);
+  // A matcher that was spread from a built-in one may have another form of state than its `accepts` knows.
+  const checks = matcher.accepts?.(matcher.initial);
+  const fits = (state: State): boolean => !checks || matcher.accepts?.(state) === true;
   if (!fits(from))
     fail('"from" of inferStrategy() is no state of this library. Leave it out, to start afresh.');
-  const next = (state: State, seen: Seen<S>): State =>
-    matcher.step(fits(state) ? state : matcher.initial, seen);
+  const next = (held: State, seen: Seen<S>): State => {
+    const state = fits(held) ? held : matcher.initial;
+    const latest = late === 'drop' && matcher.lastSeen?.(state);
+    return matcher.step(state, latest ? withoutLate(seen, latest) : seen);
+  };
   return pipe(fold(name, from, next), (states) =>
     states instanceof Plan ? read(states) : states.pipe(map(belief)),
   );
@@ -90,10 +111,13 @@ const matcherOf = <S extends Sighting, State>(
 
 /** A change of mind about a team's strategy. */
 export interface NoticedSwitch {
+  /** The tick at which it was noticed. */
   readonly tick: number;
   /** What was believed before; null for the first strategy that is recognised. */
   readonly from: string | null;
+  /** The strategy that is believed now, or `unknown`. */
   readonly to: string;
+  /** Its probability. */
   readonly confidence: number;
   /** The tick at which the switch most likely happened. */
   readonly since: number;

@@ -3,10 +3,13 @@ import { groupBy, groups } from '../../base/groups.js';
 
 /** One look at one opponent. Add whatever fields your likelihoods or `stateOf` read. */
 export interface Sighting {
+  /** Who was seen: a name or a number that stays the same through a match. */
   readonly agent: string | number;
   /** When it was seen, if that is not the tick of its frame. */
   readonly tick?: number;
+  /** Its state, as the library names it. */
   readonly state?: string | number;
+  /** Where it was, in any units. */
   readonly position?: { readonly x: number; readonly y: number; readonly z?: number };
   /** In radians. */
   readonly heading?: number;
@@ -25,6 +28,7 @@ export interface Frame<S extends Sighting = Sighting> {
 /** A frame, or a lone sighting that says its tick. */
 export type Seen<S extends Sighting = Sighting> = Frame<S> | (S & { readonly tick: number });
 
+/** What was seen as a frame, checked for a whole tick. */
 export function frameOf<S extends Sighting>(seen: Seen<S>): Frame<S> {
   checkTick((seen as Seen<S> | undefined)?.tick);
   return 'sightings' in seen ? seen : { tick: seen.tick, sightings: [seen] };
@@ -41,6 +45,7 @@ export const checkTime = (tick: number | undefined): number =>
     ? (tick as number)
     : fail(`A tick must be a number, not ${show(tick)}. Give { tick, sightings }.`);
 
+/** A sighting's agent as a name. */
 export function agentOf({ agent }: Sighting): string {
   if (typeof agent === 'string' && agent !== '__proto__') return agent;
   return typeof agent === 'number'
@@ -63,6 +68,7 @@ export const titleOf = (owner: Whose): string =>
     .map(([key, name]) => `${key} ${name}`)
     .join(', ');
 
+/** A key that is the same for one team in one match. */
 export const teamKey = ({ match = '', team = '' }: Whose): string | number =>
   match === '' ? team : `${match}\0${team}`;
 
@@ -84,6 +90,7 @@ export function framesOf<Row extends TrackRow>(rows: Iterable<Row>): (Frame<Row>
   );
 }
 
+/** Just the `match` and `team` that something has. */
 export const whose = ({ match, team }: Whose): Whose => ({
   ...(match !== undefined && { match }),
   ...(team !== undefined && { team }),
@@ -91,7 +98,9 @@ export const whose = ({ match, team }: Whose): Whose => ({
 
 /** A sighting, with the policy that the agent was following, or its team's strategy, or both. */
 export type LabelledRow<S extends Sighting = Sighting> = TrackRow<S> & {
+  /** The policy that the agent was following. */
   readonly policy?: string;
+  /** The strategy that its team was playing. */
   readonly strategy?: string;
   /** The part of a cross-validation in which its match is held out. It is never evidence. */
   readonly fold?: string | number;

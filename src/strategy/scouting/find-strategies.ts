@@ -9,7 +9,7 @@ export type Steps = readonly (readonly (readonly [from: string, to: string])[])[
 /** For each match and step, the number of the strategy. */
 export type Labels = readonly (readonly number[])[];
 
-interface Fit {
+interface Segmentation {
   readonly labels: Labels;
   readonly count: number;
   /** The log-likelihood, less a penalty for each strategy. */
@@ -33,7 +33,7 @@ export class StrategyFinder {
   readonly #states: number;
   /** The chance of each move and of each state, over all strategies. */
   readonly #usual: { moves: number[]; states: number[] };
-  readonly #price: number;
+  readonly #strategyPenalty: number;
 
   constructor(matches: readonly Steps[]) {
     const [moves, states] = [new Map<string, number>(), new Map<string, number>()];
@@ -54,7 +54,8 @@ export class StrategyFinder {
       moves: Array.from(all.moves, (n, move) => n / all.states[this.#origins[move]]),
       states: Array.from(all.states, (n) => n / all.total),
     };
-    this.#price = -WORTH * all.moves.reduce((sum, n, m) => sum + n * log(this.#usual.moves[m]), 0);
+    this.#strategyPenalty =
+      -WORTH * all.moves.reduce((sum, n, m) => sum + n * log(this.#usual.moves[m]), 0);
   }
 
   /** Labels the last match by the strategies of the others, which have the labels `known`. */
@@ -64,7 +65,7 @@ export class StrategyFinder {
     return viterbi(this.#matches[known.length], tables).path;
   }
 
-  /** Adds strategies one at a time, each seeded with a stretch of a match, while they pay their way. */
+  /** Adds strategies one at a time, each seeded with a stretch of a match, for as long as each raises the penalised likelihood. */
   find(random: Random): Labels {
     let best = this.#refine(this.#undivided(), 1);
     for (let failed = 0; failed < TRIES && best.count < MAX_STRATEGIES; failed++) {
@@ -79,7 +80,7 @@ export class StrategyFinder {
   }
 
   /** The labels, with a new one on part of a match. Those that are explained worst are likeliest. */
-  #seeded({ labels, count }: Fit, random: Random): Labels {
+  #seeded({ labels, count }: Segmentation, random: Random): Labels {
     const tables = this.#tally(labels, count).map((tally) => this.#logChances(tally));
     const misfits = this.#matches.map((steps, m) => {
       const misfit = steps.reduce((sum, step, t) => sum - fitOf(step, tables[labels[m][t]]), 0);
@@ -98,7 +99,7 @@ export class StrategyFinder {
     );
   }
 
-  #refine(labels: Labels, count: number): Fit {
+  #refine(labels: Labels, count: number): Segmentation {
     let score = -Infinity;
     for (let round = 0; round < 12; round++) {
       const tallies = this.#tally(labels, count).filter(({ total }, k) => total > 0 || k === 0);
@@ -107,13 +108,14 @@ export class StrategyFinder {
       const cells = tallies.reduce((sum, { moves }) => sum + moves.filter(Boolean).length, 0);
       const before = score;
       [labels, count] = [paths.map(({ path }) => path), tables.length];
-      score = paths.reduce((sum, { fit }) => sum + fit, 0) - cells / 2 - this.#price * count;
+      score =
+        paths.reduce((sum, { fit }) => sum + fit, 0) - cells / 2 - this.#strategyPenalty * count;
       if (score < before + 0.5) break;
     }
     return { labels, count, score };
   }
 
-  #tally(labels: Labels, count: number): Tally[] {
+  #tally(labels: Labels, count: number): TransitionCounts[] {
     const origins = this.#origins;
     const tallies = Array.from({ length: count }, () => ({
       moves: new Float64Array(origins.length),
@@ -134,7 +136,7 @@ export class StrategyFinder {
   }
 
   /** Each row gets one more move, spread as usual, so that nothing is impossible. */
-  #logChances({ moves, states, total }: Tally): Float64Array {
+  #logChances({ moves, states, total }: TransitionCounts): Float64Array {
     const usual = this.#usual;
     return moves.map((n, move) => {
       const from = this.#origins[move];
@@ -144,7 +146,7 @@ export class StrategyFinder {
   }
 }
 
-interface Tally {
+interface TransitionCounts {
   readonly moves: Float64Array;
   readonly states: Float64Array;
   total: number;

@@ -1,7 +1,6 @@
 /** What a team remembers of one match. */
 import { fail, show, suggest } from '../../base/errors.js';
-import type { Library } from '../inference/library/library.js';
-import { mapperOf } from '../inference/library/state-mapping.js';
+import { mapperOf, type StateMapping } from '../inference/library/state-mapping.js';
 import type { Sighting } from '../inference/sighting.js';
 import type { TeamView } from '../team/team-state.js';
 import type { Steps } from './find-strategies.js';
@@ -20,12 +19,10 @@ export interface MatchNotes {
   readonly notes: readonly Note[];
 }
 
-export type Mapping = Pick<Library, 'stateOf' | 'places' | 'cell' | 'sectors'>;
-
 /** Reads the team's own view of each tick, which holds nothing of a rival but what was reported. */
 export function notesOf(
   views: Iterable<TeamView | undefined>,
-  mapping: Mapping,
+  mapping: StateMapping,
   rival: string | undefined,
 ): Note[] {
   const stateOf = mapperOf(mapping);

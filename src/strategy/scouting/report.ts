@@ -53,7 +53,7 @@ export const PRIOR_WEIGHT = 0.5;
 
 /**
  * Both sides may switch, so a result is taken as the mean of the payoffs of the pairs that met, by how
- * long they met. That is ridge regression, solved one payoff at a time.
+ * long they met. That is ridge regression, solved by coordinate descent.
  */
 export function payoffsFrom(matches: readonly ScoutedMatch[]): LearnedPayoffs {
   const usual = average(matches.map(({ result }) => result));

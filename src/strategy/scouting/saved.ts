@@ -1,10 +1,16 @@
 /** What scouting has learned, as versioned JSON text. */
 import { fail } from '../../base/errors.js';
+import type { JsonFormat } from '../../base/files/versions.js';
 import { callable, checkOptions } from '../../base/options.js';
-import { sealed, unsealed } from '../saved-text.js';
+import { sealed, unsealed } from '../sealed-text.js';
 import { Scouting, type ScoutingOptions, type ScoutingRecord } from './scouting.js';
 
-const FORMAT = 'pincer-scouting';
+const FORMAT: JsonFormat = {
+  name: 'scouting',
+  tag: 'pincer-scouting',
+  version: 1,
+  origin: 'saveScouting() writes one.',
+};
 
 /** As text, from which it goes on exactly. Its `stateOf`, being code, must be given to `loadScouting`. */
 export function saveScouting(saved: Scouting): string {

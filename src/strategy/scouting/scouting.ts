@@ -6,18 +6,21 @@ import { Random } from '../../base/random.js';
 import { map } from '../../streams/operators/rx/map.js';
 import { UNKNOWN } from '../inference/belief.js';
 import { checkMapping, MAPPINGS, type Library } from '../inference/library/library.js';
+import type { StateMapping } from '../inference/library/state-mapping.js';
 import { bayesFilter } from '../inference/matchers/bayes-filter.js';
 import { inferStrategy } from '../inference/operators.js';
 import type { Frame } from '../inference/sighting.js';
+import type { Decision } from '../selection/decision.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
-import { select, type Decision } from '../selection/selection.js';
+import { select } from '../selection/selection.js';
 import type { Rival, Situation } from '../selection/situation.js';
 import type { TeamView } from '../team/team-state.js';
 import { StrategyFinder } from './find-strategies.js';
-import { notesOf, stepsIn, type Mapping } from './notes.js';
+import { notesOf, stepsIn } from './notes.js';
 import { libraryFrom, payoffsFrom, PRIOR_WEIGHT, type ScoutedMatch } from './report.js';
 
-export interface ScoutingOptions extends Mapping {
+/** Whom `scouting()` learns, and how it maps sightings to states. */
+export interface ScoutingOptions extends StateMapping {
   /** The team to learn. A team that watches only one need not name it. */
   rival?: string;
 }
@@ -52,13 +55,15 @@ const SWITCH_COST = 0.15;
 export const scouting = (options: ScoutingOptions = {}): Scouting =>
   new Scouting({ played: 0, revised: 0, library: null, matches: [] }, options);
 
+/** What is known of one rival after some matches, with the engines for the next. `scouting()` makes the first. */
 export class Scouting {
   /** The rival's policies and strategies, once it has been seen to move. */
   readonly library: Library | undefined;
   /** The mean result of our strategies against its strategies. A weight is in matches. */
   readonly payoffs: LearnedPayoffs;
-  /** The engines for the next match. The selection tries out replies of which little is known. */
+  /** The inference engine for the next match. */
   readonly inference: OperatorFunction<Frame, Rival>;
+  /** The selection engine for the next match. It tries out replies of which little is known. */
   readonly selection: OperatorFunction<Situation, Decision>;
 
   /** @internal */
@@ -83,7 +88,7 @@ export class Scouting {
     this.inference = this.library
       ? inferStrategy(bayesFilter(this.library, { segments: 3, window: 10 }))
       : map(() => ({ belief: { [UNKNOWN]: 1 } }));
-    this.selection = hopeful(
+    this.selection = upperConfidenceSelection(
       this.payoffs,
       record.matches.map(({ result }) => result),
     );
@@ -129,7 +134,7 @@ export class Scouting {
 }
 
 /** Selection by upper confidence bounds, which tries a reply until it has proved to be no better. */
-function hopeful(
+function upperConfidenceSelection(
   payoffs: LearnedPayoffs,
   results: number[],
 ): OperatorFunction<Situation, Decision> {

@@ -7,8 +7,9 @@ import {
   pooled,
   type Average,
 } from '../evaluation/average.js';
-import { census, type Advice } from '../evaluation/evaluation.js';
-import { learnFrom, type LearnedPayoffs, type Lesson } from './payoffs.js';
+import type { Advice } from '../evaluation/evaluation.js';
+import { headCounts } from '../evaluation/head-counts.js';
+import { withObserved, type LearnedPayoffs, type ObservedPayoff } from './payoffs.js';
 import type { Chances, Situation } from './situation.js';
 
 export interface Experience {
@@ -36,18 +37,18 @@ export function experience(
   const seconds = time - (before.read?.time ?? time);
   if (seconds <= 0) return { ...before, read };
   const kept = keptOver(seconds, halfLife);
-  const lessons: Lesson[] = [];
+  const observed: ObservedPayoff[] = [];
   const follow = (
     old: Average,
     gain: number,
     chances: Chances,
-    cell: (believed: string) => Pick<Lesson, 'row' | 'column'>,
+    cell: (believed: string) => Pick<ObservedPayoff, 'row' | 'column'>,
   ): Average => {
     if (Number.isNaN(gain)) return faded(old, kept);
     const mean = gain / seconds;
     for (const name in chances)
       if (chances[name] >= FAINT)
-        lessons.push({ ...cell(name), mean, weight: seconds * chances[name] });
+        observed.push({ ...cell(name), mean, weight: seconds * chances[name] });
     return pooled(faded(old, kept), { mean, weight: seconds });
   };
   const gained = (score ?? NaN) - (before.read?.score ?? NaN);
@@ -60,7 +61,7 @@ export function experience(
       rival.belief,
       (row) => ({ row, column: strategy }),
     );
-  return { learned: learnFrom(before.learned, lessons, seconds, halfLife), pace, paces, read };
+  return { learned: withObserved(before.learned, observed, seconds, halfLife), pace, paces, read };
 }
 
 /**
@@ -77,7 +78,7 @@ export function borrowed(
     const agents = Object.values(theirs);
     if (Math.min(weight, pace.weight) < trust || mean <= pace.mean + cost) continue;
     if (agents.length === 0 || mine.some((strategy) => belief[strategy] > 0.5)) continue;
-    const held = census(policies);
+    const held = headCounts(policies);
     const lack = (policy: string): number =>
       (agents.reduce((sum, chances) => sum + (chances[policy] ?? 0), 0) / agents.length) *
         policies.length -

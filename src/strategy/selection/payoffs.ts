@@ -131,15 +131,15 @@ export function spreadOf(...tables: Table<number | Average>[]): number {
 }
 
 /** A result: the strategy `row` scored `mean` a second against `column`. */
-export interface Lesson extends Average {
+export interface ObservedPayoff extends Average {
   readonly row: string;
   readonly column: string;
 }
 
-/** The table `seconds` later, with `lessons` added. */
-export function learnFrom(
+/** The table `seconds` later, with `observed` added. */
+export function withObserved(
   table: LearnedPayoffs,
-  lessons: readonly Lesson[],
+  observed: readonly ObservedPayoff[],
   seconds: number,
   halfLife: number,
 ): LearnedPayoffs {
@@ -147,9 +147,9 @@ export function learnFrom(
   const next: Record<string, Record<string, Average>> = {};
   for (const row in table)
     for (const column in table[row]) (next[row] ??= {})[column] = faded(table[row][column], kept);
-  for (const lesson of lessons) {
-    const row = (next[lesson.row] ??= {});
-    row[lesson.column] = pooled(row[lesson.column] ?? NO_EVIDENCE, lesson);
+  for (const payoff of observed) {
+    const row = (next[payoff.row] ??= {});
+    row[payoff.column] = pooled(row[payoff.column] ?? NO_EVIDENCE, payoff);
   }
   return next;
 }

@@ -1,11 +1,13 @@
-import { checkKeys, fail, suggest, whole } from '../../base/errors.js';
-import { callable } from '../../base/options.js';
+import { fail, suggest, whole } from '../../base/errors.js';
+import { callable, checkOptions } from '../../base/options.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import type { World } from '../../world/agent.js';
+import { currentWorld } from '../../world/internal.js';
 import { knowledgeOf, type Knowledge } from './knowledge.js';
 import type { PayoffEstimate } from './payoffs.js';
 
+/** How `rollouts()` plays a pair of strategies forward. */
 export interface RolloutOptions<P, M> {
   /** The parameters under which our side plays `mine`, and the other `theirs`. */
   params: (mine: string, theirs: string) => Partial<Record<keyof P, unknown>>;
@@ -19,7 +21,8 @@ export interface RolloutOptions<P, M> {
   ticks?: number;
 }
 
-let rolling = false;
+/** Marks the world of a rollout, whose own rollouts would never end. */
+const IS_ROLLOUT = Symbol('rollout');
 
 /**
  * Payoffs for `select`, estimated by playing `model` forward. A rollout starts from the model's
@@ -32,32 +35,32 @@ export function rollouts<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   options: RolloutOptions<NoInfer<P>, NoInfer<M>>,
 ): PayoffEstimate {
-  checkKeys(options, ['params', 'metric', 'imagine', 'runs', 'ticks'], 'rollouts()');
+  checkOptions(options, 'rollouts()', {
+    params: undefined,
+    metric: undefined,
+    imagine: callable,
+    runs: (value, what) => whole(value, what, 1, 1e6),
+    ticks: undefined,
+  });
   const { params, metric, imagine, runs = 8, ticks } = options;
   callable(params, '"params" of rollouts()');
-  if (imagine !== undefined) callable(imagine, '"imagine" of rollouts()');
-  whole(runs, 'The runs of rollouts()', 1, 1e6);
   return (mine, theirs, situation) => {
-    if (rolling)
+    if (IS_ROLLOUT in (currentWorld() ?? {}))
       fail('A rollout cannot make rollouts of its own. Give its teams fixed strategies in params.');
     const knowledge = knowledgeOf(situation);
-    const edit = imagine && ((world: World): unknown => imagine(world, knowledge));
+    const edit = (world: World): unknown => {
+      Object.assign(world, { [IS_ROLLOUT]: true });
+      return imagine?.(world, knowledge);
+    };
     let sum = 0;
-    rolling = true;
-    try {
-      for (let i = 0; i < runs; i++) {
-        // Every pair of strategies meets the same luck.
-        const seed = `rollout:${situation.time}:${i}`;
-        const given = params(mine, theirs) as Partial<P>;
-        const { metrics } = run(model, { seed, params: given, edit, ticks }).finish();
-        if (!(metric in metrics))
-          fail(
-            `"${model.name}" has no metric "${metric}". ${suggest(metric, Object.keys(metrics))}`,
-          );
-        sum += metrics[metric];
-      }
-    } finally {
-      rolling = false;
+    for (let i = 0; i < runs; i++) {
+      // Every pair of strategies meets the same luck.
+      const seed = `rollout:${situation.time}:${i}`;
+      const given = params(mine, theirs) as Partial<P>;
+      const { metrics } = run(model, { seed, params: given, edit, ticks }).finish();
+      if (!(metric in metrics))
+        fail(`"${model.name}" has no metric "${metric}". ${suggest(metric, Object.keys(metrics))}`);
+      sum += metrics[metric];
     }
     return sum / runs;
   };

@@ -1,7 +1,15 @@
 /** A table of payoffs as versioned JSON text. */
 import { fail, show } from '../../base/errors.js';
+import { jsonHeader, readVersionedJson, type JsonFormat } from '../../base/files/versions.js';
 import { isRecord } from '../../base/plain.js';
-import { parse, VERSION } from '../saved-text.js';
+
+const FORMAT: JsonFormat = {
+  name: 'table of payoffs',
+  tag: 'pincer-payoffs',
+  version: 1,
+  defaultVersion: 1,
+  origin: 'savePayoffs() writes one.',
+};
 
 /** For each of our strategies and each of theirs, a payoff or some statistics of it. */
 export type PayoffRecord<Cell = number> = Readonly<Record<string, Readonly<Record<string, Cell>>>>;
@@ -9,12 +17,12 @@ export type PayoffRecord<Cell = number> = Readonly<Record<string, Readonly<Recor
 /** A table of payoffs as text. */
 export function savePayoffs(payoffs: PayoffRecord<number | object>): string {
   checkPayoffs(payoffs);
-  return JSON.stringify({ format: 'pincer-payoffs', version: VERSION, payoffs }, null, 2);
+  return JSON.stringify({ ...jsonHeader(FORMAT), payoffs }, null, 2);
 }
 
 /** Reads and checks a table of payoffs. */
 export function loadPayoffs<Cell = number>(text: string): PayoffRecord<Cell> {
-  const { payoffs } = parse(text, 'pincer-payoffs');
+  const { payoffs } = readVersionedJson(FORMAT, text);
   checkPayoffs(payoffs);
   return payoffs as PayoffRecord<Cell>;
 }

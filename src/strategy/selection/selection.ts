@@ -1,10 +1,13 @@
 import type { OperatorFunction } from 'rxjs';
-import { checkKeys, fail, inRange, positive, trueOrFalse } from '../../base/errors.js';
+import { fail, inRange, positive, trueOrFalse } from '../../base/errors.js';
 import { mapValues } from '../../base/map-values.js';
+import { checkOptions } from '../../base/options.js';
 import { fold } from '../../streams/operators/fold.js';
 import { brief, NO_EVIDENCE } from '../evaluation/average.js';
 import { UNKNOWN } from '../inference/belief.js';
 import { sharesOf } from '../strategies.js';
+import { refuseUncalled } from '../uncalled.js';
+import type { Decision } from './decision.js';
 import { borrowed, experience, INEXPERIENCE, type Experience } from './experience.js';
 import { describeLineup, lineupIn } from './lineup.js';
 import { PayoffModel } from './payoff-model/payoff-model.js';
@@ -21,20 +24,7 @@ import {
 } from './payoffs.js';
 import { playbookOf, type Chances, type Situation } from './situation.js';
 
-/** Keep on; take the other team's strategy; change one policy; or take the best reply. */
-export type Choice = 'ignore' | 'adopt' | 'adapt' | 'counter';
-
-export interface Decision {
-  readonly choice: Choice;
-  /** Policies if the choice is `adapt`, and otherwise strategies. */
-  readonly from: string;
-  readonly to: string;
-  readonly reason: string;
-  /** The expected payoff of each strategy of which anything is known. */
-  readonly expected?: Chances;
-  readonly learned?: LearnedPayoffs;
-}
-
+/** Where `select()` gets its payoffs, and how readily it switches. */
 export interface SelectOptions {
   /**
    * A table, a model from `learnPayoffs()`, or a function such as `rollouts()` makes. Without it,
@@ -57,15 +47,13 @@ export interface SelectOptions {
   halfLife?: number;
 }
 
-interface Mind extends Decision, Experience {
+interface SelectionState extends Decision, Experience {
   readonly learned: LearnedPayoffs;
   /** When it last decided. */
   readonly decided: number | null;
 }
 
-type Verdict = Pick<Decision, 'choice' | 'from' | 'to' | 'reason'>;
-
-const KEYS = ['payoffs', 'heed', 'switchCost', 'every', 'learn', 'explore', 'trust', 'halfLife'];
+type Reply = Pick<Decision, 'choice' | 'from' | 'to' | 'reason'>;
 
 /**
  * The selection engine: situations in, decisions out. It switches to the strategy with the highest
@@ -75,19 +63,23 @@ const KEYS = ['payoffs', 'heed', 'switchCost', 'every', 'learn', 'explore', 'tru
  * @example select({ payoffs: { rock: { rock: 0, paper: -1 }, paper: { rock: 1, paper: 0 } } })
  */
 export function select(options: SelectOptions = {}): OperatorFunction<Situation, Decision> {
-  checkKeys(options, KEYS, 'select()');
+  refuseUncalled(options, 'select', 'select({ payoffs })');
+  checkOptions(options, 'select()', {
+    payoffs: undefined,
+    heed: (value, what) => inRange(value, what, 0, 1e300),
+    switchCost: (value, what) => inRange(value, what, 0),
+    every: (value, what) => inRange(value, what, 0),
+    learn: trueOrFalse,
+    explore: trueOrFalse,
+    trust: positive,
+    halfLife: positive,
+  });
   const { payoffs, heed = 0, switchCost, trust = 10, halfLife = 300 } = options;
   const model = payoffs instanceof PayoffModel ? payoffs : undefined;
   const estimate = typeof payoffs === 'function' ? payoffs : undefined;
   const { every = model?.weights.every ?? (estimate ? 1 : 0), explore = !payoffs } = options;
   const { learn = explore || !payoffs } = options;
-  if (switchCost !== undefined) inRange(switchCost, 'The switchCost of select()', 0);
-  inRange(heed, 'The heed of select()', 0, 1e300);
-  inRange(every, 'The every of select()', 0);
-  positive(trust, 'The trust of select()');
-  positive(halfLife, 'The half-life of select()');
-  trueOrFalse(explore, '"explore" of select()');
-  if (!trueOrFalse(learn, '"learn" of select()') && options.explore)
+  if (!learn && options.explore)
     fail(
       'select() cannot explore unless it learns: its first trial would never end. Leave out one of them.',
     );
@@ -98,15 +90,15 @@ export function select(options: SelectOptions = {}): OperatorFunction<Situation,
   const tabled = payoffs !== undefined && payoffs !== null && !model && !estimate;
   const table = tabled ? readPayoffs(payoffs as PayoffTable) : {};
 
-  function decide(mind: Mind, situation: Situation): Mind {
+  function decide(state: SelectionState, situation: Situation): SelectionState {
     const { time, strategy, advice } = situation;
     const mine = situation.strategies ?? Object.keys(model ? playbookOf(situation) : table);
     const belief = beliefIn(situation);
-    const known = learn ? experience(mind, situation, belief, halfLife) : mind;
+    const known = learn ? experience(state, situation, belief, halfLife) : state;
     const stay = { choice: 'ignore', from: strategy, to: strategy } as const;
-    if (mind.decided !== null && time - mind.decided < every * (1 - 1e-9))
-      return { ...mind, ...known, ...stay };
-    if (mind.decided === null && tabled) {
+    if (state.decided !== null && time - state.decided < every * (1 - 1e-9))
+      return { ...state, ...known, ...stay };
+    if (state.decided === null && tabled) {
       if (!learn) checkNames(table, mine, Object.keys(belief));
       checkSpelling(table, mine, Object.keys(belief));
     }
@@ -134,7 +126,7 @@ export function select(options: SelectOptions = {}): OperatorFunction<Situation,
   }
 
   const undecided = { choice: 'ignore', from: '', to: '', reason: '', decided: null } as const;
-  return fold<Situation, Mind>('selection', { ...INEXPERIENCE, ...undecided }, decide);
+  return fold<Situation, SelectionState>('selection', { ...INEXPERIENCE, ...undecided }, decide);
 }
 
 /** The chance that a rival, drawn at random, plays each strategy. */
@@ -157,14 +149,14 @@ function shortfall(strategy: string, situation: Situation): number {
   return total;
 }
 
-/** `lineup` is given if the payoffs rest on it. */
+/** The best reply, if it gains more than `cost`. `lineup` is given if the payoffs rest on it. */
 function bestOf(
   expected: Chances,
   from: string,
   belief: Chances,
   cost: number,
   lineup?: Chances,
-): Verdict {
+): Reply {
   const likeliest = highest(belief) as string;
   const to = highest(expected) ?? from;
   const gain = expected[to] - (expected[from] ?? Infinity);
@@ -189,7 +181,7 @@ function trial(
   mine: readonly string[],
   belief: Chances,
   trust: number,
-): Verdict | undefined {
+): Reply | undefined {
   const evidence = (name: string): number =>
     Object.entries(belief).reduce(
       (sum, [theirs, chance]) => sum + chance * (learned[name]?.[theirs]?.weight ?? 0),
@@ -207,6 +199,7 @@ function trial(
   };
 }
 
+/** The name with the greatest value, and of several the first. */
 function highest(values: Chances): string | undefined {
   let best: string | undefined;
   for (const name in values) if (best === undefined || values[name] > values[best]) best = name;

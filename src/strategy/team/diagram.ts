@@ -5,6 +5,7 @@ import type { MoveTable } from '../inference/library/library.js';
 
 /** A move from one position to a linked one. */
 export interface Move<N extends string = string> {
+  /** The position that it leads to. */
   readonly to: N;
   /** Its probability, given that the agent moves. */
   readonly chance: number;
@@ -19,6 +20,7 @@ export type Moves<N extends string = string> = {
   };
 };
 
+/** What `movementDiagram()` makes. */
 export interface MovementDiagram<N extends string = string> {
   /** Every link, from both of its ends. */
   readonly moves: Readonly<Record<N, readonly Move<N>[]>>;

@@ -1,28 +1,31 @@
 import { fail, suggest, whole } from '../../base/errors.js';
-import { callable } from '../../base/options.js';
+import { callable, checkOptions } from '../../base/options.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import { TEAM_PARAM, teamsOf } from '../../streams/run/team-params.js';
 import type { AgentData } from '../../world/agent.js';
 import type { Kind } from '../../world/kind.js';
-import { learnLibrary, type Settings } from '../inference/estimation/learn-library.js';
+import { learnLibrary, type LibrarySettings } from '../inference/estimation/learn-library.js';
 import { library, type Library } from '../inference/library/library.js';
 import type { LabelledRow, Sighting } from '../inference/sighting.js';
 import type { WrittenStrategy } from '../strategies.js';
 import type { Team } from './team.js';
 
-export interface LibraryOfOptions<F, P> extends Settings<Sighting> {
+/** What `libraryOf()` watches, and for how long. */
+export interface LibraryOfOptions<F, P> extends LibrarySettings<Sighting> {
   /** The team whose policies are to be watched, or its name. */
   team: Team | string;
   /** The kind of its members. */
   members: Kind<F>;
   /** What a rival would report of a member: a `state`, a `position` or a `heading`. */
   sighting: (member: AgentData<F>) => Omit<Sighting, 'agent'>;
+  /** The model's parameters in every run. By default, its own. */
   params?: Partial<P>;
   /** How many runs to watch of each strategy. Default 10. */
   runs?: number;
   /** The most ticks of each. Default 100. */
   ticks?: number;
+  /** What the seeds of the runs are made from. Default `library`. */
   seed?: string | number;
 }
 
@@ -41,9 +44,12 @@ export function libraryOf<F, P, M extends string, C extends Commands>(
 ): Library {
   const { team: given, members, sighting, params, ...rest } = options;
   const { runs = 10, ticks = 100, seed = 'library', ...settings } = rest;
-  callable(sighting, '"sighting" of libraryOf()');
-  whole(runs, '"runs" of libraryOf()', 1);
-  whole(ticks, '"ticks" of libraryOf()', 2);
+  // The other options go into the library, which checks them.
+  checkOptions({ sighting: sighting ?? null, runs, ticks }, 'libraryOf()', {
+    sighting: callable,
+    runs: (value, what) => whole(value, what, 1),
+    ticks: (value, what) => whole(value, what, 2),
+  });
   const name = typeof given === 'string' ? given : given?.name;
   const teams = teamsOf<Team>(model.build(model.resolve(params), String(seed)).stages);
   const names = teams.map((team) => team.name);

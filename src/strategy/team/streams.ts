@@ -1,4 +1,4 @@
-/** A team's thinking as streams of a run's snapshots. */
+/** A team's beliefs and decisions, as streams of a run's snapshots. */
 import { distinctUntilChanged, filter, isObservable, map, mergeMap, type Observable } from 'rxjs';
 import { equal } from '../../base/equal.js';
 import { fail, show, suggest } from '../../base/errors.js';
@@ -12,6 +12,7 @@ export type Snapshots = Observable<Snapshot> | { readonly world$: Observable<Sna
 /** What a team believes of a rival in one tick. */
 export interface TeamBelief extends Pick<Rival, 'belief' | 'policies'> {
   readonly tick: number;
+  /** The name of the team that it is about. */
   readonly rival: string;
   /** The likeliest strategy, which may be `unknown`, and its probability. */
   readonly best: string;

@@ -5,13 +5,14 @@ import { TEAMS } from '../../world/snapshot/records.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { state } from '../../world/state.js';
 import type { Advice, Score } from '../evaluation/evaluation.js';
+import type { Choice } from '../selection/decision.js';
 import type { LearnedPayoffs } from '../selection/payoffs.js';
-import type { Choice } from '../selection/selection.js';
 import type { Rival } from '../selection/situation.js';
 import type { Strategy } from '../strategies.js';
 
 /** A team at the end of a tick. */
 export interface TeamView {
+  /** The strategy that it plays. */
   readonly strategy: string;
   /** By role: the ids of agents, and the names of sub-teams. */
   readonly members: readonly (number | string)[];
@@ -34,13 +35,13 @@ export interface TeamView {
   /** @internal The strategy's policies as adapted, one for each role that it names or fills. */
   readonly plan: readonly string[];
   /** @internal What the teams above hand down. */
-  readonly above: Mandate;
+  readonly above: InheritedOrders;
   /** @internal The strategy that the run's parameters make it play throughout. */
   readonly assigned?: Strategy;
 }
 
-/** @internal */
-export interface Mandate {
+/** @internal What a team passes on from the teams above it. */
+export interface InheritedOrders {
   /** The product of the strategies' weights. */
   readonly weights: Weights | null;
   /** The names of the states to which a reward is added. */
@@ -58,6 +59,7 @@ export interface TeamEvent {
   readonly reason: string;
 }
 
+/** The state that holds every team of a run, by name. */
 export const teams = state<Readonly<Record<string, TeamView | undefined>>>(TEAMS, {});
 
 /** Every team in a snapshot, by name. Teams form in the first tick. */
@@ -67,11 +69,13 @@ export const teamsIn = (snapshot: Snapshot): Readonly<Record<string, TeamView | 
 /** The view of a team that has formed. */
 export const viewOf = (name: string): TeamView => teams.get()[name] as TeamView;
 
+/** Changes part of a team's view. */
 export function amend(name: string, changes: Partial<TeamView>): void {
   const all = teams.get();
   teams.set({ ...all, [name]: { ...(all[name] as TeamView), ...changes } });
 }
 
+/** Notes a decision in the team's view, and emits it as a `decision` event. */
 export function announce(world: World, { team, ...decision }: TeamEvent): void {
   const { choice, reason } = decision;
   amend(

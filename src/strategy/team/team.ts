@@ -1,17 +1,18 @@
-import type { Observable, OperatorFunction } from 'rxjs';
-import { checkKeys, fail, show, suggest } from '../../base/errors.js';
-import { callable, nameList } from '../../base/options.js';
+import type { Observable } from 'rxjs';
+import { fail, show, suggest } from '../../base/errors.js';
+import { callable, checkOptions, nameList } from '../../base/options.js';
 import type { Stage } from '../../streams/run/stages/stage.js';
 import type { Agent, World } from '../../world/agent.js';
 import { checkName, Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import type { Evaluation, Results } from '../evaluation/evaluation.js';
-import type { Decision } from '../selection/selection.js';
-import type { Rival, Situation } from '../selection/situation.js';
+import { readPlaybook, type Assignment } from '../playbook.js';
 import { readStrategies, type Shares, type Strategies, type Strategy } from '../strategies.js';
-import { engineStages, type Watch } from './engines.js';
-import { readPlaybook, type Assignment } from './playbook.js';
-import { Roster, sidesOf } from './roster.js';
+import type { EngineOptions } from './engines/engine-options.js';
+import { engineStages } from './engines/engines.js';
+import { assignRoles } from './roster/assign-roles.js';
+import { assignPlaybook, formTeam } from './roster/form-team.js';
+import { switchTo } from './roster/issue-orders.js';
+import { Roster, sidesOf } from './roster/roster.js';
 import {
   beliefs,
   decisions,
@@ -21,34 +22,29 @@ import {
 } from './streams.js';
 import { teams, teamsIn, type TeamView } from './team-state.js';
 
-export interface TeamOptions<F, S extends string, P extends string, Q extends string = P> {
+/** The members, strategies and engines of a `team()`. */
+export interface TeamOptions<
+  F,
+  S extends string,
+  P extends string,
+  Q extends string = P,
+> extends EngineOptions {
   /**
    * Kinds of agent, and sub-teams. Of a kind with a `team` field, only the agents in which it is
    * this team's name belong.
    */
   members: Kind<F> | readonly (Kind<F> | Team)[];
+  /** The ways in which it can play, by name: a policy for each role, or the share of each policy. */
   strategies: Strategies<S, P, Q>;
   /** Policies that no strategy names, which evaluation may try and selection may take over. */
   spare?: readonly P[];
   /** The strategy to begin with, or the chance of each. The default is the first. */
   start?: NoInfer<S> | Shares<NoInfer<S>> | ((world: World) => NoInfer<S>);
   /**
-   * Deals the roles afresh in each tick, the first to the lowest rank. Without it members keep
+   * Assigns the roles afresh in each tick, the first to the lowest rank. Without it members keep
    * their roles, and the last in line takes over from one who is lost.
    */
   rank?: (member: Agent<F>) => number;
-  /** For each team to watch, by name: from sightings to a belief. */
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each library reads fields of its own.
-  inference?: Readonly<Record<string, OperatorFunction<Watch<any>, Rival>>>;
-  /** From the members' rewards to scores and advice. With no selection, advice is always taken. */
-  evaluation?: OperatorFunction<Results, Evaluation>;
-  /** From beliefs, advice and scores to the final decision. */
-  selection?: OperatorFunction<Situation, Decision>;
-  /**
-   * The running scores that the team can see, by team, for selection to learn from. Its own is
-   * otherwise the sum of its members' rewards.
-   */
-  scoreboard?: (world: World) => Readonly<Record<string, number | undefined>>;
 }
 
 /**
@@ -79,11 +75,12 @@ export interface TeamOutline {
   readonly hasSubTeams: boolean;
 }
 
-const KEYS = 'members strategies spare start rank inference evaluation selection scoreboard'.split(
-  ' ',
-);
+/** An option such as `rank: ranked && byDistance` may be switched off with any falsy value. */
+const callableOrOff = (value: unknown, what: string): unknown => value && callable(value, what);
 
+/** What `team()` makes: a stage of a model, and the way to read and order that team in any run. */
 export class Team<S extends string = string, P extends string = string> {
+  /** Its strategies by name, each in full. */
   readonly strategies: Readonly<Record<S, Strategy<P>>>;
   /** Fills the roles and runs the engines, of the sub-teams too. */
   readonly stages: Stage;
@@ -92,7 +89,7 @@ export class Team<S extends string = string, P extends string = string> {
   /** @internal */
   readonly start: TeamOptions<unknown, string, P>['start'];
   readonly #rivals: readonly string[];
-  readonly #squads: readonly Team[];
+  readonly #subTeams: readonly Team[];
 
   constructor(
     readonly name: string,
@@ -100,27 +97,34 @@ export class Team<S extends string = string, P extends string = string> {
   ) {
     checkName(name, 'A team');
     const what = `Team "${name}"`;
-    checkKeys(options, KEYS, what);
-    if (options.spare !== undefined) nameList(options.spare, `${what}: spare`);
-    for (const key of ['rank', 'scoreboard'] as const)
-      if (options[key]) callable(options[key], `${what}: ${key}`);
+    checkOptions(options, what, {
+      members: undefined,
+      strategies: undefined,
+      spare: nameList,
+      start: undefined,
+      rank: callableOrOff,
+      inference: undefined,
+      evaluation: undefined,
+      selection: undefined,
+      scoreboard: callableOrOff,
+    });
     this.strategies = readStrategies(options.strategies, what);
     const members = [options.members].flat();
     for (const member of members.length > 0 ? members : [undefined])
       if (!(member instanceof Kind || member instanceof Team))
         fail(`${what} needs members: kinds, or other teams, not ${show(member)}.`);
-    const squads = members.filter((member) => member instanceof Team);
+    const subTeams = members.filter((member) => member instanceof Team);
     const kinds = members.filter((member) => member instanceof Kind);
     for (const kind of kinds) {
       const sides = sidesOf(kind);
       if (sides && !sides.includes(name))
         fail(`No ${kind.name} can be in team "${name}". ${suggest(name, sides)}`);
     }
-    const rosters = squads.map(({ roster }) => roster);
+    const rosters = subTeams.map(({ roster }) => roster);
     this.roster = new Roster(name, this.strategies, kinds, rosters, options);
-    this.stages = [squads, engineStages(this.roster, options)];
+    this.stages = [subTeams, engineStages(this.roster, options)];
     this.start = options.start;
-    this.#squads = squads;
+    this.#subTeams = subTeams;
     this.#rivals = Object.keys(options.inference ?? {});
   }
 
@@ -135,23 +139,23 @@ export class Team<S extends string = string, P extends string = string> {
     );
     for (const strategy of Object.values(playbook.strategies)) roster.checkPlayable(strategy);
     return [
-      (world) => roster.assign(world, playbook),
-      this.#squads,
-      (world) => roster.assignRoles(world),
+      (world) => assignPlaybook(world, roster, playbook),
+      this.#subTeams,
+      (world) => assignRoles(world, roster),
     ];
   }
 
   /** @internal A team that has no members yet is taken to be as long as its longest list. */
   outline(snapshot: Snapshot): TeamOutline {
     const { name, strategies, roster } = this;
-    const squads = this.#squads;
+    const subTeams = this.#subTeams;
     const lengths = Object.values<Strategy>(strategies).map(({ policies }) => policies.length);
-    const size = this.get(snapshot)?.members.length || squads.length || Math.max(...lengths);
+    const size = this.get(snapshot)?.members.length || subTeams.length || Math.max(...lengths);
     const roles = Array.from(
       { length: size },
-      (_, role) => squads.at(role)?.roster.choices ?? roster.repertoire,
+      (_, role) => subTeams.at(role)?.roster.choices ?? roster.repertoire,
     );
-    return { name, strategies, roles, hasSubTeams: squads.length > 0 };
+    return { name, strategies, roles, hasSubTeams: subTeams.length > 0 };
   }
 
   /** The team in a snapshot, or with none, in the tick being made. It forms in the first tick. */
@@ -175,7 +179,7 @@ export class Team<S extends string = string, P extends string = string> {
 
   /** Switches to `strategy` at once. Call it in a command, or in a stage that is a function. */
   order(world: World, strategy: S, reason = 'it was ordered to'): void {
-    this.roster.form(world);
-    this.roster.switchTo(world, strategy, 'order', reason);
+    formTeam(world, this.roster);
+    switchTo(world, this.roster, strategy, 'order', reason);
   }
 }

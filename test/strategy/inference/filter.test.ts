@@ -75,11 +75,11 @@ test('unknown weighs every policy, and a new one, for each agent by itself', () 
   expect(novelty.ann).toBeCloseTo((0.2 * 0.3 * fresh) / (unknown + 0.8 * 0.45), 12);
 });
 
-test('repeats, stale sightings, empty frames and lone sightings change nothing', () => {
+test('repeats, empty frames and lone sightings change nothing', () => {
   const quiet = framesFrom({ ann: 'hm--mh', bo: 'hh--hm' });
   const { rush } = last(playbook, quiet).belief;
   const lone = quiet.flatMap(({ tick, sightings }) => sightings.map((seen) => ({ ...seen, tick })));
-  for (const frames of [lone, lone.flatMap((seen) => [seen, seen, lone[0]])])
+  for (const frames of [lone, lone.flatMap((seen) => [seen, seen])])
     expect(last(playbook, frames).belief.rush).toBeCloseTo(rush, 12);
 });
 

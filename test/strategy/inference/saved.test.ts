@@ -73,8 +73,10 @@ test('code is never lost in silence', () => {
 
 test('bad payoffs and bad JSON are refused with their place', () => {
   expect(() => savePayoffs({ rush: { hold: NaN } })).toThrow('payoffs.rush.hold must be a number');
-  expect(() => loadLibrary('{\n"version": 1,\n}')).toThrow(/not valid JSON at line 3/);
-  expect(() => loadLibrary('{ "version": 2 }')).toThrow(/version is 2/);
+  expect(() => loadLibrary('{\n"version": 1,\n}')).toThrow(
+    /line 3, column 1: It is not valid JSON/,
+  );
+  expect(() => loadLibrary('{ "version": 2 }')).toThrow(/version 2 of its format/);
 });
 
 const runner = (home) => ({

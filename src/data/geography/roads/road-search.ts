@@ -7,7 +7,10 @@ const TO_MILLIMETRES = 1000;
 const LANDMARKS = 8;
 /** A node's record: its x and y, and its cost from each landmark. */
 const STRIDE = 2 + LANDMARKS;
-/** An estimate that falls short on every edge has all of a node's best ways settled before the node. */
+/**
+ * Shrinks the heuristic to be strictly consistent, so that all of a node's shortest ways are
+ * settled before the node.
+ */
 const CAUTION = 0.999;
 
 /** A whole number, so that sums are exact, and no less than the straight distance. */

@@ -10,6 +10,7 @@ import { RoadNetwork, type Edge } from './road-network.js';
 import { largestPart, withEndsJoined } from './road-repairs.js';
 import { RoadRouter } from './road-router.js';
 
+/** Which lines become roads, and how they are joined. */
 export interface RoadOptions<P> extends FeatureOptions<P> {
   /** The property that is `yes` for a one-way line, or `-1` against its direction. By default none is. */
   oneWay?: string;

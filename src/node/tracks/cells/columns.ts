@@ -36,6 +36,7 @@ export type OwnNames = Partial<Record<Meaning, string>>;
 /** A column's name without its unit, as in `x/m` or `Time [s]`. */
 const bare = (name: string): string => folded(name.replace(/\s*(\/\w+|\(.*\)|\[.*\])$/, ''));
 
+/** The indexes of the columns that have a meaning. */
 export function find(names: readonly string[], meaning: Meaning, own: OwnNames): number[] {
   const isAxis = own.position !== undefined && /^[xyz]$/.test(meaning);
   const given = own[meaning] ?? (isAxis ? `${own.position}.${meaning}` : undefined);

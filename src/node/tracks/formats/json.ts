@@ -1,8 +1,10 @@
 /** JSON of any nesting, as flat records. Each item of a list inherits the values around it. */
 import { fail, show } from '../../../base/errors.js';
+import { onLine } from '../../../base/files/file-error.js';
+import { parseJson } from '../../../base/files/json.js';
 import { isRecord } from '../../../base/plain.js';
-import { objectIn } from '../../../base/table/records.js';
-import { parseJson } from '../../../strategy/saved-text.js';
+import { objectIn, type RecordReader } from '../../../base/table/records.js';
+import type { TrackFormat } from './track-format.js';
 
 type Flat = Record<string, unknown>;
 
@@ -14,12 +16,30 @@ const LISTS: readonly [RegExp, string][] = [
 ];
 const MAX_DEPTH = 32;
 
+/** One JSON value, or one on each line. */
+export const json: TrackFormat = {
+  matches: (text) => /^\s*(\{|\[\s*[{\]])/.test(text),
+  read(text, reader) {
+    const takers = new Map<string, ReturnType<RecordReader['open']>>();
+    readJson(text, (record, line) => {
+      const names = Object.keys(record);
+      const key = names.join('\n');
+      if (!takers.has(key))
+        takers.set(
+          key,
+          onLine(line, () => reader.open(names, false)),
+        );
+      takers.get(key)?.(Object.values(record), line);
+    });
+  },
+  countsRecords: (text) => isOneValue(text),
+};
+
 /** Whether the text is one JSON value, and not one on each line. */
-export const isOneValue = (text: string): boolean =>
-  !/^\s*\{.*\}\s*([\r\n]\s*[^\s,\]}]|$)/.test(text);
+const isOneValue = (text: string): boolean => !/^\s*\{.*\}\s*([\r\n]\s*[^\s,\]}]|$)/.test(text);
 
 /** Gives `take` each record with the number of its line, or in one JSON value its own number. */
-export function readJson(text: string, take: (record: Flat, place: number) => void): void {
+function readJson(text: string, take: (record: Flat, place: number) => void): void {
   let count = 0;
   if (isOneValue(text)) {
     const value = parseJson(text);

@@ -20,8 +20,8 @@ export class Replay {
     ticks?: readonly number[],
   ): Generator<{ tick: number; state: object }> {
     const { matcher, path, step } = this;
-    const learned = matcher.name === 'learned';
-    const rows = learned ? track : inFile(path, () => inSteps(track, step));
+    const { wholeTicks } = matcher;
+    const rows = wholeTicks ? inFile(path, () => inSteps(track, step)) : track;
     const frames: Frame<FileRow>[] = [];
     for (let start = 0, end = 0; start < track.length; start = end) {
       while (end < track.length && track[end].tick === track[start].tick) end++;
@@ -30,7 +30,7 @@ export class Replay {
     const timed = (state: object, { tick, sightings }: Frame): object =>
       inFile(path, () =>
         onLine(((sightings[0] as FileRow | undefined) ?? track[0]).line, () =>
-          matcher.step(state, { tick: learned ? tick : Math.round(tick / step), sightings }),
+          matcher.step(state, { tick: wholeTicks ? Math.round(tick / step) : tick, sightings }),
         ),
       );
     const times = ticks ?? frames.map(({ tick }) => tick);

@@ -10,8 +10,9 @@ export interface WeighedSegment {
 const LEAST_FIT = 1e-150;
 
 /**
- * Removes one segment, and hands its probability to a neighbour. No strategy gains or loses; only
- * the evidence about roles changes. So the one to go is light, and like its neighbour.
+ * Mixture reduction: removes one segment, and hands its probability to a neighbour. No strategy
+ * gains or loses, and only the evidence about roles changes. So the one to go is the least in
+ * probability times χ² distance from its neighbour.
  */
 export function mergeSegments(segments: WeighedSegment[]): void {
   let [least, from, to] = [Infinity, 0, 1];

@@ -16,7 +16,10 @@ const FLOOR = 1e-280;
 /** A hypothesis is dropped when it is this much less likely than a switch. */
 const HOPELESS = 1e-16;
 
-/** The arithmetic of the filter: Bayes' rule over the time of the last switch, strategy and roles. */
+/**
+ * The filter's update for a team of up to `MAX_ROLES`: Bayes' rule over the time of the last
+ * switch, strategy and roles.
+ */
 export class RoleUpdater implements Updater {
   readonly columns: number;
   readonly cells: number;

@@ -13,6 +13,7 @@ export interface Segment {
   readonly logFits?: readonly number[];
 }
 
+/** The segments after an update, and what they say together. The last three are as in `MatcherState`. */
 export interface Posterior {
   readonly segments: readonly Segment[];
   readonly since: number;
@@ -20,6 +21,7 @@ export interface Posterior {
   readonly shares: readonly number[];
 }
 
+/** When an update happens. */
 export interface UpdateTime {
   readonly tick: number;
   /** The chance of a switch just before it. */

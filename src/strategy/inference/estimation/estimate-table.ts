@@ -5,7 +5,7 @@ import { partsOf } from '../moves/move.js';
 /** For each state, a weight for each state that follows it. */
 export type Edges = Map<number, number>[];
 
-type Move = ReturnType<typeof partsOf> & { readonly times: number };
+type CountedMove = ReturnType<typeof partsOf> & { readonly times: number };
 
 const MAX_ROUNDS = 60;
 
@@ -43,7 +43,7 @@ export function stepsOf(tally: MoveCounts, states: number): Edges {
 }
 
 /** Long gaps say little of single steps, and cost the most: the longest fifth are left out. */
-function shorter(moves: readonly Move[]): Move[] {
+function shorter(moves: readonly CountedMove[]): CountedMove[] {
   const sorted = moves.toSorted((a, b) => a.gap - b.gap);
   let wanted = 0.8 * moves.reduce((sum, { times }) => sum + times, 0);
   const longest = sorted.find(({ times }) => (wanted -= times) <= 0)?.gap ?? 0;
@@ -57,7 +57,7 @@ function normalised(row: Float64Array): Float64Array {
 
 /** The forward-backward recursion for all the moves that start from one state. */
 function shareOut(
-  moves: readonly Move[],
+  moves: readonly CountedMove[],
   targets: Int32Array[],
   chances: Float64Array[],
   steps: Float64Array[],

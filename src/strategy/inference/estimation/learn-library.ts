@@ -8,8 +8,9 @@ import { isMove, MAX_STATES, moveOf } from '../moves/move.js';
 import { agentOf, byTeam, checkTick, type LabelledRow, type Sighting } from '../sighting.js';
 import { stepsOf, tableOf } from './estimate-table.js';
 
-type Roles = readonly string[];
-export type Settings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
+type RoleList = readonly string[];
+/** All of a library that is not learned. */
+export type LibrarySettings<S extends Sighting> = Omit<Library<S>, 'policies' | 'strategies'>;
 
 /** One agent's time under one label. */
 interface Stint {
@@ -21,7 +22,7 @@ interface Stint {
 }
 
 /** One team's time under one strategy. */
-interface Episode {
+interface LabelledStretch {
   readonly strategy: string | undefined;
   readonly stints: Stint[];
 }
@@ -35,15 +36,15 @@ interface Episode {
  */
 export function learnLibrary<S extends Sighting>(
   rows: Iterable<LabelledRow<S>>,
-  settings: Settings<S> & Required<Pick<Library<S>, 'stateOf'>>,
-): Library<Omit<S, keyof LabelledRow> & Sighting, Roles>;
+  settings: LibrarySettings<S> & Required<Pick<Library<S>, 'stateOf'>>,
+): Library<Omit<S, keyof LabelledRow> & Sighting, RoleList>;
 export function learnLibrary(
   rows: Iterable<LabelledRow>,
-  settings?: Settings<Sighting>,
-): Library<Sighting, Roles>;
+  settings?: LibrarySettings<Sighting>,
+): Library<Sighting, RoleList>;
 export function learnLibrary(
   rows: Iterable<LabelledRow>,
-  settings: Settings<Sighting> = {},
+  settings: LibrarySettings<Sighting> = {},
 ): Library {
   keyed(settings, 'The settings of learnLibrary()');
   for (const key of ['policies', 'strategies'])
@@ -72,11 +73,11 @@ function episodesOf(
   track: readonly LabelledRow[],
   stateOf: ReturnType<typeof mapperOf<Sighting>>,
   states: Map<string, number>,
-): Episode[] {
-  const episodes: Episode[] = [];
+): LabelledStretch[] {
+  const episodes: LabelledStretch[] = [];
   const latest = new Map<
     string,
-    { row: Sighting; state: number; stint: Stint; episode: Episode }
+    { row: Sighting; state: number; stint: Stint; episode: LabelledStretch }
   >();
   for (const [i, row] of track.entries()) {
     const previous = i > 0 ? track[i - 1] : undefined;
@@ -119,7 +120,7 @@ function numberOf(state: string | number | undefined, states: Map<string, number
 }
 
 /** The stints that overlap when the team is at its fullest. */
-function fullest({ stints }: Episode): Stint[] {
+function fullest({ stints }: LabelledStretch): Stint[] {
   const changes = stints.flatMap(({ first, last }) => [
     [first, 1],
     [last + 0.5, -1],
@@ -130,15 +131,18 @@ function fullest({ stints }: Episode): Stint[] {
   return stints.filter(({ first, last }) => first <= peak && peak <= last);
 }
 
-/** Labels stints by matching each episode's agents to its strategy's roles, closest pairs first. */
-function findRoles(episodes: readonly Episode[]): void {
+/**
+ * Labels stints with roles, as k-means would: it matches each team's agents to its strategy's
+ * roles, pools their moves, and repeats. Roles that a G-test cannot tell apart share a policy.
+ */
+function findRoles(episodes: readonly LabelledStretch[]): void {
   const roles = [...groupBy(episodes, ({ strategy }) => strategy)].flatMap(([strategy, all]) => {
     const teams = all.map(fullest).sort((a, b) => b.length - a.length);
     let members = teams[0].map((stint) => [stint]);
     for (let round = 0; round < 4; round++) {
       const tallies = members.map((stints) => pooled(stints.map(({ tally }) => tally)));
       members = members.map(() => []);
-      for (const team of teams) deal(team, tallies, members);
+      for (const team of teams) matchGreedily(team, tallies, members);
     }
     return members.map((stints) => ({ strategy, stints }));
   });
@@ -159,7 +163,12 @@ function findRoles(episodes: readonly Episode[]): void {
   }
 }
 
-function deal(team: readonly Stint[], roles: readonly MoveCounts[], members: Stint[][]): void {
+/** Gives each role one of the stints, the closest pair first. */
+function matchGreedily(
+  team: readonly Stint[],
+  roles: readonly MoveCounts[],
+  members: Stint[][],
+): void {
   const pairs = team.flatMap((stint) =>
     roles.map((tally, role) => ({ stint, role, cost: difference(stint.tally, tally) })),
   );
@@ -172,7 +181,7 @@ function deal(team: readonly Stint[], roles: readonly MoveCounts[], members: Sti
 }
 
 /** Each strategy has the commonest of the fullest line-ups that it was seen with. */
-function strategiesOf(episodes: readonly Episode[]): Record<string, Roles> {
+function strategiesOf(episodes: readonly LabelledStretch[]): Record<string, RoleList> {
   const lineups = episodes.map((episode) => {
     const roles = fullest(episode)
       .flatMap(({ policy }) => policy ?? [])

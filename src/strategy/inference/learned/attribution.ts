@@ -1,3 +1,4 @@
+/** Feature attribution: which agents and features made one strategy lead another. */
 import { log } from '../../../base/math.js';
 import { creditSplits } from './classifiers/extra-trees.js';
 import { creditFeatures, discriminate } from './classifiers/linear-discriminant.js';
@@ -13,7 +14,7 @@ import {
 import type { LearnedLibrary } from './learned-library.js';
 import type { Hypothesis } from './roles/role-scorer.js';
 
-/** The experts' view of the leading hypothesis. */
+/** What the classifiers say of the leading hypothesis. */
 export interface Classification extends Opinions {
   readonly hypothesis: Hypothesis;
   readonly features: Float32Array;

@@ -12,10 +12,11 @@ import { learnedMatcher } from './learned-matcher.js';
 import { episodesOf, inOrder, renumbered, type Episode } from './observation/episodes.js';
 import { givenRows } from './observation/given-rows.js';
 
+/** When `crossValidate()` judges a match, and how it makes folds. */
 export interface ValidationOptions {
   /** The ticks since a match's start at which to judge it. Its end is always judged. Default: a spread. */
   at?: readonly number[];
-  /** How many parts the matches are dealt into. Default: the rows' own `fold`, or else 5. */
+  /** How many parts the matches are split into. Default: the rows' own `fold`, or else 5. */
   folds?: number;
   /** Tests on this fold alone. */
   fold?: string | number;
@@ -25,9 +26,11 @@ export interface ValidationOptions {
 
 /** How the held-out matches were judged at one time. Each figure but the log loss is a share of them. */
 export interface Standing {
+  /** The ticks since the match's start, or its end. */
   readonly at: number | 'end';
   /** The likeliest known strategy was the label. */
   readonly accuracy: number;
+  /** The mean of −ln of the probability that the label was given. */
   readonly logLoss: number;
   /** `unknown` led. */
   readonly unknown: number;
@@ -37,13 +40,15 @@ export interface Standing {
 
 /** How far a learned matcher can be trusted. */
 export interface Validation {
-  /** How many labelled stretches of matches were tested, and in how many folds. */
+  /** How many labelled stretches of matches were tested. */
   readonly matches: number;
+  /** How many folds were tested. */
   readonly folds: number;
   /** How many of those folds chose tables of moves. */
   readonly tables: number;
   /** The accuracy of always naming the commonest label of the tested matches. */
   readonly commonest: number;
+  /** The figures at each time in `at`, and last at the end. */
   readonly standings: readonly Standing[];
   /** Over all times, in ten bins of confidence. `error` is the mean gap between that and accuracy. */
   readonly calibration: {
@@ -191,12 +196,8 @@ function guessesOf(
   const ticks = at.map((elapsed) => frames[0].tick + elapsed);
   const end = frames[frames.length - 1].tick;
   const all = [...new Set([...ticks, end])].sort((a, b) => a - b);
-  // Tables take only whole ticks.
   const step = (state: object, frame: Frame): object =>
-    matcher.step(
-      state,
-      matcher.name === 'learned' ? frame : { ...frame, tick: Math.floor(frame.tick) },
-    );
+    matcher.step(state, matcher.wholeTicks ? { ...frame, tick: Math.floor(frame.tick) } : frame);
   const beliefs = [...statesAt(matcher.initial, step, frames, all)].map(matcher.belief);
   return [...ticks, end].map((tick) => guessOf(beliefs[all.indexOf(tick)], strategy));
 }
@@ -209,6 +210,7 @@ function guessOf({ belief, best }: Belief, label: string): Guess {
   return { best, right: name === label, confidence: chance / total, loss };
 }
 
+/** The reliability diagram and the expected calibration error. */
 function calibrationOf(guesses: readonly Guess[]): Validation['calibration'] {
   const bins = groups(guesses, ({ confidence }) => Math.min(9, Math.floor(10 * confidence)))
     .map((own) => ({

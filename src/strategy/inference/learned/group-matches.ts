@@ -60,7 +60,7 @@ export function groupMatches<Row extends TrackRow>(
   const summary = new RunningFeatures(encoding, tokeniser);
   const encoded = tracks.map((track) => encodeEpisode(track, encoding, tokeniser, summary, random));
   const points = components(
-    encoded.map((lesson) => profileOf(lesson, tokeniser)),
+    encoded.map((episode) => profileOf(episode, tokeniser)),
     random,
   );
   const most = Math.min(MAX_GROUPS, Math.floor(tracks.length / 2));

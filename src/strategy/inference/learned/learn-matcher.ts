@@ -19,8 +19,8 @@ const FOLDS = 5;
 /** Tables are about single ticks, and say little of sightings that are usually further apart. */
 const MAX_TABLE_GAP = 12;
 /**
- * Tables are exact and can be read, so they are kept unless they are worse by this many standard errors,
- * and no quicker. Where the tracks hold more than states, it is they that must be better by as much.
+ * The standard errors by which one matcher must beat the other. Tables are exact and readable, so
+ * they win a tie, unless the tracks hold more than states.
  */
 const CLEARLY = 2;
 /** With fewer matches of a strategy than this, long ones are cut up, so that parts can be held out. */
@@ -40,7 +40,10 @@ export function learnMatcher<Row extends LabelledRow>(rows: Iterable<Row>): AnyM
   return learnFrom(episodesOf(given), given).matcher;
 }
 
-/** `given` holds the episodes' rows, and perhaps others, in the user's order. */
+/**
+ * Learns from episodes, and chooses between tables and the learned library. `given` holds the
+ * episodes' rows, and perhaps others, in the user's order.
+ */
 export function learnFrom(
   whole: readonly Episode[],
   given: readonly LabelledRow[],
@@ -51,6 +54,7 @@ export function learnFrom(
   return { matcher: tables ? bayesFilter(tables) : learnedMatcher(training.library), training };
 }
 
+/** The episodes, cut into parts that count as matches if there are too few to hold one out. */
 function inPieces(episodes: readonly Episode[]): readonly Episode[] {
   const counts = groups(episodes, ({ strategy }) => strategy).map(({ length }) => length);
   if (quantile(counts, 0.5) >= FEW) return episodes;
@@ -65,6 +69,10 @@ function inPieces(episodes: readonly Episode[]): readonly Episode[] {
   return pieces.map((piece, match) => ({ ...piece, match }));
 }
 
+/**
+ * Tables of moves, if cross-validation finds them as good as the learned library, by paired tests
+ * of Brier score and misses.
+ */
 function tablesThatWin(
   whole: readonly Episode[],
   episodes: readonly Episode[],
@@ -120,7 +128,10 @@ function tablesOf(episodes: readonly Episode[], given: readonly LabelledRow[]): 
   );
 }
 
-/** By how much the filter's Brier score and rate of misses pass those of the pool, over an episode's moments, and the latter over their first half. */
+/**
+ * How much worse the filter did than the learned library on one episode: in Brier score, in its
+ * rate of misses, and in that rate over the first half.
+ */
 type Excess = Record<'brier' | 'misses' | 'early', number>;
 
 function excessOf(

@@ -1,8 +1,8 @@
-import { digest } from '../../../base/hash.js';
 import { indexOfMax } from '../../../base/lists.js';
 import { exp } from '../../../base/math.js';
 import { UNKNOWN, type Belief, type Evidence } from '../belief.js';
 import { leadersOf, weightiest } from '../evidence.js';
+import { inTimeOrder, lastSeen } from '../late-sightings.js';
 import type { Matcher } from '../matcher.js';
 import { checkTime, type Seen, type Sighting } from '../sighting.js';
 import { attribute, type Classification } from './attribution.js';
@@ -13,28 +13,35 @@ import { expertsOf, pooled } from './classifiers/opinion-pool.js';
 import { stageOf } from './features/encoding.js';
 import { RunningFeatures } from './features/running-features.js';
 import { Tokeniser } from './features/tokens.js';
-import type { LearnedLibrary } from './learned-library.js';
+import { stampOf, type LearnedLibrary } from './learned-library.js';
 import { rankOn } from './numerics/quantile-grid.js';
 import { noTraces, Observer, type Traces } from './observation/observer.js';
 import { copyOf, freeFit, RoleScorer, type Hypothesis } from './roles/role-scorer.js';
 import { RoleTables } from './roles/role-tables.js';
 import { SWITCH_TRIALS, trySwitch } from './roles/switch-search.js';
 
-/** The state of a learned matcher. It is plain data, and does not grow with the match. */
+/**
+ * The state of a learned matcher. It is plain data, and does not grow with the match. Saved beliefs
+ * hold its keys, so they cannot be renamed.
+ */
 export interface LearnedState extends Traces {
-  /** A digest of the library's numbers, to which alone the rest makes sense. */
+  /** The library's `stampOf`. The rest makes sense only to that library. */
   readonly library: string;
   /** The latest tick, or null before the first frame. */
   readonly tick: number | null;
   /** The latest tick at which switches were weighed. */
   readonly reviewed: number;
-  /** The leading guess at the time of the last switch, and then its challengers. */
+  /** The hypotheses about the time of the last switch, the leading one first. */
   readonly accounts: readonly Hypothesis[];
 }
 
 /** Roles of strategies less likely than this are left out of a belief. */
 const SLIGHT = 1e-3;
 
+/**
+ * The matcher for a learned library. Each frame adds to running sums, and the classifiers run only
+ * when a belief is asked for.
+ */
 export function learnedMatcher(
   library: LearnedLibrary,
 ): Matcher<Sighting, LearnedState, LearnedLibrary> {
@@ -51,7 +58,7 @@ export function learnedMatcher(
   tables.load(library.counts);
   tables.mixture = library.mixture;
   const scorer = new RoleScorer(tables);
-  const stamp = digest(JSON.stringify([encoding, library.pool]));
+  const stamp = stampOf(library);
 
   function step(state: LearnedState, seen: Seen): LearnedState {
     const given = checkTime((seen as Seen | undefined)?.tick);
@@ -59,26 +66,26 @@ export function learnedMatcher(
     const traces = { trails: [...state.trails], things: [...state.things] };
     const observations = observer.observe(
       traces,
-      'sightings' in seen ? seen : { tick: given, sightings: [seen] },
+      'sightings' in seen ? inTimeOrder(seen) : { tick: given, sightings: [seen] },
     );
     if (observations.length === 0) return { ...state, ...traces, tick };
     let { reviewed } = state;
-    let accounts = state.accounts.map(copyOf);
-    if (accounts.length === 0) accounts = [scorer.open((reviewed = tick), summary.blank())];
+    let hypotheses = state.accounts.map(copyOf);
+    if (hypotheses.length === 0) hypotheses = [scorer.open((reviewed = tick), summary.blank())];
     else if (tick - reviewed >= horizon / SWITCH_TRIALS)
-      ({ accounts } = trySwitch(accounts, scorer, (reviewed = tick), price, summary.blank()));
+      ({ hypotheses } = trySwitch(hypotheses, scorer, (reviewed = tick), price, summary.blank()));
     const tokens = tokeniser.tokenise(observations);
-    const phases = accounts.map(({ since }) => rankOn(clock, tick - since));
+    const phases = hypotheses.map(({ since }) => rankOn(clock, tick - since));
     for (const [i, { slot, fresh }] of observations.entries()) {
       tables.weigh(tokens, i);
-      accounts.forEach((hypothesis, a) => scorer.enter(hypothesis, slot, fresh, phases[a]));
+      hypotheses.forEach((hypothesis, a) => scorer.enter(hypothesis, slot, fresh, phases[a]));
     }
     const entry = summary.entryOf(observations, tokens);
-    for (const { sums, since } of accounts) summary.add(sums, tick - since, entry);
-    return { library: stamp, ...traces, tick, reviewed, accounts };
+    for (const { sums, since } of hypotheses) summary.add(sums, tick - since, entry);
+    return { library: stamp, ...traces, tick, reviewed, accounts: hypotheses };
   }
 
-  function judge({ accounts: [hypothesis], tick }: LearnedState): Classification {
+  function classify({ accounts: [hypothesis], tick }: LearnedState): Classification {
     const features = summary.features(hypothesis.sums, (tick as number) - hypothesis.since);
     const stage = stageOf(encoding, hypothesis.seen);
     const scores = scorer.scores(hypothesis);
@@ -95,7 +102,7 @@ export function learnedMatcher(
     const novelty: Record<string, number> = {};
     let [known, unknown, since] = [priors, 0.001, tick];
     if (state.accounts.length > 0) {
-      const { hypothesis, logs, votes, scores, stage } = judge(state);
+      const { hypothesis, logs, votes, scores, stage } = classify(state);
       const signs = signsOf(logs, votes, scores, freeFit(hypothesis), hypothesis.seen);
       [known, unknown, since] = [
         logs.map(exp),
@@ -133,7 +140,7 @@ export function learnedMatcher(
 
   function evidence(state: LearnedState): Evidence[] {
     if (state.accounts.length === 0 || strategies.length < 2) return [];
-    const classification = judge(state);
+    const classification = classify(state);
     const { hypothesis, features, logs } = classification;
     const pair = leadersOf(logs);
     const parts = attribute(library, classification, pair);
@@ -154,5 +161,7 @@ export function learnedMatcher(
   }
 
   const initial = { library: stamp, tick: null, reviewed: 0, accounts: [], ...noTraces(reading) };
-  return { name: 'learned', library, initial, step, belief, evidence };
+  const accepts = (state: unknown): boolean =>
+    (state as LearnedState | undefined)?.library === stamp;
+  return { name: 'learned', library, initial, step, belief, evidence, accepts, lastSeen };
 }

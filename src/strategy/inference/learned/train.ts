@@ -1,3 +1,13 @@
+/**
+ * Trains the learned matcher: three classifiers, stacked by a logarithmic opinion pool.
+ *
+ * 1. `observation/` turns sightings into observations in standard units.
+ * 2. `features/` turns those into tokens, and into running features of the match so far.
+ * 3. `roles/` counts tokens by role, for a naive Bayes score of each strategy.
+ * 4. `classifiers/` fits extremely randomised trees and linear discriminants to the features.
+ * 5. The pool, the thresholds of novelty and the penalty for a switch are fitted to held-out
+ * scores.
+ */
 import { fail } from '../../../base/errors.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
@@ -11,11 +21,11 @@ import {
   expertsOf,
   fitPool,
   FOREST,
-  heededMore,
   LINEAR,
   pooled,
   PRIOR,
   ROLES,
+  withWeightScaled,
 } from './classifiers/opinion-pool.js';
 import { encodeEpisode, type EncodedEpisode } from './features/encoded-episode.js';
 import { encodingOf, stageOf, type Encoding } from './features/encoding.js';
@@ -27,7 +37,7 @@ import { rankOn, valueAt } from './numerics/quantile-grid.js';
 import { renumbered, type Episode } from './observation/episodes.js';
 import { commonest } from './observation/infer-schema.js';
 import { RoleAssigner } from './roles/role-assigner.js';
-import { freeFit, MAX_ROLES, RoleScorer } from './roles/role-scorer.js';
+import { freeFit, MAX_LEARNED_ROLES, RoleScorer } from './roles/role-scorer.js';
 import { RoleTables } from './roles/role-tables.js';
 import { SWITCH_TRIALS, trySwitch } from './roles/switch-search.js';
 
@@ -37,6 +47,7 @@ export interface HeldOut {
   readonly logs: readonly number[];
 }
 
+/** A learned library, with what cross-validation and the choice of a matcher need of its training. */
 export interface Training {
   readonly library: LearnedLibrary;
   /** For each episode, its moments. */
@@ -48,13 +59,17 @@ export interface Training {
 const MAX_STRATEGIES = 200;
 /** A switch must gain more than all but this share of held-out matches did, by a margin. */
 const [FALSE_SWITCHES, MARGIN] = [0.02, 1.4];
-/** The margin is wider by this, over the number of matches, since few say little of the tail. */
+/** The margin grows by this over the number of matches, since few matches say little of the tail. */
 const DOUBT = 8;
-/** A team's held-out scores come from four fifths of the matches, and the tables of all are a little surer. */
+/**
+ * The role tables' weight is raised by this. Held-out scores come from four fifths of the matches,
+ * and the tables of all are a little surer.
+ */
 const FULLER = 1.1;
-/** A price that no challenger can pay, and that leaves the sums their digits. */
+/** A penalty that no switch can repay, yet small enough that sums keep their digits. */
 const PROHIBITIVE = 1e9;
 
+/** Learns a library from labelled episodes. The same episodes always give the same library. */
 export function train(episodes: readonly Episode[]): Training {
   const strategies = [...new Set(episodes.map(({ strategy }) => strategy))].sort();
   if (strategies.length > MAX_STRATEGIES)
@@ -79,19 +94,19 @@ export function train(episodes: readonly Episode[]): Training {
   const tables = new RoleTables(
     tokeniser,
     strategies.length,
-    Math.min(encoding.reading.size, MAX_ROLES),
+    Math.min(encoding.reading.size, MAX_LEARNED_ROLES),
   );
   const assigner = new RoleAssigner(tables, encoded, labels, matches);
   const scorer = new RoleScorer(tables);
-  // Reviews are costly for large teams, and a sample of matches gives the quantile.
+  // Trying switches is costly for large teams, and a sample of matches gives the quantile.
   const contested = new Set(thinned([...encoded.keys()], tables.size > 8 ? 50 : 400));
   const roleScores: RoleScores[] = [];
   assigner.holdOut((l) => {
     roleScores[l] = scoreRoles(encoded[l], encoding, tables, scorer, contested.has(l));
   });
 
-  const moments = encoded.flatMap((lesson, l) =>
-    lesson.moments.map((moment, m) => ({ ...moment, ...roleScores[l].moments[m], l })),
+  const moments = encoded.flatMap((episode, l) =>
+    episode.moments.map((moment, m) => ({ ...moment, ...roleScores[l].moments[m], l })),
   );
   const stages = moments.map(({ seen }) => stageOf(encoding, seen));
   const examples = {
@@ -111,7 +126,7 @@ export function train(episodes: readonly Episode[]): Training {
   const isFair = (label: number): boolean => support[label] > 1;
   const fair = opinions.filter(({ label }) => isFair(label));
   const fitted = fitPool(fair, [PRIOR, ROLES, FOREST, LINEAR], encoded.length);
-  const pool = tables.size > 1 ? heededMore(fitted, ROLES, FULLER) : fitted;
+  const pool = tables.size > 1 ? withWeightScaled(fitted, ROLES, FULLER) : fitted;
   const judged = moments.map(({ l, elapsed }, i) => ({
     l,
     elapsed,
@@ -153,19 +168,24 @@ export function train(episodes: readonly Episode[]): Training {
   return { library, heldOut, linearOnly };
 }
 
-/** Sightings repeat one another, so even the least price grows with the root of their usual number. */
+/**
+ * The evidence that a switch must gain: more than it did in nearly all held-out matches, which have
+ * none. Sightings repeat one another, so even the least penalty grows with the root of their usual
+ * number.
+ */
 function switchPenaltyOf(gains: readonly number[], { progress }: Encoding): number {
   const passed = (MARGIN + DOUBT / gains.length) * quantile(gains, 1 - FALSE_SWITCHES);
   return rounded(Math.max(passed, 2 * Math.sqrt(valueAt(progress, 0.5))));
 }
 
+/** What the role tables say of one held-out episode. */
 interface RoleScores {
   readonly moments: { scores: number[]; free: number }[];
   /** The most that any challenger gained. */
   readonly gain: number;
 }
 
-/** Plays a lesson to the role tables, as the matcher would. */
+/** Plays an episode to the role tables, as the matcher would. With `contested`, it also tries switches. */
 function scoreRoles(
   { tokens, ticks, slots, agents, moments }: EncodedEpisode,
   { clock, horizon }: Encoding,
@@ -173,25 +193,26 @@ function scoreRoles(
   scorer: RoleScorer,
   contested: boolean,
 ): RoleScores {
-  let accounts = [scorer.open(0, [])];
+  let hypotheses = [scorer.open(0, [])];
   const scored: RoleScores['moments'] = [];
   let [gain, reviewed, met] = [0, 0, 0];
   for (const [i, tick] of ticks.entries()) {
     if (contested && tick - reviewed >= horizon / SWITCH_TRIALS) {
-      const result = trySwitch(accounts, scorer, (reviewed = tick), PROHIBITIVE, []);
-      [accounts, gain] = [result.accounts, Math.max(gain, result.gain + PROHIBITIVE)];
+      const result = trySwitch(hypotheses, scorer, (reviewed = tick), PROHIBITIVE, []);
+      [hypotheses, gain] = [result.hypotheses, Math.max(gain, result.gain + PROHIBITIVE)];
     }
     const fresh = agents[i] === met;
     if (fresh) met++;
     tables.weigh(tokens, i);
-    for (const hypothesis of accounts)
+    for (const hypothesis of hypotheses)
       scorer.enter(hypothesis, slots[i], fresh, rankOn(clock, tick - hypothesis.since));
     while (moments[scored.length]?.seen === i + 1)
-      scored.push({ scores: scorer.scores(accounts[0]), free: freeFit(accounts[0]) });
+      scored.push({ scores: scorer.scores(hypotheses[0]), free: freeFit(hypotheses[0]) });
   }
   return { moments: scored, gain };
 }
 
+/** For each role, the commonest `policy` label of the agents that had it. */
 function policiesOf(
   encoded: readonly EncodedEpisode[],
   roles: readonly number[][],

@@ -1,9 +1,10 @@
-import { checkKeys, inRange } from '../../../base/errors.js';
+import { inRange } from '../../../base/errors.js';
 import { exp, TAU, wrapAngle } from '../../../base/math.js';
-import { callable } from '../../../base/options.js';
+import { callable, checkOptions } from '../../../base/options.js';
 import type { Sighting } from '../sighting.js';
 import type { Likelihood } from './library.js';
 
+/** How closely a policy of `aimedAt()` keeps to its aim. */
 export interface AimOptions {
   /** The standard deviation of the heading about the aim, in radians. Default 0.2. */
   spread?: number;
@@ -22,9 +23,10 @@ export function aimedAt<S extends Sighting>(
   options: AimOptions = {},
 ): Likelihood<S> {
   callable(aim, 'The aim of aimedAt()');
-  checkKeys(options, ['spread', 'stray'], 'aimedAt()');
-  const spread = inRange(options.spread ?? 0.2, 'spread', 1e-6, Math.PI);
-  const stray = inRange(options.stray ?? 0.02, 'stray', 0, 1);
+  const { spread = 0.2, stray = 0.02 } = checkOptions(options, 'aimedAt()', {
+    spread: (value, what) => inRange(value, what, 1e-6, Math.PI),
+    stray: (value, what) => inRange(value, what, 0, 1),
+  });
   const peak = (1 - stray) / (spread * Math.sqrt(TAU));
   const turns = Math.round(spread * 1.2);
   const density = (seen: S, before: S | undefined): number | undefined => {

@@ -1,4 +1,5 @@
 import { checkKeys, fail, inRange, positive, show, suggest, whole } from '../../../base/errors.js';
+import { readVersioned, type JsonFormat } from '../../../base/files/versions.js';
 import { checkArity } from '../../../base/options.js';
 import { isRecord } from '../../../base/plain.js';
 import { readStrategy, type WrittenStrategy } from '../../strategies.js';
@@ -20,7 +21,9 @@ export interface Likelihood<S extends Sighting = Sighting> {
 
 /** The policies and strategies that an opponent may be following. */
 export interface Library<S extends Sighting = Sighting, Written = WrittenStrategy> {
+  /** The version of its format. Default 1. */
   readonly version?: 1;
+  /** Each policy by name: a table of moves, or a function that gives a sighting's likelihood. */
   readonly policies: Readonly<Record<string, MoveTable | Likelihood<S>>>;
   /** As a team's. Which agent has which role is inferred, and `weights` are not read. */
   readonly strategies: Readonly<Record<string, Written>>;
@@ -48,7 +51,15 @@ export interface Library<S extends Sighting = Sighting, Written = WrittenStrateg
   readonly sectors?: number;
 }
 
+/** The keys of a library that map sightings to states. */
 export const MAPPINGS = ['stateOf', 'places', 'cell', 'sectors'] as const;
+/** A library of tables, in a file or in code. Version 2 is a learned library, which has a format of its own. */
+export const LIBRARY_FORMAT: JsonFormat = {
+  name: 'library',
+  version: 1,
+  defaultVersion: 1,
+  origin: 'saveLibrary() and pincer infer --learn write one.',
+};
 const CHANCES = ['switchProbability', 'noise', 'unknown', 'tolerance'] as const;
 const FLAGS = ['newStates', 'headCount'] as const;
 const KEYS = ['version', 'policies', 'strategies', 'priors', ...FLAGS, ...CHANCES, ...MAPPINGS];
@@ -76,7 +87,7 @@ export function library<S extends Sighting>(definition: Library<S>): Library<S> 
     fail('This library has no tables. Use the matcher that learnMatcher() or loadMatcher() gives.');
   checkKeys(definition, KEYS, 'A library');
   const { version = 1, policies, strategies, priors } = definition;
-  if (version !== 1) fail(`version is ${show(version)}, but this Pincer reads version 1.`);
+  readVersioned(LIBRARY_FORMAT, version, () => definition);
   for (const [name, policy] of named(policies, 'policies', LIMITS.policies))
     if (typeof policy !== 'function') checkTable(policy, `policies.${name}`);
   checkMeasures(policies);
@@ -148,6 +159,7 @@ function checkRoles(written: WrittenStrategy, name: string, policies: object): v
       );
 }
 
+/** Throws unless at most one way to map sightings to states is given, and it is sound. */
 export function checkMapping(mapping: Pick<Library<never>, (typeof MAPPINGS)[number]>): void {
   const { stateOf, places, cell, sectors } = mapping;
   const given = MAPPINGS.filter((key) => mapping[key] !== undefined);

@@ -45,15 +45,15 @@ function checked(state: unknown, { agent }: Sighting): string | number | undefin
     : fail(`The state of agent ${agent} must be a name or a number, not ${show(state)}.`);
 }
 
-type Point = NonNullable<Sighting['position']>;
+type Position = NonNullable<Sighting['position']>;
 
-function positionOf({ agent, position }: Sighting): Point {
+function positionOf({ agent, position }: Sighting): Position {
   return position && Number.isFinite(position.x) && Number.isFinite(position.y)
     ? position
     : fail(`Agent ${agent} was seen with no state, and no position with numbers x and y.`);
 }
 
-function nearest(points: [string, readonly number[]][], { x, y, z = 0 }: Point): string {
+function nearest(points: [string, readonly number[]][], { x, y, z = 0 }: Position): string {
   let [best, least] = [0, Infinity];
   for (let i = 0; i < points.length; i++) {
     const at = points[i][1];

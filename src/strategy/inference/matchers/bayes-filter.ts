@@ -1,17 +1,19 @@
-import { checkKeys, whole } from '../../../base/errors.js';
+import { whole } from '../../../base/errors.js';
 import { indexOfMax } from '../../../base/lists.js';
 import { pow } from '../../../base/math.js';
+import { checkOptions } from '../../../base/options.js';
 import type { Segment } from '../change-points/segment.js';
 import { updaters } from '../change-points/updaters.js';
+import { inTimeOrder } from '../late-sightings.js';
 import { library as checked, type Library } from '../library/library.js';
 import { priorsOf } from '../library/lineups.js';
 import type { Matcher, MatcherState } from '../matcher.js';
 import { Tracker } from '../moves/tracker.js';
 import { frameOf, type Seen, type Sighting } from '../sighting.js';
 import { Likelihoods } from './likelihoods.js';
-import { moveEvidence } from './move-evidence.js';
-import { beliefReader } from './table-state.js';
+import { tableReaders } from './table-state.js';
 
+/** How much `bayesFilter()` remembers. */
 export interface FilterOptions {
   /** How many guesses at the time of the last switch to keep. Default 8, or 3 for huge libraries. */
   segments?: number;
@@ -19,12 +21,15 @@ export interface FilterOptions {
   window?: number;
 }
 
+/** The state of `bayesFilter()`. It is plain data, which `saveBeliefs` can store. */
 export interface FilterState<S extends Sighting = Sighting> extends MatcherState<S> {
+  /** The guesses at the time of the last switch, each with its evidence. */
   readonly segments: readonly Segment[];
 }
 
 /**
- * The Bayesian filter: a belief about a team's strategy, with unknown roles summed out.
+ * The Bayesian filter: a belief about a team's strategy, with unknown roles summed out, and switches
+ * found by online change-point detection.
  *
  * @example
  * const filter = bayesFilter(playbook);
@@ -35,17 +40,19 @@ export function bayesFilter<S extends Sighting = Sighting>(
   library: Library<S>,
   options: FilterOptions = {},
 ): Matcher<S, FilterState<S>> {
-  checkKeys(options, ['segments', 'window'], 'bayesFilter()');
-  if (options.segments !== undefined) whole(options.segments, 'segments', 1, 10_000);
+  const { segments: limit, window = 200 } = checkOptions(options, 'bayesFilter()', {
+    segments: (value, what) => whole(value, what, 1, 10_000),
+    window: (value, what) => whole(value, what, 1, 100_000),
+  });
   const { switchProbability = 0.01 } = checked(library);
-  const tracker = new Tracker(library, whole(options.window ?? 200, 'window', 1, 100_000));
+  const tracker = new Tracker(library, window);
   const likelihoods = new Likelihoods(library, tracker);
-  const updaterFor = updaters(library, tracker, options.segments);
+  const updaterFor = updaters(library, tracker, limit);
   const columns = likelihoods.values.length;
   let evidence = new Float64Array(0);
 
   function step(state: FilterState<S>, seen: Seen<S>): FilterState<S> {
-    const frame = frameOf(seen);
+    const frame = inTimeOrder(frameOf(seen));
     const tick = Math.max(frame.tick, state.tick ?? frame.tick);
     const replaced: number[] = [];
     const known = Math.max(state.trails.length, tracker.isLarge(0) ? 0 : tracker.size);
@@ -79,9 +86,5 @@ export function bayesFilter<S extends Sighting = Sighting>(
 
   const nothing = { trails: [], newStates: [], segments: [], shares: [] };
   const initial = { tick: null, since: 0, strategies: priorsOf(library), ...nothing };
-  const readers = {
-    belief: beliefReader(library),
-    evidence: moveEvidence(library, tracker.chains),
-  };
-  return { name: 'filter', library, initial, step, ...readers };
+  return { name: 'filter', library, initial, step, ...tableReaders(library, tracker.chains) };
 }

@@ -1,8 +1,10 @@
-import { checkKeys, fail, inRange, positive } from '../../../base/errors.js';
+import { fail, inRange, positive } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
 import { indexOfMax } from '../../../base/lists.js';
 import { exp } from '../../../base/math.js';
+import { checkOptions } from '../../../base/options.js';
 import { updaters } from '../change-points/updaters.js';
+import { inTimeOrder } from '../late-sightings.js';
 import { library as checked, type Library } from '../library/library.js';
 import { priorsOf } from '../library/lineups.js';
 import type { Matcher, MatcherState } from '../matcher.js';
@@ -11,9 +13,9 @@ import { count, type MoveCounts } from '../moves/move-counts.js';
 import { MAX_STATES, partsOf } from '../moves/move.js';
 import { Tracker } from '../moves/tracker.js';
 import { frameOf, type Seen, type Sighting } from '../sighting.js';
-import { moveEvidence } from './move-evidence.js';
-import { beliefReader } from './table-state.js';
+import { tableReaders } from './table-state.js';
 
+/** How `graphMatcher()` forgets moves, and turns distances into beliefs. */
 export interface GraphOptions {
   /** The number of an agent's moves after which an edge has half its weight. Default 20. */
   halfLife?: number;
@@ -32,10 +34,15 @@ export function graphMatcher<S extends Sighting = Sighting>(
   library: Library<S>,
   options: GraphOptions = {},
 ): Matcher<S> {
-  checkKeys(options, ['halfLife', 'sharpness', 'slack'], 'graphMatcher()');
-  const halfLife = inRange(options.halfLife ?? 20, 'halfLife', 1, 10_000);
-  const sharpness = positive(options.sharpness ?? 2, 'sharpness');
-  const slack = inRange(options.slack ?? 0.05, 'slack', 0, 2);
+  const {
+    halfLife = 20,
+    sharpness = 2,
+    slack = 0.05,
+  } = checkOptions(options, 'graphMatcher()', {
+    halfLife: (value, what) => inRange(value, what, 1, 10_000),
+    sharpness: positive,
+    slack: (value, what) => inRange(value, what, 0, 2),
+  });
   for (const [name, policy] of Object.entries(checked(library).policies))
     if (typeof policy === 'function')
       fail(
@@ -48,7 +55,7 @@ export function graphMatcher<S extends Sighting = Sighting>(
   let closeness = new Float64Array(tracker.isLarge(0) ? 0 : tracker.size * columns);
 
   function step(state: MatcherState<S>, seen: Seen<S>): MatcherState<S> {
-    const frame = frameOf(seen);
+    const frame = inTimeOrder(frameOf(seen));
     const tick = Math.max(frame.tick, state.tick ?? frame.tick);
     const { trails, newStates } = tracker.follow(state, frame);
     if (closeness.length < trails.length * columns)
@@ -74,13 +81,10 @@ export function graphMatcher<S extends Sighting = Sighting>(
 
   const nothing = { trails: [], newStates: [], shares: [] };
   const initial = { tick: null, since: 0, strategies: priorsOf(library), ...nothing };
-  const readers = {
-    belief: beliefReader(library),
-    evidence: moveEvidence(library, tracker.chains),
-  };
-  return { name: 'graph', library, initial, step, ...readers };
+  return { name: 'graph', library, initial, step, ...tableReaders(library, tracker.chains) };
 }
 
+/** An agent's moves as weighted edges, each older one lighter by the factor `fade`. */
 function graphOf(moves: readonly number[], fade: number): MoveCounts {
   const edges: MoveCounts = new Map();
   for (let i = moves.length - 1, weight = 1; i >= 0; i--, weight *= fade)

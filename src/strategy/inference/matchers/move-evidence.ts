@@ -13,7 +13,7 @@ import { movesSince } from '../moves/tracker.js';
 /** Keeps the weight of an impossible move finite. */
 const LEAST = 1e-4;
 
-/** For tables: each remembered move, under the policy that its agent would have in each strategy. */
+/** Evidence for tables: each remembered move, under the policy that the Hungarian method gives its agent in each strategy. */
 export function moveEvidence(
   library: Library<never>,
   chains: MarkovChains,
@@ -55,12 +55,12 @@ export function moveEvidence(
         );
         return [`the agents that move like ${policyNames[best]}`, log(LEAST + chance)];
       });
-    const cluesOf = Math.max(size, trails.length) > MAX_ROLES ? byShares : byRoles;
-    const clues = pair.flatMap((s, side) =>
-      cluesOf(s).map(([about, weight]): Contribution => [about, (1 - 2 * side) * weight]),
+    const contributionsOf = Math.max(size, trails.length) > MAX_ROLES ? byShares : byRoles;
+    const contributions = pair.flatMap((s, side) =>
+      contributionsOf(s).map(([about, weight]): Contribution => [about, (1 - 2 * side) * weight]),
     );
     return weightiest(
-      clues,
+      contributions,
       pair.map((s) => names[s]),
     );
   };

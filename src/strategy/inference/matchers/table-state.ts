@@ -1,11 +1,14 @@
 /** How the state of a matcher of tables is read. */
 import { indexOfMax } from '../../../base/lists.js';
 import { UNKNOWN, type Belief } from '../belief.js';
+import { lastSeen } from '../late-sightings.js';
 import type { Library } from '../library/library.js';
-import type { MatcherState } from '../matcher.js';
+import type { Matcher, MatcherState } from '../matcher.js';
+import type { MarkovChains } from '../moves/markov-chains.js';
+import { moveEvidence } from './move-evidence.js';
 
 /** The function that puts a library's names to a state's numbers. */
-export function beliefReader(library: Library<never>): (state: MatcherState) => Belief {
+function beliefReader(library: Library<never>): (state: MatcherState) => Belief {
   const names = [...Object.keys(library.strategies), UNKNOWN];
   const policyNames = Object.keys(library.policies);
   const count = policyNames.length;
@@ -30,5 +33,27 @@ export function beliefReader(library: Library<never>): (state: MatcherState) => 
     const best = indexOfMax(strategies);
     const confidence = strategies[best];
     return { tick: tick ?? 0, belief, policies, novelty, best: names[best], confidence, since };
+  };
+}
+
+/** All of a matcher of tables but its name, its first state and its step. */
+export function tableReaders(
+  library: Library<never>,
+  chains: MarkovChains,
+): Pick<
+  Matcher<never, MatcherState>,
+  'wholeTicks' | 'belief' | 'evidence' | 'accepts' | 'lastSeen'
+> {
+  const columns = Object.keys(library.policies).length + 1;
+  const rows = Object.keys(library.strategies).length + 1;
+  return {
+    wholeTicks: true,
+    belief: beliefReader(library),
+    evidence: moveEvidence(library, chains),
+    accepts(state) {
+      const { strategies, shares, trails = [] } = (state ?? {}) as Partial<MatcherState>;
+      return strategies?.length === rows && shares?.length === trails.length * columns;
+    },
+    lastSeen,
   };
 }

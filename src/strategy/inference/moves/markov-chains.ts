@@ -7,7 +7,10 @@ const CACHED_NUMBERS = 4e6;
 /** A table's row: the states that it leads to, and their probabilities. */
 type Row = { readonly to: number[]; readonly chance: number[] } | undefined;
 
-/** A library's tables as Markov chains over one numbering of the states. */
+/**
+ * A library's tables as Markov chains over one numbering of the states. It caches their powers, for
+ * moves across gaps.
+ */
 export class MarkovChains {
   readonly states: string[];
   readonly index: Map<string, number>;

@@ -1,4 +1,5 @@
 import { fail, show, suggest } from '../../../base/errors.js';
+import { refuseLate } from '../late-sightings.js';
 import { MAPPINGS, type Library } from '../library/library.js';
 import { MAX_ROLES, teamSizeOf } from '../library/lineups.js';
 import { mapperOf } from '../library/state-mapping.js';
@@ -81,7 +82,8 @@ export class Tracker<S extends Sighting> {
       let slot = slots ? (slots.get(agent) ?? trails.length) : 0;
       while (slot < trails.length && trails[slot].agent !== agent) slot++;
       const before = trails.at(slot);
-      if (before && tick <= before.tick) continue;
+      if (before && tick < before.tick) refuseLate(agent, tick, before.tick);
+      if (tick === before?.tick) continue;
       if (!before) {
         const large = this.isLarge(slot);
         const vacant =

@@ -1,8 +1,8 @@
 import type { RoleSum } from './role-sum.js';
 
 /**
- * The exact sum over role assignments, by recursion over subsets. A node is a multiset of k
- * policies, and holds the sum over all ways to deal it to the first k agents. Strategies share the
+ * The permanent of the agent-by-role matrix, by recursion over subsets. A node is a multiset of k
+ * policies, and holds the sum over all ways to assign it to the first k agents. Strategies share the
  * nodes that they have in common. Returns `undefined` if there would be over `maxEdges` edges.
  */
 export function exactRoleSum(
@@ -39,8 +39,8 @@ class ExactRoleSum implements RoleSum {
   readonly cost: number;
   readonly #sums: Float64Array;
   readonly #flows: Float64Array;
-  /** The chance of any one deal of each strategy's roles. */
-  readonly #deal: Float64Array;
+  /** The chance of any one assignment of each strategy's roles. */
+  readonly #chanceOfEach: Float64Array;
 
   readonly #edges: Int32Array;
   /** Where each cell's edges start. */
@@ -58,10 +58,10 @@ class ExactRoleSum implements RoleSum {
     this.cost = this.#edges.length / 2;
     this.#sums = new Float64Array(nodes);
     this.#flows = new Float64Array(nodes);
-    this.#deal = new Float64Array(tops.length).fill(1);
-    const deals = new Float64Array(tops.length);
-    this.weigh(new Float64Array(edges.length).fill(1), deals);
-    this.#deal = deals.map((count) => 1 / count);
+    this.#chanceOfEach = new Float64Array(tops.length).fill(1);
+    const assignments = new Float64Array(tops.length);
+    this.weigh(new Float64Array(edges.length).fill(1), assignments);
+    this.#chanceOfEach = assignments.map((count) => 1 / count);
   }
 
   weigh(evidence: Float64Array, fits: Float64Array): void {
@@ -75,7 +75,7 @@ class ExactRoleSum implements RoleSum {
       for (let e = starts[cell], end = starts[cell + 1]; e < end; e += 2)
         sums[edges[e + 1]] += sums[edges[e]] * factor;
     }
-    for (let s = 0; s < tops.length; s++) fits[s] = sums[tops[s]] * this.#deal[s];
+    for (let s = 0; s < tops.length; s++) fits[s] = sums[tops[s]] * this.#chanceOfEach[s];
   }
 
   attribute(evidence: Float64Array, weights: readonly number[], shares: Float64Array): void {
@@ -84,7 +84,7 @@ class ExactRoleSum implements RoleSum {
     const starts = this.#starts;
     const sums = this.#sums;
     const flows = this.#flows.fill(0);
-    for (let s = 0; s < tops.length; s++) flows[tops[s]] += weights[s] * this.#deal[s];
+    for (let s = 0; s < tops.length; s++) flows[tops[s]] += weights[s] * this.#chanceOfEach[s];
     for (let cell = starts.length - 2; cell >= 0; cell--) {
       const factor = evidence[cell];
       let share = 0;

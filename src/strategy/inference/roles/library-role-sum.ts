@@ -2,12 +2,12 @@ import { exactRoleSum } from './exact-role-sum.js';
 import type { RoleSum } from './role-sum.js';
 import { SinkhornRoleSum } from './sinkhorn-role-sum.js';
 
-/** Sums out who has which role. `evidence` has a row for each agent and a column for each policy. */
+/** A `RoleSum` over all the strategies of a library, in one call. */
 export interface LibraryRoleSum {
   /** About how many multiplications a sum takes. */
   readonly cost: number;
   /**
-   * Writes each strategy's fit: the mean, over all ways to deal its roles, of the product of
+   * Writes each strategy's fit: the mean, over all ways to assign its roles, of the product of
    * evidence. Adds to each cell of `shares` the part of Σ weight × fit in which that agent has that
    * policy. It may skip the fit where the weight is 0, and the shares of what is slight beside `scale`.
    */

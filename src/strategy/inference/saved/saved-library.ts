@@ -1,8 +1,8 @@
-/** Libraries, beliefs and payoffs as versioned JSON text. */
+/** A library of tables as versioned JSON text. */
 import { fail } from '../../../base/errors.js';
+import { jsonHeader, readVersionedJson } from '../../../base/files/versions.js';
 import { callable, checkOptions } from '../../../base/options.js';
-import { parse, VERSION } from '../../saved-text.js';
-import { library, type Library } from '../library/library.js';
+import { library, LIBRARY_FORMAT, type Library } from '../library/library.js';
 import type { Sighting } from '../sighting.js';
 
 /** A library as text. Its `stateOf`, being code, is only noted, and must be given to `loadLibrary`. */
@@ -12,7 +12,7 @@ export function saveLibrary<S extends Sighting>(saved: Library<S>): string {
       fail(`Policy "${name}" is a function, which JSON cannot hold. Learn a table from its runs.`);
   const headCount = saved.headCount ?? (isUneven(saved) ? false : undefined);
   const stateOf = saved.stateOf && true;
-  return JSON.stringify({ version: VERSION, ...saved, headCount, stateOf }, null, 2);
+  return JSON.stringify({ ...jsonHeader(LIBRARY_FORMAT), ...saved, headCount, stateOf }, null, 2);
 }
 
 /** Reads and checks a library. */
@@ -21,7 +21,9 @@ export function loadLibrary<S extends Sighting = Sighting>(
   options: Pick<Library<S>, 'stateOf'> = {},
 ): Library<S> {
   const { stateOf } = checkOptions(options, 'loadLibrary()', { stateOf: callable });
-  const { stateOf: needed, ...definition } = parse(text);
+  if (isLearned(text))
+    fail('This library was learned, and has no tables. Read it with loadMatcher(text).');
+  const { stateOf: needed, ...definition } = readVersionedJson(LIBRARY_FORMAT, text);
   if (needed && !stateOf)
     fail('This library maps sightings with a function. Give it to loadLibrary(text, { stateOf }).');
   const known = library({ ...definition, ...(stateOf && { stateOf }) } as Library<S>);
@@ -33,3 +35,6 @@ function isUneven({ strategies }: Library<never>): boolean {
   const lists = Object.values(strategies);
   return lists.every(Array.isArray) && new Set(lists.map(({ length }) => length)).size > 1;
 }
+
+/** Whether the text is of a learned library. No library of tables holds a list of objects. */
+export const isLearned = (text: string): boolean => /"discriminants"\s*:\s*\[\s*\{/.test(text);

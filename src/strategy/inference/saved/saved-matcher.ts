@@ -1,15 +1,20 @@
 /** A learned matcher as versioned JSON text. */
 import { fail } from '../../../base/errors.js';
-import { digest } from '../../../base/hash.js';
+import { readVersionedJson, type JsonFormat } from '../../../base/files/versions.js';
 import { checkArity, nameList } from '../../../base/options.js';
-import { parse } from '../../saved-text.js';
 import { UNKNOWN } from '../belief.js';
-import type { LearnedLibrary } from '../learned/learned-library.js';
+import { digestOfLearned, type LearnedLibrary } from '../learned/learned-library.js';
 import { learnedMatcher } from '../learned/learned-matcher.js';
 import type { Library } from '../library/library.js';
 import type { AnyMatcher } from '../matcher.js';
 import { bayesFilter } from '../matchers/bayes-filter.js';
-import { loadLibrary, saveLibrary } from './saved-library.js';
+import { isLearned, loadLibrary, saveLibrary } from './saved-library.js';
+
+const FORMAT: JsonFormat = {
+  name: 'learned library',
+  version: 2,
+  origin: 'saveMatcher() and pincer infer --learn write one.',
+};
 
 /** What `learnMatcher` learned, as text. Its strategies can be renamed there. */
 export function saveMatcher(matcher: AnyMatcher): string {
@@ -18,7 +23,12 @@ export function saveMatcher(matcher: AnyMatcher): string {
   if (name !== 'learned')
     fail('saveMatcher() takes what learnMatcher() returns. For tables, use saveLibrary().');
   const { version, strategies, ...numbers } = known as LearnedLibrary;
-  const parts = Object.entries({ version, strategies, digest: checksum(numbers), ...numbers });
+  const parts = Object.entries({
+    version,
+    strategies,
+    digest: digestOfLearned(numbers),
+    ...numbers,
+  });
   return `{\n${parts.map(([key, part]) => `  "${key}": ${JSON.stringify(part)}`).join(',\n')}\n}`;
 }
 
@@ -29,10 +39,11 @@ export function loadMatcher(text: string): AnyMatcher {
   return known.version === 2 ? learnedMatcher(known) : bayesFilter(known);
 }
 
+/** The library in a text, whether it has tables or was learned. */
 export function loadAnyLibrary(text: string): Library | LearnedLibrary {
-  const { version, strategies, digest: expected, ...numbers } = parse(text, undefined, 2);
-  if (version !== 2 || !('trees' in numbers)) return loadLibrary(text);
-  if (checksum(numbers) !== expected)
+  if (!isLearned(text)) return loadLibrary(text);
+  const { version, strategies, digest: expected, ...numbers } = readVersionedJson(FORMAT, text);
+  if (digestOfLearned(numbers) !== expected)
     fail('Its numbers have changed since it was learned. Use the original, or learn it again.');
   const known = { version, strategies, ...numbers } as unknown as LearnedLibrary;
   nameList(strategies, 'strategies');
@@ -41,5 +52,3 @@ export function loadAnyLibrary(text: string): Library | LearnedLibrary {
     fail(`strategies must be ${length} different names, none of them "${UNKNOWN}".`);
   return known;
 }
-
-export const checksum = (numbers: object): string => digest(JSON.stringify(numbers));

@@ -3,11 +3,11 @@ import { fail } from '../../../base/errors.js';
 import { indexOfMax } from '../../../base/lists.js';
 import type { Random } from '../../../base/random.js';
 import { map } from '../../../streams/operators/rx/map.js';
-import type { Decision } from '../selection.js';
+import type { Decision } from '../decision.js';
 import { playbookOf, type Situation } from '../situation.js';
 import { situationInputs, strategyInputs, type Features } from './inputs.js';
 import type { Candidate } from './network.js';
-import { RECONSIDER, type Episode, type Trainer } from './trainer.js';
+import { RECONSIDER, type Trainer, type Trajectory } from './trainer.js';
 
 interface ExplorerOptions {
   readonly features?: Features<never>;
@@ -19,7 +19,7 @@ interface ExplorerOptions {
 /** The gain, as a share of the results' range, that a switch must promise. */
 const SWITCH_COST = 0.005;
 
-/** Selection for one match of practice. It plays the best strategy, or for a while a random one. */
+/** Selection for one match of practice, by temporally extended ε-greedy exploration: it plays the best strategy, or for a while a random one. */
 export class Explorer {
   readonly selection: OperatorFunction<Situation, Decision> = map((situation: Situation) =>
     this.#decide(situation),
@@ -38,7 +38,7 @@ export class Explorer {
     private readonly options: ExplorerOptions,
   ) {}
 
-  episode(): Episode {
+  trajectory(): Trajectory {
     const inputs = Float32Array.from(this.#inputs);
     return { candidates: this.#candidates, inputs, starts: this.#starts, chosen: this.#chosen };
   }

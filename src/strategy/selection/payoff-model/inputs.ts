@@ -15,6 +15,9 @@ export type Features<A = AgentData> = (
   knowledge: Knowledge<A>,
 ) => Readonly<Record<string, number | boolean>>;
 
+/** What the name of an input begins with, if it is one of the user's features. */
+export const FEATURE = 'feature:';
+
 /** The weight that a sighting keeps for each tick by which it is older than the newest. */
 const FRESHNESS = 0.7;
 /** Smaller shares are dropped, which keeps the inputs sparse. */
@@ -41,7 +44,7 @@ export function situationInputs(situation: Situation, features?: Features<never>
   keyed(given, 'What "features" returns');
   for (const name in given) {
     const value = given[name];
-    inputs[`feature:${name}`] =
+    inputs[FEATURE + name] =
       typeof value === 'boolean' ? +value : squashed(finite(value, `The feature "${name}"`));
   }
   return inputs;

@@ -4,17 +4,18 @@ import { finite } from '../../../base/finite.js';
 import { callable, checkOptions } from '../../../base/options.js';
 import { Random } from '../../../base/random.js';
 import type { AgentData } from '../../../world/agent.js';
-import type { Decision } from '../selection.js';
+import type { Decision } from '../decision.js';
 import type { Situation } from '../situation.js';
 import { Explorer } from './explorer.js';
 import { renaming, type Features } from './inputs.js';
 import { PayoffModel } from './payoff-model.js';
-import { Trainer, type Episode } from './trainer.js';
+import { Trainer, type Trajectory } from './trainer.js';
 
 /** One match to learn from. */
 export interface Practice {
   /** The `selection` of the team that learns. It tries things out, and notes what it did. */
   readonly selection: OperatorFunction<Situation, Decision>;
+  /** A seed for this match. */
   readonly seed: string;
   /** How many matches came before this one. */
   readonly match: number;
@@ -22,6 +23,7 @@ export interface Practice {
   readonly payoffs: PayoffModel | undefined;
 }
 
+/** How long `learnPayoffs()` practises, and what its network reads. */
 export interface LearnPayoffsOptions<A = AgentData> {
   /** How many matches to play. The default is 2,000. */
   matches?: number;
@@ -36,6 +38,7 @@ export interface LearnPayoffsOptions<A = AgentData> {
   every?: number;
   /** The size of the network's hidden layer. The default is 32. */
   width?: number;
+  /** Fixes the seeds of the matches and the first weights. The default is `payoffs`. */
   seed?: string | number;
 }
 
@@ -80,7 +83,7 @@ export function learnPayoffs<A = AgentData>(
   const random = new Random(seed, 'learnPayoffs');
   const trainer = new Trainer(width, random);
   const rename = mirror && renaming(mirror);
-  const played: (Episode & { result: number })[] = [];
+  const played: (Trajectory & { result: number })[] = [];
   const batch = Math.max(8, Math.ceil(matches / 2000));
   const round = Math.max(batch, Math.ceil(matches / ROUNDS));
   let [low, high, decisions] = [Infinity, -Infinity, 0];
@@ -98,23 +101,25 @@ export function learnPayoffs<A = AgentData>(
         payoffs,
       });
       const result = finite(given, `The result of match ${match} in learnPayoffs()`);
-      const episode = explorer.episode();
-      if (episode.chosen.length === 0)
+      const trajectory = explorer.trajectory();
+      if (trajectory.chosen.length === 0)
         fail(
           `No team decided anything in match ${match} of learnPayoffs(). Give one team its "selection", and finish the run.`,
         );
       [low, high] = [Math.min(low, result), Math.max(high, result)];
-      for (const each of rename ? [episode, trainer.mirrored(episode, rename)] : [episode]) {
+      for (const each of rename
+        ? [trajectory, trainer.mirrored(trajectory, rename)]
+        : [trajectory]) {
         played.push({ ...each, result });
         decisions += each.chosen.length;
       }
     }
     while (decisions > MAX_DECISIONS && played.length > batch)
-      decisions -= (played.shift() as Episode).chosen.length;
+      decisions -= (played.shift() as Trajectory).chosen.length;
     const rate = LEARNING_RATE * (1.02 - match / matches);
     for (let studied = 1; studied <= PASSES * round; studied++) {
-      const episode = played[random.int(played.length)];
-      trainer.study(episode, high > low ? (episode.result - low) / (high - low) : 0.5);
+      const trajectory = played[random.int(played.length)];
+      trainer.accumulate(trajectory, high > low ? (trajectory.result - low) / (high - low) : 0.5);
       if (studied % batch === 0) trainer.step(rate);
     }
     payoffs = new PayoffModel({ range: [low, high], every, ...trainer.weights() }, features);

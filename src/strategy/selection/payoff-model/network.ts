@@ -80,7 +80,7 @@ export class Network {
   }
 
   /** Sets the situation in which `value` judges strategies. */
-  face(situation: Sparse): void {
+  setSituation(situation: Sparse): void {
     this.hidden.mix(situation, this.#situation.fill(0));
   }
 

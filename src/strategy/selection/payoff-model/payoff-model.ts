@@ -2,8 +2,8 @@ import { fail, suggest } from '../../../base/errors.js';
 import { mapValues } from '../../../base/map-values.js';
 import type { Strategy } from '../../strategies.js';
 import { playbookOf, type Chances, type Situation } from '../situation.js';
-import { situationInputs, strategyInputs, type Features } from './inputs.js';
-import { Network, type Candidate, type NetworkWeights } from './network.js';
+import { FEATURE, situationInputs, strategyInputs, type Features } from './inputs.js';
+import { Network, type Candidate, type Inputs, type NetworkWeights } from './network.js';
 
 /** All that a payoff model has learned, as plain data. */
 export interface PayoffWeights extends NetworkWeights {
@@ -23,6 +23,8 @@ export class PayoffModel {
     readonly weights: PayoffWeights,
     /** @internal */
     readonly features?: Features<never>,
+    /** Whether to refuse new features. Only the `features` of a loaded model can have been edited since. */
+    private readonly strict = false,
   ) {
     this.#network = new Network(weights, weights.output.bias.length);
   }
@@ -32,11 +34,30 @@ export class PayoffModel {
     const network = this.#network;
     const [low, high] = this.weights.range;
     this.#checkRivals(situation);
-    network.face(network.hidden.sparse(situationInputs(situation, this.features)));
+    const inputs = situationInputs(situation, this.features);
+    if (this.strict) this.#checkFeatures(inputs);
+    network.setSituation(network.hidden.sparse(inputs));
     return mapValues(
       playbookOf(situation),
       (strategy, name) => low + (high - low) * network.value(this.#candidate(strategy, name)),
     );
+  }
+
+  /** A feature with no weights would count as 0, so one that was renamed or added is refused. */
+  #checkFeatures(inputs: Inputs): void {
+    const { index, names } = this.#network.hidden;
+    for (const input in inputs) {
+      if (index.has(input) || !input.startsWith(FEATURE)) continue;
+      const name = input.slice(FEATURE.length);
+      const learned = names.flatMap((row) =>
+        row.startsWith(FEATURE) ? row.slice(FEATURE.length) : [],
+      );
+      fail(
+        `The payoff model was learned without the feature "${name}". Give the feature its old name, ` +
+          `or learn the model again. ${suggest(name, learned)} If it is only too rare to have come up ` +
+          "in practice, give loadPayoffModel() { newFeatures: 'ignore' }.",
+      );
+    }
   }
 
   /** A policy that is new to the model is passed over, but a whole library of them would leave it blind. */

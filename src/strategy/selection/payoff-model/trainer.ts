@@ -1,4 +1,4 @@
-/** Fits a network to the results of matches, by temporal differences with eligibility traces. */
+/** Fits a network to the results of matches, by Q(λ): temporal differences with eligibility traces. */
 import { fail } from '../../../base/errors.js';
 import { addScaled, indexOfMax } from '../../../base/lists.js';
 import { pow } from '../../../base/math.js';
@@ -13,7 +13,7 @@ import {
 } from './network.js';
 
 /** The decisions of one match. `chosen` holds indexes of `candidates`. */
-export interface Episode {
+export interface Trajectory {
   readonly candidates: readonly Candidate[];
   /** The inputs of every decision, end to end, and where each begins and the last one ends. */
   readonly inputs: Float32Array;
@@ -59,7 +59,7 @@ export class Trainer {
   }
 
   /** The same match as it would be with each input renamed. */
-  mirrored(episode: Episode, rename: (input: string) => string): Episode {
+  mirrored(trajectory: Trajectory, rename: (input: string) => string): Trajectory {
     const { hidden, output } = this.network;
     const renamed = (layer: Layer, inputs: Sparse): Float32Array => {
       const twins = layer.names.map(rename);
@@ -69,20 +69,20 @@ export class Trainer {
       for (let i = 0; i < pairs.length; i += 2) pairs[i] = rows[pairs[i]];
       return pairs;
     };
-    const candidates = episode.candidates.map((candidate) => ({
+    const candidates = trajectory.candidates.map((candidate) => ({
       hidden: [...renamed(hidden, candidate.hidden)],
       output: [...renamed(output, candidate.output)],
     }));
-    return { ...episode, candidates, inputs: renamed(hidden, episode.inputs) };
+    return { ...trajectory, candidates, inputs: renamed(hidden, trajectory.inputs) };
   }
 
   values(situation: Sparse, candidates: readonly Candidate[]): number[] {
-    this.network.face(situation);
+    this.network.setSituation(situation);
     return candidates.map((candidate) => this.network.value(candidate));
   }
 
   /** Adds up the gradient of one match, whose `result` is from 0 to 1, from its end backwards. */
-  study({ candidates, inputs, starts, chosen }: Episode, result: number): void {
+  accumulate({ candidates, inputs, starts, chosen }: Trajectory, result: number): void {
     let target = result;
     for (let t = chosen.length - 1; t >= 0; t--) {
       const situation = inputs.subarray(starts[t], starts[t + 1]);
@@ -114,7 +114,7 @@ export class Trainer {
     return { hidden: read(this.network.hidden), output: read(this.network.output) };
   }
 
-  /** Backpropagation of the cross-entropy, for the situation that the network faces. */
+  /** Backpropagation of the cross-entropy, for the situation that the network was last set to. */
   #descend(situation: Sparse, candidate: Candidate, target: number): void {
     const error = this.network.value(candidate) - target;
     const { activations, readout } = this.network;

@@ -1,4 +1,7 @@
-/** Extremely randomised trees, each grown on some of the matches and tested on the rest. */
+/**
+ * Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006). Each is grown on some of the
+ * matches, and the rest give its out-of-bag votes.
+ */
 import type { Random } from '../../../../base/random.js';
 import { rounded, thinned } from '../numerics/compact.js';
 import type { Examples } from './examples.js';
@@ -19,8 +22,8 @@ const MOMENTS_A_MATCH = 10;
 const SPLIT_SAMPLE = 128;
 const MAX_DEPTH = 40;
 const MAX_PROFILES = 2000;
-/** The most tickets that a feature has in the draw for a split. One that seems irrelevant has one. */
-const TICKETS = 200;
+/** How many times as often the most relevant feature is drawn for a split as one that seems irrelevant. */
+const MAX_DRAW_WEIGHT = 200;
 
 const isAbove = (tree: Tree, node: number, features: Float32Array): boolean =>
   features[tree[node]] - (tree[node + 1] < 0 ? 0 : features[tree[node + 1]]) > tree[node + 2];
@@ -120,7 +123,7 @@ class TreeGrower {
   readonly #zeros: Float32Array;
   /** The features that are not the same in every example. */
   readonly #varied: number[];
-  #tickets: number[] = [];
+  #drawList: number[] = [];
   readonly #labels: Int32Array;
   readonly #all: Int32Array;
   readonly #above: Int32Array;
@@ -141,9 +144,9 @@ class TreeGrower {
 
   grow(rows: number[], relevance: Float64Array): Tree {
     const most = Math.max(...relevance) || 1;
-    this.#tickets = this.#varied.flatMap((f) => {
+    this.#drawList = this.#varied.flatMap((f) => {
       const part = relevance[f] / most;
-      return new Array<number>(1 + Math.round((TICKETS - 1) * part * part)).fill(f);
+      return new Array<number>(1 + Math.round((MAX_DRAW_WEIGHT - 1) * part * part)).fill(f);
     });
     const tree: number[] = [];
     this.#branch(Int32Array.from(this.random.shuffled(rows)), tree, 0);
@@ -194,12 +197,12 @@ class TreeGrower {
       this.#tally(rows),
       this.#above,
       this.#labels,
-      this.#tickets,
+      this.#drawList,
     ];
     const { times, random } = this;
     const size = rows.length;
     const draw = (count: number): number => Math.floor(random.next() * count);
-    const races = (0.5 * times.length) / this.#varied.length;
+    const orderShare = (0.5 * times.length) / this.#varied.length;
     let best: number[] | undefined;
     let purest = 0;
     for (
@@ -207,18 +210,22 @@ class TreeGrower {
       tries < TRIES && draws < 3 * TRIES && varied.length > 0;
       draws++
     ) {
-      const race = random.next() < races;
-      const first = race ? times[draw(times.length)] : varied[draw(varied.length)];
-      const second = race ? times[draw(times.length)] : -1;
+      const isOrder = random.next() < orderShare;
+      const first = isOrder ? times[draw(times.length)] : varied[draw(varied.length)];
+      const second = isOrder ? times[draw(times.length)] : -1;
       const plus = this.#columns[first];
-      const minus = race ? this.#columns[second] : this.#zeros;
+      const minus = isOrder ? this.#columns[second] : this.#zeros;
       const one = rows[draw(size)];
       const other = rows[draw(size)];
       const from = plus[one] - minus[one];
       const to = plus[other] - minus[other];
       if (from === to) continue;
       tries++;
-      const threshold = race ? (from + to > 0 ? 1e-9 : -1e-9) : from + random.next() * (to - from);
+      const threshold = isOrder
+        ? from + to > 0
+          ? 1e-9
+          : -1e-9
+        : from + random.next() * (to - from);
       for (let c = 0; c < above.length; c++) above[c] = 0;
       for (let i = 0; i < size; i++) {
         const row = rows[i];

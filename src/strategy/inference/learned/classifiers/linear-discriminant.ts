@@ -17,7 +17,10 @@ export interface Discriminant {
   readonly weights: readonly ArrayLike<number>[];
 }
 
-/** Sums over some examples: of each class's weights and features, and of the features' products. */
+/**
+ * Sufficient statistics of some examples: each class's weight and sum of features, and the sum of
+ * the features' products.
+ */
 interface Moments {
   readonly sizes: Float64Array;
   readonly sums: Float64Array[];
@@ -190,7 +193,10 @@ function total(parts: readonly Moments[]): Moments {
   return sum;
 }
 
-/** A feature's ridge is the heavier, the less of its variance lies between classes. */
+/**
+ * Solves for each class's weights under the pooled covariance. A feature's ridge is heavier if less
+ * of its variance lies between classes.
+ */
 function fit(
   { sizes, sums, products }: Moments,
   ridge: number,

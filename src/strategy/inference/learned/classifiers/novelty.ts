@@ -1,4 +1,7 @@
-/** Whether a match is like none of the strategies, by how held-out matches of known ones looked. */
+/**
+ * Novelty detection: a match is `unknown` when its standardised signs of misfit add up to more than
+ * nearly all held-out matches of known strategies gave.
+ */
 import { indexOfMax } from '../../../../base/lists.js';
 import { clamp, exp, log } from '../../../../base/math.js';
 import { quantile } from '../../../../base/statistics/quantile.js';
@@ -6,7 +9,7 @@ import { rounded } from '../numerics/compact.js';
 import { between } from '../numerics/quantile-grid.js';
 import { STAGES } from './opinion-pool.js';
 
-/** For one stage: the mean and deviation of each sign, and the sum of them that raises the flag. */
+/** For one stage: the mean and deviation of each sign of misfit, and the sum of them at which `unknown` leads. */
 export interface NoveltyThreshold {
   readonly means: readonly number[];
   readonly deviations: readonly number[];
@@ -25,10 +28,13 @@ export interface HeldOutMoment {
 /** The share of known matches that are flagged, where strategies can be told apart perfectly. */
 const FALSE_ALARMS = 0.045;
 const STEEPNESS = 4;
-/** Keeps the flag down for scripted teams, whose matches are all exactly usual. */
+/** Keeps `unknown` from leading for scripted teams, whose matches are all exactly usual. */
 const LEAST_THRESHOLD = 2;
 
-/** The doubt in the leader, and how much better a free choice of roles fits than its own. */
+/**
+ * Four signs of misfit: the doubt in the leader, its lack of votes, how much better a free choice
+ * of roles fits, and how badly its own roles do.
+ */
 export function signsOf(
   logs: readonly number[],
   votes: Float64Array,

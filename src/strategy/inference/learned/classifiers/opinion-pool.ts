@@ -7,6 +7,7 @@ import { logSoftmax, margins } from '../numerics/scores.js';
 
 /** The stages of a match at which weights are kept. One between two of them interpolates. */
 export const STAGES = 5;
+/** The experts: the prior, the role tables, the trees and the linear discriminant. */
 export const [PRIOR, ROLES, FOREST, LINEAR] = [0, 1, 2, 3];
 /** The weights before any match has been held out. */
 const USUAL = [1, 0.3, 0.4, 0.6];
@@ -26,6 +27,7 @@ export interface Opinions {
 
 type Labelled = Opinions & { readonly label: number };
 
+/** Each expert's log score of each strategy, on comparable scales. */
 export function expertsOf(
   priors: readonly number[],
   roles: readonly number[],
@@ -41,6 +43,7 @@ export function expertsOf(
   ];
 }
 
+/** Each expert's weight at a stage from 0 to 1. */
 export function weightsAt(weights: ArrayLike<number>, stage: number): number[] {
   const [knot, part] = between(stage, STAGES);
   return USUAL.map(
@@ -48,7 +51,12 @@ export function weightsAt(weights: ArrayLike<number>, stage: number): number[] {
   );
 }
 
-export const heededMore = (weights: readonly number[], expert: number, factor: number): number[] =>
+/** The weights, with one expert's multiplied by `factor` at every stage. */
+export const withWeightScaled = (
+  weights: readonly number[],
+  expert: number,
+  factor: number,
+): number[] =>
   weights.map((weight, i) => (i % EXPERTS === expert ? rounded(factor * weight) : weight));
 
 /** The log probability of each strategy. */
@@ -68,31 +76,29 @@ export const doubtAfter = (matches: number, strategies: number): number =>
     ? 0
     : rounded((Math.max(0, 1 / (matches + 2) - 1 / (FEW + 2)) * strategies) / (strategies - 1));
 
-/** The weights of the `heeded` experts, none below 0, with the least log loss, by a projected Newton's method. */
+/** The weights of the `used` experts, none below 0, with the least log loss, by a projected Newton's method. */
 export function fitPool(
   opinions: readonly Labelled[],
-  heeded: readonly number[],
+  used: readonly number[],
   matches: number,
 ): number[] {
   const ridge = RIDGE * clamp((FEW * FEW) / (matches * matches), 1, MOST_PULL);
-  const isHeeded = (i: number): boolean => heeded.includes(i % EXPERTS);
+  const isUsed = (i: number): boolean => used.includes(i % EXPERTS);
   let weights: Float64Array = Float64Array.from(
     { length: STAGES * EXPERTS },
-    (_, i) => +isHeeded(i) * USUAL[i % EXPERTS],
+    (_, i) => +isUsed(i) * USUAL[i % EXPERTS],
   );
   let now = objective(weights, opinions, ridge);
   for (let round = 0, gain = Infinity; round < 30 && gain > 1e-4 * now.loss; round++) {
     const { slope, curvature, loss } = now;
     // A weight that is held at 0 takes no part in the step.
     weights.forEach((weight, i) => {
-      if (weight === 0 && (slope[i] > 0 || !isHeeded(i))) curvature[i * weights.length + i] += 1e12;
+      if (weight === 0 && (slope[i] > 0 || !isUsed(i))) curvature[i * weights.length + i] += 1e12;
     });
     const step = solve(cholesky(squareRows(curvature, slope.length)), slope);
     gain = 0;
     for (let length = 1; length > 0.001 && gain === 0; length /= 2) {
-      const tried = weights.map((weight, i) =>
-        Math.max(0, weight - +isHeeded(i) * length * step[i]),
-      );
+      const tried = weights.map((weight, i) => Math.max(0, weight - +isUsed(i) * length * step[i]));
       const next = objective(tried, opinions, ridge);
       if (next.loss < loss) [weights, now, gain] = [tried, next, loss - next.loss];
     }
@@ -100,6 +106,7 @@ export function fitPool(
   return Array.from(weights, rounded);
 }
 
+/** The penalised log loss, with its gradient and the lower triangle of its Hessian. */
 function objective(
   weights: Float64Array,
   opinions: readonly Labelled[],

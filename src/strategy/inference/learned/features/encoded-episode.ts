@@ -30,6 +30,10 @@ export interface EncodedEpisode {
 
 const MOMENTS = 16;
 
+/**
+ * Plays an episode to the observer, and keeps its tokens, and its features at about `MOMENTS` times
+ * drawn across a usual match.
+ */
 export function encodeEpisode(
   { frames }: Episode,
   encoding: Encoding,
@@ -41,7 +45,7 @@ export function encodeEpisode(
   const traces = noTraces(encoding.reading);
   const most = tokeniser.width * frames.reduce((sum, { sightings }) => sum + sightings.length, 0);
   const tokens = { ids: new Int32Array(most), weights: new Float32Array(most) };
-  const lesson: EncodedEpisode = {
+  const encoded: EncodedEpisode = {
     tokens,
     ticks: [],
     phases: [],
@@ -50,7 +54,7 @@ export function encodeEpisode(
     policies: [],
     moments: [],
   };
-  const { ticks, phases, slots, agents, policies, moments } = lesson;
+  const { ticks, phases, slots, agents, policies, moments } = encoded;
   const due = Array.from({ length: MOMENTS }, (_, k) =>
     valueAt(encoding.clock, (k + random.next()) / MOMENTS),
   ).reverse();
@@ -83,8 +87,8 @@ export function encodeEpisode(
     // A long match may be decided before its first moment, so its opening has more, at frames 2, 4, 8…
     if (phase < 1 / MOMENTS && (f & (f + 1)) === 0) keep(elapsed);
   }
-  if (start === undefined) return lesson;
+  if (start === undefined) return encoded;
   keep(ticks[ticks.length - 1]);
   if (encoding.silences) for (const elapsed of due.reverse()) keep(elapsed);
-  return lesson;
+  return encoded;
 }

@@ -13,9 +13,9 @@ import { vocabularyOf, type Vocabulary } from './tokens.js';
 export interface Encoding {
   readonly reading: TrackSchema;
   readonly vocabulary: Vocabulary;
-  /** The grid of the ticks since a match's start. A tick's rank on it is its phase. */
+  /** The quantile grid of the ticks since a match's start. A tick's rank on it is its phase. */
   readonly clock: readonly number[];
-  /** The grid of the number of sightings so far. A rank on it is a match's progress. */
+  /** The quantile grid of the number of sightings so far. A rank on it is a match's progress. */
   readonly progress: readonly number[];
   /** The ticks within which nearly all sightings come. */
   readonly horizon: number;
@@ -25,6 +25,7 @@ export interface Encoding {
 
 const SAMPLE = 40_000;
 
+/** Learns the units, tokens and time scales of some tracks, without their labels. */
 export function encodingOf(episodes: readonly Episode[], random: Random): Encoding {
   const rows = episodes.map(rowsOf);
   const reading = inferSchema(rows);
@@ -57,5 +58,9 @@ export function encodingOf(episodes: readonly Episode[], random: Random): Encodi
   };
 }
 
+/**
+ * How far a match has gone after `seen` sightings, from 0 to 1. The root spreads out its opening,
+ * where beliefs change most.
+ */
 export const stageOf = ({ progress }: Encoding, seen: number): number =>
   Math.sqrt(rankOn(progress, seen));

@@ -1,11 +1,12 @@
 /**
- * The shape of a path so far, whatever its place, size and pace. The path is kept as sums in a fixed
- * number of bins of time, which are joined in pairs whenever it outgrows them.
+ * The shape of a path so far, resampled evenly in time and freed of its place and size. The path is
+ * kept as sums in a fixed number of bins of time, which are joined in pairs whenever it outgrows
+ * them.
  */
 import type { Point } from '../numerics/geometry.js';
 
 const BINS = 48;
-/** An outline has about this many numbers, shared among its axes. */
+/** A shape has about this many numbers, shared among its axes. */
 const NUMBERS = 32;
 
 export class PathShape {

@@ -1,4 +1,7 @@
-/** A match so far as a row of numbers, from running sums that do not grow with its length. */
+/**
+ * A match so far as a row of numbers: means, spreads, extremes and first times, over plain and
+ * exponential windows. They come from running sums that do not grow with its length.
+ */
 import { exp, log } from '../../../../base/math.js';
 import { rounded } from '../numerics/compact.js';
 import { middleOf, type Point } from '../numerics/geometry.js';
@@ -16,7 +19,7 @@ const TALLY = 3;
 /** The first time of what has not happened, on a scale on which matches end at 1. */
 const NEVER = 2;
 const MAX_TALLIED = 80;
-/** The name of every feature that is a point of the outline. */
+/** The name of every feature that is a point of the path's shape. */
 export const PATH_SHAPE = 'the shape of the path';
 const WINDOWS = { [ALL]: '', [FIRST]: ' at the start', [LAST]: ' now', [RECENT]: ' lately' };
 const [EVERY_WINDOW, LONG_WINDOWS] = [[ALL, FIRST, LAST, RECENT] as const, [ALL, RECENT] as const];
@@ -40,7 +43,7 @@ export class RunningFeatures {
   readonly #tokenNames: string[] = [];
   readonly #blank: number[];
   readonly #horizon: number;
-  readonly #outline: PathShape;
+  readonly #shape: PathShape;
 
   constructor(
     private readonly encoding: Encoding,
@@ -60,9 +63,9 @@ export class RunningFeatures {
       if (sided) this.names.push(`the ${name.replace(' to the left', '')}, either way`);
     }
     const { axes, gap } = encoding.reading;
-    this.#outline = new PathShape(axes.length, this.#blank.length, gap);
-    this.#blank.push(...new Array<number>(this.#outline.size).fill(0));
-    for (let i = 0; i < this.#outline.points * axes.length; i++) this.names.push(PATH_SHAPE);
+    this.#shape = new PathShape(axes.length, this.#blank.length, gap);
+    this.#blank.push(...new Array<number>(this.#shape.size).fill(0));
+    for (let i = 0; i < this.#shape.points * axes.length; i++) this.names.push(PATH_SHAPE);
     for (const channel of tokeniser.channels) {
       const names = tokenNames(channel, encoding).slice(0, MAX_TALLIED);
       if (names.length > 0)
@@ -133,7 +136,7 @@ export class RunningFeatures {
         sums[at + RECENT + k] = sums[at + RECENT + k] * slow + power;
       }
     }
-    if (middle) this.#outline.add(sums, elapsed, middle);
+    if (middle) this.#shape.add(sums, elapsed, middle);
     const time = Math.min(1, elapsed / this.#horizon);
     for (const { at, first, size, column, spread } of this.#tallied) {
       for (let t = 0; t < size; t++) sums[at + TALLY * t + 1] *= slow;
@@ -175,8 +178,8 @@ export class RunningFeatures {
       }
       if (sided) features[f++] = Math.abs(features[start]);
     }
-    this.#outline.write(sums, features, f);
-    f += this.#outline.points * reading.axes.length;
+    this.#shape.write(sums, features, f);
+    f += this.#shape.points * reading.axes.length;
     for (const { at, size } of this.#tallied)
       for (let own = at; own < at + TALLY * size; own += TALLY) {
         features[f++] = Math.sqrt(sums[own] / sums[COUNT]);

@@ -1,4 +1,7 @@
-/** Every kind of evidence as tokens, so that one kind of table can count them all. */
+/**
+ * Vector quantisation: every kind of evidence as tokens, so that one kind of table can count them
+ * all. A point is shared among its nearest k-means centres.
+ */
 import { exp, log } from '../../../../base/math.js';
 import type { Random } from '../../../../base/random.js';
 import { rounded, thinned } from '../numerics/compact.js';
@@ -14,6 +17,7 @@ export interface Vocabulary {
   readonly spaces: readonly { centres: readonly number[]; width: number; error: number }[];
   /** For states and then events, the pairs that followed each other, each packed in a number. */
   readonly pairs: readonly (readonly number[])[];
+  /** The quantile grid of each further number. */
   readonly ladders: readonly (readonly number[])[];
 }
 
@@ -89,6 +93,7 @@ const symbolsOf = ({ states, events }: TrackSchema) =>
     { name: 'event', earlier: 'eventBefore', size: events.length && events.length + 1 },
   ] as const;
 
+/** Finds the tokens in a sample of observations. */
 export function vocabularyOf(
   reading: TrackSchema,
   sample: readonly Observation[],
@@ -119,6 +124,7 @@ export function vocabularyOf(
   return { spaces, pairs, ladders };
 }
 
+/** Turns observations into rows of tokens. */
 export class Tokeniser {
   readonly channels: Channel[] = [];
   /** For each token, its channel, and the group of tokens among which it is one outcome. */

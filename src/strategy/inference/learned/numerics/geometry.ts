@@ -1,4 +1,4 @@
-/** Vectors of one to three dimensions, in a reading's standard units. */
+/** Vectors of one to three dimensions, in a schema's standard units. */
 import { dot } from '../../../../base/lists.js';
 
 export type Point = readonly number[];

@@ -57,6 +57,7 @@ export function distances(
   return nearest;
 }
 
+/** k-means++: each next centre is drawn with a chance in proportion to its squared distance from the others. */
 function seeds(
   flat: Float64Array,
   points: readonly ArrayLike<number>[],

@@ -1,4 +1,7 @@
-/** Scales that come from the data's own ranks, so that no unit matters. */
+/**
+ * A quantile transform. A grid holds 33 evenly spaced quantiles, and a value's rank is interpolated
+ * between them, so that no unit matters.
+ */
 import { bisect } from '../../../../base/bisect.js';
 import { quantiles } from '../../../../base/statistics/quantile.js';
 

@@ -14,6 +14,7 @@ const TELL_APART = 'Tell teams and matches apart with "team" and "match".';
 /** A label that changes more often than this, and at more than this share of ticks, marks no switches. */
 const [FEW_CHANGES, MAX_CHANGES] = [10, 0.25];
 
+/** Compares names by code unit, which is the same in every locale. */
 export const inOrder = (a: string, b: string): number => (a < b ? -1 : +(a > b));
 
 export const rowsOf = ({ frames }: Episode): LabelledRow[] =>

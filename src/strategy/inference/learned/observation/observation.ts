@@ -15,7 +15,7 @@ export interface Observation {
   readonly velocity: Point | null;
   /** The speed, its change, and the cosine and sine of the turn. */
   readonly gait: Point | null;
-  /** One for each of the reading's spans. */
+  /** Its motion over each of the schema's spans. */
   readonly smoothed: readonly SmoothedMotion[] | null;
   /** From the middle of the team, or for a lone agent from where it started. */
   readonly offset: Point | null;

@@ -1,6 +1,7 @@
 import { fail, show } from '../../../../base/errors.js';
 import { minus } from '../../../../base/lists.js';
 import { cos, exp, log, sin } from '../../../../base/math.js';
+import { refuseLate } from '../../late-sightings.js';
 import { agentOf, checkTime, type Frame, type Sighting } from '../../sighting.js';
 import {
   cosineOf,
@@ -30,7 +31,7 @@ export interface Trace {
   readonly earlier: Point | null;
   readonly velocity: Point | null;
   readonly earlierVelocity: Point | null;
-  /** The moving averages from which its smoothed come. */
+  /** The moving averages of its place, from which its smoothed motion comes. */
   readonly wake: readonly number[] | null;
 }
 
@@ -53,15 +54,15 @@ export class Observer {
   readonly #states: Map<string, number>;
   readonly #events: Map<string, number>;
 
-  constructor(private readonly reading: TrackSchema) {
-    this.#states = new Map(reading.states.map((name, i) => [name, i]));
-    this.#events = new Map(reading.events.map((name, i) => [name, i]));
+  constructor(private readonly schema: TrackSchema) {
+    this.#states = new Map(schema.states.map((name, i) => [name, i]));
+    this.#events = new Map(schema.events.map((name, i) => [name, i]));
   }
 
-  /** Brings `traces` up to date, in place. A repeated or outdated sighting is dropped. */
+  /** Brings `traces` up to date, in place. A repeated sighting is passed over, and a late one is an error. */
   observe(traces: Traces, { tick, sightings }: Frame): Observation[] {
     for (const seen of sightings) {
-      const thing = seen.neutral ? this.reading.things.indexOf(agentOf(seen)) : -1;
+      const thing = seen.neutral ? this.schema.things.indexOf(agentOf(seen)) : -1;
       if (thing >= 0) traces.things[thing] = this.#placeOf(seen) ?? traces.things[thing];
     }
     const observations: Observation[] = [];
@@ -87,18 +88,19 @@ export class Observer {
     if (seen.neutral && seen.position && state < 0 && event < 0) return undefined;
     let slot = seen.neutral ? -1 : trails.findIndex((trail) => trail.agent === agent);
     const before = slot < 0 ? undefined : trails[slot];
-    if (before && tick <= before.tick) {
+    if (before && tick < before.tick) refuseLate(agent, tick, before.tick);
+    if (tick === before?.tick) {
       const same = state === before.state && event === before.event;
-      if (tick < before.tick || (same && (!place || place.join() === before.place?.join()))) return;
+      if (same && (!place || place.join() === before.place?.join())) return;
     }
     const moved = place && before?.place && tick > before.placed;
     const velocity = moved ? this.#velocity(before, place, tick) : null;
-    const { spans, axes, speed, gap } = this.reading;
+    const { spans, axes, speed, gap } = this.schema;
     const wake = moved
       ? averagesAfter(before.wake as Point, place, tick - before.placed, spans)
       : (before?.wake ?? (place && averagesAt(place, spans)));
     const origin = before?.origin ?? place;
-    const others = place && this.reading.size > 1 ? trails.filter((one) => one !== before) : [];
+    const others = place && this.schema.size > 1 ? trails.filter((one) => one !== before) : [];
     const mates = earlierOf(others, tick, 'place', 'earlier');
     const drift = middleOf(earlierOf(others, tick, 'velocity', 'earlierVelocity'));
     if (!seen.neutral) {
@@ -118,7 +120,7 @@ export class Observer {
         wake,
       };
     }
-    const anchor = this.reading.size > 1 ? middleOf(mates) : origin;
+    const anchor = this.schema.size > 1 ? middleOf(mates) : origin;
     return {
       seen,
       slot,
@@ -145,18 +147,18 @@ export class Observer {
 
   #refuse(agent: string): never {
     return fail(
-      `Agent ${agent} was seen with nothing that the library reads, which is: ${fieldsRead(this.reading).join(', ')}.`,
+      `Agent ${agent} was seen with nothing that the library reads, which is: ${fieldsRead(this.schema).join(', ')}.`,
     );
   }
 
   #vacancy(trails: readonly Trace[]): number {
-    if (trails.length < this.reading.capacity) return trails.length;
+    if (trails.length < this.schema.capacity) return trails.length;
     return trails.indexOf(trails.reduce((a, b) => (b.tick < a.tick ? b : a)));
   }
 
   #placeOf({ agent, position }: Sighting): Point | null {
-    if (!position || this.reading.axes.length === 0) return null;
-    return this.reading.axes.map(({ name, centre, unit }) => {
+    if (!position || this.schema.axes.length === 0) return null;
+    return this.schema.axes.map(({ name, centre, unit }) => {
       const value = position[name];
       if (value === undefined && name === 'z') return 0;
       if (!Number.isFinite(value))
@@ -174,12 +176,12 @@ export class Observer {
     const step = minus(place, before.place as Point);
     const distance = lengthOf(step);
     if (distance === 0) return step;
-    const scale = log(1 + distance / (tick - before.placed) / this.reading.speed) / distance;
+    const scale = log(1 + distance / (tick - before.placed) / this.schema.speed) / distance;
     return step.map((part) => part * scale);
   }
 
   #measure(seen: Sighting, place: Point | null, things: Traces['things']): number[] {
-    const { fields, heading, axes } = this.reading;
+    const { fields, heading, axes } = this.schema;
     const measures = fields.map((field) => {
       const value: unknown = seen[field as keyof Sighting];
       return Number.isFinite(value) || typeof value === 'boolean' ? Number(value) : NaN;

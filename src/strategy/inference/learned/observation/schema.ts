@@ -1,11 +1,11 @@
-/** What is read of sightings, and in which units. */
+/** What is read of sightings, and in which units. A library stores it under the key `reading`. */
 export interface TrackSchema {
   /** The axes along which positions vary. */
   readonly axes: readonly { name: 'x' | 'y' | 'z'; centre: number; unit: number }[];
   /** The usual ticks between an agent's sightings, and its usual speed in the axes' units. */
   readonly gap: number;
   readonly speed: number;
-  /** The ticks over which an agent's course is taken, the shortest first. */
+  /** The ticks over which an agent's motion is smoothed, the shortest first. */
   readonly spans: readonly number[];
   readonly states: readonly string[];
   /** Whether agents are often seen again in the same state, so that the length of a stay can be told. */
@@ -21,6 +21,7 @@ export interface TrackSchema {
   readonly capacity: number;
 }
 
+/** The names of the further numbers of an observation. */
 export const measuresOf = ({ fields, heading, things, axes }: TrackSchema): string[] => [
   ...fields,
   ...(heading ? ['cosine of the heading', 'sine of the heading'] : []),

@@ -1,6 +1,7 @@
 /**
- * An agent's course over longer times than one step, in which a tracker's jitter averages out and
- * loops show. For each span, three moving averages of its place trail one another, each a span behind.
+ * An agent's motion over longer times than one step, in which a tracker's jitter averages out and
+ * loops show. For each span, a cascade of three exponential moving averages smooths its place, and
+ * their differences give two velocities.
  */
 import { log } from '../../../../base/math.js';
 import { cosineOf, lengthOf, sineOf, type Point } from '../numerics/geometry.js';
@@ -30,34 +31,35 @@ export function averagesAfter(
   spans: readonly number[],
 ): number[] {
   const width = place.length + 1;
-  const wake = [...before];
+  const averages = [...before];
   for (let k = 0, at = 0; k < spans.length; k++) {
     const part = wait / (wait + spans[k]);
     for (let stage = 0; stage < STAGES; stage++) {
-      wake[at + place.length] += wait;
+      averages[at + place.length] += wait;
       for (let d = 0; d < width; d++, at++)
-        wake[at] += part * ((stage > 0 ? wake[at - width] : (place[d] ?? 0)) - wake[at]);
+        averages[at] +=
+          part * ((stage > 0 ? averages[at - width] : (place[d] ?? 0)) - averages[at]);
     }
   }
-  return wake;
+  return averages;
 }
 
-/** The course over each span. `latest` is the speed of the last step, and `usual` the unit of speed. */
+/** The motion over each span. `latest` is the speed of the last step, and `usual` the unit of speed. */
 export function smoothedMotionsOf(
-  wake: readonly number[],
+  averages: readonly number[],
   axes: number,
   latest: number,
   usual: number,
 ): SmoothedMotion[] {
   const width = axes + 1;
   const velocityAt = (at: number): number[] => {
-    const time = usual * (wake[at + width + axes] - wake[at + axes]) || Infinity;
+    const time = usual * (averages[at + width + axes] - averages[at + axes]) || Infinity;
     const velocity: number[] = [];
-    for (let d = at; d < at + axes; d++) velocity.push((wake[d] - wake[d + width]) / time);
+    for (let d = at; d < at + axes; d++) velocity.push((averages[d] - averages[d + width]) / time);
     return velocity;
   };
   const smoothed: SmoothedMotion[] = [];
-  for (let at = 0, finer = latest; at < wake.length; at += STAGES * width) {
+  for (let at = 0, finer = latest; at < averages.length; at += STAGES * width) {
     const [velocity, earlier] = [velocityAt(at), velocityAt(at + width)];
     const speed = lengthOf(velocity);
     smoothed.push({

@@ -15,9 +15,13 @@ const MIXTURE_ROUNDS = 25;
 /** The least weight of the constant, which bounds what one odd sighting can do. */
 const FLOOR = 0.05;
 
-/** Lessons, each with its strategy and its agents' roles, and the tables that count them. */
+/**
+ * Finds each agent's role in labelled episodes, and fills the tables with them. It is hard
+ * expectation maximisation: an episode's agents are matched to roles by the Hungarian method, under
+ * the counts of all the others.
+ */
 export class RoleAssigner {
-  /** For each lesson, the role of each of its agents. */
+  /** For each episode, the role of each of its agents. */
   readonly roles: number[][] = [];
 
   constructor(
@@ -27,7 +31,7 @@ export class RoleAssigner {
     private readonly matches: readonly number[],
   ) {
     const all = [...encoded.keys()];
-    this.#cast(all, 0);
+    this.#assignAfresh(all, 0);
     this.#fitMixture();
     if (tables.size > 1) {
       this.#sweep(all, SWEEPS);
@@ -37,14 +41,14 @@ export class RoleAssigner {
   }
 
   /**
-   * Visits each lesson while its whole match is out of the tables. Teams' roles are found afresh for
+   * Visits each episode while its whole match is out of the tables. Teams' roles are found afresh for
    * each fold, since a match that helped to shape them would fit them too well.
    */
-  holdOut(visit: (lesson: number) => void): void {
+  holdOut(visit: (episode: number) => void): void {
     if (this.tables.size === 1) return this.#leaveOneOut(visit);
     const [all, roles] = [[...this.encoded.keys()], [...this.roles]];
     for (const fold of groups(all, (l) => this.matches[l] % FOLDS)) {
-      this.#cast(
+      this.#assignAfresh(
         all.filter((l) => this.matches[l] % FOLDS !== this.matches[fold[0]] % FOLDS),
         SWEEPS - 1,
       );
@@ -57,8 +61,8 @@ export class RoleAssigner {
     }
   }
 
-  /** Starts the tables afresh, and adds encoded one by one, each by its best assignment of agents to roles. */
-  #cast(some: readonly number[], sweeps: number): void {
+  /** Starts the tables afresh, and adds episodes one by one, each by its best assignment of agents to roles. */
+  #assignAfresh(some: readonly number[], sweeps: number): void {
     this.tables.clear();
     for (const l of some) {
       this.roles[l] = this.#assign(l);
@@ -67,7 +71,7 @@ export class RoleAssigner {
     this.#sweep(some, sweeps);
   }
 
-  /** Takes each lesson out, assigns it again and puts it back. */
+  /** Takes each episode out, assigns it again and puts it back. */
   #sweep(some: readonly number[], sweeps: number): void {
     for (let sweep = 0; sweep < sweeps; sweep++)
       for (const l of some) {
@@ -78,7 +82,7 @@ export class RoleAssigner {
     this.tables.focus();
   }
 
-  #leaveOneOut(visit: (lesson: number) => void): void {
+  #leaveOneOut(visit: (episode: number) => void): void {
     for (const own of groups(this.encoded.keys(), (l) => this.matches[l])) {
       for (const l of own) this.#count(l, -1);
       for (const l of own) visit(l);
@@ -108,7 +112,7 @@ export class RoleAssigner {
     }
     const fits = sums.map((own) => own.slice(first, first + tables.size));
     const roles = fits.map((own) => first + indexOfMax(own));
-    // A crowd is dealt a few at a time, so that every role has members.
+    // A crowd is matched a few at a time, so that every role has members.
     const order = slotsBySightings(counts);
     for (let from = 0; from < order.length; from += tables.size) {
       const some = order.slice(from, from + tables.size);

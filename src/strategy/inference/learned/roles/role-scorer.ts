@@ -1,4 +1,7 @@
-/** How well each strategy's roles explain what was seen since some tick. */
+/**
+ * A naive Bayes score of each strategy, with the agents' roles summed out by the permanent of the
+ * agent-by-role matrix.
+ */
 import { indexOfMax } from '../../../../base/lists.js';
 import { exp, log } from '../../../../base/math.js';
 import { exactRoleSum } from '../../roles/exact-role-sum.js';
@@ -6,17 +9,18 @@ import type { RoleSum } from '../../roles/role-sum.js';
 import type { RoleTables } from './role-tables.js';
 
 /** The most roles in a strategy. In a larger team, agents share roles. */
-export const MAX_ROLES = 12;
+export const MAX_LEARNED_ROLES = 12;
 /** Small enough to rule a role out, and large enough that a product over a team stays above 0. */
 const LEAST = 1e-25;
 
-/** The evidence since one guess at when the team took up its strategy. It is plain data. */
+/** One guess at when the team took up its strategy, with the evidence since. Saved beliefs hold its keys. */
 export interface Hypothesis {
   readonly since: number;
-  /** The evidence for all that came before, less the price of a switch. */
+  /** The evidence for all that came before, less the penalty for a switch. */
   readonly base: number;
   /** The strategy that led until then, or −1. */
   readonly after: number;
+  /** How many sightings it has taken. */
   seen: number;
   /** For each slot, its agent's sightings, and their log likelihood under each role. */
   readonly counts: number[];
@@ -35,21 +39,23 @@ export const copyOf = (hypothesis: Hypothesis): Hypothesis => ({
   sums: [...hypothesis.sums],
 });
 
-/** The agents that have been seen, the most often seen first. */
+/** The slots of the agents that have been seen, the most often seen first. */
 export const slotsBySightings = (counts: readonly number[]): number[] =>
   [...counts.keys()].filter((slot) => counts[slot] > 0).sort((a, b) => counts[b] - counts[a]);
 
+/** Adds sightings to hypotheses, and scores each strategy under them. */
 export class RoleScorer {
-  readonly #dealer: RoleSum;
+  readonly #roleSum: RoleSum;
   readonly #evidence: Float64Array;
   readonly #fit = new Float64Array(1);
 
   constructor(private readonly tables: RoleTables) {
     const { size } = tables;
-    this.#dealer = exactRoleSum([[...new Array(size).keys()]], size, Infinity) as RoleSum;
+    this.#roleSum = exactRoleSum([[...new Array(size).keys()]], size, Infinity) as RoleSum;
     this.#evidence = new Float64Array(size * size);
   }
 
+  /** A hypothesis that starts at the tick `since`, with no evidence yet. */
   open(since: number, sums: number[], base = 0, after = -1): Hypothesis {
     const banked = new Array<number>(this.tables.strategies).fill(0);
     return { since, base, after, seen: 0, counts: [], fits: [], banked, sums };
@@ -75,20 +81,20 @@ export class RoleScorer {
   /** For each strategy, the logarithm of its mean likelihood over assignments of agents to roles. */
   scores(hypothesis: Hypothesis): number[] {
     const order = slotsBySightings(hypothesis.counts);
-    return hypothesis.banked.map((banked, s) => banked + this.#deal(hypothesis, order, s));
+    return hypothesis.banked.map((banked, s) => banked + this.#sumOverRoles(hypothesis, order, s));
   }
 
   /** For each slot, the probability of each of one strategy's roles. */
   shares(hypothesis: Hypothesis, strategy: number, slots: number): number[][] {
     const { size } = this.tables;
     const order = slotsBySightings(hypothesis.counts);
-    const dealt = new Float64Array(size * size);
-    this.#deal(hypothesis, order, strategy);
-    this.#dealer.attribute(this.#evidence, [1], dealt);
+    const assigned = new Float64Array(size * size);
+    this.#sumOverRoles(hypothesis, order, strategy);
+    this.#roleSum.attribute(this.#evidence, [1], assigned);
     return Array.from({ length: slots }, (_, slot) => {
       const rank = order.indexOf(slot);
       if (rank < 0) return new Array<number>(size).fill(1 / size);
-      const row = dealt.slice(rank * size, (rank + 1) * size);
+      const row = assigned.slice(rank * size, (rank + 1) * size);
       const own = rank < this.#exclusive(order) ? row : new Float64Array(size);
       if (own !== row)
         this.#scale(hypothesis.fits[slot], strategy, temperOf(hypothesis, order), own, 0);
@@ -102,7 +108,8 @@ export class RoleScorer {
     return length > 1.5 * this.tables.size ? 0 : Math.min(length, this.tables.size);
   }
 
-  #deal(hypothesis: Hypothesis, order: readonly number[], strategy: number): number {
+  /** The log likelihood of one strategy, with its roles summed out. */
+  #sumOverRoles(hypothesis: Hypothesis, order: readonly number[], strategy: number): number {
     const [exclusive, temper] = [this.#exclusive(order), temperOf(hypothesis, order)];
     const evidence = this.#evidence.fill(1);
     let score = 0;
@@ -113,10 +120,11 @@ export class RoleScorer {
           ? this.#scale(fits, strategy, temper, evidence, i * this.tables.size)
           : this.#alone(fits, strategy, temper);
     }
-    this.#dealer.weigh(evidence, this.#fit);
+    this.#roleSum.weigh(evidence, this.#fit);
     return score + log(this.#fit[0]) / temper;
   }
 
+  /** The log likelihood of an agent that may take any of a strategy's roles. */
   #alone(fits: readonly number[], strategy: number, temper: number): number {
     const row = new Float64Array(this.tables.size);
     const best = this.#scale(fits, strategy, temper, row, 0);
@@ -140,7 +148,10 @@ export class RoleScorer {
   }
 }
 
-/** An agent's sightings repeat one another, so their worth grows only as the root of their number. */
+/**
+ * The power that tempers the likelihood. An agent's sightings repeat one another, so their worth
+ * grows only as the root of their number.
+ */
 const temperOf = ({ seen }: Hypothesis, { length }: readonly number[]): number =>
   Math.min(1, 2 * Math.sqrt((length || 1) / seen));
 

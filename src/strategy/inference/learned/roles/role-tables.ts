@@ -1,6 +1,7 @@
 /**
- * How often each role gave each token, in each phase of a match. A sighting's likelihood under a role
- * is relative to that under nobody in particular, so 1 means that it tells nothing.
+ * Naive Bayes tables: how often each role gave each token, in each phase of a match, smoothed by
+ * Jelinek-Mercer interpolation. A likelihood is a ratio to that over all roles and phases, so 1
+ * means that a sighting tells nothing.
  */
 import { log } from '../../../../base/math.js';
 import type { Tokeniser, Tokens } from '../features/tokens.js';

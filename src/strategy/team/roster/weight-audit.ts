@@ -1,6 +1,6 @@
-import { WeightCheck } from '../../agents/fsa/weight-check.js';
-import { fail } from '../../base/errors.js';
-import type { Strategy } from '../strategies.js';
+import { WeightCheck } from '../../../agents/fsa/weight-check.js';
+import { fail } from '../../../base/errors.js';
+import type { Strategy } from '../../strategies.js';
 
 /** Holds one team's weights, in one run, against the states of the machines that its members have. */
 export class WeightAudit {

@@ -1,6 +1,6 @@
 /** Strategies with the chance of playing each: what a search finds, and a team can be given. */
-import { checkKeys, fail, show, suggest } from '../../base/errors.js';
-import { isRecord } from '../../base/plain.js';
+import { checkKeys, fail, show, suggest } from '../base/errors.js';
+import { isRecord } from '../base/plain.js';
 import {
   readShares,
   readStrategies,
@@ -8,7 +8,7 @@ import {
   type Strategies,
   type Strategy,
   type WrittenStrategy,
-} from '../strategies.js';
+} from './strategies.js';
 
 /** A mixed strategy. Spread it into the options of `team()`. */
 export interface Playbook {

@@ -1,7 +1,15 @@
-import { checkKeys } from '../../base/errors.js';
-import { mapValues } from '../../base/map-values.js';
-import { parse, VERSION } from '../saved-text.js';
+import { checkKeys } from '../base/errors.js';
+import { jsonHeader, readVersionedJson, type JsonFormat } from '../base/files/versions.js';
+import { mapValues } from '../base/map-values.js';
 import { readPlaybook, type Playbook } from './playbook.js';
+
+const FORMAT: JsonFormat = {
+  name: 'playbook',
+  tag: 'pincer-playbook',
+  version: 1,
+  defaultVersion: 1,
+  origin: 'savePlaybook() and pincer search write one.',
+};
 
 /** A playbook, such as one that `search` found, as text. */
 export function savePlaybook({ strategies, start }: Playbook): string {
@@ -10,7 +18,7 @@ export function savePlaybook({ strategies, start }: Playbook): string {
     rest.shares ? rest : { policies, ...rest },
   );
   return JSON.stringify(
-    { format: 'pincer-playbook', version: VERSION, start: checked.start, strategies: written },
+    { ...jsonHeader(FORMAT), start: checked.start, strategies: written },
     null,
     2,
   );
@@ -18,7 +26,7 @@ export function savePlaybook({ strategies, start }: Playbook): string {
 
 /** Reads and checks a playbook. Spread it into the options of `team()`, or give it as the parameter `team.NAME`. */
 export function loadPlaybook(text: string): Playbook {
-  const saved = parse(text, 'pincer-playbook');
+  const saved = readVersionedJson(FORMAT, text);
   checkKeys(saved, ['format', 'version', 'strategies', 'start'], 'A playbook');
   return readPlaybook(
     { strategies: saved.strategies, start: saved.start } as Playbook,

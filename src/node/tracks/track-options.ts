@@ -1,0 +1,25 @@
+import type { Arrangement } from './arrange.js';
+import type { OwnNames } from './cells/columns.js';
+
+/** Which rows and columns of a track file are read, and under what names. */
+export interface TrackOptions extends Arrangement {
+  /** The file's own names for columns, by meaning. */
+  columns?: OwnNames;
+  /** Keeps only the rows of this kind, team or match. */
+  only?: Partial<Record<'kind' | 'team' | 'match', string>>;
+  /**
+   * What is read of a sighting: its state; its position and heading too; all that a learned matcher
+   * takes as evidence; or every column.
+   */
+  reads: 'state' | 'pose' | 'evidence' | 'all';
+  /** The spelling of each known name, and whether there may be other states. */
+  known?: Partial<Record<'state' | 'event' | 'thing' | 'field', readonly string[]>> & {
+    closed?: boolean;
+  };
+  /** Gets the names of the file's columns, each as its meaning or else as its field. */
+  met?: Set<string>;
+  /** Columns to pass over. */
+  ignore?: readonly string[];
+  /** Agents, kinds or teams that are neutral things, as a ball is. */
+  neutral?: readonly string[];
+}

@@ -1,0 +1,34 @@
+/** What the evaluation and selection engines are given. */
+import type { World } from '../../../world/agent.js';
+import { accountName } from '../../../world/snapshot/records.js';
+import type { Results } from '../../evaluation/evaluation.js';
+import type { Situation } from '../../selection/situation.js';
+import type { Roster } from '../roster/roster.js';
+import { runTeams } from '../roster/run-teams.js';
+import { viewOf } from '../team-state.js';
+
+/** The total reward so far of each policy. */
+function earnings(world: World, { name, repertoire }: Roster): Record<string, number> {
+  const earned: Record<string, number> = {};
+  for (const policy of repertoire)
+    earned[policy] = runTeams(world).earnings(accountName(name, policy)).get();
+  return earned;
+}
+
+export function resultsOf(world: World, roster: Roster): Results {
+  const { strategy, policies } = viewOf(roster.name);
+  return { time: world.time, strategy, policies, earned: earnings(world, roster) };
+}
+
+export function situationOf(
+  world: World,
+  roster: Roster,
+  scoreboard: Situation['scoreboard'],
+): Situation {
+  const { name, repertoire, choices: strategies } = roster;
+  const { strategy, members, policies, rivals, scores, advice } = viewOf(name);
+  const score =
+    scoreboard?.[name] ?? Object.values(earnings(world, roster)).reduce((a, b) => a + b);
+  const team = { strategy, strategies, playbook: roster.strategies, members, policies, repertoire };
+  return { time: world.time, ...team, rivals, scores, advice, score, scoreboard };
+}
