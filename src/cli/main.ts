@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { fail } from '../base/errors.js';
-import { report } from './report.js';
+import { errorMessage } from './error-message.js';
 
 /** Each is defined by `commands/NAME.ts`, which loads only when it is called. */
 const COMMANDS = {
@@ -41,7 +41,7 @@ process.once('beforeExit', stalled);
 
 program.hook('preAction', (_, command) => {
   writesFiles = FILE_OPTIONS.some((name) => command.getOptionValue(name) !== undefined);
-  // An empty value is most often a shell's variable that was never set.
+  // An empty value is most often a studyPage's variable that was never set.
   for (const option of command.options)
     if (command.getOptionValue(option.attributeName()) === '' && !MAY_BE_EMPTY.has(option.name()))
       fail(`--${option.name()} cannot be empty. Give it a value, or leave it out.`);
@@ -59,7 +59,7 @@ try {
   }
   await program.parseAsync();
 } catch (error) {
-  complain(report(error));
+  complain(errorMessage(error));
 }
 process.off('beforeExit', stalled);
 

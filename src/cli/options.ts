@@ -1,12 +1,12 @@
 /** What the commands' options have in common. */
 import { InvalidArgumentError, Option } from 'commander';
-import type { Model } from '../streams/run/model.js';
 import { fail } from '../base/errors.js';
 import { inFile } from '../base/files/file-error.js';
+import { mapValues } from '../base/map-values.js';
 import { readText } from '../node/read-text.js';
 import { loadPlaybook } from '../strategy/saved-playbook.js';
+import type { Model } from '../streams/run/model.js';
 import { TEAM_PARAM } from '../streams/run/team-params.js';
-import { mapValues } from '../base/map-values.js';
 
 /** A parser for an option that takes a whole number. */
 export const wholeNumber =

@@ -1,17 +1,29 @@
 /** What the commands that run studies have in common. */
 import { Option, type Command } from 'commander';
 import { fail } from '../base/errors.js';
-import type { Completion } from '../experiments/studies/runs.js';
-import { byName, listOf, rangeOf } from '../experiments/sweep/plan-text.js';
-import { figure } from '../experiments/sweep/report/markup.js';
-import type { Sheet } from '../experiments/sweep/report/tables.js';
-import type { LabOptions } from '../experiments/sweep/options.js';
-import { progressBar } from '../experiments/sweep/progress-bar.js';
+import { figure } from '../experiments/report/markup.js';
+import type { ReportTable } from '../experiments/report/table.js';
+import type { DeferredOptions } from '../experiments/studies/shared/runs.js';
+import type { ExecutionOptions } from '../experiments/sweep/options.js';
+import { byName, listOf, rangeOf } from '../experiments/sweep/plan/plan-text.js';
 import { onInterrupt, reserveOutput } from '../node/terminal.js';
-import { jsonOption, positiveNumber, seedOption, setOption } from './options.js';
-import { assignment, paramsFrom, repeated, ticksOption, wholeNumber } from './options.js';
+import {
+  assignment,
+  jsonOption,
+  paramsFrom,
+  positiveNumber,
+  repeated,
+  seedOption,
+  setOption,
+  ticksOption,
+  wholeNumber,
+} from './options.js';
+import { progressBar } from './progress-bar.js';
 
-export interface StudyFlags extends Pick<LabOptions, 'workers' | 'redis' | 'timeout' | 'retry'> {
+export interface StudyFlags extends Pick<
+  ExecutionOptions,
+  'workers' | 'redis' | 'timeout' | 'retry'
+> {
   out: string;
   seed?: string;
   ticks?: number;
@@ -19,7 +31,7 @@ export interface StudyFlags extends Pick<LabOptions, 'workers' | 'redis' | 'time
   set?: string[];
 }
 
-export type Settings = LabOptions & Pick<StudyFlags, 'seed' | 'ticks'>;
+export type StudySettings = ExecutionOptions & Pick<StudyFlags, 'seed' | 'ticks'>;
 
 export function addStudyOptions(command: Command): Command {
   command
@@ -40,7 +52,7 @@ export function addStudyOptions(command: Command): Command {
 /** Runs a study under a progress bar, and then calls `conclude`, unless Ctrl-C has stopped it. */
 export async function runStudy<T>(
   { out, seed, ticks, workers, redis, timeout, retry, json }: StudyFlags,
-  study: (settings: Settings, signal: AbortSignal) => Promise<T>,
+  study: (settings: StudySettings, signal: AbortSignal) => Promise<T>,
   conclude: (found: T) => void,
 ): Promise<void> {
   if (json) reserveOutput();
@@ -48,11 +60,11 @@ export async function runStudy<T>(
   const interruption = new AbortController();
   const { signal } = interruption;
   let release: (() => void) | undefined;
-  const onProgress: Settings['onProgress'] = (progress) => {
+  const onProgress: StudySettings['onProgress'] = (progress) => {
     bar.update(progress);
     release ??= onInterrupt(() => interruption.abort());
     if (progress.done < progress.total) return;
-    // Reading the journal and writing the report take no turns, and are safe to cut short.
+    // Reading the run log and writing the report take no turns, and are safe to cut short.
     release();
     release = undefined;
   };
@@ -72,7 +84,7 @@ export const rangeOption = (forms: string): Option =>
 
 /** What `--range` and `--set` say. */
 export const rangesFrom =
-  ({ range, set }: StudyFlags & { range: string[] }): Completion =>
+  ({ range, set }: StudyFlags & { range: string[] }): DeferredOptions =>
   (model) => ({
     params: paramsFrom(model, set),
     ranges: byName(
@@ -92,7 +104,7 @@ export const rangesFrom =
   });
 
 /** Prints a table in columns. */
-export function printSheet({ header, rows }: Sheet): void {
+export function printTable({ header, rows }: ReportTable): void {
   const text = (cell: unknown): string => (typeof cell === 'number' ? figure(cell) : String(cell));
   const lines = [header, ...[...rows].map((row) => row.map(text))];
   const widths = header.map((_, i) => Math.max(...lines.map((line) => line[i].length)));

@@ -65,5 +65,6 @@ const asLoaded: Plugin = {
 export const editedFile = ({ files }: Code): string | undefined =>
   Object.keys(files).find((file) => sha(readFileSync(file)) !== files[file]);
 
+/** The first 128 bits of SHA-256, in hexadecimal. */
 export const sha = (contents: Uint8Array | string): string =>
   createHash('sha256').update(contents).digest('hex').slice(0, 32);

@@ -1,6 +1,16 @@
 /** Writing whole files without ever leaving half of one. */
-import { accessSync, closeSync, constants, fsyncSync, mkdirSync, openSync } from 'node:fs';
-import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { fail, messageOf } from '../base/errors.js';
@@ -10,9 +20,9 @@ export function writeAtomically(
   file: string,
   contents: Uint8Array | Iterable<string | Uint8Array>,
 ): void {
-  const draft = draftOf(file);
+  const temporary = temporaryFor(file);
   try {
-    const descriptor = openSync(draft, 'w');
+    const descriptor = openSync(temporary, 'w');
     try {
       for (const part of contents instanceof Uint8Array ? [contents] : gathered(contents))
         writeFileSync(descriptor, part);
@@ -20,9 +30,9 @@ export function writeAtomically(
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, file);
+    renameSync(temporary, file);
   } catch (error) {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
     fail(`Could not write ${file} (${messageOf(error)}). What it held before is unchanged.`);
   }
 }
@@ -37,6 +47,7 @@ export function prepare(file: string, overwrite = false): void {
   accessSync(dirname(file), constants.W_OK);
 }
 
+/** Joins short strings into pieces of 64 kB, so that there are few writes. */
 function* gathered(pieces: Iterable<string | Uint8Array>): Generator<string | Uint8Array> {
   let part = '';
   for (const piece of pieces) {
@@ -48,4 +59,4 @@ function* gathered(pieces: Iterable<string | Uint8Array>): Generator<string | Ui
   yield part;
 }
 
-const draftOf = (file: string): string => `${file}.${process.pid}-${threadId}.tmp`;
+const temporaryFor = (file: string): string => `${file}.${process.pid}-${threadId}.tmp`;

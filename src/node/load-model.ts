@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import Module from 'node:module';
 import { join, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Model } from '../streams/run/model.js';
 import { fail, suggest } from '../base/errors.js';
+import { Model } from '../streams/run/model.js';
 import { checkFile } from './read-text.js';
 import { watchSources } from './seeded-only.js';
 

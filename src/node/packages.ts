@@ -4,6 +4,7 @@ import { fail } from '../base/errors.js';
 
 const require = createRequire(import.meta.url);
 
+/** The version of an installed package. */
 export const versionOf = (name: string): string =>
   (require(`${name}/package.json`) as { version: string }).version;
 

@@ -21,6 +21,7 @@ const SOURCES: [string, object, string[], string][] = [
 /** The wall clock in milliseconds, for Pincer's own use inside `seededOnly`. */
 export const wallClock: () => number = Date.now;
 
+// The functions that are guarded belong to the whole process, so this state does too.
 let guarding = false;
 let importing = false;
 let watching = false;
@@ -34,7 +35,7 @@ export function seededOnly<T>(work: () => T): T {
   watchSources();
   const outer = { guarding, Date };
   guarding = true;
-  globalThis.Date = GivenDate;
+  globalThis.Date = GuardedDate;
   try {
     return work();
   } finally {
@@ -76,8 +77,8 @@ export function watchSources(): void {
   syncBuiltinESMExports();
 }
 
-/** `Date`, for the dates that are spelt out. */
-const GivenDate = new Proxy(Date, {
+/** A `Date` that refuses to read the clock, and still makes any date that it is given. */
+const GuardedDate = new Proxy(Date, {
   apply: (original) => (refuse('Date()', TIME), original()),
   construct(original, args, target): object {
     if (args.length === 0) refuse('new Date()', TIME);

@@ -1,25 +1,26 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { toJson } from '../../experiments/recording/json.js';
+import { toJson } from '../../base/files/to-json.js';
+import { figure } from '../../experiments/report/markup.js';
 import { runCalibration } from '../../experiments/studies/calibration/calibrate.js';
 import type {
   Calibration,
   CalibrationOptions,
 } from '../../experiments/studies/calibration/options.js';
-import { parameterSheet } from '../../experiments/studies/calibration/report.js';
-import { amountsOf, byName } from '../../experiments/sweep/plan-text.js';
-import { figure } from '../../experiments/sweep/report/markup.js';
+import { parameterTable } from '../../experiments/studies/calibration/report.js';
+import { amountsOf, byName } from '../../experiments/sweep/plan/plan-text.js';
 import { assignment, repeated, wholeNumber } from '../options.js';
 import {
   addStudyOptions,
-  printSheet,
+  printTable,
   rangeOption,
   rangesFrom,
   runStudy,
   type StudyFlags,
 } from '../study.js';
 
-interface Options extends StudyFlags, Pick<CalibrationOptions, 'target' | 'runs' | 'particles'> {
+interface CalibrateFlags
+  extends StudyFlags, Pick<CalibrationOptions, 'target' | 'runs' | 'particles'> {
   range: string[];
   column?: string[];
   noise?: string[];
@@ -50,7 +51,7 @@ export function define(command: Command): void {
       "the posterior's sample, or 0 for none (default: 500)",
       wholeNumber(0),
     );
-  addStudyOptions(command).action((model: string, options: Options) => {
+  addStudyOptions(command).action((model: string, options: CalibrateFlags) => {
     const { target, runs, particles, column = [] } = options;
     const columns = byName(
       column.map((text) => assignment(text, '--column')),
@@ -73,14 +74,14 @@ export function define(command: Command): void {
   });
 }
 
-function show(found: Calibration, { json, out, range }: Options): void {
+function show(found: Calibration, { json, out, range }: CalibrateFlags): void {
   const { params, loss, posterior } = found;
   if (json)
     for (const line of [...(posterior?.marginals ?? []), { params, loss }])
       process.stdout.write(`${toJson(line)}\n`);
   else
-    printSheet(
-      parameterSheet(
+    printTable(
+      parameterTable(
         range.map((text) => assignment(text, '--range')[0]),
         found,
       ),

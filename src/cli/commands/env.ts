@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
+import { fail } from '../../base/errors.js';
 import { answer, Environment } from '../../experiments/environment/index.js';
 import { importFile, locateScript } from '../../node/load-model.js';
-import { print, reserveOutput } from '../../node/terminal.js';
-import { fail } from '../../base/errors.js';
 import { readLines } from '../../node/read-lines.js';
+import { print, reserveOutput } from '../../node/terminal.js';
 
 const MAX_LINE = 32e6;
 const TOO_LONG = JSON.stringify({

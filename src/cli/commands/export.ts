@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { mapValues } from '../../base/map-values.js';
 import { exportSite } from '../../live/export/export-site.js';
-import { addOpeningOptions, exampleFiles, openingOf, type OpeningOptions } from '../opening.js';
+import { addViewerOptions, exampleFiles, firstRunOf, type ViewerFlags } from '../viewer-options.js';
 
-interface Options extends OpeningOptions {
+interface ExportFlags extends ViewerFlags {
   out: string;
   overwrite?: boolean;
 }
@@ -17,9 +17,9 @@ export function define(command: Command): void {
     )
     .requiredOption('--out <folder>', 'where to write the site')
     .option('--overwrite', 'replace files there that no export wrote');
-  addOpeningOptions(command);
-  command.action(async (given: string | undefined, options: Options) => {
-    const what = openingOf(given, options, 'export') ?? {
+  addViewerOptions(command);
+  command.action(async (given: string | undefined, options: ExportFlags) => {
+    const what = firstRunOf(given, options, 'export') ?? {
       gallery: mapValues(exampleFiles(), ({ href }) => ({ model: href })),
     };
     const bytes = await exportSite(what, options.out, options.overwrite);

@@ -8,17 +8,17 @@ import { inFile } from '../../base/files/file-error.js';
 import { writeAtomically } from '../../node/files.js';
 import { readLibrary } from '../../node/tracks/replay/read-library.js';
 import { summary } from '../../node/tracks/replay/summary.js';
-import type { AnyMatcher, Matcher, MatcherState } from '../../strategy/inference/matcher.js';
-import { saveMatcher } from '../../strategy/inference/saved/saved-matcher.js';
 import { discover } from '../../strategy/inference/estimation/discover.js';
-import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
 import { crossValidate } from '../../strategy/inference/learned/cross-validate.js';
-import { describe, groupsOf, learnFrom, type LearningOptions } from '../infer/learning.js';
+import type { AnyMatcher, Matcher, MatcherState } from '../../strategy/inference/matcher.js';
+import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
+import { saveMatcher } from '../../strategy/inference/saved/saved-matcher.js';
+import { groupsOf, groupText, learnFrom, type LearningOptions } from '../infer/learning.js';
 import { addReadingOptions, replayOf, tracksIn } from '../infer/reading.js';
-import { asPage, asText } from '../infer/validation.js';
+import { validationPage, validationText } from '../infer/validation.js';
 import { jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
 
-interface Options extends LearningOptions {
+interface InferFlags extends LearningOptions {
   json?: boolean;
   learn?: boolean;
   evaluate?: boolean;
@@ -89,7 +89,7 @@ export function define(command: Command): void {
       ]),
     )
     .option('--discover <name>', "print the tables, with the team's last strategy added as <name>")
-    .action(async (first: string | undefined, second: string | undefined, options: Options) => {
+    .action(async (first: string | undefined, second: string | undefined, options: InferFlags) => {
       const job = jobOf(options);
       const { out, json } = options;
       if (out && existsSync(out)) fail(`${out} exists. Give --out a new name, or remove the file.`);
@@ -105,11 +105,11 @@ export function define(command: Command): void {
           tracksIn(first, options, { reads: 'evidence' }),
           options,
         ))
-          console.log(json ? JSON.stringify(group) : describe(group));
+          console.log(json ? JSON.stringify(group) : groupText(group));
     });
 }
 
-function jobOf(options: Options): keyof typeof TAKEN_BY {
+function jobOf(options: InferFlags): keyof typeof TAKEN_BY {
   const [job = 'beliefs' as const, other] = JOBS.filter((name) => options[name]);
   if (other) fail(`--${job} and --${other} are two jobs. Do one at a time.`);
   for (const option of Object.values(TAKEN_BY).flat())
@@ -130,7 +130,7 @@ function tickList(text: string, earlier: number[] = []): number[] {
   throw new InvalidArgumentError('Give ticks with commas between, such as 10,50.');
 }
 
-async function infer(libraryPath: string, path: string, options: Options): Promise<void> {
+async function infer(libraryPath: string, path: string, options: InferFlags): Promise<void> {
   if (/\.(csv|tsv|jsonl)$/i.test(libraryPath))
     fail(`${libraryPath} holds tracks. Name the library first: pincer infer LIBRARY TRACKS`);
   const { replay, tracks } = replayOf(await readLibrary(libraryPath), libraryPath, path, options);
@@ -162,7 +162,7 @@ async function infer(libraryPath: string, path: string, options: Options): Promi
       console.log(await summary(replay, track, options.at, options.evidence));
 }
 
-function evaluate(path: string, options: Options): void {
+function evaluate(path: string, options: InferFlags): void {
   const { at: ticks, folds, fold, out, json } = options;
   if (out && !/\.html?$/i.test(out))
     fail(`--evaluate writes a page. End the name ${out} with .html.`);
@@ -171,12 +171,12 @@ function evaluate(path: string, options: Options): void {
     if (process.stderr.isTTY) console.error(`Learning fold ${done + 1} of ${total}…`);
   };
   const validation = inFile(path, () => crossValidate(rows, { at: ticks, folds, fold, onFold }));
-  console.log(json ? JSON.stringify(validation) : asText(validation));
-  if (out) writeNew(out, asPage(validation, basename(path)).text);
+  console.log(json ? JSON.stringify(validation) : validationText(validation));
+  if (out) writeNew(out, validationPage(validation, basename(path)).text);
   else if (!json) console.error('For a page with plots, add --out FILE.html.');
 }
 
-function write(matcher: AnyMatcher, { out, json }: Options): void {
+function write(matcher: AnyMatcher, { out, json }: InferFlags): void {
   const text = saveMatcher(matcher);
   if (out) writeNew(out, text);
   else console.log(json ? JSON.stringify(JSON.parse(text)) : text);

@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
-import { groups } from '../../base/groups.js';
-import { checkFiles } from '../../agents/interactions/index.js';
-import { printMatrix } from '../../agents/interactions/print.js';
-import type { CheckedFiles, Families } from '../../agents/interactions/index.js';
+import { checkFiles, type CheckedFiles, type Families } from '../../agents/interactions/index.js';
 import { locate, MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
+import { printMatrix } from '../../agents/interactions/print.js';
+import { fail } from '../../base/errors.js';
+import { groups } from '../../base/groups.js';
 import { importFile, locateScript } from '../../node/load-model.js';
 import { readText } from '../../node/read-text.js';
-import { fail } from '../../base/errors.js';
 import { jsonOption } from '../options.js';
 
-interface Options {
+interface IodaFlags {
   json?: boolean;
   separators?: string;
   families?: string;
@@ -25,7 +24,7 @@ export function define(command: Command): void {
     .option('--families <file>', 'a .ts or .js file that exports `families`, to check primitives')
     .option('--separators <characters>', 'what parts fields, besides white space (default: ,())')
     .addOption(jsonOption())
-    .action(async (matrixFile: string, interactionsFile: string, options: Options) => {
+    .action(async (matrixFile: string, interactionsFile: string, options: IodaFlags) => {
       const matrix = { ...load(matrixFile), separators: options.separators };
       const interactions = load(interactionsFile);
       if (BLOCK.test(matrix.text) && !BLOCK.test(interactions.text))

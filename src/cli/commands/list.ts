@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { toJson } from '../../base/files/to-json.js';
 import { exampleNames, loadModel } from '../../node/load-model.js';
-import { toJson } from '../../experiments/recording/json.js';
 import type { FieldSpec } from '../../world/fields.js';
 import { jsonOption } from '../options.js';
 

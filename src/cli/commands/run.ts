@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { loadModel, locateModel } from '../../node/load-model.js';
-import type { CheckpointOptions } from '../../experiments/checkpoint/session.js';
-import { checkEnds, drive } from '../../experiments/recording/drive.js';
-import { toJson } from '../../experiments/recording/json.js';
+import { fail } from '../../base/errors.js';
+import { toJson } from '../../base/files/to-json.js';
 import type { Recorder } from '../../experiments/recording/recorder.js';
-import type { RecordOptions } from '../../experiments/recording/selection.js';
+import type { RecordOptions } from '../../experiments/recording/tables/selection.js';
+import { loadModel, locateModel } from '../../node/load-model.js';
 import { seededImport, seededOnly } from '../../node/seeded-only.js';
+import { checkEnds, stepToEnd } from '../../node/step-to-end.js';
 import { onInterrupt, print, reserveOutput } from '../../node/terminal.js';
 import { run, type Run } from '../../streams/run/run.js';
 import { freshSeed, replicationSeed } from '../../streams/run/seeds.js';
-import { fail } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import {
   jsonOption,
@@ -22,8 +21,9 @@ import {
   ticksOption,
   wholeNumber,
 } from '../options.js';
+import type { CheckpointOptions } from '../run/checkpointing.js';
 
-interface Options extends CheckpointOptions, RecordOptions {
+interface RunFlags extends CheckpointOptions, RecordOptions {
   json?: boolean;
   seed?: string;
   runs?: number;
@@ -71,7 +71,7 @@ export function define(command: Command): void {
     .action(runModel);
 }
 
-async function runModel(reference: string, options: Options): Promise<void> {
+async function runModel(reference: string, options: RunFlags): Promise<void> {
   checkCombination(options);
   const { json, runs = 1, ticks, out, checkpoint, overwrite } = options;
   if (json) reserveOutput();
@@ -88,14 +88,14 @@ async function runModel(reference: string, options: Options): Promise<void> {
     for (let i = 0; i < runs; i++) {
       const running = start(i);
       checkEnds(running, ticks);
-      if (running.questions.possible) await drive(running, () => undefined, undefined, seededOnly);
+      if (running.questions.possible)
+        await stepToEnd(running, () => undefined, undefined, seededOnly);
       await show(seededOnly(() => running.finish()));
     }
     return;
   }
 
-  const session =
-    saving === undefined ? saving : await import('../../experiments/checkpoint/session.js');
+  const session = saving === undefined ? saving : await import('../run/checkpointing.js');
   const changes = { seed: options.seed, params, ticks };
   const saver = await session?.checkpoints(model, locateModel(reference), options, changes);
   let running = saver?.restored ?? start(0);
@@ -115,7 +115,7 @@ async function runModel(reference: string, options: Options): Promise<void> {
     for (let i = 0; i < runs && !signal.aborted; i++) {
       if (i > 0) recorder?.follow((running = start(i)));
       try {
-        await drive(running, each, signal, seededOnly);
+        await stepToEnd(running, each, signal, seededOnly);
       } finally {
         // After a full disk, say, only an earlier checkpoint can go on with the recording.
         if (!(recorder?.failed && checkpoint && existsSync(checkpoint))) saver?.save(running, true);
@@ -132,7 +132,7 @@ async function runModel(reference: string, options: Options): Promise<void> {
   if (written.length > 0) console.error(`Wrote ${written.join(', ')}`);
 }
 
-function checkCombination(options: Options): void {
+function checkCombination(options: RunFlags): void {
   const { out, checkpoint, resume, fork, at, runs = 1 } = options;
   const choice = CHOICES.find((key) => options[key] !== undefined);
   if (choice && out === undefined) fail(`--${choice} chooses what to record. Add --out FILE.`);

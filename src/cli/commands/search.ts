@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { toJson } from '../../experiments/recording/json.js';
-import type { SearchOptions } from '../../experiments/search/options.js';
-import { FILES, mixSheet, verdict } from '../../experiments/search/report.js';
-import { runSearch } from '../../experiments/search/search.js';
+import { toJson } from '../../base/files/to-json.js';
+import type { SearchOptions } from '../../experiments/studies/search/options.js';
+import { FILES, mixTable, verdict } from '../../experiments/studies/search/report.js';
+import { runSearch } from '../../experiments/studies/search/search.js';
 import { paramsFrom, positiveNumber, wholeNumber } from '../options.js';
-import { addStudyOptions, printSheet, runStudy, type StudyFlags } from '../study.js';
+import { addStudyOptions, printTable, runStudy, type StudyFlags } from '../study.js';
 
 type Own =
   | 'team'
@@ -17,7 +17,7 @@ type Own =
   | 'candidates'
   | 'runs'
   | 'tolerance';
-type Options = StudyFlags & Pick<SearchOptions, Own>;
+type SearchFlags = StudyFlags & Pick<SearchOptions, Own>;
 
 const names = (text: string): string[] =>
   text === 'none' ? [] : text.split(',').map((name) => name.trim());
@@ -43,7 +43,7 @@ export function define(command: Command): void {
       "a gain not worth another round (default: 2% of the payoffs' range)",
       positiveNumber,
     );
-  addStudyOptions(command).action((model: string, options: Options) => {
+  addStudyOptions(command).action((model: string, options: SearchFlags) => {
     const { team, score, minimise, rival, weights, rounds, candidates, runs, tolerance } = options;
     const own = { team, score, minimise, rival, weights, rounds, candidates, runs, tolerance };
     const { json, out, set } = options;
@@ -57,7 +57,7 @@ export function define(command: Command): void {
         const { rounds: history, ...result } = found;
         if (json)
           for (const line of [...history, result]) process.stdout.write(`${toJson(line)}\n`);
-        else printSheet(mixSheet(found.playbook));
+        else printTable(mixTable(found.playbook));
         console.log(`\n${verdict(found, score).join('\n')}`);
         console.log(`Play it with: --set team.${team}=${join(out, FILES.playbook)}`);
         console.log(`Report: ${join(out, FILES.page)}`);

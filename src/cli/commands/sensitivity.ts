@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
-import { toJson } from '../../experiments/recording/json.js';
+import { toJson } from '../../base/files/to-json.js';
 import { ranking } from '../../experiments/studies/sensitivity/report.js';
 import {
   runSensitivity,
@@ -9,14 +9,14 @@ import {
 import { repeated, wholeNumber } from '../options.js';
 import {
   addStudyOptions,
-  printSheet,
+  printTable,
   rangeOption,
   rangesFrom,
   runStudy,
   type StudyFlags,
 } from '../study.js';
 
-interface Options
+interface SensitivityFlags
   extends StudyFlags, Pick<SensitivityOptions, 'metric' | 'samples' | 'method' | 'runs'> {
   range: string[];
 }
@@ -41,7 +41,7 @@ export function define(command: Command): void {
       'seeds for each point of a model with noise (default and least: 2)',
       wholeNumber(1),
     );
-  addStudyOptions(command).action((model: string, options: Options) => {
+  addStudyOptions(command).action((model: string, options: SensitivityFlags) => {
     const { metric, samples, method, runs, json, out } = options;
     return runStudy(
       options,
@@ -53,7 +53,7 @@ export function define(command: Command): void {
         ),
       (found) => {
         if (json) for (const row of found) process.stdout.write(`${toJson(row)}\n`);
-        else printSheet(ranking(found));
+        else printTable(ranking(found));
         console.log(`Report: ${join(out, 'report.html')}`);
       },
     );

@@ -1,20 +1,20 @@
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
-import { toJson } from '../../experiments/recording/json.js';
-import { nameOf } from '../../experiments/sweep/difference.js';
-import { readManifest } from '../../experiments/sweep/manifest.js';
+import { fail, messageOf } from '../../base/errors.js';
+import { toJson } from '../../base/files/to-json.js';
+import { readManifest } from '../../experiments/sweep/folder/manifest.js';
+import { nameOf } from '../../experiments/sweep/job/difference.js';
+import type { SweepResult } from '../../experiments/sweep/job/job.js';
 import type { Ask, SweepOptions } from '../../experiments/sweep/options.js';
-import { planFromText, type PlanText } from '../../experiments/sweep/plan-text.js';
-import type { Plan } from '../../experiments/sweep/plan.js';
-import type { SweepResult } from '../../experiments/sweep/schedule.js';
+import { planFromText, type PlanText } from '../../experiments/sweep/plan/plan-text.js';
+import type { Plan } from '../../experiments/sweep/plan/plan.js';
 import { checkSweep, runSweep } from '../../experiments/sweep/sweep.js';
 import { readLines } from '../../node/read-lines.js';
 import type { Model } from '../../streams/run/model.js';
-import { fail, messageOf } from '../../base/errors.js';
 import { assignment, paramsFrom, repeated, runsOption, wholeNumber } from '../options.js';
-import { addStudyOptions, runStudy, type Settings, type StudyFlags } from '../study.js';
+import { addStudyOptions, runStudy, type StudyFlags, type StudySettings } from '../study.js';
 
-interface Options
+interface SweepFlags
   extends
     StudyFlags,
     Pick<SweepOptions, 'runs' | 'maxRuns' | 'every' | 'format'>,
@@ -71,7 +71,7 @@ export function define(command: Command): void {
   addStudyOptions(command).action(sweepModel);
 }
 
-async function sweepModel(reference: string | undefined, options: Options): Promise<void> {
+async function sweepModel(reference: string | undefined, options: SweepFlags): Promise<void> {
   const { out, json, manifest, runs, maxRuns, every, format } = options;
   const rerun = manifest === undefined ? undefined : readManifest(manifest);
   const subject = rerun
@@ -80,7 +80,7 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
 
   const counts = { ended: 0, 'cut-off': 0, failed: 0, 'timed-out': 0 };
   const faults = new Map<string, { run: string; count: number }>();
-  const report = (result: SweepResult, say: Settings['onNotice']): void => {
+  const report = (result: SweepResult, say: StudySettings['onNotice']): void => {
     const { model, seed, params, ticks, hash, metrics, error, status } = result;
     counts[status]++;
     if (json)
@@ -95,7 +95,7 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
     }
   };
 
-  async function study(settings: Settings, signal: AbortSignal): Promise<void> {
+  async function study(settings: StudySettings, signal: AbortSignal): Promise<void> {
     const design = options.batches ? askStandardInput() : options.design;
     const all = { ...settings, runs, maxRuns, every, format, design };
     checkSweep(all);
@@ -122,7 +122,7 @@ async function sweepModel(reference: string | undefined, options: Options): Prom
   });
 }
 
-function planOf(model: Model, options: Options): Plan {
+function planOf(model: Model, options: SweepFlags): Plan {
   const vary = options.vary?.map((text) => assignment(text, '--vary'));
   const sample = options.sample?.map((text) => assignment(text, '--sample'));
   return {

@@ -1,22 +1,22 @@
 import type { Command } from 'commander';
+import { fail } from '../../base/errors.js';
+import { headerOf } from '../../experiments/checkpoint/file.js';
 import { serve, serveGallery, type Server } from '../../live/server/index.js';
 import { serveFile } from '../../live/server/serve.js';
 import { SCRIPT } from '../../node/load-model.js';
-import { headerOf } from '../../experiments/checkpoint/file.js';
 import { readText } from '../../node/read-text.js';
 import { addReadingOptions, READING_KEYS, type ReadingOptions } from '../infer/reading.js';
 import { modelOfTracks } from '../infer/viewing.js';
-import { fail } from '../../base/errors.js';
-import {
-  addOpeningOptions,
-  exampleFiles,
-  isFile,
-  openingOf,
-  type OpeningOptions,
-} from '../opening.js';
 import { paramsFrom, repeated, wholeNumber } from '../options.js';
+import {
+  addViewerOptions,
+  exampleFiles,
+  firstRunOf,
+  isFile,
+  type ViewerFlags,
+} from '../viewer-options.js';
 
-interface Options extends ReadingOptions, OpeningOptions {
+interface ViewFlags extends ReadingOptions, ViewerFlags {
   port?: number;
   allowOrigin?: string[];
 }
@@ -30,10 +30,10 @@ export function define(command: Command): void {
     .argument('[tracks]', 'tracks to play with the beliefs of that library')
     .option('--port <n>', 'the port to listen on (default: a free one)', wholeNumber(0, 65535))
     .option('--allow-origin <url>', 'a page of yours that may connect; may repeat', repeated);
-  addOpeningOptions(command);
+  addViewerOptions(command);
   addReadingOptions(command);
   command.action(
-    async (first: string | undefined, second: string | undefined, options: Options) => {
+    async (first: string | undefined, second: string | undefined, options: ViewFlags) => {
       const { url } = await (first !== undefined && (second !== undefined || isTracks(first))
         ? playTracks(second ?? first, second && first, options)
         : start(first, options));
@@ -53,7 +53,7 @@ function isTracks(name: string): boolean {
 async function playTracks(
   path: string,
   library: string | undefined,
-  options: Options,
+  options: ViewFlags,
 ): Promise<Server> {
   const { port, allowOrigin: origins, set, paused } = options;
   const stray = ['seed', 'view', 'replay', 'game'].find((option) => option in options);
@@ -62,12 +62,12 @@ async function playTracks(
   return serve(model, { view, port, origins, paused, params: paramsFrom(model, set) });
 }
 
-async function start(given: string | undefined, options: Options): Promise<Server> {
+async function start(given: string | undefined, options: ViewFlags): Promise<Server> {
   const stray = READING_KEYS.find((option) => option in options);
   if (stray) fail(`--${stray} is for a file of tracks. Leave it out.`);
   const { port, allowOrigin: origins } = options;
-  const opening = openingOf(given, options, 'view');
-  return opening
-    ? serveFile(opening.files, opening.launch, { port, origins })
+  const firstRun = firstRunOf(given, options, 'view');
+  return firstRun
+    ? serveFile(firstRun.files, firstRun.launch, { port, origins })
     : serveGallery(exampleFiles(), { port, origins });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { onInterrupt } from '../../node/terminal.js';
 import { startWorker, type WorkerOptions } from '../../experiments/sweep/queue/worker.js';
+import { onInterrupt } from '../../node/terminal.js';
 import { wholeNumber } from '../options.js';
 
 export function define(command: Command): void {

@@ -40,7 +40,7 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   if (!isLabelled(tracks)) {
     const groups = groupsOf(path, tracks, options);
     console.error(
-      `${path} has no "strategy" labels, so its matches were grouped.\n${groups.map(describe).join('\n')}`,
+      `${path} has no "strategy" labels, so its matches were grouped.\n${groups.map(groupText).join('\n')}`,
     );
     if (!options.name) console.error(`To name a group, add --name ${groups[0].name}=NAME.`);
     const names = new Map(
@@ -97,7 +97,7 @@ export function groupsOf(
   return found.map((group) => ({ ...group, name: names[group.name] || group.name }));
 }
 
-export function describe({ name, members, traits, separation }: MatchGroup): string {
+export function groupText({ name, members, traits, separation }: MatchGroup): string {
   const more = members.length > SHOWN ? '; …' : '';
   return [
     `${name}: ${members.length} tracks, separation ${separation.toFixed(2)}`,

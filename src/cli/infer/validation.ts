@@ -1,12 +1,11 @@
 /** What `pincer infer --evaluate` says, as text and as a page. */
-import type { Mark } from '../../experiments/sweep/report/charts.js';
-import { markup, type Markup } from '../../experiments/sweep/report/markup.js';
-import { plot } from '../../experiments/sweep/report/plot.js';
-import { pageOf } from '../../experiments/sweep/report/shell.js';
-import { estimate } from '../../experiments/sweep/report/statistics.js';
+import { plot, type Mark } from '../../experiments/report/interval-plot.js';
+import { markup, type Markup } from '../../experiments/report/markup.js';
+import { pageOf } from '../../experiments/report/page.js';
+import { estimate } from '../../experiments/statistics/estimates.js';
 import { percent } from '../../node/tracks/replay/summary.js';
-import type { Standing, Validation } from '../../strategy/inference/learned/cross-validate.js';
 import { UNKNOWN } from '../../strategy/inference/belief.js';
+import type { Standing, Validation } from '../../strategy/inference/learned/cross-validate.js';
 
 type Rows = readonly (readonly string[])[];
 
@@ -88,7 +87,7 @@ function tablesOf({
   ];
 }
 
-export function asText(validation: Validation): string {
+export function validationText(validation: Validation): string {
   const parts = tablesOf(validation).map(([title, note, rows]) => {
     const widths = rows[0].map((_, c) => Math.max(...rows.map((row) => row[c].length)));
     const lines = rows.map((row) =>
@@ -117,7 +116,7 @@ function share(x: unknown, mean: number, n: number): Mark {
   return { ...estimate(outcomes, true), x, cut: false };
 }
 
-export function asPage(validation: Validation, file: string): Markup {
+export function validationPage(validation: Validation, file: string): Markup {
   const { matches, standings, calibration, commonest } = validation;
   const timed = standings.length > 1 ? standings.slice(0, -1) : standings;
   const overTime = (

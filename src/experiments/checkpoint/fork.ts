@@ -1,18 +1,19 @@
+import { fail, trueOrFalse, whole } from '../../base/errors.js';
+import { digest } from '../../base/hash.js';
+import { callable, checkOptions, keyed } from '../../base/options.js';
+import { checkModel, type Checkpoint } from '../../streams/run/checkpoint-format.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { ANSWER } from '../../streams/run/questions.js';
-import { checkModel } from '../../streams/run/checkpoint-format.js';
 import { checkpoint, recover, refuse, restart } from '../../streams/run/resume.js';
-import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
-import { run, type Run } from '../../streams/run/run.js';
 import type { RunOptions } from '../../streams/run/run-options.js';
+import { run, type Run } from '../../streams/run/run.js';
 import { seedOf } from '../../streams/run/seeds.js';
-import { checkKeys, fail, whole } from '../../base/errors.js';
-import { digest } from '../../base/hash.js';
-import { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { World } from '../../world/agent.js';
+import { Snapshot } from '../../world/snapshot/snapshot.js';
+import { checkNothingIsLost, checkParamsMatter } from './fork-checks.js';
 import { teamOrders } from './team-orders.js';
-import { checkNothingIsLost, checkParamsMatter } from './trials.js';
 
+/** Where a fork branches, and what it changes. */
 export interface ForkOptions<P> extends Pick<RunOptions<P>, 'seed' | 'params' | 'edit' | 'ticks'> {
   /** The tick to branch at. By default, the checkpoint's. */
   at?: number;
@@ -31,7 +32,14 @@ export function fork<P, M extends string, C extends Commands>(
   saved: Checkpoint,
   options: ForkOptions<NoInfer<P>> = {},
 ): Run<P, M, C> {
-  checkKeys(options, ['at', 'seed', 'params', 'edit', 'ticks', 'afresh'], 'fork()');
+  checkOptions(options, 'fork()', {
+    at: undefined,
+    seed: undefined,
+    params: keyed,
+    edit: callable,
+    ticks: whole,
+    afresh: trueOrFalse,
+  });
   checkModel(model.name, saved);
   const { at = saved.snapshot.tick, edit, ticks, afresh = false } = options;
   whole(at, 'The tick to fork at', saved.origin?.tick ?? 0);

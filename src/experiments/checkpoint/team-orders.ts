@@ -1,12 +1,10 @@
 import { amend, announce, teams } from '../../strategy/team/team-state.js';
 import type { Team } from '../../strategy/team/team.js';
-import type { Model } from '../../streams/run/model.js';
 import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
+import type { Model } from '../../streams/run/model.js';
 import { run } from '../../streams/run/run.js';
 import { teamsOf } from '../../streams/run/team-params.js';
 import type { World } from '../../world/agent.js';
-
-type Params = Checkpoint['params'];
 
 /**
  * A team's strategy is in the snapshot, so a parameter that names its `start` would do nothing in a
@@ -15,12 +13,13 @@ type Params = Checkpoint['params'];
 export function teamOrders(
   model: Model,
   saved: Checkpoint,
-  params: Params,
+  params: Checkpoint['params'],
 ): ((world: World) => void) | undefined {
   const { firstSeed: seed, tick } = saved.snapshot;
   if (tick === 0) return undefined; // Teams form in tick 1.
-  const teamsUnder = (each: Params): Team[] => teamsOf<Team>(model.build(each, seed).stages);
-  const startOf = (team: Team, each: Params): string | undefined =>
+  const teamsUnder = (each: Checkpoint['params']): Team[] =>
+    teamsOf<Team>(model.build(each, seed).stages);
+  const startOf = (team: Team, each: Checkpoint['params']): string | undefined =>
     team.start === undefined || typeof team.start === 'string'
       ? team.start
       : team.get(run(model, { seed, params: each, ticks: 1 }).step())?.strategy;

@@ -1,13 +1,15 @@
 import { fail, show, whole } from '../../base/errors.js';
 import { checkOptions, keyed } from '../../base/options.js';
 import { immutable, isObject } from '../../base/plain.js';
+import { Model } from '../../streams/run/model.js';
 import { freshSeed, replicationSeed, seedOf } from '../../streams/run/seeds.js';
-import type { Environment } from './environment.js';
+import type { ControlledAgent } from './controlled-agents.js';
 import type { Episode } from './episode.js';
 import { checkReset, type ResetOptions } from './options.js';
-import type { Member } from './roster.js';
+import type { ValueSpace } from './spaces.js';
 
 export interface BatchOptions {
+  /** How many episodes run side by side. */
   copies: number;
   /** The rows of each copy. By default, as many as its first episode starts with agents. */
   rows?: number;
@@ -22,12 +24,24 @@ const [ALIVE, TERMINATED, TRUNCATED] = [1, 2, 4];
 const MAX_COPIES = 100_000;
 const MAX_NUMBERS = 2e7;
 
+/** What a batch needs of its environment. */
+interface EpisodeSource {
+  readonly model: Model;
+  readonly actionSpace: ValueSpace;
+  begin<K>(
+    seed: string,
+    params: object | undefined,
+    keep: (observation: unknown) => K,
+  ): Episode<unknown, object, K>;
+}
+
+/** One of the batch's copies of the environment. */
 interface Copy {
   episode: Episode<unknown, object, unknown>;
   master: string;
   episodes: number;
   /** Who has each of its rows. */
-  readonly holders: (Member<object, unknown> | undefined)[];
+  readonly holders: (ControlledAgent<object, unknown> | undefined)[];
 }
 
 /**
@@ -48,7 +62,7 @@ export class Batch {
   #broken = true;
 
   constructor(
-    private readonly served: Environment,
+    private readonly source: EpisodeSource,
     private readonly options: BatchOptions,
   ) {
     checkOptions(options, 'A batch', {
@@ -58,11 +72,11 @@ export class Batch {
       params: keyed,
     });
     whole(options.copies, 'The number of copies', 1, MAX_COPIES);
-    const { running, roster } = served.begin('0', options.params, numbersOf);
+    const { running, controlled } = source.begin('0', options.params, numbersOf);
     running.stop();
-    const [one] = roster.members;
+    const [one] = controlled.members;
     if (!one) fail('An episode starts with no agent to control. Check "agents" and "where".');
-    this.rows = whole(options.rows ?? roster.members.length, 'The number of rows', 1);
+    this.rows = whole(options.rows ?? controlled.members.length, 'The number of rows', 1);
     this.width = [one.observation].flat().length;
     const size = options.copies * this.rows;
     if (size * (this.width + 1) > MAX_NUMBERS)
@@ -78,7 +92,7 @@ export class Batch {
     const { seed } = options;
     const { copies, first = 0 } = this.options;
     const params = { ...this.options.params, ...options.params };
-    this.served.model.resolve(params);
+    this.source.model.resolve(params);
     const earlier = this.#copies;
     for (const { episode } of earlier) episode.running.stop();
     this.#broken = true;
@@ -98,15 +112,15 @@ export class Batch {
   /** Takes each row's action, one after another. Those of rows with no agent are not read. */
   step(actions: Float64Array): void {
     if (this.#broken) fail('There are no episodes under way. Call reset() first.');
-    const { rows, served } = this;
-    const size = served.actionSpace.type === 'box' ? served.actionSpace.low.length : 0;
+    const { rows, source } = this;
+    const size = source.actionSpace.type === 'box' ? source.actionSpace.low.length : 0;
     const expected = this.flags.length * (size || 1);
     if (actions.length !== expected)
       fail(
         `The actions of ${this.flags.length} rows are ${expected} numbers, not ${actions.length}.`,
       );
-    const orders = this.#copies.map(({ episode }, i) =>
-      episode.ordersOf(({ row }) => {
+    const payloads = this.#copies.map(({ episode }, i) =>
+      episode.payloadOf(({ row }) => {
         const at = i * rows + row;
         return size ? Array.from(actions.subarray(at * size, (at + 1) * size)) : actions[at];
       }),
@@ -114,9 +128,9 @@ export class Batch {
     this.#broken = true;
     this.#clear();
     this.#copies.forEach((copy, i) => {
-      copy.episode.step(orders[i]);
+      copy.episode.step(payloads[i]);
       this.#settle(copy, i * rows);
-      if (copy.episode.roster.members.length === 0) {
+      if (copy.episode.controlled.members.length === 0) {
         copy.episode.running.stop();
         copy.episode = this.#begin(copy.master, copy.episodes++);
       }
@@ -126,10 +140,10 @@ export class Batch {
   }
 
   #begin(master: string, number: number): Copy['episode'] {
-    const episode = this.served.begin(replicationSeed(master, number), this.#params, numbersOf);
+    const episode = this.source.begin(replicationSeed(master, number), this.#params, numbersOf);
     episode.running.inbox.stopLogging();
-    episode.listen();
-    if (episode.roster.members.length > 0) return episode;
+    episode.watchRefusals();
+    if (episode.controlled.members.length > 0) return episode;
     return fail(`The episode with the seed ${episode.running.seed} has no agent to control.`);
   }
 
@@ -153,7 +167,7 @@ export class Batch {
 
   /** Gives each newcomer a row, and writes what everyone observes. */
   #show({ episode, holders }: Copy, start: number): void {
-    const { members } = episode.roster;
+    const { members } = episode.controlled;
     let free = 0;
     for (const member of members) {
       if (member.row < 0) {
@@ -171,7 +185,7 @@ export class Batch {
   }
 
   #write(
-    { name, observation }: Member<object, unknown>,
+    { name, observation }: ControlledAgent<object, unknown>,
     to: number[] | Float32Array,
     at: number,
   ): void {

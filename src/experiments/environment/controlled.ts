@@ -1,11 +1,11 @@
-import { decider, type Decider } from '../../streams/operators/decider.js';
+import { callable, checkArity } from '../../base/options.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
+import { decider, type Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
 import { memory } from '../../world/memory.js';
-import { callable, checkArity } from '../../base/options.js';
 
 /** The latest action that an environment was given for an agent. */
-export const order = memory<unknown>('action', undefined);
+export const givenAction = memory<unknown>('action', undefined);
 
 let used = false;
 
@@ -23,7 +23,7 @@ export function controlled<F, In, Out>(otherwise: Decider<F, In, Out>): Decider<
   callable(otherwise, 'The decider of controlled()');
   used = true;
   const decide = (self: Agent<F>, input: In): Out | undefined => {
-    const action = order.get(self) as Out | undefined;
+    const action = givenAction.get(self) as Out | undefined;
     if (action === undefined) return otherwise(self, input);
     if (inspected()) explain({ by: 'environment', summary: 'told from outside', detail: action });
     return action;

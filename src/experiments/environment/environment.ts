@@ -1,17 +1,23 @@
+import { fail, show, suggest, whole } from '../../base/errors.js';
 import { callable, checkOptions, keyed } from '../../base/options.js';
-import { forgetOffsets } from '../../world/internal.js';
+import { immutable, isRecord, type Plain } from '../../base/plain.js';
 import { Model, type Commands, type Definition } from '../../streams/run/model.js';
 import { run, type Run } from '../../streams/run/run.js';
 import { freshSeed, replicationSeed } from '../../streams/run/seeds.js';
-import { fail, show, suggest, whole } from '../../base/errors.js';
-import { Kind } from '../../world/kind.js';
-import { immutable, isRecord, type Plain } from '../../base/plain.js';
 import type { World } from '../../world/agent.js';
-import { order } from './controlled.js';
+import { forgetOffsets } from '../../world/internal.js';
+import { Kind } from '../../world/kind.js';
+import { Batch } from './batch.js';
+import { ControlledAgents, type ControlledAgent } from './controlled-agents.js';
+import { givenAction } from './controlled.js';
 import { COMMAND, Episode } from './episode.js';
-import { checkReset } from './options.js';
-import type { EnvironmentOptions, Observed, ResetOptions, Stepped } from './options.js';
-import { Roster, type Member } from './roster.js';
+import {
+  checkReset,
+  type EnvironmentOptions,
+  type Observed,
+  type ResetOptions,
+  type Stepped,
+} from './options.js';
 import { checkSpace, type ValueOf, type ValueSpace } from './spaces.js';
 
 /**
@@ -29,6 +35,7 @@ export function environment<P, M extends string, C extends Commands, F, O, A ext
   return new Environment(model, options as EnvironmentOptions<P, F, Plain<O>, A>);
 }
 
+/** A model whose agents outside code controls, one episode at a time. `environment()` makes one. */
 export class Environment<
   P = Record<string, unknown>,
   F = object,
@@ -37,13 +44,17 @@ export class Environment<
 > {
   /** The model, with a command that carries the actions. An episode's commands replay on it. */
   readonly model: Model<P>;
+  /** The set that each action must lie in. */
   readonly actionSpace: A;
+  /** The set that each observation lies in, if the options gave one. */
   readonly observationSpace: ValueSpace | undefined;
+  /** @internal The batch that a client of the protocol has asked for. */
+  batch: Batch | undefined;
   readonly #options: EnvironmentOptions<P, F, O, A>;
   readonly #kinds: readonly Kind<F>[];
   #episode: Episode<P, F, O> | undefined;
-  /** The roster of the run that is being built. A replay or a fork gets one that nobody reads. */
-  #next: Roster<F, unknown> | undefined;
+  /** The controlled agents of the run that is being built. A replay or a fork gets a list that nobody reads. */
+  #next: ControlledAgents<F, unknown> | undefined;
   #seeds = { master: freshSeed(), used: 0 };
 
   constructor(model: Model<P>, options: EnvironmentOptions<P, F, O, A>) {
@@ -77,12 +88,12 @@ export class Environment<
 
   /** The agents that must act in the next step. It is empty once the episode is over. */
   get agents(): string[] {
-    return this.#episode?.roster.members.map(({ name }) => name) ?? [];
+    return this.#episode?.controlled.members.map(({ name }) => name) ?? [];
   }
 
   /** Every agent that this episode has had so far. */
   get possibleAgents(): string[] {
-    return [...(this.#episode?.roster.names ?? [])];
+    return [...(this.#episode?.controlled.names ?? [])];
   }
 
   /** The present episode, to view, record or save. */
@@ -90,6 +101,7 @@ export class Environment<
     return this.#started().running;
   }
 
+  /** Starts an episode, and gives what each agent observes before it first acts. */
   reset(options: ResetOptions<P> = {}): Observed<O> {
     checkReset(options);
     this.model.resolve({ ...this.#options.params, ...options.params });
@@ -97,24 +109,24 @@ export class Environment<
     if (options.seed !== undefined) this.#seeds = { master: String(options.seed), used: 0 };
     const seed = replicationSeed(this.#seeds.master, this.#seeds.used++);
     this.#episode = this.begin(seed, options.params, (observation) => immutable(observation) as O);
-    return observed(this.#episode.roster.members);
+    return observed(this.#episode.controlled.members);
   }
 
   /** Takes an action for each of `agents`. Bad actions are refused before anything changes. */
   step(actions: Readonly<Record<string, ValueOf<A>>>): Stepped<O> {
     const episode = this.#started();
-    const { members, names } = episode.roster;
+    const { members, names } = episode.controlled;
     if (members.length === 0) fail('The episode is over. Call reset() to start another.');
     if (!isRecord(actions)) fail("step() takes each agent's action under its name: { wolf_0: 2 }.");
     for (const name in actions)
       if (!names.has(name)) fail(`There is no agent "${name}". ${suggest(name, this.agents)}`);
-    const orders = episode.ordersOf(({ name }) => {
+    const payload = episode.payloadOf(({ name }) => {
       const given: unknown = actions[name] ?? fail(`Agent "${name}" needs an action.`);
       return ArrayBuffer.isView(given) ? Array.from(given as Float64Array) : given;
     });
-    const listening = episode.listen();
-    const reported = episode.step(orders);
-    listening.unsubscribe();
+    const watching = episode.watchRefusals();
+    const reported = episode.step(payload);
+    watching.unsubscribe();
     const { observations, infos } = observed(reported);
     const result: Stepped<O> = {
       observations,
@@ -131,6 +143,7 @@ export class Environment<
     return result;
   }
 
+  /** Stops the present episode. */
   close(): void {
     this.#episode?.running.stop();
     this.#episode = undefined;
@@ -140,32 +153,32 @@ export class Environment<
   begin<K>(seed: string, params: Partial<P> = {}, keep: (observation: O) => K): Episode<P, F, K> {
     const options = this.#options;
     const given = { ...options.params, ...params };
-    const roster = this.#roster(keep);
-    this.#next = roster;
+    const controlled = this.#newControlled(keep);
+    this.#next = controlled;
     const running = run(this.model, { seed, params: given, ticks: options.ticks });
-    return new Episode(running, roster, options);
+    return new Episode(running, controlled, options);
   }
 
   #started(): Episode<P, F, O> {
     return this.#episode ?? fail('There is no episode yet. Call reset() first.');
   }
 
-  #roster<K>(keep: (observation: O) => K): Roster<F, K> {
+  #newControlled<K>(keep: (observation: O) => K): ControlledAgents<F, K> {
     const { where = () => true, observe } = this.#options;
-    return new Roster(this.#kinds, where, (self) => keep(observe(self)));
+    return new ControlledAgents(this.#kinds, where, (self) => keep(observe(self)));
   }
 
   #define(definition: Definition): Definition {
-    const roster = this.#next ?? this.#roster(() => undefined);
+    const controlled = this.#next ?? this.#newControlled(() => undefined);
     this.#next = undefined;
     const carryOut = (
       world: World,
-      orders: [kind: number, id: number, action: ValueOf<A>][],
+      payload: [kind: number, id: number, action: ValueOf<A>][],
     ): void => {
-      for (const [kind, id, action] of orders) {
+      for (const [kind, id, action] of payload) {
         const self = world.find(this.#kinds[kind], id);
         if (!self) continue;
-        order.set(self, action);
+        givenAction.set(self, action);
         forgetOffsets(self);
         this.#options.act?.(self, action);
       }
@@ -174,16 +187,16 @@ export class Environment<
       ...definition,
       setup: (world) => {
         const result = definition.setup?.(world);
-        roster.survey(world);
+        controlled.update(world);
         return result;
       },
-      stages: [definition.stages, (world) => roster.survey(world)],
+      stages: [definition.stages, (world) => controlled.update(world)],
       commands: { ...definition.commands, [COMMAND]: carryOut },
     };
   }
 }
 
-function observed<F, O>(members: readonly Member<F, O>[]): Observed<O> {
+function observed<F, O>(members: readonly ControlledAgent<F, O>[]): Observed<O> {
   const result: Observed<O> = { observations: {}, infos: {} };
   for (const { name, id, observation } of members) {
     result.observations[name] = observation;

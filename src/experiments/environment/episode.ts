@@ -1,39 +1,40 @@
 import type { Subscription } from 'rxjs';
-import { toJson } from '../recording/json.js';
+import { fail, show } from '../../base/errors.js';
+import { toJson } from '../../base/files/to-json.js';
 import type { Refusal } from '../../streams/run/inbox.js';
 import type { Run } from '../../streams/run/run.js';
-import { fail, show } from '../../base/errors.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import type { ControlledAgent, ControlledAgents } from './controlled-agents.js';
 import { anyControlled } from './controlled.js';
 import type { EnvironmentOptions } from './options.js';
-import type { Member, Roster } from './roster.js';
 import { misfit, type ValueSpace } from './spaces.js';
 
+/** The command that carries a step's actions into the run. */
 export const COMMAND = 'environment.act';
 
-/** One run of an environment. It speaks of members, which its callers turn into records or arrays. */
+/** One run of an environment. `Environment` turns its results into records, and `Batch` into arrays. */
 export class Episode<P, F, O> {
   #refusal: Refusal | undefined;
 
   constructor(
     readonly running: Run<P>,
-    readonly roster: Roster<F, O>,
+    readonly controlled: ControlledAgents<F, O>,
     private readonly options: EnvironmentOptions<P, F, unknown, ValueSpace>,
   ) {
-    if (running.done) roster.members = [];
-    this.#checkObservations(roster.members);
+    if (running.done) controlled.members = [];
+    this.#checkObservations(controlled.members);
   }
 
-  /** Hears of refused actions, which `step` then reports. Meanwhile no refusal is thrown. */
-  listen(): Subscription {
+  /** Keeps any refusal of the actions for `step` to report. While it is subscribed, the run throws none. */
+  watchRefusals(): Subscription {
     return this.running.refusal$.subscribe((refusal) => {
       if (refusal.name === COMMAND) this.#refusal = refusal;
     });
   }
 
   /** The command's payload for an action of each member. It throws before anything has changed. */
-  ordersOf(actionOf: (member: Member<F, O>) => unknown): unknown[] {
-    const { members, kinds } = this.roster;
+  payloadOf(actionOf: (member: ControlledAgent<F, O>) => unknown): unknown[] {
+    const { members, kinds } = this.controlled;
     return members.map((member) => {
       const { name, kind, id } = member;
       const action = actionOf(member);
@@ -45,12 +46,12 @@ export class Episode<P, F, O> {
   }
 
   /** Returns the members to report, each with how the step went. Those that are done then leave. */
-  step(orders: unknown[]): Member<F, O>[] {
-    const { running, roster, options } = this;
+  step(payload: unknown[]): ControlledAgent<F, O>[] {
+    const { running, controlled, options } = this;
     try {
-      this.#send(orders);
+      this.#send(payload);
       const { nextId } = running.snapshot;
-      for (const member of roster.members) member.reward = 0;
+      for (const member of controlled.members) member.reward = 0;
       for (let left = options.ticksPerStep ?? 1; left > 0 && !running.done; left--) {
         const previous = running.snapshot;
         const snapshot = running.step();
@@ -67,22 +68,22 @@ export class Episode<P, F, O> {
         );
       return this.#conclude(nextId);
     } catch (error) {
-      roster.members = [];
+      controlled.members = [];
       running.stop();
       throw error;
     }
   }
 
-  /** A run that keeps no log needs no frozen copy of the orders. */
-  #send(orders: unknown[]): void {
+  /** A run that keeps no log needs no frozen copy of the payload. */
+  #send(payload: unknown[]): void {
     const { inbox, snapshot } = this.running;
-    if (inbox.logged) return this.running.send(COMMAND, orders as never);
-    inbox.queue({ tick: snapshot.tick + 1, name: COMMAND, payload: orders });
+    if (inbox.logged) return this.running.send(COMMAND, payload as never);
+    inbox.queue({ tick: snapshot.tick + 1, name: COMMAND, payload: payload });
   }
 
   /** Adds the rewards of one tick, for each agent that was alive when it began. */
   #addRewards(snapshot: Snapshot, previous: Snapshot): void {
-    for (const member of this.roster.members) {
+    for (const member of this.controlled.members) {
       const { name, kind, id } = member;
       const before = member.data ?? previous.find(kind, id);
       const now = (member.data = snapshot.find(kind, id));
@@ -96,12 +97,12 @@ export class Episode<P, F, O> {
   }
 
   /** Agents from `firstNewborn` on were born in this step. */
-  #conclude(firstNewborn: number): Member<F, O>[] {
-    const { running, roster } = this;
+  #conclude(firstNewborn: number): ControlledAgent<F, O>[] {
+    const { running, controlled } = this;
     const { done } = running;
     const ended = done && Boolean(running.definition.until?.(running.snapshot));
     // A newborn that will never act is worth introducing only if it has earned something.
-    const reported = roster.members.filter(
+    const reported = controlled.members.filter(
       ({ id, reward, data }) => id < firstNewborn || reward !== 0 || (!done && data),
     );
     this.#checkObservations(reported);
@@ -110,11 +111,11 @@ export class Episode<P, F, O> {
       // Even one that has just died, since RLlib ends an episode only when all have the same mark.
       member.truncated = done && !ended;
     }
-    roster.members = done ? [] : reported.filter(({ data }) => data);
+    controlled.members = done ? [] : reported.filter(({ data }) => data);
     return reported;
   }
 
-  #checkObservations(members: readonly Member<F, O>[]): void {
+  #checkObservations(members: readonly ControlledAgent<F, O>[]): void {
     const { observations } = this.options;
     for (const { name, observation } of members) {
       const wanted = observations && misfit(observations, observation);

@@ -1,5 +1,5 @@
-import { toJson } from '../recording/json.js';
 import { checkKeys, fail, messageOf } from '../../base/errors.js';
+import { toJson } from '../../base/files/to-json.js';
 import { isRecord } from '../../base/plain.js';
 import { Batch, type BatchOptions } from './batch.js';
 import type { Environment } from './environment.js';
@@ -7,9 +7,6 @@ import type { ValueSpace } from './spaces.js';
 
 const VERSION = 1;
 const USAGE = 'Send {"reset": {"seed": 1}}, {"step": {NAME: ACTION}} or {"describe": {}}.';
-
-/** The batch that has been asked of each environment. */
-const batches = new WeakMap<Environment, Batch>();
 
 /**
  * Answers one line of JSON with another, as `pincer env` does. A bad request gets `{"error": …}`,
@@ -49,8 +46,8 @@ function respond(served: Environment, request: unknown): object {
   const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
   if (verb === 'reset')
     return { ...served.reset(options), agents: served.agents, seed: served.run.seed };
-  if (verb === 'batch') batches.set(served, new Batch(served, options as unknown as BatchOptions));
-  const batch = batches.get(served) ?? fail('There is no batch. Send {"batch": {"copies": 64}}.');
+  if (verb === 'batch') served.batch = new Batch(served, options as unknown as BatchOptions);
+  const batch = served.batch ?? fail('There is no batch. Send {"batch": {"copies": 64}}.');
   if (verb === 'batch') return { rows: batch.rows, width: batch.width };
   if (verb === 'resetAll') batch.reset(options);
   else batch.step(actionsIn(options));

@@ -2,18 +2,22 @@
 import { fail, whole } from '../../base/errors.js';
 import { checkArity } from '../../base/options.js';
 
+/** The whole numbers from 0 to `n` − 1. `discrete()` makes one. */
 export interface Discrete {
   readonly type: 'discrete';
   readonly n: number;
 }
 
+/** Lists of numbers, each from its `low` to its `high`. `box()` makes one. */
 export interface Box {
   readonly type: 'box';
   readonly low: readonly number[];
   readonly high: readonly number[];
 }
 
+/** A set of actions or of observations. */
 export type ValueSpace = Discrete | Box;
+/** The type of a value in the space `S`. */
 export type ValueOf<S> = S extends Discrete ? number : readonly number[];
 
 /** The whole numbers from 0 to `n` − 1. */

@@ -1,3 +1,3 @@
-export type { Provenance } from './provenance.js';
+export type { Provenance } from './tables/provenance.js';
 export { record, recordToEnd } from './record.js';
-export type { RecordOptions } from './selection.js';
+export type { RecordOptions } from './tables/selection.js';

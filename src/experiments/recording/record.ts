@@ -1,10 +1,10 @@
 import { defer, finalize, tap, type MonoTypeOperatorFunction } from 'rxjs';
+import { stepToEnd } from '../../node/step-to-end.js';
 import type { Commands } from '../../streams/run/model.js';
 import type { Run } from '../../streams/run/run.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { drive } from './drive.js';
 import { Recorder } from './recorder.js';
-import type { RecordOptions } from './selection.js';
+import type { RecordOptions } from './tables/selection.js';
 
 /**
  * An operator that writes a run's snapshots to `file`, and passes them on. The extension picks
@@ -47,7 +47,7 @@ export async function recordToEnd<
 ): Promise<string[]> {
   const recorder = new Recorder(running, file, options as RecordOptions);
   try {
-    await drive(running, (snapshot) => recorder.add(snapshot), signal);
+    await stepToEnd(running, (snapshot) => recorder.add(snapshot), signal);
   } finally {
     recorder.close();
   }

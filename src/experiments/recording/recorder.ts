@@ -1,27 +1,22 @@
-import { basename, extname } from 'node:path';
-import type { Run } from '../../streams/run/run.js';
+import { basename } from 'node:path';
 import { fail, suggest } from '../../base/errors.js';
-import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import { prepare } from '../../node/files.js';
-import { parquet } from './formats/parquet.js';
-import { csv, jsonLines } from './formats/text.js';
 import { GrowingFile } from '../../node/growing-file.js';
 import { wallClock } from '../../node/seeded-only.js';
-import { bookmarkFor, choicesOf, enlist, type Bookmark } from './bookmark.js';
-import { mcapOutput } from './mcap-output.js';
-import type { Output, OutputSetting } from './output.js';
-import { provenanceOf } from './provenance.js';
-import { layoutsOf, select, type Layout, type RecordOptions, type Selection } from './selection.js';
-import { tableOutput } from './table-output.js';
-import { closeOnExit, release } from './unfinished.js';
-
-const OUTPUTS: Record<string, ((setting: OutputSetting) => Output) | undefined> = {
-  '.csv': (setting) => tableOutput(csv, setting),
-  '.jsonl': (setting) => tableOutput(jsonLines, setting),
-  '.ndjson': (setting) => tableOutput(jsonLines, setting),
-  '.parquet': (setting) => tableOutput(parquet, setting),
-  '.mcap': mcapOutput,
-};
+import type { Run } from '../../streams/run/run.js';
+import type { Snapshot } from '../../world/snapshot/snapshot.js';
+import { formatOf } from './formats/index.js';
+import type { Output } from './formats/output.js';
+import { closeOnExit, closeRecordingOf } from './open-recordings.js';
+import { choicesOf, positionToResume, type RecordingPosition } from './position.js';
+import { provenanceOf } from './tables/provenance.js';
+import {
+  layoutsOf,
+  select,
+  type Layout,
+  type RecordOptions,
+  type Selection,
+} from './tables/selection.js';
 
 const FLUSH_MS = 1000;
 
@@ -32,11 +27,11 @@ export class Recorder {
   readonly #output: Output;
   readonly #known: Set<string>;
   readonly #admitted: Layout[];
-  readonly #beginning: Pick<Bookmark, 'about' | 'choices' | 'first'>;
+  readonly #beginning: Pick<RecordingPosition, 'about' | 'choices' | 'first'>;
   /** The types of event that were asked for by name, and those that have happened. */
   readonly #named: readonly string[];
   readonly #happened = new Set<string>();
-  readonly #forget: () => void;
+  readonly #unregister: () => void;
   readonly #started = wallClock();
   #due = this.#started + FLUSH_MS;
   /** Writes what waits, should the run pause. */
@@ -47,8 +42,8 @@ export class Recorder {
   readonly #resumedAt: number;
   /** The latest snapshot, if it fell between two samples. */
   #skipped: Snapshot | undefined;
-  #failure: { readonly error: unknown; heard: boolean } | undefined;
-  #closed: { readonly bookmark?: Bookmark } | undefined;
+  #failure: { readonly error: unknown; reported: boolean } | undefined;
+  #closed: { readonly position?: RecordingPosition } | undefined;
 
   /**
    * With `several`, each row has its seed, and `follow` moves on to the next run. If the run was
@@ -60,16 +55,12 @@ export class Recorder {
     options: RecordOptions,
     several = false,
   ) {
-    const extension = extname(file).toLowerCase();
-    const open =
-      OUTPUTS[extension] ??
-      fail(`The name ${file} gives no format. End it in .csv, .jsonl, .parquet or .mcap.`);
-    const earlier = bookmarkFor(running, file, options);
+    const { open, recordsAll: all = false } = formatOf(file);
+    const earlier = positionToResume(running, file, options);
     const first = earlier?.first ?? layoutsOf(running.snapshot);
     const measured = Object.keys(running.definition.metrics ?? {}).length > 0;
-    const all = extension === '.mcap';
-    const unasked = { metrics: measured, agents: all || !measured, links: all, events: all };
-    const selection = (this.#selection = select(running, options, unasked, first));
+    const defaults = { metrics: measured, agents: all || !measured, links: all, events: all };
+    const selection = (this.#selection = select(running, options, defaults, first));
     const about = earlier?.about ?? provenanceOf(running, running.snapshot.tick);
     this.#beginning = { about, choices: choicesOf(options), first };
     this.#admitted = [...(earlier?.admitted ?? [])];
@@ -81,9 +72,9 @@ export class Recorder {
     this.#known = new Set(known.map(keyOf));
     this.#tick = this.#resumedAt = earlier?.tick ?? -1;
 
-    // A file that the bookmark lacks may have been begun between the checkpoint and a kill.
+    // A file that the position lacks may have been begun between the checkpoint and a kill.
     const overwrite = options.overwrite || !!earlier;
-    if (overwrite) release(file);
+    if (overwrite) closeRecordingOf(file);
     const create = (paths: readonly string[]): GrowingFile[] => {
       for (const path of paths) prepare(path, overwrite);
       const files = paths.map((path) => {
@@ -98,10 +89,11 @@ export class Recorder {
     // A recording that goes on has not seen its earlier events.
     this.#named = typeof options.events === 'object' && !earlier ? options.events : [];
     this.#output.flush();
-    this.#forget = closeOnExit(file, this);
-    if (!several) enlist(running, this);
+    this.#unregister = closeOnExit(file, this);
+    if (!several) running.recorders.push(this);
   }
 
+  /** The paths of the files that it has created. */
   get files(): string[] {
     return this.#files.map(({ path }) => path);
   }
@@ -111,6 +103,7 @@ export class Recorder {
     return !!this.#failure;
   }
 
+  /** Takes each snapshot in turn, and records it if it is due. */
   add(snapshot: Snapshot): void {
     if (this.#closed)
       fail(`Another recording has taken over ${this.file}. Give each its own file.`);
@@ -118,7 +111,7 @@ export class Recorder {
       const sampled = snapshot.tick % this.#selection.every === 0;
       if (!sampled) this.#skipped = snapshot;
       if (snapshot.tick <= this.#resumedAt) return;
-      this.#output.note(snapshot, this.running);
+      this.#output.addEvents(snapshot, this.running);
       if (this.#named.length > 0) for (const { type } of snapshot.events) this.#happened.add(type);
       if (sampled) this.#sample(snapshot);
       this.#tick = snapshot.tick;
@@ -131,29 +124,31 @@ export class Recorder {
     ).unref();
   }
 
+  /** Goes on with the next of several runs. */
   follow(running: Run): void {
     if (this.#skipped) this.#sample(this.#skipped);
     this.running = running;
   }
 
   /** Puts every row so far on the disk, and tells where the recording stands, if it can go on. */
-  bookmark(): Bookmark | undefined {
+  position(): RecordingPosition | undefined {
     if (this.#closed) {
-      const { bookmark } = this.#closed;
-      return bookmark?.tick === this.running.snapshot.tick ? bookmark : undefined;
+      const { position } = this.#closed;
+      return position?.tick === this.running.snapshot.tick ? position : undefined;
     }
-    const bookmark = this.#mark();
+    const position = this.#flushedPosition();
     this.#attempt(() => this.#files.forEach((file) => file.sync()));
-    return this.#failure ? undefined : bookmark;
+    return this.#failure ? undefined : position;
   }
 
+  /** Writes what is left, and closes the files. It throws any error that has not been reported. */
   close(): void {
     if (this.#closed) return;
-    // The row of a last tick between two samples comes after the mark, so going on removes it.
-    this.#closed = { bookmark: this.#mark() };
+    // The row of a last tick between two samples comes after that position, so going on removes it.
+    this.#closed = { position: this.#flushedPosition() };
     this.#attempt(() => this.#skipped && this.#sample(this.#skipped));
     this.#attempt(() => this.#flush());
-    this.#forget();
+    this.#unregister();
     for (const file of this.#files) file.close();
     this.#reportFailure();
     // A model does not list its events, and a rare one may not happen, so this is no error.
@@ -164,7 +159,7 @@ export class Recorder {
         );
   }
 
-  #mark(): Bookmark | undefined {
+  #flushedPosition(): RecordingPosition | undefined {
     this.#attempt(() => this.#flush());
     if (this.#failure) return undefined;
     return {
@@ -190,13 +185,13 @@ export class Recorder {
     try {
       work();
     } catch (error) {
-      this.#failure ??= { error, heard: false };
+      this.#failure ??= { error, reported: false };
     }
   }
 
   #reportFailure(): void {
-    if (this.#failure?.heard !== false) return;
-    this.#failure.heard = true;
+    if (this.#failure?.reported !== false) return;
+    this.#failure.reported = true;
     throw this.#failure.error;
   }
 

@@ -1,11 +1,13 @@
-import { freshSeed } from '../../streams/run/seeds.js';
-import { checkKeys, fail, inRange, positive, show } from '../../base/errors.js';
-import { isObject } from '../../base/plain.js';
-import { PLAN_KEYS, type Plan, type SettledPlan } from './plan.js';
-import type { Progress, SweepResult } from './schedule.js';
+import { fail, inRange, positive, trueOrFalse, whole } from '../../base/errors.js';
+import { callable, checkOptions, oneName, type OptionCheck } from '../../base/options.js';
+import type { SweepResult } from './job/job.js';
+import type { Plan } from './plan/plan.js';
+import type { SeriesFormat } from './report/series.js';
+import type { Progress } from './scheduling/scheduler.js';
+import { MAX_TIMEOUT } from './threads/pool.js';
 
 /** Where a study runs, and what it keeps. */
-export interface LabOptions {
+export interface ExecutionOptions {
   /** A folder for the results, the report and the manifest. A sweep into it again resumes. */
   out?: string;
   /** Threads on this machine. By default, one for each core, or with `redis`, none. */
@@ -27,10 +29,9 @@ export type Ask<P = Record<string, unknown>, M extends string = string> = (
   results: SweepResult<P, M>[],
 ) => Plan<P>['design'] | Promise<Plan<P>['design']>;
 
-export type SeriesFormat = 'csv' | 'parquet';
-
+/** What a sweep runs, where it runs it, and what it keeps. */
 export interface SweepOptions<P = Record<string, unknown>, M extends string = string>
-  extends Omit<Plan<P, M>, 'design'>, LabOptions {
+  extends Omit<Plan<P, M>, 'design'>, ExecutionOptions {
   /** Points of your own: rows, the path of a table, or a function that is asked for batches. */
   design?: Plan<P>['design'] | string | Ask<P, M>;
   /** The format of the table of series. The default is CSV. */
@@ -39,40 +40,28 @@ export interface SweepOptions<P = Record<string, unknown>, M extends string = st
 
 /** The options that a sweep in the calling thread cannot honour. */
 export const NEED_A_FILE = ['out', 'workers', 'redis', 'timeout', 'retry'] as const;
-export const MAX_TIMEOUT = 2_000_000;
 
-const TYPES = {
-  out: 'string',
-  redis: 'string',
-  retry: 'boolean',
-  onProgress: 'function',
-  onNotice: 'function',
-} as const;
+/** The checks of the options that every study has. */
+const EXECUTION_CHECKS: Record<keyof ExecutionOptions, OptionCheck> = {
+  out(out: string, what) {
+    oneName(out, what);
+    if (out === '') fail(`${what} is empty. Name a folder, or leave it out.`);
+  },
+  workers: (workers: number) => whole(workers, 'The number of workers', 1),
+  redis: oneName,
+  timeout: (seconds: number) =>
+    inRange(positive(seconds, 'The timeout'), 'The timeout', 0, MAX_TIMEOUT),
+  retry: trueOrFalse,
+  onProgress: callable,
+  onNotice: callable,
+};
 
-/** Checks the options that every study has. Its `own` are checked against the model. */
-export function checkOptions(options: LabOptions, what: string, own: readonly string[]): void {
-  if (!isObject(options)) fail(`${what} takes its options as an object, not ${show(options)}.`);
-  checkKeys(options, [...own, ...NEED_A_FILE, 'onProgress', 'onNotice'], what);
-  for (const [name, type] of Object.entries(TYPES)) {
-    const value = options[name as keyof typeof TYPES];
-    if (value !== undefined && typeof value !== type)
-      fail(`The "${name}" of ${what} must be a ${type}, not ${show(value)}.`);
-  }
-  const { out, retry, timeout } = options;
-  if (out === '') fail(`The "out" of ${what} is empty. Name a folder, or leave it out.`);
-  if (retry && !out) fail('"retry" redoes the runs that a folder holds. Name the folder as "out".');
-  if (timeout !== undefined)
-    inRange(positive(timeout, 'The timeout'), 'The timeout', 0, MAX_TIMEOUT);
-}
+/** A check for each of a study's own options. It is `undefined` for one that needs the model. */
+export type OwnChecks = Readonly<Record<string, OptionCheck | undefined>>;
 
-/** The plan among the options, over `defaults`, with its seed settled. */
-export function planOf(options: object, defaults: Plan = {}): SettledPlan {
-  const given = Object.entries(options).filter(
-    ([key, value]) => PLAN_KEYS.includes(key) && value !== undefined,
-  );
-  const plan: Plan = { ...defaults, ...Object.fromEntries(given) };
-  const seed = plan.seed ?? freshSeed();
-  if (typeof seed === 'object' || typeof seed === 'function' || Number.isNaN(seed))
-    fail(`A seed is a text or a number, not ${show(seed)}.`);
-  return { ...plan, seed: String(seed) };
+/** Checks the options that every study has, and its `own`. `what` names the function. */
+export function checkStudyOptions(options: ExecutionOptions, what: string, own: OwnChecks): void {
+  checkOptions(options, what, { ...own, ...EXECUTION_CHECKS });
+  if (options.retry && !options.out)
+    fail('"retry" redoes the runs that a folder holds. Name the folder as "out".');
 }

@@ -1,18 +1,18 @@
 import { Observable } from 'rxjs';
-import type { Commands, Model } from '../../streams/run/model.js';
 import { checkKeys, fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { optional } from '../../node/packages.js';
-import { readDesign } from './design-table.js';
-import { Design } from './design.js';
-import type { Params } from './factors.js';
-import { inLab, type Lab, type Opening, type Subject } from './lab.js';
-import type { Manifest } from './manifest.js';
-import { checkOptions, planOf, type NEED_A_FILE, type SweepOptions } from './options.js';
-import { PLAN_KEYS, type Plan } from './plan.js';
-import { replicate } from './precision.js';
-import { SERIES_FILES, SWEEP_FILES } from './report/files.js';
-import type { Listener, SweepResult } from './schedule.js';
+import type { Commands, Model } from '../../streams/run/model.js';
+import type { Manifest } from './folder/manifest.js';
+import type { Params, SweepResult } from './job/job.js';
+import { checkStudyOptions, type NEED_A_FILE, type SweepOptions } from './options.js';
+import { readDesign } from './plan/design-table.js';
+import { Design } from './plan/design.js';
+import { PLAN_KEYS, planOf, type Plan } from './plan/plan.js';
+import { reportFiles, SERIES_FILES, SWEEP_FILES } from './report/files.js';
+import { withModel, type LoadedModel, type ModelReference, type StudyRunner } from './runner.js';
+import { replicate } from './scheduling/precision.js';
+import type { SweepListener } from './scheduling/scheduler.js';
 
 /**
  * Runs a plan on every core, and emits each run's result, in the order of the plan. Threads load
@@ -41,7 +41,10 @@ export function sweep(subject: unknown, options: SweepOptions = {}): Observable<
   return new Observable((subscriber) => {
     const controller = new AbortController();
     const { signal } = controller;
-    runSweep(subject as Subject, options, { signal, onResult: (one) => subscriber.next(one) }).then(
+    runSweep(subject as ModelReference, options, {
+      signal,
+      onResult: (one) => subscriber.next(one),
+    }).then(
       () => subscriber.complete(),
       (error) => signal.aborted || subscriber.error(error),
     );
@@ -49,18 +52,22 @@ export function sweep(subject: unknown, options: SweepOptions = {}): Observable<
   });
 }
 
+/** Refuses what can be seen to be wrong without the model. The plan is checked later, as a `Design`. */
 export function checkSweep(options: SweepOptions): void {
-  checkOptions(options, 'sweep()', [...PLAN_KEYS, 'format']);
-  const { format = 'csv' } = options;
+  const plan = Object.fromEntries(PLAN_KEYS.map((key) => [key, undefined]));
+  checkStudyOptions(options, 'sweep()', { ...plan, format: checkFormat });
+}
+
+function checkFormat(format: unknown): void {
   if (format === 'parquet') optional('Parquet', 'hyparquet-writer');
   else if (format !== 'csv') fail(`The format of a series is csv or parquet, not ${show(format)}.`);
 }
 
 /** `planFor` gives the parts of a plan that cannot be read until the model's parameters are known. */
 export async function runSweep(
-  subject: Subject,
+  subject: ModelReference,
   options: SweepOptions,
-  { signal, onResult }: Listener,
+  { signal, onResult }: SweepListener,
   planFor?: (model: Model) => Plan,
 ): Promise<void> {
   const rerun = isRecord(subject) ? (subject as unknown as Manifest) : undefined;
@@ -75,39 +82,56 @@ export async function runSweep(
     fail('A format is for the table of series, which needs --every N and a folder.');
   const files = every === undefined ? SWEEP_FILES : [...SWEEP_FILES, ...SERIES_FILES];
 
-  return inLab(subject, { ...rest, signal, files }, async ({ model, seed, begin }: Opening) => {
-    const ask = typeof given === 'function' ? given : undefined;
-    const rows =
-      typeof given === 'string' ? readDesign(model, given) : ask ? ((await ask([])) ?? []) : given;
-    const plan = planOf({ ...rest, design: rows, ...planFor?.(model) }, rerun?.plan ?? { seed });
-    let design = new Design(model, plan);
-    const lab = await begin(design, { whole: !ask && !plan.precision });
-    const counts: number[][] = [];
-    const asked: Params[][] = [];
-    for (let batch: Design | undefined = design; batch;) {
-      const told: SweepResult[] = [];
-      counts.push(
-        await runAll(lab, batch, (result) => (ask && told.push(result), onResult(result))),
-      );
-      if (!ask) break;
-      const [points]: Design['factors'] = batch.factors;
-      asked.push(Array.from({ length: points.size }, (_, level) => points.at(level)));
-      const next: Plan['design'] = await ask(told);
-      batch = next && next.length !== 0 ? new Design(model, { ...plan, design: next }) : undefined;
-      if (batch && [...batch.names].sort().join() !== [...design.names].sort().join())
-        fail(
-          `Every batch must give values to ${design.factors[0].names.join(', ')}, as the first did.`,
+  return withModel(
+    subject,
+    { ...rest, signal, files },
+    async ({ model, seed, begin }: LoadedModel) => {
+      const ask = typeof given === 'function' ? given : undefined;
+      const rows =
+        typeof given === 'string'
+          ? readDesign(model, given)
+          : ask
+            ? ((await ask([])) ?? [])
+            : given;
+      const plan = planOf({ ...rest, design: rows, ...planFor?.(model) }, rerun?.plan ?? { seed });
+      let design = new Design(model, plan);
+      const runner = await begin(design, { whole: !ask && !plan.precision });
+      const counts: number[][] = [];
+      const asked: Params[][] = [];
+      for (let batch: Design | undefined = design; batch;) {
+        const results: SweepResult[] = [];
+        counts.push(
+          await runAll(runner, batch, (result) => (ask && results.push(result), onResult(result))),
         );
-    }
-    if (ask) design = new Design(model, { ...plan, design: asked.flat() });
-    const folder = await lab.finish();
-    const swept = { design, counts: plan.precision && counts.flat(), format: format ?? 'csv' };
-    folder?.study.conclude(swept, { ...folder.manifest, plan: design.plan });
-  });
+        if (!ask) break;
+        const [points]: Design['factors'] = batch.factors;
+        asked.push(Array.from({ length: points.size }, (_, level) => points.at(level)));
+        const next: Plan['design'] = await ask(results);
+        batch =
+          next && next.length !== 0 ? new Design(model, { ...plan, design: next }) : undefined;
+        if (batch && [...batch.names].sort().join() !== [...design.names].sort().join())
+          fail(
+            `Every batch must give values to ${design.factors[0].names.join(', ')}, as the first did.`,
+          );
+      }
+      if (ask) design = new Design(model, { ...plan, design: asked.flat() });
+      const stored = await runner.finish();
+      if (!stored) return;
+      const finished = { design, counts: plan.precision && counts.flat(), format: format ?? 'csv' };
+      const manifest = { ...stored.manifest, plan: design.plan };
+      stored.folder.conclude(design, manifest, (resultOf) =>
+        reportFiles(finished, manifest, resultOf),
+      );
+    },
+  );
 }
 
 /** Returns how many runs each condition has had, if a precision decided that. */
-const runAll = (lab: Lab, design: Design, onResult: Listener['onResult']): Promise<number[]> =>
+const runAll = (
+  runner: StudyRunner,
+  design: Design,
+  onResult: SweepListener['onResult'],
+): Promise<number[]> =>
   design.plan.precision
-    ? replicate(lab, design, onResult)
-    : lab.run(design, onResult).then(() => []);
+    ? replicate(runner, design, onResult)
+    : runner.run(design, onResult).then(() => []);

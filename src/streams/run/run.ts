@@ -68,6 +68,8 @@ export class Run<
   previous: Snapshot | undefined;
   /** @internal The checkpoint that `resume` made this run from. A recording looks there for its place. */
   resumedFrom: Checkpoint | undefined;
+  /** @internal Those that write this run to files. A checkpoint file keeps the position of each. */
+  readonly recorders: { position(): object | undefined }[] = [];
   readonly #watchers: Watchers;
   readonly #inspectors: Inspectors;
   readonly #limit: number;

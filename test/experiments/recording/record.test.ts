@@ -193,7 +193,7 @@ describe('record', () => {
     const refuses = (name, options, message) =>
       expect(recordToEnd(run(colony), path(name), options)).rejects.toThrow(message);
     await refuses('r.csv', { metrics: true, events: true }, 'r.events.csv exists already');
-    await refuses('r.xlsx', {}, '.csv, .jsonl, .parquet or .mcap');
+    await refuses('r.xlsx', {}, '.csv, .jsonl, .ndjson, .parquet, .mcap');
     await refuses('r.csv', { metrics: ['easy'] }, 'Did you mean "east"?');
     await refuses('r.csv', { agents: ['ants'] }, 'Did you mean "ant"?');
     await refuses('r.csv', { fields: ['jobs'] }, 'Did you mean "job"?');

@@ -97,7 +97,7 @@ describe('a plan', () => {
     [{ out: 'study' }, "the path of the model's file"],
     [{ vary: [[1, 2]] }, '"vary" must be an object'],
     [{ seed: {} }, 'A seed is a text or a number'],
-    [{ retry: 'false' }, 'must be a boolean'],
+    [{ retry: 'false' }, 'must be true or false'],
     [{ run: 3 }, 'Did you mean "runs"?'],
   ])('refuses %j', async (plan, message) => {
     await expect(async () => all(plan)).rejects.toThrow(message);

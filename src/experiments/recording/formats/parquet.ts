@@ -1,8 +1,8 @@
 import type * as Hyparquet from 'hyparquet-writer';
-import { toJson } from '../json.js';
+import { asText, toJson } from '../../../base/files/to-json.js';
 import { optional } from '../../../node/packages.js';
-import { asText, type Column } from '../table.js';
-import type { TableFormat } from './format.js';
+import type { Column } from '../tables/table.js';
+import type { TableFormat } from './table-format.js';
 
 const TYPES = {
   whole: 'INT64',
@@ -17,7 +17,7 @@ type State = Pick<Hyparquet.ParquetWriter, 'row_groups' | 'num_rows'> & { offset
 /** A row group for each block, and a fresh footer after it. */
 export const parquet: TableFormat = {
   blockRows: 100_000,
-  bare: false,
+  needsMetaFile: false,
   start(columns, about, state) {
     const [{ ByteWriter, ParquetWriter, schemaFromColumnData }] = optional<[typeof Hyparquet]>(
       'Parquet',

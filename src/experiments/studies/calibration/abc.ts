@@ -1,12 +1,12 @@
 /** Sequential approximate Bayesian computation, by adaptive importance sampling. */
-import { average, dot, minus, sum } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
+import { average, dot, minus, sum } from '../../../base/lists.js';
 import { exp, TAU } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { cholesky, times, whiten } from '../../../base/statistics/cholesky.js';
 import { meanOf, scatter, type Coordinates } from '../../../base/statistics/matrix.js';
 import { weightedQuantile } from '../../../base/statistics/quantile.js';
-import { fromUnit, reflected, type Scale } from '../ranges.js';
+import { fromUnit, reflected, type Scale } from '../shared/ranges.js';
 import { adjusted } from './adjust.js';
 import type { Noise } from './noise.js';
 import type { Simulator } from './simulator.js';

@@ -4,8 +4,8 @@ import {
   meanOf,
   scatter,
   squared,
-  type Matrix,
   type Coordinates,
+  type Matrix,
 } from '../../../base/statistics/matrix.js';
 
 interface RidgeFit {

@@ -1,11 +1,11 @@
 /** The point whose mean run lies closest to the data. */
-import { average, minus } from '../../../base/lists.js';
 import { fail } from '../../../base/errors.js';
+import { average, minus } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { meanOf, squared, type Coordinates } from '../../../base/statistics/matrix.js';
-import { halton } from '../halton.js';
-import { fromUnit, reflected } from '../ranges.js';
+import { halton } from '../shared/halton.js';
+import { fromUnit, reflected } from '../shared/ranges.js';
 import { CmaEs } from './cma-es.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';

@@ -1,9 +1,10 @@
 import { fail, whole } from '../../../base/errors.js';
+import { keyed } from '../../../base/options.js';
 import { Random } from '../../../base/random.js';
 import type { Commands, Model } from '../../../streams/run/model.js';
-import { isDerived } from '../../sweep/derived.js';
-import { paramsAt } from '../ranges.js';
-import { openStudy, type Completion, type Loose, type Runs } from '../runs.js';
+import { isDerived } from '../../sweep/job/derived.js';
+import { paramsAt } from '../shared/ranges.js';
+import { openStudy, type DeferredOptions, type ParamsOf, type StudyRuns } from '../shared/runs.js';
 import { abc } from './abc.js';
 import { closestFit, preferred, type Fit } from './best-fit.js';
 import { comparisonsOf, warningsOf } from './findings.js';
@@ -16,7 +17,14 @@ import { Target } from './target.js';
 
 const KIND = {
   name: 'calibrate',
-  keys: ['target', 'columns', 'noise', 'runs', 'particles'],
+  checks: {
+    target: undefined,
+    columns: keyed,
+    noise: keyed,
+    runs: (runs: number) => whole(runs, 'The number of runs', 1, 10_000),
+    particles: (count: number) =>
+      count === 0 || whole(count, 'The number of particles', MIN_PARTICLES, MAX_PARTICLES),
+  },
   files: ['parameters.csv', 'fit.csv', 'posterior.csv', 'report.html'],
 };
 const [MIN_PARTICLES, MAX_PARTICLES] = [50, 20_000];
@@ -30,24 +38,23 @@ const PREDICTIONS = 200;
  */
 export function calibrate<P, M extends string, C extends Commands>(
   model: string | URL | Model<P, M, C>,
-  options: CalibrationOptions<Loose<P>>,
-): Promise<Calibration<Loose<P>>>;
+  options: CalibrationOptions<ParamsOf<P>>,
+): Promise<Calibration<ParamsOf<P>>>;
 export function calibrate(model: unknown, options: CalibrationOptions): Promise<Calibration> {
   return runCalibration(model, options);
 }
 
+/** `calibrate`, for the command line, which can read ranges only once the model is loaded. */
 export const runCalibration = (
   model: unknown,
   options: CalibrationOptions,
-  complete?: Completion,
+  complete?: DeferredOptions,
 ): Promise<Calibration> =>
   openStudy(model, options, KIND, (runs) => fitTo(runs, options), complete);
 
-async function fitTo(runs: Runs, options: CalibrationOptions): Promise<Calibration> {
+async function fitTo(runs: StudyRuns, options: CalibrationOptions): Promise<Calibration> {
   const { particles = 500, runs: replications = 4, noise: given, columns } = options;
   const { model, scales } = runs;
-  if (particles !== 0) whole(particles, 'The number of particles', MIN_PARTICLES, MAX_PARTICLES);
-  whole(replications, 'The number of runs', 1, 10_000);
   for (const [name, range] of Object.entries(runs.options.ranges))
     if (Array.isArray(range))
       fail(

@@ -1,6 +1,6 @@
 /** How a calibration went: the fit beside the data, and what the reader should know before trusting it. */
 import { weightedQuantile } from '../../../base/statistics/quantile.js';
-import type { Scale } from '../ranges.js';
+import type { Scale } from '../shared/ranges.js';
 import type { Fit } from './best-fit.js';
 import type { Calibration } from './options.js';
 import type { Target, Values } from './target.js';

@@ -1,10 +1,10 @@
 /** Errors of measurement, which the data have and the model's runs lack. */
-import { average, minus, sum } from '../../../base/lists.js';
 import { checkKeys, inRange } from '../../../base/errors.js';
+import { average, minus, sum } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
 import { meanOf, type Coordinates } from '../../../base/statistics/matrix.js';
-import { amountOf } from '../../sweep/precision.js';
+import { amountOf } from '../../sweep/plan/plan.js';
 import type { Fit } from './best-fit.js';
 import type { CalibrationOptions } from './options.js';
 import type { Target, Values } from './target.js';

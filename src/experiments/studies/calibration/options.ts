@@ -1,6 +1,7 @@
-import type { Amount } from '../../sweep/plan.js';
-import type { StudyOptions } from '../runs.js';
+import type { Amount } from '../../sweep/plan/plan.js';
+import type { StudyOptions } from '../shared/runs.js';
 
+/** The data that a calibration fits, and how much work it does. */
 export interface CalibrationOptions<P = Record<string, unknown>> extends StudyOptions<P> {
   /**
    * What was observed: the path of a table, or its rows. A row with a `tick` holds metrics at that
@@ -20,6 +21,7 @@ export interface CalibrationOptions<P = Record<string, unknown>> extends StudyOp
   particles?: number;
 }
 
+/** The parameters that fit the data best, and how well the data determine them. */
 export interface Calibration<P = Record<string, unknown>> {
   /** All of the model's parameters, at the best fit: the posterior's median if that fits as well as chance allows, and otherwise `closest`. */
   readonly params: Readonly<P>;
@@ -27,10 +29,13 @@ export interface Calibration<P = Record<string, unknown>> {
   readonly loss: number;
   /** The point of least loss, which CMA-ES found. */
   readonly closest: { readonly params: Readonly<P>; readonly loss: number };
+  /** Absent if `particles` was 0. */
   readonly posterior?: Posterior;
 }
 
+/** How likely the values of the parameters are, given the data, as a weighted sample. */
 export interface Posterior {
+  /** A summary for each parameter. */
   readonly marginals: readonly Marginal[];
   /** The sample. Its weights add up to 1. */
   readonly particles: readonly {

@@ -1,7 +1,7 @@
 import { dot, minus } from '../../../base/lists.js';
 import { meanOf, scatter } from '../../../base/statistics/matrix.js';
 import { weightedQuantile } from '../../../base/statistics/quantile.js';
-import { paramsAt, type Scale } from '../ranges.js';
+import { paramsAt, type Scale } from '../shared/ranges.js';
 import type { Sample } from './abc.js';
 import type { Marginal, Posterior } from './options.js';
 

@@ -1,18 +1,18 @@
-import { PALETTE } from '../../recording/palette.js';
-import type { Manifest } from '../../sweep/manifest.js';
-import { curvePlot } from '../../sweep/report/curve-plot.js';
-import { Gallery, linesOf, type ReportFile } from '../../sweep/report/files.js';
-import { BOTTOM, frame, LEFT, linear, RIGHT, round, topBelow } from '../../sweep/report/frame.js';
-import { figure, markup, type Markup } from '../../sweep/report/markup.js';
-import { shell, table } from '../../sweep/report/shell.js';
-import { apart, type Sheet } from '../../sweep/report/tables.js';
-import type { Scale } from '../ranges.js';
-import { aboutRuns, sheetOf } from '../report.js';
-import type { Runs } from '../runs.js';
+import { PALETTE } from '../../recording/formats/palette.js';
+import { BOTTOM, frame, LEFT, linear, RIGHT, round, topBelow } from '../../report/axes.js';
+import { curvePlot } from '../../report/curve-plot.js';
+import { Gallery, type ReportFile } from '../../report/gallery.js';
+import { figure, markup, type Markup } from '../../report/markup.js';
+import { studyPage } from '../../report/page.js';
+import { distinctNames, linesOf, table, tableOf, type ReportTable } from '../../report/table.js';
+import type { Manifest } from '../../sweep/folder/manifest.js';
+import type { Scale } from '../shared/ranges.js';
+import { aboutRuns } from '../shared/report.js';
+import type { StudyRuns } from '../shared/runs.js';
 import type { Comparison } from './findings.js';
 import type { Calibration, Posterior } from './options.js';
 
-interface Findings {
+interface CalibrationFindings {
   readonly found: Calibration;
   readonly comparisons: readonly Comparison[];
   readonly warnings: readonly string[];
@@ -23,8 +23,8 @@ const BINS = 30;
 const ALL_PAIRS = 3;
 
 export function* calibrationFiles(
-  { found, comparisons, warnings }: Findings,
-  runs: Runs,
+  { found, comparisons, warnings }: CalibrationFindings,
+  runs: StudyRuns,
   manifest: Manifest,
 ): Generator<ReportFile> {
   const { posterior, loss } = found;
@@ -35,7 +35,7 @@ export function* calibrationFiles(
   const fits = [...new Set(timed.map(({ metric }) => metric))].map((metric) =>
     gallery.add(metric, 'tick', fitPlot(timed.filter((one) => one.metric === metric))),
   );
-  const parameters = parameterSheet(names, found);
+  const parameters = parameterTable(names, found);
   const body = markup`${aboutRuns(runs, manifest)}
 ${warnings.map((warning) => markup`<p class="cut">${warning}</p>`)}
 <h2>Parameters</h2>
@@ -66,23 +66,23 @@ is drawn across its whole range, so one that the data pin down has a narrow peak
     ]);
     yield [
       'posterior.csv',
-      linesOf({ header: [...apart(names, ['weight'], 'param'), 'weight'], rows }),
+      linesOf({ header: [...distinctNames(names, ['weight'], 'param'), 'weight'], rows }),
     ];
   }
   yield* gallery.files;
-  yield ['report.html', [shell(manifest, 'a calibration', body).text]];
+  yield ['report.html', [studyPage(manifest, 'a calibration', body).text]];
 }
 
-export function parameterSheet(
+export function parameterTable(
   names: readonly string[],
   { params, closest, posterior }: Calibration,
-): Sheet {
+): ReportTable {
   if (!posterior)
-    return sheetOf(
+    return tableOf(
       ['parameter', 'best'],
       names.map((name) => [name, params[name]]),
     );
-  return sheetOf(
+  return tableOf(
     [
       'parameter',
       'best',
@@ -115,8 +115,8 @@ export function parameterSheet(
   );
 }
 
-const fitSheet = (comparisons: readonly Comparison[]): Sheet =>
-  sheetOf(
+const fitSheet = (comparisons: readonly Comparison[]): ReportTable =>
+  tableOf(
     ['metric', 'tick', 'observed', 'fit', 'low', 'high', 'closest'],
     comparisons.map(({ metric, tick, observed, fit, low, high, closest }) => [
       metric,

@@ -1,6 +1,6 @@
 import type { Coordinates } from '../../../base/statistics/matrix.js';
-import { nameOf } from '../../sweep/difference.js';
-import type { Runs, Trial } from '../runs.js';
+import { nameOf } from '../../sweep/job/difference.js';
+import type { StudyRuns, Trial } from '../shared/runs.js';
 import type { Target, Values } from './target.js';
 
 /** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
@@ -9,7 +9,7 @@ export class Simulator {
   fault = '';
 
   constructor(
-    readonly runs: Runs,
+    readonly runs: StudyRuns,
     readonly target: Target,
   ) {}
 

@@ -6,12 +6,12 @@ import { keyed } from '../../../base/options.js';
 import { isRecord } from '../../../base/plain.js';
 import { DataTable, spelling } from '../../../base/table/table.js';
 import { readTable } from '../../../node/read-table.js';
-import { derived, isDerived } from '../../sweep/derived.js';
-import type { Outcome } from '../../sweep/execute.js';
+import { derived, isDerived } from '../../sweep/job/derived.js';
+import type { Outcome } from '../../sweep/job/job.js';
 import type { CalibrationOptions } from './options.js';
 
 /** A metric's series, in order of tick, or else its one value at the end of a run. */
-export interface Observed {
+export interface Observation {
   readonly metric: string;
   readonly ticks: readonly number[] | undefined;
   readonly values: readonly number[];
@@ -26,7 +26,7 @@ const NUMBER = /^[+-]?[\d.,]+(e[+-]?\d+)?$/i;
 const MAX_VALUES = 100_000;
 
 export class Target {
-  readonly parts: readonly Observed[];
+  readonly parts: readonly Observation[];
   readonly values: Values;
   /** Every tick that has an observation, in rising order. */
   readonly ticks: readonly number[];
@@ -128,7 +128,7 @@ function partOf(
   values: readonly (number | undefined)[],
   ticks: readonly (number | undefined)[],
   ofWholeRun: boolean,
-): Observed[] {
+): Observation[] {
   const rows = new Map<number | undefined, number>();
   values.forEach((value, row) => {
     if (value === undefined) return;

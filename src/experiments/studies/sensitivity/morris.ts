@@ -1,8 +1,8 @@
 /** Morris's elementary effects, by Campolongo's radial design. */
-import { estimate } from '../../sweep/report/statistics.js';
-import { halton } from '../halton.js';
-import type { Scale } from '../ranges.js';
-import type { Layout, Outputs } from './outputs.js';
+import { estimate } from '../../statistics/estimates.js';
+import { halton } from '../shared/halton.js';
+import type { Scale } from '../shared/ranges.js';
+import type { Outputs, SamplingLayout } from './outputs.js';
 
 /** An effect is the metric's change over a parameter's whole range, judged from a step of half of it. */
 export interface MorrisEffect {
@@ -18,7 +18,7 @@ export interface MorrisEffect {
 }
 
 /** A sample's points are a base, and a step up each coordinate, or down where up would leave the range. */
-export function morrisLayout(dimensions: number, samples: number, seed: string): Layout {
+export function morrisLayout(dimensions: number, samples: number, seed: string): SamplingLayout {
   const sequence = halton(dimensions, seed);
   return {
     samples,
@@ -33,7 +33,7 @@ export function morrisEffects(
   metric: string,
   scales: readonly Scale[],
   { samples }: Outputs,
-  layout: Layout,
+  layout: SamplingLayout,
 ): MorrisEffect[] {
   const points = samples.map(({ sample }) => layout.pointsOf(sample));
   return scales.map(({ name: parameter, levels }, i) => {

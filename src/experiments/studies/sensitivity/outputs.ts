@@ -1,6 +1,6 @@
 import { fail } from '../../../base/errors.js';
-import { fromUnit } from '../ranges.js';
-import type { Runs } from '../runs.js';
+import { fromUnit } from '../shared/ranges.js';
+import type { StudyRuns } from '../shared/runs.js';
 
 /**
  * A metric at the points of one base sample, as two means over separate seeds. Chance is independent
@@ -15,7 +15,7 @@ export interface Outputs {
   readonly noiseScale: number;
 }
 
-export interface Layout {
+export interface SamplingLayout {
   readonly samples: number;
   /** The points of a base sample in the unit cube. Each sample has as many, and they share seeds. */
   pointsOf(sample: number): number[][];
@@ -26,9 +26,9 @@ const MAX_MISSING = 0.02;
 
 /** Runs the layout, with `replications` seeds for each point if the metrics depend on the seed. */
 export async function outputsOf(
-  runs: Runs,
+  runs: StudyRuns,
   metrics: readonly string[],
-  layout: Layout,
+  layout: SamplingLayout,
   replications: number,
 ): Promise<Outputs[]> {
   const { samples } = layout;

@@ -1,12 +1,12 @@
-import { PALETTE } from '../../recording/palette.js';
-import type { Manifest } from '../../sweep/manifest.js';
-import { Gallery, linesOf, type ReportFile } from '../../sweep/report/files.js';
-import { BOTTOM, clip, frame, linear, RIGHT, round, topBelow } from '../../sweep/report/frame.js';
-import { figure, markup, type Markup } from '../../sweep/report/markup.js';
-import { shell, table } from '../../sweep/report/shell.js';
-import type { Sheet } from '../../sweep/report/tables.js';
-import { aboutRuns, sheetOf } from '../report.js';
-import type { Runs } from '../runs.js';
+import { PALETTE } from '../../recording/formats/palette.js';
+import { BOTTOM, clip, frame, linear, RIGHT, round, topBelow } from '../../report/axes.js';
+import { Gallery, type ReportFile } from '../../report/gallery.js';
+import { figure, markup, type Markup } from '../../report/markup.js';
+import { studyPage } from '../../report/page.js';
+import { linesOf, table, tableOf, type ReportTable } from '../../report/table.js';
+import type { Manifest } from '../../sweep/folder/manifest.js';
+import { aboutRuns } from '../shared/report.js';
+import type { StudyRuns } from '../shared/runs.js';
 import type { MorrisEffect } from './morris.js';
 import type { SobolIndex } from './sobol.js';
 
@@ -26,7 +26,7 @@ A large sigma says that the effect is curved, or depends on the other parameters
 
 export function* sensitivityFiles(
   found: readonly Finding[],
-  runs: Runs,
+  runs: StudyRuns,
   manifest: Manifest,
 ): Generator<ReportFile> {
   const gallery = new Gallery();
@@ -43,11 +43,11 @@ ${runs.cutOff && markup`<p class="cut">${runs.cutOff}</p>`}
 <p>${'total' in found[0] ? SOBOL : MORRIS}</p>${sections}`;
   yield ['indices.csv', linesOf(ranking(found))];
   yield* gallery.files;
-  yield ['report.html', [shell(manifest, 'sensitivity', body).text]];
+  yield ['report.html', [studyPage(manifest, 'sensitivity', body).text]];
 }
 
 /** For each metric, the parameters from the one that matters most. */
-export function ranking(found: readonly Finding[]): Sheet {
+export function ranking(found: readonly Finding[]): ReportTable {
   const columns =
     'total' in found[0]
       ? ['first', 'first low', 'first high', 'total', 'total low', 'total high']
@@ -59,7 +59,7 @@ export function ranking(found: readonly Finding[]): Sheet {
   const rows = byMetric(found)
     .flat()
     .map((row) => [row.metric, row.parameter, ...cellsOf(row)]);
-  return sheetOf(['metric', 'parameter', ...columns], rows);
+  return tableOf(['metric', 'parameter', ...columns], rows);
 }
 
 function byMetric(found: readonly Finding[]): Finding[][] {

@@ -1,14 +1,21 @@
 import { fail, show, whole } from '../../../base/errors.js';
 import { nameList } from '../../../base/options.js';
 import type { Commands, Model } from '../../../streams/run/model.js';
-import { isDerived } from '../../sweep/derived.js';
-import { checkMetric, MAX_RUNS } from '../../sweep/design.js';
-import { openStudy, type Completion, type Loose, type Runs, type StudyOptions } from '../runs.js';
+import { isDerived } from '../../sweep/job/derived.js';
+import { checkMetric, MAX_RUNS } from '../../sweep/plan/design.js';
+import {
+  openStudy,
+  type DeferredOptions,
+  type ParamsOf,
+  type StudyOptions,
+  type StudyRuns,
+} from '../shared/runs.js';
 import { morrisEffects, morrisLayout, type MorrisEffect } from './morris.js';
 import { outputsOf } from './outputs.js';
 import { sensitivityFiles } from './report.js';
 import { sobolIndices, sobolLayout, type SobolIndex } from './sobol.js';
 
+/** Which metrics a sensitivity analysis studies, and by which method. */
 export interface SensitivityOptions<P = Record<string, unknown>> extends StudyOptions<P> {
   /** One metric or several. Each is the model's own, or derived, such as `max(infected)`. */
   metric: string | readonly string[];
@@ -22,7 +29,15 @@ export interface SensitivityOptions<P = Record<string, unknown>> extends StudyOp
 
 const KIND = {
   name: 'sensitivity',
-  keys: ['metric', 'samples', 'method', 'runs'],
+  checks: {
+    metric: (metric: unknown, what: string) => nameList([metric].flat(), what),
+    samples: undefined,
+    method: (method: unknown) =>
+      method === 'sobol' ||
+      method === 'morris' ||
+      fail(`The method is sobol or morris, not ${show(method)}.`),
+    runs: (runs: number) => whole(runs, 'The number of runs', 1),
+  },
   files: ['indices.csv', 'report.html'],
 };
 
@@ -33,40 +48,42 @@ const KIND = {
  */
 export function sensitivity<P, M extends string, C extends Commands>(
   model: string | URL | Model<P, M, C>,
-  options: SensitivityOptions<Loose<P>> & { method: 'morris' },
+  options: SensitivityOptions<ParamsOf<P>> & { method: 'morris' },
 ): Promise<MorrisEffect[]>;
 export function sensitivity<P, M extends string, C extends Commands>(
   model: string | URL | Model<P, M, C>,
-  options: SensitivityOptions<Loose<P>> & { method?: 'sobol' },
+  options: SensitivityOptions<ParamsOf<P>> & { method?: 'sobol' },
 ): Promise<SobolIndex[]>;
 export function sensitivity<P, M extends string, C extends Commands>(
   model: string | URL | Model<P, M, C>,
-  options: SensitivityOptions<Loose<P>>,
+  options: SensitivityOptions<ParamsOf<P>>,
 ): Promise<SobolIndex[] | MorrisEffect[]>;
-export function sensitivity(model: unknown, options: SensitivityOptions): Promise<Findings> {
+export function sensitivity(
+  model: unknown,
+  options: SensitivityOptions,
+): Promise<SensitivityFindings> {
   return runSensitivity(model, options);
 }
 
-export type Findings = SobolIndex[] | MorrisEffect[];
+export type SensitivityFindings = SobolIndex[] | MorrisEffect[];
 
+/** `sensitivity`, for the command line, which can read ranges only once the model is loaded. */
 export const runSensitivity = (
   model: unknown,
   options: SensitivityOptions,
-  complete?: Completion,
-): Promise<Findings> => openStudy(model, options, KIND, (runs) => analyse(runs, options), complete);
+  complete?: DeferredOptions,
+): Promise<SensitivityFindings> =>
+  openStudy(model, options, KIND, (runs) => analyse(runs, options), complete);
 
-async function analyse(runs: Runs, options: SensitivityOptions): Promise<Findings> {
+async function analyse(runs: StudyRuns, options: SensitivityOptions): Promise<SensitivityFindings> {
   const { method = 'sobol', samples = method === 'morris' ? 32 : 1024, metric } = options;
-  if (method !== 'sobol' && method !== 'morris')
-    fail(`The method is sobol or morris, not ${show(method)}.`);
   const metrics = [...new Set([metric ?? []].flat())];
   if (metrics.length === 0) fail('Name the metric to study, such as --metric attackRate.');
-  nameList(metrics, '"metric" of sensitivity()');
   const own = await runs.metricNames();
   const derived = metrics.filter((name) => isDerived(name, own));
   for (const name of metrics) if (!derived.includes(name)) checkMetric(runs.model, name, own);
   const names = runs.scales.map(({ name }) => name);
-  const replications = Math.max(2, whole(options.runs ?? 2, 'The number of runs', 1));
+  const replications = Math.max(2, options.runs ?? 2);
   const most = Math.floor(MAX_RUNS / replications / (names.length + 2));
   whole(samples, 'The number of samples', 4, most);
 

@@ -1,8 +1,9 @@
 /** Sobol's indices of a metric's mean, by Saltelli's design and estimator, and Jansen's for totals. */
-import { estimate } from '../../sweep/report/statistics.js';
-import { halton } from '../halton.js';
-import type { Halves, Layout, Outputs } from './outputs.js';
+import { estimate } from '../../statistics/estimates.js';
+import { halton } from '../shared/halton.js';
+import type { Halves, Outputs, SamplingLayout } from './outputs.js';
 
+/** How much one parameter matters to one metric, as shares of variance from 0 to 1. */
 export interface SobolIndex {
   readonly metric: string;
   readonly parameter: string;
@@ -10,15 +11,16 @@ export interface SobolIndex {
   readonly first: number;
   /** The share that it has any part in, alone or with others. */
   readonly total: number;
-  /** 95% confidence intervals. */
+  /** The 95% confidence interval of `first`. */
   readonly firstInterval: readonly [number, number];
+  /** The 95% confidence interval of `total`. */
   readonly totalInterval: readonly [number, number];
   /** The share of the variance of single runs that is chance. It is the same for every parameter. */
   readonly noise: number;
 }
 
 /** A sample's points are A, B, and then A with each coordinate in turn taken from B. */
-export function sobolLayout(dimensions: number, samples: number, seed: string): Layout {
+export function sobolLayout(dimensions: number, samples: number, seed: string): SamplingLayout {
   const sequence = halton(2 * dimensions, seed);
   return {
     samples,

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import type * as BullMQ from 'bullmq';
 import type * as IORedis from 'ioredis';
-import { optional } from '../../../node/packages.js';
 import { fail, messageOf, PincerError } from '../../../base/errors.js';
+import { optional } from '../../../node/packages.js';
 import { expireAbandoned } from './expiry.js';
 
 export interface Connection {
@@ -13,9 +13,9 @@ export interface Connection {
   readonly refusal: (error: unknown) => Error | undefined;
 }
 
-const PATIENCE_MS = 5000;
+const CONNECT_MS = 5000;
 /** The replies of a server that is starting, or that is busy for the moment. */
-const PASSING = /^(LOADING|BUSY|TRYAGAIN|MASTERDOWN|UNBLOCKED|NOSCRIPT)\b/;
+const TRANSIENT = /^(LOADING|BUSY|TRYAGAIN|MASTERDOWN|UNBLOCKED|NOSCRIPT)\b/;
 const NEEDS =
   'A queue needs a Redis that is no cluster or replica and has memory to spare, and a user who ' +
   'may run scripts, write the keys bull:pincer-* and use the channels pincer-*.';
@@ -47,7 +47,7 @@ export async function connect(
   let timer: NodeJS.Timeout | undefined;
   try {
     await new Promise((ready, broken) => {
-      timer = setTimeout(broken, PATIENCE_MS, 'no answer');
+      timer = setTimeout(broken, CONNECT_MS, 'no answer');
       redis.on('error', broken).once('ready', ready);
     });
   } catch (error) {
@@ -60,12 +60,12 @@ export async function connect(
   const cannot = (reason: string): Error =>
     new PincerError(`Cannot use Redis at ${host} (${reason}). ${NEEDS}`);
   const refusal = (error: unknown): Error | undefined =>
-    (error as Error | undefined)?.name === 'ReplyError' && !PASSING.test(messageOf(error))
+    (error as Error | undefined)?.name === 'ReplyError' && !TRANSIENT.test(messageOf(error))
       ? cannot(messageOf(error))
       : undefined;
   try {
     if (/^cluster_enabled:1/m.test(await redis.info())) throw cannot('it is a cluster');
-    await rehearse(redis);
+    await checkPermissions(redis);
   } catch (error) {
     redis.disconnect();
     throw refusal(error) ?? error;
@@ -84,7 +84,7 @@ export async function connect(
 }
 
 /** Uses once each right that either end needs, so that both refuse a server that suits only one. */
-async function rehearse(redis: IORedis.Redis): Promise<void> {
+async function checkPermissions(redis: IORedis.Redis): Promise<void> {
   await redis.eval("return redis.call('del', KEYS[1])", 1, 'bull:pincer-rehearsal');
   await redis.publish('pincer-rehearsal', '');
   await redis.pubsub('NUMSUB', 'pincer-rehearsal');
@@ -92,7 +92,7 @@ async function rehearse(redis: IORedis.Redis): Promise<void> {
   await redis.unsubscribe();
 }
 
-/** Waits for a last word with Redis, but not for long, since it may be down. */
+/** Waits for a last command before closing, but for at most 1.5 s, since Redis may be down. */
 export async function briefly(work: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   await Promise.race([work.catch(ignore), new Promise((late) => (timer = setTimeout(late, 1500)))]);

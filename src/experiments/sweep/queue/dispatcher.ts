@@ -1,41 +1,43 @@
 /** The sweep's end of the queue. */
 import type { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { sha } from '../../../node/code-digest.js';
-import { toJson } from '../../recording/json.js';
 import { PincerError } from '../../../base/errors.js';
-import { failure, type Executor, type Job, type MadeRun, type Outcome } from '../execute.js';
-import type { Source } from '../source.js';
+import { toJson } from '../../../base/files/to-json.js';
+import { sha } from '../../../node/code-digest.js';
+import { failure } from '../job/execute.js';
+import type { Executor, FinishedRun, Job, Outcome } from '../job/job.js';
+import type { ModelSource } from '../threads/source.js';
 import { briefly, connect, ignore, type Connection } from './connection.js';
 import { KEEP_SECONDS, renew, renewQueue } from './expiry.js';
-import { addressOf, PROTOCOL, readAnswer, type Address, type Order } from './protocol.js';
+import { addressOf, PROTOCOL, readAnswer, type Address, type JobMessage } from './protocol.js';
 import { startWorker, type QueueWorker } from './worker.js';
 
 interface DispatchOptions {
   readonly name: string;
-  readonly source: Source;
+  readonly source: ModelSource;
   readonly timeout: number;
   /** How many threads of this process join the queue's workers. */
   readonly workers: number | undefined;
   readonly onNotice: (message: string) => void;
   /** Given the first result of each worker, whose data may not be this machine's. */
-  readonly onWorker: (worker: string, run: MadeRun) => void;
+  readonly onWorker: (worker: string, run: FinishedRun) => void;
 }
 
 interface Pending {
   readonly job: Job;
-  readonly order: string;
+  readonly message: string;
   readonly resolve: (outcome: Outcome) => void;
   readonly reject: (error: Error) => void;
 }
 
-const AUDIT_MS = 2000;
-/** How many audits in a row may find only workers that cannot take the runs. */
+const POLL_MS = 2000;
+/** How many polls in a row may find only workers that cannot take the runs. */
 const MAX_MISMATCHES = 5;
 /** How many workers have their first result repeated by the sweep's own machine. */
 const MAX_CHECKED = 16;
 const KEEP = { age: KEEP_SECONDS };
 
+/** An executor that hands its jobs to the workers of the queue at `url`. */
 export async function dispatch(url: string, options: DispatchOptions): Promise<Executor> {
   const { source, workers, onNotice } = options;
   const connection = await connect(url, onNotice);
@@ -53,7 +55,7 @@ export async function dispatch(url: string, options: DispatchOptions): Promise<E
 
 /**
  * A job's id is a digest of its contents, so adding it again does no harm. Events bring results
- * quickly, and an audit every few seconds makes good whatever a restart of Redis has lost.
+ * quickly, and a poll every few seconds makes good whatever a restart of Redis has lost.
  */
 class Dispatcher implements Executor {
   readonly capacity = 1024;
@@ -77,39 +79,39 @@ class Dispatcher implements Executor {
     private readonly options: DispatchOptions,
   ) {
     const { queue } = (this.#address = addressOf(options.name, options.source, database));
-    const trouble = (error: Error): void => this.#trouble(error);
+    const onError = (error: Error): void => this.#onError(error);
     this.#refusal = refusal;
     this.#database = database;
     this.#redis = connection;
-    this.#queue = new bullmq.Queue<string, string>(queue, { connection }).on('error', trouble);
-    this.#events = new bullmq.QueueEvents(queue, { connection }).on('error', trouble);
+    this.#queue = new bullmq.Queue<string, string>(queue, { connection }).on('error', onError);
+    this.#events = new bullmq.QueueEvents(queue, { connection }).on('error', onError);
     this.#events.on('completed', ({ jobId, returnvalue }) =>
       this.#settle(jobId, String(returnvalue)),
     );
     own?.closed.catch((error: Error) => this.#abandon(error));
-    this.#auditIn(300);
+    this.#pollIn(300);
   }
 
   readonly run = (job: Job): Promise<Outcome> => {
     if (this.#fault) return Promise.reject(this.#fault);
     const { version } = this.#address;
-    const order = toJson({
+    const message = toJson({
       protocol: PROTOCOL,
       version,
       timeout: this.options.timeout,
       job,
-    } satisfies Order);
-    const id = `run-${sha(order)}`;
+    } satisfies JobMessage);
+    const id = `run-${sha(message)}`;
     return new Promise((resolve, reject) => {
       // A design may ask for the same run twice at once.
-      const twin = this.#pending.get(id);
+      const same = this.#pending.get(id);
       this.#pending.set(id, {
         job,
-        order,
-        resolve: (outcome) => (twin?.resolve(outcome), resolve(outcome)),
-        reject: (error) => (twin?.reject(error), reject(error)),
+        message,
+        resolve: (outcome) => (same?.resolve(outcome), resolve(outcome)),
+        reject: (error) => (same?.reject(error), reject(error)),
       });
-      this.#add(id, order).catch((error) => this.#trouble(error));
+      this.#add(id, message).catch((error) => this.#onError(error));
     });
   };
 
@@ -129,8 +131,8 @@ class Dispatcher implements Executor {
     this.#redis.disconnect();
   }
 
-  async #add(jobId: string, order: string): Promise<void> {
-    await this.#queue.add('run', order, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP });
+  async #add(jobId: string, message: string): Promise<void> {
+    await this.#queue.add('run', message, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP });
     await renew(this.#redis, this.#queue.toKey(jobId));
   }
 
@@ -149,7 +151,7 @@ class Dispatcher implements Executor {
     pending.resolve(outcome);
   }
 
-  #auditIn(milliseconds: number): void {
+  #pollIn(milliseconds: number): void {
     if (this.#closed) return;
     this.#timer = setTimeout(() => {
       Promise.all([
@@ -157,15 +159,15 @@ class Dispatcher implements Executor {
         renewQueue(this.#redis, this.#queue),
         ...[...this.#pending].map((entry) => this.#check(...entry)),
       ])
-        .catch((error) => this.#trouble(error))
-        .finally(() => this.#auditIn(AUDIT_MS));
+        .catch((error) => this.#onError(error))
+        .finally(() => this.#pollIn(POLL_MS));
     }, milliseconds);
   }
 
-  async #check(id: string, { order }: Pending): Promise<void> {
+  async #check(id: string, { message }: Pending): Promise<void> {
     const job = await this.#queue.getJob(id);
     if (!this.#pending.has(id)) return;
-    if (!job) await this.#add(id, order);
+    if (!job) await this.#add(id, message);
     else if (job.finishedOn)
       this.#settle(
         id,
@@ -200,8 +202,8 @@ class Dispatcher implements Executor {
     for (const { reject } of this.#pending.values()) reject(error);
   }
 
-  /** The audit makes good any other error, and the connection tells of its own loss. */
-  #trouble(error: unknown): void {
+  /** Stops if Redis refuses for good. The next poll repairs any other error, and a lost connection is reported elsewhere. */
+  #onError(error: unknown): void {
     const refusal = this.#refusal(error);
     if (refusal) this.#abandon(refusal);
   }

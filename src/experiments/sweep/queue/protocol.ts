@@ -3,14 +3,16 @@ import { z } from 'zod';
 import { sha } from '../../../node/code-digest.js';
 import { withData } from '../../../node/data-digest.js';
 import { versionOf } from '../../../node/packages.js';
-import { failure, outcomeIn, type Job, type Outcome } from '../execute.js';
-import { MAX_TIMEOUT } from '../options.js';
-import type { Source } from '../source.js';
+import { failure } from '../job/execute.js';
+import type { Job, Outcome } from '../job/job.js';
+import { outcomeIn } from '../job/parse-outcome.js';
+import { MAX_TIMEOUT } from '../threads/pool.js';
+import type { ModelSource } from '../threads/source.js';
 
 export const PROTOCOL = 2;
 
 /** A job names no file and holds no code. It travels as text, which keeps −0 and infinity. */
-const order = z.strictObject({
+const JOB_MESSAGE = z.strictObject({
   protocol: z.literal(PROTOCOL),
   version: z.string(),
   timeout: z.number().positive().max(MAX_TIMEOUT),
@@ -30,9 +32,9 @@ const order = z.strictObject({
       .optional(),
   }),
 });
-export type Order = Omit<z.infer<typeof order>, 'job'> & { readonly job: Job };
+export type JobMessage = Omit<z.infer<typeof JOB_MESSAGE>, 'job'> & { readonly job: Job };
 
-export const readOrder = (text: string): Order => order.parse(JSON.parse(text));
+export const readJobMessage = (text: string): JobMessage => JOB_MESSAGE.parse(JSON.parse(text));
 
 /** A worker's answer: the outcome of the run, and the worker's name. */
 export function readAnswer(text: string): { outcome: Outcome; worker?: string } {
@@ -57,7 +59,7 @@ export interface Address {
   readonly local: string;
 }
 
-export function addressOf(name: string, { code, data }: Source, database: number): Address {
+export function addressOf(name: string, { code, data }: ModelSource, database: number): Address {
   const version = sha(`${PROTOCOL} ${versionOf('pincer')} ${withData(code.digest, data)}`);
   const family = `pincer-${encodeURIComponent(name)}`;
   const queue = `${family}-${version}`;

@@ -1,12 +1,14 @@
 import { availableParallelism, hostname } from 'node:os';
-import { toJson } from '../../recording/json.js';
-import { checkKeys, fail, inRange, messageOf } from '../../../base/errors.js';
-import { Pool } from '../pool.js';
-import { sourceOf, type Source } from '../source.js';
+import { fail, inRange, messageOf, whole } from '../../../base/errors.js';
+import { toJson } from '../../../base/files/to-json.js';
+import { callable, checkOptions, oneName } from '../../../base/options.js';
+import { Pool } from '../threads/pool.js';
+import { sourceOf, type ModelSource } from '../threads/source.js';
 import { briefly, connect, ignore } from './connection.js';
 import { renewQueue } from './expiry.js';
-import type { Order } from './protocol.js';
+import type { JobMessage } from './protocol.js';
 
+/** Where a worker finds its queue, and how many runs it makes at once. */
 export interface WorkerOptions {
   /** The URL of a Redis or Valkey server. */
   redis: string;
@@ -14,9 +16,11 @@ export interface WorkerOptions {
   workers?: number;
   /** Seconds of silence after which this worker's runs go to another. The default is 10. */
   lock?: number;
+  /** Told of a lost connection, and of sweeps and jobs that the worker refuses. */
   onNotice?: (message: string) => void;
 }
 
+/** A worker that is taking runs from a queue. */
 export interface QueueWorker {
   /** Stops at once. The runs in hand go back to the queue when their locks lapse. */
   close(): Promise<void>;
@@ -38,12 +42,17 @@ export async function startWorker(
   models: readonly (string | URL)[],
   options: WorkerOptions,
 ): Promise<QueueWorker> {
-  checkKeys(options, ['redis', 'workers', 'lock', 'onNotice'], 'startWorker()');
+  checkOptions(options, 'startWorker()', {
+    redis: oneName,
+    workers: (workers: number) => whole(workers, 'The number of workers', 1),
+    lock: (seconds: number) => inRange(seconds, 'The lock', 1, 3600),
+    onNotice: callable,
+  });
   const { workers = availableParallelism(), lock = 10, onNotice = ignore } = options;
-  const lockDuration = Math.round(inRange(lock, 'The lock', 1, 3600) * 1000);
+  const lockDuration = Math.round(lock * 1000);
   if (!Array.isArray(models) || models.length === 0)
     fail('A worker needs a list of models to run.');
-  const { addressOf, readOrder } = await import('./protocol.js');
+  const { addressOf, readJobMessage } = await import('./protocol.js');
   const sources = await Promise.all(models.map(sourceOf));
   const pool = new Pool(sources, workers);
   const [{ bullmq, redis, database, refusal }, names, data] = await (async () => {
@@ -69,11 +78,11 @@ export async function startWorker(
     if (fault) void close(fault);
   };
 
-  function accept(text: string, version: string): Order {
+  function accept(text: string, version: string): JobMessage {
     try {
-      const order = readOrder(text);
-      return order.version === version
-        ? order
+      const message = readJobMessage(text);
+      return message.version === version
+        ? message
         : fail('It is for a different version of the model.');
     } catch (error) {
       const reason = `A worker refused a job. ${messageOf(error).replace(/\s+/g, ' ').slice(0, 300)}`;
@@ -82,7 +91,7 @@ export async function startWorker(
     }
   }
 
-  const takers = addresses.map(({ queue, version }, model) => {
+  const consumers = addresses.map(({ queue, version }, model) => {
     const take = async ({ data }: { data: string }): Promise<string> => {
       const { job, timeout } = accept(data, version);
       // A fault of this worker's is none of the run's, so the job is left for another to take.
@@ -105,7 +114,7 @@ export async function startWorker(
     }).on('error', trouble);
   });
   const renewKeys = (): Promise<unknown> =>
-    Promise.all(takers.map((taker) => renewQueue(redis, taker)));
+    Promise.all(consumers.map((consumer) => renewQueue(redis, consumer)));
   const renewal = setInterval(() => {
     if (redis.status === 'ready') renewKeys().catch(trouble);
   }, RENEW_MS);
@@ -136,7 +145,7 @@ export async function startWorker(
       clearInterval(renewal);
       listener.disconnect();
       await Promise.all([
-        briefly(Promise.all(takers.map((taker) => taker.close(true))).finally(renewKeys)),
+        briefly(Promise.all(consumers.map((consumer) => consumer.close(true))).finally(renewKeys)),
         pool.close(),
       ]);
       redis.disconnect();
@@ -151,12 +160,13 @@ export async function startWorker(
     await close();
     throw refusal(error) ?? error;
   }
-  for (const taker of takers) taker.run().catch((error: Error) => close(refusal(error) ?? error));
+  for (const consumer of consumers)
+    consumer.run().catch((error: Error) => close(refusal(error) ?? error));
   return { close: () => close(), closed };
 }
 
 /** Only a thread that loads a model by itself can tell which data files are that model's. */
-async function dataOf(source: Source): Promise<Source['data']> {
+async function dataOf(source: ModelSource): Promise<ModelSource['data']> {
   const alone = new Pool([source], 1);
   return alone.data().finally(() => alone.close());
 }

@@ -1,50 +1,36 @@
 /** What the report plots: each metric against each parameter that varies. */
-import { asText } from '../../recording/table.js';
-import type { Factor } from '../factors.js';
-import type { Estimate } from './statistics.js';
-import type { Tally } from './tally.js';
-
-export interface Mark extends Estimate {
-  readonly x: unknown;
-  /** Whether any of its runs was cut off. */
-  readonly cut: boolean;
-}
-
-export interface Chart {
-  readonly metric: string;
-  readonly parameter: string;
-  /** Whether the marks are steps along the parameter, and not a scatter. */
-  readonly joined: boolean;
-  readonly series: readonly { readonly name: string; readonly marks: readonly Mark[] }[];
-}
+import { asText } from '../../../base/files/to-json.js';
+import type { Chart } from '../../report/interval-plot.js';
+import type { Factor } from '../plan/factors.js';
+import type { MetricTable } from './metric-table.js';
 
 const MAX_SERIES = 6;
 const MAX_MARKS = 1000;
 const MAX_CHARTS = 200;
 
-export function* chartsOf(tally: Tally): Generator<Chart> {
-  const varying = tally.design.factors.filter(({ size }) => size > 1);
+export function* chartsOf(measured: MetricTable): Generator<Chart> {
+  const varying = measured.design.factors.filter(({ size }) => size > 1);
   let count = 0;
-  for (const metric of tally.metrics.keys())
+  for (const metric of measured.metrics.keys())
     for (const factor of varying)
       for (const parameter of factor.names) {
         if (count++ === MAX_CHARTS) return;
         const split = varying.find(
           (other) => other !== factor && other.type === 'grid' && other.size <= MAX_SERIES,
         );
-        yield chart(tally, metric, factor, parameter, split);
+        yield chart(measured, metric, factor, parameter, split);
       }
 }
 
 /** A series for each level of `split`. The other factors are averaged over. */
 function chart(
-  tally: Tally,
+  measured: MetricTable,
   metric: string,
   factor: Factor,
   parameter: string,
   split?: Factor,
 ): Chart {
-  const { design } = tally;
+  const { design } = measured;
   const skip = factor.type === 'tournament' ? 1 : Math.ceil(factor.size / MAX_MARKS);
   const groups = Array.from(
     { length: split?.size ?? 1 },
@@ -63,9 +49,9 @@ function chart(
   const series = groups.map((group, level) => ({
     name: split ? `${split.names[0]}=${asText(split.at(level)[split.names[0]])}` : '',
     marks: [...group.values()].map(([x, conditions]) => ({
-      ...tally.estimate(metric, conditions),
+      ...measured.estimate(metric, conditions),
       x,
-      cut: conditions.some((condition) => tally.count('cut-off', condition) > 0),
+      cut: conditions.some((condition) => measured.count('cut-off', condition) > 0),
     })),
   }));
   return { metric, parameter, joined: factor.type === 'grid', series };

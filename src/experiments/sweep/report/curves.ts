@@ -1,10 +1,11 @@
 /** Mean curves over time. Only one condition's are in memory at once, whatever the number of runs. */
-import { csvLine } from '../../recording/formats/text.js';
-import type { Design } from '../design.js';
-import type { SweepResult } from '../schedule.js';
-import { thinned, type Curve } from './curve-plot.js';
-import { Moments } from './statistics.js';
-import { apart, describe } from './tables.js';
+import { csvLine } from '../../recording/formats/csv.js';
+import { thinned, type Curve } from '../../report/curve-plot.js';
+import { distinctNames } from '../../report/table.js';
+import { Moments } from '../../statistics/estimates.js';
+import { paramsText } from '../job/difference.js';
+import type { SweepResult } from '../job/job.js';
+import type { Design } from '../plan/design.js';
 
 const OWN = ['tick', 'n', 'mean', 'low', 'high', 'sd'];
 const [CURVES_IN_A_PLOT, MAX_PLOTS] = [6, 12];
@@ -41,7 +42,7 @@ export function* curveLines(
   const last = factors.filter(({ size }) => size > 1).at(-1);
   const compared = last && last.size <= CURVES_IN_A_PLOT ? last : undefined;
   const legend = compared?.names ?? factors.flatMap(({ size, names }) => (size > 1 ? names : []));
-  yield csvLine(['metric', ...apart(names, ['metric', ...OWN], 'param'), ...OWN]);
+  yield csvLine(['metric', ...distinctNames(names, ['metric', ...OWN], 'param'), ...OWN]);
   for (let condition = 0; condition < design.conditions; condition++) {
     const curves = new Map<string, MeanCurve>();
     for (const { series = {}, metrics = {} } of resultsOf(condition))
@@ -51,7 +52,7 @@ export function* curveLines(
       }
     const varied = design.varied(condition);
     const part = (named: boolean): string =>
-      describe(
+      paramsText(
         Object.fromEntries(
           Object.entries(varied).filter(([name]) => legend.includes(name) === named),
         ),

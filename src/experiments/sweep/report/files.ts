@@ -1,22 +1,18 @@
-import { csvLine } from '../../recording/formats/text.js';
-import type { Design } from '../design.js';
-import type { Manifest } from '../manifest.js';
-import type { SeriesFormat } from '../options.js';
-import type { SweepResult } from '../schedule.js';
+import { curvePlot } from '../../report/curve-plot.js';
+import { Gallery, type ReportFile } from '../../report/gallery.js';
+import { plot } from '../../report/interval-plot.js';
+import { linesOf, type ReportTable } from '../../report/table.js';
+import type { Manifest } from '../folder/manifest.js';
+import type { StoredResult } from '../folder/study-folder.js';
+import type { SweepResult } from '../job/job.js';
+import type { Design } from '../plan/design.js';
 import { chartsOf } from './charts.js';
-import { curvePlot } from './curve-plot.js';
 import { curveLines, type CurveChart } from './curves.js';
-import type { Markup } from './markup.js';
+import { MetricTable } from './metric-table.js';
 import { page } from './page.js';
-import { plotName } from './plot-name.js';
-import { plot } from './plot.js';
 import { resultLines } from './results.js';
-import { seriesCsv, seriesParquet } from './series.js';
-import { compare, rank, summarise, type Sheet } from './tables.js';
-import { Tally } from './tally.js';
-
-/** A file's name in the study's folder, and its contents. */
-export type ReportFile = [name: string, contents: Iterable<string | Uint8Array>];
+import { seriesCsv, seriesParquet, type SeriesFormat } from './series.js';
+import { compare, rank, summarise } from './tables.js';
 
 export const SWEEP_FILES = [
   'results.csv',
@@ -27,9 +23,9 @@ export const SWEEP_FILES = [
 ];
 export const SERIES_FILES = ['series.csv', 'series.parquet', 'curves.csv'];
 
-const NO_SHEET: Sheet = { header: [], rows: [], size: 0 };
+const EMPTY_TABLE: ReportTable = { header: [], rows: [], size: 0 };
 
-export interface Swept {
+export interface FinishedSweep {
   readonly design: Design;
   /** The runs of each condition, if they differ. */
   readonly counts: readonly number[] | undefined;
@@ -38,9 +34,9 @@ export interface Swept {
 
 /** A sweep's files. Each must be written before the next is asked for. */
 export function* reportFiles(
-  { design, counts, format }: Swept,
+  { design, counts, format }: FinishedSweep,
   manifest: Manifest,
-  resultOf: (condition: number, replication: number, series: boolean) => SweepResult,
+  resultOf: StoredResult,
 ): Generator<ReportFile> {
   function* resultsIn(condition: number, series = true): Generator<SweepResult> {
     for (let i = 0; i < (counts?.[condition] ?? design.runs); i++)
@@ -50,15 +46,19 @@ export function* reportFiles(
     for (let condition = 0; condition < design.conditions; condition++)
       yield* resultsIn(condition, series);
   }
-  const tally = new Tally(design, results(), counts);
-  yield ['results.csv', resultLines(tally, results())];
-  const sheets = { summary: summarise(tally), differences: compare(tally), standings: rank(tally) };
-  yield ['summary.csv', linesOf(sheets.summary)];
-  yield ['differences.csv', linesOf(sheets.differences ?? NO_SHEET)];
-  if (sheets.standings) yield ['standings.csv', linesOf(sheets.standings)];
+  const measured = new MetricTable(design, results(), counts);
+  yield ['results.csv', resultLines(measured, results())];
+  const tables = {
+    summary: summarise(measured),
+    differences: compare(measured),
+    standings: rank(measured),
+  };
+  yield ['summary.csv', linesOf(tables.summary)];
+  yield ['differences.csv', linesOf(tables.differences ?? EMPTY_TABLE)];
+  if (tables.standings) yield ['standings.csv', linesOf(tables.standings)];
   const charts = new Map<string, CurveChart>();
   if (design.plan.every) {
-    const own = [...tally.metrics.keys()].filter(
+    const own = [...measured.metrics.keys()].filter(
       (name) => !Object.hasOwn(design.plan.metrics ?? {}, name),
     );
     const write = format === 'parquet' ? seriesParquet : seriesCsv;
@@ -69,25 +69,9 @@ export function* reportFiles(
   const curves = [...charts.values()].map(({ metric, where, curves }) =>
     gallery.add(metric, 'tick', curvePlot('tick', metric, curves, where && ` (${where})`)),
   );
-  const plots = [...chartsOf(tally)].map((one) =>
+  const plots = [...chartsOf(measured)].map((one) =>
     gallery.add(one.metric, one.parameter, plot(one)),
   );
   yield* gallery.files;
-  yield ['report.html', [page(tally, manifest, { ...sheets, plots, curves }).text]];
-}
-
-/** A report's plots, each of which is also a file. */
-export class Gallery {
-  readonly files: ReportFile[] = [];
-  readonly #taken = new Set<string>();
-
-  add(metric: string, parameter: string, picture: Markup): Markup {
-    this.files.push([`plots/${plotName({ metric, parameter }, this.#taken)}`, [picture.text]]);
-    return picture;
-  }
-}
-
-export function* linesOf({ header, rows }: Pick<Sheet, 'header' | 'rows'>): Generator<string> {
-  yield csvLine(header);
-  for (const row of rows) yield csvLine(row.map((value) => (Number.isNaN(value) ? null : value)));
+  yield ['report.html', [page(measured, manifest, { ...tables, plots, curves }).text]];
 }

@@ -1,36 +1,38 @@
-import type { Manifest } from '../manifest.js';
-import { markup, type Markup } from './markup.js';
-import { shell, table } from './shell.js';
-import { describe, MAX_COMPARISONS, type Sheet } from './tables.js';
-import type { Tally } from './tally.js';
+import { markup, type Markup } from '../../report/markup.js';
+import { studyPage } from '../../report/page.js';
+import { table, type ReportTable } from '../../report/table.js';
+import type { Manifest } from '../folder/manifest.js';
+import { paramsText } from '../job/difference.js';
+import type { MetricTable } from './metric-table.js';
+import { MAX_COMPARISONS } from './tables.js';
 
-interface Findings {
+interface SweepFindings {
   readonly plots: readonly Markup[];
   readonly curves: readonly Markup[];
-  readonly summary: Sheet;
-  readonly differences: Sheet | undefined;
-  readonly standings: Sheet | undefined;
+  readonly summary: ReportTable;
+  readonly differences: ReportTable | undefined;
+  readonly standings: ReportTable | undefined;
 }
 
 /** A sweep's report. */
-export function page(tally: Tally, manifest: Manifest, findings: Findings): Markup {
+export function page(measured: MetricTable, manifest: Manifest, findings: SweepFindings): Markup {
   const { plan } = manifest;
-  const { design, failures } = tally;
+  const { design, failures } = measured;
   const { plots, curves, summary, differences, standings } = findings;
-  const cut = tally.count('cut-off');
-  const fixed = describe(plan.params ?? {});
+  const cut = measured.count('cut-off');
+  const fixed = paramsText(plan.params ?? {});
   const lost = failures.map(({ seed, params, status, error }) => [
     seed,
-    describe(params),
+    paramsText(params),
     status,
     error,
   ]);
   const { conditions, runs } = design;
-  const most = tally.counts?.reduce((a, b) => Math.max(a, b)) ?? runs;
-  const least = tally.counts?.reduce((a, b) => Math.min(a, b)) ?? runs;
-  const body = markup`<p>${tally.total} runs: ${conditions} conditions × ${least}${most > least && ` to ${most}`} replications, from the seed
-<code>${plan.seed}</code>${fixed && `, with ${fixed}`}. ${tally.count('ended')} ended, ${cut} were cut off,
-${tally.count('failed')} failed and ${tally.count('timed-out')} timed out.</p>
+  const most = measured.counts?.reduce((a, b) => Math.max(a, b)) ?? runs;
+  const least = measured.counts?.reduce((a, b) => Math.min(a, b)) ?? runs;
+  const body = markup`<p>${measured.total} runs: ${conditions} conditions × ${least}${most > least && ` to ${most}`} replications, from the seed
+<code>${plan.seed}</code>${fixed && `, with ${fixed}`}. ${measured.count('ended')} ended, ${cut} were cut off,
+${measured.count('failed')} failed and ${measured.count('timed-out')} timed out.</p>
 ${cut > 0 && markup`<p class="cut">A run that was cut off reached tick ${plan.ticks} before the model's own end. Its metrics count as they stood then, so a time or a total is only a bound. The rows that hold such runs are shaded.</p>`}
 ${
   standings &&
@@ -59,20 +61,20 @@ ${
   lost.length > 0 &&
   markup`<h2>Runs without a result</h2>
 <p>They are left out of every figure above, which biases it if they were not like the others.</p>
-${table({ header: ['seed', 'parameters', 'status', 'error'], rows: lost, size: tally.count('failed') + tally.count('timed-out') }, 'results.csv')}`
+${table({ header: ['seed', 'parameters', 'status', 'error'], rows: lost, size: measured.count('failed') + measured.count('timed-out') }, 'results.csv')}`
 }
 <h2>To run it again</h2>
 <p><code>pincer sweep --manifest manifest.json --out again</code></p>`;
-  return shell(manifest, 'a sweep', body);
+  return studyPage(manifest, 'a sweep', body);
 }
 
-function differencesOf(sheet: Sheet | undefined): Markup {
-  if (!sheet)
+function differencesOf(rows: ReportTable | undefined): Markup {
+  if (!rows)
     return markup`<p>There would be over ${MAX_COMPARISONS} comparisons, so none is made.</p>`;
-  if (sheet.size === 0)
+  if (rows.size === 0)
     return markup`<p>A comparison needs a varied parameter, and 2 or more runs.</p>`;
   return markup`<p>Each row changes one parameter, and pairs the runs that share a seed. The effect
 size is Cohen's d<sub>z</sub>. The p of Student's paired test is adjusted by Holm's method for all
-${sheet.size} rows, and a row is bold if that is below 0.05. The intervals are not adjusted.</p>
-${table(sheet, 'differences.csv')}`;
+${rows.size} rows, and a row is bold if that is below 0.05. The intervals are not adjusted.</p>
+${table(rows, 'differences.csv')}`;
 }

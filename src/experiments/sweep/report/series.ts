@@ -1,12 +1,15 @@
 /** The table of every run's series, written a block at a time. */
+import { numberToText } from '../../../base/files/to-json.js';
+import { csvLine, csvSeed } from '../../recording/formats/csv.js';
 import { parquet } from '../../recording/formats/parquet.js';
-import { csvLine, csvSeed } from '../../recording/formats/text.js';
-import { numberToText } from '../../recording/json.js';
-import { emptyBlock, type Column } from '../../recording/table.js';
-import type { Design } from '../design.js';
-import type { Manifest } from '../manifest.js';
-import type { SweepResult } from '../schedule.js';
-import { apart } from './tables.js';
+import { emptyBlock, type Column } from '../../recording/tables/table.js';
+import { distinctNames } from '../../report/table.js';
+import type { Manifest } from '../folder/manifest.js';
+import type { SweepResult } from '../job/job.js';
+import type { Design } from '../plan/design.js';
+
+/** The formats in which the table of series can be written. */
+export type SeriesFormat = 'csv' | 'parquet';
 
 const OWN: Column[] = [
   { name: 'replication', type: 'whole' },
@@ -72,7 +75,7 @@ export function* seriesParquet(
 
 function columnsOf({ names, model }: Design, metrics: readonly string[]): Column[] {
   const own = OWN.map(({ name }) => name);
-  const params = apart(names, own, 'param');
+  const params = distinctNames(names, own, 'param');
   const typeOf = (param: string): Column['type'] => {
     const { default: initial, choices = [initial] } = model.specOf(param);
     const types = ['number', 'boolean'] as const;
@@ -81,7 +84,7 @@ function columnsOf({ names, model }: Design, metrics: readonly string[]): Column
   return [
     ...params.map((name, i) => ({ name, type: typeOf(names[i]) })),
     ...OWN,
-    ...apart(metrics, [...own, ...params], 'metric').map((name): Column => ({
+    ...distinctNames(metrics, [...own, ...params], 'metric').map((name): Column => ({
       name,
       type: 'number',
     })),

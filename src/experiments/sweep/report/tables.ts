@@ -1,39 +1,25 @@
 /** The report's tables. Each is shown on the page, and written as CSV. */
-import { asText } from '../../recording/table.js';
-import type { Factor, Params } from '../factors.js';
-import { holm, pairedTest, type PairedTest } from './statistics.js';
-import type { Tally } from './tally.js';
-
-export interface Sheet {
-  readonly header: readonly string[];
-  /** May be gone through more than once. */
-  readonly rows: Iterable<readonly unknown[]>;
-  readonly size: number;
-}
+import { asText } from '../../../base/files/to-json.js';
+import { distinctNames, type ReportTable } from '../../report/table.js';
+import { holm, pairedTest, type PairedTest } from '../../statistics/estimates.js';
+import { paramsText } from '../job/difference.js';
+import type { Factor } from '../plan/factors.js';
+import type { MetricTable } from './metric-table.js';
 
 /** A factor with more levels than this has each compared with its first, and not with every other. */
 const ALL_PAIRS = 6;
 export const MAX_COMPARISONS = 200_000;
 const TEST = ['pairs', 'difference', 'low', 'high', 'effect size', 'p', 'adjusted p'];
 
-export const describe = (params: Params): string =>
-  Object.entries(params)
-    .map(([name, value]) => `${name}=${asText(value)}`)
-    .join(', ');
-
-/** Column names, with a prefix on those that the table has already. */
-export const apart = (names: readonly string[], taken: string[], prefix: string): string[] =>
-  names.map((name) => (taken.includes(name) ? `${prefix}.${name}` : name));
-
 /** Each metric in each condition. */
-export function summarise(tally: Tally): Sheet {
-  const { design, metrics } = tally;
+export function summarise(measured: MetricTable): ReportTable {
+  const { design, metrics } = measured;
   const { names } = design;
   function* rows(): Generator<unknown[]> {
     for (const metric of metrics.keys())
       for (let condition = 0; condition < design.conditions; condition++) {
-        const { n, mean, sd, low, high } = tally.estimate(metric, [condition]);
-        const failed = tally.count('failed', condition) + tally.count('timed-out', condition);
+        const { n, mean, sd, low, high } = measured.estimate(metric, [condition]);
+        const failed = measured.count('failed', condition) + measured.count('timed-out', condition);
         const varied = design.varied(condition);
         const values = names.map((name) => varied[name]);
         yield [
@@ -44,22 +30,22 @@ export function summarise(tally: Tally): Sheet {
           low,
           high,
           sd,
-          tally.count('cut-off', condition),
+          measured.count('cut-off', condition),
           failed,
         ];
       }
   }
   const own = ['n', 'mean', 'low', 'high', 'sd', 'cut off', 'failed'];
   return {
-    header: ['metric', ...apart(names, ['metric', ...own], 'param'), ...own],
+    header: ['metric', ...distinctNames(names, ['metric', ...own], 'param'), ...own],
     rows: { [Symbol.iterator]: rows },
     size: metrics.size * design.conditions,
   };
 }
 
 /** Conditions that differ in one parameter of the grid, seed by seed. Absent if there are too many. */
-export function compare(tally: Tally): Sheet | undefined {
-  const { design, metrics } = tally;
+export function compare(measured: MetricTable): ReportTable | undefined {
+  const { design, metrics } = measured;
   const factors = design.runs > 1 ? design.factors.filter(({ type }) => type === 'grid') : [];
   const pairsOf = ({ size }: Factor): number =>
     size > ALL_PAIRS ? size - 1 : (size * (size - 1)) / 2;
@@ -69,7 +55,7 @@ export function compare(tally: Tally): Sheet | undefined {
   );
   if (pairs * metrics.size > MAX_COMPARISONS) return undefined;
 
-  const found: Comparison[] = [];
+  const found: PairedComparison[] = [];
   for (const metric of metrics.keys())
     for (const factor of factors)
       for (let base = 0; base < design.conditions; base++) {
@@ -79,27 +65,29 @@ export function compare(tally: Tally): Sheet | undefined {
         const { [name]: from, ...rest } = design.varied(base);
         for (let next = level + 1; next < factor.size; next++) {
           const other = base + (next - level) * design.strideOf(factor);
-          const test = pairedTest(minus(tally.values(metric, other), tally.values(metric, base)));
-          const cut = tally.count('cut-off', base) + tally.count('cut-off', other);
+          const test = pairedTest(
+            minus(measured.values(metric, other), measured.values(metric, base)),
+          );
+          const cut = measured.count('cut-off', base) + measured.count('cut-off', other);
           found.push({
             test,
             cut,
-            about: [metric, name, from, factor.at(next)[name], describe(rest)],
+            about: [metric, name, from, factor.at(next)[name], paramsText(rest)],
           });
         }
       }
-  return sheetOf(['metric', 'parameter', 'from', 'to', 'where'], found);
+  return comparisonTable(['metric', 'parameter', 'from', 'to', 'where'], found);
 }
 
 /**
  * A tournament's standings, and each pair's games. A margin is half of the first side's score with
  * one player first, less that with the other first, so any advantage of a side cancels.
  */
-export function rank(tally: Tally): Sheet | undefined {
-  const { design } = tally;
+export function rank(measured: MetricTable): ReportTable | undefined {
+  const { design } = measured;
   const factor = design.factors.find(({ type }) => type === 'tournament');
   const score = design.plan.tournament?.score;
-  if (!factor || score === undefined || !tally.metrics.has(score)) return undefined;
+  if (!factor || score === undefined || !measured.metrics.has(score)) return undefined;
 
   // The conditions of each game, by its first player and then its second.
   const games = new Map<string, Map<string, number[]>>();
@@ -109,11 +97,13 @@ export function rank(tally: Tally): Sheet | undefined {
     if (!own.has(away)) games.set(home, own.set(away, []));
     own.get(away)?.push(condition);
   }
-  const meet = (player: string, opponents: string[], against: string): Comparison => {
+  const meet = (player: string, opponents: string[], against: string): PairedComparison => {
     const first = opponents.flatMap((other) => games.get(player)?.get(other) ?? []);
     const second = opponents.flatMap((other) => games.get(other)?.get(player) ?? []);
-    const margins = minus(tally.means(score, first), tally.means(score, second)).map((m) => m / 2);
-    const cut = [...first, ...second].reduce((sum, one) => sum + tally.count('cut-off', one), 0);
+    const margins = minus(measured.means(score, first), measured.means(score, second)).map(
+      (m) => m / 2,
+    );
+    const cut = [...first, ...second].reduce((sum, one) => sum + measured.count('cut-off', one), 0);
     return { test: pairedTest(margins), cut, about: [player, against] };
   };
 
@@ -131,21 +121,24 @@ export function rank(tally: Tally): Sheet | undefined {
   const pairs = ranked.flatMap((player, i) =>
     ranked.slice(i + 1).map((other) => meet(player, [other], other)),
   );
-  const sheet = sheetOf(['player', 'against'], [...overall, ...pairs]);
+  const ranking = comparisonTable(['player', 'against'], [...overall, ...pairs]);
   return {
-    ...sheet,
-    header: sheet.header.map((name) => (name === 'difference' ? 'margin' : name)),
+    ...ranking,
+    header: ranking.header.map((name) => (name === 'difference' ? 'margin' : name)),
   };
 }
 
-interface Comparison {
+interface PairedComparison {
   readonly about: readonly unknown[];
   readonly test: PairedTest;
   /** How many of its runs were cut off. */
   readonly cut: number;
 }
 
-function sheetOf(subject: readonly string[], comparisons: readonly Comparison[]): Sheet {
+function comparisonTable(
+  subject: readonly string[],
+  comparisons: readonly PairedComparison[],
+): ReportTable {
   const adjusted = holm(comparisons.map(({ test }) => test.p));
   const rows = comparisons.map(({ about, cut, test: { n, mean, low, high, effect, p } }, i) => [
     ...about,

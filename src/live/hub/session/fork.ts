@@ -1,6 +1,9 @@
 import { fail, PincerError } from '../../../base/errors.js';
 import { teamOrders } from '../../../experiments/checkpoint/team-orders.js';
-import { checkNothingIsLost, checkParamsMatter } from '../../../experiments/checkpoint/trials.js';
+import {
+  checkNothingIsLost,
+  checkParamsMatter,
+} from '../../../experiments/checkpoint/fork-checks.js';
 import { ANSWER } from '../../../streams/run/questions.js';
 import { checkpoint } from '../../../streams/run/resume.js';
 import type { Checkpoint } from '../../../streams/run/checkpoint-format.js';

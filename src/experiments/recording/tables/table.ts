@@ -1,0 +1,93 @@
+/** How snapshots become rows, whatever the format. */
+import type { Run } from '../../../streams/run/run.js';
+import { replicationOf } from '../../../streams/run/seeds.js';
+import type { Snapshot } from '../../../world/snapshot/snapshot.js';
+
+export interface Column {
+  readonly name: string;
+  /** `data` is any value. A format with no nesting holds it as text. */
+  readonly type: 'whole' | 'number' | 'boolean' | 'text' | 'data';
+}
+
+/** Rows, kept as a list of values for each column. A missing value is null. */
+export type Block = unknown[][];
+
+export interface Table {
+  readonly name: string;
+  readonly columns: readonly Column[];
+  /** Whether it has rows for each tick, and not only for the sampled ones. */
+  readonly continuous?: boolean;
+  /** Appends the rows of a snapshot. */
+  fill(block: Block, snapshot: Snapshot, running: Run): void;
+}
+
+export const emptyBlock = ({ columns }: Pick<Table, 'columns'>): Block => columns.map(() => []);
+
+/** `name`, with a prefix if one of the table's own columns has it. */
+export const distinctName = (name: string, taken: readonly Column[], prefix: string): string =>
+  name === 'seed' || taken.some((column) => column.name === name) ? `${prefix}.${name}` : name;
+
+const CLOCK: Column[] = [
+  { name: 'tick', type: 'whole' },
+  { name: 'time', type: 'number' },
+];
+
+export function metricsTable(names: readonly string[]): Table {
+  const own = names.map((name): Column => ({
+    name: distinctName(name, CLOCK, 'metric'),
+    type: 'number',
+  }));
+  return {
+    name: 'metrics',
+    columns: [...CLOCK, ...own],
+    fill(block, snapshot, { definition: { metrics = {} } }) {
+      block[0].push(snapshot.tick);
+      block[1].push(snapshot.time);
+      for (let i = 0; i < names.length; i++) block[i + 2].push(Number(metrics[names[i]](snapshot)));
+    },
+  };
+}
+
+export function eventsTable(wanted: (type: string) => boolean): Table {
+  return {
+    name: 'events',
+    columns: [...CLOCK, { name: 'type', type: 'text' }, { name: 'data', type: 'data' }],
+    continuous: true,
+    fill([ticks, times, types, details], { tick, time, events }) {
+      for (const { type, data, time: exact } of events) {
+        if (!wanted(type)) continue;
+        ticks.push(tick);
+        times.push(exact ?? time);
+        types.push(type);
+        details.push(data ?? null);
+      }
+    },
+  };
+}
+
+const RUN: Column[] = [
+  { name: 'seed', type: 'text' },
+  { name: 'replication', type: 'whole' },
+];
+
+/** `table` with last columns that tell apart the replications of the seed `master`. */
+export function withSeeds(table: Table, master: string, spell = (seed: string) => seed): Table {
+  const prefix = table.name === 'metrics' ? 'metric' : 'field';
+  const own = table.columns.map(({ name, type }) => ({
+    name: distinctName(name, RUN, prefix),
+    type,
+  }));
+  return {
+    ...table,
+    columns: [...own, ...RUN],
+    fill(block, snapshot, running) {
+      table.fill(block, snapshot, running);
+      const [seeds, replications] = block.slice(own.length);
+      const [seed, replication] = [spell(snapshot.seed), replicationOf(master, snapshot.seed)];
+      while (seeds.length < block[0].length) {
+        seeds.push(seed);
+        replications.push(replication);
+      }
+    },
+  };
+}
