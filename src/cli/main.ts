@@ -1,36 +1,25 @@
 #!/usr/bin/env node
+// The engine is imported only once a command is called, so that `pincer --help` starts quickly.
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { fail } from '../base/errors.js';
-import { errorMessage } from './error-message.js';
+import { COMMANDS, type CommandModule } from './commands/index.js';
 
-/** Each is defined by `commands/NAME.ts`, which loads only when it is called. */
-const COMMANDS = {
-  list: 'list the examples and their parameters',
-  run: 'run a model, and print a summary',
-  view: 'watch, question and play a model in a browser',
-  export: 'write the viewer and a model as a static site',
-  sweep: 'run every combination of some parameters',
-  sensitivity: 'find which parameters matter to a metric',
-  calibrate: 'fit parameters to observed series or totals',
-  search: 'invent strategies for a team, by self-play',
-  worker: "take a sweep's runs from a queue",
-  env: 'let another program control agents, over standard streams',
-  infer: 'infer the strategy of a recorded team',
-  ioda: 'check IODA matrix and interactions files',
-};
-
-const MAY_BE_EMPTY = new Set(['seed', 'separators']);
+/** A command that has one of these goes on to finish its files when a reader such as `head` has left. */
 const FILE_OPTIONS = ['out', 'checkpoint'];
 
 const { version } = createRequire(import.meta.url)('pincer/package.json') as { version: string };
-const program = new Command('pincer').version(version).description('Simulate agents and teams.');
+const program = new Command('pincer')
+  .description('Simulate agents and teams.')
+  .version(version, '-V, --version', 'print the version')
+  .helpOption('-h, --help', 'print this help')
+  .commandsGroup('Help:')
+  .helpCommand('help [command]', 'print the options of a command')
+  // Each description states its own default and choices, all in one form.
+  .configureHelp({ optionDescription: ({ description }) => description });
 
-/** Whether the command has files to finish, and so goes on when a reader such as `head` has left. */
-let writesFiles = false;
 process.stdout.once('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') complain(`Could not print the results (${error.message}).`);
-  if (!writesFiles) process.exit();
+  if (!program.commands.some(writesFiles)) process.exit();
 });
 process.stdout.on('error', () => undefined);
 // The work goes on when nobody reads its messages.
@@ -39,41 +28,33 @@ process.stderr.on('error', () => undefined);
 const stalled = (): void => complain('The model awaits a promise that nothing will ever settle.');
 process.once('beforeExit', stalled);
 
-program.hook('preAction', (_, command) => {
-  writesFiles = FILE_OPTIONS.some((name) => command.getOptionValue(name) !== undefined);
-  // An empty value is most often a studyPage's variable that was never set.
-  for (const option of command.options)
-    if (command.getOptionValue(option.attributeName()) === '' && !MAY_BE_EMPTY.has(option.name()))
-      fail(`--${option.name()} cannot be empty. Give it a value, or leave it out.`);
-  if (command.args.includes('')) fail("A model's or a file's name cannot be empty.");
-});
-
 try {
   const called = process.argv[process.argv[2] === 'help' ? 3 : 2];
-  for (const [name, description] of Object.entries(COMMANDS)) {
-    const command = program.command(name).description(description);
-    if (name !== called) continue;
-    const module = (await import(`./commands/${name}.js`)) as { define(command: Command): void };
-    module.define(command);
-    refuseRivals(command);
-  }
+  for (const [heading, commands] of Object.entries(COMMANDS))
+    for (const [name, [summary, example]] of Object.entries(commands)) {
+      const command = program.command(name).description(summary).helpGroup(heading);
+      command.addHelpText('after', `\nExample:\n  pincer ${name} ${example}`);
+      if (name === called) await load(command);
+    }
   await program.parseAsync();
 } catch (error) {
+  const { errorMessage } = await import('./error-message.js');
   complain(errorMessage(error));
 }
 process.off('beforeExit', stalled);
 
-/** Refuses two values for an option that takes one, of which the first would be dropped. */
-function refuseRivals(command: Command): void {
-  command.commands.forEach(refuseRivals);
-  for (const option of command.options.filter(({ required }) => required)) {
-    let first: string | undefined;
-    command.on(`option:${option.name()}`, (text: string) => {
-      if (Array.isArray(command.getOptionValue(option.attributeName()))) return;
-      if ((first ??= text) !== text)
-        fail(`--${option.name()} is given twice, as "${first}" and "${text}". Keep one.`);
-    });
-  }
+async function load(command: Command): Promise<void> {
+  const [module, { refuseEmptyValues, refuseRepeats }] = await Promise.all([
+    import(`./commands/${command.name()}.js`) as Promise<CommandModule>,
+    import('./guards.js'),
+  ]);
+  module.define(command);
+  refuseEmptyValues(command);
+  refuseRepeats(command);
+}
+
+function writesFiles(command: Command): boolean {
+  return FILE_OPTIONS.some((name) => command.getOptionValue(name) !== undefined);
 }
 
 function complain(message: string): void {

@@ -1,5 +1,5 @@
 /** What the commands' options have in common. */
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { fail } from '../base/errors.js';
 import { inFile } from '../base/files/file-error.js';
 import { mapValues } from '../base/map-values.js';
@@ -28,19 +28,40 @@ export function positiveNumber(text: string): number {
 /** A parser for an option that may repeat. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
+/** A parser for an option that takes names with commas between, and may repeat. */
+export const commaList = (text: string, earlier: string[] | boolean = []): string[] => [
+  ...(Array.isArray(earlier) ? earlier : []),
+  ...text.split(',').map((name) => name.trim()),
+];
+
+/** The help of the argument that names a model. */
+export const MODEL_HELP = "an example's name, or a .ts or .js file";
+
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object a line');
-export const seedOption = (): Option =>
-  new Option('--seed <text>', 'the seed (default: a new one)');
-export const setOption = (): Option =>
-  new Option('--set <name=value>', 'a parameter of the model; may repeat').argParser(repeated);
-export const ticksOption = (): Option =>
-  new Option('--ticks <n>', 'stop at this tick, if the model has not ended').argParser(
-    wholeNumber(0),
-  );
+
 export const runsOption = (): Option =>
-  new Option('--runs <n>', 'replications, with seeds derived from the seed').argParser(
+  new Option('--runs <n>', 'the replications, each with a seed of its own (default: 1)').argParser(
     wholeNumber(1),
   );
+
+export const workersOption = (): Option =>
+  new Option('--workers <n>', 'the number of threads (default: one for each core)').argParser(
+    wholeNumber(1),
+  );
+
+/** Adds what every command that runs a model begins with. The viewer takes no `ticks`. */
+export function addModelOptions(command: Command, { ticks = true } = {}): Command {
+  command
+    .option('--set <name=value>', 'a parameter of the model; may repeat', repeated)
+    .option('--seed <text>', 'the seed (default: a new one)');
+  if (ticks)
+    command.option(
+      '--ticks <n>',
+      "the tick to stop at (default: the model's own end)",
+      wholeNumber(0),
+    );
+  return command.addOption(jsonOption());
+}
 
 /** Splits `NAME=VALUE`. */
 export function assignment(text: string, option: string): [name: string, value: string] {

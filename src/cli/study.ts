@@ -7,17 +7,7 @@ import type { DeferredOptions } from '../experiments/studies/shared/runs.js';
 import type { ExecutionOptions } from '../experiments/sweep/options.js';
 import { byName, listOf, rangeOf } from '../experiments/sweep/plan/plan-text.js';
 import { onInterrupt, reserveOutput } from '../node/terminal.js';
-import {
-  assignment,
-  jsonOption,
-  paramsFrom,
-  positiveNumber,
-  repeated,
-  seedOption,
-  setOption,
-  ticksOption,
-  wholeNumber,
-} from './options.js';
+import { assignment, paramsFrom, positiveNumber, repeated, workersOption } from './options.js';
 import { progressBar } from './progress-bar.js';
 
 export interface StudyFlags extends Pick<
@@ -33,21 +23,23 @@ export interface StudyFlags extends Pick<
 
 export type StudySettings = ExecutionOptions & Pick<StudyFlags, 'seed' | 'ticks'>;
 
-export function addStudyOptions(command: Command): Command {
+/** Adds the options that say where a study runs, and where its results go. */
+export const addStudyOptions = (command: Command): Command =>
   command
+    .optionsGroup('Running:')
     .option(
       '--out <folder>',
-      'where the results go; the same command resumes there',
+      `where the results go, and resume (default: ${command.name()})`,
       command.name(),
     )
-    .option('--workers <n>', 'threads (default: one for each core)', wholeNumber(1))
-    .option('--redis <url>', 'hand the runs to "pincer worker"s, through Redis or Valkey')
-    .option('--timeout <seconds>', 'give a run up after this long (default: 600)', positiveNumber)
+    .addOption(workersOption())
+    .option('--redis <url>', 'a Redis or Valkey server, from which "pincer worker" takes the runs')
+    .option(
+      '--timeout <seconds>',
+      'the time after which a run is given up (default: 600)',
+      positiveNumber,
+    )
     .option('--retry', 'redo the runs that failed or timed out');
-  for (const option of [jsonOption, seedOption, ticksOption, setOption])
-    command.addOption(option());
-  return command;
-}
 
 /** Runs a study under a progress bar, and then calls `conclude`, unless Ctrl-C has stopped it. */
 export async function runStudy<T>(
@@ -64,7 +56,7 @@ export async function runStudy<T>(
     bar.update(progress);
     release ??= onInterrupt(() => interruption.abort());
     if (progress.done < progress.total) return;
-    // Reading the run log and writing the report take no turns, and are safe to cut short.
+    // Reading the run log and writing the report never let a handler run, and are safe to cut short.
     release();
     release = undefined;
   };
@@ -78,7 +70,7 @@ export async function runStudy<T>(
 }
 
 export const rangeOption = (forms: string): Option =>
-  new Option('--range <name=range>', `${forms}; may repeat`)
+  new Option('--range <name=range>', `a parameter's range: ${forms} (required); may repeat`)
     .argParser(repeated)
     .makeOptionMandatory();
 

@@ -1,4 +1,4 @@
-/** What `view` and `export` have in common: the model to show, and the run to open with. */
+/** What `view` and `export` have in common: the model to show, and the run to start with. */
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Command } from 'commander';
@@ -7,7 +7,7 @@ import type { ModelFiles } from '../live/server/model-files.js';
 import { loadSaved } from '../live/server/saved.js';
 import type { Launch } from '../live/thread/messages.js';
 import { exampleNames, locateModel, locateScript, SCRIPT } from '../node/load-model.js';
-import { jsonOption, seedOption, setOption, textsFrom, wholeNumber } from './options.js';
+import { addModelOptions, textsFrom, wholeNumber } from './options.js';
 
 export interface ViewerFlags {
   json?: boolean;
@@ -19,16 +19,16 @@ export interface ViewerFlags {
   paused?: boolean;
 }
 
-export function addViewerOptions(command: Command): void {
-  command
-    .option('--view <file>', 'the view (default: NAME.view.ts, or view.ts beside model.ts)')
+export function addViewerOptions(command: Command): Command {
+  return addModelOptions(command, { ticks: false })
+    .optionsGroup('Viewer:')
+    .option('--view <file>', "the model's view (default: NAME.view.ts, or view.ts beside model.ts)")
     .option('--replay <file>', 'a saved run to repeat')
-    .option('--game <n>', "which of that file's games (default: 1)", wholeNumber(1))
+    .option('--game <n>', 'the game in that file (default: 1)', wholeNumber(1))
     .option('--paused', 'wait at tick 0');
-  for (const option of [seedOption, setOption, jsonOption]) command.addOption(option());
 }
 
-/** `given` names a model or a saved run. With neither there is no opening, but the gallery. */
+/** The model and the run that the viewer starts with. `given` names a model or a saved run. With neither, there is none, and the gallery is shown. */
 export function firstRunOf(
   given: string | undefined,
   options: ViewerFlags,

@@ -9,7 +9,7 @@ import type {
 } from '../../experiments/studies/calibration/options.js';
 import { parameterTable } from '../../experiments/studies/calibration/report.js';
 import { amountsOf, byName } from '../../experiments/sweep/plan/plan-text.js';
-import { assignment, repeated, wholeNumber } from '../options.js';
+import { addModelOptions, assignment, MODEL_HELP, repeated, wholeNumber } from '../options.js';
 import {
   addStudyOptions,
   printTable,
@@ -27,10 +27,13 @@ interface CalibrateFlags
 }
 
 export function define(command: Command): void {
-  command
-    .argument('<model>', "an example's name, or a .ts or .js file")
-    .addOption(rangeOption('A..B, log(A..B) or normal(MEAN,SD)'))
-    .requiredOption('--target <file>', 'a table of tick and metrics, or of totals with no tick')
+  addModelOptions(command.argument('<model>', MODEL_HELP))
+    .optionsGroup('Calibration:')
+    .addOption(rangeOption('FROM..TO, log(FROM..TO) or normal(MEAN,SD)'))
+    .requiredOption(
+      '--target <file>',
+      'the data: a table of tick and metrics, or of totals (required)',
+    )
     .option(
       '--column <meaning=name>',
       "the table's own name for tick or for a metric; may repeat",
@@ -38,17 +41,17 @@ export function define(command: Command): void {
     )
     .option(
       '--noise <metric=sd>',
-      'errors of measurement, such as 5 or 10% (default: estimated)',
+      "a metric's error of measurement, such as 5 or 10% (default: estimated); may repeat",
       repeated,
     )
     .option(
       '--runs <n>',
-      'seeds for each point that the best fit tries (default: 4)',
+      'the seeds for each point that the best fit tries (default: 4)',
       wholeNumber(1),
     )
     .option(
       '--particles <n>',
-      "the posterior's sample, or 0 for none (default: 500)",
+      "the size of the posterior's sample, or 0 for none (default: 500)",
       wholeNumber(0),
     );
   addStudyOptions(command).action((model: string, options: CalibrateFlags) => {

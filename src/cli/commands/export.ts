@@ -10,14 +10,14 @@ interface ExportFlags extends ViewerFlags {
 }
 
 export function define(command: Command): void {
-  command
-    .argument(
-      '[model]',
-      "an example's name, a .ts or .js file, or a saved game (default: the gallery)",
-    )
-    .requiredOption('--out <folder>', 'where to write the site')
+  command.argument(
+    '[model]',
+    "an example's name, a .ts or .js file, or a saved run (default: the gallery)",
+  );
+  addViewerOptions(command)
+    .optionsGroup('Site:')
+    .requiredOption('--out <folder>', 'where the site goes (required)')
     .option('--overwrite', 'replace files there that no export wrote');
-  addViewerOptions(command);
   command.action(async (given: string | undefined, options: ExportFlags) => {
     const what = firstRunOf(given, options, 'export') ?? {
       gallery: mapValues(exampleFiles(), ({ href }) => ({ model: href })),

@@ -60,36 +60,48 @@ export function define(command: Command): void {
       'sightings: a table or JSON with tick and agent, and x and y, state or event',
     )
     .addOption(jsonOption())
-    .option('--at <ticks>', 'give beliefs at just these ticks, such as 10,50', tickList)
-    .option('--evidence', 'say what moved each belief most')
-    .option(
-      '--learn',
-      'make a library from tracks with strategy or policy labels, or from their groups',
-    )
-    .option('--evaluate', 'cross-validate what --learn would make')
-    .option('--group', 'group unlabelled matches into candidate strategies')
     .option('--out <file>', 'a new file for the library, or for the page of --evaluate')
+    .optionsGroup('Beliefs:')
+    .option('--at <ticks>', 'the ticks to give beliefs at, such as 10,50 (default: all)', tickList)
+    .option('--evidence', 'say what moved each belief most')
+    .addOption(
+      new Option(
+        '--matcher <name>',
+        'the method for tables: filter or graph (default: filter)',
+      ).choices(['filter', 'graph']),
+    )
+    .option('--discover <name>', "a name under which to add the team's last strategy to the tables")
+    .optionsGroup('Learning:')
+    .option('--learn', 'make a library from labelled tracks, or from their groups')
+    .option(
+      '--tables',
+      'learn tables of moves between states, even if another method would do better',
+    )
+    .option('--places <file>', 'the places that are the states of tables: {"NAME": [x, y], …}')
+    .option(
+      '--cell <side>',
+      'the side of the squares that are the states of tables',
+      positiveNumber,
+    )
+    .option(
+      '--sectors <n>',
+      'the number of headings that are the states of tables',
+      wholeNumber(2, 360),
+    )
+    .optionsGroup('Evaluating:')
+    .option('--evaluate', 'cross-validate what --learn would make')
     .option(
       '--folds <n>',
-      'with --evaluate: how many (default: the "fold" column, or 5)',
+      'the number of folds (default: the "fold" column, or 5)',
       wholeNumber(2, 100),
     )
-    .option('--fold <name>', 'with --evaluate: test on this fold alone')
-    .option('--groups <n>', 'how many groups to make (default: as fits best)', wholeNumber(2, 200))
-    .option('--name <group=name>', 'name a group; may repeat', repeated);
-  addReadingOptions(command)
-    .option('--tables', 'with --learn: make tables of moves between states, whatever would do best')
-    .option('--places <file>', 'the same, mapping positions to the nearest of {"NAME": [x, y], …}')
-    .option('--cell <side>', 'the same, mapping positions to squares', positiveNumber)
-    .option('--sectors <n>', 'the same, mapping headings to sectors', wholeNumber(2, 360))
-    .addOption(
-      new Option('--matcher <name>', 'the method for tables (default: filter)').choices([
-        'filter',
-        'graph',
-      ]),
-    )
-    .option('--discover <name>', "print the tables, with the team's last strategy added as <name>")
-    .action(async (first: string | undefined, second: string | undefined, options: InferFlags) => {
+    .option('--fold <name>', 'the only fold to test on')
+    .optionsGroup('Grouping:')
+    .option('--group', 'group unlabelled matches into candidate strategies')
+    .option('--groups <n>', 'the number of groups (default: what fits best)', wholeNumber(2, 200))
+    .option('--name <group=name>', 'a name for a group; may repeat', repeated);
+  addReadingOptions(command).action(
+    async (first: string | undefined, second: string | undefined, options: InferFlags) => {
       const job = jobOf(options);
       const { out, json } = options;
       if (out && existsSync(out)) fail(`${out} exists. Give --out a new name, or remove the file.`);
@@ -106,7 +118,8 @@ export function define(command: Command): void {
           options,
         ))
           console.log(json ? JSON.stringify(group) : groupText(group));
-    });
+    },
+  );
 }
 
 function jobOf(options: InferFlags): keyof typeof TAKEN_BY {

@@ -17,12 +17,16 @@ interface IodaFlags {
 
 export function define(command: Command): void {
   command
+    .helpCommand(false)
     .command('check')
-    .description('validate the two files of a NetLogo IODA model, and print its matrix')
+    .description('check both files, and print the matrix')
     .argument('<matrix>', 'the matrix file')
     .argument('<interactions>', 'the interactions file')
-    .option('--families <file>', 'a .ts or .js file that exports `families`, to check primitives')
-    .option('--separators <characters>', 'what parts fields, besides white space (default: ,())')
+    .option('--families <file>', 'a .ts or .js file that exports "families", to check primitives')
+    .option(
+      '--separators <characters>',
+      'the characters between fields, besides white space (default: ,())',
+    )
     .addOption(jsonOption())
     .action(async (matrixFile: string, interactionsFile: string, options: IodaFlags) => {
       const matrix = { ...load(matrixFile), separators: options.separators };

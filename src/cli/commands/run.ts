@@ -13,12 +13,11 @@ import { run, type Run } from '../../streams/run/run.js';
 import { freshSeed, replicationSeed } from '../../streams/run/seeds.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import {
-  jsonOption,
+  addModelOptions,
+  commaList,
+  MODEL_HELP,
   paramsFrom,
   runsOption,
-  seedOption,
-  setOption,
-  ticksOption,
   wholeNumber,
 } from '../options.js';
 import type { CheckpointOptions } from '../run/checkpointing.js';
@@ -34,40 +33,34 @@ interface RunFlags extends CheckpointOptions, RecordOptions {
 
 const CHOICES = ['metrics', 'agents', 'fields', 'links', 'events', 'every'] as const;
 
-const names = (text: string, earlier: string[] | boolean = []): string[] => [
-  ...(Array.isArray(earlier) ? earlier : []),
-  ...text.split(',').map((name) => name.trim()),
-];
-
 export function define(command: Command): void {
-  command.argument('<model>', "an example's name, or a .ts or .js file");
-  for (const option of [jsonOption, seedOption, runsOption, ticksOption, setOption])
-    command.addOption(option());
-  command
+  addModelOptions(command.argument('<model>', MODEL_HELP))
+    .addOption(runsOption())
     .optionsGroup('Recording:')
-    .option('--out <file>', 'record to a .csv, .jsonl, .parquet or .mcap file')
-    .option('--metrics [names]', 'record these metrics, or all (the default)', names)
-    .option('--agents [kinds]', 'record a row for each agent of these kinds, or of all', names)
-    .option('--fields <names>', 'the fields in those rows (default: all)', names)
-    .option('--links [sets]', 'record a row for each link of these sets, or of all', names)
-    .option('--events [types]', 'record these events, or all', names)
-    .option('--every <ticks>', 'record metrics, agents and links this seldom', wholeNumber(1))
+    .option('--out <file>', 'the recording: a .csv, .jsonl, .parquet or .mcap file')
+    .option('--metrics [names]', 'the metrics to record, or all if none is named', commaList)
+    .option('--agents [kinds]', 'the kinds of agent to record, or all if none is named', commaList)
+    .option('--fields <names>', "the agents' fields to record (default: all)", commaList)
+    .option('--links [sets]', 'the sets of links to record, or all if none is named', commaList)
+    .option('--events [types]', 'the types of event to record, or all if none is named', commaList)
+    .option('--every <n>', 'the ticks from one record to the next (default: 1)', wholeNumber(1))
     .option('--overwrite', 'replace a recording or checkpoint that exists')
     .optionsGroup('Checkpoints:')
-    .option('--checkpoint <file>', 'save the state at the end, or on Ctrl-C')
+    .option('--checkpoint <file>', 'where to save the run at its end, or on Ctrl-C')
     .option(
       '--checkpoint-every <seconds>',
-      'and this often meanwhile (default: 300)',
+      'the time between saves meanwhile (default: 300)',
       wholeNumber(1),
     )
-    .option('--resume <file>', 'go on exactly from a saved state')
+    .option('--resume <file>', 'a checkpoint to go on from exactly')
     .addOption(
-      new Option('--fork <file>', 'go on from one with another --seed or --set').conflicts(
-        'resume',
-      ),
+      new Option(
+        '--fork <file>',
+        'a checkpoint to go on from with another --seed or --set',
+      ).conflicts('resume'),
     )
     .option('--at <tick>', 'the tick to fork at (default: the saved one)', wholeNumber(0))
-    .option('--afresh', 'in a fork, let RxJS operators that hold state start over')
+    .option('--afresh', "let a fork's RxJS operators lose their state")
     .action(runModel);
 }
 
@@ -95,9 +88,9 @@ async function runModel(reference: string, options: RunFlags): Promise<void> {
     return;
   }
 
-  const session = saving === undefined ? saving : await import('../run/checkpointing.js');
+  const checkpointing = saving === undefined ? saving : await import('../run/checkpointing.js');
   const changes = { seed: options.seed, params, ticks };
-  const saver = await session?.checkpoints(model, locateModel(reference), options, changes);
+  const saver = await checkpointing?.checkpoints(model, locateModel(reference), options, changes);
   let running = saver?.restored ?? start(0);
   if (!checkpoint) checkEnds(running, ticks);
   let recorder: Recorder | undefined;

@@ -4,7 +4,14 @@ import { toJson } from '../../base/files/to-json.js';
 import type { SearchOptions } from '../../experiments/studies/search/options.js';
 import { FILES, mixTable, verdict } from '../../experiments/studies/search/report.js';
 import { runSearch } from '../../experiments/studies/search/search.js';
-import { paramsFrom, positiveNumber, wholeNumber } from '../options.js';
+import {
+  addModelOptions,
+  commaList,
+  MODEL_HELP,
+  paramsFrom,
+  positiveNumber,
+  wholeNumber,
+} from '../options.js';
 import { addStudyOptions, printTable, runStudy, type StudyFlags } from '../study.js';
 
 type Own =
@@ -19,28 +26,33 @@ type Own =
   | 'tolerance';
 type SearchFlags = StudyFlags & Pick<SearchOptions, Own>;
 
-const names = (text: string): string[] =>
-  text === 'none' ? [] : text.split(',').map((name) => name.trim());
-
 export function define(command: Command): void {
-  command
-    .argument('<model>', "an example's name, or a .ts or .js file")
-    .requiredOption('--team <name>', 'the team to find strategies for')
-    .requiredOption('--score <metric>', 'the metric that says how well it did')
-    .option('--minimise', 'the team wants a low score')
+  addModelOptions(command.argument('<model>', MODEL_HELP))
+    .optionsGroup('Search:')
+    .requiredOption('--team <name>', 'the team to find strategies for (required)')
+    .requiredOption('--score <metric>', 'the metric that says how well it did (required)')
+    .option('--minimise', 'seek a low score')
     .option('--rival <name>', "the team that searches against it (default: the model's other team)")
     .option('--no-rival', 'find a best reply to the rest of the model, as it is written')
     .option(
-      '--weights <a,b>',
+      '--weights <states>',
       'the states whose weights may change, or none (default: those weighed now)',
-      names,
+      (text) => (text === 'none' ? [] : commaList(text)),
     )
     .option('--rounds <n>', 'the most rounds of best replies (default: 10)', wholeNumber(0))
-    .option('--candidates <n>', 'strategies to try for each reply (default: 80)', wholeNumber(4))
-    .option('--runs <n>', 'runs for each cell of the table (default: 32)', wholeNumber(1))
+    .option(
+      '--candidates <n>',
+      'the strategies to try for each reply (default: 80)',
+      wholeNumber(4),
+    )
+    .option(
+      '--runs <n>',
+      'the runs for each cell of the payoff table (default: 32)',
+      wholeNumber(1),
+    )
     .option(
       '--tolerance <gain>',
-      "a gain not worth another round (default: 2% of the payoffs' range)",
+      "the gain that is not worth another round (default: 2% of the payoffs' range)",
       positiveNumber,
     );
   addStudyOptions(command).action((model: string, options: SearchFlags) => {

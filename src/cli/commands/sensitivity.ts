@@ -6,7 +6,7 @@ import {
   runSensitivity,
   type SensitivityOptions,
 } from '../../experiments/studies/sensitivity/sensitivity.js';
-import { repeated, wholeNumber } from '../options.js';
+import { addModelOptions, MODEL_HELP, repeated, wholeNumber } from '../options.js';
 import {
   addStudyOptions,
   printTable,
@@ -22,23 +22,30 @@ interface SensitivityFlags
 }
 
 export function define(command: Command): void {
-  command
-    .argument('<model>', "an example's name, or a .ts or .js file")
-    .addOption(rangeOption('A..B, log(A..B), normal(MEAN,SD) or A,B,C'))
+  addModelOptions(command.argument('<model>', MODEL_HELP))
+    .optionsGroup('Analysis:')
+    .addOption(rangeOption('FROM..TO, log(FROM..TO), normal(MEAN,SD) or A,B,C'))
     .requiredOption(
       '--metric <name>',
-      "one of the model's, or such as max(M); may repeat",
+      'a metric to study, or one such as max(M) (required); may repeat',
       repeated,
     )
-    .option('--samples <n>', 'base samples (default: 1024, or 32 for morris)', wholeNumber(4))
+    .option(
+      '--samples <n>',
+      'the number of base samples (default: 1024, or 32 for morris)',
+      wholeNumber(4),
+    )
     .addOption(
-      new Option('--method <name>', 'indices, or a quick screening')
+      new Option(
+        '--method <name>',
+        'sobol for indices, or morris for a quick screening (default: sobol)',
+      )
         .choices(['sobol', 'morris'])
         .default('sobol'),
     )
     .option(
       '--runs <n>',
-      'seeds for each point of a model with noise (default and least: 2)',
+      'the seeds for each point, at least 2 if they matter (default: 2)',
       wholeNumber(1),
     );
   addStudyOptions(command).action((model: string, options: SensitivityFlags) => {

@@ -11,7 +11,15 @@ import type { Plan } from '../../experiments/sweep/plan/plan.js';
 import { checkSweep, runSweep } from '../../experiments/sweep/sweep.js';
 import { readLines } from '../../node/read-lines.js';
 import type { Model } from '../../streams/run/model.js';
-import { assignment, paramsFrom, repeated, runsOption, wholeNumber } from '../options.js';
+import {
+  addModelOptions,
+  assignment,
+  MODEL_HELP,
+  paramsFrom,
+  repeated,
+  runsOption,
+  wholeNumber,
+} from '../options.js';
 import { addStudyOptions, runStudy, type StudyFlags, type StudySettings } from '../study.js';
 
 interface SweepFlags
@@ -34,10 +42,18 @@ const MAX_SHOWN = 5;
 const MAX_BATCH = 32e6;
 
 export function define(command: Command): void {
-  command
-    .argument('[model]', "an example's name, or a .ts or .js file")
-    .option('--vary <name=values>', 'A,B,C or FROM..TO or FROM..TO:STEP; may repeat', repeated)
-    .option('--sample <name=from..to>', 'a range of a Latin hypercube; may repeat', repeated)
+  addModelOptions(command.argument('[model]', MODEL_HELP))
+    .optionsGroup('Points:')
+    .option(
+      '--vary <name=values>',
+      "a parameter's values: A,B,C or FROM..TO or FROM..TO:STEP; may repeat",
+      repeated,
+    )
+    .option(
+      '--sample <name=range>',
+      "a parameter's range in a Latin hypercube: FROM..TO; may repeat",
+      repeated,
+    )
     .option('--samples <n>', 'the number of points in the hypercube', wholeNumber(1))
     .option('--design <file>', 'a table with a column for each parameter, and a row for each point')
     .addOption(
@@ -45,28 +61,37 @@ export function define(command: Command): void {
         .conflicts('design')
         .implies({ json: true }),
     )
-    .option('--tournament <side,side[=players]>', 'two parameters whose values play one another')
+    .option(
+      '--tournament <sides>',
+      'two parameters whose values play one another: A,B or A,B=X,Y,Z',
+    )
     .option('--score <metric>', "the first side's result in a tournament")
+    .addOption(
+      new Option('--manifest <file>', 'the manifest.json of a sweep to run again').conflicts(PLAN),
+    )
+    .optionsGroup('Replications:')
     .addOption(runsOption())
     .option(
       '--precision <metric=width>',
-      'replicate until within this, or a share such as 5%; may repeat',
+      "how far a metric's interval may reach, such as 0.02 or 5%; may repeat",
       repeated,
     )
     .option(
       '--max-runs <n>',
-      'the most replications for a precision (default: 10000)',
+      'the most replications for --precision (default: 10000)',
       wholeNumber(2),
     )
-    .option('--every <n>', "also keep every nth tick's metrics, in series.csv", wholeNumber(1))
-    .option('--format <csv|parquet>', 'the format of the series')
+    .optionsGroup('Measurements:')
+    .option(
+      '--every <n>',
+      'the ticks between the rows of a series (default: no series)',
+      wholeNumber(1),
+    )
+    .option('--format <name>', 'the format of the series: csv or parquet (default: csv)')
     .option(
       '--metric <name=formula>',
       'a metric of a whole run, such as peak=max(M); may repeat',
       repeated,
-    )
-    .addOption(
-      new Option('--manifest <file>', "run a study's manifest.json again").conflicts(PLAN),
     );
   addStudyOptions(command).action(sweepModel);
 }
@@ -101,7 +126,7 @@ async function sweepModel(reference: string | undefined, options: SweepFlags): P
     checkSweep(all);
     const onResult = (result: SweepResult): void => report(result, settings.onNotice);
     await runSweep(subject, all, { signal, onResult }, (model) =>
-      rerun ? {} : planOf(model, options),
+      rerun ? {} : planFromFlags(model, options),
     ).finally(() => options.batches && process.stdin.destroy());
   }
 
@@ -122,7 +147,7 @@ async function sweepModel(reference: string | undefined, options: SweepFlags): P
   });
 }
 
-function planOf(model: Model, options: SweepFlags): Plan {
+function planFromFlags(model: Model, options: SweepFlags): Plan {
   const vary = options.vary?.map((text) => assignment(text, '--vary'));
   const sample = options.sample?.map((text) => assignment(text, '--sample'));
   return {

@@ -27,10 +27,11 @@ export function define(command: Command): void {
       '[model]',
       "an example's name, a .ts or .js file, a saved run, tracks, or their library (default: the gallery)",
     )
-    .argument('[tracks]', 'tracks to play with the beliefs of that library')
+    .argument('[tracks]', 'tracks to play with the beliefs of that library');
+  addViewerOptions(command)
+    .optionsGroup('Server:')
     .option('--port <n>', 'the port to listen on (default: a free one)', wholeNumber(0, 65535))
     .option('--allow-origin <url>', 'a page of yours that may connect; may repeat', repeated);
-  addViewerOptions(command);
   addReadingOptions(command);
   command.action(
     async (first: string | undefined, second: string | undefined, options: ViewFlags) => {

@@ -6,15 +6,15 @@ import { groups } from '../../base/groups.js';
 import { MEANINGS } from '../../node/tracks/cells/columns.js';
 import type { FileRow } from '../../node/tracks/file-row.js';
 import { readTracks } from '../../node/tracks/read-tracks.js';
-import type { TrackOptions } from '../../node/tracks/track-options.js';
-import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
-import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
 import { Replay } from '../../node/tracks/replay/replay.js';
 import { stepOf } from '../../node/tracks/replay/steps.js';
+import type { TrackOptions } from '../../node/tracks/track-options.js';
+import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
+import { learnedMatcher } from '../../strategy/inference/learned/learned-matcher.js';
+import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
+import type { Library } from '../../strategy/inference/library/library.js';
 import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
 import { graphMatcher } from '../../strategy/inference/matchers/graph-matcher.js';
-import { learnedMatcher } from '../../strategy/inference/learned/learned-matcher.js';
-import type { Library } from '../../strategy/inference/library/library.js';
 import { Tracker } from '../../strategy/inference/moves/tracker.js';
 import { assignment, repeated } from '../options.js';
 
@@ -43,6 +43,7 @@ const POSE = ['position', 'x', 'y', 'z', 'heading'];
 
 export function addReadingOptions(command: Command): Command {
   return command
+    .optionsGroup('Tracks:')
     .option('--state <column>', 'the column of the tracks that holds the state')
     .option(
       '--column <meaning=name>',
@@ -56,9 +57,9 @@ export function addReadingOptions(command: Command): Command {
       repeated,
     )
     .option('--each', 'take each agent as a team of its own')
-    .option('--kind <name>', 'read only this kind of agent')
-    .option('--team <name>', 'read only this team')
-    .option('--match <name>', 'read only this match');
+    .option('--kind <name>', 'the only kind of agent to read')
+    .option('--team <name>', 'the only team to read')
+    .option('--match <name>', 'the only match to read');
 }
 
 export function readsOf({

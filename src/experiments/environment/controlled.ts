@@ -9,7 +9,10 @@ export const givenAction = memory<unknown>('action', undefined);
 
 let used = false;
 
-/** Whether any model has a `controlled` decider. If none has, nothing reads an order. */
+/**
+ * Whether this program has made any `controlled` decider. If not, nothing can read an action. It is
+ * no trait, since a plain function may call such a decider, and only late in an episode.
+ */
 export const anyControlled = (): boolean => used;
 
 /**

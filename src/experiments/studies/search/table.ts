@@ -1,6 +1,6 @@
 import { average } from '../../../base/lists.js';
-import type { Strategy } from '../../../strategy/strategies.js';
 import type { Assignment } from '../../../strategy/playbook.js';
+import type { Strategy } from '../../../strategy/strategies.js';
 import { equilibrium, type Equilibrium } from './equilibrium.js';
 import type { Matches, Side } from './matches.js';
 
