@@ -3,9 +3,9 @@ import { context } from '../streams/chain/context.js';
 import { currentId, currentWorld } from '../world/internal.js';
 
 /**
- * For a decider that remembers. If it is being made in an agent's callback, it would begin afresh in
- * each turn, and this gives the check that refuses its use there. A callback may still build a model
- * for another run, as a rollout does.
+ * A decider that remembers must be made once: one that is made in an agent's callback would get a new
+ * memory in each turn. If it is being made in a callback, this gives a check that refuses agents of the
+ * same run. Other runs pass, since a callback may build a model for a rollout.
  */
 export function madeOnce(what: string): ((self: { readonly world: unknown }) => void) | undefined {
   if (currentId() === undefined || context.subscription) return undefined;

@@ -18,7 +18,7 @@ export { lineOfSight } from './query/line-of-sight.js';
 export { NeighbourBuffer, STRIDE } from './space/neighbour-buffer.js';
 export { exactly } from './terrain/exactly.js';
 export type { SolidLocator } from './solid/solid-locator.js';
-export type { LiveTable, NumberColumn };
+export type { DecisionScope, LiveTable, NumberColumn };
 
 /** The query that a sensor asks. */
 export interface Question {

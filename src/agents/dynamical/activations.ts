@@ -4,11 +4,13 @@ import type { Switch } from './automaton.js';
 
 /** One agent's dynamics at the end of one tick. */
 export interface Sample {
+  /** The tick's number. */
   readonly tick: number;
   /** In seconds. */
   readonly time: number;
   /** The name of the dynamics. */
   readonly dynamics: string;
+  /** The mode that the tick ended in. */
   readonly mode: string;
   /** Its activations, or if it has none, its variables. */
   readonly activations: Readonly<Record<string, number>>;
@@ -16,6 +18,7 @@ export interface Sample {
   readonly values: Readonly<Record<string, number>>;
   /** Its tasks, in order of priority. */
   readonly sequence: readonly string[];
+  /** The changes of mode in this tick, in order. */
   readonly switches: readonly Switch[];
 }
 

@@ -6,13 +6,14 @@ import type { Frame } from './frame.js';
 import type { Learner } from './learning.js';
 import { NEXT, type CompiledMode, type Exit } from './modes.js';
 import { MODE, TICKS, TICKS_IN_MODE, type Scope } from './scope.js';
-import type { Self } from './types.js';
+import type { Self } from './variables.js';
 
-/** In one integration step. */
+/** The most switches in one integration step. More are taken for Zeno behaviour, which never ends. */
 const MAX_SWITCHES = 1000;
 /** A switch is placed within 2⁻⁴⁰ of a step. */
 const HALVINGS = 40;
 
+/** One change of mode. */
 export interface Switch {
   readonly from: string;
   readonly to: string;

@@ -10,17 +10,12 @@ import type { Sample } from './activations.js';
 import { Automaton } from './automaton.js';
 import { sequence } from './cognition.js';
 import { Frame } from './frame.js';
-import { Learner, type Goal } from './learning.js';
+import type { Goal } from './goal.js';
+import { Learner } from './learning.js';
 import { compileModes } from './modes.js';
 import { MODE, Scope } from './scope.js';
-import type {
-  AnyOptions,
-  Declarations,
-  Dynamics,
-  DynamicsOptions,
-  FieldName,
-  Self,
-} from './types.js';
+import type { AnyOptions, Declarations, Dynamics, DynamicsOptions, FieldName } from './types.js';
+import type { Self } from './variables.js';
 
 type AllOptions<
   F,
@@ -50,7 +45,7 @@ type Made<F, In, Out, Own extends string, M extends string, G extends string> = 
  * A hybrid dynamical system: variables that follow differential equations, and modes that switch
  * when guards hold. Each call moves the agent's variables on by one tick, and then its mode
  * decides. Equations may read and drive the fields of `kind` too. The rest of the state is in the
- * snapshot, as the memory `name`.
+ * snapshot, as the memory `name`. The kind may also be an argument of its own, before the options.
  *
  * @example
  * decide(dynamics('bounce', {
@@ -74,23 +69,9 @@ export function dynamics<
   G extends string = never,
 >(
   name: string,
-  options: { kind: Kind<F> } & AllOptions<F, In, Out, V, A, C, I, M, G>,
-): Made<F, In, Out, V | A | C, M, G>;
-/** The same, with the kind as an argument of its own. */
-export function dynamics<
-  F,
-  In,
-  const Out = never,
-  V extends string = never,
-  A extends string = never,
-  C extends string = never,
-  I extends string = never,
-  M extends string = 'main',
-  G extends string = never,
->(
-  name: string,
-  kind: Kind<F>,
-  options: AllOptions<F, In, Out, V, A, C, I, M, G>,
+  ...rest:
+    | [options: { kind: Kind<F> } & AllOptions<F, In, Out, V, A, C, I, M, G>]
+    | [kind: Kind<F>, options: AllOptions<F, In, Out, V, A, C, I, M, G>]
 ): Made<F, In, Out, V | A | C, M, G>;
 export function dynamics(name: string, second: object, third?: object): unknown {
   checkName(name, 'A dynamics');

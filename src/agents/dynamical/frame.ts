@@ -5,10 +5,10 @@ import type { Vector } from '../../base/vec.js';
 import { finite } from '../../base/finite.js';
 import { forgetOffsets } from '../../world/internal.js';
 import { MODE, type ScopeEntry, type Scope } from './scope.js';
-import type { AnyOptions, Self, Variables } from './types.js';
-import { readField, variablesOf } from './variables.js';
 
-type Input = NonNullable<AnyOptions['inputs']>[string];
+import { readField, variablesOf, type Self, type Variables } from './variables.js';
+
+type Input = (self: Self, input: unknown) => number | boolean;
 
 /** One set of registers, which agents take turns to load their state into. */
 export class Frame {
@@ -33,7 +33,7 @@ export class Frame {
   constructor(
     name: string,
     private readonly scope: Scope,
-    inputs: AnyOptions['inputs'] = {},
+    inputs: Readonly<Record<string, Input>> = {},
   ) {
     const fields = scope.all('field').filter(({ slot }) => slot >= 0);
     this.#numbers = fields.filter(({ axis }) => !axis);
@@ -91,6 +91,7 @@ export class Frame {
     return this.#spare;
   }
 
+  /** Writes one number of the agent's block of memory. The registers are left alone. */
   poke(agent: Self, slot: number, value: number): void {
     this.peek(agent)[slot] = value;
     this.#block.save(agent, this.#spare);

@@ -1,6 +1,6 @@
 import { fail } from '../../base/errors.js';
 import type { Frame } from './frame.js';
-import type { Routine } from './routines.js';
+import type { Routine } from './formula.js';
 import type { ScopeEntry } from './scope.js';
 
 /** A variable that passes this has diverged. */
@@ -13,7 +13,7 @@ interface Integrated extends Pick<ScopeEntry, 'name' | 'slot' | 'min' | 'max'> {
   slope: number;
 }
 
-/** Moves one mode's variables through time. */
+/** Moves one mode's variables through time, by Euler's method or the classical Runge–Kutta method. */
 export class FlowIntegrator {
   readonly #integrated: Integrated[];
   /** `t` and `elapsed` at the start of the step. */

@@ -1,4 +1,4 @@
-/** Training a coefficient toward a goal, by stochastic approximation. */
+/** Training a coefficient toward a goal, by stochastic approximation (Robbins and Monro). */
 import { checkOptions } from '../../base/options.js';
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import { fail, positive, show, suggest } from '../../base/errors.js';
@@ -6,30 +6,16 @@ import { clamp, exp, log } from '../../base/math.js';
 import { memory, type Memory } from '../../world/memory.js';
 import { isRecord } from '../../base/plain.js';
 import type { Frame } from './frame.js';
+import type { Goal } from './goal.js';
 import { evaluator } from './routines.js';
 import { TICKS, type Scope } from './scope.js';
-import type { AnyOptions, Self } from './types.js';
+import type { AnyOptions } from './types.js';
+import type { Self } from './variables.js';
 
-/**
- * What an agent is to learn. It is plain data, so it can be a command's payload.
- *
- * @example { measure: 'secondsAsIt', target: [25, 45], coefficient: 'speed', effect: 'lowers' }
- */
-export interface Goal<N extends string = string, G extends string = string> {
-  readonly measure: G;
-  /** The value that the measure should have on average, or the range that it should be in. */
-  readonly target: number | readonly [number, number];
-  /** What to adjust: a coefficient, or a field of the kind. */
-  readonly coefficient: N;
-  /** What more of the coefficient does to the measure. */
-  readonly effect: 'raises' | 'lowers';
-  /** At first, a miss of 10% moves the coefficient by about this × 10%. The default is 0.3. */
-  readonly rate?: number;
-}
-
+/** A goal, with an agent's progress toward it. */
 interface Training {
   readonly goal: Goal;
-  /** Steps are shares of the coefficient, or near 0 of this, so that it can change sign. */
+  /** A step is a share of the coefficient. Near 0 it is a share of this instead, so that the sign can change. */
   readonly scale: number;
   /** The sign of the last miss, and how often it has changed. */
   readonly side: number;
@@ -46,6 +32,7 @@ interface CompiledMeasure {
 /** One wild reading counts for no more than a miss of this many times the target. */
 const MAX_MISS = 3;
 
+/** Reads the measures of one dynamics, and adjusts the coefficients of agents that have goals. */
 export class Learner {
   readonly #measures: CompiledMeasure[];
   readonly #timed: CompiledMeasure[];
@@ -139,7 +126,7 @@ export class Learner {
   }
 }
 
-/** Steps shrink as the misses change sides, to a tenth, so that it settles yet follows a change. */
+/** Takes one step. By Kesten's rule, steps shrink as the misses change sign, but only to a tenth, so that it can still follow a change. */
 function adjust(frame: Frame, training: Training, value: number): Training {
   const { measure, target, coefficient, effect, rate = 0.3 } = training.goal;
   const [least, most] = typeof target === 'number' ? [target, target] : target;

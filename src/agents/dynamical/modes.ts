@@ -5,11 +5,12 @@ import { clamp } from '../../base/math.js';
 import { isRecord } from '../../base/plain.js';
 import { STATE_OPTIONS } from '../fsa/definition.js';
 import { finished, overtaken, type Task } from './cognition.js';
+import type { AnyEquations, AnyFormula, Routine } from './formula.js';
 import type { Frame } from './frame.js';
 import { FlowIntegrator } from './integrator.js';
-import { equationsInto, evaluator, formulaInto, inTurn, type Routine } from './routines.js';
+import { equationsInto, evaluator, formulaInto, inTurn } from './routines.js';
 import { LIMIT, type ScopeEntry, type Scope } from './scope.js';
-import type { AnyEquations, AnyFormula, AnyMode, AnyOptions } from './types.js';
+import type { AnyMode, AnyOptions } from './types.js';
 
 /** The target that stands for the strongest task. */
 export const NEXT = -1;
@@ -135,7 +136,7 @@ function exitsOf(
       };
       checkOptions(full, place, { when: undefined, reset: undefined });
       const { when, reset } = full;
-      // In a state machine a number here is a chance, and it must not pass for one.
+      // A machine reads a number here as a chance. It is refused, so that nobody expects the same.
       if (typeof when === 'number')
         fail(`${place}: a guard is a condition, not a number. For a chance, draw it in an input.`);
       return {

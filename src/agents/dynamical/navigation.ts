@@ -40,6 +40,7 @@ export interface NavigationOptions<F, In> {
 
 /** Where to head in this tick. */
 export interface Course {
+  /** In radians. */
   readonly heading: number;
   /** In radians a second. */
   readonly turnRate: number;
@@ -49,10 +50,11 @@ export interface Course {
   readonly speedLimit: number;
 }
 
-/** A weight of exactly 0 would never grow again. */
+/** The least that a weight can be, since one of exactly 0 would never grow again. */
 const FLOOR = 0.2;
 /** The weights compete this many times as fast as the target turns the heading. */
 const RIVALRY = 2;
+/** How much the target's weight suppresses that of the obstacles. */
 const TARGET_ON_OBSTACLES = 0.05;
 const MAX_SUBSTEPS = 1000;
 
@@ -98,7 +100,7 @@ export function navigation<F extends Navigating, In>(
     const { x, y } = goal ? self.offsetTo(goal) : { x: 0, y: 0 };
     const distance = goal ? Math.sqrt(x * x + y * y) : Infinity;
     const bearing = atan2(y, x);
-    // So near, the bearing is only rounding error.
+    // This near the target, the bearing is only rounding error.
     if (distance < 1e-9 * radius)
       return { heading: self.heading, turnRate: 0, distance, speedLimit: 0 };
     const pull = goal ? attraction : 0;
@@ -111,22 +113,27 @@ export function navigation<F extends Navigating, In>(
     const h = step / substeps;
     const rivalry = Math.min(1, RIVALRY * attraction * h);
     kept.load(self, weights);
-    let [aim, wary] = [weights[0], weights[1]];
+    let [targetWeight, obstacleWeight] = [weights[0], weights[1]];
     let { heading } = self;
     const before = heading;
     for (let i = 0; i < substeps; i++) {
-      const aimRate = targetAdvantage * aim * (1 - aim * aim) - hiding * wary * wary * aim;
-      const waryRate =
-        obstacleAdvantage * wary * (1 - wary * wary) - TARGET_ON_OBSTACLES * aim * aim * wary;
-      aim = clamp(aim + rivalry * aimRate, FLOOR, 1);
-      wary = clamp(wary + rivalry * waryRate, FLOOR, 1);
-      const rate = wary * repulsion * around.push(heading) - aim * pull * sin(heading - bearing);
+      const targetRate =
+        targetAdvantage * targetWeight * (1 - targetWeight * targetWeight) -
+        hiding * obstacleWeight * obstacleWeight * targetWeight;
+      const obstacleRate =
+        obstacleAdvantage * obstacleWeight * (1 - obstacleWeight * obstacleWeight) -
+        TARGET_ON_OBSTACLES * targetWeight * targetWeight * obstacleWeight;
+      targetWeight = clamp(targetWeight + rivalry * targetRate, FLOOR, 1);
+      obstacleWeight = clamp(obstacleWeight + rivalry * obstacleRate, FLOOR, 1);
+      const rate =
+        obstacleWeight * repulsion * around.push(heading) -
+        targetWeight * pull * sin(heading - bearing);
       heading += clamp(h * rate, -1, 1);
     }
     // A uniform draw, scaled to the variance of a random walk over the tick.
     if (noise > 0) heading += noise * Math.sqrt(12 * step) * (self.random.next() - 0.5);
-    weights[0] = aim;
-    weights[1] = wary;
+    weights[0] = targetWeight;
+    weights[1] = obstacleWeight;
     kept.save(self, weights);
 
     // Turning must outrun the target's bearing, which swings at speed × sin(miss) / distance.
@@ -139,8 +146,11 @@ export function navigation<F extends Navigating, In>(
       explain({
         by: 'navigation',
         name,
-        summary: `${name} gives its target a weight of ${aim.toFixed(2)}, and ${around.count} obstacles ${wary.toFixed(2)}`,
-        detail: { weights: { target: aim, obstacles: wary }, obstacles: around.count },
+        summary: `${name} gives its target a weight of ${targetWeight.toFixed(2)}, and ${around.count} obstacles ${obstacleWeight.toFixed(2)}`,
+        detail: {
+          weights: { target: targetWeight, obstacles: obstacleWeight },
+          obstacles: around.count,
+        },
       });
     return {
       heading: wrapAngle(heading),

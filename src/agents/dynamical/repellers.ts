@@ -19,7 +19,7 @@ const SAFETY = 0.4;
 /** How sharply an obstacle stops repelling outside that angle. */
 const SHARPNESS = 20;
 /** An agent counts as this much wider than it is, so that a gap a little too narrow repels it. */
-const GIRTH = 1.6;
+const WIDENING = 1.6;
 /** For each obstacle: bearing ψ, half-width Δ, nearness D, its window's cosine, distance and size. */
 const STRIDE = 6;
 
@@ -63,7 +63,7 @@ export class Repellers {
     const seen = this.#seen;
     let sum = 0;
     for (let at = 0; at < STRIDE * this.count; at += STRIDE) {
-      // Dead ahead is a balance on a knife's edge, which is broken to the left.
+      // An obstacle that is dead ahead would turn the agent neither way, so it is nudged to the left.
       const miss = wrapAngle(heading - seen[at]) || 1e-3;
       const inside = SHARPNESS * (cos(miss) - seen[at + 3]);
       if (inside < -8) continue;
@@ -103,7 +103,7 @@ export class Repellers {
     const both = this.radius + size;
     const gap = Math.max(0, distance - both);
     if (gap > this.#beyond) return;
-    const wide = GIRTH * this.radius + size;
+    const wide = WIDENING * this.radius + size;
     const halfWidth = distance > wide ? asin(wide / distance) : Math.PI / 2;
     const nearness = exp(-gap / this.falloff);
     const seen = this.#seen;

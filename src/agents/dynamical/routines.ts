@@ -2,35 +2,17 @@
 import { fail, show } from '../../base/errors.js';
 import { isRecord } from '../../base/plain.js';
 import { waitOf } from '../fsa/after.js';
+import {
+  TextEquations,
+  TextFormula,
+  type AnyEquations,
+  type AnyFormula,
+  type Destination,
+  type Routine,
+  type Use,
+} from './formula.js';
 import type { Frame } from './frame.js';
-import { TICKS_IN_MODE, type ScopeEntry, type Scope } from './scope.js';
-import type { AnyEquations, AnyFormula } from './types.js';
-
-export type Routine = (frame: Frame) => void;
-
-/** Whether equations give rates of change, or values to jump to. */
-export type Use = 'flow' | 'reset';
-
-/** Gives the register for the right-hand side of the equation for `entry`. */
-export type Destination = (entry: ScopeEntry) => number;
-
-/** What `formula()` of `pincer/equations` returns. */
-export class TextFormula {
-  /** @internal */
-  constructor(
-    readonly text: string,
-    readonly compile: (scope: Scope, place: string, slot: number) => Routine,
-  ) {}
-}
-
-/** What `equations()` of `pincer/equations` returns. */
-export class TextEquations {
-  /** @internal */
-  constructor(
-    readonly text: string,
-    readonly compile: (scope: Scope, place: string, use: Use, to: Destination) => Routine,
-  ) {}
-}
+import { TICKS_IN_MODE, type Scope } from './scope.js';
 
 const IMPORT = "from 'pincer/equations'";
 
@@ -61,7 +43,7 @@ export function formulaInto(
   return mayDraw || formula.length < 2 ? routine : refusingDraws(routine, place);
 }
 
-/** It looks only in the first tick of a mode, which costs little and finds the usual mistake. */
+/** Makes a routine throw if it draws a random number. It checks only in a mode's first tick, which is cheap and finds the usual mistake. */
 const refusingDraws =
   (routine: Routine, place: string): Routine =>
   (frame) => {
@@ -117,6 +99,7 @@ export function equationsInto(
   });
 }
 
+/** One routine that runs them all, in order. */
 export function inTurn(routines: readonly Routine[]): Routine {
   if (routines.length === 1) return routines[0];
   return (frame) => {

@@ -3,8 +3,6 @@ import { fail, inRange, show, suggest } from '../../base/errors.js';
 import { specOf, type FieldSpec } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
 
-import type { AnyOptions } from './types.js';
-
 /** No activation goes beyond this, either way. */
 export const LIMIT = 10;
 
@@ -13,6 +11,7 @@ export const [MODE, TICKS_IN_MODE, TICKS] = [0, 1, 2];
 
 export type NameRole = 'variable' | 'activation' | 'coefficient' | 'input' | 'time' | 'field';
 
+/** One name that equations may use. */
 export interface ScopeEntry {
   readonly name: string;
   readonly role: NameRole;
@@ -23,7 +22,7 @@ export interface ScopeEntry {
   readonly axis?: 'x' | 'y' | 'z';
   /** Why it cannot be changed by an equation. */
   readonly fixed?: string;
-  /** A field has none, and so is never loaded, until an equation names it. */
+  /** Its register. A field has −1, and so is never loaded, until an equation names it. */
   slot: number;
   written: boolean;
 }
@@ -46,7 +45,7 @@ export class Scope {
   constructor(
     readonly what: string,
     kind: Kind<unknown>,
-    options: AnyOptions,
+    options: { [Part in 'variables' | 'activations' | 'coefficients' | 'inputs']?: object },
   ) {
     for (const [field, spec] of Object.entries(kind.fields)) this.#addField(field, spec);
     this.#declare('variable', options.variables);

@@ -4,8 +4,9 @@ import type { Decider } from '../../streams/operators/decider.js';
 import type { Agent } from '../../world/agent.js';
 import type { Field } from '../../world/fields.js';
 import type { Vector } from '../../base/vec.js';
-import type { Goal } from './learning.js';
-import type { TextEquations, TextFormula } from './routines.js';
+import type { Equations, Formula } from './formula.js';
+import type { Goal } from './goal.js';
+import type { Variables } from './variables.js';
 
 /** The names that a kind's fields go by: `speed`, `velocity.x`, and `x` for `position.x`. */
 export type FieldName<F> = {
@@ -15,17 +16,6 @@ export type FieldName<F> = {
       ? `${K}.${keyof F[K] & string}` | (K extends 'position' ? keyof F[K] & string : never)
       : never;
 }[keyof F & string];
-
-/** Every name's present value. `t` is the world's time, and `elapsed` the time in this mode. */
-export type Variables<N extends string> = Readonly<Record<N | 't' | 'elapsed', number>>;
-
-/** A number, a function of the variables, or text made with `formula()`. True counts as 1. */
-export type Formula<F, In, N extends string> =
-  number | ((v: Variables<N>, self: Agent<F>, input: In) => number | boolean) | TextFormula;
-
-/** A formula for each of some variables, or text made with `equations()`. */
-export type Equations<F, In, N extends string> =
-  { readonly [Name in N]?: Formula<F, In, N> } | TextEquations;
 
 /** A guard, or a guard and the values that variables jump to, all at once, when it fires. */
 export type Transition<F, In, N extends string> =
@@ -38,6 +28,7 @@ type ModeTransitions<F, In, N extends string, M extends string> = {
 
 type ModeHook<F, In, N extends string, Out> = (self: Agent<F>, input: In, v: Variables<N>) => Out;
 
+/** One mode of a dynamics: its equations, its transitions and what it decides. */
 export interface Mode<F, In, Out, N extends string, M extends string> {
   /** Rates of change in this mode. They replace the shared ones for the same variables. */
   flow?: Equations<F, In, N>;
@@ -45,7 +36,9 @@ export interface Mode<F, In, Out, N extends string, M extends string> {
   to?: ModeTransitions<F, In, N, M>;
   /** Decides in each tick that ends here. It may be any decider. */
   do?: ModeHook<F, In, N, Out | undefined>;
+  /** Called on the way in. */
   enter?: ModeHook<F, In, N, unknown>;
+  /** Called on the way out. */
   exit?: ModeHook<F, In, N, unknown>;
   /** The activation that makes this mode a task. The agent works at the strongest task. */
   intention?: N;
@@ -63,6 +56,7 @@ export type Measure<F, In, N extends string, M extends string> = { value: Formul
 /** Starting values by name. `number(1, { min: 0 })` also gives a range, which is never left. */
 export type Declared<Name extends string> = Readonly<Record<Name, number | Field<number>>>;
 
+/** How the variables of a dynamics change, and what it decides. */
 export interface DynamicsOptions<F, In, Out, N extends string, M extends string, G extends string> {
   /** Rates of change in every mode. A variable with no equation stands still. */
   flow?: Equations<F, In, NoInfer<N>>;
@@ -76,13 +70,15 @@ export interface DynamicsOptions<F, In, Out, N extends string, M extends string,
   multiplier?: Formula<F, In, NoInfer<N>>;
   /** How far another intention must lead for the agent to change task. The default is 1. */
   margin?: number;
+  /** What a goal of `train` can be about, by name. */
   measures?: Record<G, Measure<F, In, NoInfer<N>, NoInfer<M>>>;
-  /** The default is `rk4`. */
+  /** How it integrates: by Euler's method, or by the classical Runge–Kutta method, which is the default. */
   method?: 'euler' | 'rk4';
   /** Integration steps in a tick. The default is 1. */
   substeps?: number;
 }
 
+/** The names that a dynamics adds to the fields of its kind. */
 export interface Declarations<
   F,
   In,
@@ -91,6 +87,7 @@ export interface Declarations<
   C extends string,
   I extends string,
 > {
+  /** What its equations change, each with its starting value. */
   variables?: Declared<V>;
   /** Beliefs, desires and intentions: variables that stay from −10 to 10. */
   activations?: Readonly<Record<A, number>>;
@@ -136,9 +133,6 @@ export interface Dynamics<
 }
 
 /** The types above as the implementation sees them. */
-export type Self = Agent<Record<string, unknown>>;
-export type AnyFormula = Formula<Record<string, unknown>, unknown, string>;
-export type AnyEquations = Equations<Record<string, unknown>, unknown, string>;
 export type AnyMode = Mode<Record<string, unknown>, unknown, unknown, string, string>;
 export type AnyOptions = Declarations<
   Record<string, unknown>,

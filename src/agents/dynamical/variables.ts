@@ -2,25 +2,37 @@
 import { COPY } from '../../base/plain.js';
 import type { Vector } from '../../base/vec.js';
 import { fail, suggest } from '../../base/errors.js';
-import type { Frame } from './frame.js';
+import type { Agent } from '../../world/agent.js';
+
 import type { ScopeEntry, Scope } from './scope.js';
-import type { Self, Variables } from './types.js';
+
+/** Every name's present value. `t` is the world's time, and `elapsed` the time in this mode. */
+export type Variables<N extends string> = Readonly<Record<N | 't' | 'elapsed', number>>;
+
+/** An agent of any kind. */
+export type Self = Agent<Record<string, unknown>>;
+
+/** What the getters read: the registers, and the agent that is loaded in them. */
+interface Loaded {
+  readonly registers: Float64Array;
+  readonly self: Self;
+}
 
 interface VariableReader {
-  readonly $frame: Frame;
+  readonly $frame: Loaded;
   readonly $registers: Float64Array;
 }
 
 /**
- * One class for each layout. A model that makes its dynamics anew for each run then still shows
+ * A cache of one class for each layout. A model that makes its dynamics anew for each run then still shows
  * its functions a single class, which keeps them fast.
  */
-const classes = new Map<string, new (frame: Frame) => VariableReader>();
+const classes = new Map<string, new (frame: Loaded) => VariableReader>();
 const MAX_CLASSES = 100;
 /** What `await`, JSON, `console.log` and test runners ask of any object. */
 const PROBES = ['then', 'toJSON', 'href', '$$typeof', 'asymmetricMatch'];
 
-export function variablesOf(frame: Frame, { entries }: Scope): Variables<string> {
+export function variablesOf(frame: Loaded, { entries }: Scope): Variables<string> {
   const layout = JSON.stringify([...entries].map(([name, { slot, field }]) => [name, slot, field]));
   if (classes.size === MAX_CLASSES) classes.clear();
   const Class = classes.get(layout) ?? classOf(entries);
@@ -33,12 +45,12 @@ export function readField(agent: Self, { field, axis }: ScopeEntry): number {
   return Number(axis ? (value as Vector)[axis] : value);
 }
 
-function classOf(entries: Scope['entries']): new (frame: Frame) => VariableReader {
+function classOf(entries: Scope['entries']): new (frame: Loaded) => VariableReader {
   class Values implements VariableReader {
-    declare readonly $frame: Frame;
+    declare readonly $frame: Loaded;
     declare readonly $registers: Float64Array;
 
-    constructor(frame: Frame) {
+    constructor(frame: Loaded) {
       this.$frame = frame;
       this.$registers = frame.registers;
     }
@@ -57,7 +69,7 @@ function classOf(entries: Scope['entries']): new (frame: Frame) => VariableReade
     };
     Object.defineProperty(Values.prototype, name, { get: slot < 0 ? fromAgent : fromRegister });
   }
-  // Only a name that has no getter comes this far. As `undefined`, it would make a guard false for good.
+  // Only a name that has no getter reaches the proxy. It throws, since `undefined` would silently make a guard false.
   const get = (object: object, name: string | symbol): unknown =>
     typeof name === 'symbol' || name in object || PROBES.includes(name)
       ? Reflect.get(object, name)

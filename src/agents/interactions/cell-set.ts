@@ -4,13 +4,14 @@ import { LayerGeometry } from '../../world/layer/layer-geometry.js';
 import type { Space } from '../../world/space/space.js';
 import type { Vec2 } from '../../base/vec.js';
 import type { World } from '../../world/agent.js';
+import { currentDecisions, type DecisionScope } from '../../world/internal.js';
 import type { Party } from './family.js';
 
 /** The cells of one size in one run. */
 export class CellSet {
   readonly size: number;
   readonly geometry: LayerGeometry;
-  /** The last tick in which each cell acted, or was an exclusive target. No later tick needs it. */
+  /** The last tick in which each cell acted, or was an exclusive target. Only the present tick matters, so it is not in the snapshot. */
   readonly spent: Float64Array;
 
   constructor(
@@ -58,11 +59,12 @@ export class CellSet {
   }
 }
 
-const cellSets = new WeakMap<World, Map<number, CellSet>>();
+const CELL_SETS = Symbol('cell sets');
+const noCellSets = (): Map<number, CellSet> => new Map();
 
+/** The cells of one size in the run now stepping. All of its matrices share them. */
 export function cellsOf(world: World, cellSize: number): CellSet {
-  let bySize = cellSets.get(world);
-  if (!bySize) cellSets.set(world, (bySize = new Map<number, CellSet>()));
+  const bySize = (currentDecisions() as DecisionScope).shared(CELL_SETS, noCellSets);
   let cellSet = bySize.get(cellSize);
   if (!cellSet) bySize.set(cellSize, (cellSet = new CellSet(world, cellSize)));
   return cellSet;

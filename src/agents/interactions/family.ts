@@ -41,6 +41,7 @@ export interface Perception<Self = never, Other = never> {
   same?: keyof Self & string;
   /** A field in which the other must differ from it. */
   different?: keyof Self & string;
+  /** A test of the source and the other, which must hold. */
   where?: ((self: Self, other: Other) => boolean) | CallableFunction;
 }
 
@@ -126,7 +127,7 @@ export function family(...given: unknown[]): Family {
   keyed(primitives, `The primitives of "${kind.name}"`);
   const senses =
     perception instanceof Via ? { via: perception } : asOptions(perception as Perception);
-  checkOptions(senses as Perception, `the perception of "${kind.name}"`, {
+  checkOptions(senses, `the perception of "${kind.name}"`, {
     ...PERCEPTION_OF_CELLS,
     via: (links: unknown, what) =>
       links instanceof Via || fail(`${what} takes links, not ${show(links)}.`),

@@ -1,3 +1,4 @@
+export { FileError, type Problem } from '../../base/files/file-error.js';
 export type { Assignation, Change } from './assignation.js';
 export { cells, family, nodes } from './family.js';
 export type {
@@ -5,6 +6,7 @@ export type {
   CellOptions,
   Families,
   Family,
+  FamilyOptions,
   Party,
   Perception,
   Placed,
@@ -12,11 +14,11 @@ export type {
 } from './family.js';
 export { interaction } from './interaction.js';
 export type { Entry, Interaction, InteractionOptions } from './interaction.js';
-export { matrix, type Matrix, type MatrixOptions } from './matrix.js';
+export { matrix, type Matrix, type MatrixOptions, type MatrixState } from './matrix.js';
 export { checkFiles, loadMatrix, type CheckedFiles, type Files } from './netlogo/load.js';
 export { parseInteractions, type InteractionBlock } from './netlogo/parse-interactions.js';
 export { parseMatrix, type MatrixLine } from './netlogo/parse-matrix.js';
-export { FileError, type Problem, type Source } from './netlogo/source.js';
+export type { Source } from './netlogo/source.js';
 export { operative } from './operative.js';
 export type { Policy } from './policy.js';
 export type { Choice, Selection } from './reasons.js';

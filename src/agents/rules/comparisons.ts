@@ -18,19 +18,39 @@ const ordering =
   <const Operand extends number | Placeholder>(operand: Operand): Comparison<Operand, R> =>
     new Comparison(relationship, operand);
 
-/** @example when('self', { energy: above('$plenty') }) */
+/**
+ * Matches a number that is greater than its operand.
+ *
+ * @example when('self', { energy: above('$plenty') })
+ */
 export const above = ordering('above');
 
-/** @example unless('food', { distance: below('?distance') }) */
+/**
+ * Matches a number that is less than its operand.
+ *
+ * @example unless('food', { distance: below('?distance') })
+ */
 export const below = ordering('below');
 
-/** @example when('ammunition', atLeast(1)) */
+/**
+ * Matches a number that is no less than its operand.
+ *
+ * @example when('ammunition', atLeast(1))
+ */
 export const atLeast = ordering('atLeast');
 
-/** @example when('food', { distance: atMost('$reach') }) */
+/**
+ * Matches a number that is no greater than its operand.
+ *
+ * @example when('food', { distance: atMost('$reach') })
+ */
 export const atMost = ordering('atMost');
 
-/** @example when('guest', { table: not('?table') }) */
+/**
+ * Matches any value but its operand.
+ *
+ * @example when('guest', { table: not('?table') })
+ */
 export const not = <const Operand>(operand: Operand): Comparison<Operand, 'not'> =>
   new Comparison('not', operand);
 

@@ -30,7 +30,7 @@ export function condition({ verb, args }: Clause, site: RuleSite): Step {
     const place = registers.bind(args[0]);
     passes = () => (values[place] = find()) !== undefined;
   }
-  // As a pattern on the one fact that is always there, a helper needs no kind of step of its own.
+  // A helper runs as a check on the fact `self`, which is always there, so it needs no other sort of step.
   const call = { op: OPS.call, slot: undefined, place: values.push(passes) - 1 };
   return new Step(base.self, [call], false, values);
 }
@@ -41,7 +41,7 @@ export function pattern(verb: string, [type, ...patterns]: Clause['args'], site:
   const relation = relationOf(type, site);
   const checks = patterns
     .flatMap((written) => termsOf(written, relation, registers.where))
-    // A comparison may use what this pattern binds, and a function is the dearest, so it goes last.
+    // A comparison may use what this pattern binds, and a function costs the most, so it goes last.
     .sort(([, a], [, b]) => rank(a) - rank(b))
     .map((term): Check => {
       const [slot, written] = term;

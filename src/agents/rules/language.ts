@@ -54,7 +54,11 @@ export interface Conditions<
   ): Conditions<V, Name, B>;
   unless(type: keyof V['facts']): Conditions<V, Name, B>;
 
-  /** @example test((self, { foe, boldness }) => self.energy > boldness * foe.energy) */
+  /**
+   * A function of the agent and the bound variables must return true.
+   *
+   * @example test((self, { foe, boldness }) => self.energy > boldness * foe.energy)
+   */
   test(holds: Helper<V, B, boolean>): Conditions<V, Name, B>;
 
   /**

@@ -1,6 +1,6 @@
 /**
- * Lazy matching. An agent's facts are new in each tick and its first action ends the cycle, so a
- * network of stored matches would be built only to be thrown away. Instead each rule keeps a stack
+ * Lazy matching, after the LEAPS algorithm. An agent's facts are new in each tick and its first action ends the cycle, so a
+ * Rete network of stored matches would be built only to be thrown away. Instead each rule keeps a stack
  * of searches: one over the facts that the cycle began with, and one for each later change that
  * could give it a match. A search stops at its first match, and can go on from there.
  */

@@ -10,7 +10,7 @@ interface RequiredRange {
 
 /**
  * Passes over rules that plainly cannot match: those that need a type with no facts, or a number
- * outside the range of its type. Most rules fail so in most cycles, and this is cheaper than a search.
+ * outside the range of its type. Most rules fail in this way in most cycles, and this is cheaper than a search.
  */
 export class RulePrefilter {
   readonly #ranges: RequiredRange[] = [];
@@ -31,7 +31,7 @@ export class RulePrefilter {
     const ranges = this.#ranges;
     const starts = this.#starts;
     for (let i = starts[rank]; rank < starts.length - 1; rank++) {
-      // Which range stops a rule is a matter of chance, so arithmetic beats branching here.
+      // The processor cannot predict which range stops a rule, so this uses arithmetic and no branch.
       let misses = 0;
       for (const end = starts[rank + 1]; i < end; i++) {
         const { relation, low, high } = ranges[i];

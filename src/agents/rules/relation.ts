@@ -42,7 +42,7 @@ export class Relation {
   load(reading: unknown): void {
     const { facts } = this;
     this.changed = false;
-    // The commonest reading is one number, which takes the place of the last agent's.
+    // Fast path: the usual reading is one number, which overwrites the last agent's fact in place.
     if (
       typeof reading === 'number' &&
       this.#numeric &&
@@ -164,7 +164,7 @@ export class Relation {
   }
 }
 
-/** The position of the newest fact that was born by `time`, or −1. */
+/** The position of the newest fact that was born by `time`, or −1, by binary search. */
 export function newestBy(facts: readonly Fact[], time: number): number {
   let high = facts.length - 1;
   if (high < 0 || facts[high].born <= time) return high;

@@ -26,7 +26,7 @@ export interface CompiledRules extends Program {
 export function ruleBase(compiled: CompiledRules, profile: FullProfile): unknown {
   const { name, written, memories } = compiled;
   checkProfile(compiled, profile);
-  // One interpreter serves every agent. A rule that calls its own base gets a second.
+  // One interpreter serves every agent. A rule that delegates to its own base finds it busy, and gets a new one.
   let idle: Interpreter | undefined = new Interpreter(compiled, profile);
   const borrow = (): Interpreter => {
     const interpreter = idle ?? new Interpreter(compiled, profile);

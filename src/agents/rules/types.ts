@@ -32,11 +32,13 @@ export interface RulesOptions<F, Sensed, Derived, Remembered, Params> {
 export interface Profile<Name extends string = string, Params = Record<string, unknown>> {
   /** New saliences, by rule. `'off'` leaves a rule out. */
   salience?: { readonly [K in Name]?: number | 'off' };
+  /** New values, by parameter. */
   params?: Partial<Params>;
 }
 
 /** What one cycle came to. */
 export interface Conclusion<Out, Facts> extends Why {
+  /** The action, if a rule gave one. */
   readonly decision: Out | undefined;
   /** The facts at the end of the cycle, the newest first. */
   readonly facts: { readonly [K in keyof Facts]: readonly Facts[K][] };
@@ -75,6 +77,7 @@ type FactOf<Declared> =
           ? Readonly<Values<Declared>>
           : Declared;
 
+/** The type of one fact, for each declared type of fact. */
 export type FactsOf<Declared> = { [K in keyof Declared]: FactOf<Declared[K]> };
 
 /** One fact, a list of them or none, for each type. A flag is a boolean. */

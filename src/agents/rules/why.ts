@@ -11,11 +11,15 @@ export interface StatedFact {
 
 /** One firing of a rule. */
 export interface Firing {
+  /** The rule's name. */
   readonly rule: string;
+  /** The facts that its conditions matched. */
   readonly matched: readonly StatedFact[];
   /** The types in which `unless` found nothing. */
   readonly absent: readonly string[];
+  /** The facts that it added. */
   readonly asserted: StatedFact[];
+  /** The facts that it removed. */
   readonly retracted: StatedFact[];
 }
 

@@ -9,8 +9,10 @@ import { extent, positive, Parameter, size } from './parameter.js';
 import { MutableVec3 } from './mutable-vec3.js';
 import type { BodyState, Headed, Moving } from './types.js';
 
+/** A number, or a function that gives each agent its own. */
 export type Limit<F> = number | ((self: Agent<F>) => number);
 
+/** The limits of a body. */
 export interface BodyOptions<F> {
   /** Units a second. */
   maxSpeed: Limit<F>;
@@ -29,6 +31,7 @@ export interface BodyOptions<F> {
    * The default is a quarter of the time that full force takes to reach full speed.
    */
   reaction?: Limit<F>;
+  /** How its velocity becomes a move. The default is `semiImplicitEuler`. */
   integrator?: Integrator;
 }
 
@@ -40,7 +43,7 @@ export interface BodyOptions<F> {
  */
 export function pointMass<F extends Moving = Moving>(options: BodyOptions<F>): Body<F> {
   checkArity(arguments, 1, 'pointMass()', 'Give the behaviour to drive(body, behaviour).');
-  return new Body('pointMass()', options, slide, false);
+  return new Body('pointMass()', options, respondAsMass, false);
 }
 
 /** A body that moves only forward, along its `heading`, and turns at `maxTurn` at most. */
@@ -48,7 +51,7 @@ export function vehicle<F extends Moving = Moving>(
   options: BodyOptions<F> & { maxTurn: Limit<F> },
 ): Body<F & Headed> {
   checkArity(arguments, 1, 'vehicle()', 'Give the behaviour to drive(body, behaviour).');
-  const made = new Body<F & Headed>('vehicle()', options, roll, true);
+  const made = new Body<F & Headed>('vehicle()', options, respondAsVehicle, true);
   if (options.maxTurn === undefined) fail('vehicle() needs "maxTurn", in radians a second.');
   return made;
 }
@@ -132,12 +135,12 @@ export class Body<F = Moving> {
     )
       fail(`"minSpeed" of ${name} must not exceed its "maxSpeed", ${limits.maxSpeed}.`);
     this.integrator = integrator;
-    this.isPlainMass = respond === slide && integrator === semiImplicitEuler;
+    this.isPlainMass = respond === respondAsMass && integrator === semiImplicitEuler;
     this.uniform = Object.values(limits).every((limit) => typeof limit !== 'function');
   }
 
   /** @internal Gives `me` this body's limits. */
-  equip(me: SteeringContext): void {
+  applyLimits(me: SteeringContext): void {
     const limits = this.#limits;
     me.maxSpeed = limits.maxSpeed.of(me);
     me.maxForce = limits.maxForce.of(me);
@@ -156,16 +159,16 @@ export class Body<F = Moving> {
 const side = new MutableVec3();
 const ahead = new MutableVec3();
 
-function slide(me: SteeringContext, out: MutableVec3): number {
+function respondAsMass(me: SteeringContext, out: MutableVec3): number {
   limitSpeed(me, out.copy(me.velocity).add(me.force, me.step / me.mass));
   return me.headed ? turnToward(me, out) : 0;
 }
 
-function roll(me: SteeringContext, out: MutableVec3): number {
+function respondAsVehicle(me: SteeringContext, out: MutableVec3): number {
   const { forward, facing } = me;
   out.copy(me.velocity).add(me.force, me.step / me.mass);
   if (!Number.isNaN(facing)) ahead.set(cos(facing), sin(facing), 0);
-  else if (isSwivel(me, out, ahead.copy(out).resize(1))) ahead.copy(forward);
+  else if (turnsOnRounding(me, out, ahead.copy(out).resize(1))) ahead.copy(forward);
   const most = Math.min(me.maxTurn * me.step, Math.PI);
   if (ahead.dot(ahead) === 0) ahead.copy(forward);
   else if (ahead.dot(forward) < cos(most)) {
@@ -178,7 +181,7 @@ function roll(me: SteeringContext, out: MutableVec3): number {
 }
 
 /** Whether a vehicle that is at rest, and wants to stay so, would turn to `way` on rounding alone. */
-function isSwivel(me: SteeringContext, velocity: MutableVec3, way: MutableVec3): boolean {
+function turnsOnRounding(me: SteeringContext, velocity: MutableVec3, way: MutableVec3): boolean {
   const noise = noiseOf(me);
   if (velocity.length() > noise) return false;
   const wanted = side
@@ -202,6 +205,7 @@ function limitSpeed(me: SteeringContext, velocity: MutableVec3): void {
   else velocity.copy(me.forward, minSpeed);
 }
 
+/** The next heading: toward the angle that `face` asked for, or else toward `velocity`, within `maxTurn`. */
 export function turnToward(me: SteeringContext, velocity: MutableVec3): number {
   const { heading } = me;
   const moving = Math.abs(velocity.x) + Math.abs(velocity.y) > noiseOf(me);

@@ -43,16 +43,7 @@ export class Driver {
 
   /** Works out how an agent moves in its turn. */
   plan(self: object, input: unknown): Motion {
-    const table = tableOf(self);
-    const { decisions } = table.turn;
-    const outer = decisions.steering;
-    const me = this.#enter(table, input);
-    try {
-      this.#steer(me, rowOf(self));
-      this.#respond(me);
-    } finally {
-      decisions.steering = outer;
-    }
+    const me = this.#takeTurn(self, input, false);
     const motion: { -readonly [K in keyof Motion]: Motion[K] } = {
       force: me.force.plain(me.is3D),
       acceleration: accelerationOf(me).plain(me.is3D),
@@ -65,16 +56,7 @@ export class Driver {
 
   /** Plans and moves an agent in its turn. */
   drive(self: object, input: unknown): void {
-    const table = tableOf(self);
-    const { decisions } = table.turn;
-    const outer = decisions.steering;
-    const me = this.#enter(table, input);
-    try {
-      this.#steer(me, rowOf(self));
-      this.#move(me);
-    } finally {
-      decisions.steering = outer;
-    }
+    this.#takeTurn(self, input, true);
   }
 
   /** Plans and moves the first `size` agents of a table. One gets a handle only if a part asks for it. */
@@ -92,6 +74,21 @@ export class Driver {
     } finally {
       table.turn.decisions.steering = undefined;
     }
+  }
+
+  #takeTurn(self: object, input: unknown, moves: boolean): SteeringContext {
+    const table = tableOf(self);
+    const { decisions } = table.turn;
+    const outer = decisions.steering;
+    const me = this.#enter(table, input);
+    try {
+      this.#steer(me, rowOf(self));
+      if (moves) this.#move(me);
+      else this.#respond(me);
+    } finally {
+      decisions.steering = outer;
+    }
+    return me;
   }
 
   /** Moves the agent under its force. */
@@ -130,7 +127,7 @@ export class Driver {
     me.turn++;
     me.gathered = 0;
     me.facing = NaN;
-    if (me.uniform === false) body.equip(me);
+    if (me.uniform === false) body.applyLimits(me);
     const { fields, force } = me;
     fields.read(row, me.position, me.velocity);
     if (!(me.steers = apply(this.#part, me, force))) force.set(0, 0, 0);
@@ -169,7 +166,7 @@ export class Driver {
     const solid = table.located().radii !== undefined;
     me.uniform = body.uniform && !solid;
     me.isPlainMass = body.isPlainMass && !solid && !me.headed && !me.fields.acceleration.column;
-    if (me.uniform) body.equip(me);
+    if (me.uniform) body.applyLimits(me);
     return me;
   }
 }

@@ -30,7 +30,7 @@ export interface FormationOptions<F, In> {
 
 /**
  * Keeps a slot in a pattern about an anchor: a leader, a quarry or a point. An agent that is
- * itself the anchor has no opinion. Slots are dealt once a tick, so the pattern closes its gaps.
+ * itself the anchor has no opinion. Slots are assigned once a tick, so the pattern closes its gaps.
  *
  * @example formation(nearest(captain), wedge(3), { members: near(soldier, { same: 'team' }) })
  */
@@ -44,13 +44,18 @@ export function formation<F extends Moving, In>(
   pattern: Pattern,
   options: FormationOptions<F, In>,
 ): Steering<F, In>;
-export function formation<F extends Moving, In>(
-  anchor: Target<F, In>,
+export function formation(
+  anchor: Target<Moving, unknown>,
   pattern: Pattern,
-  options: FormationOptions<F, In>,
-): Steering<F, In> {
-  const any = undefined;
-  checkOptions(options, 'formation()', { members: any, assign: any, facing: any, scale: any });
+  options: FormationOptions<Moving, unknown>,
+): Steering {
+  const below = undefined;
+  checkOptions(options, 'formation()', {
+    members: below,
+    assign: below,
+    facing: below,
+    scale: below,
+  });
   const { members, assign = byDistance, facing = pattern?.facing ?? 'anchor' } = options;
   for (const [name, part] of Object.entries({ pattern, members, assign }))
     if (typeof part !== 'function')
@@ -60,9 +65,10 @@ export function formation<F extends Moving, In>(
   const scale = new Parameter(options.scale ?? 1, '"scale" of formation()', size);
   const find = findTarget(anchor, 'formation()');
   /** For each run, where from the anchor each agent belongs in the present tick. */
-  const dealt = new WeakMap<World, { tick: number; slots: Map<number, MutableVec3> }>();
+  const assigned = new WeakMap<World, { tick: number; slots: Map<number, MutableVec3> }>();
 
-  function deal(
+  /** Gives a slot to this agent, and to each of its fellow members that has none yet. */
+  function assignSlots(
     me: SteeringContext,
     found: FoundTarget,
     slots: Map<number, MutableVec3>,
@@ -72,10 +78,7 @@ export function formation<F extends Moving, In>(
     const centre = new MutableVec3().copy(me.position).add(offset);
     const forward = directionOf(velocity, thing, new MutableVec3());
     const { self } = me;
-    const others = (members as unknown as FormationOptions<object, unknown>['members'])(
-      self,
-      me.input,
-    );
+    const others = members(self, me.input);
     const team = [
       self,
       ...others.filter(({ id }) => id !== self.id && id !== thing?.id && !slots.has(id)),
@@ -109,9 +112,10 @@ export function formation<F extends Moving, In>(
     const found = find(me);
     const { id, world } = me.self;
     if (!found || found.thing?.id === id) return false;
-    let now = dealt.get(world);
-    if (now?.tick !== world.tick) dealt.set(world, (now = { tick: world.tick, slots: new Map() }));
-    if (!now.slots.has(id)) deal(me, found, now.slots, times);
+    let now = assigned.get(world);
+    if (now?.tick !== world.tick)
+      assigned.set(world, (now = { tick: world.tick, slots: new Map() }));
+    if (!now.slots.has(id)) assignSlots(me, found, now.slots, times);
     out.copy(found.offset).add(now.slots.get(id) as MutableVec3, times);
     return holdOffset(me, me.shorten(out), found.velocity);
   });
@@ -119,7 +123,7 @@ export function formation<F extends Moving, In>(
 
 const MAX_MATCHED = 1000;
 
-/** The slots with the least total of squared distances, so that members' ways seldom cross. */
+/** The slots with the least total of squared distances, by the Hungarian method, so that members' ways seldom cross. */
 export const byDistance: Assignment = (members, slots) => {
   if (members.length > MAX_MATCHED)
     fail(`byDistance places ${MAX_MATCHED} members at most. For more, use assign: inOrder.`);

@@ -66,8 +66,8 @@ export class SteeredFields extends Kinematics {
   }
 
   /**
-   * Moves a point mass in the usual case, which is a simultaneous stage away from the edges, with all
-   * its numbers in registers. In any other it changes nothing, and returns false.
+   * The fast path for a plain point mass: semi-implicit Euler in local variables. It applies in a
+   * simultaneous stage, away from the edges. Elsewhere it changes nothing, and returns false.
    */
   advancePlainMass(row: number, body: PointMass): boolean {
     const { positions, velocities, low, high } = this;
@@ -93,7 +93,7 @@ export class SteeredFields extends Kinematics {
     const z = (is3D ? p[at + 2] : 0) + vz * step;
     if (!(x > low.x && x < high.x && y > low.y && y < high.y)) return false;
     if (this.flat === true ? z !== 0 : !(z > low.z && z < high.z)) return false;
-    // In a simultaneous stage no index follows a move, and nobody shares a vector that is written.
+    // Raw writes are safe here: in a simultaneous stage the indexes and other agents read the old copy.
     p[at] = x;
     p[at + 1] = y;
     if (is3D) p[at + 2] = z;
@@ -117,6 +117,7 @@ export class SteeredFields extends Kinematics {
   }
 }
 
+/** A cache of `kinematicsOf`. */
 const known = new WeakMap<LiveTable, Kinematics>();
 
 /** The kinematics of `table`. A caller that keeps the `last` result mostly saves looking them up. */

@@ -4,17 +4,21 @@ import type { Vec3, Vector } from '../../base/vec.js';
 export const shortening = (squared: number, max: number): number =>
   squared > max * max ? max / Math.sqrt(squared) : 1;
 
-/** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. */
+/** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. A method that changes it returns it. */
 export class MutableVec3 implements Vec3 {
-  // A fraction makes the engine store these as floats from the start.
+  // Each starts as a fraction, so that V8 stores it as a float and never changes the layout.
+  /** The first axis. A new vector is zero. */
   x = 0.5;
+  /** The second axis. */
   y = 0.5;
+  /** The third axis. */
   z = 0.5;
 
   constructor() {
     this.set(0, 0, 0);
   }
 
+  /** Sets all three axes. */
   set(x: number, y: number, z: number): this {
     this.x = x;
     this.y = y;
@@ -32,6 +36,7 @@ export class MutableVec3 implements Vec3 {
     return this.set(cells[at], cells[at + 1], cells[at + 2]);
   }
 
+  /** Writes its three numbers to an array. */
   store(cells: Float64Array, at: number): void {
     cells[at] = this.x;
     cells[at + 1] = this.y;
@@ -39,6 +44,7 @@ export class MutableVec3 implements Vec3 {
   }
 
   // These do not call `set`: a call that is not inlined would allocate each number that it passes.
+  /** Becomes `v` × `times`. */
   copy(v: MutableVec3, times = 1): this {
     this.x = v.x * times;
     this.y = v.y * times;
@@ -46,6 +52,7 @@ export class MutableVec3 implements Vec3 {
     return this;
   }
 
+  /** Adds `v` × `times`. */
   add(v: MutableVec3, times = 1): this {
     this.x += v.x * times;
     this.y += v.y * times;
@@ -53,6 +60,7 @@ export class MutableVec3 implements Vec3 {
     return this;
   }
 
+  /** Multiplies it by `times`. */
   scale(times: number): this {
     this.x *= times;
     this.y *= times;
@@ -60,10 +68,12 @@ export class MutableVec3 implements Vec3 {
     return this;
   }
 
+  /** Its dot product with `v`. */
   dot(v: MutableVec3): number {
     return this.x * v.x + this.y * v.y + this.z * v.z;
   }
 
+  /** Its Euclidean length. */
   length(): number {
     const { x, y, z } = this;
     return Math.sqrt(x * x + y * y + z * z);
@@ -75,6 +85,7 @@ export class MutableVec3 implements Vec3 {
     return length > 0 ? this.scale(size / length) : this;
   }
 
+  /** Shortens it to the length `max`, if it is longer. */
   limit(max: number): this {
     const { x, y, z } = this;
     return this.scale(shortening(x * x + y * y + z * z, max));

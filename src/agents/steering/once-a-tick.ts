@@ -2,7 +2,7 @@ import { grown } from '../../base/grown.js';
 import { Adopter } from '../../base/marks.js';
 import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
 
-/** Knows who has moved in the present stage. A chain can emit twice in a tick, and a body has only one tick's time. */
+/** Records who has moved in the present stage. A chain can emit twice in a tick, and must not move a body twice as far. */
 export class OnceATick {
   /** For each row, the stage in which it last moved. */
   readonly #stages = new WeakMap<LiveTable, Float64Array>();
@@ -18,13 +18,13 @@ export class OnceATick {
   }
 
   admitsRow(table: LiveTable, row: number): boolean {
-    if (table !== this.#table || row >= this.#last.length) this.#meet(table);
+    if (table !== this.#table || row >= this.#last.length) this.#useTable(table);
     if (this.#last[row] === table.stage) return false;
     this.#last[row] = table.stage;
     return true;
   }
 
-  #meet(table: LiveTable): void {
+  #useTable(table: LiveTable): void {
     let stages = this.#stages.get(table) ?? new Float64Array(0);
     if (stages.length < table.capacity) stages = grown(stages, new Float64Array(table.capacity));
     this.#stages.set((this.#table = table), (this.#last = stages));

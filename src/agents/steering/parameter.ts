@@ -5,7 +5,9 @@ import type { SteeringContext } from './context.js';
 
 export type NumberCheck = (value: number, what: string) => number;
 
+/** Finite, and 0 or more. */
 export const size: NumberCheck = (value, what) => finite(inRange(value, what, 0), what);
+/** From 0 to 1. */
 export const share: NumberCheck = (value, what) => inRange(value, what, 0, 1);
 /** Above 0, and perhaps infinite. */
 export const extent: NumberCheck = (value, what) =>

@@ -48,7 +48,7 @@ const LONGEST_STEP = 0.1;
 const HORIZON = 1;
 
 class Pedestrian<F> extends Body<F> {
-  override equip(me: SteeringContext): void {
+  override applyLimits(me: SteeringContext): void {
     const { kind, locator } = me.table;
     if (!locator?.radii)
       fail(
@@ -59,8 +59,8 @@ class Pedestrian<F> extends Body<F> {
       fail(
         `pedestrian() needs a step of at most ${LONGEST_STEP} s, not ${me.step}. Give the model step: 0.05.`,
       );
-    super.equip(me);
-    // It is just enough to turn any velocity into any other.
+    super.applyLimits(me);
+    // This force is just enough to turn any velocity into any other in one reaction time.
     me.maxForce = (me.maxSpeed + Math.max(me.maxSpeed, me.velocity.length())) * me.gain || 1;
     me.horizon = HORIZON;
   }
@@ -103,9 +103,9 @@ class SpeedModel {
     this.turnFromBodies(me, own, way);
     this.turnFromWall(me, own, way);
     // Where pushes nearly cancel it slows. At full speed, two at a door would step back and forth for ever.
-    const resolve = Math.min(way.length(), 1);
+    const agreement = Math.min(way.length(), 1);
     way.resize(1);
-    way.scale(Math.min(speed * resolve, this.roomAhead(me, own, way) / timeGap));
+    way.scale(Math.min(speed * agreement, this.roomAhead(me, own, way) / timeGap));
   }
 
   private turnFromBodies({ radius }: SteeringContext, own: SolidLocator, way: MutableVec3): void {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
 import { checkFiles, type CheckedFiles, type Families } from '../../agents/interactions/index.js';
-import { locate, MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
+import { formatProblem } from '../../base/files/file-error.js';
+import { MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
 import { printMatrix } from '../../agents/interactions/print.js';
 import { fail } from '../../base/errors.js';
 import { groups } from '../../base/groups.js';
@@ -36,7 +37,7 @@ export function define(command: Command): void {
       const families =
         options.families === undefined ? undefined : await familiesIn(options.families);
       const checked = checkFiles({ matrix, interactions }, families);
-      for (const warning of checked.warnings) console.error(`warning: ${locate(warning)}`);
+      for (const warning of checked.warnings) console.error(`warning: ${formatProblem(warning)}`);
       console.log(options.json ? JSON.stringify(jsonOf(checked)) : summary(checked));
     });
 }

@@ -87,7 +87,11 @@ export class FieldFilter {
     if (asker === table && (column as NumberColumn).choices !== undefined)
       return this.add(column, (table.cellsOf(column, row)[row] as number) | 0, equal);
     const own = askersColumn(asker, column.name);
-    this.compare(column, decode(own.spec, (asker as Table).cellsOf(own, row), row), equal);
+    const value = decode(own.spec, (asker as Table).cellsOf(own, row), row);
+    const { choices } = column.spec;
+    // The asker's kind may have choices that this one lacks. Such a value equals no cell.
+    if (choices) this.add(column, choices.indexOf(value as string), equal);
+    else this.compare(column, value, equal);
   }
 
   private compare(column: Column, value: unknown, equal: boolean): void {

@@ -12,4 +12,12 @@ export class DecisionScope {
    * so a caller that would go on to its next choice compares this before and after.
    */
   moves = 0;
+  readonly #shared = new Map<symbol, unknown>();
+
+  /** The value that the deciders of this run share under `key`. It is made on first use, and no snapshot holds it. */
+  shared<T>(key: symbol, make: () => T): T {
+    let value = this.#shared.get(key) as T | undefined;
+    if (value === undefined) this.#shared.set(key, (value = make()));
+    return value;
+  }
 }

@@ -72,6 +72,11 @@ wolf.does(({ act }) =>
   ),
 );
 pursue(nearest(stone), { predictor: noPrediction() });
+const hare = kind('hare', { position: vec2(), velocity: vec2(), acceleration: vec2() });
+pursue(nearest(hare), { predictor: quadratic() });
+wolf.does(({ act }) => act(drive(legs, pursue(nearest(hare), { predictor: quadratic() }))));
+// @ts-expect-error A stone has no velocity to predict from.
+pursue(nearest(stone), { predictor: intercept() });
 
 // @ts-expect-error A stone has no velocity.
 stone.does(({ act }) => act(drive(legs, roam)));

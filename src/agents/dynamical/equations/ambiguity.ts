@@ -1,7 +1,7 @@
 /** Refuses text that mathjs groups in one way, and that many readers would group in another. */
 import type { TextSpan } from './text-span.js';
-import type { Node } from './parser.js';
-import { is, nodesOf } from './tree.js';
+
+import { is, nodesOf, type Node } from './tree.js';
 
 /** The operators that readers expect to end what `not` applies to. */
 const LOGICAL = ['and', 'or', 'xor', 'not', 'choose'];

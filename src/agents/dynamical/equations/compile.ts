@@ -1,13 +1,13 @@
 /** Gives each name in checked expressions its register, and writes the tape that works them out. */
 import { suggest } from '../../../base/errors.js';
-import type { Destination, Routine, Use } from '../routines.js';
+import type { Destination, Routine, Use } from '../formula.js';
 import type { Scope } from '../scope.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS, type Builtin } from './builtins.js';
-import type { Node } from './parser.js';
+
 import type { Expression, Statement } from './read.js';
 import type { TextSpan } from './text-span.js';
 import { AT_MOST, BELOW, CALL, CHOOSE, DIVIDE, routineOf, SUM } from './tape.js';
-import { is, isArithmetic, isSquare, nodesOf } from './tree.js';
+import { is, isArithmetic, isSquare, nodesOf, type Node } from './tree.js';
 
 export function compileFormula(
   formula: Expression,
@@ -52,6 +52,7 @@ export function compileEquations(
 /** A sign, and the registers of two factors. */
 type SignedProduct = [number, number, number];
 
+/** The tape's instruction for each operator that has one. `larger` swaps its operands. */
 const INSTRUCTIONS: Record<string, number> = {
   divide: DIVIDE,
   choose: CHOOSE,
@@ -63,6 +64,7 @@ const INSTRUCTIONS: Record<string, number> = {
 /** How long a chain of parts, each named in the next, may be. */
 const MAX_PARTS_DEEP = 100;
 
+/** Writes expressions to one tape, with common subexpressions eliminated. */
 class TapeWriter {
   readonly #tape: number[] = [];
   readonly #functions: Builtin[] = [];

@@ -1,9 +1,9 @@
 /** Splits text into equations, and refuses all syntax that is not on the list. */
 import { fail, messageOf, show, suggest } from '../../../base/errors.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS } from './builtins.js';
-import { parse, type Node } from './parser.js';
+import { parse } from './parser.js';
 import { TextSpan } from './text-span.js';
-import { nodesOf } from './tree.js';
+import { nodesOf, type Node } from './tree.js';
 import { refuseAmbiguity } from './ambiguity.js';
 
 export interface Expression {

@@ -2,7 +2,7 @@
  * A flat list of instructions over numbered registers. Running it allocates nothing, and a sum of
  * products, which is what most equations are, is a single instruction.
  */
-import type { Routine } from '../routines.js';
+import type { Routine } from '../formula.js';
 import type { Builtin } from './builtins.js';
 
 /** `SUM, to, count`, and then a sign and two factors for each term. */

@@ -1,4 +1,4 @@
-import { fail } from '../../../base/errors.js';
+import { FileError, lineAndColumn } from '../../../base/files/file-error.js';
 
 /** A stretch of a user's text, which can point at a place in itself. */
 export class TextSpan {
@@ -29,13 +29,11 @@ export class TextSpan {
   /** Throws `problem`, with the line at fault and a mark under `offset`. */
   refuse(place: string, offset: number, problem: string): never {
     const at = Math.min(this.start + offset, this.start + this.text.trimEnd().length);
-    const before = this.whole.slice(0, at).split('\n');
-    const column = (before.at(-1) as string).length;
+    const where = lineAndColumn(this.whole, at);
+    const column = where.column - 1;
     const [line] = this.whole.slice(at - column).split('\n', 1);
     const first = Math.max(column - 70, Math.min(column, line.search(/\S|$/)));
-    return fail(
-      `${place}, line ${before.length}, column ${column + 1}: ${problem}\n` +
-        `  ${line.slice(first, first + 100).trimEnd()}\n  ${' '.repeat(column - first)}^`,
-    );
+    const excerpt = `  ${line.slice(first, first + 100).trimEnd()}\n  ${' '.repeat(column - first)}^`;
+    throw new FileError([{ file: place, ...where, message: problem }], excerpt);
   }
 }

@@ -1,3 +1,4 @@
+import type { Problem } from '../../../base/files/file-error.js';
 import { checkOptions } from '../../../base/options.js';
 import { changed, keyOf, type Assignation, type Change } from '../assignation.js';
 import type { Families } from '../family.js';
@@ -6,7 +7,7 @@ import { aMetric, assemble, checkFamilies, type Matrix, type MatrixOptions } fro
 import { readInteractions, type InteractionBlock } from './parse-interactions.js';
 import { readMatrix, type MatrixLine } from './parse-matrix.js';
 import { resolve } from './resolve.js';
-import { Report, type Problem, type Source } from './source.js';
+import { Report, type Source } from './source.js';
 
 /** The two files of a model made with the IODA NetLogo extension. */
 export interface Files {

@@ -1,37 +1,22 @@
-import { checkKeys, fail, PincerError, show } from '../../../base/errors.js';
+import { fail, show } from '../../../base/errors.js';
+import { FileError, formatProblem, type Problem } from '../../../base/files/file-error.js';
+import { checkOptions, oneName } from '../../../base/options.js';
 
 /** A file's text, alone or with the name that messages should give it. */
 export type Source =
   | string
   | {
+      /** The file's contents. */
       readonly text: string;
+      /** Its name in messages. */
       readonly file?: string;
       /** For a matrix, the characters between fields, besides white space. The default is `,()`. */
       readonly separators?: string;
     };
 
-/** Something wrong or doubtful in a file. */
-export interface Problem {
-  readonly file: string;
-  /** Counted from 1. */
-  readonly line: number;
-  readonly message: string;
-}
-
 export const MAX_CHARACTERS = 2_000_000;
 const MAX_LINE = 10_000;
 const MAX_PROBLEMS = 20;
-
-/** The problems in a pair of files. Its message lists them, each as `file:line: what`. */
-export class FileError extends PincerError {
-  constructor(readonly problems: readonly Problem[]) {
-    const more =
-      problems.length >= MAX_PROBLEMS ? ['Checking stopped here. Mend these first.'] : [];
-    super([...problems.map(locate), ...more].join('\n'));
-  }
-}
-
-export const locate = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
 
 /** Gathers problems, so that one attempt reports them all. */
 export class Report {
@@ -41,7 +26,7 @@ export class Report {
 
   error(file: string, line: number, message: string): undefined {
     const problem = { file, line, message };
-    this.#errors.set(locate(problem), problem);
+    this.#errors.set(formatProblem(problem), problem);
     if (this.#errors.size === MAX_PROBLEMS) this.close();
   }
 
@@ -51,7 +36,9 @@ export class Report {
 
   /** Throws if there was any error. */
   close(): void {
-    if (this.#errors.size > 0) throw new FileError([...this.#errors.values()]);
+    const { size } = this.#errors;
+    const note = size >= MAX_PROBLEMS ? 'Checking stopped here. Mend these first.' : undefined;
+    if (size > 0) throw new FileError([...this.#errors.values()], note);
   }
 }
 
@@ -68,11 +55,11 @@ export function open(
   if (typeof text !== 'string')
     fail(`Give the text of the ${unnamed} file, or { text, file }, not ${show(source)}.`);
   if (typeof source !== 'string')
-    checkKeys(
-      source,
-      unnamed === 'matrix' ? ['text', 'file', 'separators'] : ['text', 'file'],
-      `The ${unnamed} file`,
-    );
+    checkOptions(source as object, `The ${unnamed} file`, {
+      text: undefined,
+      file: oneName,
+      ...(unnamed === 'matrix' && { separators: oneName }),
+    });
   if (text.length > MAX_CHARACTERS)
     fail(`${file} has over ${MAX_CHARACTERS} characters. Check that it is the right file.`);
   const lines = text.split(/\r\n?|\n/);

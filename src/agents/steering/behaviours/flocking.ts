@@ -9,6 +9,8 @@ import { MutableVec3 } from '../mutable-vec3.js';
 import type { Moving, MovingThing, Neighbours, Steering } from '../types.js';
 import { fullSpeedAlong } from './tracking.js';
 
+const RANGE_REMEDY = 'To limit its range, give neighbours such as near(kind, 10).';
+
 const offset = new MutableVec3();
 const closing = new MutableVec3();
 
@@ -60,12 +62,7 @@ export function separation<F extends Moving, In>(
 export function alignment<F extends Moving, In>(
   neighbours: Neighbours<F, In, MovingThing>,
 ): Steering<F, In> {
-  checkArity(
-    arguments,
-    1,
-    'alignment()',
-    'To limit its range, give neighbours such as near(kind, 10).',
-  );
+  checkArity(arguments, 1, 'alignment()', RANGE_REMEDY);
   const find = findNeighbours(neighbours, 'alignment()');
   return steeringBehaviour('alignment', (me, out) => {
     const others = find(me);
@@ -75,12 +72,7 @@ export function alignment<F extends Moving, In>(
 
 /** Seeks the neighbours' centre. */
 export function cohesion<F extends Moving, In>(neighbours: Neighbours<F, In>): Steering<F, In> {
-  checkArity(
-    arguments,
-    1,
-    'cohesion()',
-    'To limit its range, give neighbours such as near(kind, 10).',
-  );
+  checkArity(arguments, 1, 'cohesion()', RANGE_REMEDY);
   const find = findNeighbours(neighbours, 'cohesion()');
   return steeringBehaviour('cohesion', (me, out) => {
     const others = find(me);

@@ -25,17 +25,17 @@ export interface NavigateOptions extends ArriveOptions {
 
 const NO_ROUTE: readonly Vector[] = Object.freeze([]);
 const planned = memory<readonly Vector[]>('navigate.route', []);
-/** When a search last found no way. Such a search is the dearest, so it is not repeated at once. */
+/** When a search last found no way. Such a search costs the most, so it is not repeated at once. */
 const refused = memory('navigate.refused', -Infinity);
 /** The revision of the terrain that it last planned for. */
-const surveyed = memory('navigate.revision', 0);
+const plannedRevision = memory('navigate.revision', 0);
 
 const navigateState = (recall: Recall): SteeringState['navigate'] => ({ route: recall(planned) });
 
 /** A solid body cannot stray through a wall, so it looks for its waypoint only this often, in seconds. */
-const GLANCE = 0.5;
-/** The share of its radius that must fit the way to the waypoint. It slides round what takes less. */
-const SNUG = 0.9;
+const SIGHT_INTERVAL = 0.5;
+/** The share of its radius that must be clear on the way to a waypoint. A solid body slides round a smaller overlap. */
+const CLEAR_SHARE = 0.9;
 
 const goal = new MutableVec3();
 const leg = new MutableVec3();
@@ -66,7 +66,7 @@ export function navigate<F extends Moving, In>(
     }
     const near = reach ?? me.radius;
     const route = navigator.routeFor(me, out.copy(found.offset), near);
-    if (route.length === 0) return lose(me);
+    if (route.length === 0) return noRoute(me);
     if (route.length === 1) return arriveAt(me, out, slowing, tolerance);
     const distance = me.relate(out.read(route[0])).length();
     return me.reach(out.resize(Math.min(me.maxSpeed, (distance + 2 * near) / me.slowing)));
@@ -91,10 +91,10 @@ class Navigator {
     const map = terrain && this.#mapOf(terrain);
     const kept = planned.get(self);
     const revision = terrain ? terrain.revision : 0;
-    const changed = revision > 0 && surveyed.get(self) !== revision;
+    const changed = revision > 0 && plannedRevision.get(self) !== revision;
     const solid = me.table.locator?.radii !== undefined;
-    const glancing = solid && glances(me);
-    const girth = solid ? SNUG * me.radius : 0;
+    const checking = solid && checksSight(me);
+    const sweptRadius = solid ? CLEAR_SHARE * me.radius : 0;
     let route = kept;
     goal.copy(me.position).add(offset);
     if (
@@ -102,10 +102,10 @@ class Navigator {
       route.length === 0 ||
       me.shorten(leg.read(route[route.length - 1]).add(goal, -1)).length() >
         Math.max(near, 0.1 * offset.length()) ||
-      ((glancing || !solid) && !this.#sees(me, map, route[0], girth))
+      ((checking || !solid) && !this.#sees(me, map, route[0], sweptRadius))
     ) {
       if (self.world.time < refused.get(self) + me.horizon && !changed) return NO_ROUTE;
-      if (changed) surveyed.set(self, revision);
+      if (changed) plannedRevision.set(self, revision);
       route = this.#plan(me, map, goal.plain(me.is3D), solid) ?? NO_ROUTE;
       if (route.length === 0) refused.set(self, self.world.time);
     }
@@ -115,8 +115,8 @@ class Navigator {
       const next = route[passed + 1];
       const reached = me.relate(leg.read(route[passed])).length() < skip;
       const due = reached || ((solid || me.jostled) && isPast(me, leg, next));
-      // A crowd that all kept to the corners of their first routes would use only the sides of a door.
-      if (!(due || glancing) || !this.#sees(me, map, next, due ? girth : me.radius)) break;
+      // It skips a waypoint when it can see the next. Otherwise a crowd would use only the sides of a door.
+      if (!(due || checking) || !this.#sees(me, map, next, due ? sweptRadius : me.radius)) break;
     }
     if (passed > 0) route = route.slice(passed);
     if (route !== kept) planned.set(self, route);
@@ -176,13 +176,13 @@ class Navigator {
   }
 }
 
-/** A level with no clearance of its own gives a body as much as its corridors have. */
+/** The clearance to plan with: the terrain's own, or the body's radius as far as the level's corridors allow. */
 const roomFor = (me: SteeringContext, { clearance, blueprint }: Obstacles): number =>
   Math.max(clearance, Math.min(me.radius, blueprint.spareRoom ?? 0));
 
-/** Agents take turns to look, so that a crowd's cost is even. */
-function glances({ table, row, step }: SteeringContext): boolean {
-  return (table.turn.store.tick + table.ids.data[row]) % Math.ceil(GLANCE / step) === 0;
+/** Whether this agent checks its line of sight in this tick. The checks are staggered by id, so that each tick costs the same. */
+function checksSight({ table, row, step }: SteeringContext): boolean {
+  return (table.turn.store.tick + table.ids.data[row]) % Math.ceil(SIGHT_INTERVAL / step) === 0;
 }
 
 /** Whether a crowd has pushed the body beyond the waypoint at `offset`, toward the one after. */
@@ -191,7 +191,8 @@ function isPast(me: SteeringContext, { x, y }: MutableVec3, next: Vector): boole
   return x * (onward.x - x) + y * (onward.y - y) < 0;
 }
 
-function lose(me: SteeringContext): false {
+/** Marks the body as having no route, and says why to whoever is inspecting it. */
+function noRoute(me: SteeringContext): false {
   me.lost = true;
   if (inspected()) {
     const to = goal.plain(me.is3D);

@@ -1,9 +1,9 @@
 /** Behaviours that allow for a target's own motion. */
 import type { Agent } from '../../../world/agent.js';
-import { fail, show } from '../../../base/errors.js';
+import { fail } from '../../../base/errors.js';
 import { checkPoint } from '../../../world/space/points.js';
 import type { Vector } from '../../../base/vec.js';
-import { checkArity, checkOptions } from '../../../base/options.js';
+import { callable, checkArity, checkOptions } from '../../../base/options.js';
 import { steeringBehaviour, partOf } from '../behaviour.js';
 import { directionOf } from '../context.js';
 import { linear, projectionOf, type Predictor } from '../predictors.js';
@@ -35,41 +35,29 @@ export interface PursuitOptions<F, In, T> {
   within?: number;
 }
 
+/** The forms of `pursue` and `evade`. The types come from the chain around the call, or else from the target. */
+export interface Pursuit {
+  <F extends Moving, In, T extends Vector | Thing = MovingThing>(
+    target: Target<NoInfer<F>, NoInfer<In>, T>,
+    options?: PursuitOptions<NoInfer<F>, NoInfer<In>, T>,
+  ): Steering<F, In>;
+  <F extends Moving, In, T extends Vector | Thing = MovingThing>(
+    target: Target<F, In, T>,
+    options?: PursuitOptions<NoInfer<F>, NoInfer<In>, T>,
+  ): Steering<F, In>;
+}
+
 /**
  * Tracks the point where a target is predicted to be.
  *
  * @example pursue(nearest(sheep), { predictor: intercept(), tracker: arrive })
  */
-export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<NoInfer<F>, NoInfer<In>, T>,
-  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
-): Steering<F, In>;
-export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<F, In, T>,
-  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
-): Steering<F, In>;
-export function pursue<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<F, In, T>,
-  options: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>> = {},
-): Steering<F, In> {
-  return predicting('pursue', target, options, seek);
-}
+export const pursue: Pursuit = (target: unknown, options: object = {}) =>
+  predicting('pursue', target, options, seek);
 
 /** Flees from the point where a target is predicted to be. */
-export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<NoInfer<F>, NoInfer<In>, T>,
-  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
-): Steering<F, In>;
-export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<F, In, T>,
-  options?: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>>,
-): Steering<F, In>;
-export function evade<F extends Moving, In, T extends Vector | Thing = MovingThing>(
-  target: Target<F, In, T>,
-  options: PursuitOptions<NoInfer<F>, NoInfer<In>, NoInfer<T>> = {},
-): Steering<F, In> {
-  return predicting('evade', target, options, flee);
-}
+export const evade: Pursuit = (target: unknown, options: object = {}) =>
+  predicting('evade', target, options, flee);
 
 const forward = new MutableVec3();
 
@@ -131,11 +119,11 @@ export function interpose<F extends Moving, In>(
   second: Target<F, In>,
   options?: InterposeOptions,
 ): Steering<F, In>;
-export function interpose<F extends Moving, In>(
-  first: Target<F, In>,
-  second: Target<F, In>,
+export function interpose(
+  first: Target<Moving, unknown>,
+  second: Target<Moving, unknown>,
   options: InterposeOptions = {},
-): Steering<F, In> {
+): Steering {
   checkOptions(options, 'interpose()', { ...ARRIVE, share });
   const { share: part = 0.5, slowing = 0, tolerance = 0 } = options;
   const findFirst = findTarget(first, 'interpose()');
@@ -162,22 +150,21 @@ export function interpose<F extends Moving, In>(
   });
 }
 
-function predicting<F extends Moving, In, T>(
+/** A behaviour that gives the predicted point of a target to a tracker, which by default is `usual`. */
+function predicting(
   name: string,
   target: unknown,
-  options: PursuitOptions<F, In, T>,
-  usual: Tracker<F, In>,
-): Steering<F, In> {
+  options: PursuitOptions<Moving, unknown, never>,
+  usual: Tracker<Moving, unknown>,
+): Steering {
   const what = `${name}()`;
-  checkOptions(options, what, { predictor: undefined, tracker: undefined, within: extent });
+  checkOptions(options, what, { predictor: callable, tracker: callable, within: extent });
   const { predictor = linear(), tracker = usual, within = Infinity } = options;
-  for (const [key, part] of Object.entries({ predictor, tracker }))
-    if (typeof part !== 'function')
-      fail(`"${key}" of ${what} must be a function, not ${show(part)}.`);
-  const find = findTarget(target as Target<F, In>, what);
+
+  const find = findTarget(target as Target<Moving, unknown>, what);
   const needsAcceleration = Boolean(predictor.needsAcceleration);
   const project = projectionOf(predictor, what);
-  const predicted = targetOf<F, In>((me) => {
+  const predicted = targetOf<Moving, unknown>((me) => {
     const found = find(me);
     if (found === undefined) return undefined;
     if (within < Infinity && found.offset.dot(found.offset) > within * within) return undefined;

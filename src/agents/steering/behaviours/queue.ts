@@ -48,11 +48,11 @@ export function queue<F extends Moving, In>(
   steering: Steering<F, In>,
   options?: QueueOptions,
 ): Steering<F, In>;
-export function queue<F extends Moving, In>(
-  neighbours: Neighbours<F, In>,
-  steering: Steering<F, In>,
+export function queue(
+  neighbours: Neighbours<Moving, unknown>,
+  steering: Steering,
   options: QueueOptions = {},
-): Steering<F, In> {
+): Steering {
   const { spacing } = checkOptions(options, 'queue()', { spacing: positive });
   const find = findNeighbours(neighbours, 'queue()');
   const part = partOf(steering, 'queue()');

@@ -92,15 +92,16 @@ export function followFlow<F extends Moving, In>(
       out.set(rise({ x: 1, y: 0 }), rise({ x: 0, y: 1 }), 0);
       return out.length() > 0 && me.reach(out.resize(me.maxSpeed));
     }
-    const flow = field(place, me.self as unknown as Agent<F>, me.input as In);
+    const flow = field(place, me.self, me.input);
     if (!flow) return false;
     return me.reach(out.read(checkPoint(flow, 'The flow of followFlow()')).limit(me.maxSpeed));
   });
 }
 
 export interface ContainOptions {
-  /** Opposite corners of a box. By default it is the space, along the axes that do not wrap. */
+  /** The lowest corner of a box. By default the box is the space, along the axes that do not wrap. */
   min?: Vector;
+  /** The opposite corner. Give both or neither. */
   max?: Vector;
   /** How far inside it stays. The default is the body's radius. */
   margin?: number;
@@ -145,6 +146,7 @@ export function contain<F extends Moving, In>(options: ContainOptions = {}): Ste
   });
 }
 
+/** −1, 0 or 1: the way back along one axis, if `travel` would take the body more than `room` from the centre. */
 function pushBack(from: number, travel: number, room: number): number {
   const to = from + travel;
   return Math.abs(to) > room ? -Math.sign(to) : 0;

@@ -9,14 +9,11 @@ import { findTarget } from '../targets.js';
 import { shortening, MutableVec3 } from '../mutable-vec3.js';
 import type { Given, Moving, Steering, Target, Thing } from '../types.js';
 
+const RANGE_REMEDY = 'To limit its range, give a target such as nearest(kind, 10).';
+
 /** Heads for a target at full speed, and overshoots it. */
 export function seek<F extends Moving, In>(target: Target<F, In>): Steering<F, In> {
-  checkArity(
-    arguments,
-    1,
-    'seek()',
-    'To limit its range, give a target such as nearest(kind, 10).',
-  );
+  checkArity(arguments, 1, 'seek()', RANGE_REMEDY);
   const find = findTarget(target, 'seek()');
   return steeringBehaviour('seek', (me, out) => {
     const found = find(me);
@@ -58,6 +55,7 @@ export interface ArriveOptions {
   tolerance?: number;
 }
 
+/** The checks of `ArriveOptions`, which other behaviours share. */
 export const ARRIVE = { slowing: positive, tolerance: size };
 
 /** Heads for a target, slows, and rests on it. */
@@ -74,6 +72,7 @@ export function arrive<F extends Moving, In>(
 }
 
 export interface CircleOptions {
+  /** The distance to keep from the centre. */
   radius: number;
   /** By default, as fast as half its force can hold it on the circle. */
   speed?: number;
@@ -118,12 +117,7 @@ export function circle<F extends Moving, In>(
 export function face<F extends Moving & { heading: number }, In>(
   target: Target<F, In> | Target<F, In, number>,
 ): Steering<F, In> {
-  checkArity(
-    arguments,
-    1,
-    'face()',
-    'To limit its range, give a target such as nearest(kind, 10).',
-  );
+  checkArity(arguments, 1, 'face()', RANGE_REMEDY);
   if (typeof target === 'number') finite(target, 'The angle of face()');
   let angle = NaN;
   const find = findTarget<F, In>((self, input) => {
@@ -143,12 +137,7 @@ export function face<F extends Moving & { heading: number }, In>(
 
 /** Takes on a velocity, or that of a target which has a position. */
 export function matchVelocity<F extends Moving, In>(target: Target<F, In>): Steering<F, In> {
-  checkArity(
-    arguments,
-    1,
-    'matchVelocity()',
-    'To limit its range, give a target such as nearest(kind, 10).',
-  );
+  checkArity(arguments, 1, 'matchVelocity()', RANGE_REMEDY);
   const find = findTarget(target, 'matchVelocity()');
   return steeringBehaviour('matchVelocity', (me, out) => {
     const found = find(me);
