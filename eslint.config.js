@@ -2,11 +2,8 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-/** From the inside out. A layer imports only those before it. */
+/** The folders whose code can shape a run. .dependency-cruiser.js holds what each may import. */
 const LAYERS = ['base', 'world', 'streams', 'data', 'agents', 'strategy', 'testing'];
-const EDGES = ['node', 'experiments', 'live', 'cli'];
-
-const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const UNPORTABLE =
   'sin cos tan asin acos atan atan2 sinh cosh tanh exp expm1 log log1p log2 log10 pow cbrt hypot';
 
@@ -26,23 +23,9 @@ export default defineConfig(
       'prefer-rest-params': 'off',
     },
   },
-  LAYERS.map((layer, i) => ({
-    files: [`src/${layer}/**`],
-    rules: forbid(
-      {
-        regex: `^(\\.\\./)+(${[...LAYERS.slice(i + 1), ...EDGES].join('|')})/`,
-        message: 'Imports point inward.',
-      },
-      {
-        regex: '^(node:|pincer)',
-        message: 'The core runs in browsers, and imports itself by path.',
-      },
-    ),
-  })),
   {
     files: ['examples/**'],
     rules: {
-      ...forbid({ regex: '/src/', message: 'An example uses only the public entries.' }),
       '@typescript-eslint/explicit-module-boundary-types': 'off',
     },
   },
