@@ -10,6 +10,7 @@ import { onInterrupt, reserveOutput } from '../node/terminal.js';
 import { assignment, paramsFrom, positiveNumber, repeated, workersOption } from './options.js';
 import { progressBar } from './progress-bar.js';
 
+/** The flags that every study's command has. */
 export interface StudyFlags extends Pick<
   ExecutionOptions,
   'workers' | 'redis' | 'timeout' | 'retry'
@@ -21,6 +22,7 @@ export interface StudyFlags extends Pick<
   set?: string[];
 }
 
+/** Those flags, as the options of a study. */
 export type StudySettings = ExecutionOptions & Pick<StudyFlags, 'seed' | 'ticks'>;
 
 /** Adds the options that say where a study runs, and where its results go. */
@@ -69,6 +71,7 @@ export async function runStudy<T>(
   }
 }
 
+/** The option `--range`. `forms` lists the ranges that the command takes. */
 export const rangeOption = (forms: string): Option =>
   new Option('--range <name=range>', `a parameter's range: ${forms} (required); may repeat`)
     .argParser(repeated)

@@ -9,6 +9,7 @@ import type { Launch } from '../live/thread/messages.js';
 import { exampleNames, locateModel, locateScript, SCRIPT } from '../node/load-model.js';
 import { addModelOptions, textsFrom, wholeNumber } from './options.js';
 
+/** The flags that `view` and `export` share. */
 export interface ViewerFlags {
   json?: boolean;
   seed?: string;
@@ -19,6 +20,7 @@ export interface ViewerFlags {
   paused?: boolean;
 }
 
+/** Adds the options of `ViewerFlags`. */
 export function addViewerOptions(command: Command): Command {
   return addModelOptions(command, { ticks: false })
     .optionsGroup('Viewer:')
@@ -28,7 +30,10 @@ export function addViewerOptions(command: Command): Command {
     .option('--paused', 'wait at tick 0');
 }
 
-/** The model and the run that the viewer starts with. `given` names a model or a saved run. With neither, there is none, and the gallery is shown. */
+/**
+ * The model and the run that the viewer starts with. `given` names a model or a saved run. With
+ * neither, there is none, and the gallery is shown.
+ */
 export function firstRunOf(
   given: string | undefined,
   options: ViewerFlags,
@@ -66,5 +71,6 @@ export function firstRunOf(
 export const exampleFiles = (): Record<string, URL> =>
   Object.fromEntries(exampleNames().map((name) => [name, locateModel(name)]));
 
+/** Whether `name` is a file, and is not also the name of an example. */
 export const isFile = (name: string): boolean =>
   !exampleNames().includes(name) && statSync(name, { throwIfNoEntry: false })?.isFile() === true;

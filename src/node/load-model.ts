@@ -12,6 +12,7 @@ export const SCRIPT = /\.m?[jt]s$/;
 const EXAMPLES = new URL('../../examples/', import.meta.url);
 const exampleUrl = (name: string): URL => new URL(`${name}/model.js`, EXAMPLES);
 
+/** Whether a module is one of the examples that ship with Pincer. */
 export const isExample = ({ href }: URL): boolean => href.startsWith(EXAMPLES.href);
 
 /** The names of the examples that ship with Pincer. */

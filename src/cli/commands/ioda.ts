@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { needsOf, type Assignation } from '../../agents/interactions/assignation.js';
 import { checkFiles, type CheckedFiles, type Families } from '../../agents/interactions/index.js';
-import { formatProblem } from '../../base/files/file-error.js';
 import { MAX_CHARACTERS } from '../../agents/interactions/netlogo/source.js';
 import { printMatrix } from '../../agents/interactions/print.js';
 import { fail } from '../../base/errors.js';
+import { formatProblem } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
 import { importFile, locateScript } from '../../node/load-model.js';
 import { readText } from '../../node/read-text.js';

@@ -18,6 +18,7 @@ import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
 import { assignment } from '../options.js';
 import { announcedStep, readsOf, tracksIn, type ReadingOptions } from './reading.js';
 
+/** The flags that say how a library is learned. */
 export interface LearningOptions extends ReadingOptions {
   tables?: boolean;
   places?: string;
@@ -29,9 +30,11 @@ export interface LearningOptions extends ReadingOptions {
 
 const SHOWN = 8;
 
+/** Whether any row names its strategy or its policy. */
 export const isLabelled = (tracks: readonly FileRow[][]): boolean =>
   tracks.some((track) => track.some(({ strategy, policy }) => strategy ?? policy));
 
+/** Learns a matcher from a track file. Tracks with no labels are grouped first. */
 export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   if (options.tables ?? options.places ?? options.cell ?? options.sectors)
     return bayesFilter(learnTables(path, options));
@@ -97,6 +100,7 @@ export function groupsOf(
   return found.map((group) => ({ ...group, name: names[group.name] || group.name }));
 }
 
+/** A group of matches, as lines for the terminal. */
 export function groupText({ name, members, traits, separation }: MatchGroup): string {
   const more = members.length > SHOWN ? '; …' : '';
   return [

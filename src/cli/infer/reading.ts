@@ -1,7 +1,7 @@
 /** How `pincer infer` and `pincer view` read a track file, for learning or for a library. */
 import type { Command } from 'commander';
 import { checkKeys, fail } from '../../base/errors.js';
-import { inFile } from '../../base/files/file-error.js';
+import { inFile, formatProblem } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
 import { MEANINGS } from '../../node/tracks/cells/columns.js';
 import type { FileRow } from '../../node/tracks/file-row.js';
@@ -18,6 +18,7 @@ import { graphMatcher } from '../../strategy/inference/matchers/graph-matcher.js
 import { Tracker } from '../../strategy/inference/moves/tracker.js';
 import { assignment, repeated } from '../options.js';
 
+/** The flags that say how a track file is read. */
 export interface ReadingOptions {
   state?: string;
   column?: string[];
@@ -41,6 +42,7 @@ export const READING_KEYS = [
 ] as const;
 const POSE = ['position', 'x', 'y', 'z', 'heading'];
 
+/** Adds the options of `ReadingOptions`. */
 export function addReadingOptions(command: Command): Command {
   return command
     .optionsGroup('Tracks:')
@@ -62,6 +64,7 @@ export function addReadingOptions(command: Command): Command {
     .option('--match <name>', 'the only match to read');
 }
 
+/** Which columns of a track file a library needs. */
 export function readsOf({
   policies = {},
   stateOf,
@@ -82,6 +85,7 @@ const areLabelledApart = (tracks: readonly FileRow[][]): boolean => {
   return lives.length > 1 && labels(tracks[0]) > 1 && lives.every((life) => labels(life) <= 1);
 };
 
+/** The tracks in a file, one for each team and match, read as the flags say. */
 export function tracksIn(
   path: string,
   options: ReadingOptions,
@@ -157,9 +161,14 @@ export function replayOf(
   for (const track of tracks)
     if (new Set(track.map(({ agent }) => agent)).size > size)
       console.error(
-        `${path}: the team on line ${track[0].line} has more agents than its ${size} roles. ` +
-          'The roles repeat for as many as are seen at once, and past those a newcomer replaces ' +
-          'the agent that went unseen longest.',
+        formatProblem({
+          file: path,
+          line: track[0].line,
+          message:
+            `This team has more agents than its ${size} roles. ` +
+            'The roles repeat for as many as are seen at once, and past those a newcomer replaces ' +
+            'the agent that went unseen longest.',
+        }),
       );
   return {
     replay: new Replay(matcher, path, announcedStep(path, tracks, reads !== 'all')),

@@ -87,6 +87,7 @@ function tablesOf({
   ];
 }
 
+/** The results of a cross-validation, for the terminal. */
 export function validationText(validation: Validation): string {
   const parts = tablesOf(validation).map(([title, note, rows]) => {
     const widths = rows[0].map((_, c) => Math.max(...rows.map((row) => row[c].length)));
@@ -116,6 +117,7 @@ function share(x: unknown, mean: number, n: number): Mark {
   return { ...estimate(outcomes, true), x, cut: false };
 }
 
+/** The results of a cross-validation, as a page with plots. */
 export function validationPage(validation: Validation, file: string): Markup {
   const { matches, standings, calibration, commonest } = validation;
   const timed = standings.length > 1 ? standings.slice(0, -1) : standings;

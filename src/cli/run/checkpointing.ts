@@ -20,6 +20,7 @@ import { restore } from '../../streams/run/resume.js';
 import type { RunOptions } from '../../streams/run/run-options.js';
 import type { Run } from '../../streams/run/run.js';
 
+/** The flags of `pincer run` that save, resume and fork a run. */
 export interface CheckpointOptions {
   checkpoint?: string;
   /** In seconds of real time. */
@@ -31,6 +32,7 @@ export interface CheckpointOptions {
   overwrite?: boolean;
 }
 
+/** What those flags lead to. */
 export interface Checkpoints {
   /** The run that `--resume` or `--fork` leads to, if either is given. */
   restored: Run | undefined;
@@ -38,6 +40,7 @@ export interface Checkpoints {
   save(running: Run, last?: boolean): void;
 }
 
+/** Restores the run that the flags name, and prepares to save. `changes` are those of a fork. */
 export async function checkpoints(
   model: Model,
   source: URL,

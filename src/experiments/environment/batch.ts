@@ -8,6 +8,7 @@ import type { Episode } from './episode.js';
 import { checkReset, type ResetOptions } from './options.js';
 import type { ValueSpace } from './spaces.js';
 
+/** The size of a batch, and its parameters. */
 export interface BatchOptions {
   /** How many episodes run side by side. */
   copies: number;

@@ -41,6 +41,7 @@ export interface Transition<F> {
   readonly previous: Snapshot;
 }
 
+/** The seed and parameters of an episode. */
 export interface ResetOptions<P> {
   /** Without one, an episode takes the next seed in the series that the last one began. */
   seed?: string | number;

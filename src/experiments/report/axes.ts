@@ -10,12 +10,14 @@ const MAX_LABELS = 12;
 /** About this many round numbers are marked on an axis. */
 const TICKS = 5;
 
+/** A scale from values to pixels, with its labelled ticks. */
 export interface Axis {
   /** The position of a value, in pixels. */
   readonly place: (value: unknown) => number;
   readonly ticks: readonly { readonly at: number; readonly label: string }[];
 }
 
+/** The axes, titles and legend of a plot. */
 export interface Frame {
   readonly x: Axis;
   readonly y: Axis;

@@ -10,6 +10,7 @@ export interface CurvePoint {
   readonly high?: number;
 }
 
+/** A named line, with a band where its points have one. */
 export interface Curve {
   readonly name: string;
   readonly points: readonly CurvePoint[];
@@ -47,6 +48,7 @@ export function curvePlot(across: string, up: string, curves: readonly Curve[], 
   return frame({ x, y, across, up, names, note }, drawn);
 }
 
+/** At most about 500 of the points, evenly spaced, and always the last. */
 export function thinned<T>(points: readonly T[]): T[] {
   const skip = Math.ceil(points.length / MAX_POINTS);
   return points.filter((_, i) => i % skip === 0 || i === points.length - 1);

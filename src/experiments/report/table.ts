@@ -10,6 +10,7 @@ export interface ReportTable {
   readonly size: number;
 }
 
+/** A table of rows that are all in memory. */
 export const tableOf = (header: string[], rows: unknown[][]): ReportTable => ({
   header,
   rows,

@@ -11,6 +11,7 @@ export interface Estimate {
   readonly high: number;
 }
 
+/** Student's test of the mean of some differences. */
 export interface PairedTest extends Estimate {
   /** Cohen's d_z: the mean difference, in standard deviations of the differences. */
   readonly effect: number;

@@ -41,6 +41,7 @@ export interface StudyRunner extends BatchRunner {
   readonly finish: () => Promise<{ folder: StudyFolder; manifest: Manifest } | undefined>;
 }
 
+/** A study's options, with what its function adds to them. */
 export interface RunnerSettings extends ExecutionOptions {
   readonly signal: AbortSignal;
   /** The files that the study will write in its folder. */

@@ -1,4 +1,6 @@
-import { fail, messageOf, show } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
+import { inFile } from '../../base/files/file-error.js';
+import { parseJson } from '../../base/files/json.js';
 import { isRecord } from '../../base/plain.js';
 
 export type Attributes = Record<string, unknown>;
@@ -27,7 +29,7 @@ export const isJson = (text: string): boolean =>
 
 /** The data, checked, from itself or its text. */
 export function readGraphology(given: unknown, source: string): GraphologyData {
-  const data = typeof given === 'string' ? parsed(given, source) : given;
+  const data = typeof given === 'string' ? inFile(source, () => parseJson(given)) : given;
   const remedy =
     'It needs nodes, each with a key, and edges, each with a source and a target, as graph.export() gives.';
   if (
@@ -48,12 +50,4 @@ export function readGraphology(given: unknown, source: string): GraphologyData {
   check(nodes, 'node', ['key']);
   check(edges, 'edge', ['source', 'target']);
   return { ...data, nodes, edges } as GraphologyData;
-}
-
-function parsed(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    return fail(`${source} is not valid JSON: ${messageOf(error)}. Save it again, whole.`);
-  }
 }

@@ -6,7 +6,7 @@ import type { TableFormat } from './table-format.js';
 /** What readers of CSV take for a number, a date, a truth value or nothing. */
 const NOT_TEXT = /^([\d.][\d .:/e+-]*|0x[\da-f]+|true|false|t|f|yes|no|na|nan|inf|null|none|)$/i;
 
-/** A seed as a cell of CSV. Beside `123_r1`, a needsMetaFile `123` would give its column two types. */
+/** A seed as a cell of CSV. Beside `123_r1`, a bare `123` would give its column two types. */
 export const csvSeed = (seed: string): string => (NOT_TEXT.test(seed) ? `'${seed}` : seed);
 
 /** CSV with a header, by RFC 4180. */

@@ -19,6 +19,7 @@ interface Shape {
   readonly labels?: AgentSelection['labels'];
 }
 
+/** A table with a row for each member of some kinds, or of some sets of links. */
 export interface GroupsTable extends Table {
   /** Takes in a group that has appeared since the start, if there are columns for its fields. */
   admit(layout: Layout): boolean;
@@ -51,6 +52,7 @@ export const agentsTable = (
     labels,
   });
 
+/** The table of agents and that of links, which differ only in `shape`. */
 export function groupsTable(name: string, layouts: readonly Layout[], shape: Shape): GroupsTable {
   const { fields, labels = {} } = shape;
   const own: Column[] = [

@@ -16,6 +16,7 @@ export interface Provenance {
   readonly start: number;
 }
 
+/** The provenance of a recording of this run that begins at the tick `start`. */
 export const provenanceOf = (
   { model, params, seed, definition }: Run,
   start: number,

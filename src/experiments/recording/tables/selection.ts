@@ -38,6 +38,7 @@ export interface Layout {
   readonly fields: Readonly<Record<string, FieldSpec>>;
 }
 
+/** Which kinds, or which sets of links, are recorded. */
 export interface GroupSelection {
   /** The chosen kinds or sets that are known at the start. */
   readonly known: readonly Layout[];
@@ -45,6 +46,7 @@ export interface GroupSelection {
   readonly has: (name: string) => boolean;
 }
 
+/** Which kinds are recorded, and with which columns. */
 export interface AgentSelection extends GroupSelection {
   readonly fields: readonly string[] | undefined;
   readonly labels: NonNullable<RecordOptions['labels']>;

@@ -3,6 +3,7 @@ import type { Run } from '../../../streams/run/run.js';
 import { replicationOf } from '../../../streams/run/seeds.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 
+/** A column's name, and the type of its values. */
 export interface Column {
   readonly name: string;
   /** `data` is any value. A format with no nesting holds it as text. */
@@ -12,6 +13,7 @@ export interface Column {
 /** Rows, kept as a list of values for each column. A missing value is null. */
 export type Block = unknown[][];
 
+/** Some columns, and the way to fill them from a snapshot. */
 export interface Table {
   readonly name: string;
   readonly columns: readonly Column[];
@@ -32,6 +34,7 @@ const CLOCK: Column[] = [
   { name: 'time', type: 'number' },
 ];
 
+/** A row for each sampled tick, with the metrics of these names. */
 export function metricsTable(names: readonly string[]): Table {
   const own = names.map((name): Column => ({
     name: distinctName(name, CLOCK, 'metric'),
@@ -48,6 +51,7 @@ export function metricsTable(names: readonly string[]): Table {
   };
 }
 
+/** A row for each event of a `wanted` type. */
 export function eventsTable(wanted: (type: string) => boolean): Table {
   return {
     name: 'events',

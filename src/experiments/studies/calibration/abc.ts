@@ -12,6 +12,7 @@ import type { Noise } from './noise.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 
+/** Weighted points that stand for the posterior. */
 export interface Sample {
   readonly points: readonly Coordinates[];
   /** They add up to 1. */
@@ -157,6 +158,6 @@ const unitsOf = (summaries: readonly Values[]): number[] =>
       return average(values.map((value) => Math.abs(value - median)));
     });
     const floor = MIN_UNIT * Math.max(...spreads);
-    // What is the same in every run tells none from another.
+    // A summary that is the same in every run cannot tell runs apart.
     return spreads.map((spread) => Math.max(spread, floor) || Infinity);
   });

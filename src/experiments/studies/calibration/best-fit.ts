@@ -10,6 +10,7 @@ import { CmaEs } from './cma-es.js';
 import type { Simulator } from './simulator.js';
 import type { Values } from './target.js';
 
+/** A point in the ranges, and how close its runs come to the data. */
 export interface Fit {
   readonly point: Coordinates;
   readonly loss: number;
@@ -18,7 +19,7 @@ export interface Fit {
   readonly mean: Values;
 }
 
-/** The points of the first look at the ranges, for each parameter, and how many get a second. */
+/** How many points, for each parameter, the first scan of the ranges tries, and how many of the best it tries again. */
 const [PILOT, FINALISTS] = [64, 8];
 const FINAL_RUNS = 60;
 /** As shares of a range: the first step of the search, and the one at which it is done. */
@@ -56,7 +57,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
   const means: Coordinates[] = [];
   while (means.length < generations && search.spread > TOLERANCE) {
     const points = search.ask().map((point) => reflected(scales, point));
-    // New seeds in each generation keep the search from fitting the luck of a few.
+    // New seeds in each generation keep the search from overfitting a few of them.
     const made = await simulator.alike(points, `fit${means.length}`, noisy ? replications : 1);
     search.tell(made.map(lossOf));
     means.push(reflected(scales, search.mean));
@@ -72,7 +73,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
 
 /**
  * The fit at `point`, unless it is worse than `closest` by more than chance has moved any run. The
- * closest fit takes the data's luck, such as a late start, for a parameter's doing, so the posterior's
+ * closest fit mistakes chance in the data, such as a late start, for the effect of a parameter, so the posterior's
  * median errs less. But between two explanations, a median may fit nothing.
  */
 export async function preferred(
@@ -105,7 +106,7 @@ const least = (values: Coordinates): number => values.indexOf(Math.min(...values
 
 /**
  * The mean square gap between the runs' mean and `aim`, with each part in units of the data's size.
- * The variance of that mean is taken off, or else quiet parameters would beat true ones.
+ * The variance of that mean is taken off, or else parameters with little noise would beat the true ones.
  */
 function squaredLoss(
   observed: Values,

@@ -5,6 +5,7 @@ import type { Fit } from './best-fit.js';
 import type { Calibration } from './options.js';
 import type { Target, Values } from './target.js';
 
+/** One observed value, beside what the fitted model gives for it. */
 export interface Comparison {
   readonly metric: string;
   /** Absent for a total. */
@@ -23,6 +24,7 @@ export interface Comparison {
 const EDGE = 0.01;
 const MIN_EFFECTIVE = 30;
 
+/** Each observed value, beside the two fits and the band of the predictions. */
 export const comparisonsOf = (
   target: Target,
   best: Fit,
@@ -38,6 +40,7 @@ export const comparisonsOf = (
     }),
   );
 
+/** The reasons to doubt a calibration, in sentences. */
 export function warningsOf(
   scales: readonly Scale[],
   { point }: Fit,

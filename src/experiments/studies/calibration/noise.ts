@@ -22,6 +22,7 @@ const LAWS = [() => 1, Math.abs, (value: number) => value * value];
 /** The sizes that are tried fall by this factor each time. */
 const [RATIO, TRIES] = [0.8, 120];
 
+/** Throws unless each given noise is an amount, for a metric of the target. */
 export function checkNoise(target: Target, given: CalibrationOptions['noise'] = {}): void {
   checkKeys(
     given,
@@ -34,6 +35,7 @@ export function checkNoise(target: Target, given: CalibrationOptions['noise'] = 
   }
 }
 
+/** The errors of measurement: as `given`, or else estimated from a series' roughness. */
 export function noiseOf(target: Target, fit: Fit, given: CalibrationOptions['noise'] = {}): Noise {
   const errors = target.parts.map(({ metric, values }, part): Errors => {
     if (Object.hasOwn(given, metric))

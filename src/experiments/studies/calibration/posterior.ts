@@ -7,6 +7,7 @@ import type { Marginal, Posterior } from './options.js';
 
 const [PINNED, TRADES] = [0.5, 0.9];
 
+/** Each coordinate's weighted quantile. */
 export const quantilesOf = ({ points, weights }: Sample, share: number): number[] =>
   points[0].map((_, i) =>
     weightedQuantile(

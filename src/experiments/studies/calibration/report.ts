@@ -22,6 +22,7 @@ const BINS = 30;
 /** Up to this many parameters have every pair plotted. With more, only those that trade off are. */
 const ALL_PAIRS = 3;
 
+/** The tables, plots and page of a calibration. */
 export function* calibrationFiles(
   { found, comparisons, warnings }: CalibrationFindings,
   runs: StudyRuns,
@@ -73,6 +74,7 @@ is drawn across its whole range, so one that the data pin down has a narrow peak
   yield ['report.html', [studyPage(manifest, 'a calibration', body).text]];
 }
 
+/** A row for each parameter, with its best value and its posterior. */
 export function parameterTable(
   names: readonly string[],
   { params, closest, posterior }: Calibration,

@@ -25,6 +25,7 @@ const IGNORED = ['time', 'seed', 'replication'];
 const NUMBER = /^[+-]?[\d.,]+(e[+-]?\d+)?$/i;
 const MAX_VALUES = 100_000;
 
+/** The observed data, as a series or a total for each metric. */
 export class Target {
   readonly parts: readonly Observation[];
   readonly values: Values;

@@ -16,7 +16,7 @@ export interface ReplySearch {
   readonly mix: readonly number[];
   readonly candidates: number;
   readonly runs: number;
-  /** Names its seeds. */
+  /** The label from which the seeds of its runs are derived. */
   readonly label: string;
   readonly random: Random;
 }

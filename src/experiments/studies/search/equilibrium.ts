@@ -23,6 +23,7 @@ export function equilibrium(payoffs: Matrix): Equilibrium {
   };
 }
 
+/** The least and the greatest payoff. */
 export const payoffRange = (payoffs: Matrix): [low: number, high: number] => [
   Math.min(...payoffs.map((row) => Math.min(...row))),
   Math.max(...payoffs.map((row) => Math.max(...row))),

@@ -14,6 +14,7 @@ export type Side = 0 | 1;
 /** What each side plays. A side that does not search has nothing. */
 export type Pairing = readonly (Assignment | undefined)[];
 
+/** The pairing in which `side` plays `own`. */
 export const pairing = (side: Side, own?: Assignment, other?: Assignment): Pairing =>
   side === 0 ? [own, other] : [other, own];
 
@@ -24,6 +25,7 @@ export interface Match {
   readonly replication: number;
 }
 
+/** Plays matches through a study's runner, and counts them. */
 export class Matches {
   played = 0;
   /** How many met the tick limit before the model's own end. */

@@ -57,6 +57,7 @@ export function verdict(
   ];
 }
 
+/** The playbooks, payoffs and page of a search. */
 export function* searchFiles(
   found: SearchResult,
   teams: readonly string[],

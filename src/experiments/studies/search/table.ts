@@ -39,7 +39,7 @@ export class PayoffTable {
     );
   }
 
-  /** Plays the cells that are new, and solves the game. Luck draws a mix to a cell, so those get a closer look. */
+  /** Plays the cells that are new, and solves the game. The solution favours lucky cells, so those that it uses get more runs. */
   async solve(): Promise<Equilibrium> {
     await this.#fill(() => this.runs);
     for (;;) {

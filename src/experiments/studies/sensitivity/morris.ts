@@ -29,6 +29,7 @@ export function morrisLayout(dimensions: number, samples: number, seed: string):
   };
 }
 
+/** One metric's elementary effects, summarised for each parameter. */
 export function morrisEffects(
   metric: string,
   scales: readonly Scale[],
@@ -44,7 +45,7 @@ export function morrisEffects(
       return halves.map((values) => (values[1 + i] - values[0]) / step);
     });
     const mu = estimate(effects.flat()).mean;
-    // Each half takes its sign from the other, since the size of mere chance would not average to 0.
+    // Each half of the seeds takes its sign from the other half, since the absolute value of noise would not average to 0.
     const size = estimate(
       effects.map(([one, other]) => (one * Math.sign(other) + other * Math.sign(one)) / 2),
     );

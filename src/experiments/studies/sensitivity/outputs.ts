@@ -8,6 +8,7 @@ import type { StudyRuns } from '../shared/runs.js';
  */
 export type Halves = readonly [readonly number[], readonly number[]];
 
+/** One metric's values at all the points of a layout. */
 export interface Outputs {
   /** The base samples that have all their values. */
   readonly samples: readonly { readonly sample: number; readonly halves: Halves }[];
@@ -15,6 +16,7 @@ export interface Outputs {
   readonly noiseScale: number;
 }
 
+/** Where a method samples the unit cube. */
 export interface SamplingLayout {
   readonly samples: number;
   /** The points of a base sample in the unit cube. Each sample has as many, and they share seeds. */

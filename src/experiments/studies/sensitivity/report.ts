@@ -24,6 +24,7 @@ const MORRIS = markup`An effect is the metric's change over a parameter's whole 
 half of it. Mu* is the mean size of the effects, with its 95% interval, and mu is their mean with its sign.
 A large sigma says that the effect is curved, or depends on the other parameters.`;
 
+/** The table, plots and page of a sensitivity analysis. */
 export function* sensitivityFiles(
   found: readonly Finding[],
   runs: StudyRuns,

@@ -32,6 +32,7 @@ export function sobolLayout(dimensions: number, samples: number, seed: string): 
   };
 }
 
+/** One metric's first-order and total index for each parameter. */
 export function sobolIndices(
   metric: string,
   parameters: readonly string[],

@@ -32,6 +32,7 @@ const MAX_PARAMETERS = 100;
 const SPAN = 6;
 const UNIT = { low: 0, high: 1, quantile: (share: number) => share, density: () => 1 };
 
+/** Checks the ranges against the model, and gives a scale for each. */
 export function scalesOf(model: Model, ranges: Partial<Record<string, ParameterRange>>): Scale[] {
   const entries = isRecord(ranges) ? Object.entries(ranges) : [];
   if (entries.length === 0 || entries.length > MAX_PARAMETERS)
@@ -41,6 +42,7 @@ export function scalesOf(model: Model, ranges: Partial<Record<string, ParameterR
   return entries.map(([name, range]) => scaleOf(model, name, range as ParameterRange));
 }
 
+/** The parameters at a point in the scales' coordinates. */
 export const paramsAt = (scales: readonly Scale[], point: readonly number[]): Params =>
   Object.fromEntries(scales.map((scale, i) => [scale.name, scale.valueAt(point[i])]));
 

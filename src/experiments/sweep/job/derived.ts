@@ -1,6 +1,7 @@
 /** Metrics of a whole run, such as `max(infected)`, worked out from a model's own at every tick. */
 import { fail, show } from '../../../base/errors.js';
 
+/** A derived metric, parsed from its text. */
 export interface Derived {
   /** The model's metric that it follows. */
   readonly of: string;
@@ -8,6 +9,7 @@ export interface Derived {
   readonly start: () => Fold;
 }
 
+/** Takes a metric's value at each tick, and returns the result so far. */
 export type Fold = (value: number, tick: number) => number;
 
 const FOLDS: Record<string, (meets: (value: number) => boolean) => Fold> = {

@@ -129,6 +129,7 @@ export class Design implements RunBatch {
   }
 }
 
+/** Throws unless the metric is `known`. `use` ends the message's first sentence. */
 export function checkMetric(model: Model, name: string, known: readonly string[], use = ''): void {
   if (!known.includes(name))
     fail(`Model "${model.name}" has no metric "${name}"${use}. ${suggest(name, known)}`);

@@ -7,6 +7,7 @@ import type { Model } from '../../../streams/run/model.js';
 import type { Params } from '../job/job.js';
 import type { Plan, Range, Tournament } from './plan.js';
 
+/** One dimension of a design: some parameters, and their values at each of its levels. */
 export interface Factor {
   readonly type: 'design' | 'grid' | 'sample' | 'tournament';
   /** The parameters that it sets. */
@@ -19,6 +20,7 @@ export interface Factor {
 const MAX_POINTS = 1_000_000;
 const MAX_PLAYERS = 1000;
 
+/** One parameter, with a level for each value of a list or a range. */
 export function gridFactor(model: Model, name: string, values: readonly unknown[] | Range): Factor {
   if (!Array.isArray(values)) return rangeFactor(model, name, values as Range);
   checkValues(model, name, values);
@@ -50,6 +52,7 @@ export function designFactor(model: Model, rows: readonly Params[]): Factor {
   return listed('design', names, levels);
 }
 
+/** A Latin hypercube, with a level for each point. */
 export function sampleFactor(
   model: Model,
   sample: NonNullable<Plan['sample']>,
@@ -77,6 +80,7 @@ export function sampleFactor(
   return listed('sample', names, [...new Map(points.map((one) => [toJson(one), one])).values()]);
 }
 
+/** A level for each game: every ordered pair of two players. */
 export function tournamentFactor(model: Model, tournament: Tournament): Factor {
   checkKeys(tournament, ['sides', 'players', 'score'], 'A tournament');
   const { sides } = tournament;
@@ -132,6 +136,7 @@ function rangeFactor(model: Model, name: string, range: Range): Factor {
   return { type: 'grid', names: [name], size, at: (level) => ({ [name]: value(level) }) };
 }
 
+/** Throws unless the range has finite ends in rising order, and only these `keys`. */
 export function checkRange(name: string, range: Range, keys: string[]): Range {
   if (!Number.isFinite(range?.from) || !Number.isFinite(range.to))
     fail(`"${name}" needs a list of values, or a range with finite numbers as from and to.`);

@@ -5,6 +5,7 @@ import type { Amount, Plan, Range, Tournament } from './plan.js';
 
 type Assignments = readonly (readonly [name: string, text: string])[];
 
+/** The flags of `pincer sweep` that make a plan. */
 export interface PlanText {
   vary?: Assignments;
   sample?: Assignments;
@@ -15,6 +16,7 @@ export interface PlanText {
   precision?: readonly string[];
 }
 
+/** Parses the values in the flags, each by the type of its parameter. */
 export function planFromText(model: Model, text: PlanText): Plan {
   const { vary = [], sample, samples, tournament, score, metric, precision } = text;
   if (!sample !== !samples)
@@ -52,6 +54,7 @@ export function amountsOf(texts: readonly string[], option: string): Record<stri
   return byName(named, (_, amount) => (amount.endsWith('%') ? (amount as Amount) : Number(amount)));
 }
 
+/** Reads each assignment, and refuses a name that is given twice. */
 export function byName<T>(
   settings: Assignments,
   read: (name: string, text: string) => T,
@@ -62,6 +65,7 @@ export function byName<T>(
   return Object.fromEntries(settings.map(([name, text]) => [name, read(name, text)]));
 }
 
+/** The range in `FROM..TO` or `FROM..TO:STEP`. Absent for any other text. */
 export function rangeOf(text: string): Range | undefined {
   const parts = /^([^:]+?)\.\.([^:.][^:]*)(?::(.+))?$/.exec(text)?.slice(1);
   const numbers = parts?.filter((part) => part !== undefined).map(Number);
@@ -70,6 +74,7 @@ export function rangeOf(text: string): Range | undefined {
   return numbers.length > 2 ? { from, to, step } : { from, to };
 }
 
+/** The values of a parameter in `A,B,C`. */
 export function listOf(model: Model, name: string, text: string): unknown[] {
   // Vectors, lists and objects have commas of their own.
   const named = model.assigns(name) && !/^\s*[[{]/.test(text);

@@ -5,6 +5,7 @@ import { fail, messageOf, PincerError } from '../../../base/errors.js';
 import { optional } from '../../../node/packages.js';
 import { expireAbandoned } from './expiry.js';
 
+/** An open connection to Redis, with the library that runs a queue on it. */
 export interface Connection {
   readonly bullmq: typeof BullMQ;
   readonly redis: IORedis.Redis;

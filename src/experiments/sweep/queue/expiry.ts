@@ -7,6 +7,7 @@ export const KEEP_SECONDS = 7 * 24 * 3600;
 /** BullMQ times its work by the expiry of these keys, so renewing one would stop that work. */
 const TIMERS = ['stalled-check', 'limiter'];
 
+/** Puts off the expiry of a key for a week. */
 export const renew = (redis: Redis, key: string): Promise<unknown> =>
   redis.expire(key, KEEP_SECONDS);
 

@@ -9,6 +9,7 @@ import { outcomeIn } from '../job/parse-outcome.js';
 import { MAX_TIMEOUT } from '../threads/pool.js';
 import type { ModelSource } from '../threads/source.js';
 
+/** The version of these messages. A sweep and a worker that differ in it use different queues. */
 export const PROTOCOL = 2;
 
 /** A job names no file and holds no code. It travels as text, which keeps −0 and infinity. */
@@ -34,6 +35,7 @@ const JOB_MESSAGE = z.strictObject({
 });
 export type JobMessage = Omit<z.infer<typeof JOB_MESSAGE>, 'job'> & { readonly job: Job };
 
+/** Parses a job, and throws if it has any other shape. */
 export const readJobMessage = (text: string): JobMessage => JOB_MESSAGE.parse(JSON.parse(text));
 
 /** A worker's answer: the outcome of the run, and the worker's name. */
@@ -48,6 +50,7 @@ export function readAnswer(text: string): { outcome: Outcome; worker?: string } 
   return { outcome: failure('A worker gave an answer that is not the outcome of a run.') };
 }
 
+/** The names in Redis under which a sweep and its workers meet. */
 export interface Address {
   /** Stands for the model's code and data, and for Pincer's version. */
   readonly version: string;
@@ -59,6 +62,7 @@ export interface Address {
   readonly local: string;
 }
 
+/** The address for one version of a model, its data and Pincer. */
 export function addressOf(name: string, { code, data }: ModelSource, database: number): Address {
   const version = sha(`${PROTOCOL} ${versionOf('pincer')} ${withData(code.digest, data)}`);
   const family = `pincer-${encodeURIComponent(name)}`;

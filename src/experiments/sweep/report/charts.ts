@@ -8,6 +8,7 @@ const MAX_SERIES = 6;
 const MAX_MARKS = 1000;
 const MAX_CHARTS = 200;
 
+/** A chart of each metric against each parameter that varies, up to 200. */
 export function* chartsOf(measured: MetricTable): Generator<Chart> {
   const varying = measured.design.factors.filter(({ size }) => size > 1);
   let count = 0;

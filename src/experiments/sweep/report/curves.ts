@@ -10,6 +10,7 @@ import type { Design } from '../plan/design.js';
 const OWN = ['tick', 'n', 'mean', 'low', 'high', 'sd'];
 const [CURVES_IN_A_PLOT, MAX_PLOTS] = [6, 12];
 
+/** The mean curves that one plot compares. */
 export interface CurveChart {
   readonly metric: string;
   /** The parameters that its curves share. */

@@ -25,6 +25,7 @@ export const SERIES_FILES = ['series.csv', 'series.parquet', 'curves.csv'];
 
 const EMPTY_TABLE: ReportTable = { header: [], rows: [], size: 0 };
 
+/** What a report needs to know of a sweep, besides its results. */
 export interface FinishedSweep {
   readonly design: Design;
   /** The runs of each condition, if they differ. */

@@ -42,6 +42,7 @@ export function* seriesCsv(
   }
 }
 
+/** The same table as `seriesCsv`, in row groups of Parquet. */
 export function* seriesParquet(
   design: Design,
   metrics: readonly string[],

@@ -12,6 +12,7 @@ import { execute, outline } from '../job/execute.js';
 import type { Job, ModelOutline, Outcome } from '../job/job.js';
 import type { ModelSource } from './source.js';
 
+/** What the pool sends to a thread. */
 export interface Task {
   /** An index into the pool's sources. */
   readonly model: number;

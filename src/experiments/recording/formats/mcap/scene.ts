@@ -7,6 +7,7 @@ import type { Space } from '../../../../world/space/space.js';
 import { widthOf } from '../../../../world/storage/cells.js';
 import { PALETTE } from '../palette.js';
 
+/** A time, as Foxglove writes it. */
 export interface Stamp {
   readonly sec: number;
   readonly nsec: number;
@@ -24,6 +25,7 @@ const UNUSED = [
 ];
 const EMPTY = Object.fromEntries(UNUSED.map((name) => [name, []]));
 
+/** The message of one snapshot, as JSON. */
 export function sceneOf(
   populations: readonly Population[],
   sets: readonly Network[],
