@@ -25,6 +25,7 @@ const ORDER = {
     'learned',
     'saved',
   ],
+  'src/strategy/inference/learned': ['numerics', 'observation', 'features', 'roles', 'classifiers'],
   'src/strategy/team': ['roster', 'engines'],
   'src/node/tracks': [['cells', 'formats'], 'replay'],
   'src/experiments': [
