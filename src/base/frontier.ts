@@ -1,8 +1,10 @@
 /**
  * A best-first search over numbered nodes: Dijkstra's, or with estimates A*. The caller takes the
  * `next` node and offers its neighbours. One frontier serves search after search without being cleared.
- * Its binary heap holds each node once, and moves it up when a cheaper way is found. The heap's order
- * decides among equal routes on graphs and round corners, so a change to it changes users' results.
+ *
+ * It has a binary heap of its own, which holds each node once and lowers its key when a cheaper way is found.
+ * flatqueue cannot lower a key, and would hold the node twice, so equal costs would leave in another order.
+ * That order picks among equal routes on graphs and round corners, and so is part of a seed's results.
  */
 export class Frontier {
   /** The least cost so far of each node that has been reached. */

@@ -1,3 +1,4 @@
+/** A record with the same keys, and each value changed by a function. */
 export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   change: (value: T, name: string) => U,

@@ -12,9 +12,9 @@ export class Adopter {
   }
 }
 
-/** In place of a height: a frozen list with nothing live in it. */
+/** The mark of a frozen list with nothing live in it. */
 export const PLAIN = -1;
-/** In place of a height: a copy of a field's list, which a callback is free to change. */
+/** The mark of a copy of a field's list, which a callback is free to change. */
 export const WORKING = -2;
 
 class Marked extends Adopter {

@@ -18,7 +18,7 @@ const MAX_DEPTH = 200;
 /** After this many containers, a conversion remembers each, since parts may be shared. */
 const REMEMBER_AFTER = 64;
 
-/** Tells the vectors that write through to an agent, which look like any other. A run sets it. */
+/** Says whether a vector was read from the actor's field and writes back to it, so that `plain` must copy it. The run that is stepping sets it. */
 export const lent: { has: (vector: object) => boolean } = { has: () => false };
 
 type Container = Record<string | number, unknown>;

@@ -22,6 +22,7 @@ export class Random {
   state!: () => RandomState;
   private readonly key: string;
 
+  /** Streams of one seed and different names are independent. With `state`, it goes on from there. */
   constructor(seed: string | number, name = '', state?: RandomState) {
     this.key = JSON.stringify([String(seed), name]);
     this.restore(state);
@@ -52,10 +53,12 @@ export class Random {
     return this.next() < probability;
   }
 
+  /** A normal number, by the Box–Muller transform. The defaults are the mean 0 and the standard deviation 1. */
   normal(mean = 0, deviation = 1): number {
     return mean + deviation * Math.sqrt(2 * this.exponential()) * cos(this.angle());
   }
 
+  /** An exponential number, such as the wait for an event. The default mean is 1. */
   exponential(mean = 1): number {
     return -mean * log(1 - this.next());
   }
@@ -137,7 +140,7 @@ export class Random {
     return Array.from(this.permutation(all.length), (index) => all[index]);
   }
 
-  /** The numbers from 0 to `count` − 1 in random order, at the start of `order`. */
+  /** The numbers from 0 to `count` − 1 in random order, at the start of `order`: an inside-out Fisher–Yates shuffle. */
   permutation(count: number, order: Int32Array = new Int32Array(count)): Int32Array {
     if (count > 0) order[0] = 0;
     for (let i = 1; i < count; i++) {

@@ -1,11 +1,13 @@
 /** Vector arithmetic in 2D and 3D. Each result is new, and has the dimensions of the first argument. */
 import { atan2, cos, sin } from './math.js';
 
+/** A point or a direction in the plane. */
 export interface Vec2 {
   x: number;
   y: number;
 }
 
+/** A point or a direction in three dimensions. */
 export interface Vec3 extends Vec2 {
   z: number;
 }
@@ -34,18 +36,21 @@ const add3D = <V extends Vector>(a: V, b: Vector, times: number): V =>
 /** `a − b`. Between positions use `offsetTo`, which knows about wrapping. */
 export const subtract = <V extends Vector>(a: V, b: Vector): V => add(a, b, -1);
 
+/** `v × factor`. */
 export const scale = <V extends Vector>(v: V, factor: number): V =>
   v.z === undefined ? ({ x: v.x * factor, y: v.y * factor } as V) : scale3D(v, factor);
 
 const scale3D = <V extends Vector>(v: V, factor: number): V =>
   ({ x: v.x * factor, y: v.y * factor, z: (v.z ?? 0) * factor }) as V;
 
+/** The dot product. */
 export const dot = (a: Vector, b: Vector): number =>
   a.x * b.x + a.y * b.y + (a.z ?? 0) * (b.z ?? 0);
 
 /** The z part of the cross product: above 0 when `b` points to the left of `a`. */
 export const cross = (a: Vector, b: Vector): number => a.x * b.y - a.y * b.x;
 
+/** The Euclidean length. */
 export const length = ({ x, y, z }: Vector): number =>
   Math.sqrt(x * x + y * y + (z ?? 0) * (z ?? 0));
 

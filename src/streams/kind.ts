@@ -1,6 +1,7 @@
 import type { OperatorFunction } from 'rxjs';
 import { fail } from '../base/errors.js';
 import { declare } from '../world/declarations.js';
+import type { NoVerbs } from '../world/field-names.js';
 import { agentFieldSpec } from '../world/fields.js';
 import type { AgentValues } from '../world/reference.js';
 import { checkName, Kind } from '../world/kind.js';
@@ -19,7 +20,10 @@ import { byInterval, byRate, Timed, type PerAgent, type RateOptions } from './ti
  *
  * @example const sheep = kind('sheep', { position: vec2(), energy: 10, coat: oneOf('white', 'black') });
  */
-export function kind<S extends object>(name: string, fields: S): AgentKind<AgentValues<S>> {
+export function kind<S extends object>(
+  name: string,
+  fields: NoVerbs<S>,
+): AgentKind<AgentValues<S>> {
   checkName(name, 'A kind');
   for (const field of Object.keys(fields)) checkFieldName(name, field);
   const specs = Object.entries(fields).map(([field, declared]) => [
@@ -27,7 +31,7 @@ export function kind<S extends object>(name: string, fields: S): AgentKind<Agent
     agentFieldSpec(declared, `Field "${field}" of kind "${name}"`),
   ]);
   const declared = Object.freeze(Object.fromEntries(specs) as Kind['fields']);
-  return declare('kind', new AgentKind<never>(name, declared));
+  return declare('kind', new AgentKind<never>(name, declared), Object.entries(declared));
 }
 
 /** A kind of agent with the fields `F`, as `kind` declares it. */

@@ -1,62 +1,26 @@
 /**
- * What a callback can do with an agent and with the world. This file is the contract, which
- * `turn/handle.ts`, `world.ts` and `query/asker.ts` fulfil.
+ * What a callback can do with an agent and with the world. `turn/handle.ts`, `world.ts` and `query/asker.ts`
+ * implement these types. They share a file because each names the others: a query gives agents, which can query.
  */
-import type { COPY } from '../base/plain.js';
 import type { Random } from '../base/random.js';
 import type { Vec2, Vector } from '../base/vec.js';
+import type {
+  AgentData,
+  AnyKind,
+  Copyable,
+  FieldsOfType,
+  Given,
+  Identified,
+} from './agent-data.js';
+import type { Identity, Mutable, NeighbourData, PlaceOf, Relation, Total } from './agent-data.js';
 import type { Kind } from './kind.js';
+import type { PlacedOptions, QueryOptions } from './query-options.js';
 import type { BestPlaceOptions } from './query/best-place-options.js';
 import type { Located } from './query/places.js';
 import type { AnyVia } from './query/traversal.js';
 import type { Place, Space } from './space/space.js';
 
-/** The type of a kind's `position`. */
-export type PlaceOf<F> = F extends { position: infer P extends Place } ? P : Vec2;
-export type OffsetOf<F> = F extends { position: infer P extends Vector } ? P : Vec2;
-
-/** One kind, or several. */
-export type Kinds<F> = Kind<F> | readonly Kind<F>[];
-
-export interface Identity {
-  /** Unique in the run, and never used again. */
-  readonly id: number;
-  /** The name of the agent's kind. */
-  readonly kind: string;
-}
-
-/** An agent, a copy of one, or its id. */
-export type Identified = { readonly id: number } | number;
-
-/** What a copy holds for a reference to the agent `A`: its id. */
-export type Id<A> = number & { readonly [COPY]?: A };
-
-type Stored<T> = T extends { [COPY](): unknown } ? Id<T> : T;
-type Copied<F> = { readonly [K in keyof F]: Stored<F[K]> };
-type Writable<T> = T extends { [COPY](): unknown } ? Identified : T;
-
-/** Values for some of an agent's fields. A reference takes an agent, a copy of one or an id. */
-export type Given<F> = Partial<F> | { [K in keyof F]?: Writable<F[K]> };
-
-/** Where a neighbour lay from the asker when it was found. */
-export interface Relation<F> {
-  /** The shortest vector to it, across the edge if the space wraps. */
-  readonly offset: Readonly<OffsetOf<F>>;
-  readonly distance: number;
-  /** The direction of `offset`, in radians. */
-  readonly bearing: number;
-}
-
-/** A plain, frozen copy of an agent. A reference in it is an id. */
-export type AgentData<F = object> = Identity & Copied<F>;
-
-/** A plain, frozen copy of a neighbour. */
-export type NeighbourData<F = object> = AgentData<F> & Relation<F>;
-
-/** What gives a `Copy` of itself when it is sensed, shared, stored or passed to `plain`. */
-export interface Copyable<Copy> {
-  [COPY](): Copy;
-}
+export type * from './agent-data.js';
 
 /** A live agent: its fields, to read and write, and its verbs. It is one object for all its life. */
 export type Agent<F = object> = F & Verbs<F> & Copyable<AgentData<F>>;
@@ -74,44 +38,15 @@ interface Forms<F> {
 
 type Form = keyof Forms<object>;
 
-/** The options that a query takes with or without a place. */
-interface Options<F, As extends Form> {
-  /** Values that their fields must equal, or a test. */
-  where?: Given<F> | ((other: Forms<F>[As]) => boolean);
-  /** Which of several equals counts as nearest, least or greatest. The default is the lowest id. */
-  ties?: 'id' | 'random';
-  /** The stream to draw from, in place of the asker's. */
-  random?: Random;
-}
-
 /** Which agents a query with no place finds. Bare values stand for `{ where }`. */
-export type Filter<F, As extends Form = 'agent'> = Options<F, As> | Given<F>;
+export type Filter<F, As extends Form = 'agent'> = QueryOptions<F, Forms<F>[As]> | Given<F>;
 
 /** Which agents a query finds. A bare number stands for `{ within }`, and bare links for `{ via }`. The asker is never found. */
-export interface Query<F, As extends Form = 'neighbour'> extends Options<F, As> {
-  /** The greatest distance, inclusive. By default there is no limit. */
-  within?: number;
-  /** The links that must lead to them, such as `friends` or `follows.reversed`. */
-  via?: AnyVia;
-  /** A field in which they must equal the asker, such as `'team'`. */
-  same?: keyof F & string;
-  /** A field in which they must differ from the asker. */
-  different?: keyof F & string;
-  /** The whole angle of view in radians, centred on `facing`. */
-  fov?: number;
-  /** An angle or a vector. By default, the asker's `heading` field, or else its `velocity`. */
-  facing?: number | Vector;
-  /** Whether the terrain must leave a line of sight to them. */
-  visible?: boolean;
-  /** Keep only this many, the nearest first. */
-  limit?: number;
-}
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- An interface keeps its name in errors.
+export interface Query<F, As extends Form = 'neighbour'> extends PlacedOptions<F, Forms<F>[As]> {}
 
 type Placed = 'neighbour' | 'sensed';
-type FieldsOfType<F, T> = { [K in keyof F & string]: F[K] extends T ? K : never }[keyof F & string];
 
-/** Any kind. A query of several gives agents with the fields of any of them. */
-export type AnyKind = Kind<unknown>;
 /** A query of the kinds `K`, in any of the ways to write one. */
 export type Ask<K extends AnyKind, As extends Form = 'neighbour'> = As extends Placed
   ? number | AnyVia | Query<NoInfer<K>['values'], As> | Given<NoInfer<K>['values']>
@@ -122,18 +57,11 @@ export type Summable<F, As extends Form = 'agent'> =
 /** The fields by which agents can be ranked. */
 export type Rankable<F, As extends Form = 'agent'> =
   FieldsOfType<F, number | boolean> | (As extends Placed ? 'distance' : never);
-export type Total<F, K> = K extends 'offset'
-  ? OffsetOf<F>
-  : K extends keyof F
-    ? F[K] extends Vector
-      ? F[K]
-      : number
-    : number;
-
 /** The questions that an agent, the world and a snapshot all answer, with or without a place. */
 export interface Questions<As extends Form> {
   /** How many agents match. */
   count<K extends AnyKind>(kinds: K | readonly K[], query?: Ask<K, As>): number;
+  /** The sum of a field over the agents that match. A boolean counts as 0 or 1. */
   sum<K extends AnyKind, Field extends Summable<K['values'], As>>(
     kinds: K | readonly K[],
     field: Field,
@@ -193,6 +121,7 @@ export interface Vantage<P = Vec2, As extends Placed = 'neighbour'> extends Ques
   ): T;
   /** The shortest vector to a place or an agent. */
   offsetTo(to: Located): P extends Vector ? P : never;
+  /** The distance to a place or an agent, in the space's own measure. */
   distanceTo(to: Located): number;
   /** Whether the terrain leaves a line of sight. */
   sees(to: Located): boolean;
@@ -218,8 +147,11 @@ export interface Vantage<P = Vec2, As extends Placed = 'neighbour'> extends Ques
   ): P | undefined;
 }
 
+/** What a live agent has besides its fields. */
 export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {
+  /** Whether it lives. In a simultaneous stage, others see a death when the stage ends. */
   readonly alive: boolean;
+  /** The world that it is in. */
   readonly world: World;
   /** The random stream of the kind whose turn it is. */
   readonly random: Random;
@@ -254,8 +186,31 @@ export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {
 }
 
 type Live<G> = G extends { die(): void } ? G : Agent<Mutable<Omit<G, keyof Relation<G>>>>;
-type Mutable<T> = { -readonly [K in keyof T]: Referent<T[K]> };
-type Referent<T> = T extends number ? (typeof COPY extends keyof T ? T[typeof COPY] : T) : T;
+/** Is named in the compiler's error when a new agent is given a field that its kind lacks. */
+interface NoSuchField<Name> {
+  readonly noSuchField: Name;
+}
+
+/** As `Given`, but TypeScript also infers it from an object whose keys are all unknown, so that they can be named. */
+type SomeFields<F> = (Given<F> & object) | F;
+
+/** The keys of `V` that are no fields of `F`. An agent or a copy brings more than fields, and those are ignored. */
+type UnknownKeys<V, F> = V extends Identity
+  ? Exclude<keyof V, keyof F | keyof Neighbour>
+  : Exclude<keyof V, keyof F>;
+
+/**
+ * The values `V`, if each is for a field of `F`. TypeScript checks only an object literal for unknown keys, and not
+ * what a function returns. The first member of the union lets generic code pass, and the last two dynamic code.
+ */
+type OnlyFields<V, F> = V &
+  NoInfer<{
+    [K in UnknownKeys<V, F>]?:
+      | F[K & keyof F]
+      | NoSuchField<K>
+      | (string extends K ? unknown : never)
+      | (object extends F ? unknown : never);
+  }>;
 
 /** What `populate` can make agents from, such as a `table()`. */
 export interface AgentSource {
@@ -279,6 +234,7 @@ export interface World extends Questions<'agent'> {
   readonly time: number;
   /** Seconds in a tick. An event of a chronological stage lasts no time, so it cannot read this. */
   readonly step: number;
+  /** The model's space. */
   readonly space: Space;
   /** The random stream of the kind whose turn it is, or else the world's own. */
   readonly random: Random;
@@ -288,18 +244,24 @@ export interface World extends Questions<'agent'> {
    * Adds an agent, and returns its id. Fields that are left out take their defaults, and a missing
    * position is random. An agent born during a stage first acts in the next tick.
    */
-  spawn<F>(kind: Kind<F>, values?: Given<F>): number;
-  /** Adds `count` agents. `values` may be a function of each one's number, from 0. */
-  populate<F, const V extends Given<F>>(
+  spawn<F, const V extends SomeFields<F> = SomeFields<F>>(
     kind: Kind<F>,
-    count: number,
-    values?: Given<F> | ((index: number) => V),
-  ): void;
-  /** Adds an agent for each row of a table. `values` gives what the row lacks, and may be a function of it. */
-  populate<F, const V extends Given<F>>(
+    values?: OnlyFields<V, F>,
+  ): number;
+  /**
+   * Adds so many agents, or one for each row of a table. `values` gives what the defaults or the row do not.
+   * It may be a function of each agent's number, from 0, or with a table, of its row and then its number.
+   *
+   * @example world.populate(sheep, 50, (i) => ({ energy: i }))
+   */
+  populate<F, From extends number | AgentSource, const V extends SomeFields<F> = SomeFields<F>>(
     kind: Kind<F>,
-    table: AgentSource,
-    values?: Given<F> | ((row: Readonly<F>, index: number) => V),
+    from: From,
+    values?:
+      | OnlyFields<V, F>
+      | ((
+          ...of: From extends number ? [index: number] : [row: Readonly<F>, index: number]
+        ) => OnlyFields<V, F>),
   ): void;
   /** The living agents that match, in order of id. */
   all<K extends AnyKind>(kinds: K | readonly K[], filter?: Ask<K, 'agent'>): Agent<K['values']>[];

@@ -37,6 +37,7 @@ export class Alarm {
     this.#timetable(turn, end.table).change(end.row, turn.store.now + seconds);
   }
 
+  /** Takes back the time that it was set for, if any. */
   cancel(agent: Identified): void {
     this.set(agent, Infinity);
   }

@@ -24,8 +24,11 @@ export class Field<T> {
 /** The values that a record of declarations holds. A bare value declares its own type. */
 export type Values<S> = { -readonly [K in keyof S]: S[K] extends Field<infer T> ? T : S[K] };
 
+/** The limits of a number, inclusive. */
 export interface Range {
+  /** The least value. By default there is none. */
   min?: number;
+  /** The greatest value. By default there is none. */
   max?: number;
 }
 

@@ -34,6 +34,7 @@ export type { Raster } from './layer/raster.js';
 export { Snapshot, type SnapshotData } from './snapshot/snapshot.js';
 export { solid, teleport, type Solid, type SolidOptions } from './solid/solid.js';
 export { continuous } from './space/continuous.js';
+export { customSpace, type CustomSpaceOptions } from './space/custom.js';
 export type { Edge, Graph } from './space/graph.js';
 export { graph } from './discrete/graph.js';
 export { grid } from './discrete/grid.js';

@@ -7,7 +7,9 @@ export class Kind<F = object> {
   declare readonly values: F;
 
   constructor(
+    /** Its name in a snapshot, and the `kind` of each of its agents. */
     readonly name: string,
+    /** How its fields are declared. */
     readonly fields: Readonly<Record<string, FieldSpec>>,
   ) {}
 }

@@ -3,6 +3,7 @@ import { declare } from './declarations.js';
 import { specOf, type Field, type FieldSpec } from './fields.js';
 import { decode } from './storage/cells.js';
 import type { Column, NumberColumn } from './storage/column.js';
+import { columnIndexOf } from './storage/memory-binding.js';
 import type { Table } from './storage/table.js';
 import type { Handle } from './turn/live-table.js';
 
@@ -21,6 +22,8 @@ export function memory<T>(name: string, initial: T | Field<T>): Memory<T> {
 /**
  * A memory of several numbers, which are read and written together through a buffer of the
  * caller's. It is for inner loops; `memory` is simpler.
+ *
+ * @example const trail = numbers('trail', [0, 0, 0])
  */
 export function numbers(name: string, initial: readonly number[]): Numbers {
   return new Numbers(name, immutable({ type: 'numbers', default: initial } as const));
@@ -31,13 +34,17 @@ interface Owner {
   readonly alive: boolean;
 }
 
+/** What `memory()` makes. Its methods take a live agent, during a tick. */
 export class Memory<T> {
   /** The last table that it was used in, by serial number, and its column's place there. */
   private lastTable = -1;
   private index = 0;
 
+  /** @internal */
   constructor(
+    /** Its name in a snapshot. */
     readonly name: string,
+    /** Its type and its initial value. */
     readonly spec: FieldSpec,
   ) {}
 
@@ -51,6 +58,7 @@ export class Memory<T> {
     ) as T;
   }
 
+  /** Replaces what `agent` remembers. In a simultaneous stage it must be the agent whose turn it is. */
   set(agent: Owner, value: T): void {
     const table = (agent as unknown as Handle).$table;
     const row = table.writable((agent as unknown as Handle).$row);
@@ -59,13 +67,14 @@ export class Memory<T> {
 
   protected columnIn({ memories }: Table): Column {
     if (this.lastTable !== memories.serial) {
-      this.index = memories.indexOf(this);
+      this.index = columnIndexOf(memories, this);
       this.lastTable = memories.serial;
     }
     return memories.columns[this.index];
   }
 }
 
+/** What `numbers()` makes. */
 export class Numbers extends Memory<readonly number[]> {
   /** Copies the agent's numbers to the start of `into`. */
   load(agent: Owner, into: Float64Array): void {

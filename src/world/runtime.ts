@@ -67,7 +67,7 @@ export class Runtime {
   /** Starts an agent's turn. */
   open(table: LiveTable, row: number): Handle {
     table.beginTurn(row);
-    return table.handles[row] ?? table.meetAround(row);
+    return table.handles[row] ?? table.createHandlesAround(row);
   }
 
   /** Starts a turn that is no agent's. */

@@ -22,7 +22,8 @@ import { activeTurn, running, type Turn } from './turn/turn.js';
  */
 export function state<T>(name: string, initial: T | Field<T>): State<T> {
   checkName(name, 'A state');
-  return declare('state', new State(name, specOf(initial, `State "${name}"`)));
+  const spec = specOf(initial, `State "${name}"`);
+  return declare('state', new State(name, spec), spec);
 }
 
 /** What `state()` makes. Its methods work during a tick. To read a snapshot, use `snapshot.get(state)`. */

@@ -275,7 +275,8 @@ describe('a patch', () => {
       heroFields: { mana: 9 },
       states: ['idle', 'dead', 'walk'],
     });
-    const ai = loadGame(game, load);
+    // Both versions are in this one program, and no behaviour says which hero is today's.
+    const ai = loadGame(game, load, { declarations: [hero] });
     expect(ai.run.snapshot.find(hero, 1).mana).toBe(9);
     expect(ai.advance(1).snapshot.all(guard)).toMatchObject([
       { armour: 3, mood: 'wary', hp: 4, did: 'walk 3' },

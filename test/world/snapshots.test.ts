@@ -166,3 +166,9 @@ test('a question that a snapshot cannot answer is refused', () => {
   expect(() => world.count(monk, () => true)).toThrow(/filter/);
   expect(() => world.all('monk')).toThrow(/Expected a kind/);
 });
+
+test('a layer that no stage has used has its initial value on every level of a 3D grid', () => {
+  const heat = layer('heat', { initial: 2 });
+  const raster = start({ space: grid({ size: [2, 2, 3] }), stages: [] }).snapshot.get(heat);
+  expect([raster.sum(), raster.at({ x: 1, y: 1, z: 2 })]).toEqual([24, 2]);
+});

@@ -39,7 +39,7 @@ export class Repellers {
 
   /** Looks around `from`. What lies farther off than the target is not in the way. */
   survey(space: Space, from: Vec2, distance: number, others: readonly (Spot | Disc)[] = []): void {
-    if (space.type !== 'continuous' || space.dimensions !== 2)
+    if (space.type !== 'continuous' || space.custom || space.dimensions !== 2)
       fail(`${this.what} needs a continuous space with two dimensions.`);
     const { radius, falloff } = this;
     this.count = this.nearness = 0;

@@ -76,6 +76,8 @@ function cellsNear(
   radius: number,
   space: Space,
 ): Perceiver {
+  if (space.custom)
+    fail('Cells as targets need a grid(), a graph() or continuous(), not customSpace().');
   const { fov = TAU, visible } = perception;
   const measure = !metricOf(space) || radius === Infinity ? undefined : METRICS[metric];
   const amongItsOwn = !kind && cellSize === target.cellSize;
@@ -103,6 +105,6 @@ function isInView(source: Party, place: Vec2, fov: number): boolean {
 
 /** The metric of the space's own queries, or nothing if it counts steps. */
 function metricOf(space: Space): Metric | undefined {
-  if (!(space instanceof Grid)) return space.discrete ? undefined : 'euclidean';
+  if (!(space instanceof Grid)) return space.discrete || space.custom ? undefined : 'euclidean';
   return space.neighbourhood === 'hexagonal' ? undefined : space.neighbourhood;
 }

@@ -158,6 +158,8 @@ export class Driver {
   #newContext(table: LiveTable): SteeringContext {
     const { body, what } = this;
     const { space, kind } = table;
+    if (space.custom)
+      fail(`${what} steers in straight lines, so it needs continuous(), not customSpace().`);
     if (space.discrete) fail(`${what} needs a continuous() space, not a ${space.type}.`);
     const me = new SteeringContext(table, this.name);
     if (body.needsHeading && !me.headed)

@@ -1,5 +1,6 @@
 import { at } from '../../base/errors.js';
-import { Obstacles, type ObstacleOptions } from '../../world/terrain/obstacles.js';
+import { Obstacles } from '../../world/terrain/obstacles.js';
+import type { ObstacleOptions } from '../../world/terrain/options.js';
 import { shapeOf, type ShapeInput } from '../../world/terrain/shapes.js';
 import { stretchesOf, type Feature, type FeatureOptions } from './geojson.js';
 

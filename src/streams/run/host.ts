@@ -5,7 +5,7 @@ import { declaredTitles } from '../../world/declarations.js';
 import { check } from '../../world/fields.js';
 import type { Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { readVector } from '../../world/space/space.js';
+import { readVector } from '../../world/space/points.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import { checkDerived } from '../../world/storage/table.js';
 import type { DataOf, EventType, Listener } from '../operators/events.js';
@@ -16,6 +16,8 @@ import { RUN_OPTIONS, type RunOptions } from './run-options.js';
 
 /** What a save holds of a host, besides its run. */
 export interface HostState {
+  /** By title, the forms of other models' declarations, which a load must not take for this model's. */
+  readonly namesakes?: Readonly<Record<string, readonly string[]>>;
   /** The part of a tick that had passed. */
   readonly fraction?: number;
   /** The game's own data. */
@@ -70,6 +72,8 @@ export class Host<
   readonly game: any;
   /** @internal What the program had declared as the game started. A save lists those that it holds. */
   readonly titles = declaredTitles();
+  /** @internal As in the save that it was loaded from. */
+  readonly namesakes: HostState['namesakes'];
   /** @internal The events that no frame has handed out yet. */
   readonly events: WorldEvent[];
   #previous: Snapshot;
@@ -83,8 +87,9 @@ export class Host<
   constructor(
     /** The run that the game moves. Watch it, or end it with `run.stop()`. */
     readonly run: Run<P, M, C>,
-    { fraction = 0, game, events = [] }: HostState = {},
+    { fraction = 0, game, events = [], namesakes }: HostState = {},
   ) {
+    this.namesakes = namesakes;
     run.inbox.stopLogging();
     run.pacer.hosted = true;
     run.pacer.fraction = fraction;

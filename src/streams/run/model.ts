@@ -154,7 +154,8 @@ export class Model<
     const { space = continuous(), step = 1, solids = [] } = definition;
     if (!Array.isArray(solids) || !(solids as Solid[]).every((solid) => solid?.enforce))
       fail('"solids" is a list of declarations, such as [solid(person, { radius: 0.3 })].');
-    if (!(space instanceof Space)) fail('A space is made with continuous(), grid() or graph().');
+    if (!(space instanceof Space))
+      fail('A space is made with continuous(), grid(), graph() or customSpace().');
     const teams = Object.entries(params ?? {}).filter(([name]) => this.assigns(name));
     const stages = teams.length > 0 ? assignTeams(definition.stages, teams) : definition.stages;
     return { ...(definition as Definition<M, C>), stages, space, step: positive(step, 'The step') };

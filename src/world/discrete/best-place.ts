@@ -10,7 +10,7 @@ import type { Search } from '../query/search.js';
 
 const CHECKS = { empty: trueOrFalse, layers: checkLayers };
 const NO_OPTIONS = {};
-/** The last options to pass, since every turn usually brings the same object. */
+/** The options that were checked last. Most turns pass the same object, which is then not checked again. */
 let checked: BestPlaceOptions = NO_OPTIONS;
 
 /** Of equals it takes the nearest, and of those a random one. */

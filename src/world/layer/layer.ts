@@ -13,6 +13,7 @@ import { lostWrite } from '../storage/shared-writes.js';
 import { AgentHandle } from '../turn/handle.js';
 import { activeTurn, running, type Turn } from '../turn/turn.js';
 
+/** The options of `layer()`. */
 export interface LayerOptions {
   /** The value of every cell at the start. The default is 0. */
   initial?: number;
@@ -38,7 +39,8 @@ export function layer(name: string, options: LayerOptions = {}): Layer {
   checkKeys(options, ['initial', 'cellSize'], 'layer()');
   const { initial = 0, cellSize = 1 } = options;
   inRange(initial, 'The initial value of a layer', -Infinity);
-  return declare('layer', new Layer(name, initial, positive(cellSize, 'The cell size of a layer')));
+  positive(cellSize, 'The cell size of a layer');
+  return declare('layer', new Layer(name, initial, cellSize), [initial, cellSize]);
 }
 
 /** What `layer()` makes. Its methods work during a tick. To read a snapshot, use `snapshot.get(layer)`. */

@@ -139,23 +139,23 @@ export function settleLinks(changes: readonly DeferredChange[]): void {
 function agreed(changes: DeferredChange[]): LinkChange[] {
   const [{ links, from, to }] = changes;
   const cut = changes.filter(({ verb }) => verb === 'unlink').slice(0, 1);
-  const wishes: DeferredChange[][] = [];
+  const requests: DeferredChange[][] = [];
   for (const own of groups(changes, ({ by }) => by)) {
     const verbs = own.map(({ verb }) => verb);
     const lastCut = verbs.lastIndexOf('unlink');
-    if (lastCut <= verbs.lastIndexOf('link')) wishes.push(own.slice(lastCut + 1));
+    if (lastCut <= verbs.lastIndexOf('link')) requests.push(own.slice(lastCut + 1));
     else if (linkBetween(links, from, to) !== NONE) return cut;
   }
-  refuseLoss(wishes);
-  return [...cut, ...wishes.flat()];
+  refuseLoss(requests);
+  return [...cut, ...requests.flat()];
 }
 
 const ADDED = 'added';
 
 /** Agents may all set a field to one value, or all add to it. */
-function refuseLoss(wishes: readonly (readonly DeferredChange[])[]): void {
+function refuseLoss(requests: readonly (readonly DeferredChange[])[]): void {
   const outcomes = new Map<string, unknown>();
-  for (const own of wishes) {
+  for (const own of requests) {
     const mine = new Map<string, unknown>();
     for (const { verb, values = {} } of own)
       for (const [field, value] of Object.entries(values))

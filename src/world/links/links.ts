@@ -19,6 +19,7 @@ import { AgentHandle } from '../turn/handle.js';
 import { changeLink, join, type LinkChange } from './changes.js';
 import { activeTurn, running, type Turn } from '../turn/turn.js';
 
+/** The options of `links()`. */
 export interface LinksOptions<S> {
   /** Whether a link goes from one end to the other. By default it joins the two alike. */
   directed?: boolean;

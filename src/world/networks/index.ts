@@ -1,3 +1,4 @@
+/** The usual networks for `connect` and `graph`, and reading and writing networks as edge lists or graphology JSON. */
 export type { GraphologyData } from './graphology.js';
 export { load, type LoadOptions } from './load.js';
 export type { NetworkOptions } from './options.js';

@@ -5,7 +5,8 @@
  * 1. Write a function of a `Search` in this folder. It calls `select`, and reads its answer from
  *    `search.results`. `nearest` in `neighbours.ts` is the shortest example.
  * 2. Add a method here that calls it: to `Asker` if it needs no place, and otherwise to `PlacedAsker`.
- * 3. Give it its type and its doc comment in `../queries.ts`.
+ * 3. Give it its type and its doc comment in `../agent.ts`, in `Questions` or `Vantage`.
+ * 4. To offer it in `sense` too, add it to `streams/operators/sensors.ts`.
  */
 import { inRange } from '../../base/errors.js';
 import { isObject } from '../../base/plain.js';

@@ -6,7 +6,7 @@ import { decode } from '../storage/cells.js';
 import { NumberColumn, type Column } from '../storage/column.js';
 import type { Table } from '../storage/table.js';
 
-/** Its arguments are a row, and numbers of which those from the third on are an offset and its squared length. */
+/** Reads one property of a copy, given the row, a buffer of offsets, and where in that the row's offset starts. */
 type Read = Reader<number, Float64Array, number>;
 type Make = RecordMaker<number, Float64Array, number>;
 
@@ -25,7 +25,7 @@ export class Copier {
     const make =
       row === this.table.actorRow
         ? (this.own ??= this.maker(ownReader, {}))
-        : (this.alone ??= this.maker(seenReader, {}));
+        : (this.alone ??= this.maker(othersReader, {}));
     return Object.freeze(make(row, NO_OFFSETS, 0));
   }
 
@@ -33,13 +33,15 @@ export class Copier {
   neighbour(row: number, offsets: Float64Array, at: number): object {
     findBearings(offsets, at, at + STRIDE);
     const own = row === this.table.actorRow;
-    const make = own ? (this.ownRelated ??= this.maker(ownReader, this.relation)) : this.relater();
+    const make = own
+      ? (this.ownRelated ??= this.maker(ownReader, this.relation))
+      : this.neighbourMaker();
     return Object.freeze(make(row, offsets, at));
   }
 
   /** Copies of all the results, which must have their offsets. */
   neighbours({ size, rows, offsets }: NeighbourBuffer): object[] {
-    const make = this.relater();
+    const make = this.neighbourMaker();
     const copies = new Array<object>(size);
     findBearings(offsets, 0, size * STRIDE);
     for (let i = 0; i < size; i++) copies[i] = Object.freeze(make(rows[i], offsets, i * STRIDE));
@@ -50,8 +52,8 @@ export class Copier {
     return this.table.space.dimensions > 2 ? RELATION_3D : RELATION_2D;
   }
 
-  private relater(): Make {
-    return (this.related ??= this.maker(seenReader, this.relation));
+  private neighbourMaker(): Make {
+    return (this.related ??= this.maker(othersReader, this.relation));
   }
 
   private maker(readerOf: (column: Column) => Read, relation: Record<string, Read>): Make {
@@ -88,7 +90,7 @@ const choiceReader =
   (row) =>
     choices[column.seen[row]];
 
-function seenReader(column: Column): Read {
+function othersReader(column: Column): Read {
   if (!(column instanceof NumberColumn)) return cellReader(column);
   if (column.width > 1) return (row) => column.vectorAt(row);
   if (column.spec.type === 'reference') return (row) => decode(column.spec, column.seen, row);
@@ -110,7 +112,7 @@ const RELATION_3D: Record<string, Read> = {
 
 let bearings = new Float64Array(0);
 
-/** Each is a long chain of arithmetic. In a loop of their own, the processor works on several at once. */
+/** Works out the results' bearings in one loop, in which the processor overlaps their long chains of arithmetic. */
 function findBearings(offsets: Float64Array, from: number, to: number): void {
   if (bearings.length * STRIDE < to) bearings = new Float64Array(to);
   for (let at = from; at < to; at += STRIDE) {

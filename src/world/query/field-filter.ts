@@ -52,10 +52,10 @@ export class FieldFilter {
   }
 
   /** Drops the results that do not match. */
-  sift(results: NeighbourBuffer): void {
+  keepMatching(results: NeighbourBuffer): void {
     for (let i = 0; i < this.size; i++) {
       const { column, cell, equal } = this.comparisons[i];
-      if (column instanceof NumberColumn) siftNumbers(results, column.seen, cell as number, equal);
+      if (column instanceof NumberColumn) keepNumbers(results, column.seen, cell as number, equal);
       else results.keep((index) => (column.seen[results.rows[index]] === cell) === equal);
     }
   }
@@ -117,7 +117,7 @@ function askersColumn(asker: Table | undefined, field: string): Column {
 }
 
 /** Copying every result and keeping some avoids a branch that no processor can predict. */
-function siftNumbers(
+function keepNumbers(
   results: NeighbourBuffer,
   cells: Float64Array,
   wanted: number,

@@ -10,8 +10,12 @@ export interface Reads {
   followed(links: LinkStore, table: Table, adjacent: boolean): void;
   /** The links of one agent were read, which is the actor if `own`. */
   linksOf(links: LinkStore, own: boolean): void;
+  /** The fields of one agent were read. */
   agent(table: Table, id: number): void;
+  /** A state was read. */
   state(held: StateValue): void;
+  /** The tick or the time was read. */
   time(): void;
+  /** Something was read that is not tracked, so any change may matter. */
   anything(): void;
 }

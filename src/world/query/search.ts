@@ -29,7 +29,7 @@ export interface Scope {
 /** One query under way: who asks, from where, and what it has found. It is reused. */
 export class Search {
   readonly space: Space;
-  /** Where the query starts, and then its radius. */
+  /** The x, y and z of where the query starts, and then its radius. */
   readonly ball = new Float64Array(4);
   /** Whether it starts from a place at all. */
   placed = false;
@@ -131,7 +131,7 @@ export class Search {
       if (!results.measured && (measure || sighted || index === undefined)) this.measure(table);
     } else if (!criteria.compares || !this.gatherReferrers(table, criteria)) this.gatherAll(table);
     const inRange = results.size;
-    if (criteria.compares) this.filter(table, criteria).sift(results);
+    if (criteria.compares) this.filter(table, criteria).keepMatching(results);
     if (sighted) this.keepSighted(criteria);
     return inRange;
   }
@@ -139,7 +139,7 @@ export class Search {
   /** Keeps those of `results`, found some other way, that meet the criteria, other than `test` and `limit`. */
   refine(table: SearchableTable, criteria: Criteria, measure: boolean): void {
     const sighted = criteria.fov !== undefined || criteria.visible;
-    if (criteria.compares) this.filter(table, criteria).sift(this.results);
+    if (criteria.compares) this.filter(table, criteria).keepMatching(this.results);
     if (measure || sighted || criteria.within < Infinity) {
       this.origin()[3] = criteria.within;
       this.measure(table);

@@ -39,6 +39,7 @@ export class Population<F = Record<string, unknown>> {
     columnsOf = (population) => population.#data;
   }
 
+  /** @internal */
   constructor(data: PopulationData) {
     this.#data = data;
     Object.defineProperty(this, 'agents', Population.#AGENTS);
@@ -46,18 +47,22 @@ export class Population<F = Record<string, unknown>> {
     Object.freeze(this);
   }
 
+  /** The name of the kind. */
   get kind(): string {
     return this.#data.kind;
   }
 
+  /** How the kind's fields are declared. */
   get fields(): Readonly<Record<string, FieldSpec>> {
     return this.#data.fields;
   }
 
+  /** How many agents there are. */
   get size(): number {
     return this.#data.ids.length;
   }
 
+  /** A frozen copy of the agent with this id, if there is one. */
   find(id: number): AgentData<F> | undefined {
     const { ids } = this.#data;
     const row = searchIds(ids, ids.length, id);

@@ -36,6 +36,8 @@ export class SolidBodies implements Surroundings {
     private readonly store: Store<LiveTable>,
   ) {
     const { space } = store;
+    if (space.custom)
+      fail('Solid bodies move in straight lines, so they need continuous(), not customSpace().');
     if (space.discrete || space.dimensions !== 2)
       fail(
         `Solid bodies need a flat continuous() space, not a ${space.discrete ? space.type : '3D one'}.` +

@@ -8,6 +8,7 @@ import type { LiveTable } from '../turn/live-table.js';
 import { SolidBodies } from './solid-bodies.js';
 import { SolidLocator } from './solid-locator.js';
 
+/** The options of `solid()`. */
 export interface SolidOptions<F> {
   /** A number, or the name of the field that holds each agent's own. */
   radius: number | { [K in keyof F]: F[K] extends number ? K : never }[keyof F];
@@ -40,7 +41,9 @@ export function solid<F>(kind: Kind<F>, options: SolidOptions<NoInfer<F>>): Soli
 
 /** What `solid()` makes. */
 export class Solid {
+  /** The kind whose agents are solid. */
   readonly kind: Kind;
+  /** A number, or the name of a field. */
   readonly radius: number | string;
 
   /** @internal */

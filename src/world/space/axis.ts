@@ -2,7 +2,7 @@ import type { Space } from './space.js';
 
 /** The cells of an index along one axis of a continuous space. */
 export class Axis {
-  // A fraction makes the engine store these as floats from the start.
+  // These start as fractions, so that V8 stores them as floats and never has to change their layout.
   /** The number of cells, which is infinite if the space is. */
   cells = 0.5;
   /** Cells to a unit of length. */

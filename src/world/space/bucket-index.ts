@@ -2,7 +2,8 @@ import { grown } from '../../base/grown.js';
 import { Axis } from './axis.js';
 import { Buckets } from './buckets.js';
 import type { NeighbourBuffer } from './neighbour-buffer.js';
-import type { Index, Positions, Space } from './space.js';
+import type { Space } from './space.js';
+import type { Index, Positions } from './spatial-index.js';
 
 /** A bucket holds 2⁴ cells of one line. */
 const STRIP_BITS = 4;

@@ -1,6 +1,6 @@
 import { grown } from '../../base/grown.js';
 import type { NeighbourBuffer } from './neighbour-buffer.js';
-import type { Index, Positions } from './space.js';
+import type { Index, Positions } from './spatial-index.js';
 
 interface NumberedCells {
   readonly cells: number;

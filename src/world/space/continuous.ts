@@ -2,13 +2,16 @@ import { checkKeys, fail, whole } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { BucketIndex } from './bucket-index.js';
 import { checkSize, type SpaceOptions } from './options.js';
-import { Space, type Index, type Place, type Positions, type Terrain } from './space.js';
+import { Space, type Place, type Terrain } from './space.js';
+import type { Index, Positions } from './spatial-index.js';
 
+/** The options of `continuous()`. */
 export interface ContinuousOptions extends Pick<SpaceOptions, 'origin' | 'wrap'> {
   /** `[width, height]` or `[width, height, depth]`. Without it the space has no edges. */
   size?: readonly number[];
   /** For a space with no size: 2 (the default) or 3. */
   dimensions?: 2 | 3;
+  /** What blocks sight and movement. By default nothing does. */
   terrain?: Terrain;
 }
 
@@ -29,9 +32,11 @@ export function continuous(options: ContinuousOptions = {}): Space {
   return new Continuous(size ?? Array<number>(dimensions).fill(Infinity), options);
 }
 
+/** Up to this many agents, measuring them all is as quick as an index. */
 const SCAN_UP_TO = 24;
 
-class Continuous extends Space {
+/** A space of points with straight lines between them. */
+export class Continuous extends Space {
   readonly type = 'continuous';
   private lastRadius = NaN;
   private lastCellSize = NaN;

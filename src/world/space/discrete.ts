@@ -2,7 +2,8 @@ import { fail } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { CellIndex } from './cell-index.js';
 import type { SpaceOptions } from './options.js';
-import { Space, type Index, type Place, type Positions, type Terrain } from './space.js';
+import { Space, type Place, type Terrain } from './space.js';
+import type { Index, Positions } from './spatial-index.js';
 
 /** A space of numbered cells: a grid, or a graph whose nodes are its cells. */
 export abstract class Discrete extends Space {

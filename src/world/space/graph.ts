@@ -10,6 +10,7 @@ import type { Place } from './space.js';
 /** Two node numbers, and the cost of going between them (1 if left out). */
 export type Edge = readonly [from: number, to: number, cost?: number];
 
+/** The options of `graph()`. */
 export interface GraphOptions extends Pick<SpaceOptions, 'exclusive'> {
   /** How many nodes there are, or where to draw each. They are numbered from 0. */
   nodes: number | readonly Vector[];

@@ -2,16 +2,21 @@ import { fail, show } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { add, length, type Vector } from '../../base/vec.js';
 import type { Basemap } from './basemap.js';
-import { checkExclusive, originOf, wrapsOf, type SpaceOptions } from './options.js';
+import { CoordinateBox } from './coordinate-box.js';
+import { checkExclusive, type SpaceOptions } from './options.js';
 import { STRIDE, type NeighbourBuffer } from './neighbour-buffer.js';
+import type { Place } from './points.js';
+import type { Index, Positions } from './spatial-index.js';
 
-/** Where an agent can be: a point or cell, or in a graph the number of a node. */
-export type Place = Vector | number;
+export type { Place };
 
-/** Where a ray meets an obstacle. `normal` has length 1 and points out of the obstacle. */
+/** Where a ray meets an obstacle. */
 export interface RayHit {
+  /** Where the ray stops. */
   readonly point: Vector;
+  /** The unit vector that points out of the obstacle there. */
   readonly normal: Vector;
+  /** From the start of the ray to `point`. */
   readonly distance: number;
 }
 
@@ -39,90 +44,34 @@ export interface Terrain {
   asOf?(state: Readonly<Record<string, unknown>>): Terrain;
 }
 
-/** What an index reads of one population. */
-export interface Positions {
-  readonly rows: {
-    readonly visible: number;
-    readonly capacity: number;
-    /** Whether agents may move while the index is in use. */
-    readonly sequential: boolean;
-    isVisible(row: number): boolean;
-  };
-  /** Whether no two of them can share a cell. */
-  readonly exclusive: boolean;
-  readonly column: { readonly seen: Float64Array; readonly width: number };
-  /** Copies the position that others see to `point`. */
-  read(row: number, point: Float64Array): Float64Array;
-}
-
-/**
- * Finds one population's agents near a place. It follows their moves within a stage. Points are
- * typed arrays, which keep their numbers unboxed. A `ball` is a point and then a radius.
- */
-export interface Index {
-  rebuild(): void;
-  insert(row: number, point: Float64Array): void;
-  remove(row: number): void;
-  move(row: number, point: Float64Array): void;
-  gather(ball: Float64Array, except: number, results: NeighbourBuffer): void;
-  /** Reads what queries and moves from these rows are likely to read. The result has no meaning. */
-  prefetch?(rows: Int32Array, size: number): number;
-}
-
 /** The geometry of a world. Runs may share one, since each keeps its own changes to the terrain. */
-export abstract class Space {
+export abstract class Space extends CoordinateBox {
+  /** What sort of space it is. That of `customSpace()` is continuous. */
   abstract readonly type: 'continuous' | 'grid' | 'graph';
-  readonly dimensions: number;
-  /** The extent along each axis. */
-  readonly size: readonly number[];
-  /** The least coordinate along each axis, unless the extent is infinite. */
-  readonly origin: readonly number[];
-  /** Whether each axis wraps. */
-  readonly wraps: readonly boolean[];
-  /** Whether any axis wraps. */
-  readonly wrap: boolean;
   /** Whether a place holds at most one agent, of all kinds or of some. */
   readonly exclusive: boolean;
-  readonly width: number;
-  readonly height: number;
-  readonly depth: number;
+  /** What blocks sight and movement, if anything does. */
   readonly terrain: Terrain | undefined;
   /** @internal */
   basemap: Basemap | undefined = undefined;
-  /** @internal The origin's x, y and z. */
-  readonly left: number;
-  /** @internal */
-  readonly bottom: number;
-  /** @internal */
-  readonly floor: number;
-  /** @internal For x, y and z: the extent if the axis wraps, or else infinity. */
-  readonly periods: Float64Array;
+  /** @internal Whether `customSpace()` made it, so that code which assumes straight lines must refuse it. */
+  readonly custom: boolean = false;
   private readonly exclusiveKinds: readonly string[] | undefined;
   /** The last that `asOf` made. */
   private view: Space | undefined = undefined;
 
   protected constructor(
     size: readonly number[],
-    /** Whether places are cells or nodes. */
-    readonly discrete: boolean,
-    { origin, wrap = false, exclusive = false, terrain }: SpaceOptions & { terrain?: Terrain },
+    discrete: boolean,
+    { origin, wrap, exclusive = false, terrain }: SpaceOptions & { terrain?: Terrain },
   ) {
+    super(size, discrete, { origin, wrap });
     if (terrain !== undefined && typeof terrain?.raycast !== 'function')
       fail(
         `A terrain is made with obstacles(), or has a raycast and a route. It cannot be ${show(terrain)}.`,
       );
-    this.size = Object.freeze([...size]);
-    this.origin = originOf(origin, size, discrete);
-    this.wraps = wrapsOf(wrap, size);
-    this.wrap = this.wraps.includes(true);
     this.exclusiveKinds = checkExclusive(exclusive);
     this.exclusive = this.exclusiveKinds?.length !== 0;
-    this.dimensions = size.length;
-    [this.width, this.height = 1, this.depth = 0] = size;
-    [this.left, this.bottom = 0, this.floor = 0] = this.origin;
-    this.periods = Float64Array.from([this.width, this.height, this.depth], (extent, axis) =>
-      (this.wraps[axis] ?? this.wrap) ? extent : Infinity,
-    );
     this.terrain = terrain?.placedIn?.(this) ?? terrain;
   }
 
@@ -220,47 +169,6 @@ export abstract class Space {
     results.measured = true;
   }
 
-  /** @internal The difference of two coordinates, the short way round an axis with this period. */
-  shortest(difference: number, period: number): number {
-    if (Math.abs(difference) <= period / 2 || period === Infinity) return difference;
-    return period === 0 ? 0 : difference - period * Math.round(difference / period);
-  }
-
-  /** @internal Brings `point` inside the world, by wrapping it or holding it at the edge. */
-  fit(point: Float64Array): void {
-    const { left, bottom } = this;
-    const x = point[0];
-    const y = point[1];
-    const inside = x >= left && x < left + this.width && y >= bottom && y < bottom + this.height;
-    const flat = point[2] === 0 && this.floor === 0;
-    if (!inside || !flat || (this.discrete && (x !== (x | 0) || y !== (y | 0))))
-      this.bringIn(point);
-  }
-
-  /** @internal A coordinate, brought inside the world along one axis. */
-  fitAxis(value: number, axis: number): number {
-    const low = this.origin[axis];
-    const extent = this.size[axis];
-    if ((value >= low && value < low + extent) || extent === Infinity) return value;
-    if (!this.wraps[axis]) return value < low ? low : low + extent - +this.discrete;
-    // Just below the origin, a sum may round to the far edge itself.
-    const wrapped = low + ((((value - low) % extent) + extent) % extent);
-    return wrapped < low + extent ? wrapped : low;
-  }
-
-  /** @internal Checks where a move leads, and writes it to `point`, wrapped or held at the edge. */
-  readGoal(place: Place, point: Float64Array): Float64Array {
-    this.fit(this.parse(place, point));
-    return point;
-  }
-
-  /** @internal Checks `place`, and writes it to `point`. It may wrap, but cannot lie beyond an edge. */
-  read(place: Place, point: Float64Array): Float64Array {
-    if (!this.holds(this.parse(place, point))) this.refuseOutside(point);
-    this.fit(point);
-    return point;
-  }
-
   /** @internal The number of a flat grid's cell, if `place` plainly is one. Otherwise −1, and `read` must judge it. */
   plainCell(place: Place): number {
     if (!this.discrete || this.dimensions !== 2 || typeof place !== 'object' || place === null)
@@ -274,31 +182,6 @@ export abstract class Space {
     return exact && inside ? row * this.width + column : -1;
   }
 
-  /** @internal Whether a point is in the world. A continuous one includes its far edges. */
-  holds(point: Float64Array): boolean {
-    if (this.width === Infinity || this.dimensions === 1) return true;
-    return (
-      this.spans(point[0], this.left, this.width, 0) &&
-      this.spans(point[1], this.bottom, this.height, 1) &&
-      (this.dimensions < 3 || this.spans(point[2], this.floor, this.depth, 2))
-    );
-  }
-
-  /** @internal Writes the coordinates of `place` to `point`, as they are. */
-  parse(place: Place, point: Float64Array): Float64Array {
-    if (this.dimensions === 1) {
-      if (typeof place !== 'number') misplaced(place, 'the number of a node');
-      point[0] = place;
-      point[1] = point[2] = 0;
-    } else if (!readVector(place as Vector, point)) misplaced(place, 'a vector of finite numbers');
-    return point;
-  }
-
-  /** @internal The place at a point's coordinates. */
-  placeAt(x: number, y: number, z: number): Place {
-    return this.dimensions === 2 ? { x, y } : this.dimensions === 3 ? { x, y, z } : x;
-  }
-
   /** @internal */
   abstract randomPlace(random: Random): Place;
 
@@ -307,45 +190,4 @@ export abstract class Space {
 
   /** @internal */
   abstract createIndex(positions: Positions, key: number): Index;
-
-  private spans(value: number, low: number, extent: number, axis: number): boolean {
-    return (value >= low && value <= low + extent - +this.discrete) || this.wraps[axis];
-  }
-
-  private refuseOutside(point: Float64Array): never {
-    const from = this.origin.some(Boolean) ? `(${this.origin.join(', ')})` : 0;
-    return fail(
-      `The place (${point.slice(0, this.dimensions).join(', ')}) lies outside the world, which is ` +
-        `${this.size.join(' × ')} from ${from}. Shift, scale or clamp it, or give the space another size or origin.`,
-    );
-  }
-
-  private bringIn(point: Float64Array): void {
-    for (let axis = 0; axis < this.dimensions; axis++) {
-      if (this.discrete && !Number.isInteger(point[axis])) offGrid(point[axis]);
-      point[axis] = this.fitAxis(point[axis], axis);
-    }
-    if (this.dimensions < 3 && point[2] !== 0)
-      fail(`A flat space has no z = ${point[2]}. Give the model a 3D space.`);
-  }
-}
-
-/** Copies a vector into `point`, and says whether it is one, of finite numbers. */
-export function readVector(vector: Vector | null | undefined, point: Float64Array): boolean {
-  if (vector == null) return false;
-  const { x, y, z = 0 } = vector;
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return false;
-  point[0] = x;
-  point[1] = y;
-  point[2] = z;
-  return Number.isFinite(x + y + z);
-}
-
-function misplaced(place: Place | undefined, expected: string): never {
-  const given = place && typeof place === 'object' ? `(${place.x}, ${place.y})` : show(place);
-  return fail(`A "position" must be ${expected}, not ${given}.`);
-}
-
-function offGrid(value: number): never {
-  return fail(`Cells have whole-number coordinates, not ${show(value)}. Round the position first.`);
 }

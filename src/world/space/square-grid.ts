@@ -7,6 +7,7 @@ import type { Place, Space, Terrain } from './space.js';
 export const NEIGHBOURHOODS = ['moore', 'von-neumann', 'euclidean', 'hexagonal'] as const;
 export type Neighbourhood = (typeof NEIGHBOURHOODS)[number];
 
+/** The options of `grid()`. */
 export interface GridOptions extends SpaceOptions {
   /** `[columns, rows]` or `[columns, rows, levels]`. */
   size: readonly number[];
@@ -15,6 +16,7 @@ export interface GridOptions extends SpaceOptions {
    * (`euclidean`), which makes a radius round. A `hexagonal` cell is one step from six others.
    */
   neighbourhood?: Neighbourhood;
+  /** What blocks sight and movement. By default nothing does. */
   terrain?: Terrain;
 }
 
@@ -37,8 +39,8 @@ export class Grid extends Discrete {
   /** For each radius, the steps around a cell, by how near the cell is to each edge. */
   private readonly stencils: (Int32Array | undefined)[][] = [];
   /** On a grid of squares: the steps around any cell that is far from the edges, for the last radius asked. */
-  private inland: Int32Array = new Int32Array(0);
-  private inlandRadius = -1;
+  private interior: Int32Array = new Int32Array(0);
+  private interiorRadius = -1;
 
   constructor(options: GridOptions) {
     super(options.size, options);
@@ -90,11 +92,11 @@ export class Grid extends Discrete {
   around(point: Float64Array, radius: number): Int32Array {
     const x = (point[0] - this.left) | 0;
     const y = (point[1] - this.bottom) | 0;
-    if (radius === this.inlandRadius && this.isInland(x, y, radius)) return this.inland;
+    if (radius === this.interiorRadius && this.isInterior(x, y, radius)) return this.interior;
     const steps = this.lookUp(x, y, (point[2] - this.floor) | 0, radius);
-    if (this.isInland(x, y, radius) && isTiled(this)) {
-      this.inland = steps;
-      this.inlandRadius = radius;
+    if (this.isInterior(x, y, radius) && isTiled(this)) {
+      this.interior = steps;
+      this.interiorRadius = radius;
     }
     return steps;
   }
@@ -144,7 +146,7 @@ export class Grid extends Discrete {
     return dx;
   }
 
-  private isInland(x: number, y: number, radius: number): boolean {
+  private isInterior(x: number, y: number, radius: number): boolean {
     return x >= radius && y >= radius && x + radius < this.width && y + radius < this.height;
   }
 

@@ -2,7 +2,8 @@ import { fail } from '../../base/errors.js';
 import type { Vector } from '../../base/vec.js';
 import type { Discrete } from '../space/discrete.js';
 import type { Occupancy } from '../space/occupancy.js';
-import type { Index, Place, Positions, Space } from '../space/space.js';
+import type { Place, Space } from '../space/space.js';
+import type { Index, Positions } from '../space/spatial-index.js';
 import type { NumberColumn } from './column.js';
 import type { Rows } from './rows.js';
 

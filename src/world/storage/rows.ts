@@ -1,6 +1,6 @@
 import type { Follower } from './change-log.js';
 
-/** In place of a row. No agent has it, nor has one that has left its table. */
+/** The `actorRow` of a table that has no actor. It is not negative, since the dead have negative rows. */
 export const NOBODY = 0x3fffffff;
 
 /** Which rows of a table are in use, and which of them others can see. */

@@ -15,10 +15,13 @@ import type { Timetable } from './timetable.js';
 
 /** Something that happened during a tick, reported with `world.emit`. */
 export interface WorldEvent<T = unknown> {
+  /** The name that it was emitted under. */
   readonly type: string;
+  /** The tick in which it happened. */
   readonly tick: number;
   /** Its exact time in seconds, if the model has a chronological stage. */
   readonly time?: number;
+  /** A frozen copy of what was emitted with it. */
   readonly data: T;
 }
 
@@ -62,7 +65,7 @@ export class Store<T extends Table = Table> {
   /** Replaced on every load. A state or layer that cached its storage compares this to see that it must look again. */
   epoch: object = {};
   /** Kinds made from a snapshot's declarations, until the model's own turn up. */
-  readonly #standIns = new Set<Kind>();
+  readonly #placeholders = new Set<Kind>();
 
   constructor(
     readonly space: Space,
@@ -113,9 +116,15 @@ export class Store<T extends Table = Table> {
     return this.tables.find((table) => table.kind.name === name);
   }
 
+  /** The model's own kind of this name, once the run has used it. */
+  declaredKind(name: string): Kind | undefined {
+    const kind = this.tableNamed(name)?.kind;
+    return kind && !this.#placeholders.has(kind) ? kind : undefined;
+  }
+
   /** The kind of this name, or until that turns up, one with these fields. */
   kindNamed(name: string, fields: Kind['fields']): Kind {
-    return this.tableNamed(name)?.kind ?? this.#standIn({ kind: name, fields });
+    return this.tableNamed(name)?.kind ?? this.#placeholder({ kind: name, fields });
   }
 
   state(state: { name: string; spec: FieldSpec }): StateValue {
@@ -155,7 +164,7 @@ export class Store<T extends Table = Table> {
     for (const [name, layer] of Object.entries(layers))
       this.layers.set(name, (layer as SealedLayer).$restore(name, this.space));
     this.tables = populations.map((data) => {
-      const table = this.tableNamed(data.kind) ?? this.createTable(this.#standIn(data));
+      const table = this.tableNamed(data.kind) ?? this.createTable(this.#placeholder(data));
       checkFields(table.kind, data.fields);
       const positions = data.columns[Object.keys(data.fields).indexOf('position')];
       if (table.locator) checkInside(this.space, data.kind, positions as Float64Array);
@@ -172,16 +181,16 @@ export class Store<T extends Table = Table> {
       this.tables.push((table = this.createTable(kind)));
       this.ties.adopt(table);
       table.begin(this.sequential);
-    } else if (this.#standIns.delete(table.kind)) {
+    } else if (this.#placeholders.delete(table.kind)) {
       checkFields(kind, table.kind.fields);
       table.kind = kind;
     } else namesake('kind', kind.name);
     return table;
   }
 
-  #standIn({ kind: name, fields }: Pick<PopulationData, 'kind' | 'fields'>): Kind {
+  #placeholder({ kind: name, fields }: Pick<PopulationData, 'kind' | 'fields'>): Kind {
     const kind = new Kind(name, fields);
-    this.#standIns.add(kind);
+    this.#placeholders.add(kind);
     return kind;
   }
 }
@@ -192,7 +201,7 @@ function checkFields(kind: Kind, stored: Kind['fields']): void {
   if (kind.fields !== stored && layout(kind.fields) !== layout(stored))
     fail(
       `Kind "${kind.name}" has other fields than in the snapshot ` +
-        `(${Object.keys(stored).join(', ')}). Go on with the model that made it, or load a game with { kinds, migrate }.`,
+        `(${Object.keys(stored).join(', ')}). Go on with the model that made it, or load a game with { declarations, migrate }.`,
     );
 }
 

@@ -1,8 +1,6 @@
 import { equal } from '../../base/equal.js';
-import { fail, inRange, show, suggest, trueOrFalse } from '../../base/errors.js';
+import { fail, inRange, show, suggest } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
-import { checkOptions, keyed } from '../../base/options.js';
-import { isRecord } from '../../base/plain.js';
 import { length, subtract, type Vector } from '../../base/vec.js';
 import { placeOf, type Located } from '../query/places.js';
 import { checkPoint } from '../space/points.js';
@@ -12,56 +10,9 @@ import { activeTurn, running } from '../turn/turn.js';
 import { Arrangement, type Blueprint, type Door } from './arrangement.js';
 import { changesIn, changesSeen, revise, sameTerrain, UNCHANGED, withDoors } from './changes.js';
 import { isOpenIn, type TerrainChanges } from './changes.js';
-import { middleOf, shapeOf, type Shape, type ShapeInput } from './shapes.js';
+import { checkClearance } from './options.js';
+import { shapeOf, type Shape, type ShapeInput } from './shapes.js';
 import type { Geometry, Surface } from './geometry.js';
-
-export interface RouteOptions {
-  /** How far routes stay from every obstacle: about an agent's radius. The default is 0. */
-  clearance?: number;
-  /** On a grid, what a diagonal step adds to a route, from 1 (the default) to 2. `Math.SQRT2` is its true length. */
-  diagonal?: number;
-}
-
-export interface ObstacleOptions extends RouteOptions {
-  /** Shapes that can be opened and closed, by name. Each begins closed, unless it has `open: true`. */
-  doors?: Readonly<Record<string, ShapeInput & { readonly open?: boolean }>>;
-  /** Whether `moveToward` keeps each agent's route through a continuous space, which is far faster than asking in each call. */
-  keepRoutes?: boolean;
-}
-
-export const ROUTE_OPTIONS = {
-  clearance: (clearance: number): number => checkClearance(clearance),
-  diagonal: (cost: number, what: string): number => inRange(cost, what, 1, 2),
-};
-
-/**
- * Shapes that block sight and routes.
- *
- * @example
- * const rocks = obstacles([{ centre: { x: 50, y: 50 }, radius: 8 }], { clearance: 1 });
- * continuous({ size: [100, 100], terrain: rocks });
- */
-export function obstacles(shapes: readonly ShapeInput[], options: ObstacleOptions = {}): Obstacles {
-  checkOptions(options, 'obstacles()', { ...ROUTE_OPTIONS, doors: keyed, keepRoutes: trueOrFalse });
-  const { clearance = 0, diagonal = 1, doors = {}, keepRoutes = false } = options;
-  if (!Array.isArray(shapes))
-    fail('obstacles() takes a list of shapes, such as [{ centre: { x: 5, y: 5 }, radius: 2 }].');
-  return new Obstacles({
-    identity: { changed: false },
-    shapes: shapes.map((shape: ShapeInput, i) => shapeOf(shape, `Obstacle ${i}`)),
-    doors: Object.entries(doors).map(([name, door]) => {
-      const what = `Door "${name}"`;
-      if (!isRecord(door)) fail(`${what} must be a shape, not ${show(door)}.`);
-      const { open = false, ...input } = door;
-      const shape = shapeOf(input, what);
-      trueOrFalse(open, `${what}: "open"`);
-      return { name, open, position: middleOf(shape), shapes: Object.freeze([shape]) };
-    }),
-    clearance,
-    diagonal,
-    keepsRoutes: keepRoutes,
-  });
-}
 
 /** Doors swing back, and runs take turns, so several arrangements are kept. */
 const MAX_ARRANGEMENTS = 8;
@@ -75,6 +26,7 @@ const MAX_KEPT_CELLS = 0x200000;
  * Between ticks it cannot know which run is meant, so once any has changed it, a question is an error.
  */
 export class Obstacles implements Terrain {
+  /** How far routes stay from every obstacle. */
   readonly clearance: number;
   /** @internal */
   readonly identity: Blueprint['identity'];
@@ -106,6 +58,7 @@ export class Obstacles implements Terrain {
     return this.geometry.shapes;
   }
 
+  /** Every door, open or closed. */
   get doors(): readonly Door[] {
     return this.arrangement.doors;
   }
@@ -120,6 +73,7 @@ export class Obstacles implements Terrain {
     return this.placed.#pin(UNCHANGED);
   }
 
+  /** A copy that knows the edges, wrapping and cells of a space. The space calls it. */
   placedIn(space: Space): this {
     return this.#copy(space, [], undefined);
   }
@@ -157,12 +111,14 @@ export class Obstacles implements Terrain {
     return this.arrangement.router(Math.max(this.clearance, radius), radius).route(from, to);
   }
 
+  /** The same as `route`, one waypoint at a time. */
   waypoints(from: Vector, to: Vector): Iterable<Vector> | undefined {
     checkEnds(from, to);
     const router = this.arrangement.router(this.clearance);
     return router.waypoints ? router.waypoints(from, to) : router.route(from, to);
   }
 
+  /** Whether a door is open. */
   isOpen(door: string | Door): boolean {
     return isOpenIn(this.changes, this.#door(door));
   }
@@ -172,6 +128,7 @@ export class Obstacles implements Terrain {
     this.revise('open()', (latest) => withDoors(latest, [this.#door(door)], true));
   }
 
+  /** Closes a door. */
   close(door: string | Door): void {
     this.revise('close()', (latest) => withDoors(latest, [this.#door(door)], false));
   }
@@ -223,7 +180,7 @@ export class Obstacles implements Terrain {
     return { shapes: this.shapes, clearance: this.clearance };
   }
 
-  /** @internal Of how it begins. */
+  /** @internal A digest of the terrain as it begins. */
   get digest(): string {
     return (this.#digest ??= digest(this.declared()));
   }
@@ -265,7 +222,7 @@ export class Obstacles implements Terrain {
     return [shapes, doors, clearance];
   }
 
-  /** @internal The form that answers this one's questions. */
+  /** @internal The copy that knows its space, which answers in place of this one. */
   protected get placed(): this {
     return this;
   }
@@ -337,8 +294,3 @@ function checkEnds(from: Vector, to: Vector): void {
   checkPoint(from, 'The start of a route');
   checkPoint(to, 'The end of a route');
 }
-
-const checkClearance = (clearance: number): number =>
-  clearance === Infinity
-    ? fail('The clearance must be finite.')
-    : inRange(clearance, 'The clearance', 0);

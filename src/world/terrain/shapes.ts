@@ -29,6 +29,7 @@ export interface Polygon {
   readonly holes?: readonly (readonly Vec2[])[];
 }
 
+/** An obstacle, as frozen data. */
 export type Shape = Circle | Wall | Polygon;
 
 /** A shape as it is written: its fields tell its type, and a wall's thickness is 0 by default. */

@@ -8,13 +8,13 @@ const SHORT = 1024;
 const ANYONE = new FieldFilter();
 
 /** A table's agents in one stage by row, and the rows that have died, in order. Both only grow. */
-interface Roll {
+interface AgentListing {
   readonly stage: number;
   readonly agents: Handle[];
   readonly dead: number[];
 }
 
-const rolls = new WeakMap<LiveTable, Roll>();
+const listings = new WeakMap<LiveTable, AgentListing>();
 
 /**
  * The living agents of a table, in order of id, as a list of the caller's own. After the first in a
@@ -22,10 +22,10 @@ const rolls = new WeakMap<LiveTable, Roll>();
  */
 export function everyone(table: LiveTable): Handle[] {
   const { stage, visible, living } = table;
-  const known = rolls.get(table);
-  const roll = known?.stage === stage ? known : { stage, agents: [], dead: [] };
-  if (roll !== known) rolls.set(table, roll);
-  const { agents, dead } = roll;
+  const known = listings.get(table);
+  const listing = known?.stage === stage ? known : { stage, agents: [], dead: [] };
+  if (listing !== known) listings.set(table, listing);
+  const { agents, dead } = listing;
   const deaths = visible - living;
   while (agents.length < visible) agents.push(table.handle(agents.length));
   while (dead.length < deaths) dead.push(table.dying[dead.length]);
@@ -41,5 +41,5 @@ export function everyone(table: LiveTable): Handle[] {
     const row = table.summaries?.tree(ANYONE, 'sum')?.nth(index, -1);
     return row === undefined ? row : agents[row];
   };
-  return roll !== known || living <= SHORT ? make() : lazyList(living, itemAt, make);
+  return listing !== known || living <= SHORT ? make() : lazyList(living, itemAt, make);
 }

@@ -14,7 +14,7 @@ export interface RowHandle extends Stamped {
   $cells: readonly Cells[];
 }
 
-/** In place of an array, so that a getter needs no test of its own. */
+/** An object that throws on any read. It replaces the arrays of a dead or idle agent, so that a getter needs no test. */
 const refusing = (refuse: () => never): never => new Proxy({}, { get: refuse }) as never;
 const OUTSIDE_TICK = refusing(refuseOutside);
 const UNSHARED: unknown[] = [undefined];
@@ -22,7 +22,7 @@ const DEPARTED = refusing(refuseDeparted);
 
 /** About as many agents as fit in a processor's cache, with their vectors. */
 export const CACHED_ROWS = 8192;
-/** Takes what `prefetch` reads, or the engine would leave the reads out. */
+/** Takes what `prefetch` reads, or V8 would leave the reads out. */
 const sink = new Float64Array(1);
 
 /** A table that keeps one handle for each agent, for its life, and keeps it pointed at the agent's row. */
@@ -38,18 +38,18 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
   protected abstract create(row: number, cells: readonly Cells[]): H;
 
   handle(row: number): H {
-    return this.handles[row] ?? this.meet(row);
+    return this.handles[row] ?? this.createHandle(row);
   }
 
   /**
    * Makes the handle of a row, and those that the rows around it lack. Made together they lie side by
    * side in memory, and not scattered among the garbage of their turns.
    */
-  meetAround(row: number): H {
+  createHandlesAround(row: number): H {
     const { handles } = this;
     let next = row;
     while (next > 0 && handles[next - 1] === undefined) next--;
-    while (next < this.visible && handles[next] === undefined) this.meet(next++);
+    while (next < this.visible && handles[next] === undefined) this.createHandle(next++);
     return this.handle(row);
   }
 
@@ -125,7 +125,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
 
   protected override keep(rows: Int32Array, count: number): void {
     const { handles, dying } = this;
-    for (let row = dying.pop(); row !== undefined; row = dying.pop()) this.dismiss(row);
+    for (let row = dying.pop(); row !== undefined; row = dying.pop()) this.detach(row);
     for (let row = 0; row < count; row++) {
       const handle = (handles[row] = handles[rows[row]]);
       if (handle !== undefined) handle.$row = row;
@@ -136,7 +136,7 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
 
   /** Rows are only added between one snapshot and the undoing of a command, so the others keep their agents. */
   override load(data: PopulationData): void {
-    for (let row = data.ids.length; row < this.count; row++) this.dismiss(row);
+    for (let row = data.ids.length; row < this.count; row++) this.detach(row);
     this.dying.length = 0;
     super.load(data);
   }
@@ -151,12 +151,12 @@ export abstract class HandleTable<H extends RowHandle> extends SearchableTable {
     return read;
   }
 
-  private meet(row: number): H {
+  private createHandle(row: number): H {
     const own = row === this.actorRow;
     return (this.handles[row] = this.create(row, own ? this.ownCells : this.seenCells));
   }
 
-  private dismiss(row: number): void {
+  private detach(row: number): void {
     const handle = this.handles[row];
     if (handle === undefined) return;
     const gone = -1 - this.ids.data[row];

@@ -11,7 +11,7 @@ const AXES = ['x', 'y', 'z'] as const;
 
 /** A vector that has been lent, and the axes that it had when last compared. */
 class Loan {
-  // A fraction makes the engine store these as floats from the start.
+  // These start as fractions, so that V8 stores them as floats and never has to change their layout.
   x = 0.5;
   y = 0.5;
   z = 0.5;

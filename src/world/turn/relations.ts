@@ -1,7 +1,7 @@
 import { fail } from '../../base/errors.js';
 import { NeighbourBuffer, STRIDE } from '../space/neighbour-buffer.js';
 
-/** An agent's stamp. Less `Relations.base`, it is the place of the agent's offset. */
+/** An agent's stamp, less `Relations.base`, is the index of its offset in `Relations.found`. */
 export interface Stamped {
   $stamp: number;
 }

@@ -64,7 +64,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   readonly ties: Ties;
   /** Set while a rate is worked out. */
   reads: Reads | undefined = undefined;
-  // A fraction makes the engine store these as floats from the start.
+  // These start as fractions, so that V8 stores them as floats and never has to change their layout.
   serial = 0.5;
   stageStart = 0.5;
   phaseStart = 0.5;

@@ -3,7 +3,7 @@ import { equal } from '../../../base/equal.js';
 import { fail } from '../../../base/errors.js';
 import { mapValues } from '../../../base/map-values.js';
 import { outlineOf, refit } from '../../../base/outline.js';
-import { lastDeclared, titleOf } from '../../../world/declarations.js';
+import { titleOf } from '../../../world/declarations.js';
 import { check } from '../../../world/fields.js';
 import type { Kind } from '../../../world/kind.js';
 import { cellsAlong, LayerGeometry } from '../../../world/layer/layer-geometry.js';
@@ -17,10 +17,12 @@ import type { LayerData, Store } from '../../../world/storage/store.js';
 import type { PopulationData } from '../../../world/storage/table.js';
 import { writesIn, type AgentWrite } from '../own-commands.js';
 import { ALARM_MEMORY } from '../stages/chronological/process.js';
+import { Declarations, type OwnDeclaration } from './namesakes.js';
 import { partsOf, type Bounds, type Save } from './save.js';
 
-/** The saved world as today's code would have stored it. `kinds` are those that the model is known to use. */
-export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>[]): SnapshotData {
+/** The saved world as today's code would have stored it. `own` are the declarations that the model is known to use. */
+export function fitWorld(save: Save, space: Space, own: readonly OwnDeclaration[]): SnapshotData {
+  const today = new Declarations(save, own);
   const { snapshot, declared = {} } = save;
   const inhabited = snapshot.populations.filter(({ ids }) => ids.length > 0);
   for (const [sort, name] of partsOf({
@@ -28,30 +30,33 @@ export function fitWorld(save: Save, space: Space, kinds: readonly Kind<unknown>
     state: liveStates(snapshot.state),
     populations: inhabited,
   }))
-    if (Object.hasOwn(declared, titleOf(sort, name)) && !lastDeclared(sort, name))
-      fail(`The program no longer declares the ${titleOf(sort, name)}. ${MIGRATE}`);
-  const kindNamed = (name: string): Kind<unknown> | undefined =>
-    kinds.find((kind) => kind.name === name) ??
-    (declared[titleOf('kind', name)] ? lastDeclared<Kind>('kind', name) : undefined);
-  const populations = snapshot.populations.map((data) => {
-    const kind = kindNamed(data.kind);
-    return kind ? fitFields(data, kind) : data;
-  });
-  for (const { kind, values } of writesIn(save.commands))
-    checkFields(kindNamed(kind.name) ?? kind, Object.keys(values));
+    today.require(sort, name);
+  const populations = snapshot.populations.map(
+    (data) => today.fitted('kind', data.kind, (kind: Kind) => fitFields(data, kind)) ?? data,
+  );
+  for (const { kind, values } of writesIn(save.commands)) {
+    const { fields } = today.fitted('kind', kind.name, ({ fields }: Kind) => ({ fields })) ?? kind;
+    checkFields({ name: kind.name, fields }, Object.keys(values));
+  }
   checkPlaces(populations, space);
   const state = mapValues(snapshot.state, (value, name) => {
-    const before = declared[titleOf('state', name)];
-    const { spec } = (before && lastDeclared<State<unknown>>('state', name)) || {};
-    if (!spec) return value;
+    const before = declared[titleOf('state', name)] ?? outlineOf(value);
     const what = `State "${name}"`;
-    migrating(() => check(spec, value, what));
-    const same = equal(before, outlineOf(spec.default));
-    return same ? value : migrating(() => refit(value, before, spec.default, what));
+    const fitted = today.fitted('state', name, ({ spec }: State<unknown>) => {
+      migrating(() => check(spec, value, what));
+      const same = equal(before, outlineOf(spec.default));
+      return [same ? value : migrating(() => refit(value, before, spec.default, what))];
+    });
+    return fitted ? fitted[0] : value;
   });
   const { space: bounds = space } = save;
   const resized = !equal([bounds.origin, bounds.size], [space.origin, space.size]);
-  const layers = snapshot.layers.map((data) => (resized ? moved(data, bounds, space) : data));
+  const layers = snapshot.layers.map((data) => {
+    if (!resized) return data;
+    const move = ({ initial }: Pick<Layer, 'initial'>): LayerData =>
+      moved(data, initial, bounds, space);
+    return today.fitted('layer', data.name, move) ?? move({ initial: 0 });
+  });
   return { ...snapshot, populations, layers, state };
 }
 
@@ -95,7 +100,12 @@ function checkPlaces(populations: readonly PopulationData[], space: Space): void
 }
 
 /** A layer over a space that has another size or origin. Each place keeps its value, and new ones have the initial. */
-function moved({ name, cellSize, values }: LayerData, before: Bounds, space: Space): LayerData {
+function moved(
+  { name, cellSize, values }: LayerData,
+  initial: number,
+  before: Bounds,
+  space: Space,
+): LayerData {
   const { size, columns, rows } = new LayerGeometry(space, cellSize);
   const [width, height] = [0, 1].map((axis) => cellsAlong(before.size[axis] ?? 1, cellSize));
   const extents = [width, height, values.length / width / height];
@@ -104,7 +114,6 @@ function moved({ name, cellSize, values }: LayerData, before: Bounds, space: Spa
       ? 0
       : Math.round(((space.origin[axis] ?? 0) - (before.origin[axis] ?? 0)) / cellSize),
   );
-  const initial = lastDeclared<Layer>('layer', name)?.initial ?? 0;
   const carried = Float64Array.from({ length: size }, (_, cell) => {
     const line = Math.floor(cell / columns);
     const at = [cell % columns, line % rows, Math.floor(line / rows)].map(

@@ -3,7 +3,6 @@ import { equal } from '../../../base/equal.js';
 import { checkKeys, fail, show } from '../../../base/errors.js';
 import { immutable } from '../../../base/plain.js';
 import type { World } from '../../../world/agent.js';
-import type { Kind } from '../../../world/kind.js';
 import { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { DataColumn } from '../../../world/storage/column.js';
 import { MIGRATE } from '../../../world/storage/recast.js';
@@ -25,6 +24,7 @@ import type { Slots } from '../slots.js';
 import { behavioursIn } from '../stages/stage.js';
 import { checkAlarms, fitWorld } from './fit.js';
 import { migrated, type SavedGame } from './migrate.js';
+import type { OwnDeclaration } from './namesakes.js';
 import type { Save } from './save.js';
 import { checkSaveable } from './saveable.js';
 import { matchOperators, signaturesOf, slotOf, type Moves } from './signatures.js';
@@ -34,8 +34,8 @@ import type { SaveText } from './text.js';
 export interface LoadGameOptions<P = Record<string, unknown>> extends RunOptions<P> {
   /** Changes a save before it is loaded, such as for a field that a patch has renamed. */
   migrate?: (saved: SavedGame) => unknown;
-  /** Kinds that have no behaviour. They need listing only if another kind in the program has the same name. */
-  kinds?: readonly Kind<unknown>[];
+  /** Kinds, states and layers that are this model's own. One needs listing only if a load cannot tell it from another of the same name. */
+  declarations?: readonly OwnDeclaration[];
 }
 
 /**
@@ -51,12 +51,14 @@ export function loadGame<P, M extends string, C extends Commands>(
 ): Host<P, M, C> {
   if (!(model instanceof Model))
     fail(`loadGame() takes a model, and then the save. It was given ${show(model)} first.`);
-  checkKeys(options, [...RUN_OPTIONS, 'migrate', 'kinds'], 'loadGame()');
-  const { migrate, kinds, ...rest } = options;
+  checkKeys(options, [...RUN_OPTIONS, 'migrate', 'declarations'], 'loadGame()');
+  const { migrate, declarations, ...rest } = options;
+  if (declarations !== undefined && !Array.isArray(declarations))
+    fail(`"declarations" of loadGame() is a list, not ${show(declarations)}.`);
   const [running, save] =
     saved === null || saved === undefined
       ? [run(model, rest)]
-      : restoreSave(model, saved, { ...rest, migrate, kinds });
+      : restoreSave(model, saved, { ...rest, migrate, declarations });
   checkSaveable(running.engine);
   return new Host(running, save);
 }
@@ -65,7 +67,7 @@ export function loadGame<P, M extends string, C extends Commands>(
 function restoreSave<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   given: Save | SaveText,
-  { migrate, kinds = [], params: changed, edit, ticks, ...others }: LoadGameOptions<P>,
+  { migrate, declarations = [], params: changed, edit, ticks, ...others }: LoadGameOptions<P>,
 ): [Run<P, M, C>, Save] {
   const stored = readCheckpoint(given);
   checkModel(model.name, stored);
@@ -87,7 +89,7 @@ function restoreSave<P, M extends string, C extends Commands>(
     );
 
   const users = [...behavioursIn(definition.stages), ...(definition.solids ?? [])];
-  const known = [...kinds, ...users.map(({ kind }) => kind)];
+  const known = [...declarations, ...users.map(({ kind }) => kind)];
   const world = fitWorld(save, definition.space, known);
   const { slots } = new Engine(definition, snapshot.seed).compile();
   const { populations, commands } = fitOperators(save, world.populations, slots, moves);

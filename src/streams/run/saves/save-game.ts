@@ -44,7 +44,7 @@ export function saveGame(hosted: Host, options: SaveGameOptions = {}): string | 
     game: immutable(options.game),
     events: hosted.events,
     space: { origin, size },
-    declared: declaredIn(saved.snapshot, engine.runtime.store, hosted.titles),
+    ...declaredIn(saved.snapshot, engine.runtime.store, hosted),
     operators: signaturesOf(engine.slots.stateful),
   };
   return options.bytes ? new TextEncoder().encode(toText(save)) : toText(save);

@@ -9,7 +9,7 @@ import { ACROSS, EAST, NORTH, SOUTH, UP, WEST, type Floor } from './floor.js';
 import { Landmarks } from './landmarks.js';
 
 /** An estimate that falls short on every step has all of a cell's best ways found before it is settled. */
-const CAUTION = 1 - 1e-9;
+const UNDERESTIMATE = 1 - 1e-9;
 
 export class JumpPoints implements StepSearch {
   work = 0;
@@ -141,7 +141,7 @@ export class JumpPoints implements StepSearch {
     const up = Math.abs(y - this.#goalY);
     const rest = Math.abs(across - up) * this.#straight + Math.min(across, up) * this.#diagonal;
     const estimate = Math.max(
-      rest * CAUTION,
+      rest * UNDERESTIMATE,
       this.#landmarks.estimate((y + 1) * this.#pitch + x + 1, this.#goal),
     );
     frontier.reach(cell, parent, cost, cost + estimate);

@@ -6,7 +6,7 @@ const MAX_CELLS = 0x200000;
 /** Costs are kept in this many parts of a step. */
 const PARTS = 1024;
 /** It makes up for that rounding on every step, with some to spare. */
-const CAUTION = 1 - 2 / PARTS;
+const UNDERESTIMATE = 1 - 2 / PARTS;
 
 /**
  * The costs from a few far-flung cells, which bound the cost between any two (Goldberg and Harrelson's
@@ -29,7 +29,7 @@ export class Landmarks {
     let most = 0;
     for (let i = 0; i < this.#count; i++)
       most = Math.max(most, Math.abs(costs[LANDMARKS * from + i] - costs[LANDMARKS * to + i]));
-    return most * this.#unit * CAUTION;
+    return most * this.#unit * UNDERESTIMATE;
   }
 
   /** Notes what searches have cost. The next one is from `start`. */

@@ -20,13 +20,13 @@ export class AmendedGraph extends CornerGraph {
 
   /** `terrain` has the shapes of the base, and then the new ones. `cornersOf` gives those that the base leaves open. */
   constructor(base: MeshGraph, terrain: Geometry, cornersOf: (shape: Shape) => readonly Corner[]) {
-    const { space, clearance, room } = base;
+    const { space, clearance, clearances } = base;
     const shapes = terrain.shapes.slice(base.terrain.shapes.length);
     const added = new Geometry(shapes, space);
     const isOpen = (corner: Corner): boolean => !added.touches(corner, clearance + SKIN);
     const kept = [...base.corners.keys()].filter((id) => isOpen(base.corners[id]));
     const own = shapes.flatMap(cornersOf).filter(isOpen);
-    super(terrain, space, room, [...kept.map((id) => base.corners[id]), ...own]);
+    super(terrain, space, clearances, [...kept.map((id) => base.corners[id]), ...own]);
     this.#base = base;
     this.#pieces = new PieceGrid(shapes, clearance);
     this.#kept = kept;

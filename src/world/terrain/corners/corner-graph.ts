@@ -9,7 +9,7 @@ import { cornersOf, type Corner } from './corners.js';
 export type Stop = Corner & { readonly cramped?: boolean };
 
 /** How far routes stay from the shapes, and their corners from the edges of the space. */
-export interface Room {
+export interface Clearances {
   readonly clearance: number;
   readonly inset: number;
 }
@@ -32,10 +32,10 @@ export class CornerGraph {
   constructor(
     readonly terrain: Geometry,
     readonly space: Space | undefined,
-    readonly room: Room,
+    readonly clearances: Clearances,
     corners?: readonly Corner[],
   ) {
-    this.clearance = room.clearance;
+    this.clearance = clearances.clearance;
     this.is3D = hasDepth(terrain, space);
     this.corners = corners ?? terrain.shapes.flatMap((shape) => this.openCornersOf(shape));
     this.#legs = new Array<undefined>(this.corners.length).fill(undefined);
@@ -44,7 +44,7 @@ export class CornerGraph {
   openCornersOf(shape: Shape): Corner[] {
     const { space, terrain, clearance } = this;
     const level = space && space.depth < Infinity ? space.floor + space.depth / 2 : 0;
-    const { inset } = this.room;
+    const { inset } = this.clearances;
     const fits = (corner: Corner): boolean =>
       [-inset, inset].every((by) =>
         this.holds({ x: corner.x + by, y: corner.y + by, z: corner.z }),
@@ -78,7 +78,7 @@ export class CornerGraph {
       from.cramped ||
       to.cramped ||
       this.space?.wrap ||
-      hugsBoth(from, to, to.x - from.x, to.y - from.y, to.z - from.z)
+      isTangentAtBoth(from, to, to.x - from.x, to.y - from.y, to.z - from.z)
     );
   }
 
@@ -92,7 +92,7 @@ export class CornerGraph {
     return this.#ways(from, to, this.space).find((way) =>
       loose
         ? this.clear(from, way)
-        : hugsBoth(from, to, way.x, way.y, way.z) && !this.blocks(from, way),
+        : isTangentAtBoth(from, to, way.x, way.y, way.z) && !this.blocks(from, way),
     );
   }
 
@@ -154,7 +154,7 @@ export const hasDepth = ({ shapes }: Geometry, space: Space | undefined): boolea
     : shapes.some((shape) => shape.type === 'circle' && shape.centre.z !== undefined);
 
 /** Whether a leg is a tangent at both ends. No other leg can be part of a shortest route. */
-function hugsBoth(from: Corner, to: Corner, x: number, y: number, z: number): boolean {
+function isTangentAtBoth(from: Corner, to: Corner, x: number, y: number, z: number): boolean {
   const squared = x * x + y * y + z * z;
   const leaving = from.normal.x * x + from.normal.y * y + from.normal.z * z;
   const arriving = to.normal.x * x + to.normal.y * y + to.normal.z * z;

@@ -10,7 +10,7 @@ const MAX_PUSHES = 16;
 export class CornerRouter {
   readonly #search: CornerSearch;
   /** An end that is nearer than this to a shape may lie inside the ring of its corners. */
-  readonly #elbowRoom: number;
+  readonly #crampedWithin: number;
 
   constructor(private readonly graph: CornerGraph) {
     const widest = graph.terrain.shapes.reduce(
@@ -18,7 +18,7 @@ export class CornerRouter {
         Math.max(most, 'radius' in shape ? shape.radius : 'from' in shape ? shape.thickness : 0),
       0,
     );
-    this.#elbowRoom = (widest + graph.clearance) * BULGE - widest + 2 * MARGIN;
+    this.#crampedWithin = (widest + graph.clearance) * BULGE - widest + 2 * MARGIN;
     this.#search = new CornerSearch(graph);
   }
 
@@ -47,7 +47,7 @@ export class CornerRouter {
   }
 
   #endAt({ x, y, z = 0 }: Vector): Stop {
-    const cramped = this.graph.terrain.touches({ x, y, z }, this.#elbowRoom);
+    const cramped = this.graph.terrain.touches({ x, y, z }, this.#crampedWithin);
     return { x, y, z, normal: { x: 0, y: 0, z: 0 }, slack: 1, cramped };
   }
 

@@ -128,13 +128,13 @@ export class CornerSearch {
 
   #follow({ lengths, next }: FlowField, start: Stop): number[] | undefined | typeof TIED {
     const { graph } = this;
-    const hopes = graph
+    const candidates = graph
       .around(start)
       .filter((id) => lengths[id] < Infinity)
       .map((id) => ({ id, least: length(graph.offset(start, graph.corners[id])) + lengths[id] }))
       .sort((a, b) => a.least - b.least);
     let [first, best] = [-1, Infinity];
-    for (const { id, least } of hopes) {
+    for (const { id, least } of candidates) {
       if (least > best + tieAt(best)) break;
       const total = graph.lengthOf(start, graph.corners[id]) + lengths[id];
       if (total < Infinity && Math.abs(total - best) <= tieAt(total)) return TIED;

@@ -2,7 +2,7 @@ import type { Space } from '../../space/space.js';
 import type { Shape } from '../shapes.js';
 import type { Geometry } from '../geometry.js';
 import { AmendedGraph } from './amended-graph.js';
-import { CornerGraph, hasDepth, type Room } from './corner-graph.js';
+import { CornerGraph, hasDepth, type Clearances } from './corner-graph.js';
 import type { Corner } from './corners.js';
 import { MeshGraph } from './mesh-graph.js';
 import { Mesh } from './mesh.js';
@@ -22,14 +22,14 @@ export class Fixtures {
   ) {}
 
   /** The graph among `terrain`, which has these shapes first. */
-  graphOf(terrain: Geometry, room: Room): CornerGraph {
+  graphOf(terrain: Geometry, clearances: Clearances): CornerGraph {
     const { geometry, space } = this;
-    if (space?.wrap || hasDepth(terrain, space)) return new CornerGraph(terrain, space, room);
-    const key = `${room.clearance} ${room.inset}`;
+    if (space?.wrap || hasDepth(terrain, space)) return new CornerGraph(terrain, space, clearances);
+    const key = `${clearances.clearance} ${clearances.inset}`;
     let known = this.#graphs.get(key);
     if (!known) {
       const mesh = (): Mesh => (this.#mesh ??= new Mesh(geometry.shapes, space));
-      known = { graph: new MeshGraph(geometry, space, room, mesh), added: new WeakMap() };
+      known = { graph: new MeshGraph(geometry, space, clearances, mesh), added: new WeakMap() };
       if (this.#graphs.size === MAX_CLEARANCES) this.#graphs.clear();
       this.#graphs.set(key, known);
     }
@@ -39,7 +39,7 @@ export class Fixtures {
       added.get(shape) ?? (added.set(shape, graph.openCornersOf(shape)).get(shape) as Corner[]);
     return terrain.shapes.slice(geometry.shapes.length).flatMap(cornersOf).length >
       MAX_ADDED_CORNERS
-      ? new MeshGraph(terrain, space, room, () => new Mesh(terrain.shapes, space))
+      ? new MeshGraph(terrain, space, clearances, () => new Mesh(terrain.shapes, space))
       : new AmendedGraph(graph, terrain, cornersOf);
   }
 }

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../../base/vec.js';
 import type { Space } from '../../space/space.js';
 import type { Geometry } from '../geometry.js';
-import { CornerGraph, type Legs, type Room, type Stop } from './corner-graph.js';
+import { CornerGraph, type Legs, type Clearances, type Stop } from './corner-graph.js';
 import { MARGIN } from './corners.js';
 import type { CornersByTriangle, Mesh } from './mesh.js';
 import { PieceGrid } from './piece-grid.js';
@@ -22,9 +22,14 @@ export class MeshGraph extends CornerGraph {
   readonly #mesh: Mesh | undefined;
   readonly #sorted: CornersByTriangle | undefined;
 
-  constructor(terrain: Geometry, space: Space | undefined, room: Room, mesh: () => Mesh) {
-    super(terrain, space, room);
-    this.#pieces = new PieceGrid(terrain.shapes, room.clearance);
+  constructor(
+    terrain: Geometry,
+    space: Space | undefined,
+    clearances: Clearances,
+    mesh: () => Mesh,
+  ) {
+    super(terrain, space, clearances);
+    this.#pieces = new PieceGrid(terrain.shapes, clearances.clearance);
     this.#mesh = this.corners.length > FEW_CORNERS ? mesh() : undefined;
     this.#sorted = this.#mesh?.sort(this.corners);
   }

@@ -7,7 +7,8 @@ import type { Space } from '../../space/space.js';
 import { running } from '../../turn/turn.js';
 import type { Arrangement, Door } from '../arrangement.js';
 import type { TerrainChanges } from '../changes.js';
-import { Obstacles, ROUTE_OPTIONS, type RouteOptions } from '../obstacles.js';
+import { Obstacles } from '../obstacles.js';
+import { ROUTE_OPTIONS, type RouteOptions } from '../options.js';
 import { middleOf } from '../shapes.js';
 import { Frame } from './frame.js';
 import { LevelArrangement, type LevelBlueprint } from './level-arrangement.js';
@@ -15,6 +16,7 @@ import { rowsIn, tilesOfPicture, tilesOfRows, type Legend, type Picture } from '
 import { costOf, middlesOf, type Tile, type TileDoor, type Tiles } from './tiles.js';
 import { traceCells } from './trace.js';
 
+/** The options of `level()`. */
 export interface LevelOptions<L = Legend> extends RouteOptions {
   /** What each character stands for, besides `#` for a wall, `.` or a space for floor, and `+` for a door. */
   legend?: L;
@@ -73,7 +75,7 @@ export function levelOf(tiles: Tiles, options: LevelOptions<unknown>): Level {
   const { clearance, diagonal = 1, cellSize = 1, origin: [left, bottom] = [0, 0] } = options;
   const spareRoom = clearance === undefined ? 0.45 * cellSize : 0;
   const doorAt = new Map(tiles.doors.flatMap(({ cells }, i) => cells.map((cell) => [cell, i])));
-  // Routes must be kept: among costs, that from part of the way along may not be the rest of the first.
+  // Routes are kept, since where cells have costs, a route planned again halfway may differ from the rest of the first.
   const given = {
     tiles,
     doorAt,
@@ -101,10 +103,12 @@ export class Level extends Obstacles {
     return [columns * cellSize, rows * cellSize];
   }
 
+  /** Its least x and y. */
   get origin(): readonly [x: number, y: number] {
     return this.blueprint.frame.origin;
   }
 
+  /** The side of a cell. */
   get cellSize(): number {
     return this.blueprint.frame.cellSize;
   }
@@ -168,7 +172,7 @@ export class Level extends Obstacles {
     });
   }
 
-  /** @internal Where its cells lie depends on the space, so in a run the space's form answers. */
+  /** @internal Where its cells lie depends on the space, so in a run the space's copy answers. */
   protected override get placed(): this {
     const inUse = this.space || this.pinned ? undefined : running.turn?.space.terrain;
     return inUse?.identity === this.identity ? (inUse as this) : this;

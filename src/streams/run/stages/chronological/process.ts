@@ -3,6 +3,7 @@ import type { Kind } from '../../../../world/kind.js';
 import type { Runtime } from '../../../../world/runtime.js';
 import type { NumberColumn } from '../../../../world/storage/column.js';
 import type { MemoryData } from '../../../../world/storage/memories.js';
+import { columnIndexOf } from '../../../../world/storage/memory-binding.js';
 import type { Timetable } from '../../../../world/storage/timetable.js';
 import type { LiveTable } from '../../../../world/turn/live-table.js';
 import type { Slots } from '../../slots.js';
@@ -96,7 +97,7 @@ export class Process implements Timetable, DueTimes {
     const { store } = this.stage.runtime;
     if (this.epoch !== store.epoch) {
       const { memories } = (this.table = store.table(this.kind));
-      this.due = memories.columns[memories.indexOf(this.memory)] as NumberColumn;
+      this.due = memories.columns[columnIndexOf(memories, this.memory)] as NumberColumn;
     }
     return (this.epoch = store.epoch);
   }
