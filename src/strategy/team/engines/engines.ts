@@ -6,7 +6,7 @@
 import { pipe, type Observable, type OperatorFunction } from 'rxjs';
 import { fail, show, suggest } from '../../../base/errors.js';
 import { isRecord } from '../../../base/plain.js';
-import { kind, type AgentKind } from '../../../streams/kind.js';
+import type { AgentKind } from '../../../streams/kind.js';
 import { sequential } from '../../../streams/run/stages/sequential.js';
 import type { Stage } from '../../../streams/run/stages/stage.js';
 import type { World } from '../../../world/agent.js';
@@ -19,6 +19,7 @@ import { adapt, switchTo } from '../roster/issue-orders.js';
 import type { Roster } from '../roster/roster.js';
 import { amend, announce, viewOf } from '../team-state.js';
 import { checkRivals } from './check-rivals.js';
+import { engineKind } from './engine-kind.js';
 import type { EngineOptions } from './engine-options.js';
 import { resultsOf, situationOf } from './inputs.js';
 import { noteRival, watchOf, type Watch } from './watch.js';
@@ -62,12 +63,12 @@ export function engineStages(roster: Roster, engines: EngineOptions): Stage {
     );
   };
 
-  const head = kind(engineKindName(name), {});
+  const head = engineKind(engineKindName(name));
   const stages = rivals.map((rival, i) =>
     engine(
       'inferStrategy(library)',
       // Each filter needs an agent of its own to remember in.
-      i === 0 ? head : kind(engineKindName(name, rival), {}),
+      i === 0 ? head : engineKind(engineKindName(name, rival)),
       (world) => watchOf(world, roster, rival, rivals),
       inference[rival] as OperatorFunction<Watch, Rival>,
       (_, { belief, policies = {} }) => noteRival(name, rival, { belief, policies }),
