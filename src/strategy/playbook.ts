@@ -33,6 +33,7 @@ export function readPlaybook(given: Exclude<Assignment, string>, what: string): 
   return { strategies, start };
 }
 
+/** Throws unless `start` gives chances to strategies among `names`. */
 export function checkStart(start: Shares, names: readonly string[], what: string): void {
   for (const name of readShares(start, `start of ${what}`))
     if (!names.includes(name))

@@ -1,8 +1,10 @@
 import Flatbush from 'flatbush';
 import type { Vec2 } from '../../base/vec.js';
 
+/** A rectangle whose sides lie along the axes. */
 export type Box = [left: number, bottom: number, right: number, top: number];
 
+/** The least box that holds some points. */
 export function boxOf(points: Iterable<Vec2>): Box {
   const box: Box = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { x, y } of points) {

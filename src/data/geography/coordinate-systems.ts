@@ -5,6 +5,7 @@ import { verticesOf, type Collection } from './geojson.js';
 const DEGREES = ['CRS84', '4326', '4269', '4258'];
 const MERCATOR = ['3857', '3395', '3785', '900913', '102100'];
 
+/** Throws if a file is in degrees or Mercator, or if two are in different systems. */
 export function checkInMetres(collections: readonly Collection[]): void {
   const named = collections.filter(({ system }) => system !== undefined);
   const inMetres = named.filter(({ name, features, system = '' }) => {

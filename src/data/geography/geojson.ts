@@ -10,13 +10,16 @@ import { boxOf } from './boxes.js';
 /** A GeoJSON file, its text, or the object that the text stands for. */
 export type GeoData = Data | { readonly type: string };
 
+/** What a file says of a feature besides its shape. */
 export type Properties = Readonly<Record<string, unknown>>;
 
+/** Chooses among a file's features. */
 export interface FeatureOptions<P> {
   /** Which features to take, by their properties. The default is all. */
   where?: (properties: P) => boolean;
 }
 
+/** One thing on a map. A reader of another format would make these. */
 export interface Feature<P = Properties> {
   /** Its file and its number there, for errors. */
   readonly place: string;
@@ -28,6 +31,7 @@ export interface Feature<P = Properties> {
   readonly polygons: Vec2[][][];
 }
 
+/** The features of one file. */
 export interface Collection {
   readonly name: string;
   readonly features: readonly Feature[];
@@ -37,6 +41,7 @@ export interface Collection {
 
 const MAX_NESTING = 8;
 
+/** The checked features of a GeoJSON file. */
 export function readGeoJson(data: GeoData): Collection {
   const parsed = isRecord(data) && 'type' in data;
   const { name, text } = parsed ? { name: 'The GeoJSON', text: '' } : textIn(data, 'The GeoJSON');

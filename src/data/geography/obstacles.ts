@@ -13,6 +13,7 @@ export interface MapObstacleOptions<P>
   radius?: number;
 }
 
+/** Polygons as obstacles, with lines as walls and points as discs if they are given a size. */
 export function obstaclesOf<P>(
   features: readonly Feature<P>[],
   { thickness, radius, clearance = 0 }: MapObstacleOptions<P>,

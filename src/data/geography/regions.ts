@@ -18,6 +18,7 @@ export interface RegionOptions<P> extends FeatureOptions<P> {
   key?: string;
 }
 
+/** The checked position of a place or an agent. */
 export const pointOf = (place: Located): Vec2 =>
   checkPoint(placeOf(place) as Vec2, 'A place on a map');
 

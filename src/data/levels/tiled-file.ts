@@ -70,11 +70,17 @@ const map = z.object({
   tilesets: z.array(z.extend(tileset, { firstgid: count, source: text })),
 });
 
+/** A map, as far as it is read. */
 export type TiledMap = z.infer<typeof map>;
+/** A layer of tiles or of objects, or a group of layers. */
 export type TiledLayer = z.infer<typeof layer>;
+/** A shape, a point or a placed tile. */
 export type TiledObject = z.infer<typeof thing>;
+/** What a tileset says of one tile. */
 export type TiledTile = z.infer<typeof tile>;
+/** A tileset, embedded or from its own file. */
 export type Tileset = z.infer<typeof tileset>;
+/** The names and properties that any part may have. */
 export type Described = Pick<TiledObject, keyof typeof described>;
 
 /** A Tiled file, its text, or the object that the text stands for. */
@@ -85,6 +91,7 @@ export type Nested = readonly [TiledLayer, ...TiledLayer[]];
 
 const MAX_NESTING = 64;
 
+/** A checked map, and its name for errors. */
 export function readMap(given: TiledData): { name: string; map: TiledMap } {
   if (isRecord(given) && 'layers' in given)
     return { name: 'The map', map: at('The map', () => checked(map, given)) };
@@ -92,6 +99,7 @@ export function readMap(given: TiledData): { name: string; map: TiledMap } {
   return { name, map: inFile(name, () => checked(map, parse(text))) };
 }
 
+/** A checked tileset from a file of its own. */
 export function readTileset(given: Data): Tileset {
   const { name, text } = textIn(given, 'A tileset');
   return inFile(name, () => checked(tileset, parse(text)));

@@ -5,6 +5,7 @@ import { costOf, type Tile } from '../../world/terrain/levels/tiles.js';
 import type { Described, TiledTile } from './tiled-file.js';
 
 const WALL_NAMES = /^(walls?|collisions?|obstacles?)$/i;
+/** The names that make something a door, with no entry in the legend. */
 export const DOOR_NAMES = /^doors?$/i;
 const WALL_PROPERTIES = ['wall', 'solid', 'collides', 'collision'];
 
@@ -19,6 +20,7 @@ export const partOf = (given: Described, ...names: (string | undefined)[]): Part
   names: [...names, given.name, given.class].filter((name): name is string => !!name),
 });
 
+/** Says what each part of a map is, by the legend and then by the map's own names and properties. */
 export class Meanings {
   readonly #legend: Map<string, Tile>;
   /** The names of all that it has been asked about. */

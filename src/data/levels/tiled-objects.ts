@@ -6,6 +6,7 @@ import type { TiledObject } from './tiled-file.js';
 
 const ELLIPSE_SIDES = 24;
 
+/** The ground that an object covers, in the level's cells. */
 export interface Figure {
   readonly centre: Vec2;
   /** There are none for a point. */

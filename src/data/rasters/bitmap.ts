@@ -112,6 +112,7 @@ export class Bitmap implements LayerSource {
 const nearest = (longitude: number, other: number): number =>
   longitude - 360 * Math.round((longitude - other) / 360);
 
+/** Throws if a grid has more cells than the limit. */
 export function checkCells(columns: number, rows: number): void {
   if (columns * rows > MAX_CELLS)
     fail(

@@ -4,6 +4,7 @@ import { groupBy, groups } from '../../base/groups.js';
 import { byTeam, teamKey } from '../../strategy/inference/sighting.js';
 import { isRepeat, refuseClash, type FileRow } from './file-row.js';
 
+/** How rows are grouped into tracks. */
 export interface Arrangement {
   /** Whether each agent is a team of its own, given the tracks that there would otherwise be. */
   each?: (tracks: readonly FileRow[][]) => boolean;
@@ -14,7 +15,10 @@ const MAX_CLASHES = 0.25;
 /** The same holds for a path that sorting by tick makes this much longer, if this few of its rows went back in time. */
 const [MAX_DETOUR, MAX_RESTARTS] = [2, 0.2];
 
-/** `labelRows` are the labels on rows that are no sighting of a member. */
+/**
+ * Sorts rows into each team's track in each match, and refuses tracks that were run together.
+ * `labelRows` have a label, but are no sighting of a member.
+ */
 export function arrange(
   rows: readonly FileRow[],
   labelRows: readonly FileRow[],

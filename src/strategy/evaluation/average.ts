@@ -6,6 +6,7 @@ export interface Average {
   readonly weight: number;
 }
 
+/** The mean of nothing. */
 export const NO_EVIDENCE: Average = Object.freeze({ mean: 0, weight: 0 });
 
 /** The share of its weight that evidence keeps over `seconds`. */
@@ -17,6 +18,7 @@ export function pooled(a: Average, b: Average): Average {
   return weight > 0 ? { mean: a.mean + ((b.mean - a.mean) * b.weight) / weight, weight } : a;
 }
 
+/** The same mean, with the share `kept` of its weight. */
 export const faded = ({ mean, weight }: Average, kept: number): Average => ({
   mean,
   weight: weight * kept,

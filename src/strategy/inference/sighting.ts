@@ -34,12 +34,13 @@ export function frameOf<S extends Sighting>(seen: Seen<S>): Frame<S> {
   return 'sightings' in seen ? seen : { tick: seen.tick, sightings: [seen] };
 }
 
+/** Throws unless `tick` is whole, as a table needs. */
 export function checkTick(tick: unknown): void {
   if (!Number.isSafeInteger(tick))
     fail(`A tick must be a whole number, not ${show(tick)}. Give { tick, sightings }.`);
 }
 
-/** Only a table needs whole ticks. */
+/** Returns `tick` if it is a finite number, and throws otherwise. */
 export const checkTime = (tick: number | undefined): number =>
   Number.isFinite(tick)
     ? (tick as number)

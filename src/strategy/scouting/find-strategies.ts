@@ -26,6 +26,7 @@ const WORTH = 0.04;
 /** How many seeds for one more strategy may fail in a row. */
 const TRIES = 6;
 
+/** Labels each step of some matches with a strategy, and chooses how many there are. */
 export class StrategyFinder {
   /** Each move is a number, and `#origins` holds the number of the state that it left. */
   readonly #matches: number[][][];

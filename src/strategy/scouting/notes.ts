@@ -14,6 +14,7 @@ export interface Note {
   readonly seen: Readonly<Record<string, string>>;
 }
 
+/** One match: its result, and the ticks in which the team saw something. */
 export interface MatchNotes {
   readonly result: number;
   readonly notes: readonly Note[];
@@ -73,6 +74,7 @@ function checkViews(views: Iterable<TeamView | undefined>): TeamView[] {
   return formed;
 }
 
+/** The moves that were seen at each of a match's notes. */
 export function stepsIn({ notes }: MatchNotes): Steps {
   const latest = new Map<string, string>();
   return notes.map(({ seen }) =>

@@ -12,6 +12,7 @@ import { headCounts } from '../evaluation/head-counts.js';
 import { withObserved, type LearnedPayoffs, type ObservedPayoff } from './payoffs.js';
 import type { Chances, Situation } from './situation.js';
 
+/** What selection has learned in play so far. */
 export interface Experience {
   readonly learned: LearnedPayoffs;
   /** Our score a second since our last change, and that of each rival. */
@@ -21,6 +22,7 @@ export interface Experience {
   readonly read: Pick<Situation, 'time' | 'score' | 'scoreboard'> | null;
 }
 
+/** The experience before the first score is read. */
 export const INEXPERIENCE: Experience = { learned: {}, pace: NO_EVIDENCE, paces: {}, read: null };
 
 /** Too faint a belief teaches nothing, and would only fill the table. */

@@ -9,6 +9,7 @@ export interface Knowledge<A = AgentData> extends Situation {
   readonly agents: readonly A[];
 }
 
+/** The situation, with copies of the team's own agents from the world now stepping. */
 export function knowledgeOf(situation: Situation): Knowledge {
   const world = currentWorld();
   const agents = (situation.members ?? []).flatMap(

@@ -39,6 +39,7 @@ export interface Situation {
   readonly scoreboard?: Readonly<Record<string, number | undefined>>;
 }
 
+/** The team's strategies in full. Throws if the situation lacks them. */
 export const playbookOf = ({ playbook }: Situation): NonNullable<Situation['playbook']> =>
   playbook ??
   fail(

@@ -29,6 +29,7 @@ const snapshotsOf = (source: Snapshots): Observable<Snapshot> =>
     ? source
     : (source?.world$ ?? fail(`Expected a run or its world$, not ${show(source)}.`));
 
+/** What `team` believes of a rival, each time that changes. */
 export function beliefs(
   source: Snapshots,
   team: string,
@@ -52,6 +53,7 @@ export function beliefs(
   );
 }
 
+/** The decisions of `team`, from a run's events. */
 export const decisions = (source: Snapshots, team: string): Observable<TeamDecision> =>
   snapshotsOf(source).pipe(
     mergeMap(({ events }) => events),

@@ -7,6 +7,7 @@ import { indexOf } from '../boxes.js';
 /** Points that are nearer than this many metres are one. */
 export const TOUCH = 1e-6;
 
+/** A straight piece of road. */
 export interface Stretch {
   readonly from: Vec2;
   readonly to: Vec2;
@@ -31,8 +32,10 @@ export interface Foot {
   readonly distance: number;
 }
 
+/** The distance between two points. */
 export const gap = (a: Vec2, b: Vec2): number => length(subtract(a, b));
 
+/** The graph of some stretches, with an R-tree of its edges. */
 export class RoadNetwork {
   readonly nodes: Vec2[] = [];
   readonly edges: readonly Edge[];

@@ -25,6 +25,7 @@ interface Goal {
   readonly costs: Map<number, number>;
 }
 
+/** Finds routes on one network, and caches their costs by goal. */
 export class RoadRouter {
   readonly #goals = new Map<string, Goal>();
   #kept = 0;

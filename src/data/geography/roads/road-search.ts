@@ -16,6 +16,7 @@ const CAUTION = 0.999;
 /** A whole number, so that sums are exact, and no less than the straight distance. */
 export const costOf = (metres: number): number => Math.floor(metres * TO_MILLIMETRES) + 1;
 
+/** One search at a time, which can go on to further nodes. */
 export class RoadSearch {
   /** Where each node's edges begin in the three arrays below. */
   readonly #firsts: Int32Array;

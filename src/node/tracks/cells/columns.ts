@@ -27,7 +27,9 @@ const COLUMNS = {
   z: axis('z'),
   heading: ['heading'],
 };
+/** What a column can mean. */
 export type Meaning = keyof typeof COLUMNS;
+/** Every meaning, as `--column` takes them. */
 export const MEANINGS = Object.keys(COLUMNS) as Meaning[];
 
 /** The file's own names for columns. */

@@ -2,6 +2,7 @@
 import { parseRecords, type RecordReader } from '../../../base/table/records.js';
 import type { TrackFormat } from './track-format.js';
 
+/** The format of any text that no other matches. */
 export const delimited: TrackFormat = {
   matches: () => true,
   read: (text, reader) => parseRecords(withTabs(text, reader), reader),

@@ -6,5 +6,6 @@ import type { TrackFormat } from './track-format.js';
 /** A file is read by the first that matches it. The last matches anything. */
 const FORMATS: readonly TrackFormat[] = [json, delimited];
 
+/** The format of a file's text. */
 export const formatOf = (text: string): TrackFormat =>
   FORMATS.find((format) => format.matches(text)) as TrackFormat;

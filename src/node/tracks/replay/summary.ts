@@ -5,6 +5,7 @@ import { titleOf } from '../../../strategy/inference/sighting.js';
 import type { FileRow } from '../file-row.js';
 import type { Replay } from './replay.js';
 
+/** A probability such as `12.5%`. */
 export const percent = (chance: number): string => `${(100 * chance).toFixed(1)}%`;
 
 const likeliest = (chances: Readonly<Record<string, number>>): string =>
@@ -14,6 +15,7 @@ const likeliest = (chances: Readonly<Record<string, number>>): string =>
     .map(([name, chance]) => `${name} ${percent(chance)}`)
     .join(', ');
 
+/** One piece of evidence, as a line for a person. */
 export const inWords = ({ about, favours, over, weight }: Evidence): string =>
   `for ${favours} over ${over} (${weight.toFixed(1)}): ${about}`;
 

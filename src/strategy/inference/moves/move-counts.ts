@@ -5,10 +5,12 @@ import { MAX_STATES } from './move.js';
 /** How often each move was seen. */
 export type MoveCounts = Map<number, number>;
 
+/** Adds `times` to the count of a move, in place. */
 export function count(tally: MoveCounts, move: number, times = 1): MoveCounts {
   return tally.set(move, (tally.get(move) ?? 0) + times);
 }
 
+/** The sum of several counts. */
 export function pooled(tallies: Iterable<MoveCounts>): MoveCounts {
   const sum: MoveCounts = new Map();
   for (const tally of tallies) for (const [move, times] of tally) count(sum, move, times);

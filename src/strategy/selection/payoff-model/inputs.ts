@@ -50,6 +50,7 @@ export function situationInputs(situation: Situation, features?: Features<never>
   return inputs;
 }
 
+/** The share of each policy in a strategy, and its weights. */
 export function strategyInputs(strategy: Strategy): Inputs {
   const inputs: Record<string, number> = { bias: 1 };
   for (const [policy, share] of sharesOf(strategy)) inputs[`ours:${policy}`] = share;

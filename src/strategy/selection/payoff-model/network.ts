@@ -56,6 +56,7 @@ export class Layer {
   }
 }
 
+/** Values a strategy in a situation, through a hidden layer of rectified linear units and a logistic output. */
 export class Network {
   readonly hidden: Layer;
   readonly output: Layer;

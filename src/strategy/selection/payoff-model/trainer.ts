@@ -30,6 +30,7 @@ export const RECONSIDER = 0.2;
 const TRACE = 0.85;
 const MAX_INPUTS = 5000;
 
+/** A network in training, which grows a row of weights for each input that it meets. */
 export class Trainer {
   readonly network: Network;
   readonly #hidden: Adam;

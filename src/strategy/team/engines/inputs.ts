@@ -15,11 +15,13 @@ function earnings(world: World, { name, repertoire }: Roster): Record<string, nu
   return earned;
 }
 
+/** How the team stands, for evaluation. */
 export function resultsOf(world: World, roster: Roster): Results {
   const { strategy, policies } = viewOf(roster.name);
   return { time: world.time, strategy, policies, earned: earnings(world, roster) };
 }
 
+/** All that the team knows, for selection. */
 export function situationOf(
   world: World,
   roster: Roster,

@@ -30,6 +30,7 @@ export const runTeams = (world: World): RunTeams =>
 export const recordOf = (world: World, { name }: Roster): TeamRecord =>
   runTeams(world).find(name) as TeamRecord;
 
+/** The records of a run's teams, by name, and the states that total their rewards. */
 export class RunTeams {
   readonly #records = new Map<string, TeamRecord>();
   readonly #earnings = new Map<string, State<number>>();

@@ -2,8 +2,10 @@
 
 /** An agent's id, or a sub-team's name. */
 export type Member = number | string;
+/** A team's members, by role. */
 export type Members = readonly Member[];
 
+/** Whether two lists have the same members in the same order. */
 export function sameMembers(a: Members, b: Members): boolean {
   if (a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;

@@ -12,6 +12,7 @@ export interface Profile {
   readonly means: Float64Array;
 }
 
+/** A profile for each match and label among the examples in `rows`. */
 export function profilesOf(
   { features, labels, matches, classes }: Examples,
   rows: Iterable<number>,

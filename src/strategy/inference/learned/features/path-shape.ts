@@ -9,6 +9,7 @@ const BINS = 48;
 /** A shape has about this many numbers, shared among its axes. */
 const NUMBERS = 32;
 
+/** The part of the running sums that holds the path. */
 export class PathShape {
   /** How many sums it takes: the ticks in a bin, and for each bin a count, a time and a place. */
   readonly size: number;

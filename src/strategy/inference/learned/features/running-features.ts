@@ -33,6 +33,7 @@ export interface FrameFeatures {
   readonly middle: Point | null;
 }
 
+/** Lays out the running sums, adds frames to them, and reads features from them. The caller holds the sums. */
 export class RunningFeatures {
   /** What each feature is, in words. */
   readonly names = ['the time', 'the time since the last sighting', 'the rate of sightings'];

@@ -6,6 +6,7 @@ import type { Observation } from '../observation/observation.js';
 import { measuresOf } from '../observation/schema.js';
 import type { Encoding } from './encoding.js';
 
+/** One number that is read off an observation. */
 export interface Signal {
   readonly name: string;
   /** Gives NaN or nothing for an observation that lacks it. */
@@ -18,6 +19,7 @@ export interface Signal {
 
 const SPANS = ['short', 'medium', 'long'];
 
+/** The signals that tracks of this encoding have. */
 export function signalsOf({ reading, vocabulary, silences }: Encoding): Signal[] {
   const signals = reading.axes.length > 0 ? motionSignals(reading) : [];
   if (reading.axes.length > 0 && reading.size > 1) signals.push(...TEAM_SIGNALS);

@@ -1,14 +1,18 @@
 /** Vectors of one to three dimensions, in a schema's standard units. */
 import { dot } from '../../../../base/lists.js';
 
+/** A place or a direction, with a number for each axis. */
 export type Point = readonly number[];
 
+/** The Euclidean length. */
 export const lengthOf = (vector: Point): number => Math.sqrt(dot(vector, vector));
 
+/** The mean of some places, or null if there are none. */
 export const middleOf = (places: readonly Point[]): Point | null =>
   places[0]?.map((_, d) => places.reduce((sum, place) => sum + place[d], 0) / places.length) ??
   null;
 
+/** The distance to the nearest of `others`, or NaN if there are none. */
 export function nearestOf(place: Point, others: readonly Point[]): number {
   let least = Infinity;
   for (const other of others) {

@@ -1,6 +1,7 @@
 /** Turns a classifier's scores into log probabilities. */
 import { exp, log } from '../../../../base/math.js';
 
+/** The log probabilities that are in proportion to the exponentials of `scores`. */
 export function logSoftmax(scores: readonly number[]): number[] {
   const best = Math.max(...scores);
   const total = best + log(scores.reduce((sum, score) => sum + exp(score - best), 0));

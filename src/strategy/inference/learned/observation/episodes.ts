@@ -17,6 +17,7 @@ const [FEW_CHANGES, MAX_CHANGES] = [10, 0.25];
 /** Compares names by code unit, which is the same in every locale. */
 export const inOrder = (a: string, b: string): number => (a < b ? -1 : +(a > b));
 
+/** An episode's sightings, in order of tick. */
 export const rowsOf = ({ frames }: Episode): LabelledRow[] =>
   frames.flatMap(({ sightings }) => sightings);
 

@@ -35,12 +35,14 @@ export interface Trace {
   readonly wake: readonly number[] | null;
 }
 
+/** What is remembered of a match, from frame to frame. */
 export interface Traces {
   readonly trails: Trace[];
   /** The latest place of each neutral thing. */
   readonly things: (Point | null)[];
 }
 
+/** The traces before anything is seen. */
 export const noTraces = ({ things }: TrackSchema): Traces => ({
   trails: [],
   things: things.map(() => null),

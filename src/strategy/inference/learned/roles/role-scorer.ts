@@ -31,6 +31,7 @@ export interface Hypothesis {
   readonly sums: number[];
 }
 
+/** A copy that can be changed in place. */
 export const copyOf = (hypothesis: Hypothesis): Hypothesis => ({
   ...hypothesis,
   counts: [...hypothesis.counts],

@@ -20,6 +20,10 @@ const PURE = Array.from({ length: RATIOS }, (_, k) =>
   Array.from({ length: RATIOS }, (_, j) => +(j === k)),
 );
 
+/**
+ * The counts, and the likelihoods that they give. Call `weigh` for a sighting, and then `credit`
+ * for each hypothesis.
+ */
 export class RoleTables {
   /** The number of roles in all strategies together. */
   readonly roles: number;
