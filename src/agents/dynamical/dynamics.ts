@@ -4,7 +4,7 @@ import { explain, inspected } from '../../streams/chain/inspection.js';
 import { fail, positive, whole } from '../../base/errors.js';
 import { checkName, type Kind } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
-import { callable, checkOptions, keyed } from '../../base/options.js';
+import { callable, checkOptions, keyed, oneOfNames } from '../../base/options.js';
 import { madeOnce } from '../made-once.js';
 import type { Sample } from './activations.js';
 import { Automaton } from './automaton.js';
@@ -76,6 +76,7 @@ export function dynamics<
 export function dynamics(name: string, second: object, third?: object): unknown {
   checkName(name, 'A dynamics');
   const what = `Dynamics "${name}"`;
+  if (third !== undefined) keyed(third, `The options of ${what}`);
   const options = check(third === undefined ? second : { ...third, kind: second }, what);
   const scope = new Scope(what, options.kind, options);
   const { modes, tasks } = compileModes(options, scope);
@@ -158,7 +159,7 @@ function check(given: object, what: string): KindedOptions {
     multiplier: later,
     margin: positive,
     measures: keyed,
-    method: later,
+    method: oneOfNames('rk4', 'euler'),
     substeps: (count, what) => whole(count, what, 1, 100_000),
   });
   if (options.multiplier !== undefined && !options.activations)

@@ -178,8 +178,7 @@ function integrators(
 ): (mode: AnyMode, place: string) => FlowIntegrator {
   const { what, time } = scope;
   const { method = 'rk4', multiplier } = options;
-  if (method !== 'rk4' && method !== 'euler')
-    fail(`${what} has no method ${show(method)}. ${suggest(String(method), ['rk4', 'euler'])}`);
+
   const sharedRates = new Map<ScopeEntry, number>();
   const shared = equationsInto(
     registerIn(sharedRates, scope),

@@ -31,7 +31,7 @@ export function weighted<F, In, Out>(
     checked = true;
     return decision;
   };
-  return decider(decide, { leave, parts: [inner] });
+  return decider(decide, { name: inner.name, leave, parts: [inner] });
 }
 
 /**

@@ -1,11 +1,11 @@
-import { checkOptions } from '../../base/options.js';
+import { checkOptions, oneOfNames, type OptionCheck } from '../../base/options.js';
 import type { Recall, Stateful } from '../../streams/operators/decider-state.js';
 import { decider } from '../../streams/operators/decider.js';
 import { tableOf } from '../../world/internal.js';
 import { sequential } from '../../streams/run/stages/sequential.js';
 import { Turns } from '../../streams/run/stages/activation.js';
 import type { Stage } from '../../streams/run/stages/stage.js';
-import { fail, show, suggest } from '../../base/errors.js';
+import { fail, show } from '../../base/errors.js';
 import { checkName } from '../../world/kind.js';
 import { isRecord } from '../../base/plain.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
@@ -140,10 +140,8 @@ export function assemble<Fs extends Families>(
 }
 
 /** The check of the option `metric`. */
-export function aMetric(metric: Metric): void {
-  if (!Object.hasOwn(METRICS, metric))
-    fail(`There is no metric ${show(metric)}. ${suggest(String(metric), Object.keys(METRICS))}`);
-}
+export const aMetric: OptionCheck = (metric, what) =>
+  oneOfNames(...Object.keys(METRICS))(metric, what);
 
 /** Throws unless the families have names and kinds that a matrix can tell apart. */
 export function checkFamilies(name: string, families: Families): void {

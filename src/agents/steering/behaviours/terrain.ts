@@ -1,6 +1,6 @@
 /** Behaviours among the space's obstacles. In a space with no terrain they find none. */
-import { fail, show } from '../../../base/errors.js';
-import { checkOptions } from '../../../base/options.js';
+
+import { checkOptions, oneOfNames } from '../../../base/options.js';
 import type { Terrain } from '../../../world/space/space.js';
 import { steeringBehaviour } from '../behaviour.js';
 import type { SteeringContext } from '../context.js';
@@ -80,13 +80,12 @@ export interface WallOptions {
 export function followWall<F extends Moving, In>(options: WallOptions = {}): Steering<F, In> {
   checkOptions(options, 'followWall()', {
     distance: positive,
-    side: undefined,
+    side: oneOfNames('left', 'right'),
     speed: positive,
     within: positive,
   });
   const { distance, side = 'left', speed, within } = options;
-  if (side !== 'left' && side !== 'right')
-    fail(`"side" of followWall() must be "left" or "right", not ${show(side)}.`);
+
   return steeringBehaviour('followWall', (me, out) => {
     const { terrain } = me.space;
     const gap = distance ?? 4 * me.radius;
