@@ -61,7 +61,7 @@ describe('sweep', () => {
 
     writeFileSync(path('results.csv'), 'precious');
     await expect(all(sweep(DICE, { out: path() }))).rejects.toThrow('no sweep to resume');
-    expect(() => readManifest(path('results.csv'))).toThrow("not a sweep's manifest");
+    expect(() => readManifest(path('results.csv'))).toThrow('This is no manifest');
   });
 
   it('gives the parameters of the file as it is now, in a process that swept it before', async () => {
