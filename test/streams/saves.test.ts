@@ -207,6 +207,13 @@ describe('a chain that cannot be saved', () => {
     expect(starting(() => made)).toThrow(/Import them from 'pincer\/operators'/);
   });
 
+  test("names each of RxJS's operators that pincer/operators has too", async () => {
+    const ours = Object.keys(await import('pincer/operators')).filter((name) => name in rx);
+    const made = rx.skip(1);
+    for (const name of ours) expect(starting(() => made)).toThrow(new RegExp(`It has.* ${name},`));
+    expect(ours.length).toBeGreaterThan(10);
+  });
+
   test('still runs in a game that does not', () => {
     const ai = host(model('yard', { stages: [guard.does(() => rx.skip(1))] }));
     expect(ai.advance(1).ticks).toBe(1);
@@ -358,4 +365,11 @@ test('a checkpoint of another realm resumes, as under Jest', () => {
   const saved = foreign(checkpoint(running));
   expect(saved).not.toBeInstanceOf(Object);
   expect(resume(den, saved).step().hash).toBe(running.step().hash);
+});
+
+test('saveGame and loadGame say what they take', () => {
+  const empty = model('empty', { stages: [] });
+  expect(() => saveGame(run(empty))).toThrow(/takes what host\(\) returns.*checkpoint\(\)/);
+  expect(() => loadGame(saveGame(host(empty)), empty)).toThrow(/a model, and then the save/);
+  expect(() => loadGame(empty, null, { migrat: Boolean })).toThrow(/Did you mean "migrate"/);
 });

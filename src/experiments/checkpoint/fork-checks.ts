@@ -5,7 +5,7 @@ import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { difference } from '../../streams/run/difference.js';
 import { SimulationError } from '../../streams/run/engine.js';
 import type { Model } from '../../streams/run/model.js';
-import { FEW_TURNS, fromLastTick, restart, turnsInTick } from '../../streams/run/resume.js';
+import { FEW_TURNS, fromLastTick, rerun, turnsInTick } from '../../streams/run/resume.js';
 import type { Run } from '../../streams/run/run.js';
 
 const [FEWEST_TICKS, MOST_TICKS] = [20, 1000];
@@ -43,9 +43,9 @@ function compareWithFreshStart(
   limit?: number,
 ): void {
   const { tick } = saved.snapshot;
-  const kept = unlessItFails(() => restart(model, saved, saved.origin, limit));
+  const kept = unlessItFails(() => rerun(model, saved, saved.origin, limit));
   if (!kept || advance(kept, tick - kept.snapshot.tick).done) return;
-  const found = firstDifference(kept, restart(model, saved, kept.snapshot.toData(), limit), ticks);
+  const found = firstDifference(kept, rerun(model, saved, kept.snapshot.toData(), limit), ticks);
   if (found)
     fail(
       `Model "${model.name}" holds state outside its snapshots, in RxJS operators such as take() ` +
@@ -65,9 +65,9 @@ export function checkParamsMatter(
   for (const [name, value] of Object.entries(model.resolve(saved.params))) {
     if (digest(value) === digest(params[name])) continue;
     const pair = [params, { ...params, [name]: value }].map((each) => ({ ...saved, params: each }));
-    const setUps = pair.map((one) => unlessItFails(() => restart(model, one, undefined, 0)));
+    const setUps = pair.map((one) => unlessItFails(() => rerun(model, one, undefined, 0)));
     if (setUps[0]?.snapshot.hash === setUps[1]?.snapshot.hash) continue;
-    const [one, other] = pair.map((each) => restart(model, each, saved.snapshot));
+    const [one, other] = pair.map((each) => rerun(model, each, saved.snapshot));
     if (one.done || firstDifference(one, other, ticks)) continue;
     if (digest(one.metrics) === digest(other.metrics))
       fail(

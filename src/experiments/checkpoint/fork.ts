@@ -4,7 +4,7 @@ import { callable, checkOptions, keyed } from '../../base/options.js';
 import { checkModel, type Checkpoint } from '../../streams/run/checkpoint-format.js';
 import type { Commands, Model } from '../../streams/run/model.js';
 import { ANSWER } from '../../streams/run/questions.js';
-import { checkpoint, recover, refuse, restart } from '../../streams/run/resume.js';
+import { checkpoint, recover, refuse, rerun } from '../../streams/run/resume.js';
 import type { RunOptions } from '../../streams/run/run-options.js';
 import { run, type Run } from '../../streams/run/run.js';
 import { seedOf } from '../../streams/run/seeds.js';
@@ -108,5 +108,5 @@ function rewind<P, M extends string, C extends Commands>(
 ): Run<P, M, C> {
   const proof = recover(model, saved, saved.snapshot.tick, true);
   if (typeof proof === 'string') refuse(saved, proof);
-  return restart(model, saved, saved.origin, ticks);
+  return rerun(model, saved, saved.origin, ticks);
 }

@@ -86,7 +86,7 @@ function transduce(transducer: Transducer, port: Port, value: unknown): unknown 
 }
 
 /** Sends an ending down a segment, from `from` to the next step that has a say in it. */
-export function flowEnding(segment: Segment, from: number, ending: Ending): void {
+function flowEnding(segment: Segment, from: number, ending: Ending): void {
   const { steps, gate } = segment;
   for (let i = from; i < steps.length; i++) {
     const step = steps[i];

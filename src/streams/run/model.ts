@@ -15,6 +15,11 @@ import { assignTeams, TEAM_PARAM } from './team-params.js';
 /** Handlers of outside input, by name. One that throws refuses its command, which leaves no trace. */
 export type Commands = Record<string, (world: World, payload: never) => unknown>;
 
+/** What follows a command's name in a call of `send`: its payload, if its handler takes one. */
+export type Payload<Handler> = Handler extends (world: World, ...payload: infer P) => unknown
+  ? P
+  : never;
+
 /** What a model is made of: its space, its set-up, the stages of a tick, and what is measured. */
 export interface Definition<M extends string = string, C extends Commands = Commands> {
   /** By default, a continuous plane with no edges. */

@@ -75,7 +75,7 @@ export function restore<P, M extends string, C extends Commands>(
     if (saved.edition === EDITION || saved.replay || edited) refuse(saved, running);
     // Another release made this past, so it cannot be replayed. Later replays start from here.
     onDifference?.(running);
-    running = restart(model, saved, saved.snapshot, notBefore(saved, ticks));
+    running = rerun(model, saved, saved.snapshot, notBefore(saved, ticks));
   }
   running.resumedFrom = saved;
   return running;
@@ -111,7 +111,7 @@ export function fromLastTick<P, M extends string, C extends Commands>(
 }
 
 /** A run with the saved one's seed, parameters and commands, at `start` or else at its set-up. */
-export function restart<P, M extends string, C extends Commands>(
+export function rerun<P, M extends string, C extends Commands>(
   model: Model<P, M, C>,
   saved: Checkpoint,
   start: SnapshotData | undefined,
@@ -144,7 +144,7 @@ function replayFrom<P, M extends string, C extends Commands>(
   ticks: number | undefined,
 ): Run<P, M, C> | string {
   try {
-    const running = restart(model, saved, start, notBefore(saved, ticks));
+    const running = rerun(model, saved, start, notBefore(saved, ticks));
     const made = running.step(saved.snapshot.tick - running.snapshot.tick);
     if (made.hash === saved.hash) return running;
     const said = difference(saved.snapshot, made.toData());

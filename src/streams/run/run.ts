@@ -1,23 +1,17 @@
 import { map, Observable } from 'rxjs';
 import { fail, show, whole } from '../../base/errors.js';
 import { immutable, truth } from '../../base/plain.js';
-import type { World } from '../../world/agent.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
 import type { WorldEvent } from '../../world/storage/store.js';
 import type { Trace } from '../chain/trace.js';
-import {
-  idOf,
-  isEventType,
-  type DataOf,
-  type EventType,
-  type Listener,
-} from '../operators/events.js';
+import { idOf, isEventType } from '../operators/events.js';
+import type { DataOf, EventType, Listener } from '../operators/events.js';
 import type { Checkpoint } from './checkpoint-format.js';
 import { Engine, type SimulationError } from './engine.js';
 import { Inbox, type Command, type Refusal } from './inbox.js';
 import { Inspectors } from './inspectors.js';
 import { snapshotsOf } from './iterator.js';
-import { Model, type Commands } from './model.js';
+import { Model, type Commands, type Payload } from './model.js';
 import { ownCommands, TELL } from './own-commands.js';
 import { Pacer, type PlayOptions } from './pacer.js';
 import { QuestionDispatcher, UNANSWERED } from './questions.js';
@@ -25,8 +19,6 @@ import { readRunOptions, type RunOptions } from './run-options.js';
 import { freshSeed, seedOf } from './seeds.js';
 import { throwOnce } from './throw-once.js';
 import { Watchers } from './watchers.js';
-
-type Payload<Handler> = Handler extends (world: World, ...payload: infer P) => unknown ? P : never;
 
 /**
  * Sets up a run of `model`. It stands at tick 0 until `step`, `finish` or `play` moves it.

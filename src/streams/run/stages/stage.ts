@@ -11,7 +11,7 @@ export type Stage =
 type WorldFunction = (world: World) => unknown;
 
 /** The activations and functions in `stage`, in order. */
-export function flatten(stage: Stage): (Activation | WorldFunction)[] {
+function flatten(stage: Stage): (Activation | WorldFunction)[] {
   if (Array.isArray(stage)) return (stage as Stage[]).flatMap(flatten);
   if (stage instanceof Activation) return [stage];
   const { stages } = (stage ?? {}) as { stages?: Stage };
