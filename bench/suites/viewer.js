@@ -1,7 +1,6 @@
 // What viewers cost a run, how fast the page draws, and what a squad costs a three.js game.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { gzipSync } from 'node:zlib';
 import { run } from 'pincer';
 import flocking from 'pincer/examples/flocking';
 import wolfSheep from 'pincer/examples/wolf-sheep';
@@ -117,16 +116,6 @@ function ticksDrawn(page, wanted) {
 /** Times the game's own step, which holds all of Pincer's work, from its very first frame. */
 async function game() {
   const files = await buildGame();
-  table(
-    'The three.js game, built by Vite',
-    Object.entries(files)
-      .filter(([name]) => name.endsWith('.js'))
-      .map(([name, code]) => ({
-        part: name.includes('three') ? 'three.js' : 'the game, Pincer, RxJS and immer',
-        kB: Buffer.byteLength(code) / 1000,
-        'gzipped kB': gzipSync(code).length / 1000,
-      })),
-  );
   const [site, browser] = [await servePage(files), await launch()];
   const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
   await page.addInitScript(() => {

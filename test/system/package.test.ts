@@ -5,14 +5,17 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import ts from 'typescript';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { BUNDLERS, gzippedKilobytes } from '../../bench/weight/bundlers.js';
 import { pagesIn, sectionsOf } from '../../scripts/markdown.js';
 
 const root = mkdtempSync(join(tmpdir(), 'pincer-package-'));
@@ -59,6 +62,22 @@ beforeAll(() => {
     ),
   );
 });
+
+/** What tsc says of these files in the project that has the packed package. */
+function typeCheck(files) {
+  const compilerOptions = {
+    strict: true,
+    module: 'nodenext',
+    target: 'es2023',
+    declaration: true,
+    noEmit: true,
+    skipLibCheck: true,
+    types: ['node'],
+    typeRoots: [resolve('node_modules/@types')],
+  };
+  writeFileSync(join(packed, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
+  return sh(packed, resolve('node_modules/.bin/tsc'));
+}
 
 test.each(['npm pack', 'git'])(
   "installed from %s, it runs pursuit and a user's model",
@@ -132,6 +151,65 @@ test('the browser entries bundle with Vite, with no warning, and the main one wi
   expect(await bundle(['/equations'])).toMatch(/mathjs/);
 });
 
+/** Gzipped kilobytes. Each is just above what the heavier bundler makes of a program in bench/weight. */
+const BUDGETS = { vector: 1.2, least: 72, steering: 79, saving: 86 };
+
+describe.each(Object.keys(BUNDLERS))('bundled by %s,', (bundler) => {
+  test.each(Object.entries(BUDGETS))('the %s program works in %d kB', async (name, budget) => {
+    const file = join(packed, `${name}.js`);
+    cpSync(`bench/weight/programs/pincer-${name}.js`, file);
+    const { code } = await BUNDLERS[bundler](file);
+    writeFileSync(join(root, 'bundle.mjs'), code);
+    expect(sh(root, process.execPath, 'bundle.mjs')).toBe('4\n');
+    expect(gzippedKilobytes(code)).toBeLessThan(budget);
+  });
+});
+
+test('it has the browser build', () => {
+  const pincer = pathToFileURL(join(packed, 'node_modules/pincer/dist/browser/pincer.js'));
+  const script = `console.log(typeof (await import('${pincer}')).host)`;
+  expect(sh(root, process.execPath, '--input-type=module', '-e', script)).toBe('function\n');
+});
+
+test('an export compiles as a value only if it exists at run time', () => {
+  const installed = join(packed, 'node_modules', 'pincer');
+  const { exports } = JSON.parse(readFileSync(`${installed}/package.json`));
+  const entries = Object.entries(exports)
+    .filter(([path, { types }]) => types && !path.includes('*'))
+    .map(([path, { types }]) => ({ name: `pincer${path.slice(1)}`, file: join(installed, types) }));
+  const program = ts.createProgram(
+    entries.map(({ file }) => file),
+    { module: ts.ModuleKind.NodeNext, noLib: true, types: [] },
+  );
+  const checker = program.getTypeChecker();
+  const script = `for (const name of process.argv.slice(1)) console.log(Object.keys(await import(name)).join())`;
+  const present = sh(
+    packed,
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    script,
+    ...entries.map(({ name }) => name),
+  ).split('\n');
+
+  const uses = entries.flatMap(({ name, file }, i) => [
+    `import * as entry${i} from '${name}';`,
+    ...checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+      .flatMap(({ name: exported }) => {
+        const expected = present[i].split(',').includes(exported) ? '' : '// @ts-expect-error\n';
+        return [
+          `import { ${exported} as ${exported}_${i} } from '${name}';`,
+          `${expected}void ${exported}_${i};`,
+          `${expected}void entry${i}.${exported};`,
+        ];
+      }),
+  ]);
+  expect(uses).toContain('// @ts-expect-error\nvoid Host_0;');
+  writeFileSync(join(packed, 'values.ts'), uses.join('\n'));
+  expect(typeCheck(['values.ts'])).toBe('');
+});
+
 describe("the docs' samples, against the installed package,", () => {
   // Exporting each constant shows that a library which is built on Pincer can name its type.
   beforeAll(() => {
@@ -140,21 +218,7 @@ describe("the docs' samples, against the installed package,", () => {
   });
 
   test('type-check, with declarations', () => {
-    const compilerOptions = {
-      strict: true,
-      module: 'nodenext',
-      target: 'es2023',
-      declaration: true,
-      noEmit: true,
-      skipLibCheck: true,
-      types: ['node'],
-      typeRoots: [resolve('node_modules/@types')],
-    };
-    writeFileSync(
-      join(packed, 'tsconfig.json'),
-      JSON.stringify({ compilerOptions, files: samples.map(({ file }) => file) }),
-    );
-    expect(sh(packed, resolve('node_modules/.bin/tsc'))).toBe('');
+    expect(typeCheck(samples.map(({ file }) => file))).toBe('');
   });
 
   const outputOf = (file) => {

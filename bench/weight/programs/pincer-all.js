@@ -1,0 +1,3 @@
+import * as pincer from 'pincer';
+
+console.log(Object.keys(pincer).length);

@@ -1,0 +1,3 @@
+import * as yuka from 'yuka';
+
+console.log(Object.keys(yuka).length);
