@@ -13,20 +13,20 @@ import { pipe, tap } from 'rxjs';
 import { expect, test } from 'vitest';
 import { clip, clips, PLAYS, stateOf } from './plays.js';
 
-const lessons = clips(2).flat();
-const matcher = learnMatcher(lessons);
+const labelled = clips(2).flat();
+const matcher = learnMatcher(labelled);
 
 test('a row number that counts down is no evidence', () => {
-  const numbered = lessons.map((row, i) => ({ ...row, n: 9999 - i }));
+  const numbered = labelled.map((row, i) => ({ ...row, n: 9999 - i }));
   expect(saveMatcher(learnMatcher(numbered))).toBe(saveMatcher(matcher));
 });
 
 test('the commonest of three equal labels is right in a third of the matches', () => {
-  expect(crossValidate(lessons, { at: [], folds: 3 }).commonest).toBe(1 / 3);
+  expect(crossValidate(labelled, { at: [], folds: 3 }).commonest).toBe(1 / 3);
 });
 
 test('walkers at odd times, with nothing to tell them apart, are refused', () => {
-  const rows = lessons
+  const rows = labelled
     .filter(({ agent }) => agent === 0)
     .map((row, i) => ({ ...row, match: undefined, tick: row.tick + i / 1000 }));
   expect(() => learnMatcher(rows)).toThrow('as if several were run together');
@@ -35,10 +35,10 @@ test('walkers at odd times, with nothing to tell them apart, are refused', () =>
 test.each([
   [undefined, 'takes a list of rows'],
   [[null], 'row 0 must be one sighting'],
-  [framesOf(lessons), 'row 0 must be one sighting'],
-  [lessons.map((row) => ({ ...row, position: [row.position.x, 0] })), 'must be { x, y }'],
-  [lessons.map(({ position, ...row }) => ({ ...row, ...position })), 'Give them as position'],
-  [lessons.map((row) => ({ ...row, neutral: true })), 'Every row is neutral'],
+  [framesOf(labelled), 'row 0 must be one sighting'],
+  [labelled.map((row) => ({ ...row, position: [row.position.x, 0] })), 'must be { x, y }'],
+  [labelled.map(({ position, ...row }) => ({ ...row, ...position })), 'Give them as position'],
+  [labelled.map((row) => ({ ...row, neutral: true })), 'Every row is neutral'],
 ])('rows in another form are refused: %#', (rows, message) => {
   for (const job of [learnMatcher, crossValidate, groupMatches])
     expect(() => job(rows)).toThrow(message);
