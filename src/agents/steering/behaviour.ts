@@ -52,10 +52,10 @@ export function steeringBehaviour<F = Moving, In = unknown>(
     const outer = me.input;
     const force = new MutableVec3();
     // A decider between the body and this behaviour may have passed on another input.
-    if (input !== outer) me.turn++;
+    if (input !== outer) me.inputChanges++;
     me.input = input;
     const active = apply(part, me, force);
-    if (input !== outer) me.turn++;
+    if (input !== outer) me.inputChanges++;
     me.input = outer;
     return active ? force.plain(me.is3D) : undefined;
   };

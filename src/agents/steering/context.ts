@@ -50,12 +50,16 @@ export class SteeringContext implements BodyState {
   idle = false;
   /** @internal Whether others may turn it off its route, as in a `queue`. */
   jostled = false;
-  /** @internal Changes with the agent and with its input, so that a cached result can be seen to be stale. */
+  /** @internal Counts turns, so that a cached result can be seen to be stale. */
   turn = 0;
-  /** @internal A pool, of which the first `gathered` are in use in this turn. */
+  /** @internal Counts the changes of `input` within turns, for the same purpose. */
+  inputChanges = 0;
+  /** @internal A pool, of which the first `gathered` were in use in the turn `gatheredIn`. */
   readonly neighbourhoods: Neighbourhood[] = [];
   /** @internal */
   gathered = 0;
+  /** @internal */
+  gatheredIn = -1;
   // Each number starts as a fraction, so that V8 stores it as a float and never changes the layout.
   /** The seconds in this tick. */
   step = 0.5;

@@ -125,7 +125,7 @@ export class Driver {
     const { body } = this;
     me.row = row;
     me.turn++;
-    me.gathered = 0;
+
     me.facing = NaN;
     if (me.uniform === false) body.applyLimits(me);
     const { fields, force } = me;

@@ -29,7 +29,7 @@ export interface NeighbourSource {
 interface Observer {
   readonly table: LiveTable;
   readonly row: number;
-  readonly turn: number;
+  readonly inputChanges: number;
   readonly self: { readonly id: number };
   readonly input: unknown;
   relate(place: MutableVec3): MutableVec3;
@@ -48,9 +48,9 @@ export class Neighbourhood {
   #table: LiveTable | undefined = undefined;
   readonly #things: Thing[] = [];
   readonly #columns: NeighbourColumn[] = [];
-  /** The function and the turn that it was gathered for. */
+  /** The function and the input that it was gathered for. */
   #list: unknown = undefined;
-  #turn = -1;
+  #inputChanges = -1;
   #fields: Kinematics | undefined = undefined;
 
   /** Sets `out` to the mean offset, which leads to the neighbours' centre, and returns it. */
@@ -80,19 +80,21 @@ export class Neighbourhood {
     return this.#table ? column.view(this.#table, rows) : column.copy(this.#things, rows);
   }
 
-  /** @internal Whether it already holds what `list` gives in this turn. */
-  isOf(list: unknown, turn: number): boolean {
-    return this.#list === list && this.#turn === turn;
+  /** @internal Whether it already holds what `list` gives for the present input. */
+  isOf(list: unknown, inputChanges: number): boolean {
+    return this.#list === list && this.#inputChanges === inputChanges;
   }
 
   /** @internal */
   gather(me: Observer, source: NeighbourSource): this {
+    // A behaviour that `list` calls must not take the last turn's neighbours for its own.
+    this.#list = undefined;
     if (source.question) this.#query(me, source.question);
     else this.#call(me, source);
     this.count = this.#found.size;
     this.offsets = this.#found.offsets;
     this.#list = source.list;
-    this.#turn = me.turn;
+    this.#inputChanges = me.inputChanges;
     return this;
   }
 

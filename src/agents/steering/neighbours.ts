@@ -27,9 +27,11 @@ export function findNeighbours<F, In>(
   const list = neighbours as unknown as NeighbourSource['list'];
   const source: NeighbourSource = { list, question, what };
   return (me) => {
-    const { neighbourhoods, turn } = me;
+    const { neighbourhoods, turn, inputChanges } = me;
+    if (me.gatheredIn !== turn) me.gathered = 0;
+    me.gatheredIn = turn;
     for (let i = 0; i < me.gathered; i++)
-      if (neighbourhoods[i].isOf(list, turn)) return neighbourhoods[i];
+      if (neighbourhoods[i].isOf(list, inputChanges)) return neighbourhoods[i];
     return (neighbourhoods[me.gathered++] ??= new Neighbourhood()).gather(me, source);
   };
 }
