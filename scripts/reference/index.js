@@ -1,6 +1,6 @@
 // Writes the API reference from the exports, their comments and the manual's samples. With --check, it only compares.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { fileOf, linkTo, pages, textOf } from './page.js';
+import { fileOf, linkTo, pages, textOf, unshown } from './page.js';
 
 const contents = pages.flatMap(({ entry, groups }) => [
   `## [${entry}](api/${fileOf(entry)})`,
@@ -19,6 +19,11 @@ const opening = [
 
 const files = new Map([['docs/api.md', `${[...opening, ...contents].join('\n\n')}\n`]]);
 for (const page of pages) files.set(`docs/api/${fileOf(page.entry)}`, await textOf(page));
+
+for (const name of unshown) {
+  console.error(`Show ${name} in a sample of the manual, or give it an @example.`);
+  process.exitCode = 1;
+}
 
 if (process.argv.includes('--check')) {
   for (const [file, text] of files)

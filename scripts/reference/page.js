@@ -30,10 +30,11 @@ const declarationsOf = (item) => [
 const typesOf = (item) =>
   declarationsOf(item).reduce((found, node) => typesIn(node, found), new Set());
 
+const everyExport = entries.flatMap(({ exports }) => exports);
+
 /** Where each symbol is described: under the first entry that exports it, or else names it. */
 const homes = new Map();
-for (const item of entries.flatMap(({ exports }) => exports))
-  if (!homes.has(item.symbol)) homes.set(item.symbol, item);
+for (const item of everyExport) if (!homes.has(item.symbol)) homes.set(item.symbol, item);
 
 /** The types that are not exported but that an entry's items name, if a comment explains them. */
 function innerTypesOf(entry, items) {
@@ -131,9 +132,15 @@ function memberParagraphs(item) {
   ];
 }
 
+/** The values for which the pages that were made have no example. */
+export const unshown = [];
+
 function exampleParagraphs(item) {
   const written = writtenExamplesOf(item.symbol).map(block);
-  const found = exampleOf(item);
+  const found = everyExport
+    .filter(({ symbol }) => symbol === item.symbol)
+    .map(exampleOf)
+    .find(Boolean);
   if (found) {
     const source = `[${found.title}](../${found.page.slice('docs/'.length)}#${found.section.anchor})`;
     if (written.length > 0) return ['For example:', ...written, `${source} has a whole program.`];
