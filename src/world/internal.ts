@@ -54,6 +54,10 @@ export const currentWorld = (): World | undefined => running.turn?.world;
 /** What the deciders of the run now stepping share, if any run is. */
 export const currentDecisions = (): DecisionScope | undefined => running.turn?.decisions;
 
+/** Calls `check` once, when every stage of the tick now being made has run. */
+export const checkAtTickEnd = (check: () => void): void =>
+  void running.turn?.tickChecks.push(check);
+
 /** The id of the agent whose turn it is, if any. */
 export function currentId(): number | undefined {
   const table = running.turn?.actor;

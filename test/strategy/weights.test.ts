@@ -47,7 +47,7 @@ test('a right weight is not refused, however seldom a function calls its machine
 });
 
 test('a weight is refused where no policy has a machine', () => {
-  expect(() => play(() => 'rest', { attack: 2 }, 2)).toThrow(/weighs "attack"/);
+  expect(() => play(() => 'rest', { attack: 2 }, 1)).toThrow(/weighs "attack"/);
   const declared = decider((self) => self.did, { parts: [] });
   expect(() => play(declared, { attak: 2 }, 2)).toThrow(/weighs "attak"/);
 });

@@ -142,6 +142,7 @@ export class Engine implements Driver {
       }
       this.#fireTimers();
       this.#mail.deliver();
+      while (runtime.turn.tickChecks.length > 0) runtime.turn.tickChecks.shift()?.();
       return runtime.commit();
     });
   }

@@ -60,6 +60,8 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   /** The named prizes that have been won in this stage. */
   readonly won = new Set<string>();
   readonly arrivals: Arrival<T>[] = [];
+  /** Checks that wait for the end of this tick. They change nothing, and may throw. */
+  readonly tickChecks: (() => void)[] = [];
   readonly decisions = new DecisionScope();
   readonly ties: Ties;
   /** Set while a rate is worked out. */

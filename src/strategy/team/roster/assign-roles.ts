@@ -14,7 +14,6 @@ import { keepingRoles, sameMembers, type Member, type Members } from './successi
 /** Gives each member who is present a role. It runs once a tick, before the engines. */
 export function assignRoles(world: World, roster: Roster): void {
   const record = recordOf(world, roster);
-  record.audit.review();
   fillRoles(world, roster);
   if (!record.inherited) return;
   record.inherited = false;

@@ -1,5 +1,6 @@
 import { WeightCheck } from '../../../agents/fsa/weight-check.js';
 import { fail } from '../../../base/errors.js';
+import { checkAtTickEnd } from '../../../world/internal.js';
 import type { Strategy } from '../../strategies.js';
 
 /** Holds one team's weights, in one run, against the states of the machines that its members have. */
@@ -29,12 +30,15 @@ export class WeightAudit {
   note(member: { readonly kind: string }, follow: unknown): void {
     if (!this.#deciders.has(follow)) this.#check.declare(follow);
     this.#deciders.add(follow);
-    this.#kindsSeen.add(member.kind);
     this.#check.observe(member);
+    if (this.#kindsSeen.has(member.kind)) return;
+    this.#kindsSeen.add(member.kind);
+    // A later stage of this tick may follow other policies, with machines of their own.
+    checkAtTickEnd(() => this.#review());
   }
 
   /** Throws at a wrong weight. It waits until each kind of member has had a turn. */
-  review(): void {
+  #review(): void {
     if (this.settled) return;
     if (!this.kinds.every((kind) => this.#kindsSeen.has(kind))) return;
     for (const [strategy, states] of this.#weighed) {
