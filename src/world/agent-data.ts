@@ -28,7 +28,13 @@ export type Id<A> = number & { readonly [COPY]?: A };
 
 type Stored<T> = T extends { [COPY](): unknown } ? Id<T> : T;
 type Copied<F> = { readonly [K in keyof F]: Stored<F[K]> };
-type Writable<T> = T extends { [COPY](): unknown } ? Identified : T;
+type Writable<T> = T extends { [COPY](): unknown } ? Identified : DeepReadonly<T>;
+/** A value is copied when it is stored, so a readonly list will do for a list. */
+type DeepReadonly<T> = unknown extends T
+  ? T
+  : T extends ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | Copyable<unknown>
+    ? T
+    : { readonly [K in keyof T]: DeepReadonly<T[K]> };
 
 /** Values for some of an agent's fields. A reference takes an agent, a copy of one or an id. */
 export type Given<F> = Partial<F> | { [K in keyof F]?: Writable<F[K]> };

@@ -13,6 +13,7 @@ import type {
   Identified,
 } from './agent-data.js';
 import type { Identity, Mutable, NeighbourData, PlaceOf, Relation, Total } from './agent-data.js';
+import type { OnlyFields, SomeFields } from './given-fields.js';
 import type { Kind } from './kind.js';
 import type { PlacedOptions, QueryOptions } from './query-options.js';
 import type { BestPlaceOptions } from './query/best-place-options.js';
@@ -186,32 +187,6 @@ export interface Verbs<F> extends Identity, Vantage<PlaceOf<F>> {
 }
 
 type Live<G> = G extends { die(): void } ? G : Agent<Mutable<Omit<G, keyof Relation<G>>>>;
-/** Is named in the compiler's error when a new agent is given a field that its kind lacks. */
-interface NoSuchField<Name> {
-  readonly noSuchField: Name;
-}
-
-/** As `Given`, but TypeScript also infers it from an object whose keys are all unknown, so that they can be named. */
-type SomeFields<F> = (Given<F> & object) | F;
-
-/** The keys of `V` that are no fields of `F`. An agent or a copy brings more than fields, and those are ignored. */
-type UnknownKeys<V, F> = V extends Identity
-  ? Exclude<keyof V, keyof F | keyof Neighbour>
-  : Exclude<keyof V, keyof F>;
-
-/**
- * The values `V`, if each is for a field of `F`. TypeScript checks only an object literal for unknown keys, and not
- * what a function returns. The first member of the union lets generic code pass, and the last two dynamic code.
- */
-type OnlyFields<V, F> = V &
-  NoInfer<{
-    [K in UnknownKeys<V, F>]?:
-      | F[K & keyof F]
-      | NoSuchField<K>
-      | (string extends K ? unknown : never)
-      | (object extends F ? unknown : never);
-  }>;
-
 /** What `populate` can make agents from, such as a `table()`. */
 export interface AgentSource {
   addTo(
@@ -244,9 +219,9 @@ export interface World extends Questions<'agent'> {
    * Adds an agent, and returns its id. Fields that are left out take their defaults, and a missing
    * position is random. An agent born during a stage first acts in the next tick.
    */
-  spawn<F, const V extends SomeFields<F> = SomeFields<F>>(
+  spawn<F, V extends SomeFields<F> = SomeFields<F>>(
     kind: Kind<F>,
-    values?: OnlyFields<V, F>,
+    values?: OnlyFields<V, F, keyof Neighbour>,
   ): number;
   /**
    * Adds so many agents, or one for each row of a table. `values` gives what the defaults or the row do not.
@@ -254,14 +229,19 @@ export interface World extends Questions<'agent'> {
    *
    * @example world.populate(sheep, 50, (i) => ({ energy: i }))
    */
-  populate<F, From extends number | AgentSource, const V extends SomeFields<F> = SomeFields<F>>(
+  populate<
+    F,
+    From extends number | AgentSource,
+    V extends SomeFields<F> = SomeFields<F>,
+    const Made extends SomeFields<F> = SomeFields<F>,
+  >(
     kind: Kind<F>,
     from: From,
     values?:
-      | OnlyFields<V, F>
+      | OnlyFields<V, F, keyof Neighbour>
       | ((
           ...of: From extends number ? [index: number] : [row: Readonly<F>, index: number]
-        ) => OnlyFields<V, F>),
+        ) => OnlyFields<Made, F, keyof Neighbour>),
   ): void;
   /** The living agents that match, in order of id. */
   all<K extends AnyKind>(kinds: K | readonly K[], filter?: Ask<K, 'agent'>): Agent<K['values']>[];

@@ -12,7 +12,7 @@ import { running } from './turn/turn.js';
 export type Sort = 'kind' | 'state' | 'memory' | 'layer' | 'set of links';
 
 /** A declaration, and the digest of all about it that decides how saved data is fitted to it. */
-export interface Declaration<T = object> {
+interface Declaration<T = object> {
   readonly made: T;
   readonly form: string;
 }

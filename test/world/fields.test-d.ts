@@ -7,6 +7,9 @@ const sheep = kind('sheep', {
   energy: 0,
   coat: oneOf('white', 'black'),
   meals: [] as number[],
+  diary: { days: [] as string[] },
+  seen: new Set<number>(),
+  note: null as unknown,
   mother: reference(),
 });
 expectTypeOf(sheep.values.energy).toEqualTypeOf<number>();
@@ -35,6 +38,7 @@ export function births(world: World, dynamic: Record<string, number>) {
   world.spawn(sheep, { ...plain(ewe), energy: 1 });
   world.spawn(listed(dynamic), dynamic);
   world.populate(sheep, 3, { coat: 'black' });
+  world.populate(sheep, 3, () => ({ diary: { days: ['a'] }, seen: new Set([1]), note: null }));
   world.populate(sheep, 3, (i) => ({ coat: i > 0 ? 'black' : 'white', meals: [], mother: 0 }));
   world.populate(sheep, 3, (i) => (i > 0 ? { energy: 1 } : { coat: 'black' }));
   world.populate(sheep, table('energy\n1'), (row) => ({ energy: 2 * row.energy }));

@@ -2,11 +2,11 @@
 import { dot } from '../lists.js';
 
 /** A point with any number of coordinates. */
-export type Coordinates = readonly number[];
-export type Matrix = readonly Coordinates[];
+export type RealVector = readonly number[];
+export type Matrix = readonly RealVector[];
 
 /** A vector's length, squared. */
-export const squared = (vector: Coordinates): number => dot(vector, vector);
+export const squared = (vector: RealVector): number => dot(vector, vector);
 
 /** The mean of some rows, by default with equal weights. Given weights must add up to 1. */
 export function meanOf(rows: Matrix, weights?: readonly number[]): number[] {

@@ -18,7 +18,7 @@ export interface LinkChange {
 }
 
 /** A change that waits for the end of a simultaneous stage, and the id of the agent that made it. */
-export interface DeferredChange extends LinkChange {
+interface DeferredChange extends LinkChange {
   readonly by: number;
 }
 

@@ -10,7 +10,7 @@ import { Network } from './network.js';
 export const linkSetsOf = (ties: Ties): LinkSets => (ties.links ??= new LinkSets(ties)) as LinkSets;
 
 /** Every set of links in one run or snapshot. */
-export class LinkSets implements LinkHooks {
+class LinkSets implements LinkHooks {
   readonly deferred = new DeferredChanges();
   private readonly stores: LinkStore[] = [];
   /** The declaration that uses each of `stores`. A loaded set has none until the model uses it. */

@@ -4,7 +4,7 @@ import { average, dot, minus, sum } from '../../../base/lists.js';
 import { exp, TAU } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
 import { cholesky, times, whiten } from '../../../base/statistics/cholesky.js';
-import { meanOf, scatter, type Coordinates } from '../../../base/statistics/matrix.js';
+import { meanOf, scatter, type RealVector } from '../../../base/statistics/matrix.js';
 import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import { fromUnit, reflected, type Scale } from '../shared/ranges.js';
 import { adjusted } from './adjust.js';
@@ -14,14 +14,14 @@ import type { Values } from './target.js';
 
 /** Weighted points that stand for the posterior. */
 export interface Sample {
-  readonly points: readonly Coordinates[];
+  readonly points: readonly RealVector[];
   /** They add up to 1. */
-  readonly weights: Coordinates;
+  readonly weights: RealVector;
 }
 
 interface Proposal {
-  draw(random: Random): Coordinates;
-  density(point: Coordinates): number;
+  draw(random: Random): RealVector;
+  density(point: RealVector): number;
 }
 
 const [MIN_GENERATIONS, MAX_GENERATIONS] = [4, 15];
@@ -48,10 +48,10 @@ export async function abc(simulator: Simulator, noise: Noise, particles: number)
   const observed = summaryOf(target.values);
   const prior = priorOf(scales);
   const proposals: { proposal: Proposal; draws: number }[] = [];
-  const made: { point: Coordinates; summary: Values }[] = [];
-  let widths: Coordinates = [];
+  const made: { point: RealVector; summary: Values }[] = [];
+  let widths: RealVector = [];
   for (let proposal = prior, generation = 0; ; generation++) {
-    const points: Coordinates[] = [];
+    const points: RealVector[] = [];
     let draws = 0;
     for (; points.length < 2 * particles && draws < 2000 * particles; draws++) {
       const point = proposal.draw(random);

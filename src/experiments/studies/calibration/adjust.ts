@@ -4,14 +4,14 @@ import {
   meanOf,
   scatter,
   squared,
-  type Coordinates,
+  type RealVector,
   type Matrix,
 } from '../../../base/statistics/matrix.js';
 
 interface RidgeFit {
   readonly whitened: Matrix;
-  readonly data: Coordinates;
-  readonly leverages: Coordinates;
+  readonly data: RealVector;
+  readonly leverages: RealVector;
 }
 
 const RIDGES = [1, 0.1, 0.01, 1e-3, 1e-4, 1e-6];
@@ -23,7 +23,7 @@ const MAX_LEVERAGE = 2;
  * points on their runs' `gaps` from the data (Beaumont, Zhang and Balding, 2002). For each parameter
  * it takes the fit that predicts best. Residuals are left-one-out, so overfitting narrows nothing.
  */
-export function adjusted(points: Matrix, gaps: Matrix, weights: Coordinates): number[][] {
+export function adjusted(points: Matrix, gaps: Matrix, weights: RealVector): number[][] {
   const middle = meanOf(points, weights);
   const fits = ridgeFits(gaps, weights);
   // With no more gaps than parameters the runs come close to the data, and the term would only add noise.
@@ -31,7 +31,7 @@ export function adjusted(points: Matrix, gaps: Matrix, weights: Coordinates): nu
     fits.push(...ridgeFits(withCurvature(gaps, weights), weights));
   const columns = middle.map((mean, j) => {
     const values = points.map((point) => point[j] - mean);
-    const errorOf = (residuals: Coordinates): number =>
+    const errorOf = (residuals: RealVector): number =>
       dot(
         weights,
         residuals.map((one) => one * one),
@@ -57,7 +57,7 @@ export function adjusted(points: Matrix, gaps: Matrix, weights: Coordinates): nu
  * Adds a predictor: a run's squared distance from the mean run, less the data's. The runs surround
  * the data, so where a parameter is curved in the gaps, a plane through them misses its middle.
  */
-function withCurvature(gaps: Matrix, weights: Coordinates): Matrix {
+function withCurvature(gaps: Matrix, weights: RealVector): Matrix {
   const centre = meanOf(gaps, weights);
   const squares = gaps.map((row) => squared(minus(row, centre)));
   const unit = Math.sqrt(dot(weights, squares)) || 1;
@@ -65,7 +65,7 @@ function withCurvature(gaps: Matrix, weights: Coordinates): Matrix {
 }
 
 /** The predictors of the runs and of the data, whitened under each ridge that does not extrapolate. */
-function ridgeFits(gaps: Matrix, weights: Coordinates): RidgeFit[] {
+function ridgeFits(gaps: Matrix, weights: RealVector): RidgeFit[] {
   const centre = meanOf(gaps, weights);
   const rows = gaps.map((row) => minus(row, centre));
   const covariance = scatter(rows, weights);

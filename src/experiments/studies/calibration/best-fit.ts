@@ -3,7 +3,7 @@ import { fail } from '../../../base/errors.js';
 import { average, minus } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import { Random } from '../../../base/random.js';
-import { meanOf, squared, type Coordinates } from '../../../base/statistics/matrix.js';
+import { meanOf, squared, type RealVector } from '../../../base/statistics/matrix.js';
 import { halton } from '../shared/halton.js';
 import { fromUnit, reflected } from '../shared/ranges.js';
 import { CmaEs } from './cma-es.js';
@@ -12,7 +12,7 @@ import type { Values } from './target.js';
 
 /** A point in the ranges, and how close its runs come to the data. */
 export interface Fit {
-  readonly point: Coordinates;
+  readonly point: RealVector;
   readonly loss: number;
   /** Some runs at the point, and their mean. */
   readonly runs: readonly Values[];
@@ -54,7 +54,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
     new Random(seed, 'fit'),
   );
   const generations = noisy ? 20 + 15 * scales.length : 100 * scales.length;
-  const means: Coordinates[] = [];
+  const means: RealVector[] = [];
   while (means.length < generations && search.spread > TOLERANCE) {
     const points = search.ask().map((point) => reflected(scales, point));
     // New seeds in each generation keep the search from overfitting a few of them.
@@ -78,7 +78,7 @@ export async function closestFit(simulator: Simulator, replications: number): Pr
  */
 export async function preferred(
   simulator: Simulator,
-  point: Coordinates,
+  point: RealVector,
   closest: Fit,
 ): Promise<Fit> {
   if (closest.runs.length === 1) return closest;
@@ -90,7 +90,7 @@ export async function preferred(
 
 async function bestOf(
   simulator: Simulator,
-  points: readonly Coordinates[],
+  points: readonly RealVector[],
   count: number,
 ): Promise<Fit | undefined> {
   const { values } = simulator.target;
@@ -102,7 +102,7 @@ async function bestOf(
   return { point: points[best], loss: Math.sqrt(squaredLoss(values, [mean])), runs, mean };
 }
 
-const least = (values: Coordinates): number => values.indexOf(Math.min(...values));
+const least = (values: RealVector): number => values.indexOf(Math.min(...values));
 
 /**
  * The mean square gap between the runs' mean and `aim`, with each part in units of the data's size.

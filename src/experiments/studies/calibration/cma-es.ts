@@ -2,7 +2,7 @@ import { dot, sum } from '../../../base/lists.js';
 import { exp, log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
 import { cholesky, times } from '../../../base/statistics/cholesky.js';
-import { meanOf, scatter, type Coordinates } from '../../../base/statistics/matrix.js';
+import { meanOf, scatter, type RealVector } from '../../../base/statistics/matrix.js';
 
 /**
  * Hansen's covariance matrix adaptation, with his tutorial's constants. It samples through a Cholesky
@@ -17,7 +17,7 @@ export class CmaEs {
   #draws: { z: number[]; y: number[] }[] = [];
 
   constructor(
-    public mean: Coordinates,
+    public mean: RealVector,
     private step: number,
     private readonly size: number,
     private readonly random: Random,
@@ -43,7 +43,7 @@ export class CmaEs {
   }
 
   /** Takes the loss of each point that `ask` gave. Only their order matters. */
-  tell(losses: Coordinates): void {
+  tell(losses: RealVector): void {
     const [n, weights] = [this.mean.length, this.#weights];
     const mu = 1 / dot(weights, weights);
     const cs = (mu + 2) / (n + mu + 5);
@@ -63,7 +63,7 @@ export class CmaEs {
         weights,
       ),
     ];
-    const follow = (path: Coordinates, rate: number, move: Coordinates, gain = 1): number[] =>
+    const follow = (path: RealVector, rate: number, move: RealVector, gain = 1): number[] =>
       path.map(
         (value, i) => (1 - rate) * value + gain * Math.sqrt(rate * (2 - rate) * mu) * move[i],
       );
@@ -83,7 +83,7 @@ export class CmaEs {
     this.step *= exp((cs / damping) * (length - 1));
   }
 
-  #moved(y: Coordinates): number[] {
+  #moved(y: RealVector): number[] {
     return this.mean.map((value, i) => value + this.step * y[i]);
   }
 }

@@ -3,7 +3,7 @@ import { checkKeys, inRange } from '../../../base/errors.js';
 import { average, minus, sum } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
-import { meanOf, type Coordinates } from '../../../base/statistics/matrix.js';
+import { meanOf, type RealVector } from '../../../base/statistics/matrix.js';
 import { amountOf } from '../../sweep/plan/plan.js';
 import type { Fit } from './best-fit.js';
 import type { CalibrationOptions } from './options.js';
@@ -58,8 +58,8 @@ export function noiseOf(target: Target, fit: Fit, given: CalibrationOptions['noi
  * The independent errors that are likeliest to have made the data rougher than the runs. Roughness
  * is in second differences, which a smooth misfit hardly touches.
  */
-function estimated(observed: Coordinates, mean: Coordinates, runs: readonly Coordinates[]): Errors {
-  const squaredBends = (values: Coordinates): number[] =>
+function estimated(observed: RealVector, mean: RealVector, runs: readonly RealVector[]): Errors {
+  const squaredBends = (values: RealVector): number[] =>
     inThrees(minus(values, mean), -2).map((bend) => bend * bend);
   const [rough, own] = [squaredBends(observed), meanOf(runs.map(squaredBends))];
   const levels = observed.map((value, i) => (Math.abs(value) + Math.abs(mean[i])) / 2);
@@ -83,5 +83,5 @@ function estimated(observed: Coordinates, mean: Coordinates, runs: readonly Coor
 }
 
 /** For each three values in a row, the outer two plus a multiple of the middle one. */
-const inThrees = (values: Coordinates, multiple: number): number[] =>
+const inThrees = (values: RealVector, multiple: number): number[] =>
   values.slice(2).map((value, i) => values[i] + multiple * values[i + 1] + value);

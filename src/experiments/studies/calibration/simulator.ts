@@ -1,4 +1,4 @@
-import type { Coordinates } from '../../../base/statistics/matrix.js';
+import type { RealVector } from '../../../base/statistics/matrix.js';
 import { nameOf } from '../../sweep/job/difference.js';
 import type { StudyRuns, Trial } from '../shared/runs.js';
 import type { Target, Values } from './target.js';
@@ -15,7 +15,7 @@ export class Simulator {
 
   /** One run of each point, each with a seed of its own. `keep` may shrink what it gave. */
   once<T>(
-    points: readonly Coordinates[],
+    points: readonly RealVector[],
     label: string,
     keep: (values: Values) => T,
   ): Promise<(T | undefined)[]> {
@@ -27,7 +27,7 @@ export class Simulator {
 
   /** `count` runs of each point, with the same seeds for all, so that chance favours none. */
   async alike(
-    points: readonly Coordinates[],
+    points: readonly RealVector[],
     label: string,
     count: number,
   ): Promise<(Values | undefined)[][]> {

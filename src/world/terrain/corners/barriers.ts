@@ -7,7 +7,7 @@ import { outlines, type Shape } from '../shapes.js';
 
 type Line = readonly [Vec2, Vec2];
 
-export interface Barriers {
+interface Barriers {
   /** The x and y of each vertex. */
   readonly coordinates: number[];
   readonly edges: [from: number, to: number][];
