@@ -147,9 +147,7 @@ function exampleParagraphs(item) {
     return [`For example, from ${source}:`, block(found.code)];
   }
   if (written.length > 0) return ['For example:', ...written];
-  if (item.isValue)
-    if (!process.env.LAX)
-      throw new Error(`Show ${item.name} of ${item.entry} in a sample, or give it an @example.`);
+  if (item.isValue) unshown.push(`${item.name} of ${item.entry}`);
   const users = usersOf(item).length > 0 ? usersOf(item) : usersOf(item, [...homes.values()]);
   const links = users.slice(0, 4).map((user) => linkTo(user));
   return links.length > 0 ? [`See it in use under ${list(links)}.`] : [];

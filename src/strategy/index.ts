@@ -27,6 +27,6 @@ export type { Playbook } from './playbook.js';
 export { loadPlaybook, savePlaybook } from './saved-playbook.js';
 export type { Strategies, Strategy, WrittenStrategy } from './strategies.js';
 export type { TeamBelief, TeamDecision } from './team/streams.js';
-export { team, Team } from './team/team.js';
+export { team, type Team } from './team/team.js';
 export { type TeamOptions } from './team/team.js';
 export { loadPayoffs, savePayoffs, type PayoffRecord } from './selection/saved-payoffs.js';

@@ -10,7 +10,7 @@ export type { Command, Refusal } from './run/inbox.js';
 export { explain, inspected } from './chain/inspection.js';
 export type { Reason, Trace } from './chain/trace.js';
 export { kind, type AgentKind, type Behaviour } from './kind.js';
-export { model, Model, type Commands, type Definition } from './run/model.js';
+export { model, type Model, type Commands, type Definition } from './run/model.js';
 export type { Operators } from './operators/operators.js';
 export type { PlayOptions } from './run/pacer.js';
 export { checkpoint, resume } from './run/resume.js';

@@ -4,7 +4,12 @@ import type { Vec3, Vector } from '../../base/vec.js';
 export const shortening = (squared: number, max: number): number =>
   squared > max * max ? max / Math.sqrt(squared) : 1;
 
-/** A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. A method that changes it returns it. */
+/**
+ * A vector that changes in place, so that steering allocates nothing. In 2D its `z` is 0. A method
+ * that changes it returns it.
+ *
+ * @example const away = new MutableVec3(); // made once, and written in every turn
+ */
 export class MutableVec3 implements Vec3 {
   // Each starts as a fraction, so that V8 stores it as a float and never changes the layout.
   /** The first axis. A new vector is zero. */

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { fail } from '../../base/errors.js';
-import { answer, Environment } from '../../experiments/environment/index.js';
+import { answer, Environment } from '../../experiments/environment/environment.js';
 import { importFile, locateScript } from '../../node/load-model.js';
 import { readLines } from '../../node/read-lines.js';
 import { print, reserveOutput } from '../../node/terminal.js';
