@@ -92,7 +92,11 @@ export function levelOf(tiles: Tiles, options: LevelOptions<unknown>): Level {
   );
 }
 
-/** What `level()` makes: obstacles that are mostly cells. */
+/**
+ * What `level()` makes: obstacles that are mostly cells.
+ *
+ * @example if (snapshot.space.terrain instanceof Level) console.log(snapshot.space.terrain.size);
+ */
 export class Level extends Obstacles {
   /** @internal */
   declare readonly blueprint: LevelBlueprint;
