@@ -1,6 +1,9 @@
-// Builds dist/ with esbuild. Each source file loses its types and stays a module of its own, so that
-// a user's bundler leaves out those that a program does not reach. With --release, it starts from
-// nothing, and adds the build for pages that have no bundler.
+// Builds dist/ with esbuild. With --release, it starts from nothing and adds dist/browser.
+//
+//   dist/src, dist/examples   for Node: each file without its types, and the engine as one module
+//   dist/modules              for bundlers: src file by file, so that they can leave most of it out
+//   dist/viewer               the viewer's page
+//   dist/browser              for pages that have no bundler
 import {
   existsSync,
   mkdirSync,
@@ -10,30 +13,52 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { bundleBrowser, bundleViewer } from './build-bundles.js';
+import { isEngine, joinEngine } from './build-engine.js';
 
 const release = process.argv.includes('--release');
 if (release) rmSync('dist', { recursive: true, force: true });
 
-const parts = await Promise.all([stripTypes(), bundleViewer(), release ? bundleBrowser() : []]);
+const parts = await Promise.all([buildPackage(), bundleViewer(), release ? bundleBrowser() : []]);
 for (const { path, text } of parts.flat()) write(path, text);
 
+async function buildPackage() {
+  const modules = await stripTypes();
+  const inFolder = (folder, test) =>
+    modules
+      .filter(({ source }) => test(source))
+      .map(({ source, text }) => ({ path: join(folder, source.replace(/\.ts$/, '.js')), text }));
+  return [
+    ...(await joinEngine(modules)),
+    ...inFolder('dist', (source) => !isEngine(source)),
+    ...inFolder('dist/modules', (source) => source.startsWith('src/')),
+  ];
+}
+
+/** Each source file's path, its code without types, the files that it imports, and its exports. */
 async function stripTypes() {
   const entryPoints = ['src', 'examples']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'))
     .filter((file) => !file.startsWith(join('src', 'live', 'viewer')));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints,
     outbase: '.',
     outdir: 'dist',
     format: 'esm',
     target: 'es2022',
+    metafile: true,
     write: false,
   });
-  return outputFiles;
+  const texts = new Map(outputFiles.map(({ path, text }) => [path, text]));
+  return Object.entries(metafile.outputs).map(([output, { entryPoint, imports, exports }]) => ({
+    source: entryPoint,
+    text: texts.get(resolve(output)),
+    imports: imports.map(({ path }) => posix.join(entryPoint, '..', path).replace(/\.js$/, '.ts')),
+    exports,
+  }));
 }
 
 /** Replacing only what changed, in one step, is safe for a program that is running from dist/. */

@@ -40,7 +40,20 @@ export { graph } from './discrete/graph.js';
 export { grid } from './discrete/grid.js';
 export type { Place, RayHit, Space, Terrain } from './space/space.js';
 export { state, type State } from './state.js';
-export * from './terrain/index.js';
+export {
+  type Door,
+  level,
+  type Level,
+  type LevelOptions,
+  type Legend,
+  type Tile,
+  obstacles,
+  type Obstacles,
+  type ObstacleOptions,
+  type Surface,
+  type Shape,
+  type ShapeInput,
+} from './terrain/index.js';
 export * as vec from '../base/vec.js';
 export type { Vec2, Vec3, Vector } from '../base/vec.js';
 export type { Located } from './query/places.js';

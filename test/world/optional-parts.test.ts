@@ -29,5 +29,5 @@ test.each([
   ['layer', 'layer/raster'],
   ['grid', 'discrete/cell-counts'],
 ])('%s brings its own code', async (name, file) => {
-  expect(await optionalIn(name)).toContain(`dist/src/world/${file}.js`);
+  expect(await optionalIn(name)).toContain(`dist/modules/src/world/${file}.js`);
 });

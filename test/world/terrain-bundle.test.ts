@@ -23,7 +23,7 @@ test('a program that uses no terrain bundles none of it', async () => {
     export { continuous, graph, grid, kind, model, run } from 'pincer';
     export { avoidObstacles, drive, pointMass, seek } from 'pincer/steering';
     export { table } from 'pincer/data';`);
-  expect(files).toContain('dist/src/streams/run/engine.js');
+  expect(files).toContain('dist/modules/src/streams/run/engine.js');
   expect(files.filter((file) => TERRAIN.test(file))).toEqual([]);
 });
 

@@ -15,7 +15,8 @@ import type { DataLayout } from './data-layout.js';
 type Models = Readonly<Record<string, ModelFiles>>;
 
 const ENTRY = 'pincer-entry';
-const OWN_CODE = join(DIST, 'src');
+/** Pincer file by file, of which a bundle can leave out more than of the joined engine that Node gets. */
+const OWN_CODE = join(DIST, 'modules', 'src');
 
 /** By file name: `NAME.js` for each model, the code that they share, and `LICENSES.txt`. */
 export async function bundleModels(
@@ -86,7 +87,10 @@ const asLoaded = (pathOf: DataLayout['pathOf']): Plugin => ({
   name: 'as-loaded',
   setup(bundler) {
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer, kind, resolveDir }) => {
-      if (/^pincer(\/|$)/.test(path)) return { path: fileURLToPath(import.meta.resolve(path)) };
+      if (/^pincer(\/|$)/.test(path))
+        return {
+          path: fileURLToPath(import.meta.resolve(path)).replace(join(DIST, 'src'), OWN_CODE),
+        };
       if (SHARED.test(path))
         return resolveDir === DIST ? undefined : bundler.resolve(path, { kind, resolveDir: DIST });
       const isUsers = !importer.includes('node_modules');
