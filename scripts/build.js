@@ -1,6 +1,6 @@
 // Builds dist/ with esbuild. With --release, it starts from nothing and adds dist/browser.
 //
-//   dist/src, dist/examples   for Node: each file without its types, and the engine as one module
+//   dist/src, dist/examples   for Node: each file without its types, and each large part as one module
 //   dist/modules              for bundlers: src file by file, so that they can leave most of it out
 //   dist/viewer               the viewer's page
 //   dist/browser              for pages that have no bundler
@@ -16,7 +16,7 @@ import {
 import { dirname, join, posix, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { bundleBrowser, bundleViewer } from './build-bundles.js';
-import { isEngine, joinEngine } from './build-engine.js';
+import { joinParts, partOf } from './build-parts.js';
 
 const release = process.argv.includes('--release');
 if (release) rmSync('dist', { recursive: true, force: true });
@@ -26,13 +26,17 @@ for (const { path, text } of parts.flat()) write(path, text);
 
 async function buildPackage() {
   const modules = await stripTypes();
+  const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const entries = Object.values(exports).flatMap(
+    ({ node }) => node?.replace(/.*dist\/(.*)js/, '$1ts') ?? [],
+  );
   const inFolder = (folder, test) =>
     modules
       .filter(({ source }) => test(source))
       .map(({ source, text }) => ({ path: join(folder, source.replace(/\.ts$/, '.js')), text }));
   return [
-    ...(await joinEngine(modules)),
-    ...inFolder('dist', (source) => !isEngine(source)),
+    ...(await joinParts(modules, entries)),
+    ...inFolder('dist', (source) => !partOf(source)),
     ...inFolder('dist/modules', (source) => source.startsWith('src/')),
   ];
 }

@@ -5,10 +5,21 @@
 import { createRequire, type LoadFnOutput, type LoadHook, type ResolveHook } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { transformSync, type Loader, type TransformOptions } from 'esbuild';
+import {
+  transform,
+  transformSync,
+  type Loader,
+  type TransformOptions,
+  type TransformResult,
+} from 'esbuild';
 import { fail, suggest } from '../base/errors.js';
 import { readText } from './read-text.js';
 import { resolveImport, SHARED, tsconfigOf } from './resolve-import.js';
+
+type Soon<T> = T | Promise<T>;
+
+const then = <T, R>(value: Soon<T>, next: (value: T) => Soon<R>): Soon<R> =>
+  value instanceof Promise ? value.then(next) : next(value);
 
 const OWN = new URL('../../', import.meta.url).href;
 
@@ -22,6 +33,15 @@ const isUsers = (url = ''): boolean =>
 /** `require` has rules of its own, and only `registerHooks` hears of it. */
 const isRequire = ({ conditions = [] }: { conditions?: Iterable<string> }): boolean =>
   [...conditions].includes('require');
+
+/** esbuild's synchronous form needs a thread of its own, which takes 30 ms to start. */
+let translate: (text: string, options: TransformOptions) => Soon<TransformResult> = transformSync;
+
+/** Only `register` calls this, so the hooks may answer later. It starts esbuild ahead of need. */
+export function initialize(): void {
+  translate = transform;
+  void transform('');
+}
 
 export const resolve: ResolveHook = (specifier, context, next) => {
   if (isRequire(context)) return next(specifier, context);
@@ -46,15 +66,14 @@ export const load: LoadHook = (url, context, next) => {
   if (/\.[jt]sx$/.test(file)) return compile(file, file.endsWith('tsx') ? 'tsx' : 'jsx');
   if (!/\.m?js$/.test(file)) return next(url, context);
   // JavaScript goes this way too, since Node does not say where its syntax errors are.
-  const ifModule = (loaded: LoadFnOutput): LoadFnOutput =>
-    loaded.format === 'module' ? compile(file, 'js') : loaded;
-  const loaded = next(url, context);
-  return loaded instanceof Promise ? loaded.then(ifModule) : ifModule(loaded);
+  return then(next(url, context), (loaded) =>
+    loaded.format === 'module' ? compile(file, 'js') : loaded,
+  );
 };
 
-function compile(file: string, loader: Loader, options: TransformOptions = {}): LoadFnOutput {
+function compile(file: string, loader: Loader, options: TransformOptions = {}): Soon<LoadFnOutput> {
   const { compilerOptions } = (loader.startsWith('ts') && tsconfigOf(file)?.config) || {};
-  const { code } = transformSync(readText(file), {
+  const compiled = translate(readText(file), {
     sourcefile: file,
     loader,
     target: `node${process.versions.node}`,
@@ -63,9 +82,6 @@ function compile(file: string, loader: Loader, options: TransformOptions = {}): 
     define: { __filename: JSON.stringify(file), __dirname: JSON.stringify(dirname(file)) },
     ...options,
   });
-  return {
-    format: options.format === 'cjs' ? 'commonjs' : 'module',
-    source: code,
-    shortCircuit: true,
-  };
+  const format = options.format === 'cjs' ? 'commonjs' : 'module';
+  return then(compiled, ({ code }) => ({ format, source: code, shortCircuit: true }));
 }
