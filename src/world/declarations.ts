@@ -21,7 +21,10 @@ interface Declaration<T = object> {
 const declarations = new Map<string, Map<string, Declaration>>();
 const forms = new WeakMap<object, string>();
 
-/** A model's function runs again for each run and load, so only the last that any has declared is kept. */
+/**
+ * A model's function runs again for each run and load, so only the last that any has declared is kept.
+ * Memories are the exception, since two machines of one model may share a name.
+ */
 const IN_A_MODEL = '';
 
 /** How a message names a declaration, and a save lists it. */
@@ -37,7 +40,8 @@ export function declare<T extends { readonly name: string }>(
   const title = titleOf(sort, made.name);
   const form = digest(details);
   const known = declarations.get(title) ?? new Map<string, Declaration>();
-  declarations.set(title, known.set(running.building > 0 ? IN_A_MODEL : form, { made, form }));
+  const key = running.building > 0 && sort !== 'memory' ? IN_A_MODEL : form;
+  declarations.set(title, known.set(key, { made, form }));
   forms.set(made, form);
   return made;
 }

@@ -16,7 +16,8 @@ import type { Handle } from './turn/live-table.js';
  * act((self) => waited.set(self, waited.get(self) + 1));
  */
 export function memory<T>(name: string, initial: T | Field<T>): Memory<T> {
-  return declare('memory', new Memory(name, specOf(initial, `Memory "${name}"`)));
+  const spec = specOf(initial, `Memory "${name}"`);
+  return declare('memory', new Memory(name, spec), spec.choices);
 }
 
 /**

@@ -337,3 +337,67 @@ describe('a team', () => {
     expect(load(({ state }) => (state.teams.red.strategy = 'wait'))).toEqual(['hold', 'hold']);
   });
 });
+
+describe("a machine's state", () => {
+  const acting = ({ machine }, kind, state) => {
+    const mind = machine('mind', { states: { [state]: () => state } });
+    return kind.does(({ act }) => act((self) => (self.did = mind(self))));
+  };
+  const keep = (state) => (pincer) => {
+    const guard = pincer.kind('guard', { did: '' });
+    return { setup: (world) => world.spawn(guard), stages: [acting(pincer, guard, state)] };
+  };
+
+  test('that is renamed is refused by the load itself, until it is migrated', async () => {
+    const { ai, pincer } = (await start(keep('chase'), null))();
+    ai.advance(2);
+    const load = await start(keep('pursue'), pincer.saveGame(ai));
+    expect(() => load()).toThrow(/"mind" of kind "guard" cannot be "chase".*migrate/);
+    const asField = ({ agents }) => (agents.guard[0].mind = 'pursue');
+    expect(() => load({ migrate: asField })).toThrow('$memories.mind');
+    const migrate = ({ agents }) => (agents.guard[0].$memories.mind = 'pursue');
+    expect(load({ migrate }).ai.advance(1).snapshot.populations.guard.memories.mind).toEqual([
+      'pursue',
+    ]);
+  });
+
+  test('is not judged by a namesake in the same model, or outside the callback that made it', async () => {
+    const { pincer } = (await start(keep('idle'), null))();
+    const { kind, loadGame, machine, memory, model, oneOf, saveGame } = pincer;
+    const [cat, dog] = ['cat', 'dog'].map((name) => kind(name, { did: '' }));
+    let late;
+    const lazily = (self) => (late ??= memory('mind', oneOf('dig'))).get(self);
+    for (const stages of [
+      () => [acting({ machine }, cat, 'purr'), acting({ machine }, dog, 'bark')],
+      () => [dog.does(({ decide }) => decide(lazily))],
+    ]) {
+      const pets = model('pets', {}, () => ({
+        setup: (world) => [world.spawn(cat), world.spawn(dog)],
+        stages: stages(),
+      }));
+      const ai = loadGame(pets, null);
+      ai.advance(1);
+      expect(loadGame(pets, saveGame(ai)).advance(1).snapshot.hash).toBe(
+        ai.advance(1).snapshot.hash,
+      );
+    }
+  });
+});
+
+test.each([
+  ['opened', false],
+  ['closed', true],
+])('a door that was %s and is renamed is refused, until it is migrated', async (list, open) => {
+  const load = await patched(({ grid, level }, version) => {
+    const door = version === 1 ? 'door' : 'gate';
+    const hall = level(['.+.'], { legend: { '+': { door, open } } });
+    return {
+      space: grid({ size: hall.size, terrain: hall }),
+      setup: () => (open ? hall.close(door) : hall.open(door)),
+      stages: [],
+      read: (snapshot) => snapshot.get(hall).isOpen(door),
+    };
+  });
+  expect(() => load()).toThrow(`door "door", which is in state['terrain.changes'].${list}`);
+  expect(load(({ state }) => (state['terrain.changes'][list] = ['gate']))).toBe(!open);
+});

@@ -8,6 +8,7 @@ import { check } from '../../../world/fields.js';
 import type { Kind } from '../../../world/kind.js';
 import { cellsAlong, LayerGeometry } from '../../../world/layer/layer-geometry.js';
 import type { Layer } from '../../../world/layer/layer.js';
+import type { Memory } from '../../../world/memory.js';
 import { liveStates } from '../../../world/snapshot/records.js';
 import type { SnapshotData } from '../../../world/snapshot/snapshot.js';
 import type { Place, Space } from '../../../world/space/space.js';
@@ -15,6 +16,8 @@ import type { State } from '../../../world/state.js';
 import { cellsFor, MIGRATE, migrating, recast, valuesIn } from '../../../world/storage/recast.js';
 import type { LayerData, Store } from '../../../world/storage/store.js';
 import type { PopulationData } from '../../../world/storage/table.js';
+import { changesIn } from '../../../world/terrain/changes.js';
+import type { Obstacles } from '../../../world/terrain/obstacles.js';
 import { writesIn, type AgentWrite } from '../own-commands.js';
 import { ALARM_MEMORY } from '../stages/chronological/process.js';
 import { Declarations, type OwnDeclaration } from './namesakes.js';
@@ -38,7 +41,9 @@ export function fitWorld(save: Save, space: Space, own: readonly OwnDeclaration[
     const { fields } = today.fitted('kind', kind.name, ({ fields }: Kind) => ({ fields })) ?? kind;
     checkFields({ name: kind.name, fields }, Object.keys(values));
   }
+  for (const population of inhabited) checkChoices(population, today);
   checkPlaces(populations, space);
+  checkDoors(snapshot.state, space);
   const state = mapValues(snapshot.state, (value, name) => {
     const before = declared[titleOf('state', name)] ?? outlineOf(value);
     const what = `State "${name}"`;
@@ -65,6 +70,13 @@ function fitFields(data: PopulationData, today: Kind<unknown>): PopulationData {
   const { name: kind, fields } = today;
   const names = Object.keys(data.fields);
   const { length } = data.ids;
+  const misplaced = data.memories.find(
+    ({ name }) => names.includes(name) && !Object.hasOwn(fields, name),
+  );
+  if (misplaced && length > 0)
+    fail(
+      `Kind "${kind}" has no field "${misplaced.name}". In migrate, its memory is $memories.${misplaced.name}.`,
+    );
   if (length > 0) checkFields(today, names);
   const columns = Object.entries(fields).map(([name, spec]) => {
     const cells = data.columns[names.indexOf(name)];
@@ -78,6 +90,32 @@ function fitFields(data: PopulationData, today: Kind<unknown>): PopulationData {
 function checkFields({ name, fields }: AgentWrite['kind'], stored: readonly string[]): void {
   const gone = stored.find((field) => !Object.hasOwn(fields, field));
   if (gone) fail(`Kind "${name}" no longer has the field "${gone}". ${MIGRATE}`);
+}
+
+/** Throws if an agent remembers a choice that is gone, such as a machine's state. A memory is otherwise fitted at its first use. */
+function checkChoices({ kind, ids, memories }: PopulationData, today: Declarations): void {
+  for (const { name, spec: stored, cells } of memories)
+    today.checkAny('memory', name, ({ spec }: Memory<unknown>) => {
+      if (!spec.choices) return;
+      const what = `Memory "${name}" of kind "${kind}"`;
+      for (const value of new Set(valuesIn(stored, cells, ids.length)))
+        migrating(() => check(spec, value ?? spec.default, what));
+    });
+}
+
+/** Throws if a door that the game has opened or closed is gone, since a renamed one would swing back. */
+function checkDoors(state: SnapshotData['state'], { terrain }: Space): void {
+  const changes = changesIn(state);
+  for (const list of ['opened', 'closed'] as const) {
+    if (changes[list].length === 0) continue;
+    const doors = (terrain as Partial<Obstacles> | undefined)?.initial?.doors ?? [];
+    const names = new Set(doors.map(({ name }) => name));
+    const gone = changes[list].find((name) => !names.has(name));
+    if (gone !== undefined)
+      fail(
+        `The terrain no longer has the door "${gone}", which is in state['terrain.changes'].${list}. ${MIGRATE}`,
+      );
+  }
 }
 
 /** Throws unless each agent stands in the space, and alone where it must. */

@@ -26,8 +26,17 @@ export class Declarations {
   /** Throws if the game was saved with this declared, and it no longer is. */
   require(sort: Sort, name: string): void {
     const title = titleOf(sort, name);
+    const what = sort === 'memory' ? `${title}, or a decider of that name` : title;
     if (this.#wasDeclared(title) && this.#candidates(title).length === 0)
-      fail(`The program no longer declares the ${title}. ${MIGRATE}`);
+      fail(`The program no longer declares the ${what}. ${MIGRATE}`);
+  }
+
+  /** Throws if `test` refuses every declaration that could be the model's. */
+  checkAny<T>(sort: Sort, name: string, test: (declared: T) => unknown): void {
+    const title = titleOf(sort, name);
+    const candidates = this.#wasDeclared(title) ? (this.#candidates(title) as T[]) : [];
+    const passes = (it: T): boolean => outcomeOf(() => void test(it)) !== undefined;
+    if (candidates.length > 0 && !candidates.some(passes)) test(candidates[candidates.length - 1]);
   }
 
   /**

@@ -76,9 +76,16 @@ export function declaredIn(
   return { declared, ...(Object.keys(namesakes).length > 0 && { namesakes }) };
 }
 
-/** The declaration through which the run has used a kind, a state or a layer, if it has. */
+/**
+ * The declaration through which the run has used a kind, a state or a layer, if it has. A memory
+ * may have several users, so only one that was declared in a callback is given.
+ */
 function userOf(store: Store, sort: Sort, name: string): object | undefined {
   if (sort === 'kind') return store.declaredKind(name);
   if (sort === 'state') return store.states.get(name)?.owner;
+  if (sort === 'memory')
+    return store.tables
+      .flatMap(({ memories }) => [...memories.owners.keys()])
+      .find((memory) => memory.name === name && declaredForm(memory) === undefined);
   return sort === 'layer' ? store.layers.get(name)?.owner : undefined;
 }
