@@ -21,6 +21,7 @@ export function after<Self, In>(
       : fail(
           'after() needs the time in the state. Use it as a guard, or pass that on as its third argument.',
         );
+  Object.defineProperty(guard, 'name', { value: `after(${seconds})` });
   return Object.assign(guard, { [WAIT]: least });
 }
 

@@ -3,6 +3,7 @@ import { decider, restart, type Decider } from '../../streams/operators/decider.
 import { explain, inspected } from '../../streams/chain/inspection.js';
 import type { Agent } from '../../world/agent.js';
 import { inRange } from '../../base/errors.js';
+import { codeLabel } from '../../base/function-label.js';
 import { oneOf } from '../../world/fields.js';
 import { tableOf } from '../../world/internal.js';
 import { checkName } from '../../world/kind.js';
@@ -92,7 +93,8 @@ export function machine<F, In, const Out, S extends string>(
       if (odd > 0) last = i;
     }
     const to = odds[last] === total ? last : self.random.weighted(odds);
-    if (inspected()) report(name, names, from, to, to !== from, total > 0 ? odds : undefined);
+    if (inspected())
+      report(name, names, from, to, to !== from, { odds: total > 0 ? odds : undefined });
     return to === from ? STAY : to;
   };
 
@@ -103,12 +105,14 @@ export function machine<F, In, const Out, S extends string>(
     let leaving = 0;
     let certain = from;
     let enters = false;
+    let guard: unknown;
     for (let i = 0; i < exits.length; i++) {
       const { to, chance, label } = exits[i];
       const value = typeof chance === 'number' ? chance : chance(self, input, seconds);
       if (value === false || value === undefined || value === 0) continue;
       if (value === true) {
         certain = to;
+        guard = chance;
         enters = to !== from || exits[i].own;
         leaving = 0;
         break;
@@ -118,7 +122,7 @@ export function machine<F, In, const Out, S extends string>(
       leaving += value;
     }
     if (leaving === 0) {
-      if (inspected()) report(name, names, from, certain, enters);
+      if (inspected()) report(name, names, from, certain, enters, { guard });
       return enters ? certain : STAY;
     }
     odds[from] += Math.max(0, 1 - leaving);
@@ -155,19 +159,25 @@ function report(
   from: number,
   to: number,
   enters: boolean,
-  odds?: Float64Array,
+  { odds, guard }: { odds?: Float64Array; guard?: unknown },
 ): void {
   const total = odds?.reduce((sum, odd) => sum + odd) ?? 1;
   const chances = names.map((state, i) => [state, odds ? odds[i] / total : +(i === to)]);
   const move = enters ? `${names[from]} → ${names[to]}` : `stays in ${names[to]}`;
+  // A function that is written in `to` gets the name of its state, so its code says more.
+  const held =
+    typeof guard === 'function' &&
+    (guard.name && guard.name !== names[to] ? guard.name : codeLabel(String(guard)));
+  const why = held || `${Math.round(100 * (chances[to][1] as number))}%`;
   explain({
     by: 'machine',
     name,
-    summary: `${name}: ${move} (${Math.round(100 * (chances[to][1] as number))}%)`,
+    summary: `${name}: ${move} (${why})`,
     detail: {
       machine: name,
       from: names[from],
       to: names[to],
+      ...(held && { guard: held }),
       chances: Object.fromEntries(chances) as unknown,
     },
   });

@@ -140,6 +140,27 @@ test('it says why, with the chances', () => {
   ]);
 });
 
+test('it says which guard held, by its name or its code', () => {
+  const bored = () => true;
+  const mind = machine('mind', {
+    states: {
+      a: { do: () => 'a', to: { b: bored } },
+      b: { do: () => 'b', to: { c: (self) => self.alive } },
+      c: { do: () => 'c', to: { a: after(2) } },
+    },
+  });
+  const running = run(colony(mind, 1));
+  const summaries = [];
+  running.inspect(0).subscribe(({ reasons }) => summaries.push(reasons[0].summary));
+  running.step(4);
+  expect(summaries).toEqual([
+    'mind: a → b (bored)',
+    'mind: b → c (self.alive)',
+    'mind: stays in c (100%)',
+    'mind: c → a (after(2))',
+  ]);
+});
+
 test("a state's need for a sequential stage is the machine's", () => {
   const mind = weighted(
     machine('mind', { states: { a: decider(() => 'a', { needsSequential: 'a bite' }) } }),
