@@ -1,9 +1,9 @@
 import { pipe, type OperatorFunction } from 'rxjs';
 import { fail, suggest, trueOrFalse } from '../base/errors.js';
 import { callable, checkArity, checkOptions } from '../base/options.js';
-import type { AgentKind } from '../streams/kind.js';
+import { AgentKind, Behaviour } from '../streams/kind.js';
 import type { EventType } from '../streams/operators/events.js';
-import type { Operators } from '../streams/operators/operators.js';
+import { operators, type Operators } from '../streams/operators/operators.js';
 import { model, type Definition } from '../streams/run/model.js';
 import { run, type Run } from '../streams/run/run.js';
 import { sequential } from '../streams/run/stages/sequential.js';
@@ -27,6 +27,8 @@ export interface TrialOptions<F> extends Pick<Definition, 'space' | 'setup'> {
   stages?: readonly Stage[];
 }
 
+type Chain = OperatorFunction<unknown, unknown>;
+
 /** One diagram, or one for each named teammate. */
 type Diagrams = string | Readonly<Record<string, string>>;
 type Expected<D> = D extends string ? string : { [Name in keyof D]?: string };
@@ -43,6 +45,8 @@ export interface Given<D, In> {
     chain: (operators: Operators<F>) => OperatorFunction<In, Out>,
     options?: TrialOptions<F>,
   ): Trial<D, Out>;
+  /** Tests a behaviour as a model has it. Each marble gives the agent a turn, so the number of the tick enters its chain. */
+  through<F, Out>(behaviour: Behaviour<F, Out>, options?: TrialOptions<F>): Trial<D, Out>;
 }
 
 /** A marble test that has its chain, and waits for what to expect. */
@@ -93,8 +97,9 @@ function withInputs<D extends Diagrams, In>(
         running.tell(id, event as EventType, n.value);
       }),
     answered: (more, legend) => also(more, legend, answer),
-    through: (kind, chain, options = {}) => ({
+    through: (...subject: unknown[]): Trial<D, unknown> => ({
       expect(expectedDiagrams, legend, expectOptions) {
+        const { build, options = {} } = subjectOf(subject);
         checkTrial(options, names.length);
         const { fields, space, setup, stages = [], step = 0.001, seed = 'marbles' } = options;
         let frames = 0;
@@ -118,16 +123,13 @@ function withInputs<D extends Diagrams, In>(
         );
 
         const actual = names.map((): Marble[] => []);
-        const [first, last] = [playing(percepts), recording(actual)];
-        const behaviour = kind.does((operators) =>
-          pipe(first, chain(operators) as OperatorFunction<unknown, unknown>, last),
-        );
+        const behaviour = build(playing(percepts), recording(actual));
         const trial = model('marbles', {
           space,
           step,
           setup(world) {
             world.populate(
-              kind,
+              behaviour.kind,
               names.length,
               (i) => ((Array.isArray(fields) ? fields[i] : fields) ?? {}) as never,
             );
@@ -154,6 +156,28 @@ function withInputs<D extends Diagrams, In>(
         return running.snapshot;
       },
     }),
+  };
+}
+
+/** What `through` was given: how to build the behaviour between the two ends of a test, and the options. */
+function subjectOf([subject, second, third]: unknown[]): {
+  build: (first: OperatorFunction<number, unknown>, last: Chain) => Behaviour;
+  options: TrialOptions<unknown> | undefined;
+} {
+  if (subject instanceof Behaviour) {
+    const { kind, chain, source, enabled } = subject as Behaviour;
+    const tick = (operators as Operators<unknown>).decide((self) => self.world.tick);
+    return {
+      build: (first, last) => new Behaviour(kind, pipe(first, tick, chain, last), source, enabled),
+      options: second as TrialOptions<unknown> | undefined,
+    };
+  }
+  if (!(subject instanceof AgentKind) || typeof second !== 'function')
+    fail('through() takes a behaviour alone, or a kind and a function that builds a chain.');
+  const chain = second as (operators: Operators<unknown>) => Chain;
+  return {
+    build: (first, last) => subject.does((own) => pipe(first, chain(own), last)),
+    options: third as TrialOptions<unknown> | undefined,
   };
 }
 

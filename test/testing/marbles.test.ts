@@ -193,3 +193,18 @@ test('a failure names an error, and tells dates apart', () => {
       .expect('a', { a: new Date(9) }),
   ).toThrow(/differ/);
 });
+
+test('a behaviour is tested as a model has it, with a turn for each marble', () => {
+  const late = scout.does(({ act }) =>
+    pipe(
+      ours.delay(200),
+      act((self, tick) => (self.age += tick)),
+    ),
+  );
+  const options = { step: 0.1, fields: { age: 10 } };
+  const last = given('x-xx--').through(late, options).expect('--a-cd', { a: 1, c: 3, d: 4 });
+  expect(last.sum(scout, 'age')).toBe(18);
+  const odd = scout.does(({ decide }) => decide(() => 'o')).while(({ tick }) => tick % 2 === 1);
+  given('xxxx').through(odd).expect('o-o-');
+  expect(() => given('x').through(scout, late).expect('-')).toThrow(/a behaviour alone/);
+});
