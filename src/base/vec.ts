@@ -54,6 +54,10 @@ export const cross = (a: Vector, b: Vector): number => a.x * b.y - a.y * b.x;
 export const length = ({ x, y, z }: Vector): number =>
   Math.sqrt(x * x + y * y + (z ?? 0) * (z ?? 0));
 
+/** The straight distance between two points. In a space that wraps, use `distanceTo`. */
+export const distance = (a: Vector, b: Vector): number =>
+  length({ x: a.x - b.x, y: a.y - b.y, z: (a.z ?? 0) - (b.z ?? 0) });
+
 /** `v` at the length `size`. A zero vector stays zero. */
 export function normalize<V extends Vector>(v: V, size = 1): V {
   const now = length(v);

@@ -2,8 +2,8 @@
 import type { Relation, Verbs } from './agent.js';
 
 /** Is named in the compiler's error when a kind has a field that would hide a verb. */
-interface NameOfAVerb<Name> {
-  readonly nameOfAVerb: Name;
+interface AgentsUseThisNameSoRenameTheField<Name> {
+  readonly taken: Name;
 }
 
 /** The declarations `S`, if none has the name of something that every agent has. */
@@ -11,5 +11,5 @@ export type NoVerbs<S> = S &
   NoInfer<{
     [K in keyof Verbs<object> | keyof Relation<object> | 'toJSON']?: string extends keyof S
       ? unknown
-      : NameOfAVerb<K>;
+      : AgentsUseThisNameSoRenameTheField<K>;
   }>;

@@ -79,3 +79,8 @@ test.each([
   expect(Math.abs(moment((x) => x) - mean)).toBeLessThan(4 * Math.sqrt(variance / draws.length));
   expect(moment((x) => (x - mean) ** 2) / variance).toBeCloseTo(1, 1);
 });
+
+test('the distance between points counts a missing z as 0', () => {
+  expect(vec.distance({ x: 1, y: 1 }, { x: 4, y: 5 })).toBe(5);
+  expect(vec.distance({ x: 1, y: 1 }, { x: 3, y: 4, z: 6 })).toBe(7);
+});
