@@ -15,6 +15,8 @@ export function progressBar(): ProgressBar {
   let latest: Progress | undefined;
   // The pace is measured from the first new result, so start-up and resumed runs do not skew it.
   let first: number | undefined;
+  // A study that chooses its runs batch by batch cannot tell how many are still to come.
+  let grown = false;
 
   function line(): string {
     const { total, done, resumed, failed } = latest as Progress;
@@ -25,7 +27,7 @@ export function progressBar(): ProgressBar {
       `${'█'.repeat(Math.floor((done / total) * WIDTH)).padEnd(WIDTH, '░')} ${done}/${total}`,
       resumed > 0 && `${resumed} resumed`,
       failed > 0 && `${failed} failed`,
-      left && `${duration(left / 1000)} left`,
+      left && `${duration(left / 1000)} left${grown ? ' in this batch' : ''}`,
     ]
       .filter(Boolean)
       .join(' · ');
@@ -42,6 +44,7 @@ export function progressBar(): ProgressBar {
   return {
     update(progress) {
       const starting = !latest;
+      grown ||= progress.total > (latest ?? progress).total;
       latest = progress;
       if (progress.done > progress.resumed) first ??= Date.now();
       if (starting) bar.start(progress.total, 0);

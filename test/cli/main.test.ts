@@ -26,6 +26,14 @@ test('list gives each example with its parameters', () => {
   });
 });
 
+test("list gives the parameters of one's own model", () => {
+  const file = write(
+    'listed.mjs',
+    "import { model } from 'pincer'; export default model('m', { talk: 2 }, () => ({ stages: [] }));",
+  );
+  expect(lines('list', file)).toMatchObject([{ model: file, params: { talk: { default: 2 } } }]);
+});
+
 test("a line's seed repeats its run, as does the API", () => {
   const runs = lines('run', 'schelling', '--runs', '2', '--ticks', '3');
   const { seed, hash, metrics } = runs[1];

@@ -41,6 +41,13 @@ describe('a table', () => {
     expect(populated(text)).toEqual(populated(CLEAN));
   });
 
+  test('reads a percentage as a spreadsheet does', () => {
+    const incomes = (text) => populated(text).map(({ income }) => income);
+    expect(incomes('name;income\nAda;98,3%\nBo;-7\u00a0%\nCy;2')).toEqual([0.983, -0.07, 2]);
+    expect(() => incomes('income\n1.2.3%')).toThrow(/must be a number.*"1.2.3%"/);
+    expect(() => incomes('name;income\nAda;1.250%')).toThrow(/may be in thousands/);
+  });
+
   test('takes other names, a count for each row, and values for what it lacks', () => {
     const options = { columns: { age: 'years', position: ['e', 'n'] }, count: 'people' };
     const more = ({ age }, i) => ({ income: 10 * age + i, sex: 'male' });

@@ -46,6 +46,9 @@ export function tickOf(cell: unknown, line: number): number {
 /** A number such as 1.250 or 1,250, whose mark may be decimal or may part thousands. */
 export const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
+/** A cell such as 12.5% or 12,5 %. Its group is the number. */
+export const PERCENTAGE = /^([+-]?[\d.,]+)\s?%$/;
+
 /** The numbers of one file, whose decimal mark is known only from all of them. */
 export class Decimals {
   /** For each mark, a number that has it, and one in which it could be parting thousands. */

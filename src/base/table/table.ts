@@ -1,6 +1,6 @@
 import { fail, show, suggest } from '../errors.js';
 import { failOnLine, FileError, inFile } from '../files/file-error.js';
-import { Decimals, folded, MAYBE_THOUSANDS, MISSING, textOf } from './cells.js';
+import { Decimals, folded, MAYBE_THOUSANDS, MISSING, PERCENTAGE, textOf } from './cells.js';
 import { parseRecords } from './records.js';
 
 const TRUTHS = new Map([
@@ -49,14 +49,16 @@ export class DataTable {
     return this.#map(column, (cell, line) => textOf(cell, column, line));
   }
 
-  /** A cell such as `NA` counts as empty. */
+  /** A cell such as `NA` counts as empty, and `12.5%` is 0.125, as in a spreadsheet. */
   numbers(column: string): (number | undefined)[] {
     let markIsDecimal: boolean | undefined;
     const [usual, other] = this.#decimalComma ? ',.' : '.,';
-    return this.#map(column, (cell, line) => {
+    return this.#map(column, (written, line) => {
+      const percent = typeof written === 'string' ? PERCENTAGE.exec(written)?.[1] : undefined;
+      const cell = percent ?? written;
       const value = MISSING.has(cell as string) ? undefined : this.#decimals.read(cell, true, line);
       if (value !== undefined && typeof value !== 'number')
-        failOnLine(line, `${column} must be a number, such as 12${usual}5, not ${show(cell)}.`);
+        failOnLine(line, `${column} must be a number, such as 12${usual}5, not ${show(written)}.`);
       const doubtful =
         typeof cell === 'string' && cell.includes(other) && MAYBE_THOUSANDS.test(cell);
       if (doubtful && !(markIsDecimal ??= this.#hasDecimal(other)))
@@ -65,7 +67,8 @@ export class DataTable {
           `${cell} may be in thousands. ` +
             `Write ${cell.replace(other, '')} or ${cell.replace(other, usual)}.`,
         );
-      return value;
+      // Moving the point in the text is exact, where dividing by 100 would round twice.
+      return percent === undefined ? value : Number(`${percent.replace(',', '.')}e-2`);
     });
   }
 

@@ -16,7 +16,7 @@ export interface CommandModule {
 /** Under each heading of `pincer --help`, each command's summary and the arguments of an example. */
 export const COMMANDS: Record<string, Record<string, [summary: string, example: string]>> = {
   'Models:': {
-    list: ['list the examples and their parameters', '--json'],
+    list: ["list the examples, or one model's parameters", 'epidemic'],
     run: ['run a model, and print its metrics', 'epidemic --seed 7 --out epidemic.csv'],
     view: ['watch, inspect and play a model in a browser', 'epidemic --paused'],
     export: ['write the viewer and a model as a static site', 'epidemic --out site'],

@@ -14,13 +14,13 @@ export interface ExecutionOptions {
   workers?: number;
   /** The URL of a Redis or Valkey server, through which `pincer worker`s take the runs. */
   redis?: string;
-  /** Seconds of real time after which a run is given up. The default is 600. */
+  /** Seconds of real time after which a run is given up. The default is 600. A study of the model itself, and not of its file, has no timeout. */
   timeout?: number;
   /** Whether to redo the stored runs that failed or timed out. */
   retry?: boolean;
   /** Called as each run ends, though its result may have to wait for an earlier one's. */
   onProgress?: (progress: Progress) => void;
-  /** Told of what holds the sweep up, such as a queue with no workers. */
+  /** Told of what holds the sweep up, such as a queue with no workers or a run that does not end. Without it, only such a run is reported, on the console. */
   onNotice?: (message: string) => void;
 }
 

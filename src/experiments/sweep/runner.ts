@@ -13,6 +13,7 @@ import type { Executor, FinishedRun, Job, ModelOutline, Outcome } from './job/jo
 import { NEED_A_FILE, type ExecutionOptions } from './options.js';
 import type { Design } from './plan/design.js';
 import { settingsOf } from './plan/plan.js';
+import { noticingLongRuns } from './scheduling/long-runs.js';
 import { RepeatCheck } from './scheduling/repeat-check.js';
 import { Scheduler, type BatchRunner } from './scheduling/scheduler.js';
 import { DEFAULT_TIMEOUT, Pool } from './threads/pool.js';
@@ -67,9 +68,16 @@ async function inThisThread<T>(
   const option = NEED_A_FILE.find((key) => settings[key] !== undefined);
   if (option) fail(`A sweep with "${option}" needs the path of the model's file, not the model.`);
   const { signal, onProgress, onNotice = () => undefined } = settings;
+  // A run pauses to let timers in. A repeat waits for its turn, as it would for a thread.
+  let latest: Promise<unknown> = Promise.resolve();
+  const inTurn = (job: Job): Promise<Outcome> => {
+    const outcome = latest.then(() => execute(model, job, signal));
+    latest = outcome;
+    return outcome;
+  };
   const executor: Executor = {
     capacity: 1,
-    run: (job) => execute(model, job),
+    run: noticingLongRuns(inTurn, settings.onNotice ?? console.warn),
     close: () => Promise.resolve(),
   };
   const outlineOf = (job: Job): Promise<ModelOutline | undefined> =>
@@ -126,7 +134,8 @@ async function inThreads<T>(
 
       const here = (job: Job): Promise<Outcome> => pool.run(job);
       const onWorker = (who: string, run: FinishedRun): void => repeats.repeat(run, here, who);
-      let executor: Executor = { capacity: threads, run: here, close: () => pool.close() };
+      const run = noticingLongRuns(here, settings.onNotice ?? console.warn);
+      let executor: Executor = { capacity: threads, run, close: () => pool.close() };
       if (redis !== undefined) {
         const { dispatch } = await import('./queue/dispatcher.js');
         const queued = { name: model.name, source, timeout, workers, onNotice, onWorker };

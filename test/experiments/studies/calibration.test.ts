@@ -152,13 +152,14 @@ describe('the best fit', () => {
   it('warns of a model that cannot explain the data', async () => {
     const notices = [];
     const target = TICKS.map((tick) => ({ tick, amount: 50 + tick }));
-    await calibrate(decay, {
+    const { warnings } = await calibrate(decay, {
       ranges,
       target,
       particles: 0,
       seed: 1,
       onNotice: (text) => notices.push(text),
     });
+    expect(warnings).toEqual(notices);
     expect(notices).toEqual([
       expect.stringMatching(/does not explain/),
       expect.stringMatching(/best rate is at an end/),
@@ -192,17 +193,35 @@ it('pincer calibrate reads a saved sheet, and a killed one resumes to the same r
     expect(readFileSync(path('a', file), 'utf8')).toBe(readFileSync(path('b', file), 'utf8'));
 });
 
-it('the order of the columns, and a column of remarks, change nothing', async () => {
+it('the order of the columns, a percentage, and columns of remarks or dates change nothing', async () => {
   const pair = formula({ x: 0 }, ({ x }) => ({ a: x, b: 2 * x }));
   const options = { ranges: { x: ranges.rate }, noise: { a: 0.1, b: 0.3 }, particles: 50, seed: 1 };
   const target = scratch()('data.csv');
-  writeFileSync(target, 'b,Remarks,a\n1,wet day,0.4');
+  writeFileSync(target, 'b,Remarks,Date,a\n1,wet day,01.03.2026,40%');
   expect(await calibrate(pair, { ...options, target: pathToFileURL(target) })).toEqual(
     await calibrate(pair, { ...options, target: [{ a: 0.4, b: 1 }] }),
   );
 });
 
+it('says which column of a metric it leaves out', async () => {
+  const pair = formula({ x: 0 }, ({ x }) => ({ a: x, b: 2 * x }));
+  const notices = [];
+  await calibrate(pair, {
+    ranges: { x: ranges.rate },
+    target: [{ first: 0.4, b: 1 }],
+    columns: { a: 'first' },
+    particles: 0,
+    seed: 1,
+    onNotice: (text) => notices.push(text),
+  });
+  expect(notices).toEqual([expect.stringMatching(/column "b" is left out/)]);
+});
+
 it.each([
+  ['Day,amount\n1,2', {}, /--column "tick=Day"/],
+  ['Day,amount\n1,2', { columns: { Day: 'tick' } }, /comes first.*--column "tick=Day"/],
+  ['Day,amount\n2026-03-01,2', { columns: { tick: 'Day' } }, /:2: Day holds dates/],
+  ['tick,amount,share\n1,2,5%', {}, /no metric "share"/],
   ['tick,amont\n1,2', {}, /data.csv: The model has no metric "amont". Did you mean "amount"/],
   ['tick,amount\n1,2\n1.5,3', {}, /data.csv:3: The tick must be a whole number/],
   ['tick,amount\n1,2\n\n1,3', {}, /:4: amount has a value for tick 1 on line 2 too/],

@@ -78,6 +78,10 @@ async function fitTo(runs: StudyRuns, options: CalibrationOptions): Promise<Cali
       ticks: totals ? options.ticks : last,
     },
   );
+  for (const name of target.unread)
+    runs.notice(
+      `The column "${name}" is left out, since --column names other metrics. To fit it too, add --column "${name}=${name}".`,
+    );
 
   const simulator = new Simulator(runs, target);
   const closest = await closestFit(simulator, replications);
@@ -95,10 +99,12 @@ async function fitTo(runs: StudyRuns, options: CalibrationOptions): Promise<Cali
     params: model.resolve({ ...runs.options.params, ...paramsAt(scales, point) }),
     loss,
   });
+  const warnings: string[] = [];
   const found: Calibration = {
     ...estimateOf(fit),
     closest: estimateOf(closest),
     posterior: sample && posteriorOf(scales, sample),
+    warnings,
   };
   const comparisons = comparisonsOf(
     target,
@@ -106,7 +112,7 @@ async function fitTo(runs: StudyRuns, options: CalibrationOptions): Promise<Cali
     closest,
     predictions.filter((one) => one !== undefined),
   );
-  const warnings = warningsOf(scales, closest, found, comparisons);
+  warnings.push(...warningsOf(scales, closest, found, comparisons));
   if (totals && runs.cutOff) warnings.push(runs.cutOff);
   for (const warning of warnings) runs.notice(warning);
   await runs.conclude((manifest) =>

@@ -31,6 +31,8 @@ export interface Calibration<P = Record<string, unknown>> {
   readonly closest: { readonly params: Readonly<P>; readonly loss: number };
   /** Absent if `particles` was 0. */
   readonly posterior?: Posterior;
+  /** Reasons to doubt the fit, such as a parameter that lies at an end of its range. */
+  readonly warnings: readonly string[];
 }
 
 /** How likely the values of the parameters are, given the data, as a weighted sample. */

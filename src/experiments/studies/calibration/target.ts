@@ -4,6 +4,7 @@ import { fail, show, suggest } from '../../../base/errors.js';
 import { inFile } from '../../../base/files/file-error.js';
 import { keyed } from '../../../base/options.js';
 import { isRecord } from '../../../base/plain.js';
+import { PERCENTAGE } from '../../../base/table/cells.js';
 import { DataTable, spelling } from '../../../base/table/table.js';
 import { readTable } from '../../../node/read-table.js';
 import { derived, isDerived } from '../../sweep/job/derived.js';
@@ -23,6 +24,8 @@ export type Values = readonly (readonly number[])[];
 /** The columns that Pincer's own recordings have beside the metrics. */
 const IGNORED = ['time', 'seed', 'replication'];
 const NUMBER = /^[+-]?[\d.,]+(e[+-]?\d+)?$/i;
+/** A date as spreadsheets write it, such as 2026-03-01, 3/1/26 or 01.03.2026. */
+const DATE = /^\d{1,4}([./-])\d{1,2}\1\d{1,4}\b/;
 const MAX_VALUES = 100_000;
 
 /** The observed data, as a series or a total for each metric. */
@@ -31,6 +34,8 @@ export class Target {
   readonly values: Values;
   /** Every tick that has an observation, in rising order. */
   readonly ticks: readonly number[];
+  /** The columns that have a metric's name, and are left out because `columns` names others. */
+  readonly unread: readonly string[];
   /** Where each observation of a series lies among those. */
   readonly #places: (number[] | undefined)[];
 
@@ -39,12 +44,11 @@ export class Target {
     const table = tableOf(target, [...new Set([...Object.values(columns), 'tick', ...metrics])]);
     const clock = columns.tick ?? 'tick';
     const ticks =
-      columns.tick !== undefined || table.columns.includes(clock) ? table.numbers(clock) : [];
-    ticks.forEach((tick, row) => {
-      if (tick !== undefined && !(Number.isSafeInteger(tick) && tick >= 0))
-        table.fail(row, `The tick must be a whole number of 0 or more, not ${tick}.`);
-    });
-    this.parts = metricColumns(table, clock, columns, metrics).flatMap(([metric, column]) =>
+      columns.tick !== undefined || table.columns.includes(clock) ? ticksIn(table, clock) : [];
+    const pairs = metricColumns(table, clock, columns, metrics);
+    const read = new Set([clock, ...pairs.flat()]);
+    this.unread = table.columns.filter((name) => metrics.includes(name) && !read.has(name));
+    this.parts = pairs.flatMap(([metric, column]) =>
       partOf(table, metric, table.numbers(column), ticks, isDerived(metric, metrics)),
     );
     this.values = this.parts.map(({ values }) => values);
@@ -89,6 +93,21 @@ function tableOf(target: CalibrationOptions['target'], known: readonly string[])
   return new DataTable(target.map((row) => JSON.stringify(row)).join('\n'), 'The target', known);
 }
 
+function ticksIn(table: DataTable, column: string): (number | undefined)[] {
+  const dated = table.texts(column).findIndex((text = '') => DATE.test(text));
+  if (dated >= 0)
+    table.fail(
+      dated,
+      `${column} holds dates, and a tick is a whole number. Add a column that counts the ticks from 0, the start of a run.`,
+    );
+  const ticks = table.numbers(column);
+  ticks.forEach((tick, row) => {
+    if (tick !== undefined && !(Number.isSafeInteger(tick) && tick >= 0))
+      table.fail(row, `The tick must be a whole number of 0 or more, not ${tick}.`);
+  });
+  return ticks;
+}
+
 /** Each metric that the table has, with its column. They are sorted, so that the file's order changes no draw. */
 function metricColumns(
   table: DataTable,
@@ -99,7 +118,9 @@ function metricColumns(
   const named = Object.entries(columns).filter(([name]) => name !== 'tick');
   // A column with no numbers holds remarks or dates. Any other may be a misspelt metric.
   const numeric = (name: string): boolean =>
-    table.texts(name).some((text = '') => NUMBER.test(text));
+    table
+      .texts(name)
+      .some((text = '') => (NUMBER.test(text) || PERCENTAGE.test(text)) && !DATE.test(text));
   const own = (): string[] =>
     table.columns.filter(
       (name) => metrics.includes(name) || (!spelling(name, IGNORED) && numeric(name)),
@@ -110,14 +131,20 @@ function metricColumns(
       : own()
           .filter((name) => name !== clock)
           .map((name): [string, string] => [name, name]);
-  for (const [name] of pairs)
+  for (const [name, column] of pairs)
     inFile(table.source, () => {
       const base = isDerived(name, metrics) ? derived(name).of : name;
-      if (!metrics.includes(base))
-        fail(
-          `The model has no metric "${base}". ${suggest(base, metrics)} ` +
-            'To say which columns to read, use --column tick=NAME and --column METRIC=NAME.',
-        );
+      if (metrics.includes(base)) return;
+      const meant = spelling(column, ['tick', ...metrics]);
+      if (meant)
+        fail(`The model's name comes first, and then the table's: --column "${meant}=${name}".`);
+      fail(
+        `The model has no metric "${base}". ${suggest(base, metrics)} ` +
+          (table.columns.includes(clock) || named.length > 0
+            ? ''
+            : `If that column counts the ticks, say --column "tick=${name}". `) +
+          'To say which columns to read, give --column METRIC=NAME for each.',
+      );
     });
   return pairs.sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -1,7 +1,7 @@
 /** One run of a sweep. Every thread, on this machine or another, does it with this code. */
 import { messageOf } from '../../../base/errors.js';
 import { seededOnly } from '../../../node/seeded-only.js';
-import { checkEnds } from '../../../node/step-to-end.js';
+import { checkEnds, stepToEnd } from '../../../node/step-to-end.js';
 import type { Team } from '../../../strategy/team/team.js';
 import type { Model } from '../../../streams/run/model.js';
 import { run } from '../../../streams/run/run.js';
@@ -11,21 +11,20 @@ import { MetricCollector } from './metric-collector.js';
 
 const MAX_ERROR = 2000;
 
-/** Makes a run to its end. It never rejects, since an error is an outcome too. */
-export async function execute(model: Model, { watch, ...job }: Job): Promise<Outcome> {
+/** Makes a run to its end, unless `signal` aborts. It never rejects, since an error is an outcome too. */
+export async function execute(
+  model: Model,
+  { watch, ...job }: Job,
+  signal?: AbortSignal,
+): Promise<Outcome> {
   try {
     const running = seededOnly(() => run(model, job));
     const { definition, questions } = running;
     const { until, metrics = {} } = definition;
     checkEnds(running, job.ticks);
     const collector = new MetricCollector(metrics, watch);
-    seededOnly(() => collector.add(running.snapshot));
-    while (!running.done) {
-      if (questions.pending) await running.answered();
-      seededOnly(() => {
-        while (!running.done && !questions.pending) collector.add(running.step());
-      });
-    }
+    await stepToEnd(running, (snapshot) => collector.add(snapshot), signal, seededOnly);
+    signal?.throwIfAborted();
     return seededOnly(() => {
       const { snapshot, commands } = running;
       const status = until && !until(snapshot) ? 'cut-off' : 'ended';

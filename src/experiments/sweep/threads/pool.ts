@@ -97,6 +97,7 @@ type Ready = Extract<Loaded, { models: unknown }> & { thread: Piscina };
 class PoolThread {
   #thread: Piscina | undefined;
   #ready: Promise<Ready> | undefined;
+  #started: Promise<unknown> | undefined;
   #closed = false;
 
   constructor(
@@ -133,6 +134,7 @@ class PoolThread {
     }));
     // An error between two runs belongs to neither. The next run gets a new thread.
     thread.on('error', () => void (this.#thread === thread && this.#stop()));
+    this.#started = thread.run(null, { name: 'started' }).catch(() => undefined);
     const loaded = await this.#ask<Loaded>(thread, 'load', null, this.loadTimeout);
     if ('status' in loaded)
       fail(
@@ -168,6 +170,9 @@ class PoolThread {
   async #stop(): Promise<void> {
     const thread = this.#thread;
     this.#thread = this.#ready = undefined;
+    // Node 20 aborts the whole process if a thread is ended while require() links an ES module,
+    // which is how Piscina loads thread.js.
+    await this.#started;
     await thread?.destroy();
   }
 }

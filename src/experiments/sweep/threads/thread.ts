@@ -27,6 +27,9 @@ const models: Model[] = [];
 
 reserveOutput();
 
+/** Returns once this module has loaded, and runs none of a model's code. */
+export const started = (): void => undefined;
+
 export async function load(): Promise<Loaded> {
   try {
     for (const { reference, code } of workerData as ModelSource[]) {
