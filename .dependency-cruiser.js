@@ -16,7 +16,7 @@ const ORDER = {
   'src/streams/run': ['stages', 'saves'],
   'src/data': [['geography', 'levels', 'rasters', 'tables']],
   'src/agents': [['fsa', 'interactions', 'rules', 'steering'], 'dynamical'],
-  'src/strategy': [['evaluation', 'inference'], 'selection', 'team', 'scouting'],
+  'src/strategy': [['evaluation', 'inference'], ['selection', 'tracks'], 'team', 'scouting'],
   'src/strategy/inference': [
     ['library', 'roles'],
     'moves',
@@ -27,7 +27,7 @@ const ORDER = {
   ],
   'src/strategy/inference/learned': ['numerics', 'observation', 'features', 'roles', 'classifiers'],
   'src/strategy/team': ['roster', 'engines'],
-  'src/node/tracks': [['cells', 'formats'], 'replay'],
+  'src/strategy/tracks': [['cells', 'formats']],
   'src/experiments': [
     ['environment', 'recording', 'statistics'],
     ['checkpoint', 'report'],

@@ -7,6 +7,13 @@ import { COMMANDS, type CommandModule } from './commands/index.js';
 /** A command that has one of these goes on to finish its files when a reader such as `head` has left. */
 const FILE_OPTIONS = ['out', 'checkpoint'];
 
+/** Jobs of `pincer infer` that people try as commands, with their arguments. */
+const INFER_JOBS: Record<string, string> = {
+  learn: '--learn TRACKS --out LIBRARY',
+  evaluate: '--evaluate TRACKS',
+  group: '--group TRACKS',
+};
+
 const { version } = createRequire(import.meta.url)('pincer/package.json') as { version: string };
 const program = new Command('pincer')
   .description('Simulate agents and teams.')
@@ -36,7 +43,9 @@ try {
       command.addHelpText('after', `\nExample:\n  pincer ${name} ${example}`);
       if (name === called) await load(command);
     }
-  await program.parseAsync();
+  if (Object.hasOwn(INFER_JOBS, called))
+    complain(`There is no command "${called}". Use: pincer infer ${INFER_JOBS[called]}`);
+  else await program.parseAsync();
 } catch (error) {
   const { errorMessage } = await import('./error-message.js');
   complain(errorMessage(error));

@@ -60,3 +60,4 @@ export {
   type TrackRow,
   type Whose,
 } from './inference/sighting.js';
+export { parseTracks, type ParseTracksOptions } from './tracks/tracks.js';

@@ -286,3 +286,27 @@ test('rows of events do not trouble a library that was learned from positions', 
   );
   expect(beliefs('plays.json', 'eventful.csv')).toEqual(beliefs('plays.json', 'one.csv'));
 });
+
+test('a library remembers the names of its columns, and still reads the usual ones', () => {
+  const inGerman = (text) =>
+    text.replace(/^.*/, (header) => header.replace('tick', 'Zeit [s]').replace('strategy', 'Zug'));
+  file('saison.csv', inGerman(asCsv(clips(2).flat())));
+  const named = ['--column', 'tick=Zeit', '--column', 'strategy=Zug'];
+  expect(infer('--learn', 'saison.csv', ...named, '--out', 'zuege.json').status).toBe(0);
+  const fresh = asCsv(clip(PLAYS.stack, 'new'));
+  const usual = beliefs('zuege.json', file('usual.csv', fresh));
+  expect(usual.at(-1).belief.stack).toBeGreaterThan(usual.at(-1).belief.cross);
+  expect(beliefs('zuege.json', file('neu.csv', inGerman(fresh)))).toEqual(usual);
+});
+
+test('labels under another name are asked for, and "pincer learn" points here', () => {
+  expect(learn('tick,x,play\n0,1,a\n1,2,a').stderr).toContain(
+    '--column strategy=NAME. They are: play.',
+  );
+  const { status, stderr } = spawnSync(process.execPath, [
+    'dist/src/cli/main.js',
+    'learn',
+    '--help',
+  ]);
+  expect([status, `${stderr}`]).toEqual([1, expect.stringContaining('pincer infer --learn')]);
+});

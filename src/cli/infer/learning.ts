@@ -2,12 +2,13 @@
 import { checkKeys, fail } from '../../base/errors.js';
 import { inFile } from '../../base/files/file-error.js';
 import { readText } from '../../node/read-text.js';
-import { MEANINGS } from '../../node/tracks/cells/columns.js';
-import type { FileRow } from '../../node/tracks/file-row.js';
+import { MEANINGS } from '../../strategy/tracks/cells/columns.js';
+import type { FileRow } from '../../strategy/tracks/file-row.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
+import { learnedMatcher } from '../../strategy/inference/learned/learned-matcher.js';
 import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
 import type { AnyMatcher } from '../../strategy/inference/matcher.js';
-import { inSteps } from '../../node/tracks/replay/steps.js';
+import { inSteps } from '../../node/tracks/steps.js';
 import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
 import { learnLibrary } from '../../strategy/inference/estimation/learn-library.js';
 import { groupMatches, type MatchGroup } from '../../strategy/inference/learned/group-matches.js';
@@ -16,7 +17,7 @@ import { checkMapping, type Library } from '../../strategy/inference/library/lib
 import { parseJson } from '../../base/files/json.js';
 import { teamKey, titleOf } from '../../strategy/inference/sighting.js';
 import { assignment } from '../options.js';
-import { announcedStep, readsOf, tracksIn, type ReadingOptions } from './reading.js';
+import { announcedStep, columnsOf, readsOf, tracksIn, type ReadingOptions } from './reading.js';
 
 /** The flags that say how a library is learned. */
 export interface LearningOptions extends ReadingOptions {
@@ -41,10 +42,17 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   const columns = new Set<string>();
   let tracks = tracksIn(path, options, { reads: 'evidence', met: columns });
   if (!isLabelled(tracks)) {
+    const others = unusedOf(columns);
+    const hint = `If one of its other columns holds the labels, add --column strategy=NAME. They are: ${others.join(', ')}.`;
+    if (tracks.length === 1 && others.length > 0)
+      fail(
+        `${path} has no "strategy" labels, and only one match. ${hint} Name the match, agent, x and y in the same way.`,
+      );
     const groups = groupsOf(path, tracks, options);
     console.error(
       `${path} has no "strategy" labels, so its matches were grouped.\n${groups.map(groupText).join('\n')}`,
     );
+    if (others.length > 0) console.error(hint);
     if (!options.name) console.error(`To name a group, add --name ${groups[0].name}=NAME.`);
     const names = new Map(
       groups.flatMap(({ name, members }) => members.map((one) => [teamKey(one), name])),
@@ -58,8 +66,15 @@ export function learnFrom(path: string, options: LearningOptions): AnyMatcher {
   console.error(
     `${outcomeOf(matcher, tracks, columns)} To see how far to trust it, use --evaluate.`,
   );
-  return matcher;
+  const own = columnsOf(options);
+  return matcher.name === 'learned' && Object.keys(own).length > 0
+    ? learnedMatcher({ ...(matcher.library as LearnedLibrary), columns: own })
+    : matcher;
 }
+
+/** Those of a file's columns that have no meaning, and are not among `fields`. */
+const unusedOf = (columns: Set<string>, fields: readonly string[] = []): string[] =>
+  [...columns].filter((column) => ![...MEANINGS, ...fields].includes(column));
 
 /** Says what was learned, from what, and which columns were left out. */
 function outcomeOf(
@@ -72,11 +87,11 @@ function outcomeOf(
   const learned = `Learned ${length} ${length === 1 ? 'strategy' : 'strategies'} from ${tracks.length} ${tracks.length === 1 ? 'track' : 'tracks'}`;
   if (name !== 'learned') return `${learned}, by state, as tables of moves.`;
   const { reading } = encoding;
-  const unused = [...columns].filter(
-    (column) => ![...MEANINGS, ...reading.fields].includes(column),
-  );
+  const unused = unusedOf(columns, reading.fields);
   const left =
-    unused.length > 0 ? ` Left out, as text, a constant or a count: ${unused.join(', ')}.` : '';
+    unused.length > 0
+      ? ` Left out, as text, a constant or a count: ${unused.join(', ')}. For text to count, add --column event=NAME or --state NAME.`
+      : '';
   return `${learned}, by ${[...fieldsRead(reading), ...reading.things].join(', ')}.${left}`;
 }
 

@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import { checkKeys, fail } from '../../base/errors.js';
 import { inFile, formatProblem } from '../../base/files/file-error.js';
 import { groups } from '../../base/groups.js';
-import { MEANINGS } from '../../node/tracks/cells/columns.js';
-import type { FileRow } from '../../node/tracks/file-row.js';
+import { MEANINGS } from '../../strategy/tracks/cells/columns.js';
+import type { FileRow } from '../../strategy/tracks/file-row.js';
 import { readTracks } from '../../node/tracks/read-tracks.js';
-import { Replay } from '../../node/tracks/replay/replay.js';
-import { stepOf } from '../../node/tracks/replay/steps.js';
-import type { TrackOptions } from '../../node/tracks/track-options.js';
+import { Replay } from '../../node/tracks/replay.js';
+import { stepOf } from '../../node/tracks/steps.js';
+import { knownTo, type TrackOptions } from '../../strategy/tracks/track-options.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
 import { learnedMatcher } from '../../strategy/inference/learned/learned-matcher.js';
 import { fieldsRead } from '../../strategy/inference/learned/observation/schema.js';
@@ -85,27 +85,33 @@ const areLabelledApart = (tracks: readonly FileRow[][]): boolean => {
   return lives.length > 1 && labels(tracks[0]) > 1 && lives.every((life) => labels(life) <= 1);
 };
 
+/** The file's names for columns that the flags give, by meaning. */
+export function columnsOf({ state, column = [] }: ReadingOptions): Record<string, string> {
+  const named = column.map((text) => assignment(text, '--column'));
+  if (state) named.push(['state', state]);
+  const columns = Object.fromEntries(named);
+  checkKeys(columns, MEANINGS, '--column');
+  for (const [meaning, name] of named)
+    if (columns[meaning] !== name)
+      fail(`Both "${name}" and "${columns[meaning]}" are given as the ${meaning}. Keep one.`);
+  return columns;
+}
+
 /** The tracks in a file, one for each team and match, read as the flags say. */
 export function tracksIn(
   path: string,
   options: ReadingOptions,
   { each = areLabelledApart, ...reading }: TrackOptions,
 ): FileRow[][] {
-  const { state, column = [], ignore, neutral, kind, team, match } = options;
-  const named = column.map((text) => assignment(text, '--column'));
-  if (state) named.push(['state', state]);
-  const columns = Object.fromEntries(named);
-  checkKeys(columns, MEANINGS, '--column');
+  const { ignore, neutral, kind, team, match } = options;
+  const columns = columnsOf(options);
   const unread =
     reading.reads === 'evidence' ? [] : ['event', ...(reading.reads === 'state' ? POSE : [])];
-  for (const [meaning, name] of named) {
-    if (columns[meaning] !== name)
-      fail(`Both "${name}" and "${columns[meaning]}" are given as the ${meaning}. Keep one.`);
-    if (unread.includes(meaning))
+  for (const meaning of unread)
+    if (meaning in columns)
       fail(
         `Nothing reads --column ${meaning}. Map it to states with places, cell or sectors, or leave it out.`,
       );
-  }
   if (neutral && reading.reads !== 'evidence')
     fail(
       'Tables read nothing neutral. Leave out --neutral, and choose the team with --kind or --team.',
@@ -187,17 +193,8 @@ const haveTeams = (tracks: readonly FileRow[][], inTurn: boolean): boolean =>
     ),
   );
 
-function evidenceIn(
-  path: string,
-  options: ReadingOptions,
-  { encoding: { reading } }: LearnedLibrary,
-): FileRow[][] {
-  const known = {
-    state: reading.states,
-    event: reading.events,
-    thing: reading.things,
-    field: reading.fields,
-  };
+function evidenceIn(path: string, options: ReadingOptions, library: LearnedLibrary): FileRow[][] {
+  const [{ reading }, known] = [library.encoding, knownTo(library)];
   const each = (found: readonly FileRow[][]): boolean =>
     reading.capacity === 2 && haveTeams(found, true);
   const columns = new Set<string>();

@@ -3,7 +3,7 @@ import { plot, type Mark } from '../../experiments/report/interval-plot.js';
 import { markup, type Markup } from '../../experiments/report/markup.js';
 import { pageOf } from '../../experiments/report/page.js';
 import { estimate } from '../../experiments/statistics/estimates.js';
-import { percent } from '../../node/tracks/replay/summary.js';
+import { percent } from '../../node/tracks/summary.js';
 import { UNKNOWN } from '../../strategy/inference/belief.js';
 import type { Standing, Validation } from '../../strategy/inference/learned/cross-validate.js';
 
@@ -16,12 +16,18 @@ const NOTES = {
   confusions: 'What led at the end. Each row is a label.',
 };
 
-function headline({ matches, folds, tables, commonest }: Validation): string {
+function headline({ matches, folds, tables, commonest, switches }: Validation): string {
   const chosen = tables > 0 ? ` Tables of moves were chosen in ${tables} of them.` : '';
   return (
-    `${matches} matches were each judged by a matcher that had not seen them, in ${folds} ${folds > 1 ? 'folds' : 'fold'}.${chosen} ` +
-    `Always naming the commonest label is right in ${percent(commonest)}.`
+    `${matches} ${switches.count > 0 ? 'stretches of ' : ''}matches were each judged by a matcher that had not seen them, in ${folds} ${folds > 1 ? 'folds' : 'fold'}.${chosen} ` +
+    `Always naming the commonest label is right in ${percent(commonest)}.${switchesText(switches)}`
   );
+}
+
+function switchesText({ count, noticed, delay }: Validation['switches']): string {
+  if (count === 0) return '';
+  const after = delay === null ? '' : `, after a median of ${+delay.toPrecision(3)} ticks`;
+  return ` Following whole matches, it noticed ${noticed} of ${count} changes of label${after}. In the tables, each stretch is judged as a match of its own.`;
 }
 
 function tablesOf({

@@ -21,7 +21,8 @@ export function inTimeOrder<S extends Sighting>(frame: Frame<S>): Frame<S> {
 export const refuseLate = (agent: string, tick: number, latest: number): never =>
   fail(
     `Agent ${agent} was seen at tick ${latest}, and its sighting of tick ${tick} came after that. ` +
-      "Pass on sightings in order of tick, as framesOf() does, or give inferStrategy() { late: 'drop' }.",
+      "Pass on sightings in order of tick, as framesOf() does, or give inferStrategy() { late: 'drop' }. " +
+      'If they are of several matches, use inferTeams().',
   );
 
 /** For a state that has a trail for each agent, the tick of each one's last sighting. */

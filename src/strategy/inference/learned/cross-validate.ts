@@ -6,7 +6,7 @@ import { callable, checkOptions } from '../../../base/options.js';
 import { quantile } from '../../../base/statistics/quantile.js';
 import { UNKNOWN, type Belief } from '../belief.js';
 import { statesAt, type AnyMatcher } from '../matcher.js';
-import type { Frame, LabelledRow } from '../sighting.js';
+import { teamKey, type Frame, type LabelledRow } from '../sighting.js';
 import { learnFrom } from './learn-matcher.js';
 import { learnedMatcher } from './learned-matcher.js';
 import { episodesOf, inOrder, renumbered, type Episode } from './observation/episodes.js';
@@ -55,6 +55,15 @@ export interface Validation {
     readonly error: number;
     readonly bins: readonly { confidence: number; accuracy: number; count: number }[];
   };
+  /**
+   * How many times a label changed within a match, and how many of those were noticed: the new label
+   * led at some tick while it held. `delay` is the median of the ticks that this took, or null with none.
+   */
+  readonly switches: {
+    readonly count: number;
+    readonly noticed: number;
+    readonly delay: number | null;
+  };
   /** At the end: for each label, how often each strategy or `unknown` led. */
   readonly confusions: Readonly<Record<string, Readonly<Record<string, number>>>>;
 }
@@ -92,6 +101,7 @@ export function crossValidate<Row extends LabelledRow>(
   const folds = foldsOf(episodes, options);
   const at = [...new Set(options.at ?? spreadOf(episodes))].sort((a, b) => a - b);
   const trials: { strategy: string; learner: Guess[]; baseline: Guess[] }[] = [];
+  const delays: number[] = [];
   let tables = 0;
   for (const [done, tested] of folds.entries()) {
     options.onFold?.(done, folds.length);
@@ -102,6 +112,8 @@ export function crossValidate<Row extends LabelledRow>(
     );
     const baseline = learnedMatcher(training.linearOnly());
     if (matcher.name !== 'learned') tables++;
+    for (const track of groups(tested, ({ frames }) => teamKey(frames[0].sightings[0])))
+      delays.push(...delaysOf(matcher, track));
     for (const episode of tested)
       trials.push({
         strategy: episode.strategy,
@@ -127,6 +139,7 @@ export function crossValidate<Row extends LabelledRow>(
         Object.fromEntries([...named].map(([best, { length }]) => [best, length])),
       ] as const;
     });
+  const noticed = delays.filter(Number.isFinite);
   return {
     matches: trials.length,
     folds: folds.length,
@@ -134,6 +147,11 @@ export function crossValidate<Row extends LabelledRow>(
     commonest: Math.max(...Array.from(labels.values(), ({ length }) => length)) / trials.length,
     standings,
     calibration: calibrationOf(trials.flatMap(({ learner }) => learner)),
+    switches: {
+      count: delays.length,
+      noticed: noticed.length,
+      delay: noticed.length > 0 ? quantile(noticed, 0.5) : null,
+    },
     confusions: Object.fromEntries(confusions),
   };
 }
@@ -188,6 +206,27 @@ function spreadOf(episodes: readonly Episode[]): number[] {
   return isWhole ? ticks.map(Math.round) : ticks;
 }
 
+const stepOf =
+  (matcher: AnyMatcher) =>
+  (state: object, frame: Frame): object =>
+    matcher.step(state, matcher.wholeTicks ? { ...frame, tick: Math.floor(frame.tick) } : frame);
+
+/** Follows one team through its episodes. For each but the first, the ticks until its label led, or Infinity. */
+function delaysOf(matcher: AnyMatcher, [first, ...later]: readonly Episode[]): number[] {
+  if (later.length === 0) return [];
+  const step = stepOf(matcher);
+  let state = first.frames.reduce(step, matcher.initial);
+  return later.map(({ frames, strategy }) => {
+    let delay = Infinity;
+    for (const frame of frames) {
+      state = step(state, frame);
+      if (delay === Infinity && matcher.belief(state).best === strategy)
+        delay = frame.tick - frames[0].tick;
+    }
+    return delay;
+  });
+}
+
 function guessesOf(
   matcher: AnyMatcher,
   { frames, strategy }: Episode,
@@ -196,9 +235,7 @@ function guessesOf(
   const ticks = at.map((elapsed) => frames[0].tick + elapsed);
   const end = frames[frames.length - 1].tick;
   const all = [...new Set([...ticks, end])].sort((a, b) => a - b);
-  const step = (state: object, frame: Frame): object =>
-    matcher.step(state, matcher.wholeTicks ? { ...frame, tick: Math.floor(frame.tick) } : frame);
-  const beliefs = [...statesAt(matcher.initial, step, frames, all)].map(matcher.belief);
+  const beliefs = [...statesAt(matcher.initial, stepOf(matcher), frames, all)].map(matcher.belief);
   return [...ticks, end].map((tick) => guessOf(beliefs[all.indexOf(tick)], strategy));
 }
 

@@ -27,12 +27,17 @@ export interface LearnedLibrary {
   readonly alarms: readonly NoveltyThreshold[];
   /** The penalty for a switch: the log likelihood that it must gain before it is believed. */
   readonly price: number;
+  /** The same for a switch that joins a strategy under way. Without it, no such switch is tried. */
+  readonly joining?: number;
   /** The share of each belief that is spread evenly. A library of many matches has none. */
   readonly doubt?: number;
+  /** The track file's own names for its columns, by meaning, if `pincer infer --learn` was given any. */
+  readonly columns?: Readonly<Record<string, string>>;
 }
 
 /** The keys of a learned library's numbers, at every depth, in the order in which they are digested. */
-const KEYS = `policies priors encoding counts mixture trees discriminants pool alarms price doubt
+const KEYS =
+  `policies priors encoding counts mixture trees discriminants pool alarms price joining doubt
   reading vocabulary clock progress horizon silences
   axes gap speed spans states stays events fields heading things size capacity name centre unit
   spaces pairs ladders centres width error

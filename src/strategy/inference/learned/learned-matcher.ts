@@ -8,7 +8,7 @@ import { checkTime, type Seen, type Sighting } from '../sighting.js';
 import { attribute, type Classification } from './attribution.js';
 import { vote } from './classifiers/extra-trees.js';
 import { discriminate } from './classifiers/linear-discriminant.js';
-import { noveltyOf, signsOf } from './classifiers/novelty.js';
+import { MISFIT, misfitAt, noveltyOf, signsOf } from './classifiers/novelty.js';
 import { expertsOf, pooled } from './classifiers/opinion-pool.js';
 import { stageOf } from './features/encoding.js';
 import { RunningFeatures } from './features/running-features.js';
@@ -16,7 +16,7 @@ import { Tokeniser } from './features/tokens.js';
 import { stampOf, type LearnedLibrary } from './learned-library.js';
 import { rankOn } from './numerics/quantile-grid.js';
 import { noTraces, Observer, type Traces } from './observation/observer.js';
-import { copyOf, freeFit, RoleScorer, type Hypothesis } from './roles/role-scorer.js';
+import { ageOf, copyOf, freeFit, RoleScorer, type Hypothesis } from './roles/role-scorer.js';
 import { RoleTables } from './roles/role-tables.js';
 import { SWITCH_TRIALS, trySwitch } from './roles/switch-search.js';
 
@@ -45,7 +45,8 @@ const SLIGHT = 1e-3;
 export function learnedMatcher(
   library: LearnedLibrary,
 ): Matcher<Sighting, LearnedState, LearnedLibrary> {
-  const { strategies, priors, encoding, price } = library;
+  const { strategies, priors, encoding, price, joining } = library;
+  const prices = joining === undefined ? [price] : [price, joining];
   const { reading, clock, horizon } = encoding;
   const size = library.policies.length / strategies.length;
   const roleNames = library.policies.map(
@@ -73,9 +74,9 @@ export function learnedMatcher(
     let hypotheses = state.accounts.map(copyOf);
     if (hypotheses.length === 0) hypotheses = [scorer.open((reviewed = tick), summary.blank())];
     else if (tick - reviewed >= horizon / SWITCH_TRIALS)
-      ({ hypotheses } = trySwitch(hypotheses, scorer, (reviewed = tick), price, summary.blank()));
+      ({ hypotheses } = trySwitch(hypotheses, scorer, (reviewed = tick), prices, summary.blank()));
     const tokens = tokeniser.tokenise(observations);
-    const phases = hypotheses.map(({ since }) => rankOn(clock, tick - since));
+    const phases = hypotheses.map((hypothesis) => rankOn(clock, ageOf(hypothesis, tick)));
     for (const [i, { slot, fresh }] of observations.entries()) {
       tables.weigh(tokens, i);
       hypotheses.forEach((hypothesis, a) => scorer.enter(hypothesis, slot, fresh, phases[a]));
@@ -104,6 +105,12 @@ export function learnedMatcher(
     if (state.accounts.length > 0) {
       const { hypothesis, logs, votes, scores, stage } = classify(state);
       const signs = signsOf(logs, votes, scores, freeFit(hypothesis), hypothesis.seen);
+      // The usual misfit was measured from an opening on, so a joined strategy's is too.
+      if (hypothesis.joined) {
+        const seen = hypothesis.joined.seen + hypothesis.seen;
+        const misfit = -(hypothesis.joined.fit + scores[indexOfMax(logs)]) / seen;
+        signs[MISFIT] = misfitAt(library.alarms, misfit, stageOf(encoding, seen), stage);
+      }
       [known, unknown, since] = [
         logs.map(exp),
         noveltyOf(library.alarms, signs, stage),

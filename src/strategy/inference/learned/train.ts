@@ -37,7 +37,7 @@ import { rankOn, valueAt } from './numerics/quantile-grid.js';
 import { renumbered, type Episode } from './observation/episodes.js';
 import { commonest } from './observation/infer-schema.js';
 import { RoleAssigner } from './roles/role-assigner.js';
-import { freeFit, MAX_LEARNED_ROLES, RoleScorer } from './roles/role-scorer.js';
+import { ageOf, freeFit, MAX_LEARNED_ROLES, RoleScorer } from './roles/role-scorer.js';
 import { RoleTables } from './roles/role-tables.js';
 import { SWITCH_TRIALS, trySwitch } from './roles/switch-search.js';
 
@@ -68,6 +68,8 @@ const DOUBT = 8;
 const FULLER = 1.1;
 /** A penalty that no switch can repay, yet small enough that sums keep their digits. */
 const PROHIBITIVE = 1e9;
+/** That penalty for both ways of switching. */
+const UNPAYABLE = [PROHIBITIVE, PROHIBITIVE];
 
 /** Learns a library from labelled episodes. The same episodes always give the same library. */
 export function train(episodes: readonly Episode[]): Training {
@@ -140,7 +142,12 @@ export function train(episodes: readonly Episode[]): Training {
     loss: -judged[i].logs[labels[l]],
     blind: -log(priors[labels[l]]),
   }));
-  const gains = [...contested].map((l) => roleScores[l].gain);
+  const [price, joining] = UNPAYABLE.map((_, way) =>
+    switchPenaltyOf(
+      [...contested].map((l) => roleScores[l].gains[way]),
+      encoding,
+    ),
+  );
   const doubt = doubtAfter(new Set(matches).size, strategies.length);
   const library: LearnedLibrary = {
     version: 2,
@@ -157,13 +164,15 @@ export function train(episodes: readonly Episode[]): Training {
       fair.length > 0 ? trials.filter((_, i) => isFair(opinions[i].label)) : trials,
       encoded.length / strategies.length,
     ),
-    price: switchPenaltyOf(gains, encoding),
+    price,
+    joining,
     ...(doubt > 0 && { doubt }),
   };
   const linearOnly = (): LearnedLibrary => ({
     ...library,
     pool: fitPool(fair, [PRIOR, LINEAR], encoded.length),
     price: PROHIBITIVE,
+    joining: undefined,
   });
   return { library, heldOut, linearOnly };
 }
@@ -181,8 +190,8 @@ function switchPenaltyOf(gains: readonly number[], { progress }: Encoding): numb
 /** What the role tables say of one held-out episode. */
 interface RoleScores {
   readonly moments: { scores: number[]; free: number }[];
-  /** The most that any challenger gained. */
-  readonly gain: number;
+  /** For each way of switching, the most that any challenger gained. */
+  readonly gains: number[];
 }
 
 /** Plays an episode to the role tables, as the matcher would. With `contested`, it also tries switches. */
@@ -195,21 +204,22 @@ function scoreRoles(
 ): RoleScores {
   let hypotheses = [scorer.open(0, [])];
   const scored: RoleScores['moments'] = [];
-  let [gain, reviewed, met] = [0, 0, 0];
+  let [gains, reviewed, met] = [[0, 0], 0, 0];
   for (const [i, tick] of ticks.entries()) {
     if (contested && tick - reviewed >= horizon / SWITCH_TRIALS) {
-      const result = trySwitch(hypotheses, scorer, (reviewed = tick), PROHIBITIVE, []);
-      [hypotheses, gain] = [result.hypotheses, Math.max(gain, result.gain + PROHIBITIVE)];
+      const result = trySwitch(hypotheses, scorer, (reviewed = tick), UNPAYABLE, []);
+      hypotheses = result.hypotheses;
+      gains = gains.map((gain, way) => Math.max(gain, result.gains[way] + PROHIBITIVE));
     }
     const fresh = agents[i] === met;
     if (fresh) met++;
     tables.weigh(tokens, i);
     for (const hypothesis of hypotheses)
-      scorer.enter(hypothesis, slots[i], fresh, rankOn(clock, tick - hypothesis.since));
+      scorer.enter(hypothesis, slots[i], fresh, rankOn(clock, ageOf(hypothesis, tick)));
     while (moments[scored.length]?.seen === i + 1)
       scored.push({ scores: scorer.scores(hypotheses[0]), free: freeFit(hypotheses[0]) });
   }
-  return { moments: scored, gain };
+  return { moments: scored, gains };
 }
 
 /** For each role, the commonest `policy` label of the agents that had it. */

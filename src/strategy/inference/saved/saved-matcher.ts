@@ -2,6 +2,7 @@
 import { fail } from '../../../base/errors.js';
 import { readVersionedJson, type JsonFormat } from '../../../base/files/versions.js';
 import { checkArity, nameList } from '../../../base/options.js';
+import { isRecord } from '../../../base/plain.js';
 import { UNKNOWN } from '../belief.js';
 import { digestOfLearned, type LearnedLibrary } from '../learned/learned-library.js';
 import { learnedMatcher } from '../learned/learned-matcher.js';
@@ -22,10 +23,11 @@ export function saveMatcher(matcher: AnyMatcher): string {
   if (name === 'filter') return saveLibrary(known as Library);
   if (name !== 'learned')
     fail('saveMatcher() takes what learnMatcher() returns. For tables, use saveLibrary().');
-  const { version, strategies, ...numbers } = known as LearnedLibrary;
+  const { version, strategies, columns, ...numbers } = known as LearnedLibrary;
   const parts = Object.entries({
     version,
     strategies,
+    ...(columns && { columns }),
     digest: digestOfLearned(numbers),
     ...numbers,
   });
@@ -47,6 +49,9 @@ export function loadAnyLibrary(text: string): Library | LearnedLibrary {
     fail('Its numbers have changed since it was learned. Use the original, or learn it again.');
   const known = { version, strategies, ...numbers } as unknown as LearnedLibrary;
   nameList(strategies, 'strategies');
+  const { columns = {} } = numbers;
+  if (!isRecord(columns) || Object.values(columns).some((name) => typeof name !== 'string'))
+    fail('columns must give a name for each meaning, such as { "tick": "Zeit" }.');
   const { length } = known.priors;
   if (known.strategies.length !== length || new Set([...known.strategies, UNKNOWN]).size <= length)
     fail(`strategies must be ${length} different names, none of them "${UNKNOWN}".`);

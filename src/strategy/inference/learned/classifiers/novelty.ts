@@ -51,6 +51,25 @@ export function signsOf(
   ];
 }
 
+/** The index of the sign of how badly the leader's own roles fit. */
+export const MISFIT = 3;
+
+/** The misfit that is as unusual at the stage `to` as `misfit` is at the stage `from`. */
+export function misfitAt(
+  alarms: readonly NoveltyThreshold[],
+  misfit: number,
+  from: number,
+  to: number,
+): number {
+  const at = (stage: number, key: 'means' | 'deviations'): number => {
+    const [knot, part] = between(stage, STAGES);
+    return (1 - part) * alarms[knot][key][MISFIT] + part * alarms[knot + 1][key][MISFIT];
+  };
+  return (
+    at(to, 'means') + ((misfit - at(from, 'means')) * at(to, 'deviations')) / at(from, 'deviations')
+  );
+}
+
 const excess = (
   { means, deviations, threshold }: NoveltyThreshold,
   signs: readonly number[],

@@ -62,7 +62,8 @@ export class Observer {
   }
 
   /** Brings `traces` up to date, in place. A repeated sighting is passed over, and a late one is an error. */
-  observe(traces: Traces, { tick, sightings }: Frame): Observation[] {
+  observe(traces: Traces, { tick, sightings: given }: Frame): Observation[] {
+    const sightings = given.map((seen) => this.#marked(seen));
     for (const seen of sightings) {
       const thing = seen.neutral ? this.schema.things.indexOf(agentOf(seen)) : -1;
       if (thing >= 0) traces.things[thing] = this.#placeOf(seen) ?? traces.things[thing];
@@ -78,6 +79,14 @@ export class Observer {
         if (!seen.neutral && (seen.position ?? seen.state ?? seen.event ?? null) !== null)
           this.#refuse(agentOf(seen));
     return observations;
+  }
+
+  /** What was neutral in the tracks that were learned from needs no mark, unless a member could have its number. */
+  #marked(seen: Sighting): Sighting {
+    const { agent, neutral } = seen;
+    const isThing =
+      neutral === undefined && this.schema.things.includes(agent as string) && Number.isNaN(+agent);
+    return isThing ? { ...seen, neutral: true } : seen;
   }
 
   #observe({ trails, things }: Traces, seen: Sighting, tick: number): Observation | undefined {
@@ -158,8 +167,12 @@ export class Observer {
     return trails.indexOf(trails.reduce((a, b) => (b.tick < a.tick ? b : a)));
   }
 
-  #placeOf({ agent, position }: Sighting): Point | null {
-    if (!position || this.schema.axes.length === 0) return null;
+  #placeOf(seen: Sighting): Point | null {
+    const { agent, position } = seen;
+    if (this.schema.axes.length === 0) return null;
+    if (!('position' in seen) && 'x' in seen && 'y' in seen)
+      fail(`The sighting of agent ${agent} has "x" and "y". Give them as position: { x, y }.`);
+    if (!position) return null;
     return this.schema.axes.map(({ name, centre, unit }) => {
       const value = position[name];
       if (value === undefined && name === 'z') return 0;
@@ -197,10 +210,10 @@ export class Observer {
   }
 }
 
-/** A name that was never seen in training gets the number after all that were. */
+/** A name that was never seen in training gets the number after all that were. A blank is no name. */
 function numberOf(name: string | number | undefined, known: Map<string, number>): number {
   if (name === undefined || name === null || known.size === 0) return -1;
-  return known.get(String(name)) ?? known.size;
+  return known.get(String(name)) ?? (name === '' ? -1 : known.size);
 }
 
 /** The places or velocities that agents had before this tick, so that the order within a tick does not matter. */

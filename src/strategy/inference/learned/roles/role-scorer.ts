@@ -16,6 +16,11 @@ const LEAST = 1e-25;
 /** One guess at when the team took up its strategy, with the evidence since. Saved beliefs hold its keys. */
 export interface Hypothesis {
   readonly since: number;
+  /**
+   * If the strategy was joined under way: the tick from which phases count, and the number and the
+   * log likelihood of the sightings from then until `since`.
+   */
+  readonly joined?: { readonly origin: number; readonly seen: number; readonly fit: number };
   /** The evidence for all that came before, less the penalty for a switch. */
   readonly base: number;
   /** The strategy that led until then, or −1. */
@@ -30,6 +35,10 @@ export interface Hypothesis {
   /** The running sums of a `RunningFeatures`. */
   readonly sums: number[];
 }
+
+/** The ticks by which a hypothesis's phase is reckoned at `tick`. */
+export const ageOf = ({ since, joined }: Hypothesis, tick: number): number =>
+  tick - (joined?.origin ?? since);
 
 /** A copy that can be changed in place. */
 export const copyOf = (hypothesis: Hypothesis): Hypothesis => ({

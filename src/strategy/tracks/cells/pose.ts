@@ -1,7 +1,7 @@
 import { show } from '../../../base/errors.js';
 import { failOnLine } from '../../../base/files/file-error.js';
 import { MISSING } from '../../../base/table/cells.js';
-import type { Sighting } from '../../../strategy/inference/sighting.js';
+import type { Sighting } from '../../inference/sighting.js';
 import type { Meaning } from './columns.js';
 
 /** A row's position and heading, if it has either. */

@@ -1,8 +1,8 @@
 /** A table describes one step, so times of other sorts are counted in steps for it. */
-import { groups } from '../../../base/groups.js';
-import { quantile } from '../../../base/statistics/quantile.js';
-import { MAX_GAP } from '../../../strategy/inference/moves/move.js';
-import { isRepeat, refuseClash, type FileRow } from '../file-row.js';
+import { groups } from '../../base/groups.js';
+import { quantile } from '../../base/statistics/quantile.js';
+import { MAX_GAP } from '../../strategy/inference/moves/move.js';
+import { isRepeat, refuseClash, type FileRow } from '../../strategy/tracks/file-row.js';
 
 /** The ticks in a step: 1, unless they are not whole, or too far apart to be steps. Then, the usual gap. */
 export function stepOf(tracks: readonly FileRow[][], hasTables: boolean): number {

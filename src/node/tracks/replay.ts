@@ -1,8 +1,8 @@
-import { inFile, onLine } from '../../../base/files/file-error.js';
-import type { Belief } from '../../../strategy/inference/belief.js';
-import { statesAt, type AnyMatcher } from '../../../strategy/inference/matcher.js';
-import { whose, type Frame } from '../../../strategy/inference/sighting.js';
-import type { FileRow } from '../file-row.js';
+import { inFile, onLine } from '../../base/files/file-error.js';
+import type { Belief } from '../../strategy/inference/belief.js';
+import { statesAt, type AnyMatcher } from '../../strategy/inference/matcher.js';
+import { whose, type Frame } from '../../strategy/inference/sighting.js';
+import type { FileRow } from '../../strategy/tracks/file-row.js';
 import { inSteps } from './steps.js';
 
 /** Plays a file's tracks to a matcher. What it says is in the file's own ticks. */

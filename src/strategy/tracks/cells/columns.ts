@@ -38,18 +38,37 @@ export type OwnNames = Partial<Record<Meaning, string>>;
 /** A column's name without its unit, as in `x/m` or `Time [s]`. */
 const bare = (name: string): string => folded(name.replace(/\s*(\/\w+|\(.*\)|\[.*\])$/, ''));
 
+/** The indexes of the columns that a user's name stands for. It may leave out their unit. */
+function named(names: readonly string[], given: string): number[] {
+  const by = (form: (name: string) => string): number[] =>
+    [...names.keys()].filter((i) => form(names[i]) === folded(given));
+  const exact = by(folded);
+  return exact.length > 0 ? exact : by(bare);
+}
+
 /** The indexes of the columns that have a meaning. */
 export function find(names: readonly string[], meaning: Meaning, own: OwnNames): number[] {
   const isAxis = own.position !== undefined && /^[xyz]$/.test(meaning);
   const given = own[meaning] ?? (isAxis ? `${own.position}.${meaning}` : undefined);
-  const taken = Object.values(own).map(folded);
-  if (given !== undefined)
-    return [...names.keys()].filter((i) => folded(names[i]) === folded(given));
+  if (given !== undefined) return named(names, given);
+  const taken = Object.values(own).flatMap((name) => named(names, name));
   // A column that was given another meaning keeps only the one that it is named for.
-  const free = COLUMNS[meaning].filter((name) => name === meaning || !taken.includes(name));
-  const bares = names.map(bare);
-  const wanted = free.find((name) => bares.includes(name));
+  const bares = names
+    .map(bare)
+    .map((name, i) => (name === meaning || !taken.includes(i) ? name : ''));
+  const wanted = COLUMNS[meaning].find((name) => bares.includes(name));
   return [...names.keys()].filter((i) => bares[i] === wanted);
+}
+
+/** `own`, and those of the `usual` names that the file has and that `own` does not use. */
+export function withUsual(names: readonly string[], own: OwnNames, usual: OwnNames = {}): OwnNames {
+  const taken = Object.values(own).flatMap((name) => named(names, name));
+  const present = Object.entries(usual).filter(([meaning]) =>
+    find(names, meaning as Meaning, usual)
+      .concat(meaning === 'position' ? find(names, 'x', usual) : [])
+      .some((i) => !taken.includes(i)),
+  );
+  return { ...Object.fromEntries(present), ...own };
 }
 
 /** The column of each meaning, or −1. */
@@ -66,7 +85,9 @@ export function locate(
     // A file with no agents is of a lone one, unless the column seems to be misspelt.
     const misspelt = meaning === 'agent' && hint && hint.startsWith('Did') && /"ag/i.test(hint);
     if (hint && (needed.includes(meaning) || misspelt))
-      fail(`There is no "${name}". ${hint} Or use --column ${meaning}=NAME.`);
+      fail(
+        `There is no "${name}". ${hint}${own[meaning] ? '' : ` Or use --column ${meaning}=NAME.`}`,
+      );
     return [meaning, found[0] ?? -1];
   });
   return Object.fromEntries(entries) as Record<Meaning, number>;

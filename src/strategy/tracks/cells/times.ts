@@ -35,6 +35,7 @@ function secondsOf(cell: unknown, line: number): number {
   const [clock, date] = [CLOCK, DATE].map((form) => typeof cell === 'string' && form.exec(cell));
   if (clock) return 3600 * Number(clock[1] ?? 0) + 60 * Number(clock[2]) + Number(clock[3]);
   const zone = date && date[3] && date[3] !== 'UTC' ? date[3] : 'Z';
+  // eslint-disable-next-line no-restricted-globals -- It parses a date that has a zone, and reads no clock.
   const seconds = date ? Date.parse(`${date[1]}T${date[2] ?? '00:00'}${zone}`) / 1000 : NaN;
   if (Number.isFinite(seconds)) return seconds;
   return failOnLine(

@@ -1,8 +1,8 @@
 import { from, map } from 'rxjs';
-import type { Belief, Evidence } from '../../../strategy/inference/belief.js';
-import { noticeSwitches } from '../../../strategy/inference/operators.js';
-import { titleOf } from '../../../strategy/inference/sighting.js';
-import type { FileRow } from '../file-row.js';
+import { UNKNOWN, type Belief, type Evidence } from '../../strategy/inference/belief.js';
+import { noticeSwitches } from '../../strategy/inference/operators.js';
+import { titleOf } from '../../strategy/inference/sighting.js';
+import type { FileRow } from '../../strategy/tracks/file-row.js';
 import type { Replay } from './replay.js';
 
 /** A probability such as `12.5%`. */
@@ -49,9 +49,13 @@ export async function summary(
       map((moment) => replay.belief(track, (end = moment))),
       noticeSwitches(),
     )
-    .forEach(({ tick, to, confidence, since }) =>
-      lines.push(`  tick ${tick}: ${to} (${percent(confidence)}), since about tick ${since}`),
-    );
+    .forEach(({ tick, from: before, to, confidence, since }) => {
+      // A learned matcher dates the leading known strategy, and not the start of its doubt.
+      const isUndated = to === UNKNOWN && before !== null && replay.matcher.name === 'learned';
+      lines.push(
+        `  tick ${tick}: ${to} (${percent(confidence)})${isUndated ? '' : `, since about tick ${since}`}`,
+      );
+    });
   const last = replay.belief(track, end, evidence);
   const agents = Object.entries(last.policies).map(([agent, policies]) => {
     const novelty = last.novelty[agent];

@@ -1,7 +1,8 @@
 /** From a file's rows to each team's track. */
 import { failOnLine } from '../../base/files/file-error.js';
 import { groupBy, groups } from '../../base/groups.js';
-import { byTeam, teamKey } from '../../strategy/inference/sighting.js';
+import { lengthOf } from '../inference/learned/numerics/geometry.js';
+import { byTeam, teamKey } from '../inference/sighting.js';
 import { isRepeat, refuseClash, type FileRow } from './file-row.js';
 
 /** How rows are grouped into tracks. */
@@ -115,7 +116,7 @@ function checkLeaps(life: readonly FileRow[]): void {
   const written = life.toSorted((a, b) => a.line - b.line);
   const restarts = written.filter(({ tick }, i) => tick < written[i - 1]?.tick);
   if (restarts.length > MAX_RESTARTS * life.length) return;
-  if (lengthOf(life) > MAX_DETOUR * lengthOf(written))
+  if (pathLengthOf(life) > MAX_DETOUR * pathLengthOf(written))
     failOnLine(
       restarts[0].line,
       `This line goes back in time, and agent ${life[0].agent} would leap to and fro. ` +
@@ -123,9 +124,9 @@ function checkLeaps(life: readonly FileRow[]): void {
     );
 }
 
-function lengthOf(rows: readonly FileRow[]): number {
+function pathLengthOf(rows: readonly FileRow[]): number {
   const path = rows.flatMap(({ position }) => position ?? []);
   return path
     .slice(1)
-    .reduce((sum, { x, y }, i) => sum + Math.hypot(x - path[i].x, y - path[i].y), 0);
+    .reduce((sum, { x, y }, i) => sum + lengthOf([x - path[i].x, y - path[i].y]), 0);
 }

@@ -2,8 +2,15 @@ import { fail, show, suggest } from '../../base/errors.js';
 import { failOnLine } from '../../base/files/file-error.js';
 import { Decimals, folded, isBlank, MISSING, textOf } from '../../base/table/cells.js';
 import type { RecordReader } from '../../base/table/records.js';
-import { teamKey } from '../../strategy/inference/sighting.js';
-import { find, isBookkeeping, locate, type Meaning, type OwnNames } from './cells/columns.js';
+import { teamKey } from '../inference/sighting.js';
+import {
+  find,
+  isBookkeeping,
+  locate,
+  withUsual,
+  type Meaning,
+  type OwnNames,
+} from './cells/columns.js';
 import { poseOf } from './cells/pose.js';
 import { Spellings } from './cells/spellings.js';
 import { Times } from './cells/times.js';
@@ -49,16 +56,17 @@ export class TrackReader implements RecordReader {
   readonly #met = new Map<string, Set<string>>();
   readonly #names = new Set<string>();
   readonly #neutrals = new Set<string>();
-  readonly #own: OwnNames;
+  /** The names of columns, under the latest header. */
+  #own: OwnNames = {};
 
   constructor(private readonly options: TrackOptions) {
-    this.#own = options.columns ?? {};
     for (const what of ['state', 'event', 'thing'] as const)
       for (const name of options.known?.[what] ?? []) this.#used[what].set(name, name);
   }
 
   headerScore(names: readonly string[]): number {
-    const has = (meaning: Meaning): number => Math.sign(find(names, meaning, this.#own).length);
+    const own = this.#ownIn(names);
+    const has = (meaning: Meaning): number => Math.sign(find(names, meaning, own).length);
     return has('tick') * (names.length > 1 ? 1 + has('agent') : 0);
   }
 
@@ -67,6 +75,7 @@ export class TrackReader implements RecordReader {
     const ignored = (this.options.ignore ?? []).map(folded);
     const kept = (name: string): string => (ignored.includes(folded(name)) ? IGNORED : name);
     const names = header.map(kept);
+    this.#own = this.#ownIn(names);
     const has = (meaning: Meaning): boolean => find(names, meaning, this.#own).length > 0;
     const agents = has('x') ? [] : agentColumns(names);
     // Beside an agent's name, a pair such as ball_x and ball_y is two more of its numbers.
@@ -110,11 +119,15 @@ export class TrackReader implements RecordReader {
     );
   }
 
+  #ownIn(names: readonly string[]): OwnNames {
+    return withUsual(names, this.options.columns ?? {}, this.options.known?.columns);
+  }
+
   #openLong(names: readonly string[], decimalComma: boolean): Take {
     const { reads, only = {} } = this.options;
     const column = locate(names, this.#own, [
       'tick',
-      ...Object.keys(this.#own),
+      ...Object.keys(this.options.columns ?? {}),
       ...Object.keys(only),
     ]);
     const filters = Object.entries(only);

@@ -1,5 +1,5 @@
 import { failOnLine } from '../../base/files/file-error.js';
-import type { LabelledRow } from '../../strategy/inference/sighting.js';
+import type { LabelledRow } from '../inference/sighting.js';
 
 /** A sighting, with the line of the file that it came from. */
 export type FileRow = LabelledRow & { readonly line: number };

@@ -1,3 +1,4 @@
+import type { LearnedLibrary } from '../inference/learned/learned-library.js';
 import type { Arrangement } from './arrange.js';
 import type { OwnNames } from './cells/columns.js';
 
@@ -15,6 +16,8 @@ export interface TrackOptions extends Arrangement {
   /** The spelling of each known name, and whether there may be other states. */
   known?: Partial<Record<'state' | 'event' | 'thing' | 'field', readonly string[]>> & {
     closed?: boolean;
+    /** Names of columns that are used where the file has them, and `columns` gives no other. */
+    columns?: OwnNames;
   };
   /** Gets the names of the file's columns, each as its meaning or else as its field. */
   met?: Set<string>;
@@ -23,3 +26,15 @@ export interface TrackOptions extends Arrangement {
   /** Agents, kinds or teams that are neutral things, as a ball is. */
   neutral?: readonly string[];
 }
+
+/** The names that a learned library met in the tracks that it was learned from. */
+export const knownTo = ({
+  encoding: { reading },
+  columns,
+}: LearnedLibrary): TrackOptions['known'] => ({
+  state: reading.states,
+  event: reading.events,
+  thing: reading.things,
+  field: reading.fields,
+  columns,
+});
