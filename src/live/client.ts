@@ -57,7 +57,7 @@ export interface ConnectOptions {
 }
 
 /** The client's end of a connection. */
-export interface Channel {
+export interface ClientChannel {
   readonly update$: Observable<Update>;
   post(request: Request): void;
 }
@@ -83,7 +83,7 @@ export function connect(target: string | URL | Port, options: ConnectOptions = {
 
 /** The streams and requests of any channel. `open` is given what to call when it loses its peer. */
 export function liveOver(
-  open: (onClose: () => void) => Channel,
+  open: (onClose: () => void) => ClientChannel,
   scheduler: SchedulerLike = queueScheduler,
 ): Live {
   const connected = new BehaviorSubject(false);
@@ -129,7 +129,10 @@ interface SocketOptions extends Pick<ConnectOptions, 'WebSocket'> {
 }
 
 /** A channel over a WebSocket, which connects again whenever it is lost. */
-export function socketChannel(url: URL, { WebSocket, onOpen, onClose }: SocketOptions): Channel {
+export function socketChannel(
+  url: URL,
+  { WebSocket, onOpen, onClose }: SocketOptions,
+): ClientChannel {
   url.protocol = url.protocol.replace('http', 'ws');
   const socket = webSocket<Update | Request>({
     url: url.href,
@@ -152,7 +155,7 @@ export function socketChannel(url: URL, { WebSocket, onOpen, onClose }: SocketOp
   };
 }
 
-function portChannel(port: Port): Channel {
+function portChannel(port: Port): ClientChannel {
   return {
     update$: new Observable((subscriber) => {
       const listen = (event: Event): void => subscriber.next((event as MessageEvent<Update>).data);

@@ -11,7 +11,7 @@ import {
 import { fail, messageOf } from '../base/errors.js';
 
 /** More of a file, and the ending that makes the file valid if nothing follows. */
-export interface Piece {
+export interface FilePiece {
   readonly body: Uint8Array;
   readonly ending?: Uint8Array;
 }
@@ -73,7 +73,7 @@ export class GrowingFile {
   }
 
   /** Does nothing once a write has failed, since the file would have a gap. */
-  append({ body, ending = NOTHING }: Piece): void {
+  append({ body, ending = NOTHING }: FilePiece): void {
     if (this.#broken) return;
     try {
       this.#write(ending.length > 0 ? Buffer.concat([body, ending]) : body);

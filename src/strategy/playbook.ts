@@ -18,11 +18,11 @@ export interface Playbook {
 }
 
 /** What a team can be told to play: a strategy of its own by name, another one, or a playbook. */
-export type Assignment =
+export type StrategyOrder =
   string | WrittenStrategy | { readonly strategies: Strategies; readonly start?: Shares };
 
 /** A checked playbook. Without `start`, its strategies are equally likely. */
-export function readPlaybook(given: Exclude<Assignment, string>, what: string): Playbook {
+export function readPlaybook(given: Exclude<StrategyOrder, string>, what: string): Playbook {
   if (!isRecord(given) || !('strategies' in given))
     return readPlaybook({ strategies: { given: given } }, what);
   checkKeys(given, ['strategies', 'start'], what);

@@ -11,7 +11,7 @@ export interface ExpectOptions {
   tolerance?: number;
 }
 
-export interface Comparison {
+export interface DiagramComparison {
   /** Says whose diagram it is, if there are several. */
   label: string;
   expected: Marble[];
@@ -27,7 +27,7 @@ interface DrawingOptions {
 
 /** Throws, with both diagrams drawn, unless each expected list equals its actual one. */
 export function assertSame(
-  comparisons: Comparison[],
+  comparisons: DiagramComparison[],
   drawingOptions: DrawingOptions,
   options: ExpectOptions = {},
 ): void {

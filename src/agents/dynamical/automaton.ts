@@ -2,10 +2,10 @@ import { inspected } from '../../streams/chain/inspection.js';
 import { fail } from '../../base/errors.js';
 import { restart, type Decider } from '../../streams/operators/decider.js';
 import { strongest, type Task } from './cognition.js';
-import type { Frame } from './frame.js';
+import type { RegisterFrame } from './frame.js';
 import type { Learner } from './learning.js';
 import { NEXT, type CompiledMode, type Exit } from './modes.js';
-import { MODE, TICKS, TICKS_IN_MODE, type Scope } from './scope.js';
+import { MODE, TICKS, TICKS_IN_MODE, type VariableScope } from './scope.js';
 import type { Self } from './variables.js';
 
 /** The most switches in one integration step. More are taken for Zeno behaviour, which never ends. */
@@ -32,8 +32,8 @@ export class Automaton {
   #seconds = 0;
 
   constructor(
-    private readonly frame: Frame,
-    private readonly scope: Scope,
+    private readonly frame: RegisterFrame,
+    private readonly scope: VariableScope,
     private readonly modes: readonly CompiledMode[],
     private readonly tasks: readonly Task[],
     private readonly learner: Learner,
@@ -168,7 +168,7 @@ export class Automaton {
   }
 }
 
-function firstOpen({ exits }: CompiledMode, frame: Frame): Exit | undefined {
+function firstOpen({ exits }: CompiledMode, frame: RegisterFrame): Exit | undefined {
   for (let i = 0; i < exits.length; i++) if (exits[i].holds(frame) !== 0) return exits[i];
   return undefined;
 }

@@ -1,6 +1,6 @@
 /** Tasks, ordered by their intentions, and the physical-cognitive multiplier. */
 import { asin, exp } from '../../base/math.js';
-import type { Frame } from './frame.js';
+import type { RegisterFrame } from './frame.js';
 import { LIMIT } from './scope.js';
 
 /**
@@ -37,11 +37,11 @@ export function strongest(tasks: readonly Task[], r: Float64Array): Task {
 /** The guard that holds when the intention to do some task before `own` passes `margin`. */
 export const overtaken =
   (own: number, tasks: readonly Task[], margin: number) =>
-  ({ registers: r }: Frame): number =>
+  ({ registers: r }: RegisterFrame): number =>
     +(r[strongest(tasks, r).intention] - r[own] > margin);
 
 /** The guard that ends a task. With no intention left to speak of, the agent stays where it is. */
 export const finished =
-  (done: (frame: Frame) => number, tasks: readonly Task[], margin: number) =>
-  (frame: Frame): number =>
+  (done: (frame: RegisterFrame) => number, tasks: readonly Task[], margin: number) =>
+  (frame: RegisterFrame): number =>
     done(frame) && +(frame.registers[strongest(tasks, frame.registers).intention] > margin - LIMIT);

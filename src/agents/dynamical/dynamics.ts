@@ -9,11 +9,11 @@ import { madeOnce } from '../made-once.js';
 import type { Sample } from './activations.js';
 import { Automaton } from './automaton.js';
 import { sequence } from './cognition.js';
-import { Frame } from './frame.js';
+import { RegisterFrame } from './frame.js';
 import type { Goal } from './goal.js';
 import { Learner } from './learning.js';
 import { compileModes } from './modes.js';
-import { MODE, Scope } from './scope.js';
+import { MODE, VariableScope } from './scope.js';
 import type { AnyOptions, Declarations, Dynamics, DynamicsOptions, FieldName } from './types.js';
 import type { Self } from './variables.js';
 
@@ -78,11 +78,11 @@ export function dynamics(name: string, second: object, third?: object): unknown 
   const what = `Dynamics "${name}"`;
   if (third !== undefined) keyed(third, `The options of ${what}`);
   const options = check(third === undefined ? second : { ...third, kind: second }, what);
-  const scope = new Scope(what, options.kind, options);
+  const scope = new VariableScope(what, options.kind, options);
   const { modes, tasks } = compileModes(options, scope);
   const names = modes.map((mode) => mode.name);
   const learner = new Learner(name, scope, options.measures, names);
-  const frame = new Frame(name, scope, options.inputs);
+  const frame = new RegisterFrame(name, scope, options.inputs);
   const { substeps = 1 } = options;
   const automaton = new Automaton(frame, scope, modes, tasks, learner, substeps);
   const parts = modes.flatMap((mode) => mode.do ?? []);

@@ -1,7 +1,7 @@
 /** The ways to write a formula or an equation, and the routine that each is compiled to. */
 import type { Agent } from '../../world/agent.js';
-import type { Frame } from './frame.js';
-import type { Scope, ScopeEntry } from './scope.js';
+import type { RegisterFrame } from './frame.js';
+import type { VariableScope, ScopeEntry } from './scope.js';
 import type { Variables } from './variables.js';
 
 /** A number, a function of the variables, or text made with `formula()`. True counts as 1. */
@@ -16,7 +16,7 @@ export type AnyFormula = Formula<Record<string, unknown>, unknown, string>;
 export type AnyEquations = Equations<Record<string, unknown>, unknown, string>;
 
 /** Reads some of a frame's registers, and writes others. */
-export type Routine = (frame: Frame) => void;
+export type Routine = (frame: RegisterFrame) => void;
 
 /** Whether equations give rates of change, or values to jump to. */
 export type Use = 'flow' | 'reset';
@@ -31,7 +31,7 @@ export class TextFormula {
     /** The text as it was given. */
     readonly text: string,
     /** @internal */
-    readonly compile: (scope: Scope, place: string, slot: number) => Routine,
+    readonly compile: (scope: VariableScope, place: string, slot: number) => Routine,
   ) {}
 }
 
@@ -42,6 +42,6 @@ export class TextEquations {
     /** The text as it was given. */
     readonly text: string,
     /** @internal */
-    readonly compile: (scope: Scope, place: string, use: Use, to: Destination) => Routine,
+    readonly compile: (scope: VariableScope, place: string, use: Use, to: Destination) => Routine,
   ) {}
 }

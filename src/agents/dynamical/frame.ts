@@ -4,14 +4,14 @@ import { memory, numbers, type Memory, type Numbers } from '../../world/memory.j
 import type { Vector } from '../../base/vec.js';
 import { finite } from '../../base/finite.js';
 import { forgetOffsets } from '../../world/internal.js';
-import { MODE, type ScopeEntry, type Scope } from './scope.js';
+import { MODE, type ScopeEntry, type VariableScope } from './scope.js';
 
 import { readField, variablesOf, type Self, type Variables } from './variables.js';
 
 type Input = (self: Self, input: unknown) => number | boolean;
 
 /** One set of registers, which agents take turns to load their state into. */
-export class Frame {
+export class RegisterFrame {
   readonly registers: Float64Array;
   /** The registers by name, for typed functions. */
   readonly variables: Variables<string>;
@@ -32,7 +32,7 @@ export class Frame {
   /** Every equation must have been compiled in `scope` by now. */
   constructor(
     name: string,
-    private readonly scope: Scope,
+    private readonly scope: VariableScope,
     inputs: Readonly<Record<string, Input>> = {},
   ) {
     const fields = scope.all('field').filter(({ slot }) => slot >= 0);

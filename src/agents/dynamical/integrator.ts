@@ -1,5 +1,5 @@
 import { fail } from '../../base/errors.js';
-import type { Frame } from './frame.js';
+import type { RegisterFrame } from './frame.js';
 import type { Routine } from './formula.js';
 import type { ScopeEntry } from './scope.js';
 
@@ -39,7 +39,7 @@ export class FlowIntegrator {
   }
 
   /** Takes a step of `seconds` from where the registers stand. */
-  step(frame: Frame, seconds: number): void {
+  step(frame: RegisterFrame, seconds: number): void {
     const r = frame.registers;
     const integrated = this.#integrated;
     const { time } = this;
@@ -68,7 +68,7 @@ export class FlowIntegrator {
   }
 
   /** Goes back to the start of the last step. */
-  undo({ registers: r }: Frame): void {
+  undo({ registers: r }: RegisterFrame): void {
     for (const { slot, start } of this.#integrated) r[slot] = start;
     r.set(this.#clock, this.time);
   }

@@ -5,10 +5,10 @@ import { fail, positive, show, suggest } from '../../base/errors.js';
 import { clamp, exp, log } from '../../base/math.js';
 import { memory, type Memory } from '../../world/memory.js';
 import { isRecord } from '../../base/plain.js';
-import type { Frame } from './frame.js';
+import type { RegisterFrame } from './frame.js';
 import type { Goal } from './goal.js';
 import { evaluator } from './routines.js';
-import { TICKS, type Scope } from './scope.js';
+import { TICKS, type VariableScope } from './scope.js';
 import type { AnyOptions } from './types.js';
 import type { Self } from './variables.js';
 
@@ -26,7 +26,7 @@ interface CompiledMeasure {
   readonly name: string;
   readonly leaving: string | undefined;
   readonly every: number | undefined;
-  readonly read: (frame: Frame) => number;
+  readonly read: (frame: RegisterFrame) => number;
 }
 
 /** One wild reading counts for no more than a miss of this many times the target. */
@@ -40,7 +40,7 @@ export class Learner {
 
   constructor(
     name: string,
-    private readonly scope: Scope,
+    private readonly scope: VariableScope,
     measures: AnyOptions['measures'] = {},
     modes: readonly string[],
   ) {
@@ -58,7 +58,7 @@ export class Learner {
     this.#timed = this.#measures.filter(({ every }) => every !== undefined);
   }
 
-  train(frame: Frame, agent: Self, goal: Goal): void {
+  train(frame: RegisterFrame, agent: Self, goal: Goal): void {
     this.#check(frame, goal);
     const others = this.#trainings
       .get(agent)
@@ -73,11 +73,11 @@ export class Learner {
     this.#trainings.set(agent, []);
   }
 
-  onLeaving(frame: Frame, mode: string): void {
+  onLeaving(frame: RegisterFrame, mode: string): void {
     for (const measure of this.#measures) if (measure.leaving === mode) this.#learn(frame, measure);
   }
 
-  onTick(frame: Frame, step: number): void {
+  onTick(frame: RegisterFrame, step: number): void {
     for (let i = 0; i < this.#timed.length; i++) {
       const period = Math.max(1, Math.round((this.#timed[i].every as number) / step));
       if (frame.registers[TICKS] % period === 0 && this.#learn(frame, this.#timed[i]))
@@ -86,7 +86,7 @@ export class Learner {
   }
 
   /** Returns whether the agent has a goal about this measure. */
-  #learn(frame: Frame, { name, read }: CompiledMeasure): boolean {
+  #learn(frame: RegisterFrame, { name, read }: CompiledMeasure): boolean {
     const trainings = this.#trainings.get(frame.self);
     if (!trainings.some(({ goal }) => goal.measure === name)) return false;
     const value = read(frame);
@@ -97,7 +97,7 @@ export class Learner {
     return true;
   }
 
-  #check(frame: Frame, goal: Goal): void {
+  #check(frame: RegisterFrame, goal: Goal): void {
     const what = `${this.scope.what}: a goal`;
     if (!isRecord(goal))
       fail(`${what} is { measure, target, coefficient, effect }, not ${show(goal)}.`);
@@ -127,7 +127,7 @@ export class Learner {
 }
 
 /** Takes one step. By Kesten's rule, steps shrink as the misses change sign, but only to a tenth, so that it can still follow a change. */
-function adjust(frame: Frame, training: Training, value: number): Training {
+function adjust(frame: RegisterFrame, training: Training, value: number): Training {
   const { measure, target, coefficient, effect, rate = 0.3 } = training.goal;
   const [least, most] = typeof target === 'number' ? [target, target] : target;
   const size = Math.max(Math.abs(least), Math.abs(most)) || 1;

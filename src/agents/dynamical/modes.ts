@@ -6,10 +6,10 @@ import { isRecord } from '../../base/plain.js';
 import { STATE_OPTIONS } from '../fsa/definition.js';
 import { finished, overtaken, type Task } from './cognition.js';
 import type { AnyEquations, AnyFormula, Routine } from './formula.js';
-import type { Frame } from './frame.js';
+import type { RegisterFrame } from './frame.js';
 import { FlowIntegrator } from './integrator.js';
 import { equationsInto, evaluator, formulaInto, inTurn } from './routines.js';
-import { LIMIT, type ScopeEntry, type Scope } from './scope.js';
+import { LIMIT, type ScopeEntry, type VariableScope } from './scope.js';
 import type { AnyMode, AnyOptions } from './types.js';
 
 /** The target that stands for the strongest task. */
@@ -17,7 +17,7 @@ export const NEXT = -1;
 
 export interface Exit {
   readonly to: number;
-  readonly holds: (frame: Frame) => number;
+  readonly holds: (frame: RegisterFrame) => number;
   readonly reset: Routine | undefined;
   /** For whoever inspects the agent. */
   readonly why: string;
@@ -31,7 +31,7 @@ export interface CompiledMode extends Pick<AnyMode, 'do' | 'enter' | 'exit'> {
 
 export function compileModes(
   options: AnyOptions,
-  scope: Scope,
+  scope: VariableScope,
 ): { modes: CompiledMode[]; tasks: Task[] } {
   const { modes: given = { main: {} }, margin = 1 } = options;
   if (!isRecord(given) || Object.keys(given).length === 0)
@@ -88,7 +88,7 @@ export function compileModes(
 function intentionOf(
   name: string,
   mode: AnyMode,
-  scope: Scope,
+  scope: VariableScope,
   place: string,
 ): ScopeEntry | undefined {
   if (name === 'next') fail(`${place}: "next" stands for the strongest task. Rename the mode.`);
@@ -122,7 +122,7 @@ function exitsOf(
   transitions: AnyMode['to'],
   targets: readonly string[],
   indexOf: (target: string) => number,
-  scope: Scope,
+  scope: VariableScope,
   from: string,
 ): Exit[] {
   return Object.entries(transitions ?? {}).flatMap(([target, ways]) => {
@@ -150,7 +150,7 @@ function exitsOf(
 }
 
 /** Works out every right-hand side before it changes any variable. */
-function jump(reset: AnyEquations, scope: Scope, place: string): Routine {
+function jump(reset: AnyEquations, scope: VariableScope, place: string): Routine {
   const values = new Map<ScopeEntry, number>();
   const evaluate = inTurn(equationsInto(registerIn(values, scope), reset, scope, place, 'reset'));
   return (frame) => {
@@ -165,7 +165,7 @@ function jump(reset: AnyEquations, scope: Scope, place: string): Routine {
 }
 
 const registerIn =
-  (registers: Map<ScopeEntry, number>, scope: Scope) =>
+  (registers: Map<ScopeEntry, number>, scope: VariableScope) =>
   (entry: ScopeEntry): number => {
     if (!registers.has(entry)) registers.set(entry, scope.allocate());
     return registers.get(entry) as number;
@@ -174,7 +174,7 @@ const registerIn =
 /** Compiles what the modes share, and returns the function that compiles one mode's flow. */
 function integrators(
   options: AnyOptions,
-  scope: Scope,
+  scope: VariableScope,
 ): (mode: AnyMode, place: string) => FlowIntegrator {
   const { what, time } = scope;
   const { method = 'rk4', multiplier } = options;

@@ -11,8 +11,8 @@ import {
   type Routine,
   type Use,
 } from './formula.js';
-import type { Frame } from './frame.js';
-import { TICKS_IN_MODE, type Scope } from './scope.js';
+import type { RegisterFrame } from './frame.js';
+import { TICKS_IN_MODE, type VariableScope } from './scope.js';
 
 const IMPORT = "from 'pincer/equations'";
 
@@ -23,7 +23,7 @@ const IMPORT = "from 'pincer/equations'";
 export function formulaInto(
   slot: number,
   formula: AnyFormula,
-  scope: Scope,
+  scope: VariableScope,
   place: string,
   mayDraw = false,
 ): Routine {
@@ -60,10 +60,10 @@ const refusingDraws =
 /** A function that works out `formula`. */
 export function evaluator(
   formula: AnyFormula,
-  scope: Scope,
+  scope: VariableScope,
   place: string,
   mayDraw = false,
-): (frame: Frame) => number {
+): (frame: RegisterFrame) => number {
   const slot = scope.allocate();
   const routine = formulaInto(slot, formula, scope, place, mayDraw);
   return (frame) => {
@@ -77,7 +77,7 @@ export function evaluator(
 export function equationsInto(
   to: Destination,
   equations: AnyEquations | undefined,
-  scope: Scope,
+  scope: VariableScope,
   place: string,
   use: Use,
 ): Routine[] {

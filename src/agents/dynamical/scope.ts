@@ -33,7 +33,7 @@ const FIXED: Partial<Record<NameRole, string>> = {
   time: 'built in. Choose another name',
 };
 
-export class Scope {
+export class VariableScope {
   /** The starting value of each register. */
   readonly initial: number[] = [-1, 0, 0];
   readonly entries = new Map<string, ScopeEntry>();

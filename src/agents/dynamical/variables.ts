@@ -4,7 +4,7 @@ import type { Vector } from '../../base/vec.js';
 import { fail, suggest } from '../../base/errors.js';
 import type { Agent } from '../../world/agent.js';
 
-import type { ScopeEntry, Scope } from './scope.js';
+import type { ScopeEntry, VariableScope } from './scope.js';
 
 /** Every name's present value. `t` is the world's time, and `elapsed` the time in this mode. */
 export type Variables<N extends string> = Readonly<Record<N | 't' | 'elapsed', number>>;
@@ -32,7 +32,7 @@ const MAX_CLASSES = 100;
 /** What `await`, JSON, `console.log` and test runners ask of any object. */
 const PROBES = ['then', 'toJSON', 'href', '$$typeof', 'asymmetricMatch'];
 
-export function variablesOf(frame: Loaded, { entries }: Scope): Variables<string> {
+export function variablesOf(frame: Loaded, { entries }: VariableScope): Variables<string> {
   const layout = JSON.stringify([...entries].map(([name, { slot, field }]) => [name, slot, field]));
   if (classes.size === MAX_CLASSES) classes.clear();
   const Class = classes.get(layout) ?? classOf(entries);
@@ -45,7 +45,7 @@ export function readField(agent: Self, { field, axis }: ScopeEntry): number {
   return Number(axis ? (value as Vector)[axis] : value);
 }
 
-function classOf(entries: Scope['entries']): new (frame: Loaded) => VariableReader {
+function classOf(entries: VariableScope['entries']): new (frame: Loaded) => VariableReader {
   class Values implements VariableReader {
     declare readonly $frame: Loaded;
     declare readonly $registers: Float64Array;

@@ -20,7 +20,7 @@ import { spentOf } from './operative.js';
 import { METRICS, type Metric } from './perception.js';
 import { printMatrix } from './print.js';
 import { choiceOf, type Choice } from './reasons.js';
-import { Rows } from './rows.js';
+import { MatrixRows } from './rows.js';
 import { readTable, UNTARGETED, type Table } from './table.js';
 
 /** The options of `matrix` and `loadMatrix`. */
@@ -94,7 +94,7 @@ export function assemble<Fs extends Families>(
   library: KnownInteractions,
   { metric = 'euclidean' }: MatrixOptions,
 ): Matrix<Fs> {
-  const rows = new Rows(name, families, metric, changes);
+  const rows = new MatrixRows(name, families, metric, changes);
   const members = Object.values(families);
   const indexOf = new Map(members.map(({ kind }, index) => [kind?.name, index]));
   const cellFamilies = members.flatMap(({ kind }, index) => (kind ? [] : index));
@@ -161,7 +161,7 @@ export function checkFamilies(name: string, families: Families): void {
 }
 
 /** A sequential stage of every family's updates, or of its interactions. */
-function phase(rows: Rows, members: readonly Family[], updating: boolean): Stage {
+function phase(rows: MatrixRows, members: readonly Family[], updating: boolean): Stage {
   return sequential(
     ...members.map(({ kind, cellSize }, index) => {
       const busy = (world: World): boolean => rows.in(world)[index][updating ? 'updates' : 'acts'];

@@ -20,7 +20,7 @@ interface Level {
 }
 
 /** One family's row of a matrix: what a member does in each phase of a tick. */
-export class Row {
+export class MatrixRow {
   readonly updates: boolean;
   readonly acts: boolean;
   readonly #updates: Line[][];

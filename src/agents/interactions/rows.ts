@@ -7,17 +7,17 @@ import { groups } from '../../base/groups.js';
 import { changed, type Assignation, type Change } from './assignation.js';
 import type { Families } from './family.js';
 import type { Metric } from './perception.js';
-import { Row } from './row.js';
+import { MatrixRow } from './row.js';
 
 /** A matrix's rows as they stand in whichever run is stepping. */
-export class Rows {
+export class MatrixRows {
   readonly initial: readonly Assignation[];
   /** The assignations once a run has changed them. They are in the snapshot, so that it resumes. */
   readonly edited: State<readonly Assignation[] | null>;
-  readonly #bound = new WeakMap<object, { space: Space; rows: Row[] }>();
+  readonly #bound = new WeakMap<object, { space: Space; rows: MatrixRow[] }>();
   #lastEdit: unknown;
   #lastSpace: Space | undefined;
-  #lastRows: Row[] = [];
+  #lastRows: MatrixRow[] = [];
 
   constructor(
     private readonly name: string,
@@ -30,7 +30,7 @@ export class Rows {
   }
 
   /** A row for each family, in their order. */
-  in(world: World): Row[] {
+  in(world: World): MatrixRow[] {
     const edit = this.edited.get();
     if (edit !== this.#lastEdit || world.space !== this.#lastSpace) {
       this.#lastRows = this.#bind(edit ?? this.initial, world.space);
@@ -44,13 +44,13 @@ export class Rows {
     this.edited.update((now) => changedSafely(plain(now) ?? this.initial, changes));
   }
 
-  #bind(assignations: readonly Assignation[], space: Space): Row[] {
+  #bind(assignations: readonly Assignation[], space: Space): MatrixRow[] {
     const known = this.#bound.get(assignations);
     if (known?.space === space) return known.rows;
     const context = { name: this.name, families: this.families, metric: this.metric, space };
     const rows = Object.entries(this.families).map(([name, family]) => {
       const own = assignations.filter(({ source }) => source === name);
-      return new Row(family, own, context);
+      return new MatrixRow(family, own, context);
     });
     this.#bound.set(assignations, { space, rows });
     return rows;

@@ -6,8 +6,8 @@ import { Comparison, isConstant, isPlaceholder } from './comparisons.js';
 import type { Clause } from './rule-builder.js';
 import type { FactBase } from './fact-base.js';
 import type { Registers } from './registers.js';
-import type { Relation, Slot } from './relation.js';
-import { OPS, Step, type Check } from './step.js';
+import type { FactRelation, FactSlot } from './relation.js';
+import { OPS, RuleStep, type Check } from './step.js';
 
 /** What the clauses of one rule are compiled against. */
 export interface RuleSite {
@@ -16,9 +16,9 @@ export interface RuleSite {
 }
 
 type Callback = (...args: unknown[]) => unknown;
-type Term = readonly [Slot, unknown];
+type Term = readonly [FactSlot, unknown];
 
-export function condition({ verb, args }: Clause, site: RuleSite): Step {
+export function condition({ verb, args }: Clause, site: RuleSite): RuleStep {
   if (verb === 'when' || verb === 'unless') return pattern(verb, args, site);
   const { base, registers } = site;
   const { values, where } = registers;
@@ -32,11 +32,15 @@ export function condition({ verb, args }: Clause, site: RuleSite): Step {
   }
   // A helper runs as a check on the fact `self`, which is always there, so it needs no other sort of step.
   const call = { op: OPS.call, slot: undefined, place: values.push(passes) - 1 };
-  return new Step(base.self, [call], false, values);
+  return new RuleStep(base.self, [call], false, values);
 }
 
 /** The step for a type and its patterns. Only `when` may bind variables. */
-export function pattern(verb: string, [type, ...patterns]: Clause['args'], site: RuleSite): Step {
+export function pattern(
+  verb: string,
+  [type, ...patterns]: Clause['args'],
+  site: RuleSite,
+): RuleStep {
   const { registers } = site;
   const relation = relationOf(type, site);
   const checks = patterns
@@ -48,10 +52,10 @@ export function pattern(verb: string, [type, ...patterns]: Clause['args'], site:
       if (verb !== 'when' || !registers.isFree(written)) return checkOf(term, relation, site);
       return { op: OPS.bind, slot, place: registers.bind(written) };
     });
-  return new Step(relation, checks, verb === 'unless', registers.values);
+  return new RuleStep(relation, checks, verb === 'unless', registers.values);
 }
 
-export function relationOf(type: unknown, { base, registers }: RuleSite): Relation {
+export function relationOf(type: unknown, { base, registers }: RuleSite): FactRelation {
   return (
     base.relations.get(type as string) ??
     fail(
@@ -81,8 +85,9 @@ export function checkValue(spec: FieldSpec, value: unknown, what: string): void 
     fail(`${what} must be like its example, ${show(like)}, not ${show(value)}.`);
 }
 
-function termsOf(written: unknown, { type }: Relation, where: string): Term[] {
-  const each = (slot: Slot, terms: unknown): Term[] => [terms].flat().map((term) => [slot, term]);
+function termsOf(written: unknown, { type }: FactRelation, where: string): Term[] {
+  const each = (slot: FactSlot, terms: unknown): Term[] =>
+    [terms].flat().map((term) => [slot, term]);
   if (!type.slots && !type.value)
     fail(`${where}: "${type.name}" is a flag, which takes no pattern. Use when() or unless().`);
   if (!type.slots || !isRecord(written)) return each(undefined, written);
@@ -93,7 +98,7 @@ function termsOf(written: unknown, { type }: Relation, where: string): Term[] {
 const rank = (term: unknown): number =>
   typeof term === 'function' ? 3 : term instanceof Comparison ? 2 : +isPlaceholder(term);
 
-function checkOf([slot, term]: Term, { type }: Relation, { base, registers }: RuleSite): Check {
+function checkOf([slot, term]: Term, { type }: FactRelation, { base, registers }: RuleSite): Check {
   if (typeof term === 'function') {
     const scope = registers.scope();
     const call = (part: unknown): unknown => settled((term as Callback)(part, scope, base.agent));

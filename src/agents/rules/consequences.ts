@@ -6,13 +6,13 @@ import { Comparison, isConstant, isPlaceholder } from './comparisons.js';
 import { checkValue, helper, pattern, relationOf, type RuleSite } from './conditions.js';
 import type { Clause } from './rule-builder.js';
 import { defaultsOf } from './fact-type.js';
-import type { Fact, Relation } from './relation.js';
-import { OPS, type Step } from './step.js';
+import type { Fact, FactRelation } from './relation.js';
+import { OPS, type RuleStep } from './step.js';
 
 /** A change to the facts. It is given the fact that each step of its rule matched. */
 export type Effect = (matched: readonly Fact[]) => void;
 
-export function effect({ verb, args }: Clause, steps: readonly Step[], site: RuleSite): Effect {
+export function effect({ verb, args }: Clause, steps: readonly RuleStep[], site: RuleSite): Effect {
   const { base, registers } = site;
   const [subject, template] = args;
   const byType = verb === 'assert' || (verb === 'retract' && !isPlaceholder(subject));
@@ -64,7 +64,12 @@ export function action({ verb, args: [written] }: Clause, site: RuleSite): () =>
 }
 
 /** The step whose whole fact `variable` stands for. */
-function stepOf(variable: unknown, verb: string, steps: readonly Step[], site: RuleSite): number {
+function stepOf(
+  variable: unknown,
+  verb: string,
+  steps: readonly RuleStep[],
+  site: RuleSite,
+): number {
   const bound = site.registers.of(variable);
   const standing = steps.flatMap(({ checks, negated }, at) =>
     checks.some(({ op, slot, place }) => op <= OPS.equal && !slot && place === bound) && !negated
@@ -102,7 +107,7 @@ function source(template: unknown, site: RuleSite): () => unknown {
 
 /** What makes a checked, frozen fact from a template. Missing slots come from the fact before. */
 function maker(
-  { type }: Relation,
+  { type }: FactRelation,
   template: unknown,
   site: RuleSite,
 ): (before?: unknown) => unknown {

@@ -1,13 +1,13 @@
 import type { FactType } from './fact-type.js';
-import { Fact, Relation } from './relation.js';
+import { Fact, FactRelation } from './relation.js';
 
 /** The facts of the agent whose cycle is running. */
 export class FactBase {
-  readonly relations: ReadonlyMap<string, Relation>;
+  readonly relations: ReadonlyMap<string, FactRelation>;
   /** The types that some rule can retract. */
-  readonly retractable = new Set<Relation>();
+  readonly retractable = new Set<FactRelation>();
   /** The one fact that is the agent. */
-  readonly self: Relation;
+  readonly self: FactRelation;
   agent: unknown;
   input: unknown;
   /** How many changes this cycle has made. */
@@ -18,8 +18,8 @@ export class FactBase {
     /** Called after each assertion and retraction. */
     private readonly onChange: (fact: Fact) => void,
   ) {
-    this.relations = new Map(types.map((type) => [type.name, new Relation(type)]));
-    this.self = this.relations.get('self') as Relation;
+    this.relations = new Map(types.map((type) => [type.name, new FactRelation(type)]));
+    this.self = this.relations.get('self') as FactRelation;
     this.self.load({});
   }
 
@@ -29,7 +29,7 @@ export class FactBase {
     this.time = 0;
   }
 
-  assert(relation: Relation, value: unknown): void {
+  assert(relation: FactRelation, value: unknown): void {
     if (relation.has(value)) return;
     const fact = new Fact(relation, value, ++this.time);
     relation.add(fact);

@@ -1,15 +1,15 @@
 import { fail, show } from '../../base/errors.js';
-import type { Relation } from './relation.js';
+import type { FactRelation } from './relation.js';
 
 /** Turns a cycle's input into the sensed facts. */
 export class InputReader {
   /** The keys of the last input in order, and where each went. Most inputs have the same. */
   readonly #keys: string[] = [];
-  readonly #targets: (Relation | undefined)[] = [];
+  readonly #targets: (FactRelation | undefined)[] = [];
 
   constructor(
     private readonly baseName: string,
-    private readonly sensed: readonly Relation[],
+    private readonly sensed: readonly FactRelation[],
   ) {}
 
   read(input: unknown): void {

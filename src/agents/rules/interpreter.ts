@@ -3,9 +3,9 @@ import type { RuleBuilder } from './rule-builder.js';
 import { FactBase } from './fact-base.js';
 import type { FactType } from './fact-type.js';
 import { InputReader } from './input-reader.js';
-import type { Matcher } from './matcher.js';
+import type { RuleMatcher } from './matcher.js';
 import { Production } from './production.js';
-import type { Fact, Relation } from './relation.js';
+import type { Fact, FactRelation } from './relation.js';
 import { RulePrefilter } from './prefilter.js';
 import type { CycleRecorder } from './why.js';
 import { DRIVEN } from './consequences.js';
@@ -26,7 +26,7 @@ export interface FullProfile {
 
 /** A step that a change to one type of fact concerns. */
 interface Listener {
-  readonly matcher: Matcher;
+  readonly matcher: RuleMatcher;
   readonly rank: number;
   readonly at: number;
   readonly negated: boolean;
@@ -36,13 +36,13 @@ interface Listener {
 export class Interpreter {
   readonly base: FactBase;
   /** The caller loads these before a cycle, and stores them after it. */
-  readonly remembered: readonly Relation[];
+  readonly remembered: readonly FactRelation[];
   readonly #inputReader: InputReader;
-  readonly #derived: readonly Relation[];
+  readonly #derived: readonly FactRelation[];
   /** The highest salience first, and then as they were written. */
   readonly #rules: readonly Production[];
   readonly #prefilter: RulePrefilter;
-  readonly #listeners = new Map<Relation, Listener[]>();
+  readonly #listeners = new Map<FactRelation, Listener[]>();
   /** No rule before this one has a match left. */
   #rank = 0;
   /** Whether the last cycle left the matchers or the derived facts other than as new. */

@@ -5,23 +5,23 @@
  * could give it a match. A search stops at its first match, and can go on from there.
  */
 import { newestBy, type Fact } from './relation.js';
-import { OPS, Step } from './step.js';
+import { OPS, RuleStep } from './step.js';
 
 /** The search for the matches that one change made possible. */
 export interface MatchSearch {
-  readonly steps: readonly Step[];
+  readonly steps: readonly RuleStep[];
   /** The fact that was asserted or retracted, and the step that it concerns. */
   readonly seed: Fact | undefined;
   readonly seedAt: number;
   /** Takes the variables that the seed fixes, so that earlier steps can use an index. */
-  readonly prelude: Step | undefined;
+  readonly prelude: RuleStep | undefined;
   readonly time: number;
   /** The match that it stopped at. */
   last: readonly Fact[] | undefined;
 }
 
 /** Gives the matches of one rule, each once, the most recent first. */
-export class Matcher {
+export class RuleMatcher {
   /** The fact at each step of the latest match. A negated step has none. */
   readonly matched: Fact[] = [];
   /** The search that found the latest match. */
@@ -34,7 +34,7 @@ export class Matcher {
   /** The matches given so far, if a retraction could bring one back. */
   #given: Set<string> | undefined;
 
-  constructor(readonly steps: readonly Step[]) {
+  constructor(readonly steps: readonly RuleStep[]) {
     const unseeded = { seed: undefined, seedAt: -1, prelude: undefined };
     this.search = this.#opening = { steps, ...unseeded, time: 0, last: undefined };
     this.#plans = steps.map((_, at) => planFrom(steps, at));
@@ -61,7 +61,7 @@ export class Matcher {
   next(cycle: number): boolean {
     for (const later = this.#later; later.length > 0; later.pop()) {
       const search = later[later.length - 1];
-      const { seed, prelude } = search as { seed: Fact; prelude: Step };
+      const { seed, prelude } = search as { seed: Fact; prelude: RuleStep };
       if ((seed.alive || prelude.negated) && prelude.fits(seed.value) && this.#go(search))
         return true;
     }
@@ -113,7 +113,7 @@ export class Matcher {
 }
 
 /** The steps as they run when the fact for `steps[at]` is known first. */
-function planFrom(steps: readonly Step[], at: number): Pick<MatchSearch, 'steps' | 'prelude'> {
+function planFrom(steps: readonly RuleStep[], at: number): Pick<MatchSearch, 'steps' | 'prelude'> {
   const { relation, checks, negated, values } = steps[at];
   const earlier = steps.slice(0, at);
   const variables = earlier.flatMap((step) => step.checks).filter(({ op }) => op === OPS.bind);
@@ -121,15 +121,15 @@ function planFrom(steps: readonly Step[], at: number): Pick<MatchSearch, 'steps'
     ({ op, place }) => op === OPS.equal && variables.some((bound) => bound.place === place),
   );
   const known = new Set(joins.map(({ place }) => place));
-  const joining = ({ relation, checks, negated }: Step): Step => {
+  const joining = ({ relation, checks, negated }: RuleStep): RuleStep => {
     const tests = checks.map((check) =>
       check.op === OPS.bind && known.has(check.place) ? { ...check, op: OPS.equal } : check,
     );
-    return new Step(relation, tests, negated, values);
+    return new RuleStep(relation, tests, negated, values);
   };
   const binds = joins.map((check) => ({ ...check, op: OPS.bind }));
   return {
     steps: [...earlier.map(joining), ...steps.slice(at)],
-    prelude: new Step(relation, binds, negated, values),
+    prelude: new RuleStep(relation, binds, negated, values),
   };
 }

@@ -1,9 +1,9 @@
-import type { Relation } from './relation.js';
-import { OPS, type Step } from './step.js';
+import type { FactRelation } from './relation.js';
+import { OPS, type RuleStep } from './step.js';
 
 /** A range that some fact of one type must lie in, for a rule to match. */
 interface RequiredRange {
-  readonly relation: Relation;
+  readonly relation: FactRelation;
   readonly low: number;
   readonly high: number;
 }
@@ -17,7 +17,7 @@ export class RulePrefilter {
   /** Where each rule's ranges begin, and then where the last one's end. */
   readonly #starts = [0];
 
-  constructor(rules: readonly (readonly Step[])[]) {
+  constructor(rules: readonly (readonly RuleStep[])[]) {
     for (const steps of rules) {
       const needs = steps.filter(
         ({ negated, relation }) => !negated && relation.type.origin !== 'self',
@@ -44,7 +44,7 @@ export class RulePrefilter {
   }
 }
 
-function requiredRange({ relation, checks, values }: Step): RequiredRange {
+function requiredRange({ relation, checks, values }: RuleStep): RequiredRange {
   let [low, high] = [-Infinity, Infinity];
   for (const { op, slot, place } of checks) {
     // No cycle has run yet, so only constants and parameters have values.

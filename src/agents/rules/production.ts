@@ -3,7 +3,7 @@ import { condition } from './conditions.js';
 import { action, effect, type Effect } from './consequences.js';
 import { CONDITIONS, EFFECTS, ENDINGS, type Clause, type RuleBuilder } from './rule-builder.js';
 import type { FactBase } from './fact-base.js';
-import { Matcher } from './matcher.js';
+import { RuleMatcher } from './matcher.js';
 import { Registers } from './registers.js';
 
 const MAX_CONDITIONS = 200;
@@ -11,7 +11,7 @@ const MAX_CONDITIONS = 200;
 /** A rule, checked and ready to run on one fact base. */
 export class Production {
   readonly name: string;
-  readonly matcher: Matcher;
+  readonly matcher: RuleMatcher;
   readonly effects: readonly Effect[];
   readonly action: (() => unknown) | undefined;
   /** The cycle in which it last fired, and its place among that cycle's firings. */
@@ -32,7 +32,7 @@ export class Production {
     if (steps.length > MAX_CONDITIONS)
       fail(`${where} has over ${MAX_CONDITIONS} conditions. Split it, with a derived fact.`);
     this.name = builder.name;
-    this.matcher = new Matcher(steps);
+    this.matcher = new RuleMatcher(steps);
     this.effects = those(EFFECTS).map((clause) => effect(clause, steps, site));
     this.action = those(ENDINGS).map((clause) => action(clause, site))[0];
     if (!this.action && this.effects.length === 0)

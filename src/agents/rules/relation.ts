@@ -5,7 +5,7 @@ export class Fact {
   alive = true;
 
   constructor(
-    readonly relation: Relation,
+    readonly relation: FactRelation,
     public value: unknown,
     /** When it was asserted in this cycle. The facts that the cycle began with are below zero. */
     public born: number,
@@ -13,25 +13,25 @@ export class Fact {
 }
 
 /** The name of a slot, or nothing for the whole value. */
-export type Slot = string | undefined;
+export type FactSlot = string | undefined;
 
 /** Up to this many facts, a scan is cheaper than an index. */
 export const SCAN_UP_TO = 8;
 const NONE: readonly Fact[] = [];
 
 /** The facts of one type in the cycle now running. Every list of them is oldest first. */
-export class Relation {
+export class FactRelation {
   readonly facts: Fact[] = [];
   /** Whether a rule has asserted or retracted any. */
   changed = false;
   /** The parts that tell one fact from another. */
-  readonly slots: readonly Slot[];
+  readonly slots: readonly FactSlot[];
   /** No fact lies outside this range. It is empty with no facts, and endless for non-numbers. */
   least = Infinity;
   greatest = -Infinity;
   readonly #numeric: boolean;
   #holdsOneReading = false;
-  #indexes: Map<Slot, Map<unknown, Fact[]>> | undefined;
+  #indexes: Map<FactSlot, Map<unknown, Fact[]>> | undefined;
 
   constructor(readonly type: FactType) {
     this.slots = type.slots ? Object.keys(type.slots) : [undefined];
@@ -59,7 +59,7 @@ export class Relation {
   }
 
   /** The part of a fact's value that is in `slot`. */
-  read(value: unknown, slot: Slot): unknown {
+  read(value: unknown, slot: FactSlot): unknown {
     if (slot === undefined) return value;
     const part = (value as Record<string, unknown>)[slot];
     if (part === undefined && !(slot in (value as object))) this.#refuseGap(slot);
@@ -67,8 +67,8 @@ export class Relation {
   }
 
   /** A list that includes every fact with `part` in `slot`. */
-  having(slot: Slot, part: unknown): readonly Fact[] {
-    let index = (this.#indexes ??= new Map<Slot, Map<unknown, Fact[]>>()).get(slot);
+  having(slot: FactSlot, part: unknown): readonly Fact[] {
+    let index = (this.#indexes ??= new Map<FactSlot, Map<unknown, Fact[]>>()).get(slot);
     if (!index) {
       this.#indexes.set(slot, (index = new Map<unknown, Fact[]>()));
       for (const fact of this.facts) this.#file(fact, slot, index);
@@ -140,7 +140,7 @@ export class Relation {
     this.greatest = this.#numeric ? Math.max(this.greatest, value as number) : Infinity;
   }
 
-  #file(fact: Fact, slot: Slot, index: Map<unknown, Fact[]>): void {
+  #file(fact: Fact, slot: FactSlot, index: Map<unknown, Fact[]>): void {
     const key = keyOf(this.read(fact.value, slot));
     const bucket = index.get(key);
     if (bucket) bucket.push(fact);

@@ -9,7 +9,7 @@ import type { FactsOf, Readings, RuleBase, RulesOptions } from './types.js';
 import { RuleBuilder } from './rule-builder.js';
 import { defaultsOf, factType, selfType, slotsOf, type FactType } from './fact-type.js';
 import type { Conditions, Flat, Rule, Vocabulary } from './language.js';
-import { Relation } from './relation.js';
+import { FactRelation } from './relation.js';
 import { ruleBase } from './rule-base.js';
 
 type None = Record<never, never>;
@@ -129,7 +129,7 @@ function refuseNamesakes(named: readonly { name: string }[], what: string): void
 }
 
 function firstFacts(type: FactType, initially: object): readonly unknown[] {
-  const relation = new Relation(type);
+  const relation = new FactRelation(type);
   relation.load((initially as Record<string, unknown>)[type.name]);
   return relation.values();
 }

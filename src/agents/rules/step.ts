@@ -1,6 +1,6 @@
 /** A condition in the form that runs: a type of fact, and checks on its slots. */
 import { same } from './fact-type.js';
-import { SCAN_UP_TO, type Fact, type Relation, type Slot } from './relation.js';
+import { SCAN_UP_TO, type Fact, type FactRelation, type FactSlot } from './relation.js';
 
 export const OPS = {
   bind: 0,
@@ -15,17 +15,17 @@ export const OPS = {
 
 export interface Check {
   readonly op: (typeof OPS)[keyof typeof OPS];
-  readonly slot: Slot;
+  readonly slot: FactSlot;
   /** Where the operand is among the values, or where a variable's value goes. */
   readonly place: number;
 }
 
-export class Step {
+export class RuleStep {
   /** The checks that an index can answer, since their operands are known before the step. */
   readonly #keys: readonly Check[];
 
   constructor(
-    readonly relation: Relation,
+    readonly relation: FactRelation,
     readonly checks: readonly Check[],
     readonly negated: boolean,
     readonly values: unknown[],

@@ -2,7 +2,7 @@
 import { labelOf } from '../../base/function-label.js';
 import { CONDITIONS } from './rule-builder.js';
 import type { Production } from './production.js';
-import { OPS, Step, type Check } from './step.js';
+import { OPS, RuleStep, type Check } from './step.js';
 
 /** The most facts that are tried for one rule. */
 const MAX_TRIES = 2000;
@@ -19,7 +19,7 @@ const RELATIONSHIPS: Partial<Record<Check['op'], string>> = {
 type Phrase = (value: unknown) => string;
 
 /** What a step looks for, with its variables as they are bound: `wolf with distance below 3`. */
-export function soughtBy({ relation, checks, values }: Step, phrase: Phrase): string {
+export function soughtBy({ relation, checks, values }: RuleStep, phrase: Phrase): string {
   const terms = checks.flatMap(({ op, slot, place }) => {
     if (op === OPS.bind || op === OPS.call) return [];
     return `${slot === undefined ? 'value' : slot} ${RELATIONSHIPS[op]}${phrase(values[place])}`;
@@ -41,7 +41,7 @@ export function unmetIn({ matcher, builder }: Production, phrase: Phrase): strin
     const { relation, checks, negated, values } = steps[at];
     if (negated && checks.some(isCall)) return matches(at + 1);
     const patterns = checks.filter((check) => !isCall(check));
-    const step = new Step(relation, patterns, negated, values);
+    const step = new RuleStep(relation, patterns, negated, values);
     const goesOn = negated
       ? !step.fitsAny() && matches(at + 1)
       : relation.facts.some(
@@ -56,7 +56,7 @@ export function unmetIn({ matcher, builder }: Production, phrase: Phrase): strin
   return tests.length > 0 ? `it fails ${tests.join(', or ')}` : undefined;
 }
 
-function failureOf(step: Step, phrase: Phrase): string {
+function failureOf(step: RuleStep, phrase: Phrase): string {
   const sought = soughtBy(step, phrase);
   if (step.relation.type.origin === 'self')
     return step.negated ? `it has ${sought}` : `it needs ${sought}`;

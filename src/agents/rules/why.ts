@@ -1,6 +1,6 @@
 import { plain } from '../../base/plain.js';
 import type { Production } from './production.js';
-import type { Fact, Relation } from './relation.js';
+import type { Fact, FactRelation } from './relation.js';
 import { soughtBy, unmetIn } from './unmet.js';
 
 /** A fact as plain data. A flag's value is `true`. */
@@ -111,7 +111,7 @@ export class CycleRecorder {
   }
 }
 
-function state({ relation, value }: Fact, slots: Relation['slots'] = []): StatedFact {
+function state({ relation, value }: Fact, slots: FactRelation['slots'] = []): StatedFact {
   const parts = slots.map((slot) => [slot, relation.read(value, slot)]);
   return {
     type: relation.type.name,

@@ -20,7 +20,7 @@ const accelerationOf = (me: SteeringContext): MutableVec3 =>
     .scale(1 / me.step);
 
 /** One body with one behaviour. */
-export class Driver {
+export class SteeringDriver {
   /** The heading of the latest plan. It starts as a fraction, so that V8 stores it as a float. */
   #heading = 0.5;
   readonly #part: Part;

@@ -6,7 +6,7 @@ import type { Agent } from '../../world/agent.js';
 import { isLive, tableOf, type LiveTable } from '../../world/internal.js';
 import { checkName, type Kind } from '../../world/kind.js';
 import type { Body } from './bodies.js';
-import { Driver } from './driver.js';
+import { SteeringDriver } from './driver.js';
 import { GuardedMotion, OnceATick } from './once-a-tick.js';
 import type { Headed, Motion, Moving, Steering, SteeringState } from './types.js';
 
@@ -75,7 +75,7 @@ export function move(self: Moving & Pick<Agent, 'moveBy'>, motion: Motion): void
 }
 
 interface Prepared {
-  driver: Driver;
+  driver: SteeringDriver;
   traits: {
     name: string;
     parts: unknown[];
@@ -106,6 +106,6 @@ function prepare(given: unknown[], what: string): Prepared {
     }
     return states;
   };
-  const driver = new Driver(name, body, behaviour, what);
+  const driver = new SteeringDriver(name, body, behaviour, what);
   return { driver, traits: { name, parts: [behaviour], state } };
 }

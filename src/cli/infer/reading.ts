@@ -15,7 +15,7 @@ import { fieldsRead } from '../../strategy/inference/learned/observation/schema.
 import type { Library } from '../../strategy/inference/library/library.js';
 import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
 import { graphMatcher } from '../../strategy/inference/matchers/graph-matcher.js';
-import { Tracker } from '../../strategy/inference/moves/tracker.js';
+import { MoveTracker } from '../../strategy/inference/moves/tracker.js';
 import { assignment, repeated } from '../options.js';
 
 /** The flags that say how a track file is read. */
@@ -155,7 +155,7 @@ export function replayOf(
   const matcher = inFile(libraryPath, () =>
     (options.matcher === 'graph' ? graphMatcher : bayesFilter)(library),
   );
-  const { chains, open, size } = new Tracker(library, 0);
+  const { chains, open, size } = new MoveTracker(library, 0);
   const needs = readsOf(library);
   const reads = options.drawn && needs === 'state' ? 'pose' : needs;
   const each = (found: readonly FileRow[][]): boolean => size === 1 && haveTeams(found, false);

@@ -1,5 +1,5 @@
 /** What `pincer infer --evaluate` says, as text and as a page. */
-import { plot, type Mark } from '../../experiments/report/interval-plot.js';
+import { plot, type IntervalMark } from '../../experiments/report/interval-plot.js';
 import { markup, type Markup } from '../../experiments/report/markup.js';
 import { pageOf } from '../../experiments/report/page.js';
 import { estimate } from '../../experiments/statistics/estimates.js';
@@ -46,7 +46,7 @@ function tablesOf({
       UNKNOWN,
     ]),
   ];
-  const range = ({ low, high }: Mark): string =>
+  const range = ({ low, high }: IntervalMark): string =>
     `${(100 * low).toFixed(0)} to ${(100 * high).toFixed(0)}`;
   return [
     [
@@ -107,7 +107,7 @@ export function validationText(validation: Validation): string {
   return [headline(validation), ...parts].join('\n\n');
 }
 
-const point = (x: unknown, mean: number, n: number): Mark => ({
+const point = (x: unknown, mean: number, n: number): IntervalMark => ({
   x,
   mean,
   sd: NaN,
@@ -118,7 +118,7 @@ const point = (x: unknown, mean: number, n: number): Mark => ({
 });
 
 /** A share of `n` trials, with Wilson's interval. */
-function share(x: unknown, mean: number, n: number): Mark {
+function share(x: unknown, mean: number, n: number): IntervalMark {
   const outcomes = new Uint8Array(n).fill(1, 0, Math.round(mean * n));
   return { ...estimate(outcomes, true), x, cut: false };
 }

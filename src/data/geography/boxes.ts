@@ -2,11 +2,11 @@ import Flatbush from 'flatbush';
 import type { Vec2 } from '../../base/vec.js';
 
 /** A rectangle whose sides lie along the axes. */
-export type Box = [left: number, bottom: number, right: number, top: number];
+export type BoundingBox = [left: number, bottom: number, right: number, top: number];
 
 /** The least box that holds some points. */
-export function boxOf(points: Iterable<Vec2>): Box {
-  const box: Box = [Infinity, Infinity, -Infinity, -Infinity];
+export function boxOf(points: Iterable<Vec2>): BoundingBox {
+  const box: BoundingBox = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { x, y } of points) {
     box[0] = Math.min(box[0], x);
     box[1] = Math.min(box[1], y);

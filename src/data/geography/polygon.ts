@@ -3,15 +3,15 @@ import { fail } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import { add, cross, scale, subtract, type Vec2 } from '../../base/vec.js';
 import { doubleArea } from '../../world/terrain/shapes.js';
-import { boxOf, indexOf, type Box } from './boxes.js';
+import { boxOf, indexOf, type BoundingBox } from './boxes.js';
 
 /** A polygon with more sides than this gets an R-tree of them. */
 const SCAN_UP_TO = 64;
 const MAX_DRAWS = 1_000_000;
 
 /** One polygon with its holes. */
-export class Polygon {
-  readonly box: Box;
+export class MapPolygon {
+  readonly box: BoundingBox;
   readonly area: number;
   /** Each with its lower end first, so that two polygons which share a side judge it alike. */
   readonly #sides: (readonly [Vec2, Vec2])[];

@@ -9,7 +9,7 @@ import { placeOf, type Located } from '../../world/query/places.js';
 import { checkPoint } from '../../world/space/points.js';
 import { indexOf } from './boxes.js';
 import type { Feature, FeatureOptions, Properties } from './geojson.js';
-import { Polygon } from './polygon.js';
+import { MapPolygon } from './polygon.js';
 import { weightedPicker } from './weighted-picker.js';
 
 /** Which polygons become regions, and what names them. */
@@ -30,8 +30,8 @@ export class Region<P = Properties> implements Area {
   readonly centre: Vec2;
   /** Each is an outline, and then its holes. */
   readonly polygons: readonly (readonly (readonly Vec2[])[])[];
-  readonly #parts: Polygon[];
-  readonly #draw: (random: Random) => Polygon;
+  readonly #parts: MapPolygon[];
+  readonly #draw: (random: Random) => MapPolygon;
 
   /** @internal */
   constructor(
@@ -40,7 +40,7 @@ export class Region<P = Properties> implements Area {
     polygons: Vec2[][][],
   ) {
     this.polygons = polygons;
-    const parts = (this.#parts = polygons.map((rings) => new Polygon(rings)));
+    const parts = (this.#parts = polygons.map((rings) => new MapPolygon(rings)));
     this.area = parts.reduce((sum, { area }) => sum + area, 0);
     if (!(this.area > 0)) fail('its polygon has no area. Mend it, or leave it out with { where }.');
     const moment = parts.reduce((sum, part) => add(sum, part.moment), { x: 0, y: 0 });

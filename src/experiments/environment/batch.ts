@@ -4,7 +4,7 @@ import { immutable, isObject } from '../../base/plain.js';
 import { Model } from '../../streams/run/model.js';
 import { freshSeed, replicationSeed, seedOf } from '../../streams/run/seeds.js';
 import type { ControlledAgent } from './controlled-agents.js';
-import type { Episode } from './episode.js';
+import type { EnvironmentEpisode } from './episode.js';
 import { checkReset, type ResetOptions } from './options.js';
 import type { ValueSpace } from './spaces.js';
 
@@ -33,12 +33,12 @@ interface EpisodeSource {
     seed: string,
     params: object | undefined,
     keep: (observation: unknown) => K,
-  ): Episode<unknown, object, K>;
+  ): EnvironmentEpisode<unknown, object, K>;
 }
 
 /** One of the batch's copies of the environment. */
 interface Copy {
-  episode: Episode<unknown, object, unknown>;
+  episode: EnvironmentEpisode<unknown, object, unknown>;
   master: string;
   episodes: number;
   /** Who has each of its rows. */

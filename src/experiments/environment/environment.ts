@@ -10,7 +10,7 @@ import { Kind } from '../../world/kind.js';
 import { Batch } from './batch.js';
 import { ControlledAgents, type ControlledAgent } from './controlled-agents.js';
 import { givenAction } from './controlled.js';
-import { COMMAND, Episode } from './episode.js';
+import { COMMAND, EnvironmentEpisode } from './episode.js';
 import {
   checkReset,
   type EnvironmentOptions,
@@ -52,7 +52,7 @@ export class Environment<
   batch: Batch | undefined;
   readonly #options: EnvironmentOptions<P, F, O, A>;
   readonly #kinds: readonly Kind<F>[];
-  #episode: Episode<P, F, O> | undefined;
+  #episode: EnvironmentEpisode<P, F, O> | undefined;
   /** The controlled agents of the run that is being built. A replay or a fork gets a list that nobody reads. */
   #next: ControlledAgents<F, unknown> | undefined;
   #seeds = { master: freshSeed(), used: 0 };
@@ -150,16 +150,20 @@ export class Environment<
   }
 
   /** @internal Starts an episode apart from the present one. `keep` copies each observation. */
-  begin<K>(seed: string, params: Partial<P> = {}, keep: (observation: O) => K): Episode<P, F, K> {
+  begin<K>(
+    seed: string,
+    params: Partial<P> = {},
+    keep: (observation: O) => K,
+  ): EnvironmentEpisode<P, F, K> {
     const options = this.#options;
     const given = { ...options.params, ...params };
     const controlled = this.#newControlled(keep);
     this.#next = controlled;
     const running = run(this.model, { seed, params: given, ticks: options.ticks });
-    return new Episode(running, controlled, options);
+    return new EnvironmentEpisode(running, controlled, options);
   }
 
-  #started(): Episode<P, F, O> {
+  #started(): EnvironmentEpisode<P, F, O> {
     return this.#episode ?? fail('There is no episode yet. Call reset() first.');
   }
 

@@ -13,7 +13,7 @@ import { misfit, type ValueSpace } from './spaces.js';
 export const COMMAND = 'environment.act';
 
 /** One run of an environment. `Environment` turns its results into records, and `Batch` into arrays. */
-export class Episode<P, F, O> {
+export class EnvironmentEpisode<P, F, O> {
   #refusal: Refusal | undefined;
 
   constructor(

@@ -4,7 +4,7 @@ import { fail } from '../../base/errors.js';
 import { hasExtent, type Extent } from '../../node/growing-file.js';
 import type { Run } from '../../streams/run/run.js';
 import type { Provenance } from './tables/provenance.js';
-import type { Layout, RecordOptions } from './tables/selection.js';
+import type { TableLayout, RecordOptions } from './tables/selection.js';
 
 /** Checkpoints store this as it is, so a change to it needs a migration in checkpoint/file.ts. */
 export interface RecordingPosition {
@@ -14,8 +14,8 @@ export interface RecordingPosition {
   /** The options that shaped it, from `choicesOf`. */
   readonly choices: string;
   /** The kinds at its start, and those that came later. */
-  readonly first: readonly Layout[];
-  readonly admitted: readonly Layout[];
+  readonly first: readonly TableLayout[];
+  readonly admitted: readonly TableLayout[];
   /** Each file, by its name in their folder. The first is the one that the user named. */
   readonly files: readonly (Extent & { readonly name: string })[];
   /** What its format needs to go on, from `Output.state`. */

@@ -13,9 +13,9 @@ import { provenanceOf } from './tables/provenance.js';
 import {
   layoutsOf,
   select,
-  type Layout,
+  type TableLayout,
   type RecordOptions,
-  type Selection,
+  type RecordedParts,
 } from './tables/selection.js';
 
 const FLUSH_MS = 1000;
@@ -23,10 +23,10 @@ const FLUSH_MS = 1000;
 /** Writes snapshots to files as they come. It blocks while it writes, so nothing piles up. */
 export class Recorder {
   readonly #files: GrowingFile[] = [];
-  readonly #selection: Selection;
+  readonly #selection: RecordedParts;
   readonly #output: Output;
   readonly #known: Set<string>;
-  readonly #admitted: Layout[];
+  readonly #admitted: TableLayout[];
   readonly #beginning: Pick<RecordingPosition, 'about' | 'choices' | 'first'>;
   /** The types of event that were asked for by name, and those that have happened. */
   readonly #named: readonly string[];
@@ -209,4 +209,4 @@ export class Recorder {
   }
 }
 
-const keyOf = ({ kind, links }: Layout): string => `${links ? 'links' : 'kind'} ${kind}`;
+const keyOf = ({ kind, links }: TableLayout): string => `${links ? 'links' : 'kind'} ${kind}`;

@@ -11,16 +11,16 @@ const MAX_LABELS = 12;
 const TICKS = 5;
 
 /** A scale from values to pixels, with its labelled ticks. */
-export interface Axis {
+export interface PlotAxis {
   /** The position of a value, in pixels. */
   readonly place: (value: unknown) => number;
   readonly ticks: readonly { readonly at: number; readonly label: string }[];
 }
 
 /** The axes, titles and legend of a plot. */
-export interface Frame {
-  readonly x: Axis;
-  readonly y: Axis;
+export interface PlotFrame {
+  readonly x: PlotAxis;
+  readonly y: PlotAxis;
   /** What the two axes measure. */
   readonly across: string;
   readonly up: string;
@@ -37,7 +37,7 @@ const columnsFor = (names: readonly string[]): number =>
   names.some(({ length }) => length > 30) ? 1 : 2;
 
 /** An SVG picture that stands alone. */
-export function frame({ x, y, across, up, names, note }: Frame, drawn: unknown): Markup {
+export function frame({ x, y, across, up, names, note }: PlotFrame, drawn: unknown): Markup {
   const [top, columns] = [topBelow(names), columnsFor(names)];
   const legend = names.filter(Boolean).map((name, i) => {
     const [left, line] = [LEFT + (i % columns) * 215, 14 + 18 * Math.floor(i / columns)];
@@ -60,7 +60,7 @@ ${grid}<path d="M${LEFT} ${BOTTOM}H${RIGHT}" stroke="#777"/>${labels}${legend}${
 }
 
 /** An axis that holds `values`, with a margin, between two positions in pixels. */
-export function linear(values: readonly number[], start: number, end: number): Axis {
+export function linear(values: readonly number[], start: number, end: number): PlotAxis {
   const finite = values.filter(Number.isFinite);
   const [least, most] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
   const margin = Math.max((most - least) * 0.06, Math.abs(most) * 1e-9);
@@ -77,7 +77,7 @@ export function linear(values: readonly number[], start: number, end: number): A
 }
 
 /** A horizontal axis with a band of equal width for each distinct value. */
-export function bands(values: readonly unknown[]): Axis {
+export function bands(values: readonly unknown[]): PlotAxis {
   const names = [...new Set(values.map(asText))];
   const width = (RIGHT - LEFT) / names.length;
   const centres = new Map(names.map((name, i) => [name, round(LEFT + (i + 0.5) * width)]));

@@ -1,11 +1,21 @@
 import { asText } from '../../base/files/to-json.js';
 import { PALETTE } from '../recording/formats/palette.js';
 import type { Estimate } from '../statistics/estimates.js';
-import { bands, BOTTOM, frame, LEFT, linear, RIGHT, round, topBelow, type Axis } from './axes.js';
+import {
+  bands,
+  BOTTOM,
+  frame,
+  LEFT,
+  linear,
+  RIGHT,
+  round,
+  topBelow,
+  type PlotAxis,
+} from './axes.js';
 import { figure, markup, type Markup } from './markup.js';
 
 /** One mean with its interval, at the value `x` of a parameter. */
-export interface Mark extends Estimate {
+export interface IntervalMark extends Estimate {
   readonly x: unknown;
   /** Whether any of its runs was cut off. */
   readonly cut: boolean;
@@ -17,7 +27,7 @@ export interface Chart {
   readonly parameter: string;
   /** Whether the marks are steps along the parameter, and not a scatter. */
   readonly joined: boolean;
-  readonly series: readonly { readonly name: string; readonly marks: readonly Mark[] }[];
+  readonly series: readonly { readonly name: string; readonly marks: readonly IntervalMark[] }[];
 }
 
 /** A chart as an SVG picture that stands alone: means, with their confidence intervals. */
@@ -35,7 +45,7 @@ export function plot({ metric, parameter, joined, series }: Chart): Markup {
 
   const drawn = series.map((one, i) => {
     const shift = (i - (series.length - 1) / 2) * (numeric ? 3 : 9);
-    const across = (mark: Mark): number => round(x.place(mark.x) + shift);
+    const across = (mark: IntervalMark): number => round(x.place(mark.x) + shift);
     const shown = one.marks
       .filter(({ mean }) => Number.isFinite(mean))
       .sort((a, b) => across(a) - across(b));
@@ -49,9 +59,9 @@ ${shown.map((mark) => dot(mark, across(mark), y, shown.length > 60 ? 2 : 3.5))}<
 }
 
 function dot(
-  { x: value, mean, low, high, n, cut }: Mark,
+  { x: value, mean, low, high, n, cut }: IntervalMark,
   x: number,
-  y: Axis,
+  y: PlotAxis,
   radius: number,
 ): Markup {
   const bar =

@@ -10,7 +10,7 @@ import {
   ONLY_MODEL,
   previewPath,
   SITE_META,
-  type Site,
+  type ExportedSite,
 } from '../thread/exported-site.js';
 import { PAGE_FOLDER } from '../server/assets.js';
 import { loadModelWithView, viewFileOf, type ModelFiles } from '../server/model-files.js';
@@ -54,7 +54,7 @@ export async function exportSite(
 async function filesOf(what: Exported): Promise<Files> {
   const isGallery = 'gallery' in what;
   const models = isGallery ? what.gallery : { [ONLY_MODEL]: what.files };
-  const site: Site = isGallery
+  const site: ExportedSite = isGallery
     ? { models: Object.keys(models), launch: {} }
     : { models: [], launch: { ...what.launch, savedAs: undefined } };
   if (site.launch.replay && 'snapshot' in site.launch.replay)
@@ -80,7 +80,7 @@ async function filesOf(what: Exported): Promise<Files> {
 }
 
 /** The served page, with what a server would tell it, and the policy that a server would send. */
-function pageOf(site: Site): string {
+function pageOf(site: ExportedSite): string {
   const content = encodeURIComponent(JSON.stringify(site));
   const head =
     `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; base-uri 'none'" />\n` +

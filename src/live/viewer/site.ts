@@ -1,6 +1,6 @@
 /** Where the page's models run: in the server that it came from, or if it was exported, in a worker. */
 import { Observable } from 'rxjs';
-import { socketChannel, type Channel } from '../client.js';
+import { socketChannel, type ClientChannel } from '../client.js';
 import { decode } from '../protocol/codec.js';
 import type { Update } from '../protocol/protocol.js';
 import {
@@ -8,13 +8,13 @@ import {
   previewPath,
   SITE_META,
   workerPath,
-  type Site,
+  type ExportedSite,
 } from '../thread/exported-site.js';
 import type { FromThread, Spawn } from '../thread/messages.js';
 import { Supervisor } from '../thread/supervisor.js';
 
 const meta = document.querySelector<HTMLMetaElement>(`meta[name="${SITE_META}"]`);
-const exported = meta && (JSON.parse(decodeURIComponent(meta.content)) as Site);
+const exported = meta && (JSON.parse(decodeURIComponent(meta.content)) as ExportedSite);
 
 /** The models of the gallery, if this is one. It throws if `chosen` cannot be shown. */
 export async function modelsOfSite(chosen: string): Promise<readonly string[]> {
@@ -38,7 +38,7 @@ export async function fetchPreview(model: string): Promise<Update[]> {
 export function channelTo(
   model: string,
   events: { onOpen: () => void; onClose: () => void },
-): Channel {
+): ClientChannel {
   if (!exported) {
     const query = new URLSearchParams({ model, rough: '', wait: '' });
     return socketChannel(new URL(`/?${query}`, location.href), events);

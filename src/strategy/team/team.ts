@@ -5,7 +5,7 @@ import type { Stage } from '../../streams/run/stages/stage.js';
 import type { Agent, World } from '../../world/agent.js';
 import { checkName, Kind } from '../../world/kind.js';
 import type { Snapshot } from '../../world/snapshot/snapshot.js';
-import { readPlaybook, type Assignment } from '../playbook.js';
+import { readPlaybook, type StrategyOrder } from '../playbook.js';
 import { readStrategies, type Shares, type Strategies, type Strategy } from '../strategies.js';
 import type { EngineOptions } from './engines/engine-options.js';
 import { engineStages } from './engines/engines.js';
@@ -129,7 +129,7 @@ export class Team<S extends string = string, P extends string = string> {
   }
 
   /** @internal Its stages for a run in which it plays `assignment`, and so needs no engines. */
-  playing(assignment: Assignment): Stage {
+  playing(assignment: StrategyOrder): Stage {
     const { roster, name } = this;
     const playbook = readPlaybook(
       typeof assignment === 'string'

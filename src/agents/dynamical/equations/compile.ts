@@ -1,7 +1,7 @@
 /** Gives each name in checked expressions its register, and writes the tape that works them out. */
 import { suggest } from '../../../base/errors.js';
 import type { Destination, Routine, Use } from '../formula.js';
-import type { Scope } from '../scope.js';
+import type { VariableScope } from '../scope.js';
 import { CONSTANTS, FUNCTIONS, OPERATORS, type Builtin } from './builtins.js';
 
 import type { Expression, Statement } from './read.js';
@@ -11,7 +11,7 @@ import { is, isArithmetic, isSquare, nodesOf, type Node } from './tree.js';
 
 export function compileFormula(
   formula: Expression,
-  scope: Scope,
+  scope: VariableScope,
   place: string,
   slot: number,
 ): Routine {
@@ -22,7 +22,7 @@ export function compileFormula(
 
 export function compileEquations(
   statements: readonly Statement[],
-  scope: Scope,
+  scope: VariableScope,
   place: string,
   use: Use,
   to: Destination,
@@ -75,7 +75,7 @@ class TapeWriter {
   readonly #partSlots = new Map<string, number>();
 
   constructor(
-    private readonly scope: Scope,
+    private readonly scope: VariableScope,
     private readonly place: string,
     parts: readonly Statement[],
   ) {

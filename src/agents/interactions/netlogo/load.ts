@@ -7,7 +7,7 @@ import { aMetric, assemble, checkFamilies, type Matrix, type MatrixOptions } fro
 import { readInteractions, type InteractionBlock } from './parse-interactions.js';
 import { readMatrix, type MatrixLine } from './parse-matrix.js';
 import { resolve } from './resolve.js';
-import { Report, type Source } from './source.js';
+import { ProblemReport, type Source } from './source.js';
 
 /** The two files of a model made with the IODA NetLogo extension. */
 export interface Files {
@@ -32,7 +32,7 @@ export function loadMatrix<Fs extends Families>(
 ): Matrix<Fs> {
   checkFamilies(name, families);
   checkOptions(options, 'loadMatrix()', FILE_OPTIONS);
-  const { changes, blocks } = read(options, families, new Report());
+  const { changes, blocks } = read(options, families, new ProblemReport());
   return assemble(name, families, changes, blocks, options);
 }
 
@@ -50,7 +50,7 @@ export interface CheckedFiles {
 export function checkFiles(files: Files, families?: Families): CheckedFiles {
   checkOptions(files, 'checkFiles()', FILE_OPTIONS);
   if (families) checkFamilies('checked', families);
-  const report = new Report();
+  const report = new ProblemReport();
   const { changes, blocks, lines } = read(files, families, report);
   const present = new Set<string>();
   changes.forEach((change, i) => {
@@ -65,7 +65,7 @@ export function checkFiles(files: Files, families?: Families): CheckedFiles {
 function read(
   files: Files,
   families: Families | undefined,
-  report: Report,
+  report: ProblemReport,
 ): { changes: Change[]; blocks: InteractionBlock[]; lines: MatrixLine[] } {
   const blocks = readInteractions(files.interactions, report);
   const lines = readMatrix(files.matrix, report);

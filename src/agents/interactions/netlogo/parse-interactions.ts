@@ -1,6 +1,6 @@
 import { show, suggest } from '../../../base/errors.js';
 import { faultOfCall, type InteractionData } from '../interaction.js';
-import { COMMENT, GARBLED, NOT_UTF8, open, Report, wordsIn, type Source } from './source.js';
+import { COMMENT, GARBLED, NOT_UTF8, open, ProblemReport, wordsIn, type Source } from './source.js';
 
 /** A block of an interactions file. */
 export interface InteractionBlock {
@@ -13,13 +13,13 @@ export interface InteractionBlock {
 
 /** The blocks of an interactions file of the IODA NetLogo extension. Throws a `FileError` if any is wrong. */
 export function parseInteractions(source: Source): InteractionBlock[] {
-  const report = new Report();
+  const report = new ProblemReport();
   const blocks = readInteractions(source, report);
   report.close();
   return blocks;
 }
 
-export function readInteractions(source: Source, report: Report): InteractionBlock[] {
+export function readInteractions(source: Source, report: ProblemReport): InteractionBlock[] {
   const { file, lines } = open(source, 'interactions');
   const reader = new BlockReader(file, report);
   for (const text of lines) reader.read(text);
@@ -53,7 +53,7 @@ class BlockReader {
 
   constructor(
     private readonly file: string,
-    private readonly report: Report,
+    private readonly report: ProblemReport,
   ) {}
 
   read(text: string): void {

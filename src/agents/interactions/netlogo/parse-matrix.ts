@@ -2,7 +2,7 @@ import { show } from '../../../base/errors.js';
 import { FAILED_FORMULA } from '../../../base/spreadsheet.js';
 import type { Change } from '../assignation.js';
 import { parsePolicy } from '../policy.js';
-import { COMMENT, GARBLED, NOT_UTF8, open, Report, wordsIn, type Source } from './source.js';
+import { COMMENT, GARBLED, NOT_UTF8, open, ProblemReport, wordsIn, type Source } from './source.js';
 
 /** A line of a matrix file. It names its interaction and families as the file spells them. */
 export interface MatrixLine extends Change<string> {
@@ -12,7 +12,7 @@ export interface MatrixLine extends Change<string> {
 
 /** The lines of a matrix file of the IODA NetLogo extension. Throws a `FileError` if any is wrong. */
 export function parseMatrix(source: Source): MatrixLine[] {
-  const report = new Report();
+  const report = new ProblemReport();
   const lines = readMatrix(source, report);
   report.close();
   return lines;
@@ -22,7 +22,7 @@ const MAX_ASSIGNATIONS = 10_000;
 /** What a spreadsheet may put above the rows. */
 const HEADING = /^(source,interaction,priority(,|$)|sep=.?$)/i;
 
-export function readMatrix(source: Source, report: Report): MatrixLine[] {
+export function readMatrix(source: Source, report: ProblemReport): MatrixLine[] {
   const { file, lines, separators = ',()' } = open(source, 'matrix');
   const between = new RegExp(`[\\s${separators.replace(/[\\\]^-]/g, '\\$&')}]+`);
   let count = 0;

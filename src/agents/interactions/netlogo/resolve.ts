@@ -5,7 +5,7 @@ import type { InteractionData } from '../interaction.js';
 import { match } from '../names.js';
 import type { InteractionBlock } from './parse-interactions.js';
 import { readMatrix, type MatrixLine } from './parse-matrix.js';
-import { Report, type Source } from './source.js';
+import { ProblemReport, type Source } from './source.js';
 
 /** The interactions that a matrix file may name. Those that came from a file know their lines. */
 export type KnownInteractions = readonly (Partial<InteractionBlock> & {
@@ -18,7 +18,7 @@ export function readChanges(
   library: KnownInteractions,
   families: Families,
 ): Change[] {
-  const report = new Report();
+  const report = new ProblemReport();
   const changes = resolve(readMatrix(source, report), library, families, report);
   report.close();
   return changes;
@@ -32,7 +32,7 @@ export function resolve(
   lines: readonly MatrixLine[],
   library: KnownInteractions,
   families: Families | undefined,
-  report: Report,
+  report: ProblemReport,
 ): Change[] {
   const blocks = new Map(library.map((block) => [block.interaction.name.toLowerCase(), block]));
   const names = Object.keys(families ?? {});

@@ -19,7 +19,7 @@ const MAX_LINE = 10_000;
 const MAX_PROBLEMS = 20;
 
 /** Gathers problems, so that one attempt reports them all. */
-export class Report {
+export class ProblemReport {
   /** What is read as the extension reads it, but may not be what was meant. */
   readonly warnings: Problem[] = [];
   readonly #errors = new Map<string, Problem>();

@@ -17,7 +17,7 @@ export interface Stretch {
 }
 
 /** A stretch in a network, with the numbers of the nodes at its ends. */
-export interface Edge extends Stretch {
+export interface RoadEdge extends Stretch {
   readonly start: number;
   readonly end: number;
   readonly length: number;
@@ -25,7 +25,7 @@ export interface Edge extends Stretch {
 
 /** The point of an edge that is nearest to some place. */
 export interface Foot {
-  readonly edge: Edge;
+  readonly edge: RoadEdge;
   /** How far along the edge it is, from 0 to 1. */
   readonly share: number;
   readonly point: Vec2;
@@ -38,9 +38,9 @@ export const gap = (a: Vec2, b: Vec2): number => length(subtract(a, b));
 /** The graph of some stretches, with an R-tree of its edges. */
 export class RoadNetwork {
   readonly nodes: Vec2[] = [];
-  readonly edges: readonly Edge[];
+  readonly edges: readonly RoadEdge[];
   /** The edges that meet at each node. */
-  readonly meeting: Edge[][] = [];
+  readonly meeting: RoadEdge[][] = [];
   readonly #index: Flatbush;
 
   constructor(stretches: readonly Stretch[]) {
@@ -97,12 +97,12 @@ export class RoadNetwork {
 }
 
 /** The node at an edge's other end, or −1 if it cannot be driven from `node`. With `back`, to `node`. */
-export function across({ start, end, oneWay }: Edge, node: number, back = false): number {
+export function across({ start, end, oneWay }: RoadEdge, node: number, back = false): number {
   const forward = (node === start) !== back;
   return oneWay && !forward ? -1 : node === start ? end : start;
 }
 
-function footOn(edge: Edge, place: Vec2): Foot {
+function footOn(edge: RoadEdge, place: Vec2): Foot {
   const { from, to } = edge;
   const x = to.x - from.x;
   const y = to.y - from.y;

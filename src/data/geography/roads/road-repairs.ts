@@ -1,11 +1,18 @@
 /** What real road files need before agents can get everywhere on them. */
 import type { Vec2 } from '../../../base/vec.js';
 import { stretchesOf } from '../geojson.js';
-import { across, RoadNetwork, TOUCH, type Edge, type Foot, type Stretch } from './road-network.js';
+import {
+  across,
+  RoadNetwork,
+  TOUCH,
+  type RoadEdge,
+  type Foot,
+  type Stretch,
+} from './road-network.js';
 
 /** Joins each dead end to the nearest other line within `reach`, as whoever drew it meant. */
 export function withEndsJoined(network: RoadNetwork, reach: number): RoadNetwork {
-  const cuts = new Map<Edge, Foot[]>();
+  const cuts = new Map<RoadEdge, Foot[]>();
   const joins: Stretch[] = [];
   network.meeting.forEach(([{ line }, second], node) => {
     if (second) return;
@@ -34,7 +41,7 @@ const along = (points: Vec2[], { oneWay, line }: Pick<Stretch, 'oneWay' | 'line'
   stretchesOf(points).map((ends) => ({ ...ends, oneWay, line }));
 
 /** The edges of the longest part in which every node can be reached from every other, by Kosaraju's algorithm. */
-export function largestPart({ nodes, edges, meeting }: RoadNetwork): Edge[] {
+export function largestPart({ nodes, edges, meeting }: RoadNetwork): RoadEdge[] {
   const finished: number[] = [];
   const tried = new Int32Array(nodes.length).fill(-1);
   nodes.forEach((_, root) => {
@@ -42,7 +49,7 @@ export function largestPart({ nodes, edges, meeting }: RoadNetwork): Edge[] {
     tried[root] = 0;
     for (const path = [root]; path.length > 0;) {
       const node = path[path.length - 1];
-      const edge = meeting[node][tried[node]++] as Edge | undefined;
+      const edge = meeting[node][tried[node]++] as RoadEdge | undefined;
       const next = edge ? across(edge, node) : -1;
       if (!edge) finished.push(path.pop() as number);
       else if (next >= 0 && tried[next] < 0) {

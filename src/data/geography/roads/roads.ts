@@ -6,7 +6,7 @@ import type { Located } from '../../../world/query/places.js';
 import { stretchesOf, type Feature, type FeatureOptions, type Properties } from '../geojson.js';
 import { pointOf } from '../regions.js';
 import { weightedPicker } from '../weighted-picker.js';
-import { RoadNetwork, type Edge } from './road-network.js';
+import { RoadNetwork, type RoadEdge } from './road-network.js';
 import { largestPart, withEndsJoined } from './road-repairs.js';
 import { RoadRouter } from './road-router.js';
 
@@ -34,7 +34,7 @@ export class Roads<P = Properties> implements Area {
   readonly #router: RoadRouter;
   /** By line. */
   readonly #properties: P[] = [];
-  readonly #draw: (random: Random) => Edge;
+  readonly #draw: (random: Random) => RoadEdge;
 
   /** @internal */
   constructor(features: readonly Feature<P>[], { oneWay, snap = 0.5, connected }: RoadOptions<P>) {

@@ -2,12 +2,12 @@ import type { GrowingFile } from '../../../node/growing-file.js';
 import type { Run } from '../../../streams/run/run.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Provenance } from '../tables/provenance.js';
-import type { Layout, Selection } from '../tables/selection.js';
+import type { TableLayout, RecordedParts } from '../tables/selection.js';
 
 /** Where a recording goes: one file for everything, or one for each table. */
 export interface Output {
   /** Called before the first snapshot that has this kind or set of links, if it was not known at the start. */
-  admit(layout: Layout): void;
+  admit(layout: TableLayout): void;
   /** Records the metrics, agents and links of a snapshot. */
   sample(snapshot: Snapshot, running: Run): void;
   /** Records its events. */
@@ -21,12 +21,13 @@ export interface Output {
 /** What an output is opened with. */
 export interface OutputSetting {
   readonly file: string;
-  readonly selection: Selection;
+  readonly selection: RecordedParts;
   readonly about: Provenance;
   /** Whether several runs share the recording. */
   readonly several: boolean;
   /** To go on with an earlier output: its state, and the kinds that it had admitted. */
-  readonly earlier: { readonly state: unknown; readonly admitted: readonly Layout[] } | undefined;
+  readonly earlier:
+    { readonly state: unknown; readonly admitted: readonly TableLayout[] } | undefined;
   /** Whether it starts afresh in the place of any recording that is there. */
   readonly replacing: boolean;
   /** Creates files, or none of them if one is in the way. The recorder closes them. */

@@ -1,7 +1,7 @@
 import type * as Hyparquet from 'hyparquet-writer';
 import { asText, toJson } from '../../../base/files/to-json.js';
 import { optional } from '../../../node/packages.js';
-import type { Column } from '../tables/table.js';
+import type { RecordedColumn } from '../tables/table.js';
 import type { TableFormat } from './table-format.js';
 
 const TYPES = {
@@ -67,7 +67,7 @@ export const parquet: TableFormat = {
   },
 };
 
-function sourceOf({ name, type }: Column, values: unknown[]): Hyparquet.ColumnSource {
+function sourceOf({ name, type }: RecordedColumn, values: unknown[]): Hyparquet.ColumnSource {
   const source = { name, data: values, offsetIndex: false };
   if (type === 'whole') return { ...source, data: (values as number[]).map(BigInt) };
   // A dictionary would take −0 for 0, and is slow to try on numbers that seldom repeat.

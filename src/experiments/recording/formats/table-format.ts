@@ -1,11 +1,11 @@
-import type { Piece } from '../../../node/growing-file.js';
+import type { FilePiece } from '../../../node/growing-file.js';
 import type { Provenance } from '../tables/provenance.js';
-import type { Block, Column } from '../tables/table.js';
+import type { Block, RecordedColumn } from '../tables/table.js';
 
 /** Turns the blocks of one table into the pieces of its file. */
 export interface Encoder {
   /** Encodes each block in turn. The first block is empty. */
-  encode(block: Block): Piece;
+  encode(block: Block): FilePiece;
   /** What a later encoder needs, to go on with the file. It is plain data, and never undefined. */
   state(): unknown;
 }
@@ -19,5 +19,5 @@ export interface TableFormat {
   /** How a seed is written, if readers of the format would guess its type. */
   readonly spellSeed?: (seed: string) => string;
   /** The encoder of a new file, or with an earlier encoder's `state`, of the rest of its file. */
-  start(columns: readonly Column[], about: Partial<Provenance>, state?: unknown): Encoder;
+  start(columns: readonly RecordedColumn[], about: Partial<Provenance>, state?: unknown): Encoder;
 }

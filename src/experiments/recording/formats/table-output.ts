@@ -6,14 +6,14 @@ import type { Run } from '../../../streams/run/run.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { agentsTable } from '../tables/agents-table.js';
 import { linksTable } from '../tables/links-table.js';
-import type { Layout } from '../tables/selection.js';
+import type { TableLayout } from '../tables/selection.js';
 import {
   emptyBlock,
   eventsTable,
   metricsTable,
   withSeeds,
   type Block,
-  type Table,
+  type RecordedTable,
 } from '../tables/table.js';
 import type { Output, OutputSetting } from './output.js';
 import { metaFileOf, tableFileOf, tableFilesOnDisk } from './table-files.js';
@@ -26,7 +26,7 @@ export function tableOutput(format: TableFormat, setting: OutputSetting): Output
   const writers: TableWriter[] = [];
   const fileFor = (name: string): string => tableFileOf(file, name);
 
-  function open(tables: Table[], paths: string[], metaFiles: string[] = []): void {
+  function open(tables: RecordedTable[], paths: string[], metaFiles: string[] = []): void {
     const shaped = several
       ? tables.map((table) => withSeeds(table, about.seed, format.spellSeed))
       : tables;
@@ -60,7 +60,7 @@ export function tableOutput(format: TableFormat, setting: OutputSetting): Output
     for (const writer of writers)
       if (continuous === (writer.table.continuous ?? false)) writer.add(snapshot, running);
   };
-  function admit(layout: Layout): void {
+  function admit(layout: TableLayout): void {
     // The header is written by now, so a kind with new fields needs a file of its own.
     if (layout.links) {
       if (!linked?.admit(layout))
@@ -83,7 +83,7 @@ class TableWriter {
   #block: Block;
 
   constructor(
-    readonly table: Table,
+    readonly table: RecordedTable,
     private readonly file: GrowingFile,
     readonly encoder: Encoder,
     private readonly blockRows: number,

@@ -2,8 +2,8 @@ import type { FieldSpec } from '../../../world/fields.js';
 import type { Population } from '../../../world/snapshot/population.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { NO_AGENT } from '../../../world/storage/cells.js';
-import { populationsOf, type AgentSelection, type Layout } from './selection.js';
-import { distinctName, type Block, type Column, type Table } from './table.js';
+import { populationsOf, type AgentSelection, type TableLayout } from './selection.js';
+import { distinctName, type Block, type RecordedColumn, type RecordedTable } from './table.js';
 
 /** The agents of a kind, or a set of links. */
 export type Group = Pick<Population, 'kind' | 'size' | 'column'>;
@@ -20,13 +20,13 @@ interface Shape {
 }
 
 /** A table with a row for each member of some kinds, or of some sets of links. */
-export interface GroupsTable extends Table {
+export interface GroupsTable extends RecordedTable {
   /** Takes in a group that has appeared since the start, if there are columns for its fields. */
-  admit(layout: Layout): boolean;
+  admit(layout: TableLayout): boolean;
 }
 
 /** A column, and where a kind keeps its values. */
-interface FieldColumn extends Column {
+interface FieldColumn extends RecordedColumn {
   readonly field: string;
   readonly axis: number;
   readonly width: number;
@@ -41,7 +41,7 @@ const AXES: Partial<Record<FieldSpec['type'], string[]>> = {
 /** A row for each agent of the given kinds. Kinds share the columns of fields that share a name. */
 export const agentsTable = (
   name: string,
-  layouts: readonly Layout[],
+  layouts: readonly TableLayout[],
   { fields, labels }: AgentSelection,
 ): GroupsTable =>
   groupsTable(name, layouts, {
@@ -53,19 +53,23 @@ export const agentsTable = (
   });
 
 /** The table of agents and that of links, which differ only in `shape`. */
-export function groupsTable(name: string, layouts: readonly Layout[], shape: Shape): GroupsTable {
+export function groupsTable(
+  name: string,
+  layouts: readonly TableLayout[],
+  shape: Shape,
+): GroupsTable {
   const { fields, labels = {} } = shape;
-  const own: Column[] = [
+  const own: RecordedColumn[] = [
     { name: 'tick', type: 'whole' },
     { name: shape.group, type: 'text' },
-    ...Object.keys(shape.ids).map((name): Column => ({ name, type: 'whole' })),
+    ...Object.keys(shape.ids).map((name): RecordedColumn => ({ name, type: 'whole' })),
   ];
   const columns = merge(layouts.flatMap((layout) => sourcesOf(layout, own, fields)));
   const taken = [...own, ...columns];
   const labellers = Object.values(labels);
   const kinds = new Map<string, (FieldColumn | undefined)[]>();
 
-  function admit(layout: Layout): boolean {
+  function admit(layout: TableLayout): boolean {
     const sources = sourcesOf(layout, own, fields);
     const fits = (source: FieldColumn): boolean =>
       columns.some(
@@ -84,7 +88,7 @@ export function groupsTable(name: string, layouts: readonly Layout[], shape: Sha
     name,
     columns: [
       ...taken,
-      ...Object.keys(labels).map((label): Column => ({
+      ...Object.keys(labels).map((label): RecordedColumn => ({
         name: distinctName(label, taken, 'label'),
         type: 'text',
       })),
@@ -139,8 +143,8 @@ function repeat(values: unknown[], value: unknown, times: number): void {
 }
 
 function sourcesOf(
-  { fields }: Layout,
-  own: readonly Column[],
+  { fields }: TableLayout,
+  own: readonly RecordedColumn[],
   chosen: readonly string[] = Object.keys(fields),
 ): FieldColumn[] {
   return chosen
@@ -159,15 +163,15 @@ function sourcesOf(
     });
 }
 
-function typeOf({ type, choices = [] }: FieldSpec): Column['type'] {
+function typeOf({ type, choices = [] }: FieldSpec): RecordedColumn['type'] {
   if (type === 'data' || type === 'boolean') return type;
   if (choices.every((choice) => typeof choice === 'number')) return 'number';
   return choices.every((choice) => typeof choice === 'string') ? 'text' : 'data';
 }
 
 /** One column for each name. Where kinds disagree on its type, it holds any data. */
-function merge(sources: readonly FieldColumn[]): Column[] {
-  const types = new Map<string, Column['type']>();
+function merge(sources: readonly FieldColumn[]): RecordedColumn[] {
+  const types = new Map<string, RecordedColumn['type']>();
   for (const { name, type } of sources)
     types.set(name, (types.get(name) ?? type) === type ? type : 'data');
   return [...types].map(([name, type]) => ({ name, type }));

@@ -31,7 +31,7 @@ export interface RecordOptions<M extends string = string, F = Record<string, unk
 }
 
 /** A kind or a set of links, as far as its rows need it. */
-export interface Layout {
+export interface TableLayout {
   /** The name of either. */
   readonly kind: string;
   readonly links?: true;
@@ -41,7 +41,7 @@ export interface Layout {
 /** Which kinds, or which sets of links, are recorded. */
 export interface GroupSelection {
   /** The chosen kinds or sets that are known at the start. */
-  readonly known: readonly Layout[];
+  readonly known: readonly TableLayout[];
   /** Whether the one of this name is chosen. */
   readonly has: (name: string) => boolean;
 }
@@ -53,7 +53,7 @@ export interface AgentSelection extends GroupSelection {
 }
 
 /** What a recording holds. A part that is not recorded is `undefined`. */
-export interface Selection {
+export interface RecordedParts {
   readonly metrics: readonly string[] | undefined;
   readonly agents: AgentSelection | undefined;
   readonly links: GroupSelection | undefined;
@@ -66,8 +66,8 @@ export function select(
   running: Run,
   given: RecordOptions,
   defaults: RecordOptions,
-  layouts: readonly Layout[] = layoutsOf(running.snapshot),
-): Selection {
+  layouts: readonly TableLayout[] = layoutsOf(running.snapshot),
+): RecordedParts {
   checkOptions(given, 'a recording', {
     metrics: allOrSome,
     agents: allOrSome,
@@ -118,12 +118,12 @@ export const networksOf = ({ links = {} }: Snapshot): Network[] =>
   Object.values(links) as Network[];
 
 /** The kinds and sets of links that a snapshot has. */
-export const layoutsOf = (snapshot: Snapshot): Layout[] => [
+export const layoutsOf = (snapshot: Snapshot): TableLayout[] => [
   ...populationsOf(snapshot).map(({ kind, fields }) => ({ kind, fields })),
   ...networksOf(snapshot).map(layoutOfSet),
 ];
 
-const layoutOfSet = ({ name, fields }: Pick<Links, 'name' | 'fields'>): Layout => ({
+const layoutOfSet = ({ name, fields }: Pick<Links, 'name' | 'fields'>): TableLayout => ({
   kind: name,
   fields,
   links: true,
@@ -140,11 +140,11 @@ function selectMetrics({ definition, model }: Run, chosen: true | readonly strin
 }
 
 function selectAgents(
-  present: readonly Layout[],
+  present: readonly TableLayout[],
   chosen: true | readonly (Kind<unknown> | string)[],
   { fields, labels = {} }: RecordOptions,
 ): AgentSelection {
-  const layouts = new Map<string, Layout>(present.map((one) => [one.kind, one]));
+  const layouts = new Map<string, TableLayout>(present.map((one) => [one.kind, one]));
   const names = (chosen === true ? [...layouts.keys()] : chosen).map((kind) => {
     if (typeof kind === 'string') return kind;
     layouts.set(kind.name, { kind: kind.name, fields: kind.fields });
@@ -156,7 +156,7 @@ function selectAgents(
   checkAmong(fields ?? [], [...available], 'The recorded agents have no field');
 
   // Where only fields are named, a kind that has none of them would give empty rows.
-  const fits = (layout: Layout): boolean =>
+  const fits = (layout: TableLayout): boolean =>
     chosen !== true || !fields?.length || fields.some((field) => field in layout.fields);
   const left = known.filter((layout) => !fits(layout)).map(({ kind }) => kind);
   return {
@@ -168,7 +168,7 @@ function selectAgents(
 }
 
 function selectLinks(
-  present: readonly Layout[],
+  present: readonly TableLayout[],
   chosen: Exclude<RecordOptions['links'], false | undefined>,
 ): GroupSelection {
   if (chosen === true) return { known: present, has: () => true };

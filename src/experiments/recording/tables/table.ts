@@ -4,7 +4,7 @@ import { replicationOf } from '../../../streams/run/seeds.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 
 /** A column's name, and the type of its values. */
-export interface Column {
+export interface RecordedColumn {
   readonly name: string;
   /** `data` is any value. A format with no nesting holds it as text. */
   readonly type: 'whole' | 'number' | 'boolean' | 'text' | 'data';
@@ -14,29 +14,34 @@ export interface Column {
 export type Block = unknown[][];
 
 /** Some columns, and the way to fill them from a snapshot. */
-export interface Table {
+export interface RecordedTable {
   readonly name: string;
-  readonly columns: readonly Column[];
+  readonly columns: readonly RecordedColumn[];
   /** Whether it has rows for each tick, and not only for the sampled ones. */
   readonly continuous?: boolean;
   /** Appends the rows of a snapshot. */
   fill(block: Block, snapshot: Snapshot, running: Run): void;
 }
 
-export const emptyBlock = ({ columns }: Pick<Table, 'columns'>): Block => columns.map(() => []);
+export const emptyBlock = ({ columns }: Pick<RecordedTable, 'columns'>): Block =>
+  columns.map(() => []);
 
 /** `name`, with a prefix if one of the table's own columns has it. */
-export const distinctName = (name: string, taken: readonly Column[], prefix: string): string =>
+export const distinctName = (
+  name: string,
+  taken: readonly RecordedColumn[],
+  prefix: string,
+): string =>
   name === 'seed' || taken.some((column) => column.name === name) ? `${prefix}.${name}` : name;
 
-const CLOCK: Column[] = [
+const CLOCK: RecordedColumn[] = [
   { name: 'tick', type: 'whole' },
   { name: 'time', type: 'number' },
 ];
 
 /** A row for each sampled tick, with the metrics of these names. */
-export function metricsTable(names: readonly string[]): Table {
-  const own = names.map((name): Column => ({
+export function metricsTable(names: readonly string[]): RecordedTable {
+  const own = names.map((name): RecordedColumn => ({
     name: distinctName(name, CLOCK, 'metric'),
     type: 'number',
   }));
@@ -52,7 +57,7 @@ export function metricsTable(names: readonly string[]): Table {
 }
 
 /** A row for each event of a `wanted` type. */
-export function eventsTable(wanted: (type: string) => boolean): Table {
+export function eventsTable(wanted: (type: string) => boolean): RecordedTable {
   return {
     name: 'events',
     columns: [...CLOCK, { name: 'type', type: 'text' }, { name: 'data', type: 'data' }],
@@ -69,13 +74,17 @@ export function eventsTable(wanted: (type: string) => boolean): Table {
   };
 }
 
-const RUN: Column[] = [
+const RUN: RecordedColumn[] = [
   { name: 'seed', type: 'text' },
   { name: 'replication', type: 'whole' },
 ];
 
 /** `table` with last columns that tell apart the replications of the seed `master`. */
-export function withSeeds(table: Table, master: string, spell = (seed: string) => seed): Table {
+export function withSeeds(
+  table: RecordedTable,
+  master: string,
+  spell = (seed: string) => seed,
+): RecordedTable {
   const prefix = table.name === 'metrics' ? 'metric' : 'field';
   const own = table.columns.map(({ name, type }) => ({
     name: distinctName(name, RUN, prefix),

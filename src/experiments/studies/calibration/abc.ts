@@ -10,10 +10,10 @@ import { fromUnit, reflected, type Scale } from '../shared/ranges.js';
 import { adjusted } from './adjust.js';
 import type { Noise } from './noise.js';
 import type { Simulator } from './simulator.js';
-import type { Values } from './target.js';
+import type { TargetValues } from './target.js';
 
 /** Weighted points that stand for the posterior. */
-export interface Sample {
+export interface WeightedSample {
   readonly points: readonly RealVector[];
   /** They add up to 1. */
   readonly weights: RealVector;
@@ -41,14 +41,18 @@ const MIN_UNIT = 0.1;
  * sample is the closest runs of all generations, weighted by the prior over the mixture of their
  * proposals (Cornuet and others, 2012). Distances adapt to each generation's spread (Prangle, 2017).
  */
-export async function abc(simulator: Simulator, noise: Noise, particles: number): Promise<Sample> {
+export async function abc(
+  simulator: Simulator,
+  noise: Noise,
+  particles: number,
+): Promise<WeightedSample> {
   const { runs, target } = simulator;
   const { scales } = runs;
   const random = new Random(runs.seed, 'posterior');
   const observed = summaryOf(target.values);
   const prior = priorOf(scales);
   const proposals: { proposal: Proposal; draws: number }[] = [];
-  const made: { point: RealVector; summary: Values }[] = [];
+  const made: { point: RealVector; summary: TargetValues }[] = [];
   let widths: RealVector = [];
   for (let proposal = prior, generation = 0; ; generation++) {
     const points: RealVector[] = [];
@@ -83,7 +87,7 @@ export async function abc(simulator: Simulator, noise: Noise, particles: number)
       ({ point }) =>
         prior.density(point) / sum(proposals.map((one) => one.draws * one.proposal.density(point))),
     );
-    const closest = (count: number): Sample => {
+    const closest = (count: number): WeightedSample => {
       const total = sum(ratios.slice(0, count));
       return {
         points: kept.slice(0, count).map(({ point }) => point),
@@ -116,7 +120,7 @@ const priorOf = (scales: readonly Scale[]): Proposal => ({
 });
 
 /** The Cholesky factor of a multiple of the sample's covariance. */
-function shapeOf({ points, weights }: Sample, multiple: number): number[][] {
+function shapeOf({ points, weights }: WeightedSample, multiple: number): number[][] {
   const mean = meanOf(points, weights);
   return cholesky(
     scatter(
@@ -126,7 +130,7 @@ function shapeOf({ points, weights }: Sample, multiple: number): number[][] {
   );
 }
 
-function around(sample: Sample): Proposal {
+function around(sample: WeightedSample): Proposal {
   const [mean, lower] = [meanOf(sample.points, sample.weights), shapeOf(sample, 2)];
   const volume = lower.reduce((product, row, i) => product * row[i] * Math.sqrt(TAU), 1);
   return {
@@ -142,7 +146,7 @@ function around(sample: Sample): Proposal {
   };
 }
 
-const summaryOf = (values: Values): Values =>
+const summaryOf = (values: TargetValues): TargetValues =>
   values.map((part) => {
     const count = Math.min(part.length, MAX_STRETCHES);
     const edge = (i: number): number => Math.floor((i * part.length) / count);
@@ -150,7 +154,7 @@ const summaryOf = (values: Values): Values =>
   });
 
 /** Each summary's mean distance from its median. */
-const unitsOf = (summaries: readonly Values[]): number[] =>
+const unitsOf = (summaries: readonly TargetValues[]): number[] =>
   summaries[0].flatMap((first, part) => {
     const spreads = first.map((_, i) => {
       const values = summaries.map((summary) => summary[part][i]);

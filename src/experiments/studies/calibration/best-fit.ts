@@ -8,15 +8,15 @@ import { halton } from '../shared/halton.js';
 import { fromUnit, reflected } from '../shared/ranges.js';
 import { CmaEs } from './cma-es.js';
 import type { Simulator } from './simulator.js';
-import type { Values } from './target.js';
+import type { TargetValues } from './target.js';
 
 /** A point in the ranges, and how close its runs come to the data. */
 export interface Fit {
   readonly point: RealVector;
   readonly loss: number;
   /** Some runs at the point, and their mean. */
-  readonly runs: readonly Values[];
-  readonly mean: Values;
+  readonly runs: readonly TargetValues[];
+  readonly mean: TargetValues;
 }
 
 /** How many points, for each parameter, the first scan of the ranges tries, and how many of the best it tries again. */
@@ -28,7 +28,7 @@ const [FIRST_STEP, TOLERANCE] = [0.1, 1e-6];
 export async function closestFit(simulator: Simulator, replications: number): Promise<Fit> {
   const { runs, target } = simulator;
   const { scales, seed } = runs;
-  const lossOf = (made: readonly (Values | undefined)[]): number =>
+  const lossOf = (made: readonly (TargetValues | undefined)[]): number =>
     squaredLoss(target.values, made);
   const sequence = halton(scales.length, seed);
   const pilot = Array.from({ length: PILOT * scales.length }, (_, i) =>
@@ -109,8 +109,8 @@ const least = (values: RealVector): number => values.indexOf(Math.min(...values)
  * The variance of that mean is taken off, or else parameters with little noise would beat the true ones.
  */
 function squaredLoss(
-  observed: Values,
-  made: readonly (Values | undefined)[],
+  observed: TargetValues,
+  made: readonly (TargetValues | undefined)[],
   aim = observed,
 ): number {
   const runs = made.filter((one) => one !== undefined);

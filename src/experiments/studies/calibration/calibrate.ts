@@ -13,7 +13,7 @@ import type { Calibration, CalibrationOptions } from './options.js';
 import { posteriorOf, quantilesOf } from './posterior.js';
 import { calibrationFiles } from './report.js';
 import { Simulator } from './simulator.js';
-import { Target } from './target.js';
+import { CalibrationTarget } from './target.js';
 
 const KIND = {
   name: 'calibrate',
@@ -61,7 +61,7 @@ async function fitTo(runs: StudyRuns, options: CalibrationOptions): Promise<Cali
         `A calibration fits numbers in ranges. Fix "${name}" with --set, and calibrate for each of its values.`,
       );
   const own = await runs.metricNames();
-  const target = new Target(options, own);
+  const target = new CalibrationTarget(options, own);
   // Only a total needs a run to reach its end.
   const totals = target.parts.some(({ ticks }) => !ticks);
   checkNoise(target, given);

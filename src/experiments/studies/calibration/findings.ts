@@ -3,7 +3,7 @@ import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import type { Scale } from '../shared/ranges.js';
 import type { Fit } from './best-fit.js';
 import type { Calibration } from './options.js';
-import type { Target, Values } from './target.js';
+import type { CalibrationTarget, TargetValues } from './target.js';
 
 /** One observed value, beside what the fitted model gives for it. */
 export interface Comparison {
@@ -26,10 +26,10 @@ const MIN_EFFECTIVE = 30;
 
 /** Each observed value, beside the two fits and the band of the predictions. */
 export const comparisonsOf = (
-  target: Target,
+  target: CalibrationTarget,
   best: Fit,
   least: Fit,
-  predictions: readonly Values[],
+  predictions: readonly TargetValues[],
 ): Comparison[] =>
   target.parts.flatMap(({ metric, ticks, values }, part) =>
     values.map((observed, i) => {

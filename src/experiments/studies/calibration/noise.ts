@@ -7,10 +7,10 @@ import { meanOf, type RealVector } from '../../../base/statistics/matrix.js';
 import { amountOf } from '../../sweep/plan/plan.js';
 import type { Fit } from './best-fit.js';
 import type { CalibrationOptions } from './options.js';
-import type { Target, Values } from './target.js';
+import type { CalibrationTarget, TargetValues } from './target.js';
 
 /** Gives a run's values the errors that the data would have. */
-export type Noise = (values: Values, random: Random) => Values;
+export type Noise = (values: TargetValues, random: Random) => TargetValues;
 
 /** For one run, the deviation of the error in each value. */
 type Errors = (random: Random) => (value: number) => number;
@@ -23,7 +23,10 @@ const LAWS = [() => 1, Math.abs, (value: number) => value * value];
 const [RATIO, TRIES] = [0.8, 120];
 
 /** Throws unless each given noise is an amount, for a metric of the target. */
-export function checkNoise(target: Target, given: CalibrationOptions['noise'] = {}): void {
+export function checkNoise(
+  target: CalibrationTarget,
+  given: CalibrationOptions['noise'] = {},
+): void {
   checkKeys(
     given,
     target.parts.map(({ metric }) => metric),
@@ -36,7 +39,11 @@ export function checkNoise(target: Target, given: CalibrationOptions['noise'] = 
 }
 
 /** The errors of measurement: as `given`, or else estimated from a series' roughness. */
-export function noiseOf(target: Target, fit: Fit, given: CalibrationOptions['noise'] = {}): Noise {
+export function noiseOf(
+  target: CalibrationTarget,
+  fit: Fit,
+  given: CalibrationOptions['noise'] = {},
+): Noise {
   const errors = target.parts.map(({ metric, values }, part): Errors => {
     if (Object.hasOwn(given, metric))
       return () => (value) => amountOf(given[metric], metric, value);

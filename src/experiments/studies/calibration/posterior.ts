@@ -2,13 +2,13 @@ import { dot, minus } from '../../../base/lists.js';
 import { meanOf, scatter } from '../../../base/statistics/matrix.js';
 import { weightedQuantile } from '../../../base/statistics/quantile.js';
 import { paramsAt, type Scale } from '../shared/ranges.js';
-import type { Sample } from './abc.js';
+import type { WeightedSample } from './abc.js';
 import type { Marginal, Posterior } from './options.js';
 
 const [PINNED, TRADES] = [0.5, 0.9];
 
 /** Each coordinate's weighted quantile. */
-export const quantilesOf = ({ points, weights }: Sample, share: number): number[] =>
+export const quantilesOf = ({ points, weights }: WeightedSample, share: number): number[] =>
   points[0].map((_, i) =>
     weightedQuantile(
       points.map((point) => point[i]),
@@ -18,7 +18,10 @@ export const quantilesOf = ({ points, weights }: Sample, share: number): number[
   );
 
 /** A sample, in the parameters' own units. */
-export function posteriorOf(scales: readonly Scale[], { points, weights }: Sample): Posterior {
+export function posteriorOf(
+  scales: readonly Scale[],
+  { points, weights }: WeightedSample,
+): Posterior {
   const particles = points.map((point, i) => ({
     params: paramsAt(scales, point) as Record<string, number>,
     weight: weights[i],

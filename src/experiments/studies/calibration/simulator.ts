@@ -1,7 +1,7 @@
 import type { RealVector } from '../../../base/statistics/matrix.js';
 import { nameOf } from '../../sweep/job/difference.js';
 import type { StudyRuns, Trial } from '../shared/runs.js';
-import type { Target, Values } from './target.js';
+import type { CalibrationTarget, TargetValues } from './target.js';
 
 /** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
 export class Simulator {
@@ -10,14 +10,14 @@ export class Simulator {
 
   constructor(
     readonly runs: StudyRuns,
-    readonly target: Target,
+    readonly target: CalibrationTarget,
   ) {}
 
   /** One run of each point, each with a seed of its own. `keep` may shrink what it gave. */
   once<T>(
     points: readonly RealVector[],
     label: string,
-    keep: (values: Values) => T,
+    keep: (values: TargetValues) => T,
   ): Promise<(T | undefined)[]> {
     return this.#make(
       points.map((point, replication) => ({ point, label, replication })),
@@ -30,7 +30,7 @@ export class Simulator {
     points: readonly RealVector[],
     label: string,
     count: number,
-  ): Promise<(Values | undefined)[][]> {
+  ): Promise<(TargetValues | undefined)[][]> {
     const trials = points.flatMap((point) =>
       Array.from({ length: count }, (_, replication) => ({ point, label, replication })),
     );
@@ -40,7 +40,7 @@ export class Simulator {
 
   async #make<T>(
     trials: readonly Trial[],
-    keep: (values: Values) => T,
+    keep: (values: TargetValues) => T,
   ): Promise<(T | undefined)[]> {
     const kept: (T | undefined)[] = [];
     await this.runs.make(

@@ -12,14 +12,14 @@ import type { Outcome } from '../../sweep/job/job.js';
 import type { CalibrationOptions } from './options.js';
 
 /** A metric's series, in order of tick, or else its one value at the end of a run. */
-export interface Observation {
+export interface ObservedMetric {
   readonly metric: string;
   readonly ticks: readonly number[] | undefined;
   readonly values: readonly number[];
 }
 
 /** For each part of a target, a value for each of its own. */
-export type Values = readonly (readonly number[])[];
+export type TargetValues = readonly (readonly number[])[];
 
 /** The columns that Pincer's own recordings have beside the metrics. */
 const IGNORED = ['time', 'seed', 'replication'];
@@ -29,9 +29,9 @@ const DATE = /^\d{1,4}([./-])\d{1,2}\1\d{1,4}\b/;
 const MAX_VALUES = 100_000;
 
 /** The observed data, as a series or a total for each metric. */
-export class Target {
-  readonly parts: readonly Observation[];
-  readonly values: Values;
+export class CalibrationTarget {
+  readonly parts: readonly ObservedMetric[];
+  readonly values: TargetValues;
   /** Every tick that has an observation, in rising order. */
   readonly ticks: readonly number[];
   /** The columns that have a metric's name, and are left out because `columns` names others. */
@@ -63,7 +63,7 @@ export class Target {
   }
 
   /** A run that has ended keeps its last values. Absent if it gave no result. */
-  of({ metrics, series }: Outcome): Values | undefined {
+  of({ metrics, series }: Outcome): TargetValues | undefined {
     if (!metrics) return undefined;
     return this.parts.map(
       ({ metric }, i) =>
@@ -74,7 +74,7 @@ export class Target {
   }
 
   /** Names the first of a run's values that is missing or infinite, if any is. */
-  lackIn(values: Values): string | undefined {
+  lackIn(values: TargetValues): string | undefined {
     for (const [part, { metric, ticks }] of this.parts.entries()) {
       const i = values[part].findIndex((value) => !Number.isFinite(value));
       if (i >= 0) return ticks ? `${metric} at tick ${ticks[i]}` : metric;
@@ -156,7 +156,7 @@ function partOf(
   values: readonly (number | undefined)[],
   ticks: readonly (number | undefined)[],
   ofWholeRun: boolean,
-): Observation[] {
+): ObservedMetric[] {
   const rows = new Map<number | undefined, number>();
   values.forEach((value, row) => {
     if (value === undefined) return;

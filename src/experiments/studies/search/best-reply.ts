@@ -5,14 +5,14 @@ import type { Random } from '../../../base/random.js';
 import { lineupOf, type Strategy } from '../../../strategy/strategies.js';
 import { pairing, type Matches, type Side } from './matches.js';
 import type { StrategySpace } from './strategy-space.js';
-import type { Entry } from './table.js';
+import type { PayoffEntry } from './table.js';
 
 export interface ReplySearch {
   readonly side: Side;
   readonly space: StrategySpace;
   /** The side's strategies so far, which race too. */
-  readonly known: readonly Entry[];
-  readonly opponents: readonly Entry[];
+  readonly known: readonly PayoffEntry[];
+  readonly opponents: readonly PayoffEntry[];
   readonly mix: readonly number[];
   readonly candidates: number;
   readonly runs: number;
@@ -22,7 +22,7 @@ export interface ReplySearch {
 }
 
 interface Candidate {
-  readonly entry: Entry;
+  readonly entry: PayoffEntry;
   readonly payoffs: number[];
   mean: number;
 }
@@ -34,11 +34,11 @@ const PARENTS = 4;
 const ATTEMPTS = 10;
 
 /** The best strategy that is found against a mix: one of `known`, or a new entry with no name. */
-export async function bestReply(matches: Matches, search: ReplySearch): Promise<Entry> {
+export async function bestReply(matches: Matches, search: ReplySearch): Promise<PayoffEntry> {
   const { side, space, known, opponents, mix, candidates, runs, label, random } = search;
   const seen = new Set(known.map(({ strategy }) => space.keyOf(strategy as Strategy)));
-  const invent = (count: number, make: () => Strategy): Entry[] => {
-    const made: Entry[] = [];
+  const invent = (count: number, make: () => Strategy): PayoffEntry[] => {
+    const made: PayoffEntry[] = [];
     for (let i = 0; i < ATTEMPTS * count && made.length < count; i++) {
       const strategy = make();
       const key = space.keyOf(strategy);
@@ -47,7 +47,7 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
     }
     return made;
   };
-  const childOf = (parents: readonly Entry[]): Strategy =>
+  const childOf = (parents: readonly PayoffEntry[]): Strategy =>
     space.mutate(random.pick(parents)?.strategy as Strategy, random);
 
   // Where the sides are alike, what one has found is a good guess for the other.
@@ -78,7 +78,7 @@ export async function bestReply(matches: Matches, search: ReplySearch): Promise<
     for (const candidate of field) candidate.mean = meanOf(candidate.payoffs);
     return field.toSorted((a, b) => b.mean - a.mean).slice(0, Math.ceil(keep));
   };
-  const enter = (entry: Entry): Candidate => ({ entry, payoffs: [], mean: 0 });
+  const enter = (entry: PayoffEntry): Candidate => ({ entry, payoffs: [], mean: 0 });
 
   let leaders: Candidate[] = [];
   for (let generation = 0; generation < GENERATIONS; generation++) {

@@ -8,13 +8,13 @@ import { pairing, type Matches, type Side } from './matches.js';
 import { measure, type Term } from './measure.js';
 import type { SearchOptions, SearchResult, SearchRound } from './options.js';
 import { StrategySpace } from './strategy-space.js';
-import { PayoffTable, type Entry } from './table.js';
+import { EmpiricalGame, type PayoffEntry } from './table.js';
 
 export type OracleSettings = Required<Pick<SearchOptions, 'rounds' | 'candidates' | 'runs'>> &
   Pick<SearchOptions, 'weights' | 'tolerance'> & { readonly seed: string };
 
 /** The column of a search in which the rest of the model plays as it is written. */
-const WRITTEN: Entry = { name: 'as written' };
+const WRITTEN: PayoffEntry = { name: 'as written' };
 /** An oracle can miss, so the search ends only after this many rounds in a row with little gain. */
 const QUIET_ROUNDS = 2;
 /** The final figures get this many times the runs of a cell. */
@@ -28,16 +28,16 @@ export async function doubleOracle(
   const sides = [...teams.keys()] as Side[];
   const spaces = teams.map((team) => new StrategySpace(team, weights));
   const [rows, columns = [WRITTEN]] = teams.map(({ strategies }) =>
-    Object.entries(strategies).map(([name, strategy]): Entry => ({
+    Object.entries(strategies).map(([name, strategy]): PayoffEntry => ({
       name,
       strategy,
       assignment: name,
     })),
   );
-  const table = new PayoffTable([rows, columns], matches, runs);
+  const table = new EmpiricalGame([rows, columns], matches, runs);
   const { entries } = table;
-  const repliesTo = async ({ mixes }: Equilibrium, stage: string): Promise<Entry[]> => {
-    const replies: Entry[] = [];
+  const repliesTo = async ({ mixes }: Equilibrium, stage: string): Promise<PayoffEntry[]> => {
+    const replies: PayoffEntry[] = [];
     for (const side of sides) {
       const label = `${stage}-${side}`;
       const own = { side, space: spaces[side], known: entries[side] };
@@ -73,7 +73,7 @@ export async function doubleOracle(
   }
 
   const { mixes } = solved;
-  const against = (side: Side, { assignment }: Entry, factor: number): Term[] =>
+  const against = (side: Side, { assignment }: PayoffEntry, factor: number): Term[] =>
     entries[1 - side].map((other, i) => [
       pairing(side, assignment, other.assignment),
       factor * mixes[1 - side][i],
@@ -107,17 +107,17 @@ export async function doubleOracle(
 }
 
 /** The place of `reply` among `entries`, to which it is added under a free name if it is new. */
-function admit(entries: Entry[], reply: Entry): number {
+function admit(entries: PayoffEntry[], reply: PayoffEntry): number {
   if (entries.includes(reply)) return entries.indexOf(reply);
   let serial = 1;
   while (entries.some(({ name }) => name === `found-${serial}`)) serial++;
   return entries.push({ ...reply, name: `found-${serial}` }) - 1;
 }
 
-const named = <T>(entries: readonly Entry[], values: readonly T[]): Record<string, T> =>
+const named = <T>(entries: readonly PayoffEntry[], values: readonly T[]): Record<string, T> =>
   Object.fromEntries(entries.map(({ name }, i) => [name, values[i]]));
 
-const playbookOf = (entries: readonly Entry[], mix: readonly number[]): Playbook => ({
+const playbookOf = (entries: readonly PayoffEntry[], mix: readonly number[]): Playbook => ({
   strategies: named(
     entries,
     entries.map(({ strategy }) => strategy),

@@ -1,6 +1,6 @@
 /** How a search gets its matches played. */
 import { fail } from '../../../base/errors.js';
-import type { Assignment } from '../../../strategy/playbook.js';
+import type { StrategyOrder } from '../../../strategy/playbook.js';
 import { replicationSeed } from '../../../streams/run/seeds.js';
 import { TEAM_PARAM } from '../../../streams/run/team-params.js';
 import { nameOf } from '../../sweep/job/difference.js';
@@ -12,10 +12,10 @@ import type { StudyRunner } from '../../sweep/runner.js';
 export type Side = 0 | 1;
 
 /** What each side plays. A side that does not search has nothing. */
-export type Pairing = readonly (Assignment | undefined)[];
+export type Pairing = readonly (StrategyOrder | undefined)[];
 
 /** The pairing in which `side` plays `own`. */
-export const pairing = (side: Side, own?: Assignment, other?: Assignment): Pairing =>
+export const pairing = (side: Side, own?: StrategyOrder, other?: StrategyOrder): Pairing =>
   side === 0 ? [own, other] : [other, own];
 
 /** Matches with the same label and replication have the same seed. */

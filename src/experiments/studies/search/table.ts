@@ -1,26 +1,26 @@
 import { average } from '../../../base/lists.js';
-import type { Assignment } from '../../../strategy/playbook.js';
+import type { StrategyOrder } from '../../../strategy/playbook.js';
 import type { Strategy } from '../../../strategy/strategies.js';
 import { equilibrium, type Equilibrium } from './equilibrium.js';
 import type { Matches, Side } from './matches.js';
 
 /** A row or a column. The one column of a search with no rival has only a name. */
-export interface Entry {
+export interface PayoffEntry {
   readonly name: string;
   readonly strategy?: Strategy;
-  readonly assignment?: Assignment;
+  readonly assignment?: StrategyOrder;
 }
 
 /** The cells that an equilibrium rests on get this many times the runs of the others. */
 const CLOSER_LOOK = 4;
 
 /** The payoffs among the strategies so far, on seeds that had no part in choosing them. */
-export class PayoffTable {
+export class EmpiricalGame {
   /** By row and column, the payoff of each run. */
   readonly #cells: number[][][] = [];
 
   constructor(
-    readonly entries: readonly [Entry[], Entry[]],
+    readonly entries: readonly [PayoffEntry[], PayoffEntry[]],
     private readonly matches: Matches,
     private readonly runs: number,
   ) {}

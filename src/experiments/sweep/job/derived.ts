@@ -6,13 +6,13 @@ export interface Derived {
   /** The model's metric that it follows. */
   readonly of: string;
   /** Starts on a run. The function takes each tick's value, and returns the result so far. */
-  readonly start: () => Fold;
+  readonly start: () => MetricFold;
 }
 
 /** Takes a metric's value at each tick, and returns the result so far. */
-export type Fold = (value: number, tick: number) => number;
+export type MetricFold = (value: number, tick: number) => number;
 
-const FOLDS: Record<string, (meets: (value: number) => boolean) => Fold> = {
+const FOLDS: Record<string, (meets: (value: number) => boolean) => MetricFold> = {
   max: () => reducing(Math.max),
   min: () => reducing(Math.min),
   sum: () => reducing((sum, value) => sum + value),
@@ -61,7 +61,7 @@ export function derived(text: string): Derived {
   };
 }
 
-function reducing(combine: (result: number, value: number) => number): Fold {
+function reducing(combine: (result: number, value: number) => number): MetricFold {
   let result: number | undefined;
   return (value) => (result = result === undefined ? value : combine(result, value));
 }

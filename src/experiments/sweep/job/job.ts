@@ -33,11 +33,11 @@ export interface Job extends RunSettings {
 
 /** `cut-off`: the tick limit came before the model's own end. */
 export const STATUSES = ['ended', 'cut-off', 'failed', 'timed-out'] as const;
-export type Status = (typeof STATUSES)[number];
+export type RunStatus = (typeof STATUSES)[number];
 
 /** How a run went. One that failed or timed out has an `error`, and no ticks, hash or metrics. */
 export interface Outcome<M extends string = string> {
-  readonly status: Status;
+  readonly status: RunStatus;
   readonly ticks?: number;
   readonly hash?: string;
   readonly metrics?: Readonly<Record<M, number>>;

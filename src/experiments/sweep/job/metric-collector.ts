@@ -1,6 +1,6 @@
 import { fail, show, suggest } from '../../../base/errors.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
-import { derived, type Fold } from './derived.js';
+import { derived, type MetricFold } from './derived.js';
 import type { Measurements, Series } from './job.js';
 
 type Metrics = Record<string, (snapshot: Snapshot) => unknown>;
@@ -11,7 +11,7 @@ const MAX_VALUES = 2_000_000;
 export class MetricCollector {
   readonly #names: string[];
   readonly #columns: number[][];
-  readonly #folds: { name: string; of: string; take: Fold }[];
+  readonly #folds: { name: string; of: string; take: MetricFold }[];
   readonly #results: number[] = [];
   #kept = 0;
 

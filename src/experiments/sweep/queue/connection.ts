@@ -6,7 +6,7 @@ import { optional } from '../../../node/packages.js';
 import { expireAbandoned } from './expiry.js';
 
 /** An open connection to Redis, with the library that runs a queue on it. */
-export interface Connection {
+export interface RedisConnection {
   readonly bullmq: typeof BullMQ;
   readonly redis: IORedis.Redis;
   readonly database: number;
@@ -25,7 +25,7 @@ const NEEDS =
 export async function connect(
   url: string,
   onNotice: (message: string) => void,
-): Promise<Connection> {
+): Promise<RedisConnection> {
   if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url))
     fail('The address of Redis must be a URL, such as redis://localhost:6379.');
   const [bullmq, { Redis }] = optional<[typeof BullMQ, typeof IORedis]>(

@@ -7,7 +7,7 @@ import { sha } from '../../../node/code-digest.js';
 import { failure } from '../job/execute.js';
 import type { Executor, FinishedRun, Job, Outcome } from '../job/job.js';
 import type { ModelSource } from '../threads/source.js';
-import { briefly, connect, ignore, type Connection } from './connection.js';
+import { briefly, connect, ignore, type RedisConnection } from './connection.js';
 import { KEEP_SECONDS, renew, renewQueue } from './expiry.js';
 import { addressOf, PROTOCOL, readAnswer, type Address, type JobMessage } from './protocol.js';
 import { startWorker, type QueueWorker } from './worker.js';
@@ -61,7 +61,7 @@ class Dispatcher implements Executor {
   readonly capacity = 1024;
   readonly #pending = new Map<string, Pending>();
   readonly #workers = new Set<string>();
-  readonly #refusal: Connection['refusal'];
+  readonly #refusal: RedisConnection['refusal'];
   readonly #database: number;
   readonly #address: Address;
   readonly #redis: Redis;
@@ -74,7 +74,7 @@ class Dispatcher implements Executor {
   #closed = false;
 
   constructor(
-    { bullmq, redis: connection, database, refusal }: Connection,
+    { bullmq, redis: connection, database, refusal }: RedisConnection,
     private readonly own: QueueWorker | undefined,
     private readonly options: DispatchOptions,
   ) {

@@ -1,5 +1,5 @@
 import { estimate, isBinary, type Estimate } from '../../statistics/estimates.js';
-import { STATUSES, type Status, type SweepResult } from '../job/job.js';
+import { STATUSES, type RunStatus, type SweepResult } from '../job/job.js';
 import type { Design } from '../plan/design.js';
 
 const MAX_FAILURES = 100;
@@ -63,7 +63,7 @@ export class MetricTable {
   }
 
   /** How many runs have a status, in one condition or in all. */
-  count(status: Status, condition?: number): number {
+  count(status: RunStatus, condition?: number): number {
     const [from, to] =
       condition === undefined
         ? [0, this.total]

@@ -2,7 +2,7 @@
 import { numberToText } from '../../../base/files/to-json.js';
 import { csvLine, csvSeed } from '../../recording/formats/csv.js';
 import { parquet } from '../../recording/formats/parquet.js';
-import { emptyBlock, type Column } from '../../recording/tables/table.js';
+import { emptyBlock, type RecordedColumn } from '../../recording/tables/table.js';
 import { distinctNames } from '../../report/table.js';
 import type { Manifest } from '../folder/manifest.js';
 import type { SweepResult } from '../job/job.js';
@@ -11,7 +11,7 @@ import type { Design } from '../plan/design.js';
 /** The formats in which the table of series can be written. */
 export type SeriesFormat = 'csv' | 'parquet';
 
-const OWN: Column[] = [
+const OWN: RecordedColumn[] = [
   { name: 'replication', type: 'whole' },
   { name: 'seed', type: 'text' },
   { name: 'tick', type: 'whole' },
@@ -74,10 +74,10 @@ export function* seriesParquet(
   yield* [body, ending as Uint8Array];
 }
 
-function columnsOf({ names, model }: Design, metrics: readonly string[]): Column[] {
+function columnsOf({ names, model }: Design, metrics: readonly string[]): RecordedColumn[] {
   const own = OWN.map(({ name }) => name);
   const params = distinctNames(names, own, 'param');
-  const typeOf = (param: string): Column['type'] => {
+  const typeOf = (param: string): RecordedColumn['type'] => {
     const { default: initial, choices = [initial] } = model.specOf(param);
     const types = ['number', 'boolean'] as const;
     return types.find((type) => choices.every((one) => typeof one === type)) ?? 'data';
@@ -85,7 +85,7 @@ function columnsOf({ names, model }: Design, metrics: readonly string[]): Column
   return [
     ...params.map((name, i) => ({ name, type: typeOf(names[i]) })),
     ...OWN,
-    ...distinctNames(metrics, [...own, ...params], 'metric').map((name): Column => ({
+    ...distinctNames(metrics, [...own, ...params], 'metric').map((name): RecordedColumn => ({
       name,
       type: 'number',
     })),

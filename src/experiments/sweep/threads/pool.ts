@@ -6,7 +6,7 @@ import { Model } from '../../../streams/run/model.js';
 import { failure } from '../job/execute.js';
 import type { Job, ModelOutline, Outcome } from '../job/job.js';
 import type { ModelSource } from './source.js';
-import type { Loaded, Task } from './thread.js';
+import type { Loaded, ThreadTask } from './thread.js';
 
 /** The seconds that a run may take, unless the sweep says otherwise. */
 export const DEFAULT_TIMEOUT = 600;
@@ -107,7 +107,7 @@ class PoolThread {
   ) {}
 
   /** What a function of `thread.ts` returns, or else the outcome of a run that lost its thread. */
-  async call<T>(name: string, task: Task, timeout: number): Promise<T | Outcome> {
+  async call<T>(name: string, task: ThreadTask, timeout: number): Promise<T | Outcome> {
     return this.#ask<T>((await this.start()).thread, name, task, timeout);
   }
 
@@ -150,7 +150,7 @@ class PoolThread {
   async #ask<T>(
     thread: Piscina,
     name: string,
-    task: Task | null,
+    task: ThreadTask | null,
     timeout: number,
   ): Promise<T | Outcome> {
     let late = false;

@@ -13,7 +13,7 @@ import type { Job, ModelOutline, Outcome } from '../job/job.js';
 import type { ModelSource } from './source.js';
 
 /** What the pool sends to a thread. */
-export interface Task {
+export interface ThreadTask {
   /** An index into the pool's sources. */
   readonly model: number;
   readonly job: Job;
@@ -48,10 +48,10 @@ export async function load(): Promise<Loaded> {
   }
 }
 
-export const outlineOf = ({ model, job }: Task): ModelOutline | undefined =>
+export const outlineOf = ({ model, job }: ThreadTask): ModelOutline | undefined =>
   outline(models[model], job);
 
-export async function run({ model, job }: Task): Promise<Outcome> {
+export async function run({ model, job }: ThreadTask): Promise<Outcome> {
   const outcome = await execute(models[model], job);
   // A promise that the model left rejected ends the thread now, and not in the next run.
   await setImmediate();

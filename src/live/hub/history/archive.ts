@@ -3,7 +3,7 @@ import { Snapshot, type SnapshotData } from '../../../world/snapshot/snapshot.js
 import { dataOf, linksOf } from '../../../world/snapshot/world-snapshot.js';
 import type { Space } from '../../../world/space/space.js';
 import type { LinksData, SealedLinks } from '../../../world/links/link-log.js';
-import { resultOf, type Job } from '../scheduling/job.js';
+import { resultOf, type YieldingJob } from '../scheduling/job.js';
 import type { ByteStore } from './byte-store.js';
 import { DeltaReader, DeltaWriter } from './delta.js';
 
@@ -78,7 +78,7 @@ export class Archive {
   }
 
   /** The snapshot of `tick`, if it has that. */
-  *read(tick: number): Job<Snapshot | undefined> {
+  *read(tick: number): YieldingJob<Snapshot | undefined> {
     if (this.#blockOf(tick) === this.#open?.block) this.#flush();
     const block = this.#blockOf(tick);
     if (!block) return undefined;

@@ -1,6 +1,6 @@
 import type { Run } from '../../../streams/run/run.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
-import type { Job } from '../scheduling/job.js';
+import type { YieldingJob } from '../scheduling/job.js';
 import { bytesOf, type History } from './history.js';
 import { Replay } from './replay.js';
 
@@ -20,7 +20,7 @@ export class CheckpointReplay {
   ) {}
 
   /** The snapshot of `tick`, or nothing if the replay misses the hash of the next one that was kept. */
-  *reach(tick: number): Job<Snapshot | undefined> {
+  *reach(tick: number): YieldingJob<Snapshot | undefined> {
     const { history } = this;
     const verified = this.#verified;
     const isVerified = verified !== undefined && verified.from.tick < tick && tick < verified.to;
@@ -45,7 +45,7 @@ export class CheckpointReplay {
   }
 
   /** Steps to `check`, or else to `tick`. Unless the hash differs, the history gets the ticks nearby. */
-  *#remake(replay: Replay, tick: number, check: Snapshot | undefined): Job<boolean> {
+  *#remake(replay: Replay, tick: number, check: Snapshot | undefined): YieldingJob<boolean> {
     const { history } = this;
     const reach = Math.min(NEARBY.ticks, NEARBY.bytes / bytesOf(history.at(tick)));
     const isNear = (each: Snapshot): boolean => Math.abs(each.tick - tick) <= reach;

@@ -1,6 +1,6 @@
 import type { Run } from '../../../streams/run/run.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
-import type { Job } from '../scheduling/job.js';
+import type { YieldingJob } from '../scheduling/job.js';
 import type { Archive } from './archive.js';
 import type { History } from './history.js';
 import { Replay } from './replay.js';
@@ -23,7 +23,7 @@ export class FullReplay {
   ) {}
 
   /** The snapshot of `tick`, or nothing if the replay misses the hash of the next one that was kept. */
-  *reach(tick: number): Job<Snapshot | undefined> {
+  *reach(tick: number): YieldingJob<Snapshot | undefined> {
     const snapshot = yield* this.#make(tick);
     if (!snapshot || tick <= (this.#pass as Pass).verified) return snapshot;
     const check = this.history.from(tick);
@@ -47,7 +47,7 @@ export class FullReplay {
   }
 
   /** Other viewers move the same replay between two of these steps, so each step looks afresh. */
-  *#make(tick: number): Job<Snapshot | undefined> {
+  *#make(tick: number): YieldingJob<Snapshot | undefined> {
     for (;;) {
       const pass = this.#pass;
       if (pass?.replay.tick === tick) return pass.replay.run.snapshot;

@@ -1,6 +1,6 @@
 import type { Run } from '../../../streams/run/run.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
-import type { Job } from '../scheduling/job.js';
+import type { YieldingJob } from '../scheduling/job.js';
 import { TokenBucket } from '../scheduling/token-bucket.js';
 import { Archive } from './archive.js';
 import type { ByteStore } from './byte-store.js';
@@ -59,7 +59,7 @@ export class Rewinder {
   }
 
   /** The snapshot of `tick`. If that cannot be made, the last one kept before it. */
-  *reach(tick: number): Job<Snapshot> {
+  *reach(tick: number): YieldingJob<Snapshot> {
     const kept = this.history.at(tick);
     if (kept.tick >= tick) return kept;
     let snapshot = yield* this.#archive.read(tick);

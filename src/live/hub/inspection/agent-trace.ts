@@ -4,7 +4,7 @@ import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { agentCount } from '../history/history.js';
 import { Replay } from '../history/replay.js';
 import type { LiveRun } from '../run/live-run.js';
-import { workOn, type Job } from '../scheduling/job.js';
+import { workOn, type YieldingJob } from '../scheduling/job.js';
 import { agentTicksOf, decides, type AgentTick } from './agent-ticks.js';
 
 /** How many of an agent's latest ticks are shown as marbles. */
@@ -24,7 +24,7 @@ export class AgentTrace {
   readonly #subscription: Subscription | undefined;
   /** The tick that it was last asked to explain. */
   #explained: number | undefined;
-  #job: Job | undefined;
+  #job: YieldingJob | undefined;
   /** A replay from the run's start. It is kept, so that a later tick costs only the way from here. */
   #fromStart: Replay | undefined;
 
@@ -95,7 +95,7 @@ export class AgentTrace {
   }
 
   /** Traces the ticks after `first`, up to `last`. It yields `'wait'` before a long replay. */
-  *#retrace(run: Run, last: Snapshot, first: number): Job {
+  *#retrace(run: Run, last: Snapshot, first: number): YieldingJob {
     const { history, hasHiddenState, unrepeatable } = this.live;
     const from = history.at(first);
     if (!hasHiddenState && from.tick < last.tick) {
@@ -118,7 +118,7 @@ export class AgentTrace {
   }
 
   /** Returns whether the replay came to the hash of `last`. */
-  *#follow(replay: Replay, first: number, last: Snapshot): Job<boolean> {
+  *#follow(replay: Replay, first: number, last: Snapshot): YieldingJob<boolean> {
     if ((first - replay.tick) * agentCount(last) > MAX_TURNS_AT_ONCE) yield 'wait';
     for (; replay.tick < first; yield) if (!replay.step()) return false;
     const traced: AgentTick[] = [];

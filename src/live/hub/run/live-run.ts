@@ -10,7 +10,7 @@ import type { ViewOptions } from '../../view/view.js';
 import { Styler } from '../display/styler.js';
 import { blobStore } from '../history/byte-store.js';
 import { History } from '../history/history.js';
-import type { Job } from '../scheduling/job.js';
+import type { YieldingJob } from '../scheduling/job.js';
 import { endingOf } from '../display/narration.js';
 import { Replay } from '../history/replay.js';
 import { Rewinder } from '../history/rewinder.js';
@@ -121,7 +121,7 @@ export class LiveRun {
   }
 
   /** The snapshot of any tick, or of the nearest that there is. Only the hub's own run is moved on. */
-  *reach(tick: number): Job<Snapshot> {
+  *reach(tick: number): YieldingJob<Snapshot> {
     const { run, history } = this;
     const stride = Math.ceil(tick / CATCH_UP_SAMPLES);
     while (run && this.owned && !run.done && run.snapshot.tick < tick) {

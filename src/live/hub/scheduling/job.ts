@@ -2,10 +2,10 @@
  * Work that yields after each tick, so that viewers are answered while it goes on, and so that it
  * can be dropped. It yields `'wait'` if nothing can be done until later.
  */
-export type Job<T = void> = Generator<'wait' | void, T, void>;
+export type YieldingJob<T = void> = Generator<'wait' | void, T, void>;
 
 /** Does some of a job, and says whether that finished it. */
-export function workOn(job: Job, deadline: number): boolean {
+export function workOn(job: YieldingJob, deadline: number): boolean {
   for (;;) {
     const { done, value } = job.next();
     if (done) return true;
@@ -14,7 +14,7 @@ export function workOn(job: Job, deadline: number): boolean {
 }
 
 /** Waits for a promise within a job. It gives nothing if the promise rejects. */
-export function* resultOf<T>(promise: Promise<T>): Job<T | undefined> {
+export function* resultOf<T>(promise: Promise<T>): YieldingJob<T | undefined> {
   let outcome: { value?: T } | undefined;
   promise.then(
     (value) => (outcome = { value }),

@@ -11,7 +11,7 @@ import { run, type Run } from '../../../streams/run/run.js';
 import type { RunOptions } from '../../../streams/run/run-options.js';
 import { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Bookmark } from '../../protocol/bookmark.js';
-import type { Job } from '../scheduling/job.js';
+import type { YieldingJob } from '../scheduling/job.js';
 import type { LiveRun } from '../run/live-run.js';
 import { parsed } from '../run/params.js';
 
@@ -20,7 +20,7 @@ export type ForkPlan = NonNullable<Bookmark['fork']>;
 const REMEDY = 'Compare from the start instead.';
 
 /** A run that shares the live one's past and its commands, and has other parameters or another seed. */
-export class Fork {
+export class ForkedRun {
   /** How many of the original's commands it has been given. */
   #commandCount: number;
 
@@ -33,7 +33,7 @@ export class Fork {
   }
 
   /** Makes the fork of a plan, and throws if the comparison would mislead. At tick 0, the fork has a set-up of its own. */
-  static *of(base: LiveRun, plan: ForkPlan): Job<Fork> {
+  static *of(base: LiveRun, plan: ForkPlan): YieldingJob<ForkedRun> {
     const original = base.run as Run;
     const { model } = original;
     const params = model.resolve({ ...original.params, ...parsed(model, plan.params) });
@@ -56,10 +56,10 @@ export class Fork {
     const commands = original.inbox.log.filter((each) => each.name !== ANSWER || each.tick <= tick);
     const running = run(model, { seed: plan.seed ?? original.seed, params, commands, ...start });
     running.refusal$.subscribe();
-    return new Fork({ ...plan, tick }, base.sibling(running), original);
+    return new ForkedRun({ ...plan, tick }, base.sibling(running), original);
   }
 
-  *reach(tick: number): Job<Snapshot> {
+  *reach(tick: number): YieldingJob<Snapshot> {
     const running = this.live.run as Run;
     const { log } = this.original.inbox;
     for (const command of log.slice(this.#commandCount))

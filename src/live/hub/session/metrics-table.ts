@@ -1,7 +1,7 @@
 import { fail, messageOf } from '../../../base/errors.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Sample, Update } from '../../protocol/protocol.js';
-import { workOn, type Job } from '../scheduling/job.js';
+import { workOn, type YieldingJob } from '../scheduling/job.js';
 import type { LiveRun } from '../run/live-run.js';
 
 /** About as many rows as a spreadsheet opens. */
@@ -13,7 +13,7 @@ const INSTALMENT = 5000;
 export class MetricsTable {
   readonly #first: number;
   readonly #last: Snapshot;
-  readonly #job: Job;
+  readonly #job: YieldingJob;
   readonly #waiting: Sample[] = [];
   #sent = 0;
   #error: string | undefined;
@@ -50,7 +50,7 @@ export class MetricsTable {
     return this.#last.tick - this.#first + 1;
   }
 
-  *#fill(): Job {
+  *#fill(): YieldingJob {
     const { live } = this;
     const charted = live.history.samples.filter(({ tick }) => tick <= this.#last.tick);
     if (charted.length === this.#total) return void this.#waiting.push(...charted);

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../base/errors.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import type { Status } from '../../protocol/protocol.js';
-import { Fork, type ForkPlan } from './fork.js';
-import { workOn, type Job } from '../scheduling/job.js';
+import { ForkedRun, type ForkPlan } from './fork.js';
+import { workOn, type YieldingJob } from '../scheduling/job.js';
 import type { LiveRun } from '../run/live-run.js';
 
 /** While a new run catches up with a bookmark, its viewer keeps the old picture for this long. */
@@ -17,13 +17,13 @@ const LEAD = 16;
  * comparison, it keeps time itself, and asks the runs for each tick.
  */
 export class Playhead {
-  fork: Fork | undefined;
+  fork: ForkedRun | undefined;
   /** The fork's snapshot that goes with `shown`. Before the fork's tick, that is the same one. */
   forkShown: Snapshot | undefined;
   /** The tick that it is at, or on its way to. It is absent while it follows the present. */
   #goal: number | undefined;
   #reached: Snapshot | undefined;
-  #job: Job | undefined;
+  #job: YieldingJob | undefined;
   #plan: ForkPlan | undefined;
   /** While it plays: the tick that is due, and when that was worked out. */
   #clock: { due: number; at: number } | undefined;
@@ -142,7 +142,7 @@ export class Playhead {
     this.#job = this.#reach(tick);
   }
 
-  *#reach(tick: number): Job {
+  *#reach(tick: number): YieldingJob {
     const { current } = this;
     try {
       if (tick > this.#latest.tick && !this.fork) this.#reached = undefined;
@@ -161,9 +161,9 @@ export class Playhead {
   }
 
   /** Makes the fork. One that is refused leaves the earlier one as it was. */
-  *#makeFork(plan: ForkPlan): Job {
+  *#makeFork(plan: ForkPlan): YieldingJob {
     try {
-      this.#replaceFork(yield* Fork.of(this.current, plan));
+      this.#replaceFork(yield* ForkedRun.of(this.current, plan));
     } catch (error) {
       this.notify(messageOf(error));
     }
@@ -202,7 +202,7 @@ export class Playhead {
     if (next > this.tick) this.#startTowards(next);
   }
 
-  #replaceFork(fork: Fork | undefined): void {
+  #replaceFork(fork: ForkedRun | undefined): void {
     this.fork?.live.close();
     [this.fork, this.forkShown] = [fork, undefined];
   }

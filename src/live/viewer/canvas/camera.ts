@@ -1,7 +1,7 @@
 import type { Vector } from '../../../base/vec.js';
 
 /** The least and greatest x, y and z. */
-export interface Box {
+export interface ViewBox {
   readonly min: readonly number[];
   readonly max: readonly number[];
 }
@@ -13,7 +13,7 @@ const DISTANCE = 1.9;
 export class Camera {
   width = 1;
   height = 1;
-  box: Box = { min: [0, 0, 0], max: [1, 1, 0] };
+  box: ViewBox = { min: [0, 0, 0], max: [1, 1, 0] };
   is3d = false;
   /** Pixels to a unit at the centre of the world. */
   scale = 1;

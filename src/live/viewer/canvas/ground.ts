@@ -8,7 +8,7 @@ import type { Vector } from '../../../base/vec.js';
 import { paint, pixelOf } from '../theme.js';
 import type { Camera } from './camera.js';
 import { hexagonBox, hexagonsOf, cellRasterOf, type CellRaster } from './hexagons.js';
-import type { Layout } from './layout.js';
+import type { AgentLayout } from './layout.js';
 import { traceLink } from './links.js';
 import { drawMarks, freshPen } from './marks.js';
 
@@ -35,7 +35,7 @@ export class Ground {
     private readonly pen: CanvasRenderingContext2D,
     private readonly camera: Camera,
     private readonly scene: Scene,
-    private readonly layout: Layout,
+    private readonly layout: AgentLayout,
   ) {}
 
   draw(frame: LiveFrame): void {

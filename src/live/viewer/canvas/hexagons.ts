@@ -1,7 +1,7 @@
 /** Where the cells of a hexagonal grid are drawn. */
 import type { Vector } from '../../../base/vec.js';
 import { inset, ROW_PITCH } from '../../../world/space/hexagons.js';
-import type { Box } from './camera.js';
+import type { ViewBox } from './camera.js';
 
 /** From a hexagon's centre to its top. */
 const TIP = 1 / Math.sqrt(3);
@@ -13,7 +13,10 @@ export const centreOf = ({ x, y }: Vector): Vector => ({
   y: y * ROW_PITCH,
 });
 
-export const hexagonBox = ([x, y]: readonly number[], [columns, rows]: readonly number[]): Box => ({
+export const hexagonBox = (
+  [x, y]: readonly number[],
+  [columns, rows]: readonly number[],
+): ViewBox => ({
   min: [x - 0.5, y * ROW_PITCH - TIP, 0],
   max: [x + columns, (y + rows - 1) * ROW_PITCH + TIP, 0],
 });

@@ -1,6 +1,6 @@
 import type { Colour } from '../../view/colours.js';
 import { paint } from '../theme.js';
-import { FONT, type Area } from './marks.js';
+import { FONT, type CentredBox } from './marks.js';
 
 /** Words about something that is drawn at `x`, `y`, and reaches `radius` pixels from there. */
 export interface Label {
@@ -22,22 +22,22 @@ const SIDES = [
   [0, -1, 3],
 ];
 
-const overlap = (a: Area, b: Area): boolean =>
+const overlap = (a: CentredBox, b: CentredBox): boolean =>
   Math.abs(a[0] - b[0]) < a[2] + b[2] && Math.abs(a[1] - b[1]) < a[3] + b[3];
 
 /** Puts each label where it covers no other, nor any of `taken`, and is whole. One with no such place is left out. */
 function placeLabels(
   labels: readonly Label[],
-  taken: readonly Area[],
+  taken: readonly CentredBox[],
   { width, height }: { width: number; height: number },
   widthOf: (text: string) => number,
-): (Label & { area: Area })[] {
-  const placed: (Label & { area: Area })[] = [];
+): (Label & { area: CentredBox })[] {
+  const placed: (Label & { area: CentredBox })[] = [];
   for (const label of labels) {
     const { text, x, y, radius } = label;
     if (text === '' || x < 0 || y < 0 || x > width || y > height) continue;
     const half = widthOf(text) / 2 + 2;
-    const areas = SIDES.map(([right, down, lines]): Area => {
+    const areas = SIDES.map(([right, down, lines]): CentredBox => {
       const centre = x + right * (radius + half + 2);
       const within = right === 0 ? Math.max(half, Math.min(width - half, centre)) : centre;
       return [within, y + down * (radius + 2 + lines * HALF_HEIGHT), half, HALF_HEIGHT];
@@ -56,7 +56,7 @@ function placeLabels(
 export function drawLabels(
   pen: CanvasRenderingContext2D,
   labels: readonly Label[],
-  taken: readonly Area[],
+  taken: readonly CentredBox[],
   size: { width: number; height: number },
 ): void {
   pen.font = `500 11px ${FONT}`;

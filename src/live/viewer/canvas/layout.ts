@@ -2,7 +2,7 @@ import type { FrameKind, LiveFrame } from '../../protocol/frames.js';
 import type { Styling, KindStyle, Scene } from '../../protocol/protocol.js';
 import type { Vector } from '../../../base/vec.js';
 import { ROW_PITCH } from '../../../world/space/hexagons.js';
-import type { Box } from './camera.js';
+import type { ViewBox } from './camera.js';
 import { MAX_LAID_OUT, layOutGraph, NetworkLayout } from './force-layout.js';
 import { centreOf, hexagonBox } from './hexagons.js';
 import type { DrawnLinks } from './links.js';
@@ -11,14 +11,14 @@ const MAX_FANNED = 100;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Gives every agent a point to be drawn at, whatever its space, and even if it has no position. */
-export class Layout {
+export class AgentLayout {
   readonly nodes: readonly Vector[] | undefined;
   /** About how far apart the graph's nodes are. */
   readonly spacing: number = 1;
   readonly is3d: boolean;
   /** Whether the space has edges to draw. */
   readonly bounded: boolean;
-  box: Box;
+  box: ViewBox;
   readonly #fixed: boolean;
   readonly #hexagonal: boolean;
   #network: NetworkLayout | undefined;
@@ -109,10 +109,13 @@ export class Layout {
   }
 }
 
-const EMPTY: Box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+const EMPTY: ViewBox = {
+  min: [Infinity, Infinity, Infinity],
+  max: [-Infinity, -Infinity, -Infinity],
+};
 
 /** `box`, grown with some room to spare if any of `points` lies outside it. */
-function around(box: Box, points: Float64Array): Box {
+function around(box: ViewBox, points: Float64Array): ViewBox {
   const [min, max] = [[...box.min], [...box.max]];
   points.forEach((value, i) => {
     min[i % 3] = Math.min(min[i % 3], value);

@@ -24,7 +24,7 @@ const MAX_COLOURS = 4;
 export const SAMPLE = 14;
 
 /** An entry stays for the rest of the run once it has shown, so that the legend holds still. */
-export class Legend {
+export class CanvasLegend {
   readonly element = h('ul.legend', { ariaLabel: 'Legend' });
   #entries = new Map<string, LegendEntry>();
   #scene: Scene | undefined;

@@ -42,14 +42,14 @@ export function drawMarks(
 }
 
 /** A centre, and half the width and height. */
-export type Area = readonly [x: number, y: number, across: number, down: number];
+export type CentredBox = readonly [x: number, y: number, across: number, down: number];
 
 /** Sets the pen's font for a text, and gives the room that it takes. */
 export function areaOf(
   pen: CanvasRenderingContext2D,
   camera: Camera,
   { text, at, size }: Extract<Mark<Vector>, { text: string }>,
-): Area {
+): CentredBox {
   const [x, y] = camera.at(at);
   const height = size ? size * camera.unit : 12;
   pen.font = `500 ${height}px ${FONT}`;

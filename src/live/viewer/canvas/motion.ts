@@ -1,16 +1,16 @@
 import type { LiveFrame } from '../../protocol/frames.js';
 import type { Spot } from '../../view/marks.js';
 import type { Vector } from '../../../base/vec.js';
-import type { Box } from './camera.js';
+import type { ViewBox } from './camera.js';
 
 /** Where one kind's agents were in one frame. */
-export interface Positions {
+export interface FramePositions {
   readonly time: number;
   readonly ids: Float64Array;
   readonly points: Float64Array;
 }
 
-export type PositionsByKind = ReadonlyMap<string, Positions>;
+export type PositionsByKind = ReadonlyMap<string, FramePositions>;
 
 const MAX_PAST_FRAMES = 1500;
 /** The most agents of a kind whose paths are kept, and the most points of those paths. */
@@ -24,16 +24,16 @@ const INTERPOLATE_UP_TO = 500;
 const JUMP = 0.48;
 
 /** Remembers where agents have been, for their trails and to interpolate from frame to frame. */
-export class Motion {
-  readonly #past = new Map<string, Positions[]>();
-  #now = new Map<string, Positions>();
-  #before = new Map<string, Positions>();
+export class MotionHistory {
+  readonly #past = new Map<string, FramePositions[]>();
+  #now = new Map<string, FramePositions>();
+  #before = new Map<string, FramePositions>();
   #tick = NaN;
   #arrived = 0;
   #interval = 0;
   #jump = Infinity;
 
-  add(frame: LiveFrame, places: Map<string, Float64Array>, box: Box, playing: boolean): void {
+  add(frame: LiveFrame, places: Map<string, Float64Array>, box: ViewBox, playing: boolean): void {
     const { time, tick } = frame;
     // Interpolating draws more often, which is no help to a page that is skipping ticks already.
     const count = [...places.values()].reduce((sum, { length }) => sum + length / 3, 0);
@@ -81,7 +81,7 @@ export class Motion {
   }
 
   /** The positions of the `seconds` before `now`, the latest first, and no more than `most`. */
-  trail(kind: string, now: Positions, seconds: number, most: number): Positions[] {
+  trail(kind: string, now: FramePositions, seconds: number, most: number): FramePositions[] {
     const past = this.#past.get(kind) ?? [];
     const recent = past.filter(({ time }) => time < now.time && time >= now.time - seconds);
     const stride = Math.ceil(recent.length / most);
@@ -89,7 +89,7 @@ export class Motion {
   }
 
   /** Visits each agent that is in both `a` and `b` and did not jump, with its offsets in them. */
-  pair(a: Positions, b: Positions, visit: (inA: number, inB: number) => void): void {
+  pair(a: FramePositions, b: FramePositions, visit: (inA: number, inB: number) => void): void {
     for (let i = 0, j = 0; i < a.ids.length; i++) {
       while (b.ids[j] < a.ids[i]) j++;
       if (b.ids[j] !== a.ids[i]) continue;

@@ -8,11 +8,11 @@ import { Camera } from './camera.js';
 import { drawGlyphs, STRIDE, type Glyphs } from './glyphs.js';
 import { Ground } from './ground.js';
 import { drawLabels, type Label } from './labels.js';
-import { Layout } from './layout.js';
+import { AgentLayout } from './layout.js';
 import { drawLinks, drawnLinksOf, type DrawnLinks } from './links.js';
 import { inspectionMarks } from './inspection-marks.js';
 import { areaOf, drawMarks, freshPen, penOf } from './marks.js';
-import { Motion, pointOf, type Positions } from './motion.js';
+import { MotionHistory, pointOf, type FramePositions } from './motion.js';
 import { drawTrails, FEW_AGENTS, trailOf } from './trails.js';
 
 const LEAST_RADIUS = 1.1;
@@ -22,9 +22,9 @@ const MAX_HALO = 40;
 /** All that it takes to draw the latest frame again. */
 interface Picture {
   scene: Scene;
-  layout: Layout;
+  layout: AgentLayout;
   ground: Ground;
-  motion: Motion;
+  motion: MotionHistory;
   frame: LiveFrame;
   dress: Styling;
   links: DrawnLinks[];
@@ -57,9 +57,9 @@ export class Painter {
   take({ scene, frame, dress, inspection, status }: Update): void {
     if (scene) [this.#scene, this.#picture] = [scene, undefined];
     if (!frame || !dress || !this.#scene) return;
-    const layout = this.#picture?.layout ?? new Layout(this.#scene, frame.space);
+    const layout = this.#picture?.layout ?? new AgentLayout(this.#scene, frame.space);
     const ground = this.#picture?.ground ?? new Ground(this.#pen, this.camera, this.#scene, layout);
-    const motion = this.#picture?.motion ?? new Motion();
+    const motion = this.#picture?.motion ?? new MotionHistory();
     const links = drawnLinksOf(frame, this.#scene);
     motion.add(frame, layout.place(frame, dress, links), layout.box, status.playing);
     const drawn =
@@ -162,7 +162,7 @@ function usualRadius({ frame, layout }: Picture): number {
 function project(
   camera: Camera,
   agents: FrameKind,
-  now: Positions,
+  now: FramePositions,
   style: KindStyle,
   usual: number,
 ): Glyphs {

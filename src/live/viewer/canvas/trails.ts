@@ -2,7 +2,7 @@ import type { LiveFrame } from '../../protocol/frames.js';
 import type { KindStyle, Scene } from '../../protocol/protocol.js';
 import { paint } from '../theme.js';
 import type { Camera } from './camera.js';
-import type { Motion, Positions } from './motion.js';
+import type { MotionHistory, FramePositions } from './motion.js';
 
 /** A kind with no more agents than this has trails unless its look says otherwise, and bolder ones. */
 export const FEW_AGENTS = 40;
@@ -24,13 +24,13 @@ export function trailOf(
 export function drawTrails(
   pen: CanvasRenderingContext2D,
   camera: Camera,
-  motion: Motion,
+  motion: MotionHistory,
   {
     kind,
     now,
     style,
     seconds,
-  }: { kind: string; now: Positions; style: KindStyle; seconds: number },
+  }: { kind: string; now: FramePositions; style: KindStyle; seconds: number },
 ): void {
   const { colours, groups } = style;
   const most = Math.max(2, Math.min(90, MAX_SEGMENTS / now.ids.length));

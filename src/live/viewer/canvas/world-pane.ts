@@ -5,7 +5,7 @@ import { isBlind, type Shortcuts } from '../keyboard.js';
 import { saveImage } from '../saving.js';
 import { themeChange$ } from '../theme.js';
 import { listenToGestures } from './gestures.js';
-import { Legend } from './legend.js';
+import { CanvasLegend } from './legend.js';
 import { Painter } from './painter.js';
 import { agentsAt, REACH } from './picking.js';
 
@@ -33,7 +33,7 @@ export function worldPane(live: Live, shortcuts: Shortcuts, ...overlays: Child[]
     redraw();
   };
 
-  const legend = new Legend();
+  const legend = new CanvasLegend();
   let [scene, shown] = [undefined as Scene | undefined, undefined as Update | undefined];
   let chosen: number | undefined;
   live.update$.subscribe((update) => {

@@ -5,20 +5,20 @@ import type { Scene, Update } from '../../protocol/protocol.js';
 import type { Connection } from '../connection.js';
 import { button, fill, h, panel, say, words } from '../dom.js';
 import { worldPane } from '../canvas/world-pane.js';
-import { field, type Field } from './fields.js';
+import { field, type ParamControl } from './fields.js';
 
 /** A form that forks the run at the tick on show, with other parameters or another seed. */
 export function compare(live: Connection): HTMLElement {
-  let fields = new Map<string, Field>();
+  let fields = new Map<string, ParamControl>();
   let scene: Scene;
   let forkScene: Scene | undefined;
   const seed = field('seed', { type: 'data', default: '' }, { id: 'fork-seed', set: () => {} });
   const [list, hint] = [h('div'), h('p.faint', { role: 'status' })];
   /** What each field showed for the run itself. */
-  const unchanged = new Map<Field, string>();
+  const unchanged = new Map<ParamControl, string>();
 
   const fork = (tick?: number): void => {
-    const isChanged = (each: Field): boolean => each.text !== unchanged.get(each);
+    const isChanged = (each: ParamControl): boolean => each.text !== unchanged.get(each);
     const changes = [...fields].filter(([, each]) => isChanged(each));
     const params = Object.fromEntries(changes.map(([name, { text }]) => [name, text]));
     const differs = changes.length > 0 || isChanged(seed);
@@ -53,7 +53,7 @@ export function compare(live: Connection): HTMLElement {
       ]),
     );
     unchanged.clear();
-    const show = (each: Field, own: unknown, forked: unknown): void => {
+    const show = (each: ParamControl, own: unknown, forked: unknown): void => {
       each.show(own);
       unchanged.set(each, each.text);
       if (forked !== undefined) each.show(forked);

@@ -3,7 +3,7 @@ import { paramText } from '../../protocol/param-text.js';
 import { h, words } from '../dom.js';
 
 /** The control of one parameter. Its value is text, which the model reads as it does that of `--set`. */
-export interface Field {
+export interface ParamControl {
   readonly element: HTMLElement;
   readonly text: string;
   /** Whether it holds typing that has not been entered. */
@@ -20,7 +20,11 @@ interface FieldOptions {
   set(text: string): void;
 }
 
-export function field(name: string, spec: FieldSpec, { id, hint, set }: FieldOptions): Field {
+export function field(
+  name: string,
+  spec: FieldSpec,
+  { id, hint, set }: FieldOptions,
+): ParamControl {
   const label = words(name);
   const input = inputFor(spec);
   Object.assign(input, { id, ariaLabel: label });

@@ -5,12 +5,12 @@ import type { ChartLook } from '../../view/view.js';
 import { PALETTE } from '../../view/colours.js';
 import { fill, h, panel, say, words } from '../dom.js';
 import { paint } from '../theme.js';
-import { Plot, timelineOf, type Timeline } from './plot.js';
+import { Plot, timelineOf, type RunSamples } from './plot.js';
 
 interface Chart {
   readonly element: HTMLElement;
   readonly plot?: Plot;
-  show(timeline: Timeline): void;
+  show(timeline: RunSamples): void;
 }
 
 type Named = ChartLook & { name: string };
@@ -66,7 +66,7 @@ function outcome(metric: string, { name, unit }: Named): Chart {
   return {
     element: h('figure.chart', {}, h('figcaption', {}, h('span', {}, name), value)),
     show: (timeline) => {
-      const told = ({ reading, ended }: Timeline): string =>
+      const told = ({ reading, ended }: RunSamples): string =>
         ended ? inUnits(reading.metrics[metric], unit) : 'known at the end';
       value.classList.toggle('faint', !timeline.ended);
       say(value, withFork(told(timeline), timeline.fork && told(timeline.fork)));

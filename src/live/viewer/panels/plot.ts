@@ -18,30 +18,30 @@ import { FONT } from '../canvas/marks.js';
 import { paint, themeChange$ } from '../theme.js';
 
 /** All the samples of a run, and the reading of the tick on show. */
-export interface Timeline {
+export interface RunSamples {
   readonly scene: Scene;
   readonly samples: readonly Sample[];
   readonly reading: Sample;
   /** Whether that tick is the last of a run that has ended. */
   readonly ended: boolean;
   /** The same of the run's fork, during a comparison. */
-  readonly fork?: Timeline;
+  readonly fork?: RunSamples;
 }
 
 /** Panels change no faster than a person reads, which leaves the time to the canvas. */
 export const throttleForReading = <T>(): MonoTypeOperatorFunction<T> =>
   throttleTime(125, asyncScheduler, { leading: true, trailing: true });
 
-export function timelineOf(live: Live): Observable<Timeline> {
+export function timelineOf(live: Live): Observable<RunSamples> {
   const add = (
-    before: Partial<Timeline>,
+    before: Partial<RunSamples>,
     { scene, samples, reading, status, fork }: Update,
-  ): Partial<Timeline> => {
-    const kept: Partial<Timeline> = scene ? { scene } : before;
+  ): Partial<RunSamples> => {
+    const kept: Partial<RunSamples> = scene ? { scene } : before;
     const earlier = kept.samples ?? [];
     const forked = fork === undefined ? kept.fork : fork && add(kept.fork ?? {}, fork);
     return {
-      fork: forked?.reading && (forked as Timeline),
+      fork: forked?.reading && (forked as RunSamples),
       scene: kept.scene,
       samples: samples ? [...earlier.slice(0, samples.from), ...samples.more] : earlier,
       reading: reading ?? kept.reading,
@@ -51,7 +51,7 @@ export function timelineOf(live: Live): Observable<Timeline> {
   return live.update$.pipe(
     scan(add, {}),
     filter(({ reading }) => reading !== undefined),
-    map((timeline) => timeline as Timeline),
+    map((timeline) => timeline as RunSamples),
     throttleForReading(),
   );
 }
@@ -83,7 +83,7 @@ export class Plot {
   readonly #plot: uPlot;
   readonly #resizer: ResizeObserver;
   readonly #theme = themeChange$.subscribe(() => this.#plot.redraw(false, true));
-  #timeline: Timeline | undefined;
+  #timeline: RunSamples | undefined;
 
   constructor(
     live: Live,
@@ -147,9 +147,9 @@ export class Plot {
   }
 
   /** The series after those of `columns` are the fork's, which has samples of its own. */
-  show(timeline: Timeline, columns: Column[], forkColumns?: Column[]): void {
+  show(timeline: RunSamples, columns: Column[], forkColumns?: Column[]): void {
     this.#timeline = timeline;
-    const table = (samples: Timeline['samples'] = [], values: Column[]): uPlot.AlignedData => [
+    const table = (samples: RunSamples['samples'] = [], values: Column[]): uPlot.AlignedData => [
       samples.map(({ time }) => time),
       ...values,
     ];

@@ -3,7 +3,7 @@ import type { Scene } from '../../protocol/protocol.js';
 import { button, fill, h, panel } from '../dom.js';
 import { focusWorld } from '../keyboard.js';
 import { isPlayed, waitsForPlayer } from '../../protocol/human-player.js';
-import { field, type Field } from './fields.js';
+import { field, type ParamControl } from './fields.js';
 
 /** How long a change waits for the answer to the one before it, in milliseconds. */
 const ANSWER_WAIT_MS = 1000;
@@ -15,9 +15,9 @@ const ANSWER_WAIT_MS = 1000;
 export function settings(live: Live): HTMLElement {
   const [body, list] = [h('fieldset'), h('div')];
   let scene: Scene;
-  let fields = new Map<string, Field>();
+  let fields = new Map<string, ParamControl>();
   /** What has been entered and not yet sent. One change is sent at a time, so a refusal undoes only that. */
-  const queued = new Set<Field>();
+  const queued = new Set<ParamControl>();
   let awaiting: number | undefined;
 
   const send = (): void => {
@@ -35,12 +35,12 @@ export function settings(live: Live): HTMLElement {
     awaiting = undefined;
     if (queued.size > 0) send();
   };
-  const enter = (...entered: Field[]): void => {
+  const enter = (...entered: ParamControl[]): void => {
     for (const each of entered) queued.add(each);
     if (awaiting === undefined) send();
   };
   const answered = (): void => {
-    const values: [Field, unknown][] = [...fields].map(([name, each]) => [
+    const values: [ParamControl, unknown][] = [...fields].map(([name, each]) => [
       each,
       scene.params[name],
     ]);
@@ -53,7 +53,11 @@ export function settings(live: Live): HTMLElement {
     fields = new Map();
     for (const [name, spec] of Object.entries(specs)) {
       const hint = Object.hasOwn(hints, name) ? hints[name] : undefined;
-      const made: Field = field(name, spec, { id: `param-${name}`, hint, set: () => enter(made) });
+      const made: ParamControl = field(name, spec, {
+        id: `param-${name}`,
+        hint,
+        set: () => enter(made),
+      });
       made.show(params[name]);
       fields.set(name, made);
     }
@@ -63,7 +67,7 @@ export function settings(live: Live): HTMLElement {
     );
   };
 
-  const seed: Field = field(
+  const seed: ParamControl = field(
     'seed',
     { type: 'data', default: '' },
     { id: 'seed', set: () => enter(seed) },

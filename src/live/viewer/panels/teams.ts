@@ -6,7 +6,7 @@ import { PALETTE, type Colour } from '../../view/colours.js';
 import { bar, fill, h, panel, swatch, type Child } from '../dom.js';
 import { FONT } from '../canvas/marks.js';
 import { paint } from '../theme.js';
-import { Plot, timelineOf, type Timeline } from './plot.js';
+import { Plot, timelineOf, type RunSamples } from './plot.js';
 
 const MAX_BARS = 4;
 const HUES = PALETTE.filter((colour) => colour !== 'grey');
@@ -15,7 +15,7 @@ interface BeliefChart {
   readonly strategies: string;
   readonly element: HTMLElement;
   readonly plot: Plot;
-  show(timeline: Timeline): void;
+  show(timeline: RunSamples): void;
 }
 
 /** Each team's strategy, its belief about each rival beside the truth, and its scores. */

@@ -5,7 +5,7 @@ import { mixturesOf, priorsOf } from '../library/lineups.js';
 import { mergeSegments, type WeighedSegment } from './merge-segments.js';
 import {
   NEW_POLICY,
-  type Posterior,
+  type SegmentPosterior,
   type Segment,
   type Updater,
   type UpdateTime,
@@ -46,7 +46,7 @@ export class MixtureUpdater implements Updater {
     before: readonly Segment[],
     { tick, switched, agents }: UpdateTime,
     likelihoods: Float64Array,
-  ): Posterior | undefined {
+  ): SegmentPosterior | undefined {
     const fresh = { since: tick, weights: this.#priors, evidence: [] };
     const grown = [...before, fresh].flatMap((old: Segment) => {
       const chance = old === fresh ? switched : 1 - switched;

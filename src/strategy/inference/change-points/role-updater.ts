@@ -5,7 +5,7 @@ import { libraryRoleSum, type LibraryRoleSum } from '../roles/library-role-sum.j
 import { mergeSegments, type WeighedSegment } from './merge-segments.js';
 import {
   NEW_POLICY,
-  type Posterior,
+  type SegmentPosterior,
   type Segment,
   type Updater,
   type UpdateTime,
@@ -51,7 +51,7 @@ export class RoleUpdater implements Updater {
     before: readonly Segment[],
     { tick, switched, agents }: UpdateTime,
     likelihoods: Float64Array,
-  ): Posterior | undefined {
+  ): SegmentPosterior | undefined {
     const shares = this.#shares.fill(0);
     const weighed: WeighedSegment[] = [];
     const fresh = { since: tick, weights: this.#priors, evidence: this.#blank };

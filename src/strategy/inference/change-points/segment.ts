@@ -14,7 +14,7 @@ export interface Segment {
 }
 
 /** The segments after an update, and what they say together. The last three are as in `MatcherState`. */
-export interface Posterior {
+export interface SegmentPosterior {
   readonly segments: readonly Segment[];
   readonly since: number;
   readonly strategies: readonly number[];
@@ -40,7 +40,7 @@ export interface Updater {
     before: readonly Segment[],
     now: UpdateTime,
     likelihoods: Float64Array,
-  ): Posterior | undefined;
+  ): SegmentPosterior | undefined;
   /** Earlier segments in this updater's form, with nothing known of the agents in `replaced`. */
   carry(segments: readonly Segment[], replaced: readonly number[]): readonly Segment[];
 }

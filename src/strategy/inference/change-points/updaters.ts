@@ -1,5 +1,5 @@
 import type { Library } from '../library/library.js';
-import type { Tracker } from '../moves/tracker.js';
+import type { MoveTracker } from '../moves/tracker.js';
 import { MixtureUpdater } from './mixture-updater.js';
 import { RoleUpdater } from './role-updater.js';
 import type { Updater } from './segment.js';
@@ -7,7 +7,7 @@ import type { Updater } from './segment.js';
 /** Gives the updater for a team of which so many agents are followed. `limit` is on its segments. */
 export function updaters(
   library: Library<never>,
-  tracker: Pick<Tracker<never>, 'size' | 'isLarge'>,
+  tracker: Pick<MoveTracker<never>, 'size' | 'isLarge'>,
   limit: number | undefined,
 ): (agents: number) => Updater {
   const bySize = new Map<number, Updater>();

@@ -6,7 +6,7 @@ import { library as checked, type Library } from '../library/library.js';
 import { lineupsOf } from '../library/lineups.js';
 import type { Matcher, MatcherState } from '../matcher.js';
 import { grouped } from '../moves/move-counts.js';
-import { movesSince, Tracker } from '../moves/tracker.js';
+import { movesSince, MoveTracker } from '../moves/tracker.js';
 import type { Sighting } from '../sighting.js';
 import { stepsOf, tableOf, type Edges } from './estimate-table.js';
 
@@ -31,7 +31,7 @@ export function discover<S extends Sighting, State extends MatcherState<S>>(
   const known = Object.keys(policies);
   const columns = known.length + 1;
   const likeliest = trails.map((_, i) => indexOfMax(shares.slice(i * columns, (i + 1) * columns)));
-  const tracker = new Tracker(library, 0);
+  const tracker = new MoveTracker(library, 0);
   const { chains, discrete } = tracker;
   const strangers = trails.filter((_, i) => likeliest[i] === known.length);
   if (strangers.length > 0 && !discrete)

@@ -1,5 +1,5 @@
 import { digest } from '../../../base/hash.js';
-import type { Tree } from './classifiers/extra-trees.js';
+import type { DecisionTree } from './classifiers/extra-trees.js';
 import type { Discriminant } from './classifiers/linear-discriminant.js';
 import type { NoveltyThreshold } from './classifiers/novelty.js';
 import type { Encoding } from './features/encoding.js';
@@ -18,7 +18,7 @@ export interface LearnedLibrary {
   /** The weights with which those tables mix their estimates. */
   readonly mixture: readonly number[];
   /** The extremely randomised trees. */
-  readonly trees: readonly Tree[];
+  readonly trees: readonly DecisionTree[];
   /** A linear discriminant for each stage of a match. */
   readonly discriminants: readonly Discriminant[];
   /** The opinion pool's weight of each expert, at each stage. */

@@ -8,7 +8,7 @@ import { inTimeOrder } from '../late-sightings.js';
 import { library as checked, type Library } from '../library/library.js';
 import { priorsOf } from '../library/lineups.js';
 import type { Matcher, MatcherState } from '../matcher.js';
-import { Tracker } from '../moves/tracker.js';
+import { MoveTracker } from '../moves/tracker.js';
 import { frameOf, type Seen, type Sighting } from '../sighting.js';
 import { Likelihoods } from './likelihoods.js';
 import { tableReaders } from './table-state.js';
@@ -45,7 +45,7 @@ export function bayesFilter<S extends Sighting = Sighting>(
     window: (value, what) => whole(value, what, 1, 100_000),
   });
   const { switchProbability = 0.01 } = checked(library);
-  const tracker = new Tracker(library, window);
+  const tracker = new MoveTracker(library, window);
   const likelihoods = new Likelihoods(library, tracker);
   const updaterFor = updaters(library, tracker, limit);
   const columns = likelihoods.values.length;

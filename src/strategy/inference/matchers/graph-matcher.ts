@@ -11,7 +11,7 @@ import type { Matcher, MatcherState } from '../matcher.js';
 import type { MarkovChains } from '../moves/markov-chains.js';
 import { count, type MoveCounts } from '../moves/move-counts.js';
 import { MAX_STATES, partsOf } from '../moves/move.js';
-import { Tracker } from '../moves/tracker.js';
+import { MoveTracker } from '../moves/tracker.js';
 import { frameOf, type Seen, type Sighting } from '../sighting.js';
 import { tableReaders } from './table-state.js';
 
@@ -49,7 +49,7 @@ export function graphMatcher<S extends Sighting = Sighting>(
         `Policy "${name}" is a function, and so has no graph. Use the filter, or learn a table.`,
       );
   const fade = exp(-Math.LN2 / halfLife);
-  const tracker = new Tracker(library, Math.ceil(6 * halfLife));
+  const tracker = new MoveTracker(library, Math.ceil(6 * halfLife));
   const updaterFor = updaters(library, tracker, 1);
   const columns = Object.keys(library.policies).length + 1;
   let closeness = new Float64Array(tracker.isLarge(0) ? 0 : tracker.size * columns);

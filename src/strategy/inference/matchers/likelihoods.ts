@@ -1,7 +1,7 @@
 import { fail, show } from '../../../base/errors.js';
 import type { Library, Likelihood } from '../library/library.js';
 import { isMove, MAX_STATES, moveOf } from '../moves/move.js';
-import type { Tracker, Trail } from '../moves/tracker.js';
+import type { MoveTracker, Trail } from '../moves/tracker.js';
 import type { Sighting } from '../sighting.js';
 
 /** How many moves' worth of trust a new policy puts in the library's average, from each state. */
@@ -20,7 +20,7 @@ export class Likelihoods<S extends Sighting> {
 
   constructor(
     { policies, noise = 0, tolerance = 0.1 }: Library<S>,
-    private readonly tracker: Tracker<S>,
+    private readonly tracker: MoveTracker<S>,
   ) {
     this.#names = Object.keys(policies);
     this.values = new Float64Array(this.#names.length + 1);

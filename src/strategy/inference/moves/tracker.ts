@@ -27,7 +27,7 @@ export interface Trails<S extends Sighting = Sighting> {
   readonly newStates: readonly string[];
 }
 
-/** What a matcher does with the sightings that a `Tracker` accepts. */
+/** What a matcher does with the sightings that a `MoveTracker` accepts. */
 export interface TrackerListener<S extends Sighting> {
   /** `slot` is the agent's place in `trails`; `before` is absent at its first sighting. */
   saw(slot: number, seen: S, state: number, gap: number, before: Trail<S> | undefined): void;
@@ -44,7 +44,7 @@ export function movesSince({ moves, tick }: Trail, since: number): MoveCounts {
 }
 
 /** Turns sightings into moves: it maps states, drops repeats, and keeps each agent's trail. */
-export class Tracker<S extends Sighting> {
+export class MoveTracker<S extends Sighting> {
   readonly chains: MarkovChains;
   /** The most roles that a strategy lists. They repeat if more agents are seen at once. */
   readonly size: number;

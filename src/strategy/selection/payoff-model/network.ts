@@ -24,7 +24,7 @@ export interface Candidate {
 }
 
 /** The weights of one layer: a row for each input. */
-export class Layer {
+export class NeuralLayer {
   readonly index = new Map<string, number>();
   readonly names: string[] = [];
   readonly rows: Float64Array[] = [];
@@ -57,9 +57,9 @@ export class Layer {
 }
 
 /** Values a strategy in a situation, through a hidden layer of rectified linear units and a logistic output. */
-export class Network {
-  readonly hidden: Layer;
-  readonly output: Layer;
+export class NeuralNetwork {
+  readonly hidden: NeuralLayer;
+  readonly output: NeuralLayer;
   /** The hidden layer and the weights that read it, as the latest `value` left them. */
   readonly activations: Float64Array;
   readonly readout: Float64Array;
@@ -69,8 +69,8 @@ export class Network {
     weights: NetworkWeights,
     readonly width: number,
   ) {
-    this.hidden = new Layer(weights.hidden);
-    this.output = new Layer(weights.output);
+    this.hidden = new NeuralLayer(weights.hidden);
+    this.output = new NeuralLayer(weights.output);
     this.activations = new Float64Array(width);
     this.readout = new Float64Array(width);
     this.#situation = new Float64Array(width);

@@ -3,7 +3,7 @@ import { mapValues } from '../../../base/map-values.js';
 import type { Strategy } from '../../strategies.js';
 import { playbookOf, type Chances, type Situation } from '../situation.js';
 import { FEATURE, situationInputs, strategyInputs, type Features } from './inputs.js';
-import { Network, type Candidate, type Inputs, type NetworkWeights } from './network.js';
+import { NeuralNetwork, type Candidate, type Inputs, type NetworkWeights } from './network.js';
 
 /** All that a payoff model has learned, as plain data. */
 export interface PayoffWeights extends NetworkWeights {
@@ -15,7 +15,7 @@ export interface PayoffWeights extends NetworkWeights {
 
 /** Payoffs for `select` that hold for any line-up and situation. `learnPayoffs` makes one. */
 export class PayoffModel {
-  readonly #network: Network;
+  readonly #network: NeuralNetwork;
   readonly #candidates = new WeakMap<Strategy, Candidate>();
 
   /** @internal */
@@ -26,7 +26,7 @@ export class PayoffModel {
     /** Whether to refuse new features. Only the `features` of a loaded model can have been edited since. */
     private readonly strict = false,
   ) {
-    this.#network = new Network(weights, weights.output.bias.length);
+    this.#network = new NeuralNetwork(weights, weights.output.bias.length);
   }
 
   /** The result to expect of the match if the team now takes up each strategy of its `playbook`. */

@@ -4,10 +4,10 @@ import { addScaled, indexOfMax } from '../../../base/lists.js';
 import { pow } from '../../../base/math.js';
 import type { Random } from '../../../base/random.js';
 import {
-  Network,
+  NeuralNetwork,
   type Candidate,
   type Inputs,
-  type Layer,
+  type NeuralLayer,
   type NetworkWeights,
   type Sparse,
 } from './network.js';
@@ -32,7 +32,7 @@ const MAX_INPUTS = 5000;
 
 /** A network in training, which grows a row of weights for each input that it meets. */
 export class Trainer {
-  readonly network: Network;
+  readonly network: NeuralNetwork;
   readonly #hidden: Adam;
   readonly #output: Adam;
   readonly #slope: Float64Array;
@@ -41,7 +41,7 @@ export class Trainer {
     width: number,
     private readonly random: Random,
   ) {
-    this.network = new Network({ hidden: {}, output: {} }, width);
+    this.network = new NeuralNetwork({ hidden: {}, output: {} }, width);
     this.#hidden = new Adam(this.network.hidden);
     this.#output = new Adam(this.network.output);
     this.#slope = new Float64Array(width);
@@ -62,7 +62,7 @@ export class Trainer {
   /** The same match as it would be with each input renamed. */
   mirrored(trajectory: Trajectory, rename: (input: string) => string): Trajectory {
     const { hidden, output } = this.network;
-    const renamed = (layer: Layer, inputs: Sparse): Float32Array => {
+    const renamed = (layer: NeuralLayer, inputs: Sparse): Float32Array => {
       const twins = layer.names.map(rename);
       this.#grow(layer, twins);
       const rows = twins.map((name) => layer.index.get(name) as number);
@@ -105,7 +105,7 @@ export class Trainer {
 
   /** Three decimals are as many as the training can tell, and keep the saved text short. */
   weights(): NetworkWeights {
-    const read = ({ index, rows }: Layer): NetworkWeights['hidden'] =>
+    const read = ({ index, rows }: NeuralLayer): NetworkWeights['hidden'] =>
       Object.fromEntries(
         [...index].map(([name, i]) => [
           name,
@@ -126,7 +126,7 @@ export class Trainer {
     this.#hidden.add(situation, slope, error);
   }
 
-  #grow(layer: Layer, names: readonly string[]): void {
+  #grow(layer: NeuralLayer, names: readonly string[]): void {
     const spread = layer === this.network.hidden ? 0.3 : 0.03;
     for (const name of names) {
       if (layer.index.has(name)) continue;
@@ -150,7 +150,7 @@ class Adam {
   readonly #moments: Record<'gradient' | 'mean' | 'square', Float64Array>[] = [];
   readonly #steps: number[] = [];
 
-  constructor(private readonly layer: Layer) {}
+  constructor(private readonly layer: NeuralLayer) {}
 
   add(inputs: Sparse, slope: Float64Array, error: number): void {
     while (this.#moments.length < this.layer.rows.length) {

@@ -5,7 +5,7 @@ import type { Shape } from '../shapes.js';
 import type { Tiles } from './tiles.js';
 
 /** Where a level's cells lie in a space. On a grid each is centred on its whole coordinates. */
-export class Frame {
+export class LevelFrame {
   readonly left: number;
   readonly bottom: number;
   readonly columns: number;

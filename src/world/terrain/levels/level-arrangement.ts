@@ -6,14 +6,14 @@ import { Floor } from '../cells/floor.js';
 import { JumpPoints } from '../cells/jump-points.js';
 import type { Shape } from '../shapes.js';
 import { Geometry } from '../geometry.js';
-import type { Frame } from './frame.js';
+import type { LevelFrame } from './frame.js';
 import type { Tiles } from './tiles.js';
 import { trace } from './trace.js';
 import { WeightedRouter } from './weighted-router.js';
 
 export interface LevelBlueprint extends Blueprint {
   readonly tiles: Tiles;
-  readonly frame: Frame;
+  readonly frame: LevelFrame;
   /** The index of the door in each cell that has one. */
   readonly doorAt: ReadonlyMap<number, number>;
 }

@@ -10,7 +10,7 @@ import type { TerrainChanges } from '../changes.js';
 import { Obstacles } from '../obstacles.js';
 import { ROUTE_OPTIONS, type RouteOptions } from '../options.js';
 import { middleOf } from '../shapes.js';
-import { Frame } from './frame.js';
+import { LevelFrame } from './frame.js';
 import { LevelArrangement, type LevelBlueprint } from './level-arrangement.js';
 import { rowsIn, tilesOfPicture, tilesOfRows, type Legend, type Picture } from './sources.js';
 import { costOf, middlesOf, type Tile, type TileDoor, type Tiles } from './tiles.js';
@@ -87,7 +87,7 @@ export function levelOf(tiles: Tiles, options: LevelOptions<unknown>): Level {
   return new Level(
     framed(
       { ...given, identity: { changed: false } },
-      new Frame(tiles, cellSize, Object.freeze([left, bottom]), undefined),
+      new LevelFrame(tiles, cellSize, Object.freeze([left, bottom]), undefined),
     ),
   );
 }
@@ -129,7 +129,7 @@ export class Level extends Obstacles {
       fail(
         `The level's origin is [${origin.join(', ')}], and the space's is [${space.origin.join(', ')}]. Give both the same { origin }.`,
       );
-    const frame = new Frame(blueprint.tiles, cellSize, origin, space);
+    const frame = new LevelFrame(blueprint.tiles, cellSize, origin, space);
     return new Level(framed(blueprint, frame), space) as this;
   }
 
@@ -212,7 +212,7 @@ export class Level extends Obstacles {
 /** A blueprint whose shapes and doors lie in a frame. */
 function framed(
   given: Omit<LevelBlueprint, 'frame' | 'shapes' | 'doors'>,
-  frame: Frame,
+  frame: LevelFrame,
 ): LevelBlueprint {
   const { columns } = frame;
   const doorOf = ({ name, open, cells, shapes: others }: TileDoor): Door => {

@@ -3,10 +3,10 @@ import type { Space } from '../../space/space.js';
 import type { Router } from '../arrangement.js';
 import { SKIN } from '../piece.js';
 import type { Geometry } from '../geometry.js';
-import type { Frame } from './frame.js';
+import type { LevelFrame } from './frame.js';
 
 interface CostMap {
-  readonly frame: Frame;
+  readonly frame: LevelFrame;
   readonly costs: Float64Array;
   readonly geometry: Geometry;
   readonly space: Space | undefined;

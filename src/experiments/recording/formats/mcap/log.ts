@@ -1,5 +1,5 @@
 import type * as Mcap from '@mcap/core';
-import type { Piece } from '../../../../node/growing-file.js';
+import type { FilePiece } from '../../../../node/growing-file.js';
 
 interface Topic {
   readonly topic: string;
@@ -83,7 +83,7 @@ export class McapLog {
   }
 
   /** What has been added since the last call, and the summary of the whole file. */
-  take(): Piece {
+  take(): FilePiece {
     if (this.#chunk.numMessages > 0) this.#writeChunk();
     const body = this.#body.buffer;
     this.#written = this.#offset;

@@ -6,8 +6,8 @@ import type { Run } from '../../../../streams/run/run.js';
 import type { Snapshot } from '../../../../world/snapshot/snapshot.js';
 import { agentsTable } from '../../tables/agents-table.js';
 import { linksTable } from '../../tables/links-table.js';
-import { networksOf, populationsOf, type Layout } from '../../tables/selection.js';
-import { emptyBlock, metricsTable, type Table } from '../../tables/table.js';
+import { networksOf, populationsOf, type TableLayout } from '../../tables/selection.js';
+import { emptyBlock, metricsTable, type RecordedTable } from '../../tables/table.js';
 import type { Output, OutputSetting } from '../output.js';
 import { McapLog, type LogState } from './log.js';
 import { sceneOf, type Stamp } from './scene.js';
@@ -43,7 +43,7 @@ export function mcapOutput({
 
   const { metrics, agents, links, events } = selection;
   const publishers: Publisher[] = metrics ? [metricsPublisher(log, metricsTable(metrics))] : [];
-  const admit = (layout: Layout): void => {
+  const admit = (layout: TableLayout): void => {
     if (layout.links)
       publishers.push(rowsPublisher(log, 'Links', linksTable(layout.kind, [layout])));
     else if (agents && (agents.fields || Object.keys(agents.labels).length > 0))
@@ -89,12 +89,12 @@ export function mcapOutput({
   };
 }
 
-function metricsPublisher(log: McapLog, table: Table): Publisher {
+function metricsPublisher(log: McapLog, table: RecordedTable): Publisher {
   const send = log.open({ topic: '/metrics', type: 'pincer.Metrics', schema: schemaOf(table) });
   return (snapshot, running) => send(nanosecondsOf(snapshot), rowsOf(table, snapshot, running));
 }
 
-function rowsPublisher(log: McapLog, type: 'Agents' | 'Links', table: Table): Publisher {
+function rowsPublisher(log: McapLog, type: 'Agents' | 'Links', table: RecordedTable): Publisher {
   const key = type.toLowerCase();
   const send = log.open({
     topic: `/${key}/${table.name}`,
@@ -106,7 +106,7 @@ function rowsPublisher(log: McapLog, type: 'Agents' | 'Links', table: Table): Pu
 }
 
 /** A snapshot's rows as JSON objects, with commas between them. */
-function rowsOf(table: Table, snapshot: Snapshot, running: Run): string {
+function rowsOf(table: RecordedTable, snapshot: Snapshot, running: Run): string {
   const block = emptyBlock(table);
   table.fill(block, snapshot, running);
   // A viewer needs one plain type for each property, so other data goes as text, and JSON's null,
@@ -124,7 +124,7 @@ function rowsOf(table: Table, snapshot: Snapshot, running: Run): string {
   return rows.join();
 }
 
-function schemaOf({ columns }: Table): object {
+function schemaOf({ columns }: RecordedTable): object {
   const properties = columns.map(({ name, type }) => [
     name,
     { type: JSON_TYPES[type === 'data' ? 'text' : type] },

@@ -11,7 +11,7 @@ import { profilesOf, relevanceOf } from './feature-relevance.js';
  * Nodes in preorder. A split is a feature, another to subtract from it or −1, a threshold, and the
  * index of the node for greater values. A leaf is −n, and then n pairs of a class and its count.
  */
-export type Tree = readonly number[];
+export type DecisionTree = readonly number[];
 
 const TREES = 200;
 const TRIES = 100;
@@ -25,18 +25,18 @@ const MAX_PROFILES = 2000;
 /** How many times as often the most relevant feature is drawn for a split as one that seems irrelevant. */
 const MAX_DRAW_WEIGHT = 200;
 
-const isAbove = (tree: Tree, node: number, features: Float32Array): boolean =>
+const isAbove = (tree: DecisionTree, node: number, features: Float32Array): boolean =>
   features[tree[node]] - (tree[node + 1] < 0 ? 0 : features[tree[node + 1]]) > tree[node + 2];
 
 /** Adds the shares of the classes in a leaf to `votes`, times `weight`. */
-function addLeaf(tree: Tree, leaf: number, votes: Float64Array, weight = 1): void {
+function addLeaf(tree: DecisionTree, leaf: number, votes: Float64Array, weight = 1): void {
   const end = leaf + 1 - 2 * tree[leaf];
   let total = 0;
   for (let at = leaf + 1; at < end; at += 2) total += tree[at + 1];
   for (let at = leaf + 1; at < end; at += 2) votes[tree[at]] += (weight * tree[at + 1]) / total;
 }
 
-function leafOf(tree: Tree, features: Float32Array): number {
+function leafOf(tree: DecisionTree, features: Float32Array): number {
   let node = 0;
   while (tree[node] >= 0) node = isAbove(tree, node, features) ? tree[node + 3] : node + 4;
   return node;
@@ -44,7 +44,7 @@ function leafOf(tree: Tree, features: Float32Array): number {
 
 /** The share of the votes that each class gets. */
 export function vote(
-  trees: readonly Tree[],
+  trees: readonly DecisionTree[],
   features: Float32Array,
   classes: number,
 ): Float64Array {
@@ -55,7 +55,7 @@ export function vote(
 
 /** How much each feature added to the lead in votes of one class over another, by Saabas's method. */
 export function creditSplits(
-  trees: readonly Tree[],
+  trees: readonly DecisionTree[],
   features: Float32Array,
   [leader, rival]: readonly number[],
 ): Float64Array {
@@ -89,7 +89,7 @@ export function growForest(
   examples: Examples,
   times: readonly number[],
   random: Random,
-): { trees: Tree[]; heldOut: Float64Array[] } {
+): { trees: DecisionTree[]; heldOut: Float64Array[] } {
   const { features, matches, classes } = examples;
   const grower = new TreeGrower(examples, times, random);
   const count = 1 + matches.reduce((a, b) => Math.max(a, b));
@@ -142,7 +142,7 @@ class TreeGrower {
     [this.#all, this.#above] = [new Int32Array(classes), new Int32Array(classes)];
   }
 
-  grow(rows: number[], relevance: Float64Array): Tree {
+  grow(rows: number[], relevance: Float64Array): DecisionTree {
     const most = Math.max(...relevance) || 1;
     this.#drawList = this.#varied.flatMap((f) => {
       const part = relevance[f] / most;

@@ -6,7 +6,7 @@ import { groups } from '../../../../base/groups.js';
 import type { Examples } from './examples.js';
 
 /** One match's time under one label, with the mean of each feature over its moments. */
-export interface Profile {
+export interface EpisodeMeans {
   readonly match: number;
   readonly label: number;
   readonly means: Float64Array;
@@ -16,7 +16,7 @@ export interface Profile {
 export function profilesOf(
   { features, labels, matches, classes }: Examples,
   rows: Iterable<number>,
-): Profile[] {
+): EpisodeMeans[] {
   return groups(rows, (i) => matches[i] * classes + labels[i]).map((own) => {
     const means = new Float64Array(features[0].length);
     for (const i of own)
@@ -26,7 +26,7 @@ export function profilesOf(
 }
 
 /** For each feature, the share of its variance among matches that labels explain beyond chance: Kelley's ε². */
-export function relevanceOf(profiles: readonly Profile[], width: number): Float64Array {
+export function relevanceOf(profiles: readonly EpisodeMeans[], width: number): Float64Array {
   const classes = groups(profiles, ({ label }) => label);
   const [sums, squares, explained] = [0, 0, 0].map(() => new Float64Array(width));
   if (profiles.length <= classes.length) return sums;

@@ -7,12 +7,12 @@ import { inferSchema } from '../observation/infer-schema.js';
 import type { Observation } from '../observation/observation.js';
 import { noTraces, Observer } from '../observation/observer.js';
 import { fieldsRead, type TrackSchema } from '../observation/schema.js';
-import { vocabularyOf, type Vocabulary } from './tokens.js';
+import { vocabularyOf, type TokenVocabulary } from './tokens.js';
 
 /** All that is learned of tracks before their labels are looked at. */
 export interface Encoding {
   readonly reading: TrackSchema;
-  readonly vocabulary: Vocabulary;
+  readonly vocabulary: TokenVocabulary;
   /** The quantile grid of the ticks since a match's start. A tick's rank on it is its phase. */
   readonly clock: readonly number[];
   /** The quantile grid of the number of sightings so far. A rank on it is a match's progress. */

@@ -9,7 +9,7 @@ import type { Observation } from '../observation/observation.js';
 import type { Encoding } from './encoding.js';
 import { PathShape } from './path-shape.js';
 import { signalsOf, type Signal } from './signals.js';
-import type { Channel, Tokeniser, Tokens } from './tokens.js';
+import type { Tokenizer, Tokeniser, Tokens } from './tokens.js';
 
 // The sums open with these. Each signal then has a weight, a sum and a sum of squares for each of
 // four windows, and its extremes; each tallied token has two weights and a first time.
@@ -40,7 +40,7 @@ export class RunningFeatures {
   /** The features that are first times, whose order may tell more than their values. */
   readonly times: number[] = [];
   readonly #signals: Signal[];
-  readonly #tallied: (Channel & { at: number })[] = [];
+  readonly #tallied: (Tokenizer & { at: number })[] = [];
   readonly #tokenNames: string[] = [];
   readonly #blank: number[];
   readonly #horizon: number;
@@ -192,7 +192,7 @@ export class RunningFeatures {
 }
 
 /** The words for a channel's tokens, or none if it has too many to tally. */
-function tokenNames({ name, size }: Channel, { reading, vocabulary }: Encoding): string[] {
+function tokenNames({ name, size }: Tokenizer, { reading, vocabulary }: Encoding): string[] {
   if (name === 'state') return reading.states.map((state) => `the state ${state}`);
   if (name === 'event') return reading.events.map((event) => `the event ${event}`);
   if (name === 'next state' && reading.stays)

@@ -12,7 +12,7 @@ import type { Observation } from '../observation/observation.js';
 import { measuresOf, type TrackSchema } from '../observation/schema.js';
 
 /** The tokens that were found in training. */
-export interface Vocabulary {
+export interface TokenVocabulary {
   /** For each of `SPACES`, its k-means centres and their mean squared error. */
   readonly spaces: readonly { centres: readonly number[]; width: number; error: number }[];
   /** For states and then events, the pairs that followed each other, each packed in a number. */
@@ -22,7 +22,7 @@ export interface Vocabulary {
 }
 
 /** One way to turn an observation into tokens, whose weights add up to 1. */
-export interface Channel {
+export interface Tokenizer {
   readonly name: string;
   /** Channels that describe one thing are mixed; those of different families multiply. */
   readonly family: string;
@@ -98,7 +98,7 @@ export function vocabularyOf(
   reading: TrackSchema,
   sample: readonly Observation[],
   random: Random,
-): Vocabulary {
+): TokenVocabulary {
   const spaces = SPACES.map(({ most, pointOf }) => {
     const points = sample.map(pointOf).filter((point) => point !== null);
     if (points.length === 0) return { centres: [], width: 1, error: 0 };
@@ -126,7 +126,7 @@ export function vocabularyOf(
 
 /** Turns observations into rows of tokens. */
 export class Tokeniser {
-  readonly channels: Channel[] = [];
+  readonly channels: Tokenizer[] = [];
   /** For each token, its channel, and the group of tokens among which it is one outcome. */
   readonly channelOf: number[] = [];
   readonly groupOf: number[] = [];
@@ -134,7 +134,7 @@ export class Tokeniser {
   width = 0;
   readonly #writers: Writer[] = [];
 
-  constructor(reading: TrackSchema, { spaces, pairs, ladders }: Vocabulary) {
+  constructor(reading: TrackSchema, { spaces, pairs, ladders }: TokenVocabulary) {
     for (const [s, { name, family, spread, pointOf }] of SPACES.entries()) {
       const size = spaces[s].centres.length / spaces[s].width;
       const near = Math.min(spread, size);
@@ -216,7 +216,7 @@ const stayOf = ({ stay, state, stateBefore }: Observation): number =>
 
 /** Spreads a point over its nearest centres, by a Gaussian as wide as the centres' own error. */
 function nearestCentres(
-  { centres: saved, width, error }: Vocabulary['spaces'][number],
+  { centres: saved, width, error }: TokenVocabulary['spaces'][number],
   spread: number,
   pointOf: (observation: Observation) => Point | null,
 ): Writer {

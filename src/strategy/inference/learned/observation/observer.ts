@@ -17,7 +17,7 @@ import { fieldsRead, type TrackSchema } from './schema.js';
 import { averagesAfter, averagesAt, smoothedMotionsOf } from './smoothed-motion.js';
 
 /** What is remembered of one agent. */
-export interface Trace {
+export interface AgentHistory {
   readonly agent: string;
   readonly tick: number;
   readonly state: number;
@@ -37,7 +37,7 @@ export interface Trace {
 
 /** What is remembered of a match, from frame to frame. */
 export interface Traces {
-  readonly trails: Trace[];
+  readonly trails: AgentHistory[];
   /** The latest place of each neutral thing. */
   readonly things: (Point | null)[];
 }
@@ -162,7 +162,7 @@ export class Observer {
     );
   }
 
-  #vacancy(trails: readonly Trace[]): number {
+  #vacancy(trails: readonly AgentHistory[]): number {
     if (trails.length < this.schema.capacity) return trails.length;
     return trails.indexOf(trails.reduce((a, b) => (b.tick < a.tick ? b : a)));
   }
@@ -187,7 +187,7 @@ export class Observer {
     });
   }
 
-  #velocity(before: Trace, place: Point, tick: number): Point {
+  #velocity(before: AgentHistory, place: Point, tick: number): Point {
     const step = minus(place, before.place as Point);
     const distance = lengthOf(step);
     if (distance === 0) return step;
@@ -218,7 +218,7 @@ function numberOf(name: string | number | undefined, known: Map<string, number>)
 
 /** The places or velocities that agents had before this tick, so that the order within a tick does not matter. */
 function earlierOf(
-  trails: readonly Trace[],
+  trails: readonly AgentHistory[],
   tick: number,
   latest: 'place' | 'velocity',
   earlier: 'earlier' | 'earlierVelocity',
