@@ -3,13 +3,14 @@
  * that have no behaviour, so this is the only way for a load to learn that a patch has removed or changed one.
  *
  * Several models may each declare one name. Every distinct form is therefore kept, and `saves/namesakes.ts`
- * lets none of them shape a save that it may not own. Nothing but saves reads this table.
+ * lets none of them shape a save that it may not own. Besides saves, only the check of weights reads this
+ * table, since it cannot see which machines a plain function calls.
  */
 import { digest } from '../base/hash.js';
 import { running } from './turn/turn.js';
 
 /** What can be declared, as a message names it. */
-export type Sort = 'kind' | 'state' | 'memory' | 'layer' | 'set of links';
+export type Sort = 'kind' | 'state' | 'memory' | 'layer' | 'set of links' | 'machine state';
 
 /** A declaration, and the digest of all about it that decides how saved data is fitted to it. */
 interface Declaration<T = object> {
@@ -45,6 +46,17 @@ export function declare<T extends { readonly name: string }>(
   forms.set(made, form);
   return made;
 }
+
+/** Notes the states that weights may name. A callback's count too, since its machine may be called seldom. */
+export function declareMachineStates(names: readonly string[]): void {
+  for (const name of names) declarations.set(titleOf('machine state', name), new Map());
+}
+
+/** The names of all of one sort that have been declared so far. */
+export const declaredNames = (sort: Sort): string[] =>
+  [...declarations.keys()]
+    .filter((title) => title.startsWith(`${sort} "`))
+    .map((title) => title.slice(sort.length + 2, -1));
 
 /** All that go by a title, in whichever model. */
 export const declarationsOf = <T>(title: string): Declaration<T>[] =>

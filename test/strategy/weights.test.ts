@@ -35,7 +35,7 @@ test.each([
     /"calm" of team "ants" weighs "atack".*"attack"/,
   );
   expect(() => play(policy, { attcak: 2 }, 2)).toThrow(/weighs "attcak"/);
-  if (policy !== hidden) expect(() => play(policy, { graze: 2 }, 2)).toThrow(/weighs "graze"/);
+  expect(() => play(policy, { graze: 2 }, 1)).toThrow(/weighs "graze"/);
 });
 
 test('a right weight is not refused, however seldom a function calls its machine', () => {
@@ -44,6 +44,32 @@ test('a right weight is not refused, however seldom a function calls its machine
   const policy = (self, tick) => (tick < 200 ? usual : rare)(self, tick);
   expect(play(policy, { south: 0 }, 200).count(ant, { did: 'flee' })).toBe(5);
   expect(play(weighted(policy, { south: 0 }), {}, 200).count(ant, { did: 'flee' })).toBe(5);
+});
+
+test('a seldom state may be one letter from a usual one, or be that of a decider of your own', () => {
+  const usual = machine('usual', { states: saying('post1') });
+  const rare = machine('rare', { states: saying('post2', 'post3') });
+  const own = decider(() => 'dig', { states: ['dig'] });
+  const policy = (self, tick) => (tick < 9 ? usual : tick < 10 ? own : rare)(self, tick);
+  expect(play(policy, { post2: 0, dig: 2 }, 12).count(ant, { did: 'post3' })).toBe(5);
+});
+
+test('a name that no machine has is refused, though no machine has run yet', () => {
+  const late = (self, tick) => (tick > 200 ? mood(self, tick) : 'rest');
+  expect(() => play(late, { atack: 3 }, 1)).toThrow(/weighs "atack".*"attack"/);
+  expect(() => play(weighted(late, { nonsense: 2 }), {}, 1)).toThrow(/has no "nonsense"/);
+});
+
+test('a name that no machine has is refused, though a kind of member never comes', () => {
+  const strategies = { calm: { policies: ['only'], weights: { nonsense: 0 } } };
+  const nest = model('nest', {
+    setup: (world) => world.spawn(ant),
+    stages: [
+      team('all', { members: [ant, bee], strategies }),
+      acting(ant, follow(strategies, { only: mood })),
+    ],
+  });
+  expect(() => run(nest, { seed: 1 }).step()).toThrow(/weighs "nonsense"/);
 });
 
 test('a weight is refused where no policy has a machine', () => {

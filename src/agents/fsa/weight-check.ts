@@ -1,12 +1,12 @@
-import { distance } from 'fastest-levenshtein';
 import { suggest } from '../../base/errors.js';
 import { traitsOf } from '../../streams/operators/decider.js';
+import { declaredNames } from '../../world/declarations.js';
 import { tableOf } from '../../world/internal.js';
 
 /**
  * Finds a weight that names no state of some deciders. Their traits list the states of the machines
- * in them. A plain function may call any other machine, however seldom, so where there is one, an
- * unknown name is refused only if it looks like a misspelling of a known state.
+ * in them. A plain function may call any other machine of the program, however seldom, so where there
+ * is one, a name is refused only if no machine at all has it.
  */
 export class WeightCheck {
   readonly #known = new Set<string>();
@@ -26,27 +26,17 @@ export class WeightCheck {
         for (const state of spec.choices.slice(1)) this.#known.add(state as string);
   }
 
-  /** The first of `names` that is wrong, once every decider has been noted. */
-  wrong(names: readonly string[]): string | undefined {
-    const known = [...this.#known];
-    return names.find(
-      (name) =>
-        !this.#known.has(name) && (!this.#opaque || known.some((state) => resembles(name, state))),
-    );
+  /** The first of `names` that is wrong. Unless every decider has been noted, any machine's state may be right. */
+  wrong(names: readonly string[], allNoted = true): string | undefined {
+    const others = this.#opaque || !allNoted ? declaredNames('machine state') : [];
+    return names.find((name) => !this.#known.has(name) && !others.includes(name));
   }
 
   /** What to do about a wrong name. */
   remedy(name: string): string {
-    const choices = suggest(name, this.#known);
-    return this.#opaque
-      ? `${choices} If a function calls a machine that has it, say so: decider(fn, { parts: [machine] }).`
-      : choices;
+    const all = declaredNames('machine state');
+    return all.includes(name)
+      ? `${suggest(name, this.#known)} If a function calls the machine that has it, say so: decider(fn, { parts: [machine] }).`
+      : suggest(name, this.#opaque || this.#known.size === 0 ? all : this.#known);
   }
-}
-
-/** Whether two names differ only in case, in one letter, or in the order of two letters. */
-function resembles(name: string, state: string): boolean {
-  const [a, b] = [name.toLowerCase(), state.toLowerCase()];
-  const edits = distance(a, b);
-  return edits <= 1 || (edits === 2 && [...a].sort().join() === [...b].sort().join());
 }

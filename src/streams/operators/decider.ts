@@ -1,6 +1,7 @@
 import { fail, show } from '../../base/errors.js';
 import { callable, checkOptions, nameList, oneName } from '../../base/options.js';
 import type { Agent } from '../../world/agent.js';
+import { declareMachineStates } from '../../world/declarations.js';
 import type { LiveTable } from '../../world/internal.js';
 import { Kind } from '../../world/kind.js';
 import { readState, type Stateful, type StateReader } from './decider-state.js';
@@ -84,7 +85,8 @@ export function decider(decide: object, given: object): object {
     parts: undefined,
     loop: undefined,
   });
-  const { name, state } = traits;
+  const { name, state, states = [] } = traits;
+  declareMachineStates(states);
   const parts = traits.parts && [...traits.parts];
   const need = traits.needsSequential ?? parts?.map(needOf).find(Boolean);
   if (name !== undefined) Object.defineProperty(decide, 'name', { value: name });

@@ -37,18 +37,18 @@ export class WeightAudit {
     checkAtTickEnd(() => this.#review());
   }
 
-  /** Throws at a wrong weight. It waits until each kind of member has had a turn. */
+  /** Throws at a wrong weight. It is strict once each kind of member has had a turn. */
   #review(): void {
     if (this.settled) return;
-    if (!this.kinds.every((kind) => this.#kindsSeen.has(kind))) return;
+    const allNoted = this.kinds.every((kind) => this.#kindsSeen.has(kind));
     for (const [strategy, states] of this.#weighed) {
-      const state = this.#check.wrong(states);
+      const state = this.#check.wrong(states, allNoted);
       if (state !== undefined)
         fail(
           `Strategy "${strategy}" of team "${this.team}" weighs "${state}", which is no state of its ` +
             `members' machines. ${this.#check.remedy(state)}`,
         );
     }
-    this.#weighed = [];
+    if (allNoted) this.#weighed = [];
   }
 }
