@@ -91,7 +91,7 @@ export class LiveWorld extends Asker {
       for (; i < count; i++) this.spawn(kind, typeof values === 'function' ? values(i) : values);
     } catch (error) {
       if (error instanceof PincerError)
-        error.message = `Number ${i} of the new "${kind.name}" agents: ${error.message}`;
+        error.message = `populate() could not make the "${kind.name}" at index ${i}. ${error.message}`;
       throw error;
     }
   }

@@ -64,7 +64,7 @@ test.each([
   [(world) => world.spawn(fox, { home: { x: 1, y: 0, z: 2 } }), /"home" is flat/],
   [
     (world) => world.populate(fox, 9, (i) => ({ age: i === 6 ? NaN : 1 })),
-    /Number 6 of the new "fox"/,
+    /could not make the "fox" at index 6\. .*"age"/,
   ],
   [(world) => world.find(fox, '0'), /An id is a number/],
   [(world) => world.count(fox, { age: '0' }), /holds numbers/],

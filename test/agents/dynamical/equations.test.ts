@@ -95,11 +95,11 @@ describe('text', () => {
   });
 
   it.each([
-    ['-k/m x', ':1:12: "a / b c" can be read in two ways. Write (a / b) * c'],
+    ['-k/m x', 'line 1, column 12: "a / b c" can be read in two ways. Write (a / b) * c'],
     ['x / 2 pi', 'can be read in two ways'],
     ['k / (m + 1) (x + 1)', 'can be read in two ways'],
     ['not x < 1', 'Write not (a < b)'],
-    ['k\n m x', ':2:2: This line has no "="'],
+    ['k\n m x', 'line 2, column 2: This line has no "="'],
   ])('asks for brackets or a sign in %j', (text, message) =>
     expect(() => valueOf(text, { k: 6, m: 2, x: 5 })).toThrow(message),
   );
@@ -125,7 +125,7 @@ describe('text', () => {
       iRun' = -e1 * bAmit + iRun`);
     const options = { activations: { iRun: 0, iTag: 0, bAmIt: 0 }, coefficients: { e1: 1 } };
     expect(() => dynamics('mind', dot, { ...options, modes: { run: { flow } } })).toThrow(
-      'Dynamics "mind", mode "run": the flow:3:21: ' +
+      'Dynamics "mind", mode "run": the flow, line 3, column 21: ' +
         'There is no variable "bAmit". Did you mean "bAmIt"?\n' +
         "  iRun' = -e1 * bAmit + iRun\n" +
         '                ^',
@@ -172,7 +172,7 @@ describe('text', () => {
   ])('refuses a mistake when it loads, with its place (%#)', (text, column, message) => {
     const load = () => dynamics('s', dot, { ...start, flow: equations(text) });
     expect(load).toThrow(message);
-    expect(load).toThrow(`:1:${column}:`);
+    expect(load).toThrow(`, line 1, column ${column}:`);
   });
 
   it.each(['k + ', 'k * ', 'k / ', 'k and ', '1 k '])('takes the longest chain of "%s"', (link) => {

@@ -1,4 +1,5 @@
-import { FileError, lineAndColumn } from '../../../base/files/file-error.js';
+import { fail } from '../../../base/errors.js';
+import { formatProblem, lineAndColumn } from '../../../base/files/file-error.js';
 
 /** A stretch of a user's text, which can point at a place in itself. */
 export class TextSpan {
@@ -34,6 +35,7 @@ export class TextSpan {
     const [line] = this.whole.slice(at - column).split('\n', 1);
     const first = Math.max(column - 70, Math.min(column, line.search(/\S|$/)));
     const excerpt = `  ${line.slice(first, first + 100).trimEnd()}\n  ${' '.repeat(column - first)}^`;
-    throw new FileError([{ file: place, ...where, message: problem }], excerpt);
+    // The text is in no file, so its place is written in words.
+    return fail(`${place}, ${formatProblem({ file: '', ...where, message: problem })}\n${excerpt}`);
   }
 }
