@@ -4,10 +4,9 @@ import { cos, sin, TAU } from '../../base/math.js';
 import type { Vector } from '../../base/vec.js';
 import { quantile } from '../../base/statistics/quantile.js';
 import type { FileRow } from '../../strategy/tracks/file-row.js';
-import type { Evidence } from '../../strategy/inference/belief.js';
+import { sureAt, type Belief, type Evidence } from '../../strategy/inference/belief.js';
 import type { Replay } from '../../node/tracks/replay.js';
 import { inWords, percent } from '../../node/tracks/summary.js';
-import type { Belief } from '../../strategy/inference/belief.js';
 import { teams, type TeamView } from '../../strategy/team/team-state.js';
 import { kind } from '../../streams/kind.js';
 import { model, type Definition } from '../../streams/run/model.js';
@@ -21,8 +20,6 @@ const fields = { position: vec2(), name: '', side: '', role: '', state: '', even
 const [member, thing] = [kind('agent', fields), kind('neutral', fields)];
 /** The team that stands for the observer in the viewer's panel of teams. */
 const OBSERVER = 'inference';
-/** A strategy is announced at this confidence, as by `noticeSwitches`. */
-const SURE = 0.9;
 const MAX_TICKS = 3000;
 /** Past this many teams in a match, the panel follows only the first. */
 const MAX_TEAMS = 4;
@@ -174,7 +171,7 @@ function beliefsOf(
   let held = '?';
   return Array.from(replay.states(track, times), (moment) => {
     const belief = replay.belief(track, moment);
-    if (belief.best === held || belief.confidence < SURE) return { belief };
+    if (belief.best === held || belief.confidence < sureAt(belief)) return { belief };
     const [from, to] = [held, (held = belief.best)];
     const against = ({ favours }: Evidence): number => +(favours !== to);
     const evidence = replay.matcher.evidence(moment.state).sort((a, b) => against(a) - against(b));

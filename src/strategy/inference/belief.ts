@@ -12,6 +12,8 @@ export interface Belief {
   readonly best: string;
   /** Its probability. */
   readonly confidence: number;
+  /** The most probability that any known strategy can get, if that is below 1, as after learning from few matches. */
+  readonly ceiling?: number;
   /** The tick at which the team most likely took it up. */
   readonly since: number;
   /** What moved it most, if that was asked for. */
@@ -20,6 +22,10 @@ export interface Belief {
 
 /** The name, in a belief, of any strategy that the library lacks. */
 export const UNKNOWN = 'unknown';
+
+/** The confidence at which a belief's `best` is announced by default: 0.9 of the most that it can get. */
+export const sureAt = ({ best, ceiling = 1 }: Belief): number =>
+  0.9 * (best === UNKNOWN ? 1 : ceiling);
 
 /** Something that was seen, and how far it moved the odds between the two likeliest strategies. */
 export interface Evidence {

@@ -7,7 +7,7 @@ import { fold } from '../../streams/operators/fold.js';
 import { filter } from '../../streams/operators/rx/filter.js';
 import { map } from '../../streams/operators/rx/map.js';
 import { refuseUncalled } from '../uncalled.js';
-import type { Belief } from './belief.js';
+import { sureAt, type Belief } from './belief.js';
 import { withoutLate } from './late-sightings.js';
 import type { Library } from './library/library.js';
 import type { Matcher, MatcherState } from './matcher.js';
@@ -123,14 +123,24 @@ export interface NoticedSwitch {
   readonly since: number;
 }
 
-/** Beliefs in, and out an event each time another strategy, or `unknown`, reaches `confidence`. */
-export function noticeSwitches(confidence = 0.9): OperatorFunction<Belief, NoticedSwitch> {
-  inRange(confidence, 'The confidence for noticeSwitches()', 0, 1);
+/**
+ * Beliefs in, and out an event each time another strategy, or `unknown`, reaches `confidence`.
+ * By default that is 0.9, or 0.9 of the `ceiling` of beliefs that have one.
+ */
+export function noticeSwitches(confidence?: number): OperatorFunction<Belief, NoticedSwitch> {
+  if (confidence !== undefined) inRange(confidence, 'The confidence for noticeSwitches()', 0, 1);
   type Held = { readonly held: string | null; readonly event: NoticedSwitch | null };
-  const next = ({ held }: Held, { tick, best, since, confidence: now }: Belief): Held =>
-    best === held || now < confidence
+  const next = ({ held }: Held, belief: Belief): Held => {
+    const { tick, best, since, confidence: now, ceiling = 1 } = belief;
+    if (confidence !== undefined && confidence > ceiling)
+      fail(
+        `noticeSwitches() waits for a confidence of ${confidence}, but this matcher gives no strategy more ` +
+          `than ${ceiling.toFixed(3)}. Leave the confidence out, lower it, or learn from more matches.`,
+      );
+    return best === held || now < (confidence ?? sureAt(belief))
       ? { held, event: null }
       : { held: best, event: { tick, from: held, to: best, confidence: now, since } };
+  };
   return pipe(
     fold<Belief, Held>('noticed', { held: null, event: null }, next),
     map(({ event }) => event),

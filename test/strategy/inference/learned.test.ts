@@ -10,6 +10,7 @@ import {
   loadBeliefs,
   loadLibrary,
   loadMatcher,
+  noticeSwitches,
   report,
   saveBeliefs,
   saveMatcher,
@@ -43,6 +44,15 @@ describe('from positions', () => {
     const belief = beliefOf(learnMatcher(clips(2).flat()), crossing);
     expect(leaderOf(belief)).toBe('cross');
     expect(belief.confidence).toBeLessThan(0.9);
+  });
+
+  test('noticeSwitches() names the play all the same, and refuses a confidence out of reach', async () => {
+    const beliefs = from(framesOf(crossing)).pipe(inferStrategy(learnMatcher(clips(2).flat())));
+    const last = await lastValueFrom(beliefs.pipe(noticeSwitches()));
+    expect(last.to).toBe('cross');
+    await expect(lastValueFrom(beliefs.pipe(noticeSwitches(0.9)))).rejects.toThrow(
+      /no strategy more/,
+    );
   });
 
   test('the player who runs a route gets the same role in every match', () => {

@@ -141,6 +141,7 @@ export function learnedMatcher(
       novelty,
       best: names[best],
       confidence: chances[best],
+      ...(doubt > 0 && { ceiling: 1 - doubt + doubt / known.length }),
       since,
     };
   }
