@@ -1,7 +1,7 @@
-import { openSync } from 'node:fs';
+import { existsSync, openSync } from 'node:fs';
 import fc from 'fast-check';
 import { run } from 'pincer';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Archive } from '../../src/live/hub/history/archive.js';
 import { blobStore } from '../../src/live/hub/history/byte-store.js';
 import { DeltaReader, DeltaWriter } from '../../src/live/hub/history/delta.js';
@@ -74,6 +74,17 @@ test('a full file keeps the latest ticks, and never gives one that was overwritt
   for (let tick = first; tick <= 2500; tick += 47)
     expect((await read(tick)).hash).toBe(snapshots[tick].hash);
 });
+
+test.runIf(existsSync('/dev/shm'))(
+  'a temporary folder in memory gets no more than blobs would',
+  () => {
+    vi.stubEnv('TMPDIR', '/dev/shm');
+    const store = temporaryFile();
+    vi.unstubAllEnvs();
+    store.close();
+    expect(store.capacity).toBeLessThanOrEqual(blobStore().capacity);
+  },
+);
 
 test('blobs keep the ticks on both sides of a gap', async () => {
   const outsideGap = ({ tick }) => tick < 10 || tick > 20;

@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, statfsSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { blobStore, type ByteStore } from '../hub/history/byte-store.js';
+import { blobStore, MEMORY_CAPACITY, type ByteStore } from '../hub/history/byte-store.js';
 
 const MAX_BYTES = 4e9;
 /** The most of a disk's free space that one file takes. */
 const MAX_SHARE = 0.25;
+/** The type that `statfs` gives for Linux's tmpfs, whose files are in memory. Many systems mount it as /tmp. */
+const TMPFS = 0x01021994;
 
 /**
  * A ring buffer in a temporary file, or in memory if no file can be made. The file loses its name at
@@ -14,11 +16,12 @@ const MAX_SHARE = 0.25;
  */
 export function temporaryFile(): ByteStore {
   try {
-    const { bavail, bsize } = statfsSync(tmpdir());
+    const { type, bavail, bsize } = statfsSync(tmpdir());
     const path = join(tmpdir(), `pincer-ticks-${randomUUID()}`);
     const file = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
-    return ringIn(file, Math.floor(Math.min(MAX_BYTES, MAX_SHARE * bavail * bsize)));
+    const most = type === TMPFS ? MEMORY_CAPACITY : MAX_BYTES;
+    return ringIn(file, Math.floor(Math.min(most, MAX_SHARE * bavail * bsize)));
   } catch {
     return blobStore();
   }

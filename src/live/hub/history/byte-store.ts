@@ -8,7 +8,8 @@ export interface ByteStore {
   close(): void;
 }
 
-const BLOB_CAPACITY = 512e6;
+/** The most bytes of a store that may be held in memory. */
+export const MEMORY_CAPACITY = 512e6;
 
 /**
  * The store for a worker with no file system. A browser moves blobs to its disk when memory is short,
@@ -17,11 +18,11 @@ const BLOB_CAPACITY = 512e6;
 export function blobStore(): ByteStore {
   const blobs = new Map<number, Blob>();
   return {
-    capacity: BLOB_CAPACITY,
+    capacity: MEMORY_CAPACITY,
     write: (start, bytes) => {
       blobs.set(start, new Blob([bytes]));
       for (const oldest of blobs.keys()) {
-        if (oldest >= start + bytes.length - BLOB_CAPACITY) break;
+        if (oldest >= start + bytes.length - MEMORY_CAPACITY) break;
         blobs.delete(oldest);
       }
     },
