@@ -118,6 +118,7 @@ test.each([
   [['view', 'boids', '--view', write('look.json', '{}')], /look\.json is not code/],
   [['view', 'gone.checkpoint'], /no file .*gone\.checkpoint/],
   [['infer', 'tracks.csv', 'library.json'], /Name the library first/],
+  [['infer', 'tracks.ndjson', 'library.json'], /Name the library first/],
   [['infer', '--learn', 'tracks.csv', '--cell', '2,5'], /number above 0/],
   [['walk'], /unknown command/],
 ])('%j is refused briefly', (args, message) => {

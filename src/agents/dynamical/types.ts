@@ -21,7 +21,7 @@ export type FieldName<F> = {
 export type Transition<F, In, N extends string> =
   Formula<F, In, N> | { when: Formula<F, In, N>; reset?: Equations<F, In, N> };
 
-/** ModeTransitions by target. `next` is the task whose intention is the strongest. */
+/** Transitions by target. `next` is the task whose intention is the strongest. */
 type ModeTransitions<F, In, N extends string, M extends string> = {
   readonly [To in M | 'next']?: Transition<F, In, N> | readonly Transition<F, In, N>[];
 };
@@ -62,7 +62,7 @@ export interface DynamicsOptions<F, In, Out, N extends string, M extends string,
   flow?: Equations<F, In, NoInfer<N>>;
   /** An agent starts in the first, or if that is a task, in the strongest task. */
   modes?: Record<M, Mode<F, In, Out, NoInfer<N>, NoInfer<M>>>;
-  /** ModeTransitions from every other mode, tried before a mode's own. */
+  /** Transitions from every other mode, tried before a mode's own. */
   to?: ModeTransitions<F, In, NoInfer<N>, NoInfer<M>>;
   /** Decides in the modes that have no `do`. With no `do` anywhere, the decision is the mode. */
   do?: ModeHook<F, In, NoInfer<N>, Out | undefined>;

@@ -7,7 +7,7 @@ import { splitRows } from './split.js';
 export interface RecordReader {
   /** How well these names would do as the header. The first line that does best is taken. */
   headerScore(names: readonly string[]): number;
-  /** The function that takes each record with these names. Semicolons suggest a decimal comma. */
+  /** The function that takes each record with these names. `decimalComma` says that 1,5 may mean 1.5. */
   open(
     names: readonly string[],
     decimalComma: boolean,

@@ -13,6 +13,7 @@ import { crossValidate } from '../../strategy/inference/learned/cross-validate.j
 import type { AnyMatcher, Matcher, MatcherState } from '../../strategy/inference/matcher.js';
 import { bayesFilter } from '../../strategy/inference/matchers/bayes-filter.js';
 import { saveMatcher } from '../../strategy/inference/saved/saved-matcher.js';
+import { TRACK_FILE } from '../../strategy/tracks/formats/index.js';
 import { groupsOf, groupText, learnFrom, type LearningOptions } from '../infer/learning.js';
 import { addReadingOptions, replayOf, tracksIn } from '../infer/reading.js';
 import { validationPage, validationText } from '../infer/validation.js';
@@ -144,7 +145,7 @@ function tickList(text: string, earlier: number[] = []): number[] {
 }
 
 async function infer(libraryPath: string, path: string, options: InferFlags): Promise<void> {
-  if (/\.(csv|tsv|jsonl)$/i.test(libraryPath))
+  if (TRACK_FILE.test(libraryPath))
     fail(`${libraryPath} holds tracks. Name the library first: pincer infer LIBRARY TRACKS`);
   const { replay, tracks } = replayOf(await readLibrary(libraryPath), libraryPath, path, options);
 

@@ -5,6 +5,7 @@ import { serve, serveGallery, type Server } from '../../live/server/index.js';
 import { serveFile } from '../../live/server/serve.js';
 import { SCRIPT } from '../../node/load-model.js';
 import { readText } from '../../node/read-text.js';
+import { POSSIBLE_TRACK_FILE, TRACK_FILE } from '../../strategy/tracks/formats/index.js';
 import { addReadingOptions, READING_KEYS, type ReadingOptions } from '../infer/reading.js';
 import { modelOfTracks } from '../infer/viewing.js';
 import { paramsFrom, repeated, wholeNumber } from '../options.js';
@@ -44,11 +45,11 @@ export function define(command: Command): void {
   );
 }
 
-/** Any text file that is no script and no saved run. */
+/** Whether a file holds tracks. Where its extension leaves a doubt, it does unless it is a saved run. */
 function isTracks(name: string): boolean {
-  if (/\.(csv|tsv|jsonl)$/i.test(name)) return true;
+  if (TRACK_FILE.test(name)) return true;
   if (SCRIPT.test(name) || !isFile(name) || headerOf(name)) return false;
-  return /\.(txt|json|dat)$/i.test(name) && !readText(name).includes('"pincer-games"');
+  return POSSIBLE_TRACK_FILE.test(name) && !readText(name).includes('"pincer-games"');
 }
 
 async function playTracks(

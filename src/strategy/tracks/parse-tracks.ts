@@ -6,7 +6,7 @@ import { fail, PincerError } from '../../base/errors.js';
 import { inFile } from '../../base/files/file-error.js';
 import { arrange } from './arrange.js';
 import type { FileRow } from './file-row.js';
-import { formatOf } from './formats/formats.js';
+import { formatOf } from './formats/index.js';
 import type { TrackOptions } from './track-options.js';
 import { TrackReader } from './track-reader.js';
 

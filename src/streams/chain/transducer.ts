@@ -51,7 +51,10 @@ export interface Transducer {
   readonly flush?: (port: Port, ending: Ending) => void;
   /** Whether it has more to emit, so that its source's completion must wait. */
   readonly busy?: (port: Port) => boolean;
-  /** Whether it has ended of its own accord, which stops all that comes before it. */
+  /**
+   * Whether it has ended of its own accord, which stops all that comes before it. An operator that
+   * calls `port.end` must answer this from its own state, as `take` does from its count.
+   */
   readonly finished?: (port: Port) => boolean;
 }
 

@@ -1,4 +1,8 @@
-/** An agent's queries as sensors: `nearest(sheep, 10)` is `(self) => self.nearest(sheep, 10)`. */
+/**
+ * An agent's queries as sensors: `nearest(sheep, 10)` is `(self) => self.nearest(sheep, 10)`.
+ * `count` is the shortest to start a new one from. Only `near` and `nearest` are marked with `asking`,
+ * which lets `sense` and steering read their rows without making an agent for each.
+ */
 import { isObject, isRecord } from '../../base/plain.js';
 import { recordMaker } from '../../base/record-maker.js';
 import type {
@@ -20,6 +24,7 @@ import type { Search } from '../../world/query/search.js';
 import type { Fold } from '../../world/query/searchable-table.js';
 import { extreme, total } from '../../world/query/totals.js';
 
+/** A few verbs are enough to tell the compiler that `self` is an agent. A new sensor need not add its own. */
 type Sensor<T> = (self: Pick<Vantage, 'near' | 'nearest' | 'count' | 'sum' | 'mean'>) => T;
 type Of<K> = K | readonly K[];
 type Found<K extends AnyKind> = Neighbour<K['values']>;

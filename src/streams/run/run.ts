@@ -119,7 +119,7 @@ export class Run<
     return [...this.inbox.log, ...this.questions.unanswered];
   }
 
-  /** The latest snapshot, and then each new one. ChainSubscription does not move the run. */
+  /** The latest snapshot, and then each new one. Subscribing does not move the run. */
   get world$(): Observable<Snapshot> {
     const snapshots = new Observable<Snapshot>((subscriber) => {
       const first = this.#snapshot;

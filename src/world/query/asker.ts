@@ -3,10 +3,16 @@
  *
  * To add a query:
  * 1. Write a function of a `Search` in this folder. It calls `select`, and reads its answer from
- *    `search.results`. `nearest` in `neighbours.ts` is the shortest example.
+ *    `search.results`. `nearest` in `neighbours.ts` is the shortest that gives an agent, and `extreme`
+ *    in `totals.ts` shows how to read a field. Read a column's `seen` and not its `data`, so that a
+ *    simultaneous stage sees the world as it began.
  * 2. Add a method here that calls it: to `Asker` if it needs no place, and otherwise to `PlacedAsker`.
  * 3. Give it its type and its doc comment in `../agent.ts`, in `Questions` or `Vantage`.
- * 4. To offer it in `sense` too, add it to `streams/operators/sensors.ts`.
+ * 4. To offer it in `sense` too, add it to `streams/operators/sensors.ts`, and export it from
+ *    `streams/index.ts`.
+ * 5. Test it against brute force in `test/world/queries.test.ts`, and run `npm run reference`.
+ *
+ * No kind may have a field with the name of a verb, so choose a name that no model would give a field.
  */
 import { inRange } from '../../base/errors.js';
 import { isObject } from '../../base/plain.js';

@@ -1,7 +1,9 @@
 /**
  * The formats of a recording. To add one that stores each table in a file, write a `TableFormat`
  * beside json-lines.ts, which is the shortest. For one that holds everything in one file, write an
- * `Output`, as mcap/output.ts does. Then list it here, and in the help of `pincer run --out`.
+ * `Output`, as mcap/output.ts does. Then list it here, in the comment of `record` in ../record.ts,
+ * and in the help of `--out` in cli/commands/run.ts. A sweep's series has formats of its own, in
+ * sweep/report/series.ts.
  */
 import { extname } from 'node:path';
 import { fail } from '../../../base/errors.js';
