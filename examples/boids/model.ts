@@ -1,3 +1,4 @@
+/** Reynolds's boids, in two or three dimensions, from the stock steering behaviours. */
 import { continuous, integer, kind, math, model, near, oneOf, vec, vec3, type Vec3 } from 'pincer';
 import * as s from 'pincer/steering';
 

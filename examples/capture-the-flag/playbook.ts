@@ -13,7 +13,7 @@ export const strategies = {
 
 /**
  * The row's lead over the column in captures a minute, if both play so from the start. A team that
- * switches gains less: above all, its new lurkers breathe out of step with the old one, and a dash
+ * switches gains less: above all, its new lurkers dash at other times than the old one, and a dash
  * made alone is easier to stop.
  */
 export const payoffs = {
@@ -30,7 +30,7 @@ export function zoneOf(player: Player): Zone {
 }
 
 /** A policy is known by its share of time in each zone: 0.01 at least, so that none is ruled out. */
-const haunts =
+const byZone =
   (shares: Record<Zone, number>) =>
   ({ zone }: Sighting & { zone: Zone }) =>
     shares[zone];
@@ -38,10 +38,10 @@ const haunts =
 export const scouting = library({
   strategies,
   policies: {
-    raider: haunts({ base: 0.09, midfield: 0.07, line: 0.1, away: 0.74 }),
-    guard: haunts({ base: 0.86, midfield: 0.11, line: 0.02, away: 0.01 }),
-    hunter: haunts({ base: 0.12, midfield: 0.64, line: 0.23, away: 0.01 }),
-    lurker: haunts({ base: 0.08, midfield: 0.05, line: 0.55, away: 0.33 }),
+    raider: byZone({ base: 0.09, midfield: 0.07, line: 0.1, away: 0.74 }),
+    guard: byZone({ base: 0.86, midfield: 0.11, line: 0.02, away: 0.01 }),
+    hunter: byZone({ base: 0.12, midfield: 0.64, line: 0.23, away: 0.01 }),
+    lurker: byZone({ base: 0.08, midfield: 0.05, line: 0.55, away: 0.33 }),
   },
   switchProbability: 0.0002,
   unknown: 0,

@@ -1,3 +1,4 @@
+/** A food web of grass, sheep, goats and wolves, written as an interaction matrix. */
 import { grid, integer, kind, model, vec2, type AgentKind } from 'pincer';
 import { family, interaction, matrix } from 'pincer/interactions';
 

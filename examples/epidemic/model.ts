@@ -1,3 +1,4 @@
+/** An SIR epidemic in continuous time, among people who mix freely or along a network. */
 import { chronological, integer, kind, links, model, networks, number, oneOf } from 'pincer';
 import { randomOne, state, type Agent } from 'pincer';
 import { pipe } from 'rxjs';
@@ -50,7 +51,7 @@ const params = {
   network: oneOf('mixed', 'random', 'small-world', 'scale-free'),
   beta: number(0.5, { min: 0 }), // on a network, beta ÷ DEGREE along each link
   gamma: number(0.25, { min: 0 }),
-  rewiring: number(0, { min: 0 }), // how often a second a susceptible person shuns each ill contact
+  rewiring: number(0, { min: 0 }), // the rate at which a susceptible person shuns each ill contact
 };
 
 export default model('epidemic', params, ({ people, network, beta, gamma, rewiring }) => {

@@ -1,3 +1,4 @@
+/** A crowd of solid pedestrians leaves a room through one door. */
 import { continuous, integer, kind, model, number, obstacles, solid, state, vec2 } from 'pincer';
 import { drive, navigate, pedestrian } from 'pincer/steering';
 import { pipe } from 'rxjs';

@@ -27,7 +27,7 @@ const facts = {
   },
 };
 
-/** The balanced profile. The paper gives no rule texts, so these are ours. */
+/** The balanced profile. Bölöni et al. give no rule texts, so these are ours. */
 export const balanced = rules('creature', facts, (rule) => [
   // What kind of situation is this?
   rule('flock', 100)
@@ -94,7 +94,7 @@ export const balanced = rules('creature', facts, (rule) => [
   rule('share', 40)
     .unless('greedy')
     .when('food', '?food')
-    .unless('mate', (mate, { food }) => gap(mate.position, food.position) < food.distance)
+    .unless('mate', (mate, { food }) => vec.distance(mate.position, food.position) < food.distance)
     .assert('meal', '?food'),
 
   rule('roam', 10).assert('step', (self, { speed }) =>
@@ -116,8 +116,6 @@ export const profiles = {
   }),
 };
 
-const gap = (a: Vec2, b: Vec2) => vec.length(vec.subtract(a, b));
-
-/** Whether a step ends near the edge of sensing the flock's eldest other member, and no nearer. */
+/** Whether a step would take it further from its eldest flockmate, and almost out of sensing range. */
 const strays = (self: Creature, to: Vec2, anchor: Vec2) =>
   extent(vec.subtract(anchor, to)) > Math.max(0.85, extent(self.offsetTo(anchor)));

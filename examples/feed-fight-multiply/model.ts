@@ -1,3 +1,4 @@
+/** Two packs feed, fight and breed. One rule base drives both, with a profile for each. */
 import { continuous, integer, model, oneOf, sequential } from 'pincer';
 import type { Vec2, World } from 'pincer';
 import { pipe } from 'rxjs';

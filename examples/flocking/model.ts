@@ -1,3 +1,4 @@
+/** Flocking with its three rules written out by hand. `boids` uses steering behaviours instead. */
 import { continuous, foldNear, integer, kind, model, oneOf, sequential } from 'pincer';
 import { state, vec, vec2 } from 'pincer';
 import { pipe } from 'rxjs';

@@ -7,13 +7,13 @@ import { match, player, type Player } from './player.js';
 
 export type Engines = Omit<TeamOptions<Player, Strategy, Policy>, 'members' | 'strategies'>;
 
-/** A team that chooses has the widened playbook, whatever it chooses by. */
+/** A team that chooses its own strategy. Whatever its engines, it has all twelve in `widened` to choose from. */
 export const withEngines = (side: Side, engines: Engines) =>
   team(side, { members: player, strategies: widened, ...engines });
 
 export const inference = inferStrategy(bayesFilter(playbook, { segments: 2, window: 10 }));
 
-/** Evaluation gives no advice here. Selection heeds its scores, and moves the whole team. */
+/** Evaluation only keeps scores here, and never advises a change. Selection heeds those scores. */
 export const enginesOf = (side: Side, payoffs: PayoffModel) => ({
   inference: { [OTHER[side]]: inference },
   evaluation: evaluate({ afresh: false, patience: Infinity }),

@@ -21,7 +21,7 @@ for (let depth = 0; depth <= FAR; depth++)
 
 export const POSTS = [...posts.keys()] as [string, ...string[]];
 
-/** A post's lane, which a base has none of, and how far it is from the team's own base. */
+/** A post's lane, and its depth: how many posts it is from the team's own base. A base has no lane. */
 export function whereIs(post: string): { lane: Lane | undefined; depth: number } {
   const { lane, depth } = posts.get(post) as { lane: number; depth: number };
   return { lane: depth % FAR === 0 ? undefined : LANES[lane], depth };
@@ -32,7 +32,7 @@ export function placeOf(post: string, side: Side): Vec2 {
   return { x: 4 + 12 * (side === 'blue' ? depth : FAR - depth), y: 58 - 26 * lane };
 }
 
-/** Bunkers are low, and give cover. These are tall, and block sight and paint. */
+/** Pillars block sight and paint. The bunkers at the posts are low, and only give cover. */
 const pillars = [22, 34, 70, 82].flatMap((x) =>
   [19, 45].map((y) => ({ centre: { x, y }, radius: 3 })),
 );

@@ -1,3 +1,4 @@
+/** Five a side. Blue infers red's line-up of policies, and switches strategy to counter it. */
 import { model, oneOf, PincerError } from 'pincer';
 import { loadPayoffModel, oracle } from 'pincer/strategy';
 import { enginesOf, features, withEngines } from './adaptive.js';

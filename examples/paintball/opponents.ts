@@ -12,7 +12,7 @@ export const linedUp = (side: Side, lineup: string, random: Random) =>
 export const fixed = (side: Side, start: (typeof STRATEGIES)[number]) =>
   team(side, { members: player, strategies, start });
 
-/** Its whims have a random stream of their own, so that a seed gives every blue team the same red. */
+/** Switches at random. It has a random stream of its own, so that a seed gives every blue team the same red. */
 export function switching() {
   const anyStrategy = (world: World) => STRATEGIES[world.stream('script').int(STRATEGIES.length)];
   const red = team('red', { members: player, strategies, start: anyStrategy });

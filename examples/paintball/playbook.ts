@@ -2,7 +2,7 @@
 import { library } from 'pincer/strategy';
 import { FAR, route, type Lane, type Way } from './field.js';
 
-/** A policy: where to go, and how it leans on the player's states. */
+/** A policy: where to go, and the weights that it gives the states of a player's machine. */
 const policy = (way: Way, goal: number, weights: Record<string, number>) => ({
   weights,
   offence: goal === FAR,
@@ -56,7 +56,7 @@ export const STRATEGIES = Object.keys(strategies) as (keyof typeof strategies)[]
 const dash = (main: Policy) => four(main, { move: 4, defend: 0.2 });
 const trap = (main: Policy) => four(main, { move: 8, attack: 12, defend: 0.2 });
 
-/** The written six, and a bolder form of each, whose players seldom stop to look or to hide. */
+/** The six strategies above, and a bolder form of each, whose players seldom stop to look or to hide. */
 export const widened = {
   ...strategies,
   'centre-trap': trap('waitCentre'),
@@ -76,7 +76,7 @@ export const playbook = library({
     Object.entries(policies).map(([name, { plan }]) => [name, plan.table(0.55)]),
   ),
   strategies,
-  // As likely as not, the other team's line-up has no name.
+  // As likely as not, the other team's line-up is none of these strategies.
   unknown: 0.5,
   switchProbability: SWITCH_CHANCE,
   noise: 0.02,

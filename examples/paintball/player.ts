@@ -8,7 +8,7 @@ import { policies, strangers, strategies, type Policy } from './playbook.js';
 const [RANGE, TOP_SPEED, ACCURACY] = [25, 29, 0.9];
 /** The share of its top speed at which a player wades through mud. */
 const WADING = 0.08;
-/** The share of a player that shows. */
+/** The share of a player's body that a shot can hit, in each posture. */
 const EXPOSURE = { tucked: 0.04, peeking: 0.15, creeping: 0.4, running: 0.8 };
 
 /** `post` is the bunker that a player is at or making for, and `pace` its speed on the way. */
@@ -40,7 +40,7 @@ interface Percept {
 }
 type Situation = Percept & { diagram: MovementDiagram };
 
-/** The paper's player: four states compete for each turn. */
+/** A player's mind is a weighted machine, in which four states compete for each turn. */
 const mind = machine<
   Player,
   Situation,

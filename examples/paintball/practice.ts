@@ -13,7 +13,7 @@ const TWINS: Record<string, string> = {
 };
 const mirror = (name: string) => name.replace(/north|south/i, (lane) => TWINS[lane]);
 
-/** The field is dry, and red never plays a line-up that is kept aside, a stranger or the counting rule. */
+/** The field is dry, and red never plays a line-up that is kept aside, a policy of `strangers` or the counting rule. */
 export const practise = (matches: number) =>
   learnPayoffs(
     ({ selection, seed, match, payoffs }) => {

@@ -82,9 +82,9 @@ export const evade = (type: Evader, speed: number, pursuerSpeed: number) =>
         follow(strategies, {
           flee: (self, scene) => self.random.normal(flee(scene), 0.1),
           expectDirect: (self, scene) =>
-            lookAhead(scene, { speed, pursuerSpeed, claw: false }, self.random),
+            lookAhead(scene, { speed, pursuerSpeed, pincer: false }, self.random),
           expectClaw: (self, scene) =>
-            lookAhead(scene, { speed, pursuerSpeed, claw: true }, self.random),
+            lookAhead(scene, { speed, pursuerSpeed, pincer: true }, self.random),
           weave: (self, { position }) => self.random.normal(onRoute('weave', position), 0.05),
           slip: (self, { position }) => self.random.normal(onRoute('slip', position), 0.05),
           obey: () => (vec.length(stick.get()) > 0 ? vec.angle(stick.get()) : null),

@@ -7,7 +7,7 @@ export interface Scene {
   pursuers: readonly Vec2[];
 }
 
-/** The heading away from the pursuers and the walls, the nearer the more. */
+/** The heading away from the pursuers and the walls. The nearer each is, the harder it pushes. */
 export function flee({ position, pursuers }: Scene): number {
   const { x, y } = position;
   const walls = [
@@ -27,7 +27,7 @@ export interface Forecast {
   speed: number;
   pursuerSpeed: number;
   /** Whether the pursuers are expected to aim and miss. */
-  claw: boolean;
+  pincer: boolean;
 }
 
 const HEADINGS = Array.from({ length: 32 }, (_, i) => (i * math.TAU) / 32);
@@ -41,19 +41,24 @@ export function lookAhead(scene: Scene, forecast: Forecast, random: Random): num
   return HEADINGS[worths.indexOf(Math.max(...worths))];
 }
 
-function clearance(scene: Scene, heading: number, { speed, pursuerSpeed, claw }: Forecast): number {
+/** How near the pursuers would come if the evader held `heading`. It is negative if they would catch it. */
+function clearance(
+  scene: Scene,
+  heading: number,
+  { speed, pursuerSpeed, pincer }: Forecast,
+): number {
   const stride = vec.fromAngle(heading, speed * STEP);
   const me = { ...scene.position };
   const chasers = scene.pursuers.map(({ x, y }) => ({ x, y }));
   let least = Infinity;
   for (let step = 0; step < STEPS; step++) {
-    if (claw) rank(chasers, me);
+    if (pincer) rank(chasers, me);
     const was = { ...me };
     me.x = math.clamp(me.x + stride.x, 0, WIDTH);
     me.y = math.clamp(me.y + stride.y, 0, HEIGHT);
     for (let role = 0; role < chasers.length; role++) {
       const chaser = chasers[role];
-      const way = aim({ x: was.x - chaser.x, y: was.y - chaser.y }, claw ? 1 - role : 0);
+      const way = aim({ x: was.x - chaser.x, y: was.y - chaser.y }, pincer ? 1 - role : 0);
       const share = (pursuerSpeed * STEP) / (vec.length(way) || 1);
       chaser.x += way.x * share;
       chaser.y += way.y * share;

@@ -1,3 +1,4 @@
+/** Three pursuers infer how a faster evader behaves, and choose how to close in on it. */
 import { continuous, model, number, oneOf, simultaneous, type Snapshot, type Vec2 } from 'pincer';
 import { CAPTURE_RADIUS, evader, HEIGHT, pursuer, WIDTH } from './arena.js';
 import { dash, evade, evaders, glance, stick } from './evaders.js';

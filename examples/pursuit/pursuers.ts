@@ -17,7 +17,7 @@ const missing =
   (_, { target }) =>
     vec.angle(aim(target.offset, side));
 
-/** The paper's move sub-machine. A role makes one of its states likely, and rules none out. */
+/** How a pursuer aims. A role makes one of its states likely, and rules none out. */
 const move = machine('move', {
   states: { direct: missing(0), missLeft: missing(1), missRight: missing(-1) },
 });

@@ -16,9 +16,9 @@ export default view(pursuit, {
   ],
   marks: (world) => {
     const [prey] = world.all(evader);
-    const claw = world.all(pursuer).toSorted((a, b) => a.side - b.side);
+    const chasers = world.all(pursuer).toSorted((a, b) => a.side - b.side);
     return [
-      { name: 'the pincer', polygon: [...claw, prey], colour: 'blue', fill: 0.07, width: 0 },
+      { name: 'the pincer', polygon: [...chasers, prey], colour: 'blue', fill: 0.07, width: 0 },
       {
         name: 'capture range',
         circle: prey,

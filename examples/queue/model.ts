@@ -1,3 +1,4 @@
+/** An M/M/1 queue in continuous time: random arrivals, and one counter that serves them in turn. */
 import { alarm, chronological, kind, model, number, reference, state, type World } from 'pincer';
 import { pipe } from 'rxjs';
 
@@ -9,7 +10,7 @@ const served = alarm('served');
 const spent = state('spent', 0);
 const until = state('until', 0);
 
-/** Must precede each change to the number of customers. */
+/** Brings `spent` up to the present. Call it before each change to the number of customers. */
 function tally(world: World): void {
   spent.add(world.count(customer) * (world.time - until.get()));
   until.set(world.time);

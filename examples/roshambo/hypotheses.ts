@@ -1,23 +1,23 @@
 /** The hypotheses about an opponent. Each gives the chances of its next move. */
 import { math } from 'pincer';
-import { cluesTo, type Clue } from './clues.js';
+import { predictorsOf, type Predictor } from './predictors.js';
 import { minus, type Move, type Round } from './game.js';
 
 /** A number for each move. */
-type Triple = number[];
-const even = (): Triple => [1 / 3, 1 / 3, 1 / 3];
+type PerMove = number[];
+const even = (): PerMove => [1 / 3, 1 / 3, 1 / 3];
 
 export interface Hypotheses {
-  /** First "it plays at random", then "all clues count", then "it follows this clue" for each. */
-  readonly forecasts: readonly Triple[];
+  /** First "it plays at random", then "all predictors count", then "it follows this predictor" for each. */
+  readonly forecasts: readonly PerMove[];
   /** Brings the forecasts up to date. */
   learn(round: Round): void;
 }
 
 export function hypotheses(): Hypotheses {
   const hints = [
-    ...cluesTo('theirs').map((clue) => hint(clue, shares)),
-    ...cluesTo('ours').map((clue) => hint(clue, safestReply)),
+    ...predictorsOf('theirs').map((predictor) => hint(predictor, shares)),
+    ...predictorsOf('ours').map((predictor) => hint(predictor, bestReply)),
   ];
   const models = [
     weighing(hints.flatMap(({ favourite, detail }) => [favourite, detail])),
@@ -35,18 +35,18 @@ export function hypotheses(): Hypotheses {
   };
 }
 
-/** A clue's counts, read in two ways: the move that leads, and some detail. */
-function hint(clue: Clue, describe: (counts: readonly number[], into: Triple) => void) {
+/** A predictor's counts, read in two ways: its `favourite` move, and the `detail` that `describe` works out. */
+function hint(predictor: Predictor, describe: (counts: readonly number[], into: PerMove) => void) {
   const [favourite, detail] = [even(), even()];
   const read = (round: Round, before: Round) => {
-    const counts = clue(round, before);
+    const counts = predictor(round, before);
     highest(counts[0], counts[1], counts[2], favourite);
     describe(counts, detail);
   };
   return { favourite, detail, read };
 }
 
-function highest(a: number, b: number, c: number, into: Triple): void {
+function highest(a: number, b: number, c: number, into: PerMove): void {
   const top = Math.max(a, b, c);
   const share = 1 / (+(a === top) + +(b === top) + +(c === top));
   into[0] = a === top ? share : 0;
@@ -54,17 +54,18 @@ function highest(a: number, b: number, c: number, into: Triple): void {
   into[2] = c === top ? share : 0;
 }
 
-function shares(counts: readonly number[], into: Triple): void {
+function shares(counts: readonly number[], into: PerMove): void {
   const total = counts[0] + counts[1] + counts[2] + 1.5;
   for (let move = 0; move < 3; move++) into[move] = (counts[move] + 0.5) / total;
 }
 
-function safestReply(counts: readonly number[], into: Triple): void {
+/** The opponent's best reply, if it expects our move to follow these counts. */
+function bestReply(counts: readonly number[], into: PerMove): void {
   highest(counts[2] - counts[1], counts[0] - counts[2], counts[1] - counts[0], into);
 }
 
 /** The opponent plays a hint's move, or a step or two on from it, as often as it lately has. */
-function following(hint: Triple) {
+function following(hint: PerMove) {
   const [steps, forecast] = [[0, 0, 0], even()];
   return {
     forecast,
@@ -80,7 +81,7 @@ function following(hint: Triple) {
 }
 
 /** Every hint counts, by weights that logistic regression learns as the match goes on. */
-function weighing(hints: readonly Triple[]) {
+function weighing(hints: readonly PerMove[]) {
   const weights = hints.map(() => [0, 0, 0]);
   const squares = hints.map(() => 1);
   const forecast = even();
@@ -110,5 +111,5 @@ function weighing(hints: readonly Triple[]) {
 }
 
 /** The support for `move`, if each number of steps on from the hint has the given weight. */
-const turned = (weights: Triple, hint: Triple, move: Move): number =>
+const turned = (weights: PerMove, hint: PerMove, move: Move): number =>
   weights[0] * hint[move] + weights[1] * hint[minus(move, 1)] + weights[2] * hint[minus(move, 2)];

@@ -1,3 +1,4 @@
+/** Rock, paper, scissors: a player that infers how its rival chooses, against scripted rivals. */
 import { integer, kind, model, oneOf, simultaneous, state, type Random } from 'pincer';
 import { pipe } from 'rxjs';
 import { payoff, type Move, type Round } from './game.js';

@@ -7,7 +7,9 @@ import { hypotheses } from './hypotheses.js';
 /** A throw, with the chance that each hypothesis gave it. */
 type Throw = { agent: string; chances: number[] };
 
-const names = hypotheses().forecasts.map((_, h) => ['random', 'all-clues'][h] ?? `clue-${h - 1}`);
+const names = hypotheses().forecasts.map(
+  (_, h) => ['random', 'all-predictors'][h] ?? `predictor-${h - 1}`,
+);
 const byName = <T>(names: readonly string[], value: (i: number) => T) =>
   Object.fromEntries(names.map((name, i) => [name, value(i)]));
 
@@ -16,7 +18,7 @@ const filter = bayesFilter<Throw>(
   {
     policies: byName(names, (h) => (seen: Throw) => seen.chances[h]),
     strategies: byName(names, (h) => [names[h]]),
-    priors: { 'all-clues': 50 },
+    priors: { 'all-predictors': 50 },
     switchProbability: 0.005,
     unknown: 0,
   },
@@ -25,7 +27,7 @@ const filter = bayesFilter<Throw>(
 
 const payoffs = byName(MOVES, (ours) => byName(MOVES, (theirs) => payoff({ ours, theirs })));
 
-/** The last round in (null before the first), and out the expected gain of each of our moves. */
+/** Takes each last round, which is null before the first, and gives the expected gain of each of our moves. */
 export const player = (rounds: Observable<Round | null>): Observable<number[]> =>
   defer(() =>
     rounds.pipe(
@@ -35,7 +37,7 @@ export const player = (rounds: Observable<Round | null>): Observable<number[]> =
     ),
   );
 
-/** The best move. Under a gain of 0.1 it is sometimes a random one, so that hunches stay hidden. */
+/** The best move. Under a gain of 0.1 it is sometimes a random one, so that a weak guess is not given away. */
 export function choose(gains: readonly number[], random: Random): Move {
   const best = Math.max(...gains);
   return best > 0.1 * random.next() ? gains.indexOf(best) : random.int(3);

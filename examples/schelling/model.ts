@@ -1,3 +1,4 @@
+/** Schelling's model of segregation: whoever has too few like neighbours moves to an empty cell. */
 import { count, grid, integer, kind, model, oneOf, sequential, state, vec2 } from 'pincer';
 import { pipe } from 'rxjs';
 

@@ -7,7 +7,7 @@ import { FLOOR, museum } from './museum.js';
 const tileAt = ({ x, y }: Vec2): number =>
   FLOOR.findIndex((tile) => tile.x === Math.floor(x) + 0.5 && tile.y === Math.floor(y) + 0.5);
 const NEIGHBOURS = FLOOR.map((tile) =>
-  FLOOR.flatMap((other, i) => (vec.length(vec.subtract(tile, other)) === 1 ? [i] : [])),
+  FLOOR.flatMap((other, i) => (vec.distance(tile, other) === 1 ? [i] : [])),
 );
 
 /** Where to go next toward one of `goals`, with the danger here and the worst within three tiles. */

@@ -41,7 +41,7 @@ export const missGems = guard.does(({ act }) =>
   ),
 );
 
-/** Any thief runs from a chase, so a guard who is in one reports only that. */
+/** Reports clues to the squad. Any thief runs when it is chased, so a guard in a chase reports only the chase. */
 export const radio = guard.does(({ on, act }) =>
   pipe(
     on(clue),

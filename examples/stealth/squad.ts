@@ -21,6 +21,7 @@ function summarise(span: Watch[]) {
   return { tick: span[span.length - 1].tick, sightings: [{ agent: 'thief', event }] };
 }
 
+/** A policy that is known by the chance of each sign. */
 const giving = (chances: Record<Sign, number>) => (seen: Sighting) => chances[seen.event as Sign];
 
 /** How often each style gave each sign, in 300 games. */

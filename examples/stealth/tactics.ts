@@ -3,8 +3,6 @@ import { vec, type Vec2 } from 'pincer';
 import { guard, type Clue, type Guard } from './cast.js';
 import { FLOOR, museum } from './museum.js';
 
-const gap = (a: Vec2, b: Vec2): number => vec.length(vec.subtract(a, b));
-
 /** Where the thief will soon be, if it keeps going and no wall is in the way. */
 export function aheadOf({ at, velocity }: Clue): Vec2 {
   const end = velocity ? vec.add(at, velocity, 0.6) : at;
@@ -19,10 +17,10 @@ export function doorToBlock(self: Guard, lead: Clue): Vec2 | undefined {
     .map(({ position }) => position)
     .find(
       (door) =>
-        self.distanceTo(door) < gap(from, door) + 2 &&
-        mates.every(({ goal }) => gap(goal, door) > 0),
+        self.distanceTo(door) < vec.distance(from, door) + 2 &&
+        mates.every(({ goal }) => vec.distance(goal, door) > 0),
     );
 }
 
 export const hidingPlace = (self: Guard, { at }: Clue): Vec2 =>
-  self.random.pick(FLOOR.filter((tile) => gap(tile, at) < 5)) ?? at;
+  self.random.pick(FLOOR.filter((tile) => vec.distance(tile, at) < 5)) ?? at;

@@ -1,3 +1,4 @@
+/** Runs one of the scenes in scenes.ts, each of which shows a steering behaviour. */
 import { continuous, model, obstacles, oneOf, simultaneous } from 'pincer';
 import { drive, pointMass, vehicle } from 'pincer/steering';
 import { agent, mark, scenes, SIZE, type Scene } from './scenes.js';

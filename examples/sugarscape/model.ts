@@ -1,3 +1,4 @@
+/** Epstein and Axtell's Sugarscape, with trade in sugar and spice. */
 import { grid, integer, kind, layer, math, model, sequential, state, vec, vec2 } from 'pincer';
 import type { Agent, World } from 'pincer';
 import { pipe } from 'rxjs';
@@ -6,16 +7,18 @@ const traits = { position: vec2(), vision: 0, sugarNeed: 0, spiceNeed: 0 };
 export const trader = kind('trader', { ...traits, sugar: 0, spice: 0 });
 export const [sugar, spice] = [layer('sugar'), layer('spice')];
 export const [sugarCap, spiceCap] = [layer('sugarCap'), layer('spiceCap')];
-const [volume, logPrice] = [state('volume', 0), state('logPrice', 0)]; // a tick's count and mean
+const [volume, logPrice] = [state('volume', 0), state('logPrice', 0)]; // of one tick's trades
 type Trader = Agent<typeof trader.values>;
 
 const hill = (x: number, y: number) => Math.max(0, 4 - Math.floor(vec.length({ x, y }) / 5.7));
 const hills = (x: number, y: number) => Math.max(hill(x - 10.5, y - 38.5), hill(x - 34.5, y - 15));
-/** A power of Cobb–Douglas welfare after a gain, and the spice that sugar is then worth. */
+/** Cobb–Douglas welfare after a gain. It is raised to a power, which leaves every comparison as it is. */
 const welfare = (who: Trader, sugar = 0, spice = 0) =>
   math.pow(who.sugar + sugar, who.sugarNeed) * math.pow(who.spice + spice, who.spiceNeed);
+/** The marginal rate of substitution after a gain: the spice that one sugar is worth. */
 const worth = (who: Trader, sugar = 0, spice = 0) =>
   ((who.spice + spice) * who.sugarNeed) / ((who.sugar + sugar) * who.spiceNeed);
+/** Adds to both stocks, and returns the smaller. */
 const gain = (who: Trader, sugar: number, spice: number) =>
   Math.min((who.sugar += sugar), (who.spice += spice));
 

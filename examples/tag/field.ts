@@ -15,8 +15,14 @@ export const BASE_RADIUS = 1.5;
 export const ROCK_RADIUS = 1.2;
 export const ROCKS = BASES.map((base, i) => vec.scale(vec.add(base, BASES[(i + 1) % 4]), 0.5));
 
-/** In seconds: how long a base protects, an obstacle stuns, a new It counts, and its tagger is safe. */
-export const [BASE_LIMIT, PENALTY, COUNT, NO_TAG_BACKS] = [3, 2, 2, 10];
+/** The seconds for which a base protects a player. */
+export const BASE_LIMIT = 3;
+/** The seconds for which a player who hits a rock is stunned. */
+export const PENALTY = 2;
+/** The seconds for which a new It must stand and count. */
+export const COUNT = 2;
+/** The seconds for which whoever tagged it is safe. */
+export const NO_TAG_BACKS = 10;
 
 export const field = continuous({
   size: [SIDE, SIDE],
@@ -60,7 +66,7 @@ export type Player = Agent<typeof player.values>;
 
 /** The user is the first player. */
 export const USER = 0;
-/** Mittens drop once in each round. */
+/** The seconds in a round. Mittens drop once in each. */
 export const ROUND = 300;
 
 export const cognitiveIn = (world: World) =>

@@ -11,7 +11,7 @@ const wary = navigation('wary', {
   repellers: (self, { task }) =>
     self.it || task === 'readyToTag' ? [] : self.near(player, { within: 8, where: { it: true } }),
 });
-/** A protector has eyes only for its friend. */
+/** A protector heads straight for its target, and avoids no other player. */
 const headlong = navigation('headlong', { target, repulsion: 0 });
 
 export function follow(self: Player, plan: Plan): void {

@@ -1,3 +1,4 @@
+/** A game of tag, in which some players' beliefs, desires and intentions follow differential equations. */
 import { integer, model, number, oneOf, type Vec2, type World } from 'pincer';
 import { pipe } from 'rxjs';
 import { cognitiveIn, field, lineUp, mittens, player, referee, USER } from './field.js';
@@ -16,7 +17,7 @@ const slower: Goal = {
   effect: 'lowers',
   rate: 0.2,
 };
-/** The target is what the control manages, measured beforehand. */
+/** The target is the mean of players who do not learn, measured beforehand. */
 const asManyBases: Goal = {
   measure: 'basesPerRun',
   target: 2.57,
@@ -41,7 +42,7 @@ export default model('tag', params, (given) => {
   const { learning, user, seconds, training, mittenDrop } = given;
   const human = user === 'human';
   const step = human ? 1 / 30 : 0.1;
-  const lastLesson = Math.round(training / step);
+  const lastTrainingTick = Math.round(training / step);
 
   const play = player.does(({ when, decide, act }) =>
     pipe(
@@ -54,7 +55,7 @@ export default model('tag', params, (given) => {
 
   /** From here on nothing is learnt, and the metrics count afresh. */
   function endTraining(world: World): void {
-    if (world.tick !== lastLesson) return;
+    if (world.tick !== lastTrainingTick) return;
     tally.set({ turnsAsIt: 0, secondsAsIt: 0, runs: 0, bases: 0 });
     if (learning !== 'none') cognitiveIn(world).forEach(mind.stopTraining);
   }
@@ -68,7 +69,7 @@ export default model('tag', params, (given) => {
         const liking = ({ id }: { id: number }) =>
           world.random.between(-8, 8) - (id === USER ? 2 : 0);
         affinities.set(self, world.all(player).map(liking));
-        if (lastLesson > 0) mind.train(self, ...GOALS[learning]);
+        if (lastTrainingTick > 0) mind.train(self, ...GOALS[learning]);
       }
     },
     stages: [human ? listen : [], play, referee, mittens(mittenDrop), endTraining],

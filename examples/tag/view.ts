@@ -23,7 +23,7 @@ function caption(world: Snapshot, cast: Cast): string {
   const wait = `for ${(you.stillUntil - world.time).toFixed(1)} s`;
   // A rock throws a player back to this distance, and nobody moves while stunned.
   const thrown = (rock: typeof you.position): boolean =>
-    Math.abs(vec.length(vec.subtract(you.position, rock)) - ROCK_RADIUS - 2 * RADIUS) < 1e-9;
+    Math.abs(vec.distance(you.position, rock) - ROCK_RADIUS - 2 * RADIUS) < 1e-9;
   return ROCKS.some(thrown)
     ? `${who} You hit a rock, and are stunned ${wait}.`
     : `${who} You were tagged, and must count ${wait}.`;

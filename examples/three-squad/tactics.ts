@@ -67,7 +67,7 @@ const hunt = hunter.does(({ sense, act, decide, mergeOn }) =>
       }),
     ),
     mergeOn(caught),
-    // After a catch they stand still, and give the player a start.
+    // After a catch they stand still, and give the player a head start.
     sequence((way) => (caught.is(way) ? [{ x: 0, y: 0 }, wait(500)] : [way]), {
       interrupt: caught.is,
     }),
@@ -75,7 +75,7 @@ const hunt = hunter.does(({ sense, act, decide, mergeOn }) =>
   ),
 );
 
-/** The nearest hunter tells the squad which way a moving player heads, and how that could be meant. */
+/** The nearest hunter tells the squad which way a moving player heads, and which ways circling and fleeing would lead. */
 const watch = player.does(({ act }) =>
   act((self) => {
     const witness = self.nearest(hunter);

@@ -1,3 +1,4 @@
+/** Wolves eat sheep, sheep eat grass, and the grass grows back. */
 import { grid, integer, kind, layer, model, oneOf, randomOne, sequential } from 'pincer';
 import { state, vec2, type Agent } from 'pincer';
 import { pipe } from 'rxjs';

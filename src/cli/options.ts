@@ -92,3 +92,7 @@ function playbookIn(file: string): string {
 /** The parameters that the `--set` options give. */
 export const paramsFrom = (model: Model, settings?: readonly string[]): Record<string, unknown> =>
   mapValues(textsFrom(settings), (text, name) => model.parse(name, text));
+
+/** The numbers in a text, with commas between. A part that is blank, or is no number, gives NaN. */
+export const numbersIn = (text: string): number[] =>
+  text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));

@@ -7,7 +7,14 @@ import type { DeferredOptions } from '../experiments/studies/shared/runs.js';
 import type { ExecutionOptions } from '../experiments/sweep/options.js';
 import { byName, listOf, rangeOf } from '../experiments/sweep/plan/plan-text.js';
 import { onInterrupt, reserveOutput } from '../node/terminal.js';
-import { assignment, paramsFrom, positiveNumber, repeated, workersOption } from './options.js';
+import {
+  assignment,
+  numbersIn,
+  paramsFrom,
+  positiveNumber,
+  repeated,
+  workersOption,
+} from './options.js';
 import { progressBar } from './progress-bar.js';
 
 /** The flags that every study's command has. */
@@ -86,7 +93,7 @@ export const rangesFrom =
       range.map((text) => assignment(text, '--range')),
       (name, text) => {
         const [, form = '', inner = text] = /^\s*(log|normal)\((.*)\)\s*$/.exec(text) ?? [];
-        const numbers = inner.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+        const numbers = numbersIn(inner);
         if (form === 'normal' && numbers.length === 2) return { mean: numbers[0], sd: numbers[1] };
         const even = form !== 'normal' && rangeOf(inner);
         if (even) return form ? { ...even, log: true } : even;

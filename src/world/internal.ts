@@ -1,6 +1,6 @@
 /**
- * The door through which deciders reach the engine. Such code meets every kind, so the engine
- * cannot inline its field accessors there, and each vector that it read would be allocated.
+ * All that the built-in deciders may import of the engine's inside. They read columns directly because
+ * their code meets every kind: V8 cannot inline field accessors there, and would allocate each vector.
  */
 import type { Vec3 } from '../base/vec.js';
 import type { World } from './agent.js';

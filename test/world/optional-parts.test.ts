@@ -1,23 +1,13 @@
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { bundled } from './bundled.js';
 
 const OPTIONAL =
   /world\/(links|layer|discrete|solid|terrain|networks)\/|space\/(graph|square-grid|custom)|journal|recast|lasting-draft|base\/table/;
 
 /** The optional files that add anything to the bundle of a program that has these imports. */
 async function optionalIn(names: string) {
-  const { metafile } = await build({
-    stdin: { contents: `export { ${names} } from 'pincer';`, resolveDir: process.cwd() },
-    bundle: true,
-    format: 'esm',
-    write: false,
-    metafile: true,
-    tsconfigRaw: {},
-  });
-  const [{ inputs }] = Object.values(metafile.outputs);
-  return Object.keys(inputs).filter(
-    (file) => inputs[file].bytesInOutput > 0 && OPTIONAL.test(file),
-  );
+  const files = await bundled(`export { ${names} } from 'pincer';`);
+  return files.filter((file) => OPTIONAL.test(file));
 }
 
 test('a model bundles no part of the world that it does not declare', async () => {

@@ -1,22 +1,8 @@
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { bundled } from './bundled.js';
 
 const TERRAIN =
   /world\/terrain\/(?!exactly)|delaunator|constrainautor|robust-predicates|flatbush|fflate/;
-
-/** The files that add anything to the bundle of a program, which is built from dist/. */
-async function bundled(imports: string) {
-  const { metafile } = await build({
-    stdin: { contents: imports, resolveDir: process.cwd() },
-    bundle: true,
-    format: 'esm',
-    write: false,
-    metafile: true,
-    tsconfigRaw: {},
-  });
-  const [{ inputs }] = Object.values(metafile.outputs);
-  return Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
-}
 
 test('a program that uses no terrain bundles none of it', async () => {
   const files = await bundled(`

@@ -145,6 +145,7 @@ type KindedOptions = AnyOptions & { kind: Kind<unknown> };
 function check(given: object, what: string): KindedOptions {
   if (!isRecord(given) || given.kind === undefined)
     fail(`${what} needs its kind among its options, as in { kind, variables, flow }.`);
+  // These options are checked when the modes are compiled.
   const later = undefined;
   const options = checkOptions(given as unknown as KindedOptions, what, {
     kind: aKind,

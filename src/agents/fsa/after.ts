@@ -25,6 +25,6 @@ export function after<Self, In>(
   return Object.assign(guard, { [WAIT]: least });
 }
 
-/** The seconds that a guard waits, if `after` made it. A dynamics asks, since its guards have other parameters. */
+/** The seconds that a guard waits, if `after` made it. `dynamics` needs them, since it calls its guards with other arguments. */
 export const waitOf = (guard: unknown): number | undefined =>
   (guard as { [WAIT]?: number } | undefined)?.[WAIT];

@@ -17,7 +17,7 @@ import { TRACK_FILE } from '../../strategy/tracks/formats/index.js';
 import { groupsOf, groupText, learnFrom, type LearningOptions } from '../infer/learning.js';
 import { addReadingOptions, replayOf, tracksIn } from '../infer/reading.js';
 import { validationPage, validationText } from '../infer/validation.js';
-import { jsonOption, positiveNumber, repeated, wholeNumber } from '../options.js';
+import { jsonOption, numbersIn, positiveNumber, repeated, wholeNumber } from '../options.js';
 
 interface InferFlags extends LearningOptions {
   json?: boolean;
@@ -138,7 +138,7 @@ function jobOf(options: InferFlags): keyof typeof TAKEN_BY {
 }
 
 function tickList(text: string, earlier: number[] = []): number[] {
-  const ticks = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  const ticks = numbersIn(text);
   if (ticks.every(Number.isFinite))
     return [...new Set([...earlier, ...ticks])].sort((a, b) => a - b);
   throw new InvalidArgumentError('Give ticks with commas between, such as 10,50.');

@@ -1,6 +1,6 @@
 import { fail, inRange } from '../../base/errors.js';
 import { asin, atan2, cos, sin } from '../../base/math.js';
-import { add, dot, length, scale, subtract, type Vec2, type Vec3 } from '../../base/vec.js';
+import { add, distance, dot, length, scale, type Vec2, type Vec3 } from '../../base/vec.js';
 import type { Coordinates, Projection } from '../../world/space/basemap.js';
 
 /** WGS 84: the equator's radius in metres, and the square of the poles' over the square of that. */
@@ -70,11 +70,11 @@ export function projectPath(projection: Projection, points: readonly Vec2[]): Ve
   const halve = (a: Vec2, b: Vec2, from: Vec2, to: Vec2, slack?: number): void => {
     const across = Math.abs(a.x - b.x);
     if (Math.max(across, Math.abs(a.y - b.y)) < SHORT_SIDE) return;
-    slack ??= Math.max(STRAY, STRAY_SHARE * length(subtract(from, to)));
+    slack ??= Math.max(STRAY, STRAY_SHARE * distance(from, to));
     const middle = scale(add(a, b), 0.5);
     if (across > 180) middle.x += middle.x > 0 ? -180 : 180;
     const via = project(middle);
-    if (length(subtract(via, scale(add(from, to), 0.5))) <= slack) return;
+    if (distance(via, scale(add(from, to), 0.5)) <= slack) return;
     halve(a, middle, from, via, slack);
     path.push(via);
     halve(middle, b, via, to, slack);

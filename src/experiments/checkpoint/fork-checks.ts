@@ -1,6 +1,7 @@
 /** Short pairs of runs that show whether a fork would do what it seems to. */
 import { fail } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
+import { clamp } from '../../base/math.js';
 import type { Checkpoint } from '../../streams/run/checkpoint-format.js';
 import { difference } from '../../streams/run/difference.js';
 import { SimulationError } from '../../streams/run/engine.js';
@@ -80,7 +81,7 @@ export function checkParamsMatter(
 }
 
 const ticksToCompare = ({ snapshot }: Checkpoint): number =>
-  Math.min(Math.max(FEW_TURNS / turnsInTick(snapshot), FEWEST_TICKS), MOST_TICKS);
+  clamp(FEW_TURNS / turnsInTick(snapshot), FEWEST_TICKS, MOST_TICKS);
 
 /** Steps both runs until they part, for at most `ticks`, and then stops them. */
 function firstDifference(one: Run, other: Run, ticks: number): string | undefined {

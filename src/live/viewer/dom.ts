@@ -1,4 +1,5 @@
 /** The page is built only through these, so text from a model can never become markup. */
+import { clamp } from '../../base/math.js';
 import type { Colour } from '../view/colours.js';
 import { cssColour } from './theme.js';
 
@@ -54,7 +55,7 @@ export function bar(
   colour: Colour = 'blue',
 ): HTMLElement {
   const level = tinted(h('span.level'), colour);
-  level.style.width = `${100 * Math.max(0, Math.min(1, share))}%`;
+  level.style.width = `${100 * clamp(share, 0, 1)}%`;
   return h(
     'div.bar',
     {},

@@ -40,7 +40,7 @@ const MAX_MATCHES = 300;
 const GROWTH = 0.15;
 /** A reply is taken to be this many standard errors better than it seems. */
 const OPTIMISM = 0.4;
-/** As a share of the results' range. It keeps a team from leaving its start on a guess. */
+/** The cost of a switch, as a share of the results' range. It keeps a team from leaving its start on a guess. */
 const SWITCH_COST = 0.15;
 
 /**

@@ -3,12 +3,15 @@ import type { Chances, Situation } from './situation.js';
 
 /** The line-up to expect of the rivals, from the belief about each agent that has been seen. */
 export function lineupIn({ rivals = {} }: Situation): Chances {
-  const agents = Object.values(rivals).flatMap(({ policies = {} }) => Object.values(policies));
-  const shares: Record<string, number> = {};
-  for (const chances of agents)
-    for (const policy in chances)
-      shares[policy] = (shares[policy] ?? 0) + chances[policy] / agents.length;
-  return shares;
+  return meanChances(Object.values(rivals).flatMap(({ policies = {} }) => Object.values(policies)));
+}
+
+/** The mean chance of each name. Where one of `all` lacks a name, it counts as 0. */
+export function meanChances(all: readonly Chances[]): Chances {
+  const mean: Record<string, number> = {};
+  for (const chances of all)
+    for (const name in chances) mean[name] = (mean[name] ?? 0) + chances[name] / all.length;
+  return mean;
 }
 
 /** Such as `40% runner, 20% anchor`: the three commonest policies. */

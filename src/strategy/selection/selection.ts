@@ -9,7 +9,7 @@ import { sharesOf } from '../strategies.js';
 import { refuseUncalled } from '../uncalled.js';
 import type { Decision } from './decision.js';
 import { borrowed, experience, INEXPERIENCE, type Experience } from './experience.js';
-import { describeLineup, lineupIn } from './lineup.js';
+import { describeLineup, lineupIn, meanChances } from './lineup.js';
 import { PayoffModel } from './payoff-model/payoff-model.js';
 import {
   checkNames,
@@ -133,10 +133,7 @@ export function select(options: SelectOptions = {}): OperatorFunction<Situation,
 function beliefIn({ rivals = {} }: Situation): Chances {
   const all = Object.values(rivals);
   if (all.length <= 1) return all[0]?.belief ?? { [UNKNOWN]: 1 };
-  const mean: Record<string, number> = {};
-  for (const { belief } of all)
-    for (const name in belief) mean[name] = (mean[name] ?? 0) + belief[name] / all.length;
-  return mean;
+  return meanChances(all.map(({ belief }) => belief));
 }
 
 /** How far below 0 the members of a strategy would score, beyond a standard error. */

@@ -1,7 +1,7 @@
 /**
- * Decides whether a subscriber's timers follow simulated or real time. A subscriber belongs to the agent's chain or the world in which it was
- * subscribed, wherever its values come from. One that was subscribed outside the run belongs to nobody,
- * and keeps real time even while a callback feeds it.
+ * Decides whether a subscriber's timers follow simulated or real time. A subscriber belongs to the
+ * agent's chain or the world in which it was subscribed, wherever its values come from. One that was
+ * subscribed outside the run belongs to nobody, and keeps real time even while a callback feeds it.
  */
 import { Observable, Subscriber, Subscription } from 'rxjs';
 import { PincerError } from '../../base/errors.js';

@@ -11,7 +11,7 @@ export abstract class Summary {
   /** Works everything out afresh. */
   protected abstract build(): void;
 
-  /** Allows for a change to one row. */
+  /** Brings it up to date with a change to one row. */
   abstract update(row: number): void;
 
   /** Builds it, and starts to follow `columns`. In a simultaneous stage nothing changes that it can see. */
@@ -20,7 +20,7 @@ export abstract class Summary {
     this.build();
   }
 
-  /** Must precede each reading. */
+  /** Takes in the changes so far. Call it before each reading. */
   catchUp(): this {
     const { log } = this;
     if (log !== undefined && log.rows.length > 0) log.drain(this.table.visible, this);

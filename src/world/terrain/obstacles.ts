@@ -1,7 +1,7 @@
 import { equal } from '../../base/equal.js';
 import { fail, inRange, show, suggest } from '../../base/errors.js';
 import { digest } from '../../base/hash.js';
-import { length, subtract, type Vector } from '../../base/vec.js';
+import { distance, type Vector } from '../../base/vec.js';
 import { placeOf, type Located } from '../query/places.js';
 import { checkPoint } from '../space/points.js';
 import type { RayHit, Space, Terrain } from '../space/space.js';
@@ -138,7 +138,7 @@ export class Obstacles implements Terrain {
     const from = checkPoint(placeOf(place) as Vector, 'A place near doors');
     const { doors, space } = this.arrangement;
     const away = ({ position }: Door): number =>
-      space?.distance(position, from) ?? length(subtract(position, from));
+      space?.distance(position, from) ?? distance(position, from);
     inRange(radius, 'A radius', 0);
     return doors.filter((door) => away(door) <= radius).sort((a, b) => away(a) - away(b));
   }

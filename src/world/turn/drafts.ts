@@ -99,7 +99,8 @@ export class Drafts {
     if (field) field.draft = field.given = undefined;
     column.put(row, value);
     // `(self.seen ??= []).push(x)` goes on to fill the very array that was assigned.
-    if (isUsers(value) && (!before || isEmpty(value))) this.follow(this.open(column, row), value);
+    if (isUsersContainer(value) && (!before || isEmpty(value)))
+      this.follow(this.open(column, row), value);
   }
 
   /** Writes one agent's changes to its columns, and leaves its drafts open. */
@@ -155,7 +156,7 @@ function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
 }
 
 /** Whether `value` is a container that the user made, and can still change. */
-const isUsers = (value: unknown): value is object =>
+const isUsersContainer = (value: unknown): value is object =>
   isObject(value) &&
   !(COPY in value) &&
   !isDraft(value) &&

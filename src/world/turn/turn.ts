@@ -40,7 +40,7 @@ export interface Arrival<T> {
   arrived: (self: never) => unknown;
 }
 
-/** Whose turn it is in one run, and what the present callback has in hand. */
+/** Whose turn it is in one run, and what the present callback has read, changed or put off. */
 export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
   readonly space: Space;
   /** Whether the run is making a tick. */
@@ -99,7 +99,7 @@ export class Turn<T extends TurnTable = TurnTable> implements Scope, TurnCount {
     return this.outermost.free();
   }
 
-  /** Must precede anything that reads or writes the actor's vectors. */
+  /** Stores any axis that the actor has assigned. Call it before reading or writing the actor's vectors. */
   sync(): void {
     if (this.lent.size > 0) this.lent.writeBack(this.actor as Table);
   }

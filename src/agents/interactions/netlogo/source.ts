@@ -20,7 +20,7 @@ const MAX_PROBLEMS = 20;
 
 /** Gathers problems, so that one attempt reports them all. */
 export class ProblemReport {
-  /** What is read as the extension reads it, but may not be what was meant. */
+  /** Lines that are read as NetLogo's IODA extension reads them, which may not be what their author meant. */
   readonly warnings: Problem[] = [];
   readonly #errors = new Map<string, Problem>();
 
@@ -77,7 +77,7 @@ export function open(
   return { file, lines, separators };
 }
 
-/** The signs with which people begin comments. Any other may have come with a line that was meant. */
+/** The signs with which people begin comments. A line that begins with any other sign may be meant to be read. */
 export const COMMENT = /^([;#%/]|[*!]+(\s|$)|--)/;
 
 /** The words of `text`, without the quotes, brackets and colour codes that may be around them. */

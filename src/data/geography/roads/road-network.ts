@@ -1,7 +1,7 @@
 /** Straight stretches of road, which join wherever they share an end. */
 import type Flatbush from 'flatbush';
 import { clamp } from '../../../base/math.js';
-import { length, subtract, type Vec2 } from '../../../base/vec.js';
+import { distance, type Vec2 } from '../../../base/vec.js';
 import { indexOf } from '../boxes.js';
 
 /** Points that are nearer than this many metres are one. */
@@ -32,9 +32,6 @@ export interface Foot {
   readonly distance: number;
 }
 
-/** The distance between two points. */
-export const gap = (a: Vec2, b: Vec2): number => length(subtract(a, b));
-
 /** The graph of some stretches, with an R-tree of its edges. */
 export class RoadNetwork {
   readonly nodes: Vec2[] = [];
@@ -61,7 +58,7 @@ export class RoadNetwork {
         line,
         start: numberOf(from),
         end: numberOf(to),
-        length: gap(from, to),
+        length: distance(from, to),
       };
       this.meeting[edge.start].push(edge);
       this.meeting[edge.end].push(edge);
@@ -108,8 +105,9 @@ function footOn(edge: RoadEdge, place: Vec2): Foot {
   const y = to.y - from.y;
   const share = clamp(((place.x - from.x) * x + (place.y - from.y) * y) / (x * x + y * y), 0, 1);
   const along = share * edge.length;
-  if (along <= TOUCH) return { edge, share: 0, point: from, distance: gap(from, place) };
-  if (edge.length - along <= TOUCH) return { edge, share: 1, point: to, distance: gap(to, place) };
+  if (along <= TOUCH) return { edge, share: 0, point: from, distance: distance(from, place) };
+  if (edge.length - along <= TOUCH)
+    return { edge, share: 1, point: to, distance: distance(to, place) };
   const point = { x: from.x + share * x, y: from.y + share * y };
-  return { edge, share, point, distance: gap(point, place) };
+  return { edge, share, point, distance: distance(point, place) };
 }

@@ -4,7 +4,8 @@
  * so they are exact, and of equal ways the first at each node is taken.
  */
 import type { Vec2 } from '../../../base/vec.js';
-import { across, gap, TOUCH, type Foot, type RoadNetwork } from './road-network.js';
+import { distance } from '../../../base/vec.js';
+import { across, TOUCH, type Foot, type RoadNetwork } from './road-network.js';
 import { costOf, RoadSearch } from './road-search.js';
 
 /** The most costs that are kept, which take about 100 MB, and how many of them a bare goal counts as. */
@@ -39,7 +40,7 @@ export class RoadRouter {
     const feet = this.network.nearest(from);
     for (const foot of feet)
       for (const last of goal.feet) {
-        if (gap(foot.point, last.point) <= TOUCH) return [to];
+        if (distance(foot.point, last.point) <= TOUCH) return [to];
         if (foot.edge === last.edge && (foot.share < last.share || !foot.edge.oneWay))
           return distinct(from, [foot.point, last.point], to);
       }
@@ -120,6 +121,6 @@ function accessesOf({ edge, share, point }: Foot, arriving: boolean): Access[] {
 function* distinct(from: Vec2, points: Iterable<Vec2>, to: Vec2): Iterable<Vec2> {
   let last = from;
   for (const point of points)
-    if (gap(point, last) > TOUCH && gap(point, to) > TOUCH) yield (last = point);
+    if (distance(point, last) > TOUCH && distance(point, to) > TOUCH) yield (last = point);
   yield to;
 }

@@ -72,7 +72,7 @@ export async function startWorker(
     addressOf(names[i], { ...source, data: data[i] }, database),
   );
   const worker = `${process.pid}@${hostname()}`;
-  // BullMQ would ask again at once, and for ever.
+  // If Redis refuses a command, the worker closes, since BullMQ would retry at once and for ever.
   const trouble = (error: unknown): void => {
     const fault = refusal(error);
     if (fault) void close(fault);

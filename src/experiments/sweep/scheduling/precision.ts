@@ -1,4 +1,5 @@
 /** Replicates each condition until its intervals are as narrow as the plan asks. */
+import { clamp } from '../../../base/math.js';
 import { estimate, isBinary } from '../../statistics/estimates.js';
 import type { SweepResult } from '../job/job.js';
 import type { Design } from '../plan/design.js';
@@ -57,7 +58,7 @@ export async function replicate(
     });
     // An interval narrows with the root of the runs. Early spreads are rough, so runs at most double.
     targets = excesses().map((excess, condition) => {
-      const growth = excess > 1 ? Math.min(2, Math.max(1.1, excess * excess)) : 1;
+      const growth = excess > 1 ? clamp(excess * excess, 1.1, 2) : 1;
       return Math.min(maxRuns, Math.ceil(counts[condition] * growth));
     });
   }

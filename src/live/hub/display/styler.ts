@@ -1,4 +1,5 @@
 import { fail, messageOf, show } from '../../../base/errors.js';
+import { clamp } from '../../../base/math.js';
 import type { Population } from '../../../world/snapshot/population.js';
 import type { Snapshot } from '../../../world/snapshot/snapshot.js';
 import { mapSpots, type Spot } from '../../view/marks.js';
@@ -129,7 +130,7 @@ export class Styler {
     return {
       colours: GRADIENT,
       scale: low <= high ? `${field}, ${formatValue(low)} to ${formatValue(high)}` : field,
-      groups: cells.map((v) => Math.max(0, Math.min(STEPS - 1, step(v)))),
+      groups: cells.map((v) => clamp(step(v), 0, STEPS - 1)),
     };
   }
 

@@ -4,7 +4,7 @@ import type { YieldingJob } from '../scheduling/job.js';
 import { bytesOf, type History } from './history.js';
 import { Replay } from './replay.js';
 
-/** The ticks on each side of the one that was sought, which are kept for stepping and for Why. */
+/** The ticks on each side of the one that was sought, which are kept for stepping and for the viewer's Why panel. */
 const NEARBY = { ticks: 128, bytes: 16e6 };
 
 /** Makes a past tick again from the snapshot that was kept before it. */

@@ -1,3 +1,4 @@
+import { clamp } from '../../../base/math.js';
 import type { Vector } from '../../../base/vec.js';
 
 /** The least and greatest x, y and z. */
@@ -80,12 +81,12 @@ export class Camera {
 
   orbitBy(x: number, y: number): void {
     this.#yaw -= x / 150;
-    this.#pitch = Math.max(-1.5, Math.min(1.5, this.#pitch + y / 150));
+    this.#pitch = clamp(this.#pitch + y / 150, -1.5, 1.5);
   }
 
   /** Zooms about the pixel at `x`, `y`, which stays where it is. */
   zoomBy(factor: number, x = this.width / 2, y = this.height / 2): void {
-    const zoom = Math.max(0.25, Math.min(1000, this.#zoom * factor));
+    const zoom = clamp(this.#zoom * factor, 0.25, 1000);
     const fixed = [x - this.width / 2, y - this.height / 2];
     this.#pan = fixed.map((at, axis) => at - ((at - this.#pan[axis]) * zoom) / this.#zoom);
     this.#zoom = zoom;

@@ -1,4 +1,5 @@
 /** What lies under the agents: the space, its layers, and its graph or map. */
+import { clamp } from '../../../base/math.js';
 import type { LiveFrame, FrameLayer } from '../../protocol/frames.js';
 import type { Mark } from '../../view/marks.js';
 import type { Scene } from '../../protocol/protocol.js';
@@ -55,7 +56,7 @@ export class Ground {
       if (look.hidden) continue;
       const [clear, full] = look.range ?? this.#range(name, layer);
       const share = (value: number): number =>
-        LAYER_OPACITY * Math.max(0, Math.min(1, (value - clear) / (full - clear) || 0));
+        LAYER_OPACITY * clamp((value - clear) / (full - clear) || 0, 0, 1);
       this.#layer(layer, layerColour(scene, frame, name), share, frame.space);
     }
   }

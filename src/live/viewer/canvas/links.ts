@@ -1,4 +1,5 @@
 /** The links of a frame: which agents they join, and how they are drawn. */
+import { clamp } from '../../../base/math.js';
 import { searchIds } from '../../../world/storage/cells.js';
 import type { LiveFrame } from '../../protocol/frames.js';
 import type { Scene } from '../../protocol/protocol.js';
@@ -62,7 +63,7 @@ export function drawLinks(
     pen.strokeStyle = paint(linkColour(set));
     pen.lineWidth = look.width ?? 1;
     // The more links there are, the fainter each is, so that the agents still show.
-    pen.globalAlpha = look.opacity ?? Math.max(0.06, Math.min(0.7, 14 / Math.sqrt(from.length)));
+    pen.globalAlpha = look.opacity ?? clamp(14 / Math.sqrt(from.length), 0.06, 0.7);
     for (let i = 0; i < from.length; i++) {
       if (!find(from[i], a) || !find(to[i], b) || crosses()) continue;
       camera.project(a[0], a[1], a[2]);

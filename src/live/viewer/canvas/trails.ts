@@ -1,3 +1,4 @@
+import { clamp } from '../../../base/math.js';
 import type { LiveFrame } from '../../protocol/frames.js';
 import type { KindStyle, Scene } from '../../protocol/protocol.js';
 import { paint } from '../theme.js';
@@ -33,7 +34,7 @@ export function drawTrails(
   }: { kind: string; now: FramePositions; style: KindStyle; seconds: number },
 ): void {
   const { colours, groups } = style;
-  const most = Math.max(2, Math.min(90, MAX_SEGMENTS / now.ids.length));
+  const most = clamp(MAX_SEGMENTS / now.ids.length, 2, 90);
   const frames = motion.trail(kind, now, seconds, most);
   const few = now.ids.length <= FEW_AGENTS;
   const groupOf = new Map(groups && Array.from(now.ids, (id, i) => [id, groups[i]]));

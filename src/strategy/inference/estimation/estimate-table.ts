@@ -1,3 +1,4 @@
+import { sum } from '../../../base/lists.js';
 import type { MoveTable } from '../library/library.js';
 import { count, type MoveCounts } from '../moves/move-counts.js';
 import { partsOf } from '../moves/move.js';
@@ -51,7 +52,7 @@ function shorter(moves: readonly CountedMove[]): CountedMove[] {
 }
 
 function normalised(row: Float64Array): Float64Array {
-  const total = row.reduce((sum, n) => sum + n, 0);
+  const total = row.reduce((total, n) => total + n, 0);
   return row.map((n) => n / (total || 1));
 }
 
@@ -120,5 +121,4 @@ export function tableOf(
   return Object.fromEntries(rows) as MoveTable;
 }
 
-const totalOf = (row: Map<number, number>): number =>
-  [...row.values()].reduce((sum, n) => sum + n, 0);
+const totalOf = (row: Map<number, number>): number => sum([...row.values()]);

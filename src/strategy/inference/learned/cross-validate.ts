@@ -1,6 +1,6 @@
 import { fail, show, suggest, whole } from '../../../base/errors.js';
 import { groupBy, groups } from '../../../base/groups.js';
-import { average } from '../../../base/lists.js';
+import { average, sum } from '../../../base/lists.js';
 import { log } from '../../../base/math.js';
 import { callable, checkOptions } from '../../../base/options.js';
 import { quantile } from '../../../base/statistics/quantile.js';
@@ -259,5 +259,5 @@ function calibrationOf(guesses: readonly Guess[]): Validation['calibration'] {
   const gaps = bins.map(
     ({ confidence, accuracy, count }) => count * Math.abs(confidence - accuracy),
   );
-  return { error: gaps.reduce((sum, gap) => sum + gap) / guesses.length, bins };
+  return { error: sum(gaps) / guesses.length, bins };
 }

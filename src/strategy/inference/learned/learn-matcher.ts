@@ -1,7 +1,7 @@
 import { PincerError } from '../../../base/errors.js';
 import { groups } from '../../../base/groups.js';
-import { indexOfMax } from '../../../base/lists.js';
-import { exp } from '../../../base/math.js';
+import { average, indexOfMax } from '../../../base/lists.js';
+import { clamp, exp } from '../../../base/math.js';
 import { checkArity } from '../../../base/options.js';
 import { quantile } from '../../../base/statistics/quantile.js';
 import { learnLibrary } from '../estimation/learn-library.js';
@@ -59,7 +59,7 @@ function inPieces(episodes: readonly Episode[]): readonly Episode[] {
   const counts = groups(episodes, ({ strategy }) => strategy).map(({ length }) => length);
   if (quantile(counts, 0.5) >= FEW) return episodes;
   const pieces = episodes.flatMap(({ strategy, frames }) => {
-    const count = Math.max(1, Math.min(PIECES, Math.floor(frames.length / PIECE_FRAMES)));
+    const count = clamp(Math.floor(frames.length / PIECE_FRAMES), 1, PIECES);
     const cut = (k: number): number => Math.floor((k * frames.length) / count);
     return Array.from({ length: count }, (_, k) => ({
       strategy,
@@ -162,7 +162,7 @@ function excessOf(
 
 /** How many standard errors the mean is above 0. Differences too small to matter count as noise. */
 function errorsAbove0(values: readonly number[]): number {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const mean = average(values);
   const squares = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0);
   return mean / Math.sqrt(squares / values.length / (values.length - 1) + 0.005 * 0.005) || 0;
 }

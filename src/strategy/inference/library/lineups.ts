@@ -1,4 +1,5 @@
 /** A library's strategies as numbers: their priors, and the policy of each role. */
+import { sum } from '../../../base/lists.js';
 import { lineupOf, readStrategy, sharesOf, type Strategy } from '../../strategies.js';
 import type { Library } from './library.js';
 
@@ -9,7 +10,7 @@ export const MAX_ROLES = 200;
 export function priorsOf({ strategies, priors, unknown = 0.02 }: Library<never>): number[] {
   const given = new Map(Object.entries(priors ?? {}));
   const weights = Object.keys(strategies).map((name) => given.get(name) ?? 1);
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return [...weights.map((weight) => ((1 - unknown) * weight) / total), unknown];
 }
 

@@ -7,7 +7,7 @@ import type { Library } from '../library/library.js';
 import { lineupsOf, MAX_ROLES, mixturesOf, teamSizeOf } from '../library/lineups.js';
 import type { MatcherState } from '../matcher.js';
 import type { MarkovChains } from '../moves/markov-chains.js';
-import { partsOf } from '../moves/move.js';
+import { describeMove, partsOf } from '../moves/move.js';
 import { movesSince } from '../moves/tracker.js';
 
 /** Keeps the weight of an impossible move finite. */
@@ -40,7 +40,7 @@ export function moveEvidence(
       return munkres(costs).flatMap(([agent, role]) =>
         moves[agent].map((move): Contribution => {
           const [from, to] = [chains.states[move.from], chains.states[move.to]];
-          const what = from === to ? `staying in ${to}` : `going from ${from} to ${to}`;
+          const what = describeMove(from, to);
           return [`agent ${trails[agent].agent} ${what}`, fitOf(move, lineup[role])];
         }),
       );

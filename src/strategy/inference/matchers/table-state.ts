@@ -1,4 +1,4 @@
-/** How the state of a matcher of tables is read. */
+/** Reading the state of a matcher that works from tables of moves: the Bayesian filter or the graph matcher. */
 import { indexOfMax } from '../../../base/lists.js';
 import { UNKNOWN, type Belief } from '../belief.js';
 import { lastSeen } from '../late-sightings.js';
@@ -36,7 +36,7 @@ function beliefReader(library: Library<never>): (state: MatcherState) => Belief 
   };
 }
 
-/** All of a matcher of tables but its name, its first state and its step. */
+/** The methods that both such matchers share. Each adds its name, its first state and its step. */
 export function tableReaders(
   library: Library<never>,
   chains: MarkovChains,

@@ -1,4 +1,5 @@
 import { fail } from '../../../base/errors.js';
+import { sum } from '../../../base/lists.js';
 import type { MoveTable } from '../library/library.js';
 import { MAX_STATES } from './move.js';
 
@@ -47,7 +48,7 @@ export class MarkovChains {
   }
 
   #compile(row: MoveTable[string]): Row {
-    const total = Object.values(row).reduce((sum, chance) => sum + chance);
+    const total = sum(Object.values(row));
     return {
       to: Object.keys(row).map((name) => this.index.get(name) as number),
       chance: Object.values(row).map((chance) => chance / total),

@@ -20,3 +20,7 @@ export const partsOf = (move: number): { from: number; to: number; gap: number }
 /** Whether two sightings make a move: both have states, and the gap is short enough. */
 export const isMove = (from: number, to: number, gap: number): boolean =>
   from >= 0 && to >= 0 && gap <= MAX_GAP;
+
+/** A move between two states in words, as evidence gives it. */
+export const describeMove = (from: string, to: string): string =>
+  from === to ? `staying in ${to}` : `going from ${from} to ${to}`;

@@ -1,4 +1,5 @@
 /** What the evaluation and selection engines are given. */
+import { sum } from '../../../base/lists.js';
 import type { World } from '../../../world/agent.js';
 import { accountName } from '../../../world/snapshot/records.js';
 import type { Results } from '../../evaluation/evaluation.js';
@@ -29,8 +30,7 @@ export function situationOf(
 ): Situation {
   const { name, repertoire, choices: strategies } = roster;
   const { strategy, members, policies, rivals, scores, advice } = viewOf(name);
-  const score =
-    scoreboard?.[name] ?? Object.values(earnings(world, roster)).reduce((a, b) => a + b);
+  const score = scoreboard?.[name] ?? sum(Object.values(earnings(world, roster)));
   const team = { strategy, strategies, playbook: roster.strategies, members, policies, repertoire };
   return { time: world.time, ...team, rivals, scores, advice, score, scoreboard };
 }

@@ -1,4 +1,5 @@
 import type { Frontier } from '../../../base/frontier.js';
+import { clamp } from '../../../base/math.js';
 import { add, dot, type Vec3, type Vector } from '../../../base/vec.js';
 import type { Grid } from '../../space/square-grid.js';
 import { SKIN } from '../piece.js';
@@ -191,7 +192,7 @@ export class CellGraph {
 
 /** A diagonal is never quite one step or two, so of equal routes the one that looks shortest wins. */
 function lengthsOf(diagonal: number): number[] {
-  const extra = Math.min(STRAIGHT - 1, Math.max(1, Math.round(STRAIGHT * (diagonal - 1))));
+  const extra = clamp(Math.round(STRAIGHT * (diagonal - 1)), 1, STRAIGHT - 1);
   const further = Math.min(
     extra,
     Math.floor((extra * (Math.sqrt(3) - Math.SQRT2)) / (Math.SQRT2 - 1)),

@@ -2,7 +2,8 @@
  * A match so far as a row of numbers: means, spreads, extremes and first times, over plain and
  * exponential windows. They come from running sums that do not grow with its length.
  */
-import { exp, log } from '../../../../base/math.js';
+import { clamp, exp, log } from '../../../../base/math.js';
+import { describeMove } from '../../moves/move.js';
 import { rounded } from '../numerics/compact.js';
 import { middleOf, type Point } from '../numerics/geometry.js';
 import type { Observation } from '../observation/observation.js';
@@ -201,7 +202,7 @@ function tokenNames({ name, size }: Tokenizer, { reading, vocabulary }: Encoding
       const [from, to] = [Math.floor(pair / count), pair % count].map(
         (s) => reading.states[s] ?? 'a rare state',
       );
-      return from === to ? `staying in ${to}` : `going from ${from} to ${to}`;
+      return describeMove(from, to);
     });
   if (name !== 'zone') return [];
   const { centres, width } = vocabulary.spaces[0];
@@ -209,9 +210,7 @@ function tokenNames({ name, size }: Tokenizer, { reading, vocabulary }: Encoding
     const parts = reading.axes.map(({ centre, unit }, d) => {
       // Enough decimals to tell zones apart, in degrees of longitude as in pixels.
       const decimals = Math.ceil(1 - log(unit) / Math.LN10);
-      return (centre + unit * centres[zone * width + d]).toFixed(
-        Math.min(20, Math.max(0, decimals)),
-      );
+      return (centre + unit * centres[zone * width + d]).toFixed(clamp(decimals, 0, 20));
     });
     return `sightings near (${parts.join(', ')})`;
   });

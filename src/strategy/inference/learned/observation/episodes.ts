@@ -11,7 +11,7 @@ export interface Episode {
 }
 
 const TELL_APART = 'Tell teams and matches apart with "team" and "match".';
-/** A label that changes more often than this, and at more than this share of ticks, marks no switches. */
+/** A label that changes more often than this, and at more than this share of ticks, is a mistake, and not a team that switches. */
 const [FEW_CHANGES, MAX_CHANGES] = [10, 0.25];
 
 /** Compares names by code unit, which is the same in every locale. */
@@ -83,7 +83,10 @@ function labelOf({ tick, sightings }: Frame<LabelledRow>): string | undefined {
   return found;
 }
 
-/** Tracks with odd times that were run together never share a tick, and only their labels show it. */
+/**
+ * Refuses a label that keeps changing. Where matches with irregular times were mixed in one track,
+ * no two rows clash, so that is the only sign.
+ */
 function checkChanges(labels: readonly (string | undefined)[], row: LabelledRow): void {
   const given = labels.filter((label) => label !== undefined);
   const changes = given.filter((label, i) => i > 0 && label !== given[i - 1]).length;

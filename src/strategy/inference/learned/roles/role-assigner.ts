@@ -1,6 +1,6 @@
 import { munkres } from 'munkres';
 import { groups } from '../../../../base/groups.js';
-import { indexOfMax } from '../../../../base/lists.js';
+import { indexOfMax, sum } from '../../../../base/lists.js';
 import type { EncodedEpisode } from '../features/encoded-episode.js';
 import { rounded, thinned } from '../numerics/compact.js';
 import { familyWeights, type FamilyScores } from './family-weights.js';
@@ -135,7 +135,7 @@ export class RoleAssigner {
       const scoresOf = (own: number[][], seen: number): number[] =>
         Array.from({ length: strategies }, (_, s) => {
           const bests = own.map((roles) => Math.max(...roles.slice(s * size, (s + 1) * size)));
-          return (2 * bests.reduce((sum, best) => sum + best, 0)) / Math.sqrt(seen);
+          return (2 * sum(bests)) / Math.sqrt(seen);
         });
       for (const [i, agent] of agents.entries()) {
         if (agent >= 0) {
@@ -172,7 +172,7 @@ export class RoleAssigner {
       );
       let weights = Float64Array.from(own, () => 0.9 / own.length);
       for (let round = 0; round < MIXTURE_ROUNDS; round++) {
-        const constant = 1 - weights.reduce((sum, weight) => sum + weight);
+        const constant = 1 - weights.reduce((total, weight) => total + weight);
         const shares = new Float64Array(own.length);
         for (const components of sample) {
           let sum = constant;

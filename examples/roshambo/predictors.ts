@@ -1,8 +1,8 @@
-/** Regularities that a player's moves may have. None of them is about any one opponent. */
+/** Predictors of a player's next move, each by one kind of regularity. None is made for any one opponent. */
 import { minus, type Round } from './game.js';
 
 /** Takes each round in turn, and gives a count in favour of each move coming next. */
-export type Clue = (round: Round, before: Round) => readonly number[];
+export type Predictor = (round: Round, before: Round) => readonly number[];
 
 type Side = keyof Round;
 const SIDES: Side[] = ['ours', 'theirs'];
@@ -16,8 +16,8 @@ const outcome: Reading = (round) => minus(round.ours, round.theirs);
 const turn: Reading = (round, before) => minus(round.theirs, before.theirs);
 const outcomeAndTurn: Reading = (round, before) => 3 * outcome(round, before) + turn(round, before);
 
-/** Fresh clues to the next move of one side. Clues to ours show what an opponent may expect. */
-export function cluesTo(side: Side): Clue[] {
+/** Fresh predictors of the next move of one side. Those of ours show what an opponent may expect. */
+export function predictorsOf(side: Side): Predictor[] {
   const plain = [ours, theirs, both].flatMap((reading) => [1, 2, 3].map((n) => ({ reading, n })));
   const relative: Context[] = [
     ...SIDES.flatMap((from) => [0, 1, 2].map((n) => ({ reading: outcome, n, from }))),
@@ -25,11 +25,13 @@ export function cluesTo(side: Side): Clue[] {
     { reading: outcomeAndTurn, n: 1, from: 'theirs' },
   ];
   return [
-    ...[1, 0.99, 0.97, 0.9, 0.8, 0.5, 0].map((kept) => habit(side, { reading: ours, n: 0 }, kept)),
-    ...[...plain, ...relative].flatMap((context) =>
-      [1, 0.9].map((kept) => habit(side, context, kept)),
+    ...[1, 0.99, 0.97, 0.9, 0.8, 0.5, 0].map((decay) =>
+      nGram(side, { reading: ours, n: 0 }, decay),
     ),
-    ...[ours, theirs, both].map((reading) => precedent(side, reading)),
+    ...[...plain, ...relative].flatMap((context) =>
+      [1, 0.9].map((decay) => nGram(side, context, decay)),
+    ),
+    ...[ours, theirs, both].map((reading) => historyMatch(side, reading)),
     (_, before) => only(before[side], 1),
   ];
 }
@@ -41,13 +43,13 @@ interface Context {
   readonly from?: Side;
 }
 
-/** What followed the same context before. Each time, older counts are multiplied by `kept`. */
-function habit(side: Side, { reading, n, from }: Context, kept: number): Clue {
+/** An n-gram model: counts what followed the same context before. Each time, older counts are multiplied by `decay`. */
+function nGram(side: Side, { reading, n, from }: Context, decay: number): Predictor {
   const counts = new Float64Array(3 << (4 * n));
   const next = [0, 0, 0];
   let context = 0;
   return (round, before) => {
-    for (let move = 0; move < 3; move++) counts[3 * context + move] *= kept;
+    for (let move = 0; move < 3; move++) counts[3 * context + move] *= decay;
     counts[3 * context + minus(round[side], from ? before[from] : 0)]++;
     context = ((context << 4) | reading(round, before)) & ((1 << (4 * n)) - 1);
     for (let move = 0; move < 3; move++)
@@ -58,8 +60,8 @@ function habit(side: Side, { reading, n, from }: Context, kept: number): Clue {
 
 const REMEMBERED = 1024;
 
-/** What followed the longest earlier stretch that matches the latest rounds. */
-function precedent(side: Side, reading: Reading): Clue {
+/** History matching: what followed the longest earlier stretch that matches the latest rounds. */
+function historyMatch(side: Side, reading: Reading): Predictor {
   const [symbols, moves] = [new Int8Array(REMEMBERED).fill(-1), new Int8Array(REMEMBERED)];
   const matched = new Int32Array(REMEMBERED);
   let now = 0;
