@@ -19,7 +19,7 @@ export type Kernel<F = Moving, In = unknown> = (
 ) => boolean;
 
 /** A behaviour in the form that runs. */
-export interface Part {
+export interface SteeringPart {
   readonly name: string;
   readonly kernel: (me: SteeringContext, force: MutableVec3) => boolean;
 }
@@ -46,7 +46,7 @@ export function steeringBehaviour<F = Moving, In = unknown>(
   callable(kernel, `The kernel of "${name}"`);
   const later = undefined;
   checkOptions(traits, 'steeringBehaviour()', { kind: later, parts: later, state: later });
-  const part = { name, kernel } as Part;
+  const part = { name, kernel } as SteeringPart;
   const steering = (_: unknown, input: In): Vector | undefined => {
     const me = currentContext(`${name}()`);
     const outer = me.input;
@@ -64,11 +64,11 @@ export function steeringBehaviour<F = Moving, In = unknown>(
 }
 
 /** Any behaviour in the form that runs. `what` names the caller in errors. */
-export function partOf(steering: unknown, what: string): Part {
+export function partOf(steering: unknown, what: string): SteeringPart {
   if (typeof steering !== 'function')
     fail(`${what} takes behaviours, such as seek(target), not ${show(steering)}.`);
   const name = steering.name || 'a custom behaviour';
-  const kernel: Part['kernel'] = (me, out) => {
+  const kernel: SteeringPart['kernel'] = (me, out) => {
     const force = (steering as Steering<object>)(me.self, me.input);
     if (force === undefined) return false;
     if (!force || !Number.isFinite(out.read(force).dot(out)))
@@ -78,18 +78,18 @@ export function partOf(steering: unknown, what: string): Part {
       );
     return true;
   };
-  return (steering as { [PART]?: Part })[PART] ?? { name, kernel };
+  return (steering as { [PART]?: SteeringPart })[PART] ?? { name, kernel };
 }
 
 /** Runs a part, and tells whoever is inspecting what it asked for. */
-export function apply(part: Part, me: SteeringContext, out: MutableVec3): boolean {
+export function apply(part: SteeringPart, me: SteeringContext, out: MutableVec3): boolean {
   const active: unknown = part.kernel(me, out);
   if (active !== true) return active === false ? false : refuseAnswer(part, active);
   if (inspected()) report(me, part.name, out);
   return true;
 }
 
-function refuseAnswer({ name }: Part, answer: unknown): never {
+function refuseAnswer({ name }: SteeringPart, answer: unknown): never {
   return fail(
     `The kernel of "${name}" must return true once it has set its force, or false for no ` +
       `opinion, not ${show(answer)}.`,

@@ -1,6 +1,6 @@
 /** Ways to make one behaviour of several. Each result is a behaviour, so they nest. */
 import { fail } from '../../base/errors.js';
-import { apply, steeringBehaviour, partOf, type Part } from './behaviour.js';
+import { apply, steeringBehaviour, partOf, type SteeringPart } from './behaviour.js';
 import { finite, Parameter, share, type NumberCheck } from './parameter.js';
 import type { Given, Moving, Steering } from './types.js';
 
@@ -103,7 +103,7 @@ function entriesOf<F, In>(
   what: string,
   number: string,
   check: NumberCheck,
-): { part: Part; number: Parameter }[] {
+): { part: SteeringPart; number: Parameter }[] {
   if (parts.length === 0) fail(`${what} needs at least one behaviour.`);
   return parts.map((entry) => {
     const [given, steering] = Array.isArray(entry) ? (entry as [number, unknown]) : [1, entry];

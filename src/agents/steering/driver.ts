@@ -1,7 +1,7 @@
 /** Runs one behaviour on one body: finds the force, and then the motion that it causes. */
 import { fail, show } from '../../base/errors.js';
 import { rowOf, tableOf, type LiveTable } from '../../world/internal.js';
-import { apply, partOf, type Part } from './behaviour.js';
+import { apply, partOf, type SteeringPart } from './behaviour.js';
 import { Body } from './bodies.js';
 import { SteeringContext } from './context.js';
 import { MutableVec3 } from './mutable-vec3.js';
@@ -23,7 +23,7 @@ const accelerationOf = (me: SteeringContext): MutableVec3 =>
 export class SteeringDriver {
   /** The heading of the latest plan. It starts as a fraction, so that V8 stores it as a float. */
   #heading = 0.5;
-  readonly #part: Part;
+  readonly #part: SteeringPart;
   /** A context for each table keeps what stays the same from turn to turn. */
   readonly #contexts = new WeakMap<LiveTable, SteeringContext>();
   #last: SteeringContext | undefined = undefined;

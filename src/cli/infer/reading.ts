@@ -6,7 +6,7 @@ import { groups } from '../../base/groups.js';
 import { MEANINGS } from '../../strategy/tracks/cells/columns.js';
 import type { FileRow } from '../../strategy/tracks/file-row.js';
 import { readTracks } from '../../node/tracks/read-tracks.js';
-import { Replay } from '../../node/tracks/replay.js';
+import { TrackPlayer } from '../../node/tracks/replay.js';
 import { stepOf } from '../../node/tracks/steps.js';
 import { knownTo, type TrackOptions } from '../../strategy/tracks/track-options.js';
 import type { LearnedLibrary } from '../../strategy/inference/learned/learned-library.js';
@@ -145,12 +145,12 @@ export function replayOf(
   libraryPath: string,
   path: string,
   options: ReadingOptions & { matcher?: string; drawn?: boolean },
-): { replay: Replay; tracks: FileRow[][] } {
+): { replay: TrackPlayer; tracks: FileRow[][] } {
   if (library.version === 2) {
     if (options.matcher)
       fail(`${libraryPath} has a matcher of its own. Leave out --matcher, or learn with --tables.`);
     const tracks = evidenceIn(path, options, library);
-    return { replay: new Replay(learnedMatcher(library), path), tracks };
+    return { replay: new TrackPlayer(learnedMatcher(library), path), tracks };
   }
   const matcher = inFile(libraryPath, () =>
     (options.matcher === 'graph' ? graphMatcher : bayesFilter)(library),
@@ -177,7 +177,7 @@ export function replayOf(
         }),
       );
   return {
-    replay: new Replay(matcher, path, announcedStep(path, tracks, reads !== 'all')),
+    replay: new TrackPlayer(matcher, path, announcedStep(path, tracks, reads !== 'all')),
     tracks,
   };
 }

@@ -3,7 +3,7 @@ import { inFile } from '../../base/files/file-error.js';
 import type { ModelWithView } from '../../live/server/index.js';
 import { tracksModel } from '../../live/server/tracks.js';
 import { readLibrary } from '../../node/tracks/read-library.js';
-import { Replay } from '../../node/tracks/replay.js';
+import { TrackPlayer } from '../../node/tracks/replay.js';
 import { learnMatcher } from '../../strategy/inference/learned/learn-matcher.js';
 import { isLabelled } from './learning.js';
 import { replayOf, tracksIn, type ReadingOptions } from './reading.js';
@@ -26,7 +26,7 @@ export async function modelOfTracks(
   if (!isLabelled(tracks))
     return tracksModel(tracks, `${name}. For beliefs, give a library: pincer view LIBRARY TRACKS`);
   console.error(`Learning from the labels in ${path}…`);
-  const replay = new Replay(
+  const replay = new TrackPlayer(
     inFile(path, () => learnMatcher(tracks.flat())),
     path,
   );

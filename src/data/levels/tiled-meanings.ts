@@ -10,12 +10,12 @@ export const DOOR_NAMES = /^doors?$/i;
 const WALL_PROPERTIES = ['wall', 'solid', 'collides', 'collision'];
 
 /** A layer, a tile or an object, with the names by which a legend can call it. */
-export interface Part extends Pick<TiledTile, 'properties' | 'objectgroup'> {
+export interface TiledPart extends Pick<TiledTile, 'properties' | 'objectgroup'> {
   readonly names: readonly string[];
 }
 
 /** A layer's `type` is its sort, so only `class` is its class. */
-export const partOf = (given: Described, ...names: (string | undefined)[]): Part => ({
+export const partOf = (given: Described, ...names: (string | undefined)[]): TiledPart => ({
   ...given,
   names: [...names, given.name, given.class].filter((name): name is string => !!name),
 });
@@ -36,7 +36,7 @@ export class Meanings {
    * What something is, if anything says. `parts` are it and what holds it, the most particular
    * first. The legend comes before anything that the file says.
    */
-  of(parts: readonly Part[]): Tile | undefined {
+  of(parts: readonly TiledPart[]): Tile | undefined {
     const names = parts.flatMap((part) => part.names);
     for (const name of names) this.names.add(name);
     const tile = [...names.map((name) => this.#legend.get(name)), ...parts.map(statedBy)].find(
@@ -62,14 +62,14 @@ export class Meanings {
 }
 
 /** Tiled's default type is text, so many maps say "true" or "3" in words. */
-function propertyOf({ properties }: Part, wanted: string): unknown {
+function propertyOf({ properties }: TiledPart, wanted: string): unknown {
   const value = properties?.find(({ name }) => name.toLowerCase() === wanted)?.value;
   if (typeof value !== 'string') return value;
   if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
   return wanted === 'cost' && Number(value) > 0 ? Number(value) : value;
 }
 
-function statedBy(part: Part): Tile | undefined {
+function statedBy(part: TiledPart): Tile | undefined {
   const what = show(part.names[0] ?? 'an object');
   const [door, cost] = [propertyOf(part, 'door'), propertyOf(part, 'cost')];
   const walls = WALL_PROPERTIES.map((name) => propertyOf(part, name));

@@ -1,7 +1,7 @@
 import { fail, show } from '../../base/errors.js';
 import type { DataFile } from '../file.js';
 import { readTileset, type TiledMap, type TiledTile } from './tiled-file.js';
-import { partOf, type Part } from './tiled-meanings.js';
+import { partOf, type TiledPart } from './tiled-meanings.js';
 
 /** A map's tiles, by their global ids. */
 export class Tilesets {
@@ -19,7 +19,7 @@ export class Tilesets {
     }
   }
 
-  partOf(gid: number): Part {
+  partOf(gid: number): TiledPart {
     const tile = this.#tiles.get(gid);
     return partOf(tile ?? {}, String(gid), tile?.type);
   }

@@ -32,7 +32,7 @@ import {
   type TiledMap,
   type TiledObject,
 } from './tiled-file.js';
-import { DOOR_NAMES, Meanings, partOf, type Part } from './tiled-meanings.js';
+import { DOOR_NAMES, Meanings, partOf, type TiledPart } from './tiled-meanings.js';
 import { figureOf, type Figure } from './tiled-objects.js';
 import { Tilesets } from './tiled-tilesets.js';
 
@@ -124,13 +124,13 @@ class LayerPainter {
     };
   }
 
-  #paintTiles([layer]: Nested, holders: readonly Part[], offset: Vec2): void {
+  #paintTiles([layer]: Nested, holders: readonly TiledPart[], offset: Vec2): void {
     const { width, height, tilewidth, tileheight } = this.map;
     const [columns, rows] = [this.#columns, this.#rows];
     const left = Math.round(offset.x / tilewidth) - this.#left;
     const top = Math.round(offset.y / tileheight) - this.#top;
     const gids = new Uint32Array(columns * rows);
-    const known = new Map<number, { parts: Part[]; tile: Tile | undefined }>();
+    const known = new Map<number, { parts: TiledPart[]; tile: Tile | undefined }>();
     for (const chunk of layer.chunks ?? [{ x: 0, y: 0, width, height, data: layer.data ?? [] }])
       idsIn(chunk.data, chunk.width * chunk.height, layer.compression).forEach((gid, i) => {
         const column = left + chunk.x + (i % chunk.width);
@@ -151,7 +151,7 @@ class LayerPainter {
     );
   }
 
-  #paintObject(object: TiledObject, holders: readonly Part[], offset: Vec2): void {
+  #paintObject(object: TiledObject, holders: readonly TiledPart[], offset: Vec2): void {
     if (object.template)
       fail(
         `It is made from the template ${show(object.template)}. In Tiled's preferences, turn on "Detach templates", and export the map.`,
@@ -197,7 +197,7 @@ class LayerPainter {
 const doorNameOf = ({ name, id }: TiledObject): string =>
   name && !DOOR_NAMES.test(name) ? name : `door ${id}`;
 
-const hasMark = (parts: readonly Part[], mark: string): boolean =>
+const hasMark = (parts: readonly TiledPart[], mark: string): boolean =>
   parts.some(({ names }) => names.includes(mark));
 
 /** The corners of the block of cells that holds some polygons and a point. */

@@ -5,7 +5,7 @@ import type { Vector } from '../../base/vec.js';
 import { quantile } from '../../base/statistics/quantile.js';
 import type { FileRow } from '../../strategy/tracks/file-row.js';
 import { sureAt, type Belief, type Evidence } from '../../strategy/inference/belief.js';
-import type { Replay } from '../../node/tracks/replay.js';
+import type { TrackPlayer } from '../../node/tracks/replay.js';
 import { inWords, percent } from '../../node/tracks/summary.js';
 import { teams, type TeamView } from '../../strategy/team/team-state.js';
 import { kind } from '../../streams/kind.js';
@@ -29,7 +29,7 @@ const SECONDS_A_MATCH = 20;
 export function tracksModel(
   tracks: readonly FileRow[][],
   about: string,
-  replay?: Replay,
+  replay?: TrackPlayer,
 ): ModelWithView {
   const matches = groupBy(tracks, ([{ match }]) => String(match ?? 1));
   const rows = tracks.flat();
@@ -95,7 +95,7 @@ function definitionOf(
   tracks: readonly FileRow[][],
   step: number,
   placeOf: (row: FileRow) => Vector | undefined,
-  replay: Replay | undefined,
+  replay: TrackPlayer | undefined,
 ): Definition {
   const start = tracks.reduce((least, [{ tick }]) => Math.min(least, tick), Infinity);
   const tickOf = ({ tick }: FileRow): number => Math.ceil((tick - start) / step - 1e-9);
@@ -164,7 +164,7 @@ const likeliest = (chances: Readonly<Record<string, number>>): string =>
 
 /** The belief at each time, and whenever another strategy becomes sure, the evidence for it. */
 function beliefsOf(
-  replay: Replay,
+  replay: TrackPlayer,
   track: readonly FileRow[],
   times: readonly number[],
 ): { belief: Belief; decision?: object }[] {

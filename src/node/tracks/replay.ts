@@ -6,7 +6,7 @@ import type { FileRow } from '../../strategy/tracks/file-row.js';
 import { inSteps } from './steps.js';
 
 /** Plays a file's tracks to a matcher. What it says is in the file's own ticks. */
-export class Replay {
+export class TrackPlayer {
   /** `step` is the ticks in a step of the matcher's tables. A learned matcher takes ticks as they are. */
   constructor(
     readonly matcher: AnyMatcher,

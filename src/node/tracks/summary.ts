@@ -3,7 +3,7 @@ import { UNKNOWN, type Belief, type Evidence } from '../../strategy/inference/be
 import { noticeSwitches } from '../../strategy/inference/operators.js';
 import { titleOf } from '../../strategy/inference/sighting.js';
 import type { FileRow } from '../../strategy/tracks/file-row.js';
-import type { Replay } from './replay.js';
+import type { TrackPlayer } from './replay.js';
 
 /** A probability such as `12.5%`. */
 export const percent = (chance: number): string => `${(100 * chance).toFixed(1)}%`;
@@ -27,7 +27,7 @@ const reasons = ({ evidence = [] }: Belief): string[] =>
  * the last belief.
  */
 export async function summary(
-  replay: Replay,
+  replay: TrackPlayer,
   track: readonly FileRow[],
   ticks?: readonly number[],
   evidence = false,
@@ -43,7 +43,7 @@ export async function summary(
     }
     return lines.join('\n');
   }
-  let end!: Parameters<Replay['belief']>[1];
+  let end!: Parameters<TrackPlayer['belief']>[1];
   await from(replay.states(track))
     .pipe(
       map((moment) => replay.belief(track, (end = moment))),

@@ -6,7 +6,7 @@ import { byTeam, teamKey } from '../inference/sighting.js';
 import { isRepeat, refuseClash, type FileRow } from './file-row.js';
 
 /** How rows are grouped into tracks. */
-export interface Arrangement {
+export interface RowGrouping {
   /** Whether each agent is a team of its own, given the tracks that there would otherwise be. */
   each?: (tracks: readonly FileRow[][]) => boolean;
 }
@@ -23,7 +23,7 @@ const [MAX_DETOUR, MAX_RESTARTS] = [2, 0.2];
 export function arrange(
   rows: readonly FileRow[],
   labelRows: readonly FileRow[],
-  { each }: Arrangement,
+  { each }: RowGrouping,
 ): FileRow[][] {
   const things = rows.filter(({ neutral }) => neutral);
   if (things.length === rows.length)

@@ -1,9 +1,9 @@
 import type { LearnedLibrary } from '../inference/learned/learned-library.js';
-import type { Arrangement } from './arrange.js';
+import type { RowGrouping } from './arrange.js';
 import type { OwnNames } from './cells/columns.js';
 
 /** Which rows and columns of a track file are read, and under what names. */
-export interface TrackOptions extends Arrangement {
+export interface TrackOptions extends RowGrouping {
   /** The file's own names for columns, by meaning. */
   columns?: OwnNames;
   /** Keeps only the rows of this kind, team or match. */

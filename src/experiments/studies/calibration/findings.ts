@@ -6,7 +6,7 @@ import type { Calibration } from './options.js';
 import type { CalibrationTarget, TargetValues } from './target.js';
 
 /** One observed value, beside what the fitted model gives for it. */
-export interface Comparison {
+export interface FittedValue {
   readonly metric: string;
   /** Absent for a total. */
   readonly tick: number | undefined;
@@ -30,7 +30,7 @@ export const comparisonsOf = (
   best: Fit,
   least: Fit,
   predictions: readonly TargetValues[],
-): Comparison[] =>
+): FittedValue[] =>
   target.parts.flatMap(({ metric, ticks, values }, part) =>
     values.map((observed, i) => {
       const predicted = predictions.map((one) => one[part][i]);
@@ -45,7 +45,7 @@ export function warningsOf(
   scales: readonly Scale[],
   { point }: Fit,
   { params, posterior }: Calibration,
-  comparisons: readonly Comparison[],
+  comparisons: readonly FittedValue[],
 ): string[] {
   const warnings: string[] = [];
   for (const metric of new Set(comparisons.map((one) => one.metric))) {

@@ -9,12 +9,12 @@ import type { Manifest } from '../../sweep/folder/manifest.js';
 import type { Scale } from '../shared/ranges.js';
 import { aboutRuns } from '../shared/report.js';
 import type { StudyRuns } from '../shared/runs.js';
-import type { Comparison } from './findings.js';
+import type { FittedValue } from './findings.js';
 import type { Calibration, Posterior } from './options.js';
 
 interface CalibrationFindings {
   readonly found: Calibration;
-  readonly comparisons: readonly Comparison[];
+  readonly comparisons: readonly FittedValue[];
   readonly warnings: readonly string[];
 }
 
@@ -117,7 +117,7 @@ export function parameterTable(
   );
 }
 
-const fitSheet = (comparisons: readonly Comparison[]): ReportTable =>
+const fitSheet = (comparisons: readonly FittedValue[]): ReportTable =>
   tableOf(
     ['metric', 'tick', 'observed', 'fit', 'low', 'high', 'closest'],
     comparisons.map(({ metric, tick, observed, fit, low, high, closest }) => [
@@ -131,7 +131,7 @@ const fitSheet = (comparisons: readonly Comparison[]): ReportTable =>
     ]),
   );
 
-const fitPlot = (rows: readonly Comparison[]): Markup =>
+const fitPlot = (rows: readonly FittedValue[]): Markup =>
   curvePlot('tick', rows[0].metric, [
     {
       name: 'best fit, and 90% of runs',

@@ -1,6 +1,6 @@
 import type { RealVector } from '../../../base/statistics/matrix.js';
 import { nameOf } from '../../sweep/job/difference.js';
-import type { StudyRuns, Trial } from '../shared/runs.js';
+import type { StudyRuns, StudyTrial } from '../shared/runs.js';
 import type { CalibrationTarget, TargetValues } from './target.js';
 
 /** Runs of a model, as the values that the target has. A run that lacks any is `undefined`. */
@@ -39,7 +39,7 @@ export class Simulator {
   }
 
   async #make<T>(
-    trials: readonly Trial[],
+    trials: readonly StudyTrial[],
     keep: (values: TargetValues) => T,
   ): Promise<(T | undefined)[]> {
     const kept: (T | undefined)[] = [];

@@ -39,7 +39,7 @@ export type DeferredOptions = (model: Model) => Pick<StudyOptions, 'ranges' | 'p
 export type ParamsOf<P> = unknown extends P ? Record<string, unknown> : NoInfer<P>;
 
 /** One run, at a point in the coordinates of the ranges. */
-export interface Trial {
+export interface StudyTrial {
   readonly point: readonly number[];
   /** Trials with the same label and replication have the same seed. */
   readonly label: string;
@@ -155,7 +155,7 @@ export class StudyRuns {
   /** Makes `count` runs, and hands each result to `take`, in order. */
   make(
     count: number,
-    trialAt: (index: number) => Trial,
+    trialAt: (index: number) => StudyTrial,
     take: (result: SweepResult, index: number) => void,
   ): Promise<void> {
     const at = (index: number): ReturnType<Design['at']> => {
