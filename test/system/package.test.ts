@@ -152,7 +152,7 @@ test('the browser entries bundle with Vite, with no warning, and the main one wi
 });
 
 /** Gzipped kilobytes. Each is just above what the heavier bundler makes of a program in bench/weight. */
-const BUDGETS = { vector: 1.2, least: 72, steering: 79, saving: 86 };
+const BUDGETS = { vector: 1.2, least: 75, steering: 81, saving: 88 };
 
 describe.each(Object.keys(BUNDLERS))('bundled by %s,', (bundler) => {
   test.each(Object.entries(BUDGETS))('the %s program works in %d kB', async (name, budget) => {
@@ -162,6 +162,26 @@ describe.each(Object.keys(BUNDLERS))('bundled by %s,', (bundler) => {
     writeFileSync(join(root, 'bundle.mjs'), code);
     expect(sh(root, process.execPath, 'bundle.mjs')).toBe('4\n');
     expect(gzippedKilobytes(code)).toBeLessThan(budget);
+  });
+
+  test("a chain may use RxJS's defer, and is refused only if that gives a promise", async () => {
+    const file = join(packed, 'deferring.js');
+    const program = `
+      import { kind, model, run } from 'pincer';
+      import { defer } from 'rxjs';
+      const ant = kind('ant', {});
+      for (const source of [(ticks) => ticks, async () => 1]) {
+        const wait = ant.does(() => (ticks) => defer(() => source(ticks)));
+        const nest = model('nest', { setup: (world) => world.spawn(ant), stages: [wait] });
+        try {
+          console.log(run(nest).step(2).tick);
+        } catch (error) {
+          console.log(error.message);
+        }
+      }`;
+    writeFileSync(file, program);
+    writeFileSync(join(root, 'bundle.mjs'), (await BUNDLERS[bundler](file)).code);
+    expect(sh(root, process.execPath, 'bundle.mjs')).toMatch(/^2\n.*cannot wait for a promise/);
   });
 });
 

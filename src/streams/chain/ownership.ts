@@ -3,7 +3,7 @@
  * agent's chain or the world in which it was subscribed, wherever its values come from. One that was
  * subscribed outside the run belongs to nobody, and keeps real time even while a callback feeds it.
  */
-import { Observable, Subscriber, Subscription } from 'rxjs';
+import { from, Observable, Subscriber, Subscription } from 'rxjs';
 import { PincerError } from '../../base/errors.js';
 import { context, inContext, type Driver, type ChainSubscription } from './context.js';
 
@@ -69,16 +69,20 @@ export function trackOwners(track: boolean): void {
 const isSubscription = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && '_parentage' in value;
 
+const codeOf = (source: Observable<unknown>): string => String(Reflect.get(source, '_subscribe'));
+
 /**
- * How RxJS's sources of a promise and of an async iterable end, in any build and when minified.
- * They have no class or flag, and comparing with samples would add `from` to every bundle.
+ * The code of RxJS's sources of a promise and of an async iterable, which have no class or flag. The whole
+ * text must match, since a minifier may inline it in another source, such as that of `defer`.
  */
-const ASYNCHRONOUS = /\.then\(null,|\)\.catch\([^]*\.error\(/;
+let asynchronous: string[] | undefined;
+const samples = (): never[] => [{ then: Boolean }, { [Symbol.asyncIterator]: Boolean }] as never;
 
 /** Refuses a source that would answer in real time, when the run may long have ended. */
 function checkSource(source: Observable<unknown>, subscriber: Subscriber<unknown>): void {
   if (!Object.hasOwn(source, '_subscribe')) return;
-  if (ASYNCHRONOUS.test(String(Reflect.get(source, '_subscribe')))) refuse(PROMISE);
+  asynchronous ??= samples().map((sample) => codeOf(from(sample)));
+  if (asynchronous.includes(codeOf(source))) refuse(PROMISE);
   const teardowns = (subscriber['_finalizers'] ?? []) as unknown[];
   const last = teardowns.at(-1);
   if (!(last instanceof Subscription) && isSubscription(last)) refuse(SECOND_COPY);
