@@ -12,7 +12,7 @@ import { currentContext, type SteeringContext } from './context.js';
 import { MutableVec3 } from './mutable-vec3.js';
 import type { Moving, Steering } from './types.js';
 
-/** Sets `force` and returns true, or returns false for no opinion. `force` holds leftovers on entry. */
+/** Sets `force` and returns true, or returns false for no opinion. `force` is zero on entry. */
 export type Kernel<F = Moving, In = unknown> = (
   me: SteeringContext & { readonly self: Agent<F>; readonly input: In },
   force: MutableVec3,
@@ -83,7 +83,8 @@ export function partOf(steering: unknown, what: string): SteeringPart {
 
 /** Runs a part, and tells whoever is inspecting what it asked for. */
 export function apply(part: SteeringPart, me: SteeringContext, out: MutableVec3): boolean {
-  const active: unknown = part.kernel(me, out);
+  // The vector is reused, so a kernel that adds to it would otherwise get another agent's force.
+  const active: unknown = part.kernel(me, out.set(0, 0, 0));
   if (active !== true) return active === false ? false : refuseAnswer(part, active);
   if (inspected()) report(me, part.name, out);
   return true;

@@ -90,6 +90,15 @@ test('it shares one query with the built-in behaviours', () => {
   expect(calls).toBe(40);
 });
 
+test('a kernel that adds to its force starts from zero, for each agent and in a blend', () => {
+  const adding = steeringBehaviour('east', (_, force) => ((force.x += 1), true));
+  const east = () => ({ x: 1, y: 0 });
+  expect(flock(adding).hash).toBe(flock(east).hash);
+  expect(flock(blend(separation(mates), adding)).hash).toBe(
+    flock(blend(separation(mates), east)).hash,
+  );
+});
+
 test("its state is part of its body's", () => {
   const turns = memory('turns', 0);
   const count = (me) => (turns.set(me.self, turns.get(me.self) + 1), false);
