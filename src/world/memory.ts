@@ -52,7 +52,7 @@ export class Memory<T> {
   /** The frozen value that `agent` remembers. */
   get(agent: Owner): T {
     const table = (agent as unknown as Handle).$table;
-    const row = table.writable((agent as unknown as Handle).$row);
+    const row = table.recallable((agent as unknown as Handle).$row);
     const { data } = this.columnIn(table);
     return (
       this.spec.type === 'number' ? (data as Float64Array)[row] : decode(this.spec, data, row)
@@ -80,7 +80,7 @@ export class Numbers extends Memory<readonly number[]> {
   /** Copies the agent's numbers to the start of `into`. */
   load(agent: Owner, into: Float64Array): void {
     const table = (agent as unknown as Handle).$table;
-    const row = table.writable((agent as unknown as Handle).$row);
+    const row = table.recallable((agent as unknown as Handle).$row);
     const { data, width } = this.columnIn(table) as NumberColumn;
     for (let i = 0; i < width; i++) into[i] = data[row * width + i];
   }

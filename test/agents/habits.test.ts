@@ -134,3 +134,20 @@ test('stateOf can be given to map', () => {
   run(nestOf([mood], (self) => void (states = self.world.all(ant).map(mood.stateOf)))).step();
   expect(states).toEqual(['calm', 'calm']);
 });
+
+describe('stateOf of a machine', () => {
+  const mood = machine('mood', { states: { sit: () => 1 } });
+  const stepped = (turn) => {
+    const stages = [ant.does(({ act }) => act(turn))];
+    return run(model('pair', { setup: (world) => world.populate(ant, 2), stages })).step();
+  };
+
+  test("does not pass off a namesake's state as its own", () => {
+    const namesake = machine('mood', { states: { run: () => 1 } });
+    expect(() => namesake.stateOf(0, stepped(mood))).toThrow(/"sit".*none of its states/);
+  });
+
+  test("says why it cannot read a neighbour's in a simultaneous stage", () => {
+    expect(() => stepped((self) => mood.stateOf(self.nearest(ant)))).toThrow(/reads only its own/);
+  });
+});

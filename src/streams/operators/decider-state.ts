@@ -61,7 +61,13 @@ function readStored<S>(
             'Rename one of their deciders, or read the live agent.',
         );
       const stored = memories.find((each) => each.name === name);
-      return stored ? decode(stored.spec, stored.cells, row) : spec.default;
+      const value = stored ? decode(stored.spec, stored.cells, row) : spec.default;
+      if (spec.choices && !spec.choices.includes(value as never))
+        fail(
+          `${what} finds ${show(value)} for agent ${id}, which is none of its states. ` +
+            `Ask the other decider named "${name}", which that agent runs.`,
+        );
+      return value;
     };
     return read(recall as Recall, kind);
   }

@@ -77,6 +77,11 @@ export class LiveTable extends HandleTable<Handle> {
     return row === this.actorRow ? row : this.writableByAnother(row);
   }
 
+  /** As `writable`, for reading a memory, which keeps no copy from the start of a simultaneous stage. */
+  recallable(row: number): number {
+    return row === this.actorRow ? row : this.recallableByAnother(row);
+  }
+
   /** As `writable`, for a change to a vector or to the agent's place in the world. */
   movable(row: number): number {
     this.turn.sync();
@@ -178,6 +183,15 @@ export class LiveTable extends HandleTable<Handle> {
 
   private flush(row: number): void {
     if (this.turn.drafts.fields.length > 0) this.turn.drafts.flush(this.columns, row);
+  }
+
+  private recallableByAnother(row: number): number {
+    this.readable(row);
+    if (this.sequential) return row;
+    return fail(
+      "In a simultaneous stage an agent reads only its own memories and its own deciders' states. " +
+        'Copy what others should see to a field, or put this behaviour in sequential(…).',
+    );
   }
 
   private writableByAnother(row: number): number {
