@@ -19,7 +19,7 @@ test.each(['flocking', 'wolf-sheep'])('%s does so where no code can be compiled'
 });
 
 test('so does a flock too large for the cache', async () => {
-  const { default: flocking } = await import('../../examples/flocking/model.ts');
+  const { default: flocking } = await import('pincer/examples/flocking');
   const params = { birds: 10_000, steps: 3 };
   expect(run(flocking, { seed: 1, params }).finish().snapshot.hash).toBe('b15d637688a98708');
 });
