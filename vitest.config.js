@@ -13,6 +13,15 @@ const server = { deps: { external: [/\/dist\//] } };
 // These load Pincer afresh for each program that they compare, which only Vitest's loader can do.
 const RELOADING = ['test/streams/patches.test.ts', 'test/world/namesakes.test.ts'];
 
+// These start many processes, and wait for some to hang or be killed. They run with the system tests.
+const SLOW = [
+  'test/cli/{infer,view}.test.ts',
+  'test/experiments/recording/nothing-lost.test.ts',
+  'test/experiments/search/search.test.ts',
+  'test/experiments/sweep/{stored,sweep}.test.ts',
+  'test/live/edit.test.ts',
+];
+
 const project = (name, test) => ({
   resolve: { alias },
   test: { name, testTimeout: 120_000, ...test },
@@ -24,10 +33,11 @@ export default defineConfig({
     projects: [
       project('unit', {
         include: ['test/**/*.test.ts'],
-        exclude: ['test/system/**', ...RELOADING],
+        exclude: ['test/system/**', ...RELOADING, ...SLOW],
         server,
       }),
       project('reloading', { include: RELOADING }),
+      project('slow', { include: SLOW, server }),
       project('system', {
         include: ['test/system/**/*.test.ts'],
         server,

@@ -23,14 +23,14 @@ export type { FoundTarget } from './found-target.js';
 export { MutableVec3 } from './mutable-vec3.js';
 export type { NeighbourColumn } from './neighbour-column.js';
 export type { Neighbourhood } from './neighbourhood.js';
-export { findNeighbours } from './neighbours.js';
+export { findNeighbours, type NeighbourFinder } from './neighbours.js';
 export { claw, column, line, ring, wedge, type Pattern } from './patterns.js';
 export { pedestrian, type PedestrianOptions } from './pedestrian.js';
 export { polarization } from './polarization.js';
 export { intercept, linear, noPrediction, quadratic } from './predictors.js';
 export type { Predictor, PredictorOptions } from './predictors.js';
 export { drive, move, steer } from './steer.js';
-export { findTarget } from './targets.js';
+export { findTarget, type TargetFinder } from './targets.js';
 export type {
   BodyState,
   Headed,
