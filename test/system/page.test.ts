@@ -377,6 +377,8 @@ describe('the layout', () => {
     const it = await viewer(await servedExample('paintball', { paused: true, seed: 12 }), options);
     for (const key of '........]') await it.page.keyboard.press(key);
     await poll(it.panel('Agent')).toContain('Pipeline');
+    // The list of switches is drawn a moment after the world, and this is its last row.
+    await it.page.getByRole('button', { name: 'Go to tick 7' }).first().waitFor();
     await it.page
       .locator('aside > .panel > details')
       .evaluateAll((all) => all.forEach((each) => (each.open = true)));
