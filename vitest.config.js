@@ -13,12 +13,13 @@ const server = { deps: { external: [/\/dist\//] } };
 // These load Pincer afresh for each program that they compare, which only Vitest's loader can do.
 const RELOADING = ['test/streams/patches.test.ts', 'test/world/namesakes.test.ts'];
 
-// These start many processes, and wait for some to hang or be killed. They run with the system tests.
+// These start many threads and processes, and wait for some to hang. They run with the system tests.
 const SLOW = [
   'test/cli/{infer,view}.test.ts',
   'test/experiments/recording/nothing-lost.test.ts',
   'test/experiments/search/search.test.ts',
-  'test/experiments/sweep/{stored,sweep}.test.ts',
+  'test/experiments/studies/{calibration,sensitivity}.test.ts',
+  'test/experiments/sweep/*.test.ts',
   'test/live/edit.test.ts',
 ];
 
